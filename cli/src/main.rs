@@ -1,0 +1,3 @@
+//! The `scoria` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Entry points and tables made from vk.xml.

@@ -1,0 +1,1 @@
+//! The Vulkan driver: objects, command recording and the queue executor.

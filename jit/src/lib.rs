@@ -1,0 +1,1 @@
+//! The lane IR, its builder and verifier, and the back ends.

@@ -1,0 +1,1 @@
+//! SPIR-V to runnable stages, sampling, transfers and compute dispatch.

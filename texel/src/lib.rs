@@ -1,0 +1,1 @@
+//! The format table, image addressing and block decompression.
