@@ -1,0 +1,81 @@
+//! What the driver can do with each format.
+
+use crate::{Format, Kind, Numeric};
+
+/// Every image format can be the source and destination of copies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Capabilities {
+    /// Images can be made, sampled and copied.
+    pub image: bool,
+    /// The image capabilities hold for linear tiling too.
+    pub linear_tiling: bool,
+    /// Linear filtering, and minimum and maximum reduction.
+    pub filter: bool,
+    pub depth_compare: bool,
+    /// Storage images and storage texel buffers, with or without a format in the shader.
+    pub storage: bool,
+    pub atomic: bool,
+    pub color_attachment: bool,
+    pub blend: bool,
+    pub depth_stencil_attachment: bool,
+    pub blit_source: bool,
+    pub blit_destination: bool,
+    pub uniform_texel_buffer: bool,
+    pub vertex: bool,
+    /// Y′CbCr conversion: both chroma locations, linear and separate reconstruction filters,
+    /// and forcible explicit reconstruction.
+    pub ycbcr: bool,
+    pub disjoint: bool,
+}
+
+impl Format {
+    pub fn capabilities(self) -> Capabilities {
+        let info = self.info();
+        let filter = !info.numeric.is_integer();
+        let sampled = Capabilities { image: true, linear_tiling: true, filter, ..Capabilities::default() };
+        match info.kind {
+            _ if self.needs_ycbcr_conversion() => {
+                Capabilities { ycbcr: true, disjoint: info.kind == Kind::MultiPlanar, ..sampled }
+            }
+            // The host could write a linear image behind the back of its decoded copy.
+            Kind::Compressed(_) => Capabilities { linear_tiling: false, blit_source: true, ..sampled },
+            Kind::Depth | Kind::Stencil | Kind::DepthStencil => Capabilities {
+                linear_tiling: false,
+                depth_compare: self.has_depth(),
+                depth_stencil_attachment: true,
+                blit_source: true,
+                blit_destination: true,
+                ..sampled
+            },
+            _ => self.color_capabilities(sampled),
+        }
+    }
+
+    fn color_capabilities(self, sampled: Capabilities) -> Capabilities {
+        let info = self.info();
+        if info.channels[0].is_some_and(|red| red.bits == 64) {
+            let image = info.bytes == 8 && info.numeric.is_integer();
+            return Capabilities {
+                image,
+                linear_tiling: image,
+                storage: image,
+                atomic: image,
+                ..Capabilities::default()
+            };
+        }
+        let srgb = info.numeric == Numeric::Srgb;
+        let scaled = matches!(info.numeric, Numeric::Uscaled | Numeric::Sscaled);
+        let color_attachment = !scaled && info.kind == Kind::Color && info.bytes.is_power_of_two();
+        Capabilities {
+            storage: !scaled && !srgb && info.bytes.is_power_of_two(),
+            atomic: matches!(self, Format::R32_UINT | Format::R32_SINT | Format::R32_SFLOAT),
+            color_attachment,
+            blend: color_attachment && sampled.filter,
+            blit_source: true,
+            blit_destination: true,
+            uniform_texel_buffer: !srgb,
+            vertex: !srgb && info.kind == Kind::Color && self != Format::A8_UNORM,
+            ..sampled
+        }
+    }
+}
