@@ -1,1 +1,54 @@
-//! Tests through the Vulkan API.
+//! A harness that drives the driver through its Vulkan entry points, with no loader.
+//!
+//! A [`Gpu`] owns every object made through it, so a test creates and never destroys. Memory is always
+//! mapped, images stay in the `GENERAL` layout, and [`Gpu::run`] records, submits and waits. Whatever has no
+//! helper is one [`raw!`] call away. `api/compute.rs` and `api/coverage.rs` show the style.
+//!
+//! `SCORIA_TEST_LIBRARY` names another library to open instead of the one that cargo built: another
+//! driver, to check a test, or a loader, to run the tests under the validation layer.
+
+/// Makes a Vulkan call: `raw!(gpu.cmd_draw(*cmd, 3, 1, 0, 0))`.
+#[macro_export]
+macro_rules! raw {
+    ($call:expr) => {{
+        #[allow(clippy::macro_metavars_in_unsafe, reason = "every Vulkan call has the same argument")]
+        // SAFETY: a Vulkan call is sound if it follows the valid usage rules, and CI checks that the tests
+        // do by running them under the validation layer.
+        let result = unsafe { $call };
+        result
+    }};
+}
+
+mod assembler;
+mod binding;
+mod buffer;
+mod check;
+mod child;
+mod commands;
+mod glsl;
+mod gpu;
+mod image;
+mod instance;
+mod pass;
+mod pipeline;
+pub mod reference;
+
+pub use ash::vk::{self, Format, ShaderStageFlags as Stage};
+pub use assembler::assemble;
+pub use binding::{Binding, Descriptor};
+pub use buffer::Buffer;
+pub use check::{Close, Pixels, assert_close};
+pub use child::{Child, in_child, skip};
+pub use commands::Cmd;
+pub use glsl::{COLOURED, FULL_SCREEN, PUSHED_COLOUR, Source, VERTEX_COLOUR, Vertex, glsl, glsl_for};
+pub use glslang::SpirvVersion;
+pub use gpu::Gpu;
+pub use image::{Image, View};
+pub use instance::{Instance, built_library, entry};
+pub use pass::Pass;
+pub use pipeline::{Graphics, Pipeline};
+
+pub const RGBA8: Format = Format::R8G8B8A8_UNORM;
+pub const RGBA32F: Format = Format::R32G32B32A32_SFLOAT;
+/// Long enough for a loaded machine, and short enough that a hang fails the test.
+pub const PATIENCE_NS: u64 = 120_000_000_000;

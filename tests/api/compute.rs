@@ -1,0 +1,274 @@
+//! Compute shaders: invocation ids, divergence, barriers and atomics.
+
+use scoria_tests::*;
+
+/// Runs `body` over `values`, which it knows as `data`, with `i` as the invocation's index.
+fn transform(declarations: &str, body: &str, local_size: usize, values: &[u32]) -> Vec<u32> {
+    let gpu = Gpu::new();
+    let data = gpu.buffer(values);
+    let shader = format!(
+        "layout(local_size_x = {local_size}) in;
+        layout(binding = 0) buffer Data {{ uint data[]; }};
+        {declarations}
+        void main() {{ uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x; {body} }}"
+    );
+    gpu.dispatch(shader, &[data.storage()], [(values.len() / local_size) as u32, 1, 1]);
+    data.read()
+}
+
+fn random(count: usize, below: u32) -> Vec<u32> {
+    let mut rng = fastrand::Rng::with_seed(count as u64);
+    (0..count).map(|_| rng.u32(..below)).collect()
+}
+
+#[test]
+fn reads_buffers_and_push_constants() {
+    let gpu = Gpu::new();
+    let x: Vec<f32> = (0..1000).map(|i| i as f32).collect();
+    let (input, offset, output) = (gpu.buffer(&x), gpu.buffer(&[7f32]), gpu.zeros::<f32>(1000));
+    let pipeline = gpu.compute(
+        "layout(local_size_x = 64) in;
+        layout(binding = 0) readonly buffer X { float x[]; };
+        layout(binding = 1) uniform Offset { float offset; };
+        layout(binding = 2) buffer Y { float y[]; };
+        layout(push_constant) uniform Scale { float scale; };
+        void main() {
+            uint i = gl_GlobalInvocationID.x;
+            if (i < y.length()) y[i] = scale * x[i] + offset;
+        }",
+        &[input.storage(), offset.uniform(), output.storage()],
+    );
+    gpu.run(|cmd| cmd.bind(&pipeline).push(&pipeline, &[0.5f32]).dispatch([16, 1, 1]));
+    assert_eq!(output.read::<f32>(), x.iter().map(|x| 0.5 * x + 7.0).collect::<Vec<_>>());
+}
+
+#[test]
+fn ids_cover_an_uneven_grid() {
+    let gpu = Gpu::new();
+    let ids = gpu.zeros::<[u32; 4]>(6 * 15 * 8);
+    let shader = "layout(local_size_x = 3, local_size_y = 5, local_size_z = 2) in;
+        layout(binding = 0) buffer Ids { uvec4 ids[]; };
+        void main() {
+            uvec3 size = gl_NumWorkGroups * gl_WorkGroupSize, p = gl_GlobalInvocationID;
+            ids[(p.z * size.y + p.y) * size.x + p.x] = uvec4(gl_WorkGroupID, gl_LocalInvocationIndex);
+        }";
+    gpu.dispatch(shader, &[ids.storage()], [2, 3, 4]);
+    let id = |(x, y, z): (u32, u32, u32)| [x / 3, y / 5, z / 2, (z % 2 * 5 + y % 5) * 3 + x % 3];
+    let expected: Vec<_> = (0..720).map(|i| id((i % 6, i / 6 % 15, i / 90))).collect();
+    assert_close(&ids.read::<[u32; 4]>(), &expected, 0.0);
+}
+
+#[test]
+fn divergent_loops_run_to_their_end() {
+    let values: Vec<u32> = (1..=500).collect();
+    let body = "uint steps = 0;
+        for (uint n = data[i]; n != 1; steps++) {
+            if (n % 2 == 0) { n /= 2; continue; }
+            n = 3 * n + 1;
+        }
+        data[i] = steps;";
+    let next =
+        |&n: &u32| -> Option<u32> { (n != 1).then_some(if n.is_multiple_of(2) { n / 2 } else { 3 * n + 1 }) };
+    let expected: Vec<_> =
+        values.iter().map(|&n| std::iter::successors(Some(n), next).count() as u32 - 1).collect();
+    assert_close(&transform("", body, 20, &values), &expected, 0.0);
+}
+
+#[test]
+fn switches_calls_and_early_returns_diverge() {
+    let values = random(256, 1000);
+    let smallest_factor = "uint factor(uint n) {
+            for (uint d = 2; d * d <= n; d++) if (n % d == 0) return d;
+            return n;
+        }";
+    let body = "uint n = data[i];
+        switch (n % 5) {
+            case 0: return;
+            case 1: n += 100;
+            case 2: n *= 2; break;
+            default: n = factor(n);
+        }
+        data[i] = n + 1;";
+    let expected = values.iter().map(|&n| match n % 5 {
+        0 => n,
+        1 => 2 * (n + 100) + 1,
+        2 => 2 * n + 1,
+        _ => (2..n).find(|d| n % d == 0).unwrap_or(n) + 1,
+    });
+    assert_close(&transform(smallest_factor, body, 64, &values), &expected.collect::<Vec<_>>(), 0.0);
+}
+
+#[test]
+fn private_arrays_take_varying_indices() {
+    let values = random(96, 40);
+    let body = "uint squares[40];
+        for (uint k = 0; k < 40; k++) squares[(k + i) % 40] = k * k;
+        data[i] = squares[data[i]];";
+    let expected: Vec<_> = (0..).zip(&values).map(|(i, v)| ((v + 120 - i) % 40).pow(2)).collect();
+    assert_close(&transform("", body, 32, &values), &expected, 0.0);
+}
+
+#[test]
+fn barriers_in_a_loop_make_a_prefix_sum() {
+    for size in [5, 8, 100, 1024] {
+        let values = random(3 * size, 1000);
+        let body = "sums[local] = data[i];
+            for (uint step = 1; step < gl_WorkGroupSize.x; step *= 2) {
+                barrier();
+                uint before = local >= step ? sums[local - step] : 0;
+                barrier();
+                sums[local] += before;
+            }
+            data[i] = sums[local];";
+        let expected: Vec<u32> = (0..3 * size).map(|i| values[i - i % size..=i].iter().sum()).collect();
+        assert_close(
+            &transform("shared uint sums[gl_WorkGroupSize.x];", body, size, &values),
+            &expected,
+            0.0,
+        );
+    }
+}
+
+#[test]
+fn barriers_may_depend_on_shared_memory() {
+    let values = random(4 * 24, 9);
+    let body = "uint mine = data[i];
+        if (local == 0) turns = mine;
+        barrier();
+        for (uint turn = 0; turn < turns; turn++) {
+            ring[local] = mine;
+            barrier();
+            mine = ring[(local + 1) % 24];
+            barrier();
+        }
+        data[i] = mine;";
+    let mut expected = values.clone();
+    expected.chunks_mut(24).for_each(|group| group.rotate_left(group[0] as usize));
+    assert_close(&transform("shared uint ring[24], turns;", body, 24, &values), &expected, 0.0);
+}
+
+#[test]
+fn atomics_count_every_invocation() {
+    let gpu = Gpu::new();
+    let values = random(64 * 300, 1 << 20);
+    let (input, totals) = (gpu.buffer(&values), gpu.buffer(&[[0, u32::MAX, 0, 0]; 16]));
+    let shader = "layout(local_size_x = 64) in;
+        layout(binding = 0) buffer In { uint values[]; };
+        layout(binding = 1) buffer Totals { uvec4 totals[16]; };
+        shared uint counts[16];
+        void main() {
+            uint local = gl_LocalInvocationID.x, value = values[gl_GlobalInvocationID.x], bin = value % 16;
+            if (local < 16) counts[local] = 0;
+            barrier();
+            atomicAdd(counts[bin], 1);
+            atomicMin(totals[bin].y, value);
+            atomicMax(totals[bin].z, value);
+            atomicXor(totals[bin].w, value);
+            barrier();
+            if (local < 16) atomicAdd(totals[local].x, counts[local]);
+        }";
+    gpu.dispatch(shader, &[input.storage(), totals.storage()], [300, 1, 1]);
+    let mut expected = [[0, u32::MAX, 0, 0]; 16];
+    for value in values {
+        let [count, min, max, xor] = expected[value as usize % 16];
+        expected[value as usize % 16] = [count + 1, min.min(value), max.max(value), xor ^ value];
+    }
+    assert_close(&totals.read(), &expected, 0.0);
+}
+
+#[test]
+fn atomics_return_distinct_tickets() {
+    let mut tickets = transform("", "if (i > 0) data[i] = atomicAdd(data[0], 1);", 64, &[0; 6400]);
+    tickets.sort();
+    assert_close(&tickets, &(0..6400).collect::<Vec<_>>(), 0.0);
+}
+
+#[test]
+fn compare_and_swap_loops_finish() {
+    let body = "uint seen = 0;
+        for (uint found; (found = atomicCompSwap(data[0], seen, seen + i)) != seen;) seen = found;";
+    assert_eq!(transform("", body, 32, &[0; 640])[0], (0..640).sum());
+}
+
+#[test]
+fn indirect_dispatch_reads_what_the_last_one_wrote() {
+    let gpu = Gpu::new();
+    let data = gpu.zeros::<u32>(4);
+    let head = "layout(binding = 0) buffer Data { uvec3 groups; uint count; };";
+    let plan = gpu.compute(format!("{head} void main() {{ groups = uvec3(2, 3, 5); }}"), &[data.storage()]);
+    let count = gpu.compute(format!("{head} void main() {{ atomicAdd(count, 1); }}"), &[data.storage()]);
+    gpu.run(|cmd| {
+        cmd.bind(&plan).dispatch([1, 1, 1]);
+        cmd.barrier();
+        raw!(gpu.cmd_dispatch_indirect(*cmd.bind(&count), data.raw, 0));
+    });
+    assert_eq!(data.read::<u32>(), [2, 3, 5, 30]);
+}
+
+#[test]
+fn specialization_sets_constants_and_the_workgroup_size() {
+    let gpu = Gpu::new();
+    let data = gpu.zeros::<u32>(6);
+    let shader = "layout(local_size_x_id = 0) in;
+        layout(constant_id = 1) const uint SCALE = 1;
+        layout(constant_id = 2) const uint UNTOUCHED = 100;
+        layout(binding = 0) buffer Data { uint data[]; };
+        void main() { data[gl_LocalInvocationIndex] = gl_LocalInvocationIndex * (SCALE + 1) + UNTOUCHED; }";
+    let entries = [0, 1].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 });
+    let constants =
+        vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&[5u32, 6]));
+    let stage = gpu.stage(Stage::COMPUTE, shader).specialization_info(&constants);
+    let pipeline = gpu.try_compute(stage, &[data.storage()]).unwrap();
+    gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1, 1, 1]));
+    assert_eq!(data.read::<u32>(), [100, 107, 114, 121, 128, 0]);
+}
+
+#[test]
+fn phis_of_one_block_are_assigned_together() {
+    let gpu = Gpu::new();
+    let data = gpu.buffer(&[5u32]);
+    // Swaps 1 and 2 as many times as the buffer says, then stores 10 a + b.
+    let shader = assemble(
+        r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %data
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %Data Block
+        OpMemberDecorate %Data 0 Offset 0
+        OpDecorate %data DescriptorSet 0
+        OpDecorate %data Binding 0
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %Main = OpTypeFunction %void
+        %Data = OpTypeStruct %uint
+        %DataPointer = OpTypePointer StorageBuffer %Data
+        %UintPointer = OpTypePointer StorageBuffer %uint
+        %data = OpVariable %DataPointer StorageBuffer
+        %0 = OpConstant %uint 0
+        %1 = OpConstant %uint 1
+        %2 = OpConstant %uint 2
+        %10 = OpConstant %uint 10
+        %main = OpFunction %void None %Main
+        %entry = OpLabel
+        %place = OpAccessChain %UintPointer %data %0
+        %count = OpLoad %uint %place
+        OpBranch %loop
+        %loop = OpLabel
+        %a = OpPhi %uint %1 %entry %b %loop
+        %b = OpPhi %uint %2 %entry %a %loop
+        %i = OpPhi %uint %0 %entry %next %loop
+        %next = OpIAdd %uint %i %1
+        %again = OpULessThan %bool %i %count
+        OpLoopMerge %end %loop None
+        OpBranchConditional %again %loop %end
+        %end = OpLabel
+        %tens = OpIMul %uint %a %10
+        %result = OpIAdd %uint %tens %b
+        OpStore %place %result
+        OpReturn
+        OpFunctionEnd"#,
+    );
+    gpu.dispatch(shader, &[data.storage()], [1, 1, 1]);
+    assert_eq!(data.read::<u32>(), [21]);
+}

@@ -1,0 +1,14 @@
+//! Tests through the Vulkan API. They are one binary, since each binary is linked with the GLSL compiler.
+
+mod blending;
+mod commands;
+mod compute;
+mod copies;
+mod coverage;
+mod depth_stencil;
+mod determinism;
+mod interpolation;
+mod multisample;
+mod sampling;
+mod synchronisation;
+mod vertices;

@@ -1,0 +1,87 @@
+//! Mapped buffers.
+
+use std::{ptr, slice};
+
+use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType};
+use bytemuck::Pod;
+
+use crate::{Binding, Descriptor, Gpu};
+
+/// A buffer with every usage, mapped for its whole life.
+#[derive(Clone, Copy)]
+pub struct Buffer<'g> {
+    gpu: &'g Gpu,
+    pub raw: vk::Buffer,
+    pub memory: vk::DeviceMemory,
+    pub size: u64,
+    mapped: *mut u8,
+}
+
+impl Gpu {
+    pub fn buffer<T: Pod>(&self, contents: &[T]) -> Buffer<'_> {
+        let size = size_of_val(contents) as u64;
+        let info = vk::BufferCreateInfo::default().size(size).usage(self.buffer_usage());
+        let raw = self.own(raw!(self.create_buffer(&info, None)), ash::Device::destroy_buffer);
+        let memory = self.allocate(raw!(self.get_buffer_memory_requirements(raw)));
+        raw!(self.bind_buffer_memory(raw, memory, 0)).unwrap();
+        let mapped = raw!(self.map_memory(memory, 0, size, Default::default())).unwrap().cast();
+        let buffer = Buffer { gpu: self, raw, memory, size, mapped };
+        buffer.write(contents);
+        buffer
+    }
+
+    /// A buffer of `count` zeros of type `T`.
+    pub fn zeros<T: Pod>(&self, count: usize) -> Buffer<'_> {
+        self.buffer(&vec![T::zeroed(); count])
+    }
+
+    fn buffer_usage(&self) -> Usage {
+        // The nine usages of Vulkan 1.0 are the low bits.
+        let mut usage = Usage::from_raw(0x1ff) | Usage::SHADER_DEVICE_ADDRESS;
+        if self.instance.offers(ash::ext::transform_feedback::NAME) {
+            usage |= Usage::TRANSFORM_FEEDBACK_BUFFER_EXT | Usage::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT;
+        }
+        if self.instance.offers(ash::ext::conditional_rendering::NAME) {
+            usage |= Usage::CONDITIONAL_RENDERING_EXT;
+        }
+        usage
+    }
+}
+
+impl Buffer<'_> {
+    pub fn read<T: Pod>(&self) -> Vec<T> {
+        // SAFETY: the mapping has `size` bytes and lives as long as the borrowed device.
+        bytemuck::pod_collect_to_vec(unsafe { slice::from_raw_parts(self.mapped, self.size as usize) })
+    }
+
+    pub fn write<T: Pod>(&self, contents: &[T]) {
+        let bytes: &[u8] = bytemuck::cast_slice(contents);
+        assert!(bytes.len() as u64 <= self.size);
+        // SAFETY: the bytes fit the mapping, which no reference points into.
+        unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), self.mapped, bytes.len()) };
+    }
+
+    pub fn address(&self) -> u64 {
+        raw!(self.gpu.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(self.raw)))
+    }
+
+    pub fn storage(&self) -> Binding {
+        self.range(DescriptorType::STORAGE_BUFFER, 0, self.size)
+    }
+
+    pub fn uniform(&self) -> Binding {
+        self.range(DescriptorType::UNIFORM_BUFFER, 0, self.size)
+    }
+
+    pub fn range(&self, kind: DescriptorType, offset: u64, range: u64) -> Binding {
+        Binding::new(kind, Descriptor::Buffer(vk::DescriptorBufferInfo { buffer: self.raw, offset, range }))
+    }
+
+    /// The buffer as a uniform or storage texel buffer.
+    pub fn texels(&self, kind: DescriptorType, format: vk::Format) -> Binding {
+        let info = vk::BufferViewCreateInfo::default().buffer(self.raw).format(format).range(vk::WHOLE_SIZE);
+        let view =
+            self.gpu.own(raw!(self.gpu.create_buffer_view(&info, None)), ash::Device::destroy_buffer_view);
+        Binding::new(kind, Descriptor::Texels(view))
+    }
+}

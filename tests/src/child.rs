@@ -1,0 +1,41 @@
+//! Running part of a test in a process of its own, since settings are read once and messages go to stderr.
+
+use std::io::{self, Write};
+use std::process::{self, Command};
+use std::{env, thread};
+
+const MARK: &str = "SCORIA_TEST_CHILD";
+const RESULT: &str = "result of the child: ";
+
+pub struct Child {
+    /// What the body returned, as `Debug` prints it.
+    pub result: String,
+    pub stderr: String,
+}
+
+/// Runs the calling test again in a process with these variables set, where its first call of `in_child` runs
+/// `body` and exits. So all calls in one test pass the same body, and differ in their variables.
+#[track_caller]
+pub fn in_child<T: std::fmt::Debug>(variables: &[(&str, &str)], body: impl FnOnce() -> T) -> Child {
+    if env::var_os(MARK).is_some() {
+        println!("{RESULT}{:?}", body());
+        process::exit(0);
+    }
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args([thread::current().name().unwrap(), "--exact", "--nocapture"]).env(MARK, "1");
+    let output = command.envs(variables.iter().copied()).output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
+    assert!(output.status.success(), "with {variables:?}: {}\n{stdout}{stderr}", output.status);
+    let (_, result) = stdout.split_once(RESULT).expect("the child ran the body");
+    Child { result: result.trim_end().to_owned(), stderr }
+}
+
+/// Says that the calling test lacks something from outside the project. CI installs it all, and sets
+/// `SCORIA_TEST_NO_SKIPS` to make this a failure.
+#[track_caller]
+pub fn skip(reason: &str) {
+    assert!(env::var_os("SCORIA_TEST_NO_SKIPS").is_none(), "{reason}");
+    // The test runner would swallow `eprintln!`.
+    writeln!(io::stderr(), "skipped {}: {reason}", thread::current().name().unwrap()).unwrap();
+}

@@ -1,0 +1,118 @@
+//! Shaders from GLSL source, and the few that many tests share.
+
+use ash::vk::{self, ShaderStageFlags as Stage};
+use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target};
+
+use crate::Gpu;
+
+/// One triangle over the whole viewport at depth 0.5. `uv` runs from 0 to 1 across the viewport.
+pub const FULL_SCREEN: &str = "
+    layout(location = 0) out vec2 uv;
+    void main() {
+        uv = vec2(gl_VertexIndex & 2, gl_VertexIndex << 1 & 2);
+        gl_Position = vec4(uv * 2 - 1, 0.5, 1);
+    }";
+
+/// A clip-space position and a colour, as [`COLOURED`] takes them.
+pub type Vertex = [[f32; 4]; 2];
+
+pub const COLOURED: &str = "
+    layout(location = 0) in vec4 position;
+    layout(location = 1) in vec4 colour;
+    layout(location = 0) out vec4 varying_colour;
+    void main() { gl_Position = position; gl_PointSize = 1; varying_colour = colour; }";
+
+pub const VERTEX_COLOUR: &str = "
+    layout(location = 0) in vec4 varying_colour;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = varying_colour; }";
+
+pub const PUSHED_COLOUR: &str = "
+    layout(push_constant) uniform Constants { vec4 pushed; };
+    layout(location = 0) out vec4 colour;
+    void main() { colour = pushed; }";
+
+const PRELUDE: &str = "#version 460
+#extension GL_EXT_buffer_reference : enable
+#extension GL_EXT_nonuniform_qualifier : enable
+#extension GL_EXT_samplerless_texture_functions : enable
+#extension GL_EXT_scalar_block_layout : enable
+#extension GL_EXT_shader_explicit_arithmetic_types : enable
+#extension GL_KHR_shader_subgroup_arithmetic : enable
+#extension GL_KHR_shader_subgroup_ballot : enable
+#extension GL_KHR_shader_subgroup_clustered : enable
+#extension GL_KHR_shader_subgroup_quad : enable
+#extension GL_KHR_shader_subgroup_shuffle : enable
+#extension GL_KHR_shader_subgroup_shuffle_relative : enable
+#extension GL_KHR_shader_subgroup_vote : enable
+#line 1
+";
+
+/// Compiles to SPIR-V 1.5. Source with no `#version` line gets one, and the common extensions.
+#[track_caller]
+pub fn glsl(stage: Stage, source: &str) -> Vec<u32> {
+    glsl_for(SpirvVersion::SPIRV1_5, stage, source)
+}
+
+#[track_caller]
+pub fn glsl_for(spirv_version: SpirvVersion, stage: Stage, source: &str) -> Vec<u32> {
+    let stage = match stage {
+        Stage::VERTEX => ShaderStage::Vertex,
+        Stage::TESSELLATION_CONTROL => ShaderStage::TesselationControl,
+        Stage::TESSELLATION_EVALUATION => ShaderStage::TesselationEvaluation,
+        Stage::GEOMETRY => ShaderStage::Geometry,
+        Stage::FRAGMENT => ShaderStage::Fragment,
+        Stage::COMPUTE => ShaderStage::Compute,
+        other => panic!("{other:?} is not one stage"),
+    };
+    let prelude = if source.trim_start().starts_with("#version") { "" } else { PRELUDE };
+    let text = ShaderSource::from(format!("{prelude}{}", source.trim_start()));
+    let target = Target::Vulkan { version: glslang::VulkanVersion::Vulkan1_3, spirv_version };
+    let options = CompilerOptions { target, ..Default::default() };
+    let compiled = ShaderInput::new(&text, stage, &options, None::<&[(&str, Option<&str>)]>, None)
+        .and_then(|input| Compiler::acquire().unwrap().create_shader(input)?.compile());
+    match compiled {
+        Ok(words) => words,
+        Err(error) => panic!("{error}\n{source}"),
+    }
+}
+
+/// GLSL text or SPIR-V words.
+pub trait Source {
+    fn words(&self, stage: Stage) -> Vec<u32>;
+}
+
+impl Source for str {
+    fn words(&self, stage: Stage) -> Vec<u32> {
+        glsl(stage, self)
+    }
+}
+
+impl Source for String {
+    fn words(&self, stage: Stage) -> Vec<u32> {
+        glsl(stage, self)
+    }
+}
+
+impl Source for Vec<u32> {
+    fn words(&self, _: Stage) -> Vec<u32> {
+        self.clone()
+    }
+}
+
+impl<T: Source + ?Sized> Source for &T {
+    fn words(&self, stage: Stage) -> Vec<u32> {
+        T::words(self, stage)
+    }
+}
+
+impl Gpu {
+    /// A shader stage whose entry point is `main`.
+    pub fn stage(&self, stage: Stage, source: impl Source) -> vk::PipelineShaderStageCreateInfo<'static> {
+        let words = source.words(stage);
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        let module =
+            self.own(raw!(self.create_shader_module(&info, None)), ash::Device::destroy_shader_module);
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main")
+    }
+}
