@@ -1,0 +1,71 @@
+//! Writes the methods through which safe code follows the pointers in a structure.
+
+use crate::api::Api;
+use crate::declaration::{Declaration, snake};
+
+pub fn write(api: &Api) -> String {
+    let mut out = String::from(
+        "//! The pointer members of each structure, as slices, references and strings.\n\n\
+         use std::cell::Cell;\nuse std::ffi::CStr;\n\nuse crate::ffi::{self, Valid};\nuse crate::vk;\n\n",
+    );
+    for &name in api.required_types.iter().filter(|name| api.holds_pointers(name)) {
+        let members = api.members(name);
+        let methods: Vec<_> = members.iter().filter_map(|member| accessor(api, member, &members)).collect();
+        if !methods.is_empty() {
+            let owner = with_lifetime(api, name, api.rust_type(name), "'_");
+            out += &format!("impl Valid<{owner}> {{\n{}}}\n\n", methods.join("\n"));
+        }
+    }
+    out
+}
+
+fn with_lifetime(api: &Api, name: &str, spelling: String, lifetime: &str) -> String {
+    match api.in_ash(api.present_name(name)) {
+        Some((_, true)) => format!("{spelling}<{lifetime}>"),
+        _ => spelling,
+    }
+}
+
+fn accessor(api: &Api, member: &Declaration, siblings: &[Declaration]) -> Option<String> {
+    let field = format!("self.{}", member.field());
+    let base = member.base.as_str();
+    // A length that is more than a member, or a member divided by a constant, is that of a single word.
+    let length = member.length.as_ref().and_then(|length| {
+        let (count, rest) = length.split_at(length.find(' ').unwrap_or(length.len()));
+        let count = siblings.iter().find(|sibling| sibling.name == count)?;
+        let cast = if count.base == "size_t" { "" } else { " as usize" };
+        Some(format!("self.{}{cast}{rest}", snake(&count.name)))
+    });
+    let mut element = match base {
+        "void" => "u8".to_owned(),
+        _ => with_lifetime(api, base, api.rust_type(base), "'_"),
+    };
+    if api.holds_pointers(base) {
+        element = format!("Valid<{element}>");
+    }
+    if member.pointers > 0 && !member.constant {
+        element = format!("Cell<{element}>");
+    }
+    let foreign = api.category(base).is_empty() && api.rust_type(base).starts_with("vk::");
+    let (result, body) = match (member.pointers, base, length) {
+        _ if member.name == "pNext" || foreign => return None,
+        // Layers are the business of the loader.
+        _ if member.name == "ppEnabledLayerNames" => return None,
+        (0, ..) if api.holds_pointers(base) && member.array.is_none() => {
+            (format!("&{element}"), format!("Valid::new(&{field})"))
+        }
+        (1, "char", _) => ("Option<&CStr>".to_owned(), format!("ffi::string({field})")),
+        (2, "char", Some(length)) => {
+            ("impl Iterator<Item = &CStr>".to_owned(), format!("ffi::strings({field}, {length})"))
+        }
+        (1, _, Some(length)) => (format!("&[{element}]"), format!("ffi::slice({field}.cast(), {length})")),
+        (1, _, None) if base != "void" => {
+            (format!("Option<&{element}>"), format!("ffi::optional({field}.cast())"))
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "#[inline] pub fn {}(&self) -> {result} {{\n// SAFETY: the contract of `Valid`.\nunsafe {{ {body} }} }}\n",
+        member.plain_name()
+    ))
+}

@@ -1,0 +1,1156 @@
+// Written by scoria-generator from vk.xml and support.txt. Do not edit.
+
+//! The pointer members of each structure, as slices, references and strings.
+
+use std::cell::Cell;
+use std::ffi::CStr;
+
+use crate::ffi::{self, Valid};
+use crate::vk;
+
+impl Valid<vk::ApplicationInfo<'_>> {
+    #[inline]
+    pub fn application_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_application_name) }
+    }
+
+    #[inline]
+    pub fn engine_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_engine_name) }
+    }
+}
+
+impl Valid<vk::BindBufferMemoryDeviceGroupInfo<'_>> {
+    #[inline]
+    pub fn device_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_device_indices.cast(), self.device_index_count as usize) }
+    }
+}
+
+impl Valid<vk::BindDescriptorSetsInfo<'_>> {
+    #[inline]
+    pub fn descriptor_sets(&self) -> &[vk::DescriptorSet] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_descriptor_sets.cast(), self.descriptor_set_count as usize) }
+    }
+
+    #[inline]
+    pub fn dynamic_offsets(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_dynamic_offsets.cast(), self.dynamic_offset_count as usize) }
+    }
+}
+
+impl Valid<vk::BindImageMemoryDeviceGroupInfo<'_>> {
+    #[inline]
+    pub fn device_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_device_indices.cast(), self.device_index_count as usize) }
+    }
+
+    #[inline]
+    pub fn split_instance_bind_regions(&self) -> &[vk::Rect2D] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_split_instance_bind_regions.cast(),
+                self.split_instance_bind_region_count as usize,
+            )
+        }
+    }
+}
+
+impl Valid<vk::BindMemoryStatus<'_>> {
+    #[inline]
+    pub fn result(&self) -> Option<&Cell<vk::Result>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_result.cast()) }
+    }
+}
+
+impl Valid<vk::BindSparseInfo<'_>> {
+    #[inline]
+    pub fn wait_semaphores(&self) -> &[vk::Semaphore] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
+    }
+
+    #[inline]
+    pub fn buffer_binds(&self) -> &[Valid<vk::SparseBufferMemoryBindInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_buffer_binds.cast(), self.buffer_bind_count as usize) }
+    }
+
+    #[inline]
+    pub fn image_opaque_binds(&self) -> &[Valid<vk::SparseImageOpaqueMemoryBindInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_opaque_binds.cast(), self.image_opaque_bind_count as usize) }
+    }
+
+    #[inline]
+    pub fn image_binds(&self) -> &[Valid<vk::SparseImageMemoryBindInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_binds.cast(), self.image_bind_count as usize) }
+    }
+
+    #[inline]
+    pub fn signal_semaphores(&self) -> &[vk::Semaphore] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_signal_semaphores.cast(), self.signal_semaphore_count as usize) }
+    }
+}
+
+impl Valid<vk::BlitImageInfo2<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::ImageBlit2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::BufferCreateInfo<'_>> {
+    #[inline]
+    pub fn queue_family_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
+    }
+}
+
+impl Valid<vk::CommandBufferBeginInfo<'_>> {
+    #[inline]
+    pub fn inheritance_info(&self) -> Option<&Valid<vk::CommandBufferInheritanceInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_inheritance_info.cast()) }
+    }
+}
+
+impl Valid<vk::CommandBufferInheritanceRenderingInfo<'_>> {
+    #[inline]
+    pub fn color_attachment_formats(&self) -> &[vk::Format] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachment_formats.cast(), self.color_attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::ComputePipelineCreateInfo<'_>> {
+    #[inline]
+    pub fn stage(&self) -> &Valid<vk::PipelineShaderStageCreateInfo<'_>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { Valid::new(&self.stage) }
+    }
+}
+
+impl Valid<vk::CopyBufferInfo2<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::BufferCopy2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyBufferToImageInfo2<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::BufferImageCopy2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyImageInfo2<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::ImageCopy2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyImageToBufferInfo2<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::BufferImageCopy2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyImageToImageInfo<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::ImageCopy2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyImageToMemoryInfo<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::ImageToMemoryCopy<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyMemoryToImageInfo<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::MemoryToImageCopy<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::DebugUtilsLabelEXT<'_>> {
+    #[inline]
+    pub fn label_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_label_name) }
+    }
+}
+
+impl Valid<vk::DebugUtilsMessengerCallbackDataEXT<'_>> {
+    #[inline]
+    pub fn message_id_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_message_id_name) }
+    }
+
+    #[inline]
+    pub fn message(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_message) }
+    }
+
+    #[inline]
+    pub fn queue_labels(&self) -> &[Valid<vk::DebugUtilsLabelEXT<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_labels.cast(), self.queue_label_count as usize) }
+    }
+
+    #[inline]
+    pub fn cmd_buf_labels(&self) -> &[Valid<vk::DebugUtilsLabelEXT<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_cmd_buf_labels.cast(), self.cmd_buf_label_count as usize) }
+    }
+
+    #[inline]
+    pub fn objects(&self) -> &[Valid<vk::DebugUtilsObjectNameInfoEXT<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_objects.cast(), self.object_count as usize) }
+    }
+}
+
+impl Valid<vk::DebugUtilsObjectNameInfoEXT<'_>> {
+    #[inline]
+    pub fn object_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_object_name) }
+    }
+}
+
+impl Valid<vk::DebugUtilsObjectTagInfoEXT<'_>> {
+    #[inline]
+    pub fn tag(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_tag.cast(), self.tag_size) }
+    }
+}
+
+impl Valid<vk::DependencyInfo<'_>> {
+    #[inline]
+    pub fn memory_barriers(&self) -> &[Valid<vk::MemoryBarrier2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_memory_barriers.cast(), self.memory_barrier_count as usize) }
+    }
+
+    #[inline]
+    pub fn buffer_memory_barriers(&self) -> &[Valid<vk::BufferMemoryBarrier2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_buffer_memory_barriers.cast(), self.buffer_memory_barrier_count as usize) }
+    }
+
+    #[inline]
+    pub fn image_memory_barriers(&self) -> &[Valid<vk::ImageMemoryBarrier2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_memory_barriers.cast(), self.image_memory_barrier_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorPoolCreateInfo<'_>> {
+    #[inline]
+    pub fn pool_sizes(&self) -> &[vk::DescriptorPoolSize] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_pool_sizes.cast(), self.pool_size_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorSetAllocateInfo<'_>> {
+    #[inline]
+    pub fn set_layouts(&self) -> &[vk::DescriptorSetLayout] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_set_layouts.cast(), self.descriptor_set_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorSetLayoutBinding<'_>> {
+    #[inline]
+    pub fn immutable_samplers(&self) -> &[vk::Sampler] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_immutable_samplers.cast(), self.descriptor_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorSetLayoutBindingFlagsCreateInfo<'_>> {
+    #[inline]
+    pub fn binding_flags(&self) -> &[vk::DescriptorBindingFlags] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_binding_flags.cast(), self.binding_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorSetLayoutCreateInfo<'_>> {
+    #[inline]
+    pub fn bindings(&self) -> &[Valid<vk::DescriptorSetLayoutBinding<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_bindings.cast(), self.binding_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorSetVariableDescriptorCountAllocateInfo<'_>> {
+    #[inline]
+    pub fn descriptor_counts(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_descriptor_counts.cast(), self.descriptor_set_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorUpdateTemplateCreateInfo<'_>> {
+    #[inline]
+    pub fn descriptor_update_entries(&self) -> &[vk::DescriptorUpdateTemplateEntry] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_descriptor_update_entries.cast(), self.descriptor_update_entry_count as usize)
+        }
+    }
+}
+
+impl Valid<vk::DeviceBufferMemoryRequirements<'_>> {
+    #[inline]
+    pub fn create_info(&self) -> Option<&Valid<vk::BufferCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_create_info.cast()) }
+    }
+}
+
+impl Valid<vk::DeviceCreateInfo<'_>> {
+    #[inline]
+    pub fn queue_create_infos(&self) -> &[Valid<vk::DeviceQueueCreateInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_create_infos.cast(), self.queue_create_info_count as usize) }
+    }
+
+    #[inline]
+    pub fn enabled_extension_names(&self) -> impl Iterator<Item = &CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::strings(self.pp_enabled_extension_names, self.enabled_extension_count as usize) }
+    }
+
+    #[inline]
+    pub fn enabled_features(&self) -> Option<&vk::PhysicalDeviceFeatures> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_enabled_features.cast()) }
+    }
+}
+
+impl Valid<vk::DeviceGroupDeviceCreateInfo<'_>> {
+    #[inline]
+    pub fn physical_devices(&self) -> &[vk::PhysicalDevice] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_physical_devices.cast(), self.physical_device_count as usize) }
+    }
+}
+
+impl Valid<vk::DeviceGroupRenderPassBeginInfo<'_>> {
+    #[inline]
+    pub fn device_render_areas(&self) -> &[vk::Rect2D] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_device_render_areas.cast(), self.device_render_area_count as usize) }
+    }
+}
+
+impl Valid<vk::DeviceGroupSubmitInfo<'_>> {
+    #[inline]
+    pub fn wait_semaphore_device_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_semaphore_device_indices.cast(), self.wait_semaphore_count as usize) }
+    }
+
+    #[inline]
+    pub fn command_buffer_device_masks(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_command_buffer_device_masks.cast(), self.command_buffer_count as usize) }
+    }
+
+    #[inline]
+    pub fn signal_semaphore_device_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_signal_semaphore_device_indices.cast(), self.signal_semaphore_count as usize)
+        }
+    }
+}
+
+impl Valid<vk::DeviceImageMemoryRequirements<'_>> {
+    #[inline]
+    pub fn create_info(&self) -> Option<&Valid<vk::ImageCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_create_info.cast()) }
+    }
+}
+
+impl Valid<vk::DeviceImageSubresourceInfo<'_>> {
+    #[inline]
+    pub fn create_info(&self) -> Option<&Valid<vk::ImageCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_create_info.cast()) }
+    }
+
+    #[inline]
+    pub fn subresource(&self) -> Option<&Valid<vk::ImageSubresource2<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_subresource.cast()) }
+    }
+}
+
+impl Valid<vk::DeviceQueueCreateInfo<'_>> {
+    #[inline]
+    pub fn queue_priorities(&self) -> &[f32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_priorities.cast(), self.queue_count as usize) }
+    }
+}
+
+impl Valid<vk::FramebufferAttachmentImageInfo<'_>> {
+    #[inline]
+    pub fn view_formats(&self) -> &[vk::Format] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_view_formats.cast(), self.view_format_count as usize) }
+    }
+}
+
+impl Valid<vk::FramebufferAttachmentsCreateInfo<'_>> {
+    #[inline]
+    pub fn attachment_image_infos(&self) -> &[Valid<vk::FramebufferAttachmentImageInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_attachment_image_infos.cast(), self.attachment_image_info_count as usize) }
+    }
+}
+
+impl Valid<vk::FramebufferCreateInfo<'_>> {
+    #[inline]
+    pub fn attachments(&self) -> &[vk::ImageView] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::GraphicsPipelineCreateInfo<'_>> {
+    #[inline]
+    pub fn stages(&self) -> &[Valid<vk::PipelineShaderStageCreateInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_stages.cast(), self.stage_count as usize) }
+    }
+
+    #[inline]
+    pub fn vertex_input_state(&self) -> Option<&Valid<vk::PipelineVertexInputStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_vertex_input_state.cast()) }
+    }
+
+    #[inline]
+    pub fn input_assembly_state(&self) -> Option<&Valid<vk::PipelineInputAssemblyStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_input_assembly_state.cast()) }
+    }
+
+    #[inline]
+    pub fn tessellation_state(&self) -> Option<&Valid<vk::PipelineTessellationStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_tessellation_state.cast()) }
+    }
+
+    #[inline]
+    pub fn viewport_state(&self) -> Option<&Valid<vk::PipelineViewportStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_viewport_state.cast()) }
+    }
+
+    #[inline]
+    pub fn rasterization_state(&self) -> Option<&Valid<vk::PipelineRasterizationStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_rasterization_state.cast()) }
+    }
+
+    #[inline]
+    pub fn multisample_state(&self) -> Option<&Valid<vk::PipelineMultisampleStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_multisample_state.cast()) }
+    }
+
+    #[inline]
+    pub fn depth_stencil_state(&self) -> Option<&Valid<vk::PipelineDepthStencilStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_stencil_state.cast()) }
+    }
+
+    #[inline]
+    pub fn color_blend_state(&self) -> Option<&Valid<vk::PipelineColorBlendStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_color_blend_state.cast()) }
+    }
+
+    #[inline]
+    pub fn dynamic_state(&self) -> Option<&Valid<vk::PipelineDynamicStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_dynamic_state.cast()) }
+    }
+}
+
+impl Valid<vk::ImageCreateInfo<'_>> {
+    #[inline]
+    pub fn queue_family_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
+    }
+}
+
+impl Valid<vk::ImageFormatListCreateInfo<'_>> {
+    #[inline]
+    pub fn view_formats(&self) -> &[vk::Format] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_view_formats.cast(), self.view_format_count as usize) }
+    }
+}
+
+impl Valid<vk::InstanceCreateInfo<'_>> {
+    #[inline]
+    pub fn application_info(&self) -> Option<&Valid<vk::ApplicationInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_application_info.cast()) }
+    }
+
+    #[inline]
+    pub fn enabled_extension_names(&self) -> impl Iterator<Item = &CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::strings(self.pp_enabled_extension_names, self.enabled_extension_count as usize) }
+    }
+}
+
+impl Valid<vk::MutableDescriptorTypeCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn mutable_descriptor_type_lists(&self) -> &[Valid<vk::MutableDescriptorTypeListEXT<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_mutable_descriptor_type_lists.cast(),
+                self.mutable_descriptor_type_list_count as usize,
+            )
+        }
+    }
+}
+
+impl Valid<vk::MutableDescriptorTypeListEXT<'_>> {
+    #[inline]
+    pub fn descriptor_types(&self) -> &[vk::DescriptorType] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_descriptor_types.cast(), self.descriptor_type_count as usize) }
+    }
+}
+
+impl Valid<vk::PhysicalDeviceHostImageCopyProperties<'_>> {
+    #[inline]
+    pub fn copy_src_layouts(&self) -> &[Cell<vk::ImageLayout>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_copy_src_layouts.cast(), self.copy_src_layout_count as usize) }
+    }
+
+    #[inline]
+    pub fn copy_dst_layouts(&self) -> &[Cell<vk::ImageLayout>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_copy_dst_layouts.cast(), self.copy_dst_layout_count as usize) }
+    }
+}
+
+impl Valid<vk::PhysicalDeviceLayeredApiPropertiesListKHR> {
+    #[inline]
+    pub fn layered_apis(&self) -> &[Cell<Valid<vk::PhysicalDeviceLayeredApiPropertiesKHR>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_layered_apis.cast(), self.layered_api_count as usize) }
+    }
+}
+
+impl Valid<vk::PhysicalDeviceLayeredApiVulkanPropertiesKHR> {
+    #[inline]
+    pub fn properties(&self) -> &Valid<vk::PhysicalDeviceProperties2<'_>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { Valid::new(&self.properties) }
+    }
+}
+
+impl Valid<vk::PhysicalDeviceVulkan14Properties> {
+    #[inline]
+    pub fn copy_src_layouts(&self) -> &[Cell<vk::ImageLayout>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_copy_src_layouts.cast(), self.copy_src_layout_count as usize) }
+    }
+
+    #[inline]
+    pub fn copy_dst_layouts(&self) -> &[Cell<vk::ImageLayout>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_copy_dst_layouts.cast(), self.copy_dst_layout_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineCacheCreateInfo<'_>> {
+    #[inline]
+    pub fn initial_data(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_initial_data.cast(), self.initial_data_size) }
+    }
+}
+
+impl Valid<vk::PipelineColorBlendStateCreateInfo<'_>> {
+    #[inline]
+    pub fn attachments(&self) -> &[vk::PipelineColorBlendAttachmentState] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineColorWriteCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn color_write_enables(&self) -> &[vk::Bool32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_write_enables.cast(), self.attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineCreationFeedbackCreateInfo<'_>> {
+    #[inline]
+    pub fn pipeline_creation_feedback(&self) -> Option<&Cell<vk::PipelineCreationFeedback>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_pipeline_creation_feedback.cast()) }
+    }
+
+    #[inline]
+    pub fn pipeline_stage_creation_feedbacks(&self) -> &[Cell<vk::PipelineCreationFeedback>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_pipeline_stage_creation_feedbacks.cast(),
+                self.pipeline_stage_creation_feedback_count as usize,
+            )
+        }
+    }
+}
+
+impl Valid<vk::PipelineDynamicStateCreateInfo<'_>> {
+    #[inline]
+    pub fn dynamic_states(&self) -> &[vk::DynamicState] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_dynamic_states.cast(), self.dynamic_state_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineLayoutCreateInfo<'_>> {
+    #[inline]
+    pub fn set_layouts(&self) -> &[vk::DescriptorSetLayout] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_set_layouts.cast(), self.set_layout_count as usize) }
+    }
+
+    #[inline]
+    pub fn push_constant_ranges(&self) -> &[vk::PushConstantRange] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_push_constant_ranges.cast(), self.push_constant_range_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineLibraryCreateInfoKHR<'_>> {
+    #[inline]
+    pub fn libraries(&self) -> &[vk::Pipeline] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_libraries.cast(), self.library_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineMultisampleStateCreateInfo<'_>> {
+    #[inline]
+    pub fn sample_mask(&self) -> Option<&vk::SampleMask> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_sample_mask.cast()) }
+    }
+}
+
+impl Valid<vk::PipelineRenderingCreateInfo<'_>> {
+    #[inline]
+    pub fn color_attachment_formats(&self) -> &[vk::Format] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachment_formats.cast(), self.color_attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::PipelineShaderStageCreateInfo<'_>> {
+    #[inline]
+    pub fn name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_name) }
+    }
+
+    #[inline]
+    pub fn specialization_info(&self) -> Option<&Valid<vk::SpecializationInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_specialization_info.cast()) }
+    }
+}
+
+impl Valid<vk::PipelineVertexInputDivisorStateCreateInfo<'_>> {
+    #[inline]
+    pub fn vertex_binding_divisors(&self) -> &[vk::VertexInputBindingDivisorDescription] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_vertex_binding_divisors.cast(), self.vertex_binding_divisor_count as usize)
+        }
+    }
+}
+
+impl Valid<vk::PipelineVertexInputStateCreateInfo<'_>> {
+    #[inline]
+    pub fn vertex_binding_descriptions(&self) -> &[vk::VertexInputBindingDescription] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_vertex_binding_descriptions.cast(),
+                self.vertex_binding_description_count as usize,
+            )
+        }
+    }
+
+    #[inline]
+    pub fn vertex_attribute_descriptions(&self) -> &[vk::VertexInputAttributeDescription] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_vertex_attribute_descriptions.cast(),
+                self.vertex_attribute_description_count as usize,
+            )
+        }
+    }
+}
+
+impl Valid<vk::PipelineViewportStateCreateInfo<'_>> {
+    #[inline]
+    pub fn viewports(&self) -> &[vk::Viewport] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_viewports.cast(), self.viewport_count as usize) }
+    }
+
+    #[inline]
+    pub fn scissors(&self) -> &[vk::Rect2D] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_scissors.cast(), self.scissor_count as usize) }
+    }
+}
+
+impl Valid<vk::PushConstantsInfo<'_>> {
+    #[inline]
+    pub fn values(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_values.cast(), self.size as usize) }
+    }
+}
+
+impl Valid<vk::PushDescriptorSetInfo<'_>> {
+    #[inline]
+    pub fn descriptor_writes(&self) -> &[Valid<vk::WriteDescriptorSet<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_descriptor_writes.cast(), self.descriptor_write_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderPassAttachmentBeginInfo<'_>> {
+    #[inline]
+    pub fn attachments(&self) -> &[vk::ImageView] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderPassBeginInfo<'_>> {
+    #[inline]
+    pub fn clear_values(&self) -> &[vk::ClearValue] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_clear_values.cast(), self.clear_value_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderPassCreateInfo<'_>> {
+    #[inline]
+    pub fn attachments(&self) -> &[vk::AttachmentDescription] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn subpasses(&self) -> &[Valid<vk::SubpassDescription<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_subpasses.cast(), self.subpass_count as usize) }
+    }
+
+    #[inline]
+    pub fn dependencies(&self) -> &[vk::SubpassDependency] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_dependencies.cast(), self.dependency_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderPassCreateInfo2<'_>> {
+    #[inline]
+    pub fn attachments(&self) -> &[Valid<vk::AttachmentDescription2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn subpasses(&self) -> &[Valid<vk::SubpassDescription2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_subpasses.cast(), self.subpass_count as usize) }
+    }
+
+    #[inline]
+    pub fn dependencies(&self) -> &[Valid<vk::SubpassDependency2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_dependencies.cast(), self.dependency_count as usize) }
+    }
+
+    #[inline]
+    pub fn correlated_view_masks(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_correlated_view_masks.cast(), self.correlated_view_mask_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderPassInputAttachmentAspectCreateInfo<'_>> {
+    #[inline]
+    pub fn aspect_references(&self) -> &[vk::InputAttachmentAspectReference] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_aspect_references.cast(), self.aspect_reference_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderPassMultiviewCreateInfo<'_>> {
+    #[inline]
+    pub fn view_masks(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_view_masks.cast(), self.subpass_count as usize) }
+    }
+
+    #[inline]
+    pub fn view_offsets(&self) -> &[i32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_view_offsets.cast(), self.dependency_count as usize) }
+    }
+
+    #[inline]
+    pub fn correlation_masks(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_correlation_masks.cast(), self.correlation_mask_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderingAreaInfo<'_>> {
+    #[inline]
+    pub fn color_attachment_formats(&self) -> &[vk::Format] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachment_formats.cast(), self.color_attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderingAttachmentLocationInfo<'_>> {
+    #[inline]
+    pub fn color_attachment_locations(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachment_locations.cast(), self.color_attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::RenderingInfo<'_>> {
+    #[inline]
+    pub fn color_attachments(&self) -> &[Valid<vk::RenderingAttachmentInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachments.cast(), self.color_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn depth_attachment(&self) -> Option<&Valid<vk::RenderingAttachmentInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_attachment.cast()) }
+    }
+
+    #[inline]
+    pub fn stencil_attachment(&self) -> Option<&Valid<vk::RenderingAttachmentInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_stencil_attachment.cast()) }
+    }
+}
+
+impl Valid<vk::RenderingInputAttachmentIndexInfo<'_>> {
+    #[inline]
+    pub fn color_attachment_input_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_color_attachment_input_indices.cast(), self.color_attachment_count as usize)
+        }
+    }
+
+    #[inline]
+    pub fn depth_input_attachment_index(&self) -> Option<&u32> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_input_attachment_index.cast()) }
+    }
+
+    #[inline]
+    pub fn stencil_input_attachment_index(&self) -> Option<&u32> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_stencil_input_attachment_index.cast()) }
+    }
+}
+
+impl Valid<vk::ResolveImageInfo2<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::ImageResolve2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::SemaphoreWaitInfo<'_>> {
+    #[inline]
+    pub fn semaphores(&self) -> &[vk::Semaphore] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_semaphores.cast(), self.semaphore_count as usize) }
+    }
+
+    #[inline]
+    pub fn values(&self) -> &[u64] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_values.cast(), self.semaphore_count as usize) }
+    }
+}
+
+impl Valid<vk::ShaderModuleCreateInfo<'_>> {
+    #[inline]
+    pub fn code(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_code.cast(), self.code_size / 4) }
+    }
+}
+
+impl Valid<vk::SparseBufferMemoryBindInfo<'_>> {
+    #[inline]
+    pub fn binds(&self) -> &[vk::SparseMemoryBind] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_binds.cast(), self.bind_count as usize) }
+    }
+}
+
+impl Valid<vk::SparseImageMemoryBindInfo<'_>> {
+    #[inline]
+    pub fn binds(&self) -> &[vk::SparseImageMemoryBind] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_binds.cast(), self.bind_count as usize) }
+    }
+}
+
+impl Valid<vk::SparseImageOpaqueMemoryBindInfo<'_>> {
+    #[inline]
+    pub fn binds(&self) -> &[vk::SparseMemoryBind] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_binds.cast(), self.bind_count as usize) }
+    }
+}
+
+impl Valid<vk::SpecializationInfo<'_>> {
+    #[inline]
+    pub fn map_entries(&self) -> &[vk::SpecializationMapEntry] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_map_entries.cast(), self.map_entry_count as usize) }
+    }
+
+    #[inline]
+    pub fn data(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_data.cast(), self.data_size) }
+    }
+}
+
+impl Valid<vk::SubmitInfo<'_>> {
+    #[inline]
+    pub fn wait_semaphores(&self) -> &[vk::Semaphore] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
+    }
+
+    #[inline]
+    pub fn wait_dst_stage_mask(&self) -> &[vk::PipelineStageFlags] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_dst_stage_mask.cast(), self.wait_semaphore_count as usize) }
+    }
+
+    #[inline]
+    pub fn command_buffers(&self) -> &[vk::CommandBuffer] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_command_buffers.cast(), self.command_buffer_count as usize) }
+    }
+
+    #[inline]
+    pub fn signal_semaphores(&self) -> &[vk::Semaphore] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_signal_semaphores.cast(), self.signal_semaphore_count as usize) }
+    }
+}
+
+impl Valid<vk::SubmitInfo2<'_>> {
+    #[inline]
+    pub fn wait_semaphore_infos(&self) -> &[Valid<vk::SemaphoreSubmitInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_semaphore_infos.cast(), self.wait_semaphore_info_count as usize) }
+    }
+
+    #[inline]
+    pub fn command_buffer_infos(&self) -> &[Valid<vk::CommandBufferSubmitInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_command_buffer_infos.cast(), self.command_buffer_info_count as usize) }
+    }
+
+    #[inline]
+    pub fn signal_semaphore_infos(&self) -> &[Valid<vk::SemaphoreSubmitInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_signal_semaphore_infos.cast(), self.signal_semaphore_info_count as usize) }
+    }
+}
+
+impl Valid<vk::SubpassDescription<'_>> {
+    #[inline]
+    pub fn input_attachments(&self) -> &[vk::AttachmentReference] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_input_attachments.cast(), self.input_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn color_attachments(&self) -> &[vk::AttachmentReference] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachments.cast(), self.color_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn resolve_attachments(&self) -> &[vk::AttachmentReference] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_resolve_attachments.cast(), self.color_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn depth_stencil_attachment(&self) -> Option<&vk::AttachmentReference> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_stencil_attachment.cast()) }
+    }
+
+    #[inline]
+    pub fn preserve_attachments(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_preserve_attachments.cast(), self.preserve_attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::SubpassDescription2<'_>> {
+    #[inline]
+    pub fn input_attachments(&self) -> &[Valid<vk::AttachmentReference2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_input_attachments.cast(), self.input_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn color_attachments(&self) -> &[Valid<vk::AttachmentReference2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_color_attachments.cast(), self.color_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn resolve_attachments(&self) -> &[Valid<vk::AttachmentReference2<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_resolve_attachments.cast(), self.color_attachment_count as usize) }
+    }
+
+    #[inline]
+    pub fn depth_stencil_attachment(&self) -> Option<&Valid<vk::AttachmentReference2<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_stencil_attachment.cast()) }
+    }
+
+    #[inline]
+    pub fn preserve_attachments(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_preserve_attachments.cast(), self.preserve_attachment_count as usize) }
+    }
+}
+
+impl Valid<vk::SubpassDescriptionDepthStencilResolve<'_>> {
+    #[inline]
+    pub fn depth_stencil_resolve_attachment(&self) -> Option<&Valid<vk::AttachmentReference2<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_stencil_resolve_attachment.cast()) }
+    }
+}
+
+impl Valid<vk::TimelineSemaphoreSubmitInfo<'_>> {
+    #[inline]
+    pub fn wait_semaphore_values(&self) -> &[u64] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_semaphore_values.cast(), self.wait_semaphore_value_count as usize) }
+    }
+
+    #[inline]
+    pub fn signal_semaphore_values(&self) -> &[u64] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_signal_semaphore_values.cast(), self.signal_semaphore_value_count as usize)
+        }
+    }
+}
+
+impl Valid<vk::WriteDescriptorSet<'_>> {
+    #[inline]
+    pub fn image_info(&self) -> &[vk::DescriptorImageInfo] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_info.cast(), self.descriptor_count as usize) }
+    }
+
+    #[inline]
+    pub fn buffer_info(&self) -> &[vk::DescriptorBufferInfo] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_buffer_info.cast(), self.descriptor_count as usize) }
+    }
+
+    #[inline]
+    pub fn texel_buffer_view(&self) -> &[vk::BufferView] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_texel_buffer_view.cast(), self.descriptor_count as usize) }
+    }
+}
+
+impl Valid<vk::WriteDescriptorSetInlineUniformBlock<'_>> {
+    #[inline]
+    pub fn data(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_data.cast(), self.data_size as usize) }
+    }
+}

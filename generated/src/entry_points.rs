@@ -1,0 +1,5224 @@
+// Written by scoria-generator from vk.xml and support.txt. Do not edit.
+
+//! The thunk of each command, and their table.
+
+/// Defines `ENTRY_POINTS`. The scope provides `commands`, `Argument`, `guard` and `guard_result`.
+#[macro_export]
+macro_rules! entry_points {
+    () => {
+        use $crate::ffi::{self, Enumeration, Strided, Valid};
+        use $crate::{EntryPoint, Extension::*, Level, Provider::*, vk};
+
+        /// Sorted by name.
+        const ENTRY_POINTS: &[EntryPoint] = &[
+            EntryPoint::new("vkAllocateCommandBuffers", Level::Device, &[Core(0)], allocate_command_buffers as _),
+            EntryPoint::new("vkAllocateDescriptorSets", Level::Device, &[Core(0)], allocate_descriptor_sets as _),
+            EntryPoint::new("vkAllocateMemory", Level::Device, &[Core(0)], allocate_memory as _),
+            EntryPoint::new("vkBeginCommandBuffer", Level::Device, &[Core(0)], begin_command_buffer as _),
+            EntryPoint::new("vkBindBufferMemory", Level::Device, &[Core(0)], bind_buffer_memory as _),
+            EntryPoint::new("vkBindBufferMemory2", Level::Device, &[Core(1)], bind_buffer_memory2 as _),
+            EntryPoint::new("vkBindBufferMemory2KHR", Level::Device, &[By(KhrBindMemory2)], bind_buffer_memory2 as _),
+            EntryPoint::new("vkBindImageMemory", Level::Device, &[Core(0)], bind_image_memory as _),
+            EntryPoint::new("vkBindImageMemory2", Level::Device, &[Core(1)], bind_image_memory2 as _),
+            EntryPoint::new("vkBindImageMemory2KHR", Level::Device, &[By(KhrBindMemory2)], bind_image_memory2 as _),
+            EntryPoint::new(
+                "vkCmdBeginConditionalRenderingEXT",
+                Level::Device,
+                &[By(ExtConditionalRendering)],
+                cmd_begin_conditional_rendering_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBeginDebugUtilsLabelEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                cmd_begin_debug_utils_label_ext as _,
+            ),
+            EntryPoint::new("vkCmdBeginQuery", Level::Device, &[Core(0)], cmd_begin_query as _),
+            EntryPoint::new(
+                "vkCmdBeginQueryIndexedEXT",
+                Level::Device,
+                &[By(ExtTransformFeedback)],
+                cmd_begin_query_indexed_ext as _,
+            ),
+            EntryPoint::new("vkCmdBeginRenderPass", Level::Device, &[Core(0)], cmd_begin_render_pass as _),
+            EntryPoint::new("vkCmdBeginRenderPass2", Level::Device, &[Core(2)], cmd_begin_render_pass2 as _),
+            EntryPoint::new(
+                "vkCmdBeginRenderPass2KHR",
+                Level::Device,
+                &[By(KhrCreateRenderpass2)],
+                cmd_begin_render_pass2 as _,
+            ),
+            EntryPoint::new("vkCmdBeginRendering", Level::Device, &[Core(3)], cmd_begin_rendering as _),
+            EntryPoint::new(
+                "vkCmdBeginRenderingKHR",
+                Level::Device,
+                &[By(KhrDynamicRendering)],
+                cmd_begin_rendering as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBeginTransformFeedbackEXT",
+                Level::Device,
+                &[By(ExtTransformFeedback)],
+                cmd_begin_transform_feedback_ext as _,
+            ),
+            EntryPoint::new("vkCmdBindDescriptorSets", Level::Device, &[Core(0)], cmd_bind_descriptor_sets as _),
+            EntryPoint::new("vkCmdBindDescriptorSets2", Level::Device, &[Core(4)], cmd_bind_descriptor_sets2 as _),
+            EntryPoint::new(
+                "vkCmdBindDescriptorSets2KHR",
+                Level::Device,
+                &[By(KhrMaintenance6)],
+                cmd_bind_descriptor_sets2 as _,
+            ),
+            EntryPoint::new("vkCmdBindIndexBuffer", Level::Device, &[Core(0)], cmd_bind_index_buffer as _),
+            EntryPoint::new("vkCmdBindIndexBuffer2", Level::Device, &[Core(4)], cmd_bind_index_buffer2 as _),
+            EntryPoint::new(
+                "vkCmdBindIndexBuffer2KHR",
+                Level::Device,
+                &[By(KhrMaintenance5)],
+                cmd_bind_index_buffer2 as _,
+            ),
+            EntryPoint::new("vkCmdBindPipeline", Level::Device, &[Core(0)], cmd_bind_pipeline as _),
+            EntryPoint::new(
+                "vkCmdBindTransformFeedbackBuffersEXT",
+                Level::Device,
+                &[By(ExtTransformFeedback)],
+                cmd_bind_transform_feedback_buffers_ext as _,
+            ),
+            EntryPoint::new("vkCmdBindVertexBuffers", Level::Device, &[Core(0)], cmd_bind_vertex_buffers as _),
+            EntryPoint::new("vkCmdBindVertexBuffers2", Level::Device, &[Core(3)], cmd_bind_vertex_buffers2 as _),
+            EntryPoint::new(
+                "vkCmdBindVertexBuffers2EXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_bind_vertex_buffers2 as _,
+            ),
+            EntryPoint::new("vkCmdBlitImage", Level::Device, &[Core(0)], cmd_blit_image as _),
+            EntryPoint::new("vkCmdBlitImage2", Level::Device, &[Core(3)], cmd_blit_image2 as _),
+            EntryPoint::new("vkCmdBlitImage2KHR", Level::Device, &[By(KhrCopyCommands2)], cmd_blit_image2 as _),
+            EntryPoint::new("vkCmdClearAttachments", Level::Device, &[Core(0)], cmd_clear_attachments as _),
+            EntryPoint::new("vkCmdClearColorImage", Level::Device, &[Core(0)], cmd_clear_color_image as _),
+            EntryPoint::new(
+                "vkCmdClearDepthStencilImage",
+                Level::Device,
+                &[Core(0)],
+                cmd_clear_depth_stencil_image as _,
+            ),
+            EntryPoint::new("vkCmdCopyBuffer", Level::Device, &[Core(0)], cmd_copy_buffer as _),
+            EntryPoint::new("vkCmdCopyBuffer2", Level::Device, &[Core(3)], cmd_copy_buffer2 as _),
+            EntryPoint::new("vkCmdCopyBuffer2KHR", Level::Device, &[By(KhrCopyCommands2)], cmd_copy_buffer2 as _),
+            EntryPoint::new("vkCmdCopyBufferToImage", Level::Device, &[Core(0)], cmd_copy_buffer_to_image as _),
+            EntryPoint::new("vkCmdCopyBufferToImage2", Level::Device, &[Core(3)], cmd_copy_buffer_to_image2 as _),
+            EntryPoint::new(
+                "vkCmdCopyBufferToImage2KHR",
+                Level::Device,
+                &[By(KhrCopyCommands2)],
+                cmd_copy_buffer_to_image2 as _,
+            ),
+            EntryPoint::new("vkCmdCopyImage", Level::Device, &[Core(0)], cmd_copy_image as _),
+            EntryPoint::new("vkCmdCopyImage2", Level::Device, &[Core(3)], cmd_copy_image2 as _),
+            EntryPoint::new("vkCmdCopyImage2KHR", Level::Device, &[By(KhrCopyCommands2)], cmd_copy_image2 as _),
+            EntryPoint::new("vkCmdCopyImageToBuffer", Level::Device, &[Core(0)], cmd_copy_image_to_buffer as _),
+            EntryPoint::new("vkCmdCopyImageToBuffer2", Level::Device, &[Core(3)], cmd_copy_image_to_buffer2 as _),
+            EntryPoint::new(
+                "vkCmdCopyImageToBuffer2KHR",
+                Level::Device,
+                &[By(KhrCopyCommands2)],
+                cmd_copy_image_to_buffer2 as _,
+            ),
+            EntryPoint::new("vkCmdCopyQueryPoolResults", Level::Device, &[Core(0)], cmd_copy_query_pool_results as _),
+            EntryPoint::new("vkCmdDispatch", Level::Device, &[Core(0)], cmd_dispatch as _),
+            EntryPoint::new("vkCmdDispatchBase", Level::Device, &[Core(1)], cmd_dispatch_base as _),
+            EntryPoint::new("vkCmdDispatchBaseKHR", Level::Device, &[By(KhrDeviceGroup)], cmd_dispatch_base as _),
+            EntryPoint::new("vkCmdDispatchIndirect", Level::Device, &[Core(0)], cmd_dispatch_indirect as _),
+            EntryPoint::new("vkCmdDraw", Level::Device, &[Core(0)], cmd_draw as _),
+            EntryPoint::new("vkCmdDrawIndexed", Level::Device, &[Core(0)], cmd_draw_indexed as _),
+            EntryPoint::new("vkCmdDrawIndexedIndirect", Level::Device, &[Core(0)], cmd_draw_indexed_indirect as _),
+            EntryPoint::new(
+                "vkCmdDrawIndexedIndirectCount",
+                Level::Device,
+                &[Core(2)],
+                cmd_draw_indexed_indirect_count as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawIndexedIndirectCountKHR",
+                Level::Device,
+                &[By(KhrDrawIndirectCount)],
+                cmd_draw_indexed_indirect_count as _,
+            ),
+            EntryPoint::new("vkCmdDrawIndirect", Level::Device, &[Core(0)], cmd_draw_indirect as _),
+            EntryPoint::new(
+                "vkCmdDrawIndirectByteCountEXT",
+                Level::Device,
+                &[By(ExtTransformFeedback)],
+                cmd_draw_indirect_byte_count_ext as _,
+            ),
+            EntryPoint::new("vkCmdDrawIndirectCount", Level::Device, &[Core(2)], cmd_draw_indirect_count as _),
+            EntryPoint::new(
+                "vkCmdDrawIndirectCountKHR",
+                Level::Device,
+                &[By(KhrDrawIndirectCount)],
+                cmd_draw_indirect_count as _,
+            ),
+            EntryPoint::new("vkCmdDrawMultiEXT", Level::Device, &[By(ExtMultiDraw)], cmd_draw_multi_ext as _),
+            EntryPoint::new(
+                "vkCmdDrawMultiIndexedEXT",
+                Level::Device,
+                &[By(ExtMultiDraw)],
+                cmd_draw_multi_indexed_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdEndConditionalRenderingEXT",
+                Level::Device,
+                &[By(ExtConditionalRendering)],
+                cmd_end_conditional_rendering_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdEndDebugUtilsLabelEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                cmd_end_debug_utils_label_ext as _,
+            ),
+            EntryPoint::new("vkCmdEndQuery", Level::Device, &[Core(0)], cmd_end_query as _),
+            EntryPoint::new(
+                "vkCmdEndQueryIndexedEXT",
+                Level::Device,
+                &[By(ExtTransformFeedback)],
+                cmd_end_query_indexed_ext as _,
+            ),
+            EntryPoint::new("vkCmdEndRenderPass", Level::Device, &[Core(0)], cmd_end_render_pass as _),
+            EntryPoint::new("vkCmdEndRenderPass2", Level::Device, &[Core(2)], cmd_end_render_pass2 as _),
+            EntryPoint::new(
+                "vkCmdEndRenderPass2KHR",
+                Level::Device,
+                &[By(KhrCreateRenderpass2)],
+                cmd_end_render_pass2 as _,
+            ),
+            EntryPoint::new("vkCmdEndRendering", Level::Device, &[Core(3)], cmd_end_rendering as _),
+            EntryPoint::new(
+                "vkCmdEndRenderingKHR",
+                Level::Device,
+                &[By(KhrDynamicRendering)],
+                cmd_end_rendering as _,
+            ),
+            EntryPoint::new(
+                "vkCmdEndTransformFeedbackEXT",
+                Level::Device,
+                &[By(ExtTransformFeedback)],
+                cmd_end_transform_feedback_ext as _,
+            ),
+            EntryPoint::new("vkCmdExecuteCommands", Level::Device, &[Core(0)], cmd_execute_commands as _),
+            EntryPoint::new("vkCmdFillBuffer", Level::Device, &[Core(0)], cmd_fill_buffer as _),
+            EntryPoint::new(
+                "vkCmdInsertDebugUtilsLabelEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                cmd_insert_debug_utils_label_ext as _,
+            ),
+            EntryPoint::new("vkCmdNextSubpass", Level::Device, &[Core(0)], cmd_next_subpass as _),
+            EntryPoint::new("vkCmdNextSubpass2", Level::Device, &[Core(2)], cmd_next_subpass2 as _),
+            EntryPoint::new(
+                "vkCmdNextSubpass2KHR",
+                Level::Device,
+                &[By(KhrCreateRenderpass2)],
+                cmd_next_subpass2 as _,
+            ),
+            EntryPoint::new("vkCmdPipelineBarrier", Level::Device, &[Core(0)], cmd_pipeline_barrier as _),
+            EntryPoint::new("vkCmdPipelineBarrier2", Level::Device, &[Core(3)], cmd_pipeline_barrier2 as _),
+            EntryPoint::new(
+                "vkCmdPipelineBarrier2KHR",
+                Level::Device,
+                &[By(KhrSynchronization2)],
+                cmd_pipeline_barrier2 as _,
+            ),
+            EntryPoint::new("vkCmdPushConstants", Level::Device, &[Core(0)], cmd_push_constants as _),
+            EntryPoint::new("vkCmdPushConstants2", Level::Device, &[Core(4)], cmd_push_constants2 as _),
+            EntryPoint::new(
+                "vkCmdPushConstants2KHR",
+                Level::Device,
+                &[By(KhrMaintenance6)],
+                cmd_push_constants2 as _,
+            ),
+            EntryPoint::new("vkCmdPushDescriptorSet", Level::Device, &[Core(4)], cmd_push_descriptor_set as _),
+            EntryPoint::new("vkCmdPushDescriptorSet2", Level::Device, &[Core(4)], cmd_push_descriptor_set2 as _),
+            EntryPoint::new(
+                "vkCmdPushDescriptorSet2KHR",
+                Level::Device,
+                &[By(KhrMaintenance6)],
+                cmd_push_descriptor_set2 as _,
+            ),
+            EntryPoint::new(
+                "vkCmdPushDescriptorSetKHR",
+                Level::Device,
+                &[By(KhrPushDescriptor)],
+                cmd_push_descriptor_set as _,
+            ),
+            EntryPoint::new(
+                "vkCmdPushDescriptorSetWithTemplate",
+                Level::Device,
+                &[Core(4)],
+                cmd_push_descriptor_set_with_template as _,
+            ),
+            EntryPoint::new(
+                "vkCmdPushDescriptorSetWithTemplate2",
+                Level::Device,
+                &[Core(4)],
+                cmd_push_descriptor_set_with_template2 as _,
+            ),
+            EntryPoint::new(
+                "vkCmdPushDescriptorSetWithTemplate2KHR",
+                Level::Device,
+                &[By(KhrMaintenance6)],
+                cmd_push_descriptor_set_with_template2 as _,
+            ),
+            EntryPoint::new(
+                "vkCmdPushDescriptorSetWithTemplateKHR",
+                Level::Device,
+                &[By(KhrDescriptorUpdateTemplate), By(KhrPushDescriptor)],
+                cmd_push_descriptor_set_with_template as _,
+            ),
+            EntryPoint::new("vkCmdResetEvent", Level::Device, &[Core(0)], cmd_reset_event as _),
+            EntryPoint::new("vkCmdResetEvent2", Level::Device, &[Core(3)], cmd_reset_event2 as _),
+            EntryPoint::new("vkCmdResetEvent2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_reset_event2 as _),
+            EntryPoint::new("vkCmdResetQueryPool", Level::Device, &[Core(0)], cmd_reset_query_pool as _),
+            EntryPoint::new("vkCmdResolveImage", Level::Device, &[Core(0)], cmd_resolve_image as _),
+            EntryPoint::new("vkCmdResolveImage2", Level::Device, &[Core(3)], cmd_resolve_image2 as _),
+            EntryPoint::new("vkCmdResolveImage2KHR", Level::Device, &[By(KhrCopyCommands2)], cmd_resolve_image2 as _),
+            EntryPoint::new(
+                "vkCmdSetAlphaToCoverageEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_alpha_to_coverage_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetAlphaToOneEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_alpha_to_one_enable_ext as _,
+            ),
+            EntryPoint::new("vkCmdSetBlendConstants", Level::Device, &[Core(0)], cmd_set_blend_constants as _),
+            EntryPoint::new(
+                "vkCmdSetColorBlendEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_color_blend_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetColorBlendEquationEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_color_blend_equation_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetColorWriteEnableEXT",
+                Level::Device,
+                &[By(ExtColorWriteEnable)],
+                cmd_set_color_write_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetColorWriteMaskEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_color_write_mask_ext as _,
+            ),
+            EntryPoint::new("vkCmdSetCullMode", Level::Device, &[Core(3)], cmd_set_cull_mode as _),
+            EntryPoint::new(
+                "vkCmdSetCullModeEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_cull_mode as _,
+            ),
+            EntryPoint::new("vkCmdSetDepthBias", Level::Device, &[Core(0)], cmd_set_depth_bias as _),
+            EntryPoint::new("vkCmdSetDepthBiasEnable", Level::Device, &[Core(3)], cmd_set_depth_bias_enable as _),
+            EntryPoint::new(
+                "vkCmdSetDepthBiasEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState2)],
+                cmd_set_depth_bias_enable as _,
+            ),
+            EntryPoint::new("vkCmdSetDepthBounds", Level::Device, &[Core(0)], cmd_set_depth_bounds as _),
+            EntryPoint::new(
+                "vkCmdSetDepthBoundsTestEnable",
+                Level::Device,
+                &[Core(3)],
+                cmd_set_depth_bounds_test_enable as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDepthBoundsTestEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_depth_bounds_test_enable as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDepthClampEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_depth_clamp_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDepthClipEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_depth_clip_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDepthClipNegativeOneToOneEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_depth_clip_negative_one_to_one_ext as _,
+            ),
+            EntryPoint::new("vkCmdSetDepthCompareOp", Level::Device, &[Core(3)], cmd_set_depth_compare_op as _),
+            EntryPoint::new(
+                "vkCmdSetDepthCompareOpEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_depth_compare_op as _,
+            ),
+            EntryPoint::new("vkCmdSetDepthTestEnable", Level::Device, &[Core(3)], cmd_set_depth_test_enable as _),
+            EntryPoint::new(
+                "vkCmdSetDepthTestEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_depth_test_enable as _,
+            ),
+            EntryPoint::new("vkCmdSetDepthWriteEnable", Level::Device, &[Core(3)], cmd_set_depth_write_enable as _),
+            EntryPoint::new(
+                "vkCmdSetDepthWriteEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_depth_write_enable as _,
+            ),
+            EntryPoint::new("vkCmdSetDeviceMask", Level::Device, &[Core(1)], cmd_set_device_mask as _),
+            EntryPoint::new("vkCmdSetDeviceMaskKHR", Level::Device, &[By(KhrDeviceGroup)], cmd_set_device_mask as _),
+            EntryPoint::new("vkCmdSetEvent", Level::Device, &[Core(0)], cmd_set_event as _),
+            EntryPoint::new("vkCmdSetEvent2", Level::Device, &[Core(3)], cmd_set_event2 as _),
+            EntryPoint::new("vkCmdSetEvent2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_set_event2 as _),
+            EntryPoint::new("vkCmdSetFrontFace", Level::Device, &[Core(3)], cmd_set_front_face as _),
+            EntryPoint::new(
+                "vkCmdSetFrontFaceEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_front_face as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetLineRasterizationModeEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_line_rasterization_mode_ext as _,
+            ),
+            EntryPoint::new("vkCmdSetLineStipple", Level::Device, &[Core(4)], cmd_set_line_stipple as _),
+            EntryPoint::new(
+                "vkCmdSetLineStippleEXT",
+                Level::Device,
+                &[By(ExtLineRasterization)],
+                cmd_set_line_stipple as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetLineStippleEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_line_stipple_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetLineStippleKHR",
+                Level::Device,
+                &[By(KhrLineRasterization)],
+                cmd_set_line_stipple as _,
+            ),
+            EntryPoint::new("vkCmdSetLineWidth", Level::Device, &[Core(0)], cmd_set_line_width as _),
+            EntryPoint::new(
+                "vkCmdSetLogicOpEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState2)],
+                cmd_set_logic_op_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetLogicOpEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_logic_op_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetPatchControlPointsEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState2)],
+                cmd_set_patch_control_points_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetPolygonModeEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_polygon_mode_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetPrimitiveRestartEnable",
+                Level::Device,
+                &[Core(3)],
+                cmd_set_primitive_restart_enable as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetPrimitiveRestartEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState2)],
+                cmd_set_primitive_restart_enable as _,
+            ),
+            EntryPoint::new("vkCmdSetPrimitiveTopology", Level::Device, &[Core(3)], cmd_set_primitive_topology as _),
+            EntryPoint::new(
+                "vkCmdSetPrimitiveTopologyEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_primitive_topology as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetProvokingVertexModeEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_provoking_vertex_mode_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRasterizationSamplesEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_rasterization_samples_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRasterizationStreamEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_rasterization_stream_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRasterizerDiscardEnable",
+                Level::Device,
+                &[Core(3)],
+                cmd_set_rasterizer_discard_enable as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRasterizerDiscardEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState2)],
+                cmd_set_rasterizer_discard_enable as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRenderingAttachmentLocations",
+                Level::Device,
+                &[Core(4)],
+                cmd_set_rendering_attachment_locations as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRenderingAttachmentLocationsKHR",
+                Level::Device,
+                &[By(KhrDynamicRenderingLocalRead)],
+                cmd_set_rendering_attachment_locations as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRenderingInputAttachmentIndices",
+                Level::Device,
+                &[Core(4)],
+                cmd_set_rendering_input_attachment_indices as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetRenderingInputAttachmentIndicesKHR",
+                Level::Device,
+                &[By(KhrDynamicRenderingLocalRead)],
+                cmd_set_rendering_input_attachment_indices as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetSampleMaskEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_sample_mask_ext as _,
+            ),
+            EntryPoint::new("vkCmdSetScissor", Level::Device, &[Core(0)], cmd_set_scissor as _),
+            EntryPoint::new("vkCmdSetScissorWithCount", Level::Device, &[Core(3)], cmd_set_scissor_with_count as _),
+            EntryPoint::new(
+                "vkCmdSetScissorWithCountEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_scissor_with_count as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetStencilCompareMask",
+                Level::Device,
+                &[Core(0)],
+                cmd_set_stencil_compare_mask as _,
+            ),
+            EntryPoint::new("vkCmdSetStencilOp", Level::Device, &[Core(3)], cmd_set_stencil_op as _),
+            EntryPoint::new(
+                "vkCmdSetStencilOpEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_stencil_op as _,
+            ),
+            EntryPoint::new("vkCmdSetStencilReference", Level::Device, &[Core(0)], cmd_set_stencil_reference as _),
+            EntryPoint::new("vkCmdSetStencilTestEnable", Level::Device, &[Core(3)], cmd_set_stencil_test_enable as _),
+            EntryPoint::new(
+                "vkCmdSetStencilTestEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_stencil_test_enable as _,
+            ),
+            EntryPoint::new("vkCmdSetStencilWriteMask", Level::Device, &[Core(0)], cmd_set_stencil_write_mask as _),
+            EntryPoint::new(
+                "vkCmdSetTessellationDomainOriginEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_tessellation_domain_origin_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetVertexInputEXT",
+                Level::Device,
+                &[By(ExtVertexInputDynamicState)],
+                cmd_set_vertex_input_ext as _,
+            ),
+            EntryPoint::new("vkCmdSetViewport", Level::Device, &[Core(0)], cmd_set_viewport as _),
+            EntryPoint::new("vkCmdSetViewportWithCount", Level::Device, &[Core(3)], cmd_set_viewport_with_count as _),
+            EntryPoint::new(
+                "vkCmdSetViewportWithCountEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState)],
+                cmd_set_viewport_with_count as _,
+            ),
+            EntryPoint::new("vkCmdUpdateBuffer", Level::Device, &[Core(0)], cmd_update_buffer as _),
+            EntryPoint::new("vkCmdWaitEvents", Level::Device, &[Core(0)], cmd_wait_events as _),
+            EntryPoint::new("vkCmdWaitEvents2", Level::Device, &[Core(3)], cmd_wait_events2 as _),
+            EntryPoint::new("vkCmdWaitEvents2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_wait_events2 as _),
+            EntryPoint::new("vkCmdWriteTimestamp", Level::Device, &[Core(0)], cmd_write_timestamp as _),
+            EntryPoint::new("vkCmdWriteTimestamp2", Level::Device, &[Core(3)], cmd_write_timestamp2 as _),
+            EntryPoint::new(
+                "vkCmdWriteTimestamp2KHR",
+                Level::Device,
+                &[By(KhrSynchronization2)],
+                cmd_write_timestamp2 as _,
+            ),
+            EntryPoint::new("vkCopyImageToImage", Level::Device, &[Core(4)], copy_image_to_image as _),
+            EntryPoint::new(
+                "vkCopyImageToImageEXT",
+                Level::Device,
+                &[By(ExtHostImageCopy)],
+                copy_image_to_image as _,
+            ),
+            EntryPoint::new("vkCopyImageToMemory", Level::Device, &[Core(4)], copy_image_to_memory as _),
+            EntryPoint::new(
+                "vkCopyImageToMemoryEXT",
+                Level::Device,
+                &[By(ExtHostImageCopy)],
+                copy_image_to_memory as _,
+            ),
+            EntryPoint::new("vkCopyMemoryToImage", Level::Device, &[Core(4)], copy_memory_to_image as _),
+            EntryPoint::new(
+                "vkCopyMemoryToImageEXT",
+                Level::Device,
+                &[By(ExtHostImageCopy)],
+                copy_memory_to_image as _,
+            ),
+            EntryPoint::new("vkCreateBuffer", Level::Device, &[Core(0)], create_buffer as _),
+            EntryPoint::new("vkCreateBufferView", Level::Device, &[Core(0)], create_buffer_view as _),
+            EntryPoint::new("vkCreateCommandPool", Level::Device, &[Core(0)], create_command_pool as _),
+            EntryPoint::new("vkCreateComputePipelines", Level::Device, &[Core(0)], create_compute_pipelines as _),
+            EntryPoint::new(
+                "vkCreateDebugUtilsMessengerEXT",
+                Level::Instance,
+                &[By(ExtDebugUtils)],
+                create_debug_utils_messenger_ext as _,
+            ),
+            EntryPoint::new("vkCreateDescriptorPool", Level::Device, &[Core(0)], create_descriptor_pool as _),
+            EntryPoint::new(
+                "vkCreateDescriptorSetLayout",
+                Level::Device,
+                &[Core(0)],
+                create_descriptor_set_layout as _,
+            ),
+            EntryPoint::new(
+                "vkCreateDescriptorUpdateTemplate",
+                Level::Device,
+                &[Core(1)],
+                create_descriptor_update_template as _,
+            ),
+            EntryPoint::new(
+                "vkCreateDescriptorUpdateTemplateKHR",
+                Level::Device,
+                &[By(KhrDescriptorUpdateTemplate)],
+                create_descriptor_update_template as _,
+            ),
+            EntryPoint::new("vkCreateDevice", Level::PhysicalDevice, &[Core(0)], create_device as _),
+            EntryPoint::new("vkCreateEvent", Level::Device, &[Core(0)], create_event as _),
+            EntryPoint::new("vkCreateFence", Level::Device, &[Core(0)], create_fence as _),
+            EntryPoint::new("vkCreateFramebuffer", Level::Device, &[Core(0)], create_framebuffer as _),
+            EntryPoint::new("vkCreateGraphicsPipelines", Level::Device, &[Core(0)], create_graphics_pipelines as _),
+            EntryPoint::new("vkCreateImage", Level::Device, &[Core(0)], create_image as _),
+            EntryPoint::new("vkCreateImageView", Level::Device, &[Core(0)], create_image_view as _),
+            EntryPoint::new("vkCreateInstance", Level::Global, &[Core(0)], create_instance as _),
+            EntryPoint::new("vkCreatePipelineCache", Level::Device, &[Core(0)], create_pipeline_cache as _),
+            EntryPoint::new("vkCreatePipelineLayout", Level::Device, &[Core(0)], create_pipeline_layout as _),
+            EntryPoint::new("vkCreatePrivateDataSlot", Level::Device, &[Core(3)], create_private_data_slot as _),
+            EntryPoint::new(
+                "vkCreatePrivateDataSlotEXT",
+                Level::Device,
+                &[By(ExtPrivateData)],
+                create_private_data_slot as _,
+            ),
+            EntryPoint::new("vkCreateQueryPool", Level::Device, &[Core(0)], create_query_pool as _),
+            EntryPoint::new("vkCreateRenderPass", Level::Device, &[Core(0)], create_render_pass as _),
+            EntryPoint::new("vkCreateRenderPass2", Level::Device, &[Core(2)], create_render_pass2 as _),
+            EntryPoint::new(
+                "vkCreateRenderPass2KHR",
+                Level::Device,
+                &[By(KhrCreateRenderpass2)],
+                create_render_pass2 as _,
+            ),
+            EntryPoint::new("vkCreateSampler", Level::Device, &[Core(0)], create_sampler as _),
+            EntryPoint::new(
+                "vkCreateSamplerYcbcrConversion",
+                Level::Device,
+                &[Core(1)],
+                create_sampler_ycbcr_conversion as _,
+            ),
+            EntryPoint::new(
+                "vkCreateSamplerYcbcrConversionKHR",
+                Level::Device,
+                &[By(KhrSamplerYcbcrConversion)],
+                create_sampler_ycbcr_conversion as _,
+            ),
+            EntryPoint::new("vkCreateSemaphore", Level::Device, &[Core(0)], create_semaphore as _),
+            EntryPoint::new("vkCreateShaderModule", Level::Device, &[Core(0)], create_shader_module as _),
+            EntryPoint::new("vkDestroyBuffer", Level::Device, &[Core(0)], destroy_buffer as _),
+            EntryPoint::new("vkDestroyBufferView", Level::Device, &[Core(0)], destroy_buffer_view as _),
+            EntryPoint::new("vkDestroyCommandPool", Level::Device, &[Core(0)], destroy_command_pool as _),
+            EntryPoint::new(
+                "vkDestroyDebugUtilsMessengerEXT",
+                Level::Instance,
+                &[By(ExtDebugUtils)],
+                destroy_debug_utils_messenger_ext as _,
+            ),
+            EntryPoint::new("vkDestroyDescriptorPool", Level::Device, &[Core(0)], destroy_descriptor_pool as _),
+            EntryPoint::new(
+                "vkDestroyDescriptorSetLayout",
+                Level::Device,
+                &[Core(0)],
+                destroy_descriptor_set_layout as _,
+            ),
+            EntryPoint::new(
+                "vkDestroyDescriptorUpdateTemplate",
+                Level::Device,
+                &[Core(1)],
+                destroy_descriptor_update_template as _,
+            ),
+            EntryPoint::new(
+                "vkDestroyDescriptorUpdateTemplateKHR",
+                Level::Device,
+                &[By(KhrDescriptorUpdateTemplate)],
+                destroy_descriptor_update_template as _,
+            ),
+            EntryPoint::new("vkDestroyDevice", Level::Device, &[Core(0)], destroy_device as _),
+            EntryPoint::new("vkDestroyEvent", Level::Device, &[Core(0)], destroy_event as _),
+            EntryPoint::new("vkDestroyFence", Level::Device, &[Core(0)], destroy_fence as _),
+            EntryPoint::new("vkDestroyFramebuffer", Level::Device, &[Core(0)], destroy_framebuffer as _),
+            EntryPoint::new("vkDestroyImage", Level::Device, &[Core(0)], destroy_image as _),
+            EntryPoint::new("vkDestroyImageView", Level::Device, &[Core(0)], destroy_image_view as _),
+            EntryPoint::new("vkDestroyInstance", Level::Instance, &[Core(0)], destroy_instance as _),
+            EntryPoint::new("vkDestroyPipeline", Level::Device, &[Core(0)], destroy_pipeline as _),
+            EntryPoint::new("vkDestroyPipelineCache", Level::Device, &[Core(0)], destroy_pipeline_cache as _),
+            EntryPoint::new("vkDestroyPipelineLayout", Level::Device, &[Core(0)], destroy_pipeline_layout as _),
+            EntryPoint::new("vkDestroyPrivateDataSlot", Level::Device, &[Core(3)], destroy_private_data_slot as _),
+            EntryPoint::new(
+                "vkDestroyPrivateDataSlotEXT",
+                Level::Device,
+                &[By(ExtPrivateData)],
+                destroy_private_data_slot as _,
+            ),
+            EntryPoint::new("vkDestroyQueryPool", Level::Device, &[Core(0)], destroy_query_pool as _),
+            EntryPoint::new("vkDestroyRenderPass", Level::Device, &[Core(0)], destroy_render_pass as _),
+            EntryPoint::new("vkDestroySampler", Level::Device, &[Core(0)], destroy_sampler as _),
+            EntryPoint::new(
+                "vkDestroySamplerYcbcrConversion",
+                Level::Device,
+                &[Core(1)],
+                destroy_sampler_ycbcr_conversion as _,
+            ),
+            EntryPoint::new(
+                "vkDestroySamplerYcbcrConversionKHR",
+                Level::Device,
+                &[By(KhrSamplerYcbcrConversion)],
+                destroy_sampler_ycbcr_conversion as _,
+            ),
+            EntryPoint::new("vkDestroySemaphore", Level::Device, &[Core(0)], destroy_semaphore as _),
+            EntryPoint::new("vkDestroyShaderModule", Level::Device, &[Core(0)], destroy_shader_module as _),
+            EntryPoint::new("vkDeviceWaitIdle", Level::Device, &[Core(0)], device_wait_idle as _),
+            EntryPoint::new("vkEndCommandBuffer", Level::Device, &[Core(0)], end_command_buffer as _),
+            EntryPoint::new(
+                "vkEnumerateDeviceExtensionProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                enumerate_device_extension_properties as _,
+            ),
+            EntryPoint::new(
+                "vkEnumerateDeviceLayerProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                enumerate_device_layer_properties as _,
+            ),
+            EntryPoint::new(
+                "vkEnumerateInstanceExtensionProperties",
+                Level::Global,
+                &[Core(0)],
+                enumerate_instance_extension_properties as _,
+            ),
+            EntryPoint::new(
+                "vkEnumerateInstanceLayerProperties",
+                Level::Global,
+                &[Core(0)],
+                enumerate_instance_layer_properties as _,
+            ),
+            EntryPoint::new("vkEnumerateInstanceVersion", Level::Global, &[Core(1)], enumerate_instance_version as _),
+            EntryPoint::new(
+                "vkEnumeratePhysicalDeviceGroups",
+                Level::Instance,
+                &[Core(1)],
+                enumerate_physical_device_groups as _,
+            ),
+            EntryPoint::new(
+                "vkEnumeratePhysicalDeviceGroupsKHR",
+                Level::Instance,
+                &[By(KhrDeviceGroupCreation)],
+                enumerate_physical_device_groups as _,
+            ),
+            EntryPoint::new(
+                "vkEnumeratePhysicalDevices",
+                Level::Instance,
+                &[Core(0)],
+                enumerate_physical_devices as _,
+            ),
+            EntryPoint::new("vkFlushMappedMemoryRanges", Level::Device, &[Core(0)], flush_mapped_memory_ranges as _),
+            EntryPoint::new("vkFreeCommandBuffers", Level::Device, &[Core(0)], free_command_buffers as _),
+            EntryPoint::new("vkFreeDescriptorSets", Level::Device, &[Core(0)], free_descriptor_sets as _),
+            EntryPoint::new("vkFreeMemory", Level::Device, &[Core(0)], free_memory as _),
+            EntryPoint::new("vkGetBufferDeviceAddress", Level::Device, &[Core(2)], get_buffer_device_address as _),
+            EntryPoint::new(
+                "vkGetBufferDeviceAddressKHR",
+                Level::Device,
+                &[By(KhrBufferDeviceAddress)],
+                get_buffer_device_address as _,
+            ),
+            EntryPoint::new(
+                "vkGetBufferMemoryRequirements",
+                Level::Device,
+                &[Core(0)],
+                get_buffer_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetBufferMemoryRequirements2",
+                Level::Device,
+                &[Core(1)],
+                get_buffer_memory_requirements2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetBufferMemoryRequirements2KHR",
+                Level::Device,
+                &[By(KhrGetMemoryRequirements2)],
+                get_buffer_memory_requirements2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetBufferOpaqueCaptureAddress",
+                Level::Device,
+                &[Core(2)],
+                get_buffer_opaque_capture_address as _,
+            ),
+            EntryPoint::new(
+                "vkGetBufferOpaqueCaptureAddressKHR",
+                Level::Device,
+                &[By(KhrBufferDeviceAddress)],
+                get_buffer_opaque_capture_address as _,
+            ),
+            EntryPoint::new(
+                "vkGetCalibratedTimestampsEXT",
+                Level::Device,
+                &[By(ExtCalibratedTimestamps)],
+                get_calibrated_timestamps_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetCalibratedTimestampsKHR",
+                Level::Device,
+                &[By(KhrCalibratedTimestamps)],
+                get_calibrated_timestamps_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetDescriptorSetLayoutSupport",
+                Level::Device,
+                &[Core(1)],
+                get_descriptor_set_layout_support as _,
+            ),
+            EntryPoint::new(
+                "vkGetDescriptorSetLayoutSupportKHR",
+                Level::Device,
+                &[By(KhrMaintenance3)],
+                get_descriptor_set_layout_support as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceBufferMemoryRequirements",
+                Level::Device,
+                &[Core(3)],
+                get_device_buffer_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceBufferMemoryRequirementsKHR",
+                Level::Device,
+                &[By(KhrMaintenance4)],
+                get_device_buffer_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceGroupPeerMemoryFeatures",
+                Level::Device,
+                &[Core(1)],
+                get_device_group_peer_memory_features as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceGroupPeerMemoryFeaturesKHR",
+                Level::Device,
+                &[By(KhrDeviceGroup)],
+                get_device_group_peer_memory_features as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceImageMemoryRequirements",
+                Level::Device,
+                &[Core(3)],
+                get_device_image_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceImageMemoryRequirementsKHR",
+                Level::Device,
+                &[By(KhrMaintenance4)],
+                get_device_image_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceImageSparseMemoryRequirements",
+                Level::Device,
+                &[Core(3)],
+                get_device_image_sparse_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceImageSparseMemoryRequirementsKHR",
+                Level::Device,
+                &[By(KhrMaintenance4)],
+                get_device_image_sparse_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceImageSubresourceLayout",
+                Level::Device,
+                &[Core(4)],
+                get_device_image_subresource_layout as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceImageSubresourceLayoutKHR",
+                Level::Device,
+                &[By(KhrMaintenance5)],
+                get_device_image_subresource_layout as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceMemoryCommitment",
+                Level::Device,
+                &[Core(0)],
+                get_device_memory_commitment as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceMemoryOpaqueCaptureAddress",
+                Level::Device,
+                &[Core(2)],
+                get_device_memory_opaque_capture_address as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceMemoryOpaqueCaptureAddressKHR",
+                Level::Device,
+                &[By(KhrBufferDeviceAddress)],
+                get_device_memory_opaque_capture_address as _,
+            ),
+            EntryPoint::new("vkGetDeviceProcAddr", Level::Device, &[Core(0)], get_device_proc_addr as _),
+            EntryPoint::new("vkGetDeviceQueue", Level::Device, &[Core(0)], get_device_queue as _),
+            EntryPoint::new("vkGetDeviceQueue2", Level::Device, &[Core(1)], get_device_queue2 as _),
+            EntryPoint::new("vkGetEventStatus", Level::Device, &[Core(0)], get_event_status as _),
+            EntryPoint::new("vkGetFenceStatus", Level::Device, &[Core(0)], get_fence_status as _),
+            EntryPoint::new(
+                "vkGetImageMemoryRequirements",
+                Level::Device,
+                &[Core(0)],
+                get_image_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageMemoryRequirements2",
+                Level::Device,
+                &[Core(1)],
+                get_image_memory_requirements2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageMemoryRequirements2KHR",
+                Level::Device,
+                &[By(KhrGetMemoryRequirements2)],
+                get_image_memory_requirements2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSparseMemoryRequirements",
+                Level::Device,
+                &[Core(0)],
+                get_image_sparse_memory_requirements as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSparseMemoryRequirements2",
+                Level::Device,
+                &[Core(1)],
+                get_image_sparse_memory_requirements2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSparseMemoryRequirements2KHR",
+                Level::Device,
+                &[By(KhrGetMemoryRequirements2)],
+                get_image_sparse_memory_requirements2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSubresourceLayout",
+                Level::Device,
+                &[Core(0)],
+                get_image_subresource_layout as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSubresourceLayout2",
+                Level::Device,
+                &[Core(4)],
+                get_image_subresource_layout2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSubresourceLayout2EXT",
+                Level::Device,
+                &[By(ExtHostImageCopy)],
+                get_image_subresource_layout2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageSubresourceLayout2KHR",
+                Level::Device,
+                &[By(KhrMaintenance5)],
+                get_image_subresource_layout2 as _,
+            ),
+            EntryPoint::new("vkGetInstanceProcAddr", Level::Instance, &[Core(0)], get_instance_proc_addr as _),
+            EntryPoint::new("vkGetMemoryFdKHR", Level::Device, &[By(KhrExternalMemoryFd)], get_memory_fd_khr as _),
+            EntryPoint::new(
+                "vkGetMemoryFdPropertiesKHR",
+                Level::Device,
+                &[By(KhrExternalMemoryFd)],
+                get_memory_fd_properties_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetMemoryHostPointerPropertiesEXT",
+                Level::Device,
+                &[By(ExtExternalMemoryHost)],
+                get_memory_host_pointer_properties_ext as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceCalibrateableTimeDomainsEXT",
+                Level::PhysicalDevice,
+                &[By(ExtCalibratedTimestamps)],
+                get_physical_device_calibrateable_time_domains_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceCalibrateableTimeDomainsKHR",
+                Level::PhysicalDevice,
+                &[By(KhrCalibratedTimestamps)],
+                get_physical_device_calibrateable_time_domains_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceExternalBufferProperties",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_external_buffer_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceExternalBufferPropertiesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrExternalMemoryCapabilities)],
+                get_physical_device_external_buffer_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceExternalFenceProperties",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_external_fence_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceExternalFencePropertiesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrExternalFenceCapabilities)],
+                get_physical_device_external_fence_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceExternalSemaphoreProperties",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_external_semaphore_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceExternalSemaphorePropertiesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrExternalSemaphoreCapabilities)],
+                get_physical_device_external_semaphore_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFeatures",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_features as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFeatures2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_features2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFeatures2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_features2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFormatProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_format_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFormatProperties2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFormatProperties2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceImageFormatProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_image_format_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceImageFormatProperties2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_image_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceImageFormatProperties2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_image_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceMemoryProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_memory_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceMemoryProperties2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_memory_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceMemoryProperties2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_memory_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceProperties2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceProperties2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceQueueFamilyProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_queue_family_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceQueueFamilyProperties2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_queue_family_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceQueueFamilyProperties2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_queue_family_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSparseImageFormatProperties",
+                Level::PhysicalDevice,
+                &[Core(0)],
+                get_physical_device_sparse_image_format_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSparseImageFormatProperties2",
+                Level::PhysicalDevice,
+                &[Core(1)],
+                get_physical_device_sparse_image_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSparseImageFormatProperties2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetPhysicalDeviceProperties2)],
+                get_physical_device_sparse_image_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceToolProperties",
+                Level::PhysicalDevice,
+                &[Core(3)],
+                get_physical_device_tool_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceToolPropertiesEXT",
+                Level::PhysicalDevice,
+                &[By(ExtToolingInfo)],
+                get_physical_device_tool_properties as _,
+            ),
+            EntryPoint::new("vkGetPipelineCacheData", Level::Device, &[Core(0)], get_pipeline_cache_data as _),
+            EntryPoint::new("vkGetPrivateData", Level::Device, &[Core(3)], get_private_data as _),
+            EntryPoint::new("vkGetPrivateDataEXT", Level::Device, &[By(ExtPrivateData)], get_private_data as _),
+            EntryPoint::new("vkGetQueryPoolResults", Level::Device, &[Core(0)], get_query_pool_results as _),
+            EntryPoint::new(
+                "vkGetRenderAreaGranularity",
+                Level::Device,
+                &[Core(0)],
+                get_render_area_granularity as _,
+            ),
+            EntryPoint::new(
+                "vkGetRenderingAreaGranularity",
+                Level::Device,
+                &[Core(4)],
+                get_rendering_area_granularity as _,
+            ),
+            EntryPoint::new(
+                "vkGetRenderingAreaGranularityKHR",
+                Level::Device,
+                &[By(KhrMaintenance5)],
+                get_rendering_area_granularity as _,
+            ),
+            EntryPoint::new(
+                "vkGetSemaphoreCounterValue",
+                Level::Device,
+                &[Core(2)],
+                get_semaphore_counter_value as _,
+            ),
+            EntryPoint::new(
+                "vkGetSemaphoreCounterValueKHR",
+                Level::Device,
+                &[By(KhrTimelineSemaphore)],
+                get_semaphore_counter_value as _,
+            ),
+            EntryPoint::new(
+                "vkInvalidateMappedMemoryRanges",
+                Level::Device,
+                &[Core(0)],
+                invalidate_mapped_memory_ranges as _,
+            ),
+            EntryPoint::new("vkMapMemory", Level::Device, &[Core(0)], map_memory as _),
+            EntryPoint::new("vkMapMemory2", Level::Device, &[Core(4)], map_memory2 as _),
+            EntryPoint::new("vkMapMemory2KHR", Level::Device, &[By(KhrMapMemory2)], map_memory2 as _),
+            EntryPoint::new("vkMergePipelineCaches", Level::Device, &[Core(0)], merge_pipeline_caches as _),
+            EntryPoint::new(
+                "vkQueueBeginDebugUtilsLabelEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                queue_begin_debug_utils_label_ext as _,
+            ),
+            EntryPoint::new("vkQueueBindSparse", Level::Device, &[Core(0)], queue_bind_sparse as _),
+            EntryPoint::new(
+                "vkQueueEndDebugUtilsLabelEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                queue_end_debug_utils_label_ext as _,
+            ),
+            EntryPoint::new(
+                "vkQueueInsertDebugUtilsLabelEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                queue_insert_debug_utils_label_ext as _,
+            ),
+            EntryPoint::new("vkQueueSubmit", Level::Device, &[Core(0)], queue_submit as _),
+            EntryPoint::new("vkQueueSubmit2", Level::Device, &[Core(3)], queue_submit2 as _),
+            EntryPoint::new("vkQueueSubmit2KHR", Level::Device, &[By(KhrSynchronization2)], queue_submit2 as _),
+            EntryPoint::new("vkQueueWaitIdle", Level::Device, &[Core(0)], queue_wait_idle as _),
+            EntryPoint::new("vkResetCommandBuffer", Level::Device, &[Core(0)], reset_command_buffer as _),
+            EntryPoint::new("vkResetCommandPool", Level::Device, &[Core(0)], reset_command_pool as _),
+            EntryPoint::new("vkResetDescriptorPool", Level::Device, &[Core(0)], reset_descriptor_pool as _),
+            EntryPoint::new("vkResetEvent", Level::Device, &[Core(0)], reset_event as _),
+            EntryPoint::new("vkResetFences", Level::Device, &[Core(0)], reset_fences as _),
+            EntryPoint::new("vkResetQueryPool", Level::Device, &[Core(2)], reset_query_pool as _),
+            EntryPoint::new("vkResetQueryPoolEXT", Level::Device, &[By(ExtHostQueryReset)], reset_query_pool as _),
+            EntryPoint::new(
+                "vkSetDebugUtilsObjectNameEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                set_debug_utils_object_name_ext as _,
+            ),
+            EntryPoint::new(
+                "vkSetDebugUtilsObjectTagEXT",
+                Level::Device,
+                &[By(ExtDebugUtils)],
+                set_debug_utils_object_tag_ext as _,
+            ),
+            EntryPoint::new(
+                "vkSetDeviceMemoryPriorityEXT",
+                Level::Device,
+                &[By(ExtPageableDeviceLocalMemory)],
+                set_device_memory_priority_ext as _,
+            ),
+            EntryPoint::new("vkSetEvent", Level::Device, &[Core(0)], set_event as _),
+            EntryPoint::new("vkSetPrivateData", Level::Device, &[Core(3)], set_private_data as _),
+            EntryPoint::new("vkSetPrivateDataEXT", Level::Device, &[By(ExtPrivateData)], set_private_data as _),
+            EntryPoint::new("vkSignalSemaphore", Level::Device, &[Core(2)], signal_semaphore as _),
+            EntryPoint::new(
+                "vkSignalSemaphoreKHR",
+                Level::Device,
+                &[By(KhrTimelineSemaphore)],
+                signal_semaphore as _,
+            ),
+            EntryPoint::new(
+                "vkSubmitDebugUtilsMessageEXT",
+                Level::Instance,
+                &[By(ExtDebugUtils)],
+                submit_debug_utils_message_ext as _,
+            ),
+            EntryPoint::new("vkTransitionImageLayout", Level::Device, &[Core(4)], transition_image_layout as _),
+            EntryPoint::new(
+                "vkTransitionImageLayoutEXT",
+                Level::Device,
+                &[By(ExtHostImageCopy)],
+                transition_image_layout as _,
+            ),
+            EntryPoint::new("vkTrimCommandPool", Level::Device, &[Core(1)], trim_command_pool as _),
+            EntryPoint::new("vkTrimCommandPoolKHR", Level::Device, &[By(KhrMaintenance1)], trim_command_pool as _),
+            EntryPoint::new("vkUnmapMemory", Level::Device, &[Core(0)], unmap_memory as _),
+            EntryPoint::new("vkUnmapMemory2", Level::Device, &[Core(4)], unmap_memory2 as _),
+            EntryPoint::new("vkUnmapMemory2KHR", Level::Device, &[By(KhrMapMemory2)], unmap_memory2 as _),
+            EntryPoint::new(
+                "vkUpdateDescriptorSetWithTemplate",
+                Level::Device,
+                &[Core(1)],
+                update_descriptor_set_with_template as _,
+            ),
+            EntryPoint::new(
+                "vkUpdateDescriptorSetWithTemplateKHR",
+                Level::Device,
+                &[By(KhrDescriptorUpdateTemplate)],
+                update_descriptor_set_with_template as _,
+            ),
+            EntryPoint::new("vkUpdateDescriptorSets", Level::Device, &[Core(0)], update_descriptor_sets as _),
+            EntryPoint::new("vkWaitForFences", Level::Device, &[Core(0)], wait_for_fences as _),
+            EntryPoint::new("vkWaitSemaphores", Level::Device, &[Core(2)], wait_semaphores as _),
+            EntryPoint::new("vkWaitSemaphoresKHR", Level::Device, &[By(KhrTimelineSemaphore)], wait_semaphores as _),
+        ];
+
+        unsafe extern "system" fn allocate_command_buffers(
+            device: vk::Device,
+            allocate_info: *const Valid<vk::CommandBufferAllocateInfo>,
+            command_buffers: *mut vk::CommandBuffer,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkAllocateCommandBuffers", || unsafe {
+                commands::allocate_command_buffers(
+                    Argument::from_c(device),
+                    &*allocate_info,
+                    ffi::slice_mut(command_buffers, (&*allocate_info).command_buffer_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn allocate_descriptor_sets(
+            device: vk::Device,
+            allocate_info: *const Valid<vk::DescriptorSetAllocateInfo>,
+            descriptor_sets: *mut vk::DescriptorSet,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkAllocateDescriptorSets", || unsafe {
+                commands::allocate_descriptor_sets(
+                    Argument::from_c(device),
+                    &*allocate_info,
+                    ffi::slice_mut(descriptor_sets, (&*allocate_info).descriptor_set_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn allocate_memory(
+            device: vk::Device,
+            allocate_info: *const Valid<vk::MemoryAllocateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            memory: *mut vk::DeviceMemory,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkAllocateMemory", || unsafe {
+                commands::allocate_memory(Argument::from_c(device), &*allocate_info, Argument::from_c(allocator))
+                    .map(|value| memory.write(value))
+            })
+        }
+
+        unsafe extern "system" fn begin_command_buffer(
+            command_buffer: vk::CommandBuffer,
+            begin_info: *const Valid<vk::CommandBufferBeginInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkBeginCommandBuffer", || unsafe {
+                commands::begin_command_buffer(Argument::from_c(command_buffer), &*begin_info)
+            })
+        }
+
+        unsafe extern "system" fn bind_buffer_memory(
+            device: vk::Device,
+            buffer: vk::Buffer,
+            memory: vk::DeviceMemory,
+            memory_offset: vk::DeviceSize,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkBindBufferMemory", || unsafe {
+                commands::bind_buffer_memory(
+                    Argument::from_c(device),
+                    Argument::from_c(buffer),
+                    Argument::from_c(memory),
+                    memory_offset,
+                )
+            })
+        }
+
+        unsafe extern "system" fn bind_buffer_memory2(
+            device: vk::Device,
+            bind_info_count: u32,
+            bind_infos: *const Valid<vk::BindBufferMemoryInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkBindBufferMemory2", || unsafe {
+                commands::bind_buffer_memory2(Argument::from_c(device), ffi::slice(bind_infos, bind_info_count as _))
+            })
+        }
+
+        unsafe extern "system" fn bind_image_memory(
+            device: vk::Device,
+            image: vk::Image,
+            memory: vk::DeviceMemory,
+            memory_offset: vk::DeviceSize,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkBindImageMemory", || unsafe {
+                commands::bind_image_memory(
+                    Argument::from_c(device),
+                    Argument::from_c(image),
+                    Argument::from_c(memory),
+                    memory_offset,
+                )
+            })
+        }
+
+        unsafe extern "system" fn bind_image_memory2(
+            device: vk::Device,
+            bind_info_count: u32,
+            bind_infos: *const Valid<vk::BindImageMemoryInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkBindImageMemory2", || unsafe {
+                commands::bind_image_memory2(Argument::from_c(device), ffi::slice(bind_infos, bind_info_count as _))
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_conditional_rendering_ext(
+            command_buffer: vk::CommandBuffer,
+            conditional_rendering_begin: *const Valid<vk::ConditionalRenderingBeginInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginConditionalRenderingEXT", || unsafe {
+                commands::cmd_begin_conditional_rendering_ext(
+                    Argument::from_c(command_buffer),
+                    &*conditional_rendering_begin,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_debug_utils_label_ext(
+            command_buffer: vk::CommandBuffer,
+            label_info: *const Valid<vk::DebugUtilsLabelEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginDebugUtilsLabelEXT", || unsafe {
+                commands::cmd_begin_debug_utils_label_ext(Argument::from_c(command_buffer), &*label_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_query(
+            command_buffer: vk::CommandBuffer,
+            query_pool: vk::QueryPool,
+            query: u32,
+            flags: vk::QueryControlFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginQuery", || unsafe {
+                commands::cmd_begin_query(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(query_pool),
+                    query,
+                    flags,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_query_indexed_ext(
+            command_buffer: vk::CommandBuffer,
+            query_pool: vk::QueryPool,
+            query: u32,
+            flags: vk::QueryControlFlags,
+            index: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginQueryIndexedEXT", || unsafe {
+                commands::cmd_begin_query_indexed_ext(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(query_pool),
+                    query,
+                    flags,
+                    index,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_render_pass(
+            command_buffer: vk::CommandBuffer,
+            render_pass_begin: *const Valid<vk::RenderPassBeginInfo>,
+            contents: vk::SubpassContents,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginRenderPass", || unsafe {
+                commands::cmd_begin_render_pass(Argument::from_c(command_buffer), &*render_pass_begin, contents)
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_render_pass2(
+            command_buffer: vk::CommandBuffer,
+            render_pass_begin: *const Valid<vk::RenderPassBeginInfo>,
+            subpass_begin_info: *const Valid<vk::SubpassBeginInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginRenderPass2", || unsafe {
+                commands::cmd_begin_render_pass2(
+                    Argument::from_c(command_buffer),
+                    &*render_pass_begin,
+                    &*subpass_begin_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_rendering(
+            command_buffer: vk::CommandBuffer,
+            rendering_info: *const Valid<vk::RenderingInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginRendering", || unsafe {
+                commands::cmd_begin_rendering(Argument::from_c(command_buffer), &*rendering_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_transform_feedback_ext(
+            command_buffer: vk::CommandBuffer,
+            first_counter_buffer: u32,
+            counter_buffer_count: u32,
+            counter_buffers: *const vk::Buffer,
+            counter_buffer_offsets: *const vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginTransformFeedbackEXT", || unsafe {
+                commands::cmd_begin_transform_feedback_ext(
+                    Argument::from_c(command_buffer),
+                    first_counter_buffer,
+                    ffi::slice(counter_buffers, counter_buffer_count as _),
+                    ffi::slice(counter_buffer_offsets, counter_buffer_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_descriptor_sets(
+            command_buffer: vk::CommandBuffer,
+            pipeline_bind_point: vk::PipelineBindPoint,
+            layout: vk::PipelineLayout,
+            first_set: u32,
+            descriptor_set_count: u32,
+            descriptor_sets: *const vk::DescriptorSet,
+            dynamic_offset_count: u32,
+            dynamic_offsets: *const u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindDescriptorSets", || unsafe {
+                commands::cmd_bind_descriptor_sets(
+                    Argument::from_c(command_buffer),
+                    pipeline_bind_point,
+                    Argument::from_c(layout),
+                    first_set,
+                    ffi::slice(descriptor_sets, descriptor_set_count as _),
+                    ffi::slice(dynamic_offsets, dynamic_offset_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_descriptor_sets2(
+            command_buffer: vk::CommandBuffer,
+            bind_descriptor_sets_info: *const Valid<vk::BindDescriptorSetsInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindDescriptorSets2", || unsafe {
+                commands::cmd_bind_descriptor_sets2(Argument::from_c(command_buffer), &*bind_descriptor_sets_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_index_buffer(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+            index_type: vk::IndexType,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindIndexBuffer", || unsafe {
+                commands::cmd_bind_index_buffer(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    index_type,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_index_buffer2(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+            size: vk::DeviceSize,
+            index_type: vk::IndexType,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindIndexBuffer2", || unsafe {
+                commands::cmd_bind_index_buffer2(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    size,
+                    index_type,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_pipeline(
+            command_buffer: vk::CommandBuffer,
+            pipeline_bind_point: vk::PipelineBindPoint,
+            pipeline: vk::Pipeline,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindPipeline", || unsafe {
+                commands::cmd_bind_pipeline(
+                    Argument::from_c(command_buffer),
+                    pipeline_bind_point,
+                    Argument::from_c(pipeline),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_transform_feedback_buffers_ext(
+            command_buffer: vk::CommandBuffer,
+            first_binding: u32,
+            binding_count: u32,
+            buffers: *const vk::Buffer,
+            offsets: *const vk::DeviceSize,
+            sizes: *const vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindTransformFeedbackBuffersEXT", || unsafe {
+                commands::cmd_bind_transform_feedback_buffers_ext(
+                    Argument::from_c(command_buffer),
+                    first_binding,
+                    ffi::slice(buffers, binding_count as _),
+                    ffi::slice(offsets, binding_count as _),
+                    ffi::slice(sizes, binding_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_vertex_buffers(
+            command_buffer: vk::CommandBuffer,
+            first_binding: u32,
+            binding_count: u32,
+            buffers: *const vk::Buffer,
+            offsets: *const vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindVertexBuffers", || unsafe {
+                commands::cmd_bind_vertex_buffers(
+                    Argument::from_c(command_buffer),
+                    first_binding,
+                    ffi::slice(buffers, binding_count as _),
+                    ffi::slice(offsets, binding_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_vertex_buffers2(
+            command_buffer: vk::CommandBuffer,
+            first_binding: u32,
+            binding_count: u32,
+            buffers: *const vk::Buffer,
+            offsets: *const vk::DeviceSize,
+            sizes: *const vk::DeviceSize,
+            strides: *const vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindVertexBuffers2", || unsafe {
+                commands::cmd_bind_vertex_buffers2(
+                    Argument::from_c(command_buffer),
+                    first_binding,
+                    ffi::slice(buffers, binding_count as _),
+                    ffi::slice(offsets, binding_count as _),
+                    ffi::slice(sizes, binding_count as _),
+                    ffi::slice(strides, binding_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_blit_image(
+            command_buffer: vk::CommandBuffer,
+            src_image: vk::Image,
+            src_image_layout: vk::ImageLayout,
+            dst_image: vk::Image,
+            dst_image_layout: vk::ImageLayout,
+            region_count: u32,
+            regions: *const vk::ImageBlit,
+            filter: vk::Filter,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBlitImage", || unsafe {
+                commands::cmd_blit_image(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(src_image),
+                    src_image_layout,
+                    Argument::from_c(dst_image),
+                    dst_image_layout,
+                    ffi::slice(regions, region_count as _),
+                    filter,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_blit_image2(
+            command_buffer: vk::CommandBuffer,
+            blit_image_info: *const Valid<vk::BlitImageInfo2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBlitImage2", || unsafe {
+                commands::cmd_blit_image2(Argument::from_c(command_buffer), &*blit_image_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_clear_attachments(
+            command_buffer: vk::CommandBuffer,
+            attachment_count: u32,
+            attachments: *const vk::ClearAttachment,
+            rect_count: u32,
+            rects: *const vk::ClearRect,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdClearAttachments", || unsafe {
+                commands::cmd_clear_attachments(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(attachments, attachment_count as _),
+                    ffi::slice(rects, rect_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_clear_color_image(
+            command_buffer: vk::CommandBuffer,
+            image: vk::Image,
+            image_layout: vk::ImageLayout,
+            color: *const vk::ClearColorValue,
+            range_count: u32,
+            ranges: *const vk::ImageSubresourceRange,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdClearColorImage", || unsafe {
+                commands::cmd_clear_color_image(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(image),
+                    image_layout,
+                    &*color,
+                    ffi::slice(ranges, range_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_clear_depth_stencil_image(
+            command_buffer: vk::CommandBuffer,
+            image: vk::Image,
+            image_layout: vk::ImageLayout,
+            depth_stencil: *const vk::ClearDepthStencilValue,
+            range_count: u32,
+            ranges: *const vk::ImageSubresourceRange,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdClearDepthStencilImage", || unsafe {
+                commands::cmd_clear_depth_stencil_image(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(image),
+                    image_layout,
+                    &*depth_stencil,
+                    ffi::slice(ranges, range_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_buffer(
+            command_buffer: vk::CommandBuffer,
+            src_buffer: vk::Buffer,
+            dst_buffer: vk::Buffer,
+            region_count: u32,
+            regions: *const vk::BufferCopy,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyBuffer", || unsafe {
+                commands::cmd_copy_buffer(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(src_buffer),
+                    Argument::from_c(dst_buffer),
+                    ffi::slice(regions, region_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_buffer2(
+            command_buffer: vk::CommandBuffer,
+            copy_buffer_info: *const Valid<vk::CopyBufferInfo2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyBuffer2", || unsafe {
+                commands::cmd_copy_buffer2(Argument::from_c(command_buffer), &*copy_buffer_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_buffer_to_image(
+            command_buffer: vk::CommandBuffer,
+            src_buffer: vk::Buffer,
+            dst_image: vk::Image,
+            dst_image_layout: vk::ImageLayout,
+            region_count: u32,
+            regions: *const vk::BufferImageCopy,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyBufferToImage", || unsafe {
+                commands::cmd_copy_buffer_to_image(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(src_buffer),
+                    Argument::from_c(dst_image),
+                    dst_image_layout,
+                    ffi::slice(regions, region_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_buffer_to_image2(
+            command_buffer: vk::CommandBuffer,
+            copy_buffer_to_image_info: *const Valid<vk::CopyBufferToImageInfo2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyBufferToImage2", || unsafe {
+                commands::cmd_copy_buffer_to_image2(Argument::from_c(command_buffer), &*copy_buffer_to_image_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_image(
+            command_buffer: vk::CommandBuffer,
+            src_image: vk::Image,
+            src_image_layout: vk::ImageLayout,
+            dst_image: vk::Image,
+            dst_image_layout: vk::ImageLayout,
+            region_count: u32,
+            regions: *const vk::ImageCopy,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyImage", || unsafe {
+                commands::cmd_copy_image(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(src_image),
+                    src_image_layout,
+                    Argument::from_c(dst_image),
+                    dst_image_layout,
+                    ffi::slice(regions, region_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_image2(
+            command_buffer: vk::CommandBuffer,
+            copy_image_info: *const Valid<vk::CopyImageInfo2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyImage2", || unsafe {
+                commands::cmd_copy_image2(Argument::from_c(command_buffer), &*copy_image_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_image_to_buffer(
+            command_buffer: vk::CommandBuffer,
+            src_image: vk::Image,
+            src_image_layout: vk::ImageLayout,
+            dst_buffer: vk::Buffer,
+            region_count: u32,
+            regions: *const vk::BufferImageCopy,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyImageToBuffer", || unsafe {
+                commands::cmd_copy_image_to_buffer(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(src_image),
+                    src_image_layout,
+                    Argument::from_c(dst_buffer),
+                    ffi::slice(regions, region_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_image_to_buffer2(
+            command_buffer: vk::CommandBuffer,
+            copy_image_to_buffer_info: *const Valid<vk::CopyImageToBufferInfo2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyImageToBuffer2", || unsafe {
+                commands::cmd_copy_image_to_buffer2(Argument::from_c(command_buffer), &*copy_image_to_buffer_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_query_pool_results(
+            command_buffer: vk::CommandBuffer,
+            query_pool: vk::QueryPool,
+            first_query: u32,
+            query_count: u32,
+            dst_buffer: vk::Buffer,
+            dst_offset: vk::DeviceSize,
+            stride: vk::DeviceSize,
+            flags: vk::QueryResultFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyQueryPoolResults", || unsafe {
+                commands::cmd_copy_query_pool_results(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(query_pool),
+                    first_query,
+                    query_count,
+                    Argument::from_c(dst_buffer),
+                    dst_offset,
+                    stride,
+                    flags,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_dispatch(
+            command_buffer: vk::CommandBuffer,
+            group_count_x: u32,
+            group_count_y: u32,
+            group_count_z: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDispatch", || unsafe {
+                commands::cmd_dispatch(Argument::from_c(command_buffer), group_count_x, group_count_y, group_count_z)
+            })
+        }
+
+        unsafe extern "system" fn cmd_dispatch_base(
+            command_buffer: vk::CommandBuffer,
+            base_group_x: u32,
+            base_group_y: u32,
+            base_group_z: u32,
+            group_count_x: u32,
+            group_count_y: u32,
+            group_count_z: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDispatchBase", || unsafe {
+                commands::cmd_dispatch_base(
+                    Argument::from_c(command_buffer),
+                    base_group_x,
+                    base_group_y,
+                    base_group_z,
+                    group_count_x,
+                    group_count_y,
+                    group_count_z,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_dispatch_indirect(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDispatchIndirect", || unsafe {
+                commands::cmd_dispatch_indirect(Argument::from_c(command_buffer), Argument::from_c(buffer), offset)
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw(
+            command_buffer: vk::CommandBuffer,
+            vertex_count: u32,
+            instance_count: u32,
+            first_vertex: u32,
+            first_instance: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDraw", || unsafe {
+                commands::cmd_draw(
+                    Argument::from_c(command_buffer),
+                    vertex_count,
+                    instance_count,
+                    first_vertex,
+                    first_instance,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indexed(
+            command_buffer: vk::CommandBuffer,
+            index_count: u32,
+            instance_count: u32,
+            first_index: u32,
+            vertex_offset: i32,
+            first_instance: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndexed", || unsafe {
+                commands::cmd_draw_indexed(
+                    Argument::from_c(command_buffer),
+                    index_count,
+                    instance_count,
+                    first_index,
+                    vertex_offset,
+                    first_instance,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indexed_indirect(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+            draw_count: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndexedIndirect", || unsafe {
+                commands::cmd_draw_indexed_indirect(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    draw_count,
+                    stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indexed_indirect_count(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+            count_buffer: vk::Buffer,
+            count_buffer_offset: vk::DeviceSize,
+            max_draw_count: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndexedIndirectCount", || unsafe {
+                commands::cmd_draw_indexed_indirect_count(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    Argument::from_c(count_buffer),
+                    count_buffer_offset,
+                    max_draw_count,
+                    stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indirect(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+            draw_count: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndirect", || unsafe {
+                commands::cmd_draw_indirect(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    draw_count,
+                    stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indirect_byte_count_ext(
+            command_buffer: vk::CommandBuffer,
+            instance_count: u32,
+            first_instance: u32,
+            counter_buffer: vk::Buffer,
+            counter_buffer_offset: vk::DeviceSize,
+            counter_offset: u32,
+            vertex_stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndirectByteCountEXT", || unsafe {
+                commands::cmd_draw_indirect_byte_count_ext(
+                    Argument::from_c(command_buffer),
+                    instance_count,
+                    first_instance,
+                    Argument::from_c(counter_buffer),
+                    counter_buffer_offset,
+                    counter_offset,
+                    vertex_stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indirect_count(
+            command_buffer: vk::CommandBuffer,
+            buffer: vk::Buffer,
+            offset: vk::DeviceSize,
+            count_buffer: vk::Buffer,
+            count_buffer_offset: vk::DeviceSize,
+            max_draw_count: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndirectCount", || unsafe {
+                commands::cmd_draw_indirect_count(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    Argument::from_c(count_buffer),
+                    count_buffer_offset,
+                    max_draw_count,
+                    stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_multi_ext(
+            command_buffer: vk::CommandBuffer,
+            draw_count: u32,
+            vertex_info: *const vk::MultiDrawInfoEXT,
+            instance_count: u32,
+            first_instance: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMultiEXT", || unsafe {
+                commands::cmd_draw_multi_ext(
+                    Argument::from_c(command_buffer),
+                    Strided::new(vertex_info, draw_count as _, stride as _),
+                    instance_count,
+                    first_instance,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_multi_indexed_ext(
+            command_buffer: vk::CommandBuffer,
+            draw_count: u32,
+            index_info: *const vk::MultiDrawIndexedInfoEXT,
+            instance_count: u32,
+            first_instance: u32,
+            stride: u32,
+            vertex_offset: *const i32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMultiIndexedEXT", || unsafe {
+                commands::cmd_draw_multi_indexed_ext(
+                    Argument::from_c(command_buffer),
+                    Strided::new(index_info, draw_count as _, stride as _),
+                    instance_count,
+                    first_instance,
+                    vertex_offset.as_ref(),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_end_conditional_rendering_ext(command_buffer: vk::CommandBuffer) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndConditionalRenderingEXT", || unsafe {
+                commands::cmd_end_conditional_rendering_ext(Argument::from_c(command_buffer))
+            })
+        }
+
+        unsafe extern "system" fn cmd_end_debug_utils_label_ext(command_buffer: vk::CommandBuffer) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndDebugUtilsLabelEXT", || unsafe {
+                commands::cmd_end_debug_utils_label_ext(Argument::from_c(command_buffer))
+            })
+        }
+
+        unsafe extern "system" fn cmd_end_query(
+            command_buffer: vk::CommandBuffer,
+            query_pool: vk::QueryPool,
+            query: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndQuery", || unsafe {
+                commands::cmd_end_query(Argument::from_c(command_buffer), Argument::from_c(query_pool), query)
+            })
+        }
+
+        unsafe extern "system" fn cmd_end_query_indexed_ext(
+            command_buffer: vk::CommandBuffer,
+            query_pool: vk::QueryPool,
+            query: u32,
+            index: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndQueryIndexedEXT", || unsafe {
+                commands::cmd_end_query_indexed_ext(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(query_pool),
+                    query,
+                    index,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_end_render_pass(command_buffer: vk::CommandBuffer) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndRenderPass", || unsafe { commands::cmd_end_render_pass(Argument::from_c(command_buffer)) })
+        }
+
+        unsafe extern "system" fn cmd_end_render_pass2(
+            command_buffer: vk::CommandBuffer,
+            subpass_end_info: *const Valid<vk::SubpassEndInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndRenderPass2", || unsafe {
+                commands::cmd_end_render_pass2(Argument::from_c(command_buffer), &*subpass_end_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_end_rendering(command_buffer: vk::CommandBuffer) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndRendering", || unsafe { commands::cmd_end_rendering(Argument::from_c(command_buffer)) })
+        }
+
+        unsafe extern "system" fn cmd_end_transform_feedback_ext(
+            command_buffer: vk::CommandBuffer,
+            first_counter_buffer: u32,
+            counter_buffer_count: u32,
+            counter_buffers: *const vk::Buffer,
+            counter_buffer_offsets: *const vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndTransformFeedbackEXT", || unsafe {
+                commands::cmd_end_transform_feedback_ext(
+                    Argument::from_c(command_buffer),
+                    first_counter_buffer,
+                    ffi::slice(counter_buffers, counter_buffer_count as _),
+                    ffi::slice(counter_buffer_offsets, counter_buffer_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_execute_commands(
+            command_buffer: vk::CommandBuffer,
+            command_buffer_count: u32,
+            command_buffers: *const vk::CommandBuffer,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdExecuteCommands", || unsafe {
+                commands::cmd_execute_commands(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(command_buffers, command_buffer_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_fill_buffer(
+            command_buffer: vk::CommandBuffer,
+            dst_buffer: vk::Buffer,
+            dst_offset: vk::DeviceSize,
+            size: vk::DeviceSize,
+            data: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdFillBuffer", || unsafe {
+                commands::cmd_fill_buffer(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(dst_buffer),
+                    dst_offset,
+                    size,
+                    data,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_insert_debug_utils_label_ext(
+            command_buffer: vk::CommandBuffer,
+            label_info: *const Valid<vk::DebugUtilsLabelEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdInsertDebugUtilsLabelEXT", || unsafe {
+                commands::cmd_insert_debug_utils_label_ext(Argument::from_c(command_buffer), &*label_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_next_subpass(command_buffer: vk::CommandBuffer, contents: vk::SubpassContents) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdNextSubpass", || unsafe {
+                commands::cmd_next_subpass(Argument::from_c(command_buffer), contents)
+            })
+        }
+
+        unsafe extern "system" fn cmd_next_subpass2(
+            command_buffer: vk::CommandBuffer,
+            subpass_begin_info: *const Valid<vk::SubpassBeginInfo>,
+            subpass_end_info: *const Valid<vk::SubpassEndInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdNextSubpass2", || unsafe {
+                commands::cmd_next_subpass2(
+                    Argument::from_c(command_buffer),
+                    &*subpass_begin_info,
+                    &*subpass_end_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_pipeline_barrier(
+            command_buffer: vk::CommandBuffer,
+            src_stage_mask: vk::PipelineStageFlags,
+            dst_stage_mask: vk::PipelineStageFlags,
+            dependency_flags: vk::DependencyFlags,
+            memory_barrier_count: u32,
+            memory_barriers: *const Valid<vk::MemoryBarrier>,
+            buffer_memory_barrier_count: u32,
+            buffer_memory_barriers: *const Valid<vk::BufferMemoryBarrier>,
+            image_memory_barrier_count: u32,
+            image_memory_barriers: *const Valid<vk::ImageMemoryBarrier>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPipelineBarrier", || unsafe {
+                commands::cmd_pipeline_barrier(
+                    Argument::from_c(command_buffer),
+                    src_stage_mask,
+                    dst_stage_mask,
+                    dependency_flags,
+                    ffi::slice(memory_barriers, memory_barrier_count as _),
+                    ffi::slice(buffer_memory_barriers, buffer_memory_barrier_count as _),
+                    ffi::slice(image_memory_barriers, image_memory_barrier_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_pipeline_barrier2(
+            command_buffer: vk::CommandBuffer,
+            dependency_info: *const Valid<vk::DependencyInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPipelineBarrier2", || unsafe {
+                commands::cmd_pipeline_barrier2(Argument::from_c(command_buffer), &*dependency_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_constants(
+            command_buffer: vk::CommandBuffer,
+            layout: vk::PipelineLayout,
+            stage_flags: vk::ShaderStageFlags,
+            offset: u32,
+            size: u32,
+            values: *const u8,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushConstants", || unsafe {
+                commands::cmd_push_constants(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(layout),
+                    stage_flags,
+                    offset,
+                    ffi::slice(values, size as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_constants2(
+            command_buffer: vk::CommandBuffer,
+            push_constants_info: *const Valid<vk::PushConstantsInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushConstants2", || unsafe {
+                commands::cmd_push_constants2(Argument::from_c(command_buffer), &*push_constants_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_descriptor_set(
+            command_buffer: vk::CommandBuffer,
+            pipeline_bind_point: vk::PipelineBindPoint,
+            layout: vk::PipelineLayout,
+            set: u32,
+            descriptor_write_count: u32,
+            descriptor_writes: *const Valid<vk::WriteDescriptorSet>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushDescriptorSet", || unsafe {
+                commands::cmd_push_descriptor_set(
+                    Argument::from_c(command_buffer),
+                    pipeline_bind_point,
+                    Argument::from_c(layout),
+                    set,
+                    ffi::slice(descriptor_writes, descriptor_write_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_descriptor_set2(
+            command_buffer: vk::CommandBuffer,
+            push_descriptor_set_info: *const Valid<vk::PushDescriptorSetInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushDescriptorSet2", || unsafe {
+                commands::cmd_push_descriptor_set2(Argument::from_c(command_buffer), &*push_descriptor_set_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_descriptor_set_with_template(
+            command_buffer: vk::CommandBuffer,
+            descriptor_update_template: vk::DescriptorUpdateTemplate,
+            layout: vk::PipelineLayout,
+            set: u32,
+            data: *const u8,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushDescriptorSetWithTemplate", || unsafe {
+                commands::cmd_push_descriptor_set_with_template(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(descriptor_update_template),
+                    Argument::from_c(layout),
+                    set,
+                    data,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_descriptor_set_with_template2(
+            command_buffer: vk::CommandBuffer,
+            push_descriptor_set_with_template_info: *const Valid<vk::PushDescriptorSetWithTemplateInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushDescriptorSetWithTemplate2", || unsafe {
+                commands::cmd_push_descriptor_set_with_template2(
+                    Argument::from_c(command_buffer),
+                    &*push_descriptor_set_with_template_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_reset_event(
+            command_buffer: vk::CommandBuffer,
+            event: vk::Event,
+            stage_mask: vk::PipelineStageFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdResetEvent", || unsafe {
+                commands::cmd_reset_event(Argument::from_c(command_buffer), Argument::from_c(event), stage_mask)
+            })
+        }
+
+        unsafe extern "system" fn cmd_reset_event2(
+            command_buffer: vk::CommandBuffer,
+            event: vk::Event,
+            stage_mask: vk::PipelineStageFlags2,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdResetEvent2", || unsafe {
+                commands::cmd_reset_event2(Argument::from_c(command_buffer), Argument::from_c(event), stage_mask)
+            })
+        }
+
+        unsafe extern "system" fn cmd_reset_query_pool(
+            command_buffer: vk::CommandBuffer,
+            query_pool: vk::QueryPool,
+            first_query: u32,
+            query_count: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdResetQueryPool", || unsafe {
+                commands::cmd_reset_query_pool(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(query_pool),
+                    first_query,
+                    query_count,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_resolve_image(
+            command_buffer: vk::CommandBuffer,
+            src_image: vk::Image,
+            src_image_layout: vk::ImageLayout,
+            dst_image: vk::Image,
+            dst_image_layout: vk::ImageLayout,
+            region_count: u32,
+            regions: *const vk::ImageResolve,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdResolveImage", || unsafe {
+                commands::cmd_resolve_image(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(src_image),
+                    src_image_layout,
+                    Argument::from_c(dst_image),
+                    dst_image_layout,
+                    ffi::slice(regions, region_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_resolve_image2(
+            command_buffer: vk::CommandBuffer,
+            resolve_image_info: *const Valid<vk::ResolveImageInfo2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdResolveImage2", || unsafe {
+                commands::cmd_resolve_image2(Argument::from_c(command_buffer), &*resolve_image_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_alpha_to_coverage_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            alpha_to_coverage_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetAlphaToCoverageEnableEXT", || unsafe {
+                commands::cmd_set_alpha_to_coverage_enable_ext(
+                    Argument::from_c(command_buffer),
+                    alpha_to_coverage_enable != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_alpha_to_one_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            alpha_to_one_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetAlphaToOneEnableEXT", || unsafe {
+                commands::cmd_set_alpha_to_one_enable_ext(Argument::from_c(command_buffer), alpha_to_one_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_blend_constants(
+            command_buffer: vk::CommandBuffer,
+            blend_constants: *const [f32; 4],
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetBlendConstants", || unsafe {
+                commands::cmd_set_blend_constants(Argument::from_c(command_buffer), *blend_constants)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_color_blend_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            first_attachment: u32,
+            attachment_count: u32,
+            color_blend_enables: *const vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetColorBlendEnableEXT", || unsafe {
+                commands::cmd_set_color_blend_enable_ext(
+                    Argument::from_c(command_buffer),
+                    first_attachment,
+                    ffi::slice(color_blend_enables, attachment_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_color_blend_equation_ext(
+            command_buffer: vk::CommandBuffer,
+            first_attachment: u32,
+            attachment_count: u32,
+            color_blend_equations: *const vk::ColorBlendEquationEXT,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetColorBlendEquationEXT", || unsafe {
+                commands::cmd_set_color_blend_equation_ext(
+                    Argument::from_c(command_buffer),
+                    first_attachment,
+                    ffi::slice(color_blend_equations, attachment_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_color_write_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            attachment_count: u32,
+            color_write_enables: *const vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetColorWriteEnableEXT", || unsafe {
+                commands::cmd_set_color_write_enable_ext(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(color_write_enables, attachment_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_color_write_mask_ext(
+            command_buffer: vk::CommandBuffer,
+            first_attachment: u32,
+            attachment_count: u32,
+            color_write_masks: *const vk::ColorComponentFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetColorWriteMaskEXT", || unsafe {
+                commands::cmd_set_color_write_mask_ext(
+                    Argument::from_c(command_buffer),
+                    first_attachment,
+                    ffi::slice(color_write_masks, attachment_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_cull_mode(command_buffer: vk::CommandBuffer, cull_mode: vk::CullModeFlags) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCullMode", || unsafe {
+                commands::cmd_set_cull_mode(Argument::from_c(command_buffer), cull_mode)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_bias(
+            command_buffer: vk::CommandBuffer,
+            depth_bias_constant_factor: f32,
+            depth_bias_clamp: f32,
+            depth_bias_slope_factor: f32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthBias", || unsafe {
+                commands::cmd_set_depth_bias(
+                    Argument::from_c(command_buffer),
+                    depth_bias_constant_factor,
+                    depth_bias_clamp,
+                    depth_bias_slope_factor,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_bias_enable(
+            command_buffer: vk::CommandBuffer,
+            depth_bias_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthBiasEnable", || unsafe {
+                commands::cmd_set_depth_bias_enable(Argument::from_c(command_buffer), depth_bias_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_bounds(
+            command_buffer: vk::CommandBuffer,
+            min_depth_bounds: f32,
+            max_depth_bounds: f32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthBounds", || unsafe {
+                commands::cmd_set_depth_bounds(Argument::from_c(command_buffer), min_depth_bounds, max_depth_bounds)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_bounds_test_enable(
+            command_buffer: vk::CommandBuffer,
+            depth_bounds_test_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthBoundsTestEnable", || unsafe {
+                commands::cmd_set_depth_bounds_test_enable(
+                    Argument::from_c(command_buffer),
+                    depth_bounds_test_enable != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_clamp_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            depth_clamp_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthClampEnableEXT", || unsafe {
+                commands::cmd_set_depth_clamp_enable_ext(Argument::from_c(command_buffer), depth_clamp_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_clip_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            depth_clip_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthClipEnableEXT", || unsafe {
+                commands::cmd_set_depth_clip_enable_ext(Argument::from_c(command_buffer), depth_clip_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_clip_negative_one_to_one_ext(
+            command_buffer: vk::CommandBuffer,
+            negative_one_to_one: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthClipNegativeOneToOneEXT", || unsafe {
+                commands::cmd_set_depth_clip_negative_one_to_one_ext(
+                    Argument::from_c(command_buffer),
+                    negative_one_to_one != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_compare_op(
+            command_buffer: vk::CommandBuffer,
+            depth_compare_op: vk::CompareOp,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthCompareOp", || unsafe {
+                commands::cmd_set_depth_compare_op(Argument::from_c(command_buffer), depth_compare_op)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_test_enable(
+            command_buffer: vk::CommandBuffer,
+            depth_test_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthTestEnable", || unsafe {
+                commands::cmd_set_depth_test_enable(Argument::from_c(command_buffer), depth_test_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_write_enable(
+            command_buffer: vk::CommandBuffer,
+            depth_write_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthWriteEnable", || unsafe {
+                commands::cmd_set_depth_write_enable(Argument::from_c(command_buffer), depth_write_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_device_mask(command_buffer: vk::CommandBuffer, device_mask: u32) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDeviceMask", || unsafe {
+                commands::cmd_set_device_mask(Argument::from_c(command_buffer), device_mask)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_event(
+            command_buffer: vk::CommandBuffer,
+            event: vk::Event,
+            stage_mask: vk::PipelineStageFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetEvent", || unsafe {
+                commands::cmd_set_event(Argument::from_c(command_buffer), Argument::from_c(event), stage_mask)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_event2(
+            command_buffer: vk::CommandBuffer,
+            event: vk::Event,
+            dependency_info: *const Valid<vk::DependencyInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetEvent2", || unsafe {
+                commands::cmd_set_event2(Argument::from_c(command_buffer), Argument::from_c(event), &*dependency_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_front_face(command_buffer: vk::CommandBuffer, front_face: vk::FrontFace) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetFrontFace", || unsafe {
+                commands::cmd_set_front_face(Argument::from_c(command_buffer), front_face)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_line_rasterization_mode_ext(
+            command_buffer: vk::CommandBuffer,
+            line_rasterization_mode: vk::LineRasterizationMode,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetLineRasterizationModeEXT", || unsafe {
+                commands::cmd_set_line_rasterization_mode_ext(
+                    Argument::from_c(command_buffer),
+                    line_rasterization_mode,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_line_stipple(
+            command_buffer: vk::CommandBuffer,
+            line_stipple_factor: u32,
+            line_stipple_pattern: u16,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetLineStipple", || unsafe {
+                commands::cmd_set_line_stipple(
+                    Argument::from_c(command_buffer),
+                    line_stipple_factor,
+                    line_stipple_pattern,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_line_stipple_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            stippled_line_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetLineStippleEnableEXT", || unsafe {
+                commands::cmd_set_line_stipple_enable_ext(Argument::from_c(command_buffer), stippled_line_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_line_width(command_buffer: vk::CommandBuffer, line_width: f32) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetLineWidth", || unsafe {
+                commands::cmd_set_line_width(Argument::from_c(command_buffer), line_width)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_logic_op_ext(command_buffer: vk::CommandBuffer, logic_op: vk::LogicOp) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetLogicOpEXT", || unsafe {
+                commands::cmd_set_logic_op_ext(Argument::from_c(command_buffer), logic_op)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_logic_op_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            logic_op_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetLogicOpEnableEXT", || unsafe {
+                commands::cmd_set_logic_op_enable_ext(Argument::from_c(command_buffer), logic_op_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_patch_control_points_ext(
+            command_buffer: vk::CommandBuffer,
+            patch_control_points: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetPatchControlPointsEXT", || unsafe {
+                commands::cmd_set_patch_control_points_ext(Argument::from_c(command_buffer), patch_control_points)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_polygon_mode_ext(
+            command_buffer: vk::CommandBuffer,
+            polygon_mode: vk::PolygonMode,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetPolygonModeEXT", || unsafe {
+                commands::cmd_set_polygon_mode_ext(Argument::from_c(command_buffer), polygon_mode)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_primitive_restart_enable(
+            command_buffer: vk::CommandBuffer,
+            primitive_restart_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetPrimitiveRestartEnable", || unsafe {
+                commands::cmd_set_primitive_restart_enable(
+                    Argument::from_c(command_buffer),
+                    primitive_restart_enable != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_primitive_topology(
+            command_buffer: vk::CommandBuffer,
+            primitive_topology: vk::PrimitiveTopology,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetPrimitiveTopology", || unsafe {
+                commands::cmd_set_primitive_topology(Argument::from_c(command_buffer), primitive_topology)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_provoking_vertex_mode_ext(
+            command_buffer: vk::CommandBuffer,
+            provoking_vertex_mode: vk::ProvokingVertexModeEXT,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetProvokingVertexModeEXT", || unsafe {
+                commands::cmd_set_provoking_vertex_mode_ext(Argument::from_c(command_buffer), provoking_vertex_mode)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_rasterization_samples_ext(
+            command_buffer: vk::CommandBuffer,
+            rasterization_samples: vk::SampleCountFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRasterizationSamplesEXT", || unsafe {
+                commands::cmd_set_rasterization_samples_ext(Argument::from_c(command_buffer), rasterization_samples)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_rasterization_stream_ext(
+            command_buffer: vk::CommandBuffer,
+            rasterization_stream: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRasterizationStreamEXT", || unsafe {
+                commands::cmd_set_rasterization_stream_ext(Argument::from_c(command_buffer), rasterization_stream)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_rasterizer_discard_enable(
+            command_buffer: vk::CommandBuffer,
+            rasterizer_discard_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRasterizerDiscardEnable", || unsafe {
+                commands::cmd_set_rasterizer_discard_enable(
+                    Argument::from_c(command_buffer),
+                    rasterizer_discard_enable != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_rendering_attachment_locations(
+            command_buffer: vk::CommandBuffer,
+            location_info: *const Valid<vk::RenderingAttachmentLocationInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRenderingAttachmentLocations", || unsafe {
+                commands::cmd_set_rendering_attachment_locations(Argument::from_c(command_buffer), &*location_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_rendering_input_attachment_indices(
+            command_buffer: vk::CommandBuffer,
+            input_attachment_index_info: *const Valid<vk::RenderingInputAttachmentIndexInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRenderingInputAttachmentIndices", || unsafe {
+                commands::cmd_set_rendering_input_attachment_indices(
+                    Argument::from_c(command_buffer),
+                    &*input_attachment_index_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_sample_mask_ext(
+            command_buffer: vk::CommandBuffer,
+            samples: vk::SampleCountFlags,
+            sample_mask: *const vk::SampleMask,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetSampleMaskEXT", || unsafe {
+                commands::cmd_set_sample_mask_ext(Argument::from_c(command_buffer), samples, sample_mask.as_ref())
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_scissor(
+            command_buffer: vk::CommandBuffer,
+            first_scissor: u32,
+            scissor_count: u32,
+            scissors: *const vk::Rect2D,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetScissor", || unsafe {
+                commands::cmd_set_scissor(
+                    Argument::from_c(command_buffer),
+                    first_scissor,
+                    ffi::slice(scissors, scissor_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_scissor_with_count(
+            command_buffer: vk::CommandBuffer,
+            scissor_count: u32,
+            scissors: *const vk::Rect2D,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetScissorWithCount", || unsafe {
+                commands::cmd_set_scissor_with_count(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(scissors, scissor_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_stencil_compare_mask(
+            command_buffer: vk::CommandBuffer,
+            face_mask: vk::StencilFaceFlags,
+            compare_mask: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetStencilCompareMask", || unsafe {
+                commands::cmd_set_stencil_compare_mask(Argument::from_c(command_buffer), face_mask, compare_mask)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_stencil_op(
+            command_buffer: vk::CommandBuffer,
+            face_mask: vk::StencilFaceFlags,
+            fail_op: vk::StencilOp,
+            pass_op: vk::StencilOp,
+            depth_fail_op: vk::StencilOp,
+            compare_op: vk::CompareOp,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetStencilOp", || unsafe {
+                commands::cmd_set_stencil_op(
+                    Argument::from_c(command_buffer),
+                    face_mask,
+                    fail_op,
+                    pass_op,
+                    depth_fail_op,
+                    compare_op,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_stencil_reference(
+            command_buffer: vk::CommandBuffer,
+            face_mask: vk::StencilFaceFlags,
+            reference: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetStencilReference", || unsafe {
+                commands::cmd_set_stencil_reference(Argument::from_c(command_buffer), face_mask, reference)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_stencil_test_enable(
+            command_buffer: vk::CommandBuffer,
+            stencil_test_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetStencilTestEnable", || unsafe {
+                commands::cmd_set_stencil_test_enable(Argument::from_c(command_buffer), stencil_test_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_stencil_write_mask(
+            command_buffer: vk::CommandBuffer,
+            face_mask: vk::StencilFaceFlags,
+            write_mask: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetStencilWriteMask", || unsafe {
+                commands::cmd_set_stencil_write_mask(Argument::from_c(command_buffer), face_mask, write_mask)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_tessellation_domain_origin_ext(
+            command_buffer: vk::CommandBuffer,
+            domain_origin: vk::TessellationDomainOrigin,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetTessellationDomainOriginEXT", || unsafe {
+                commands::cmd_set_tessellation_domain_origin_ext(Argument::from_c(command_buffer), domain_origin)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_vertex_input_ext(
+            command_buffer: vk::CommandBuffer,
+            vertex_binding_description_count: u32,
+            vertex_binding_descriptions: *const Valid<vk::VertexInputBindingDescription2EXT>,
+            vertex_attribute_description_count: u32,
+            vertex_attribute_descriptions: *const Valid<vk::VertexInputAttributeDescription2EXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetVertexInputEXT", || unsafe {
+                commands::cmd_set_vertex_input_ext(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(vertex_binding_descriptions, vertex_binding_description_count as _),
+                    ffi::slice(vertex_attribute_descriptions, vertex_attribute_description_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_viewport(
+            command_buffer: vk::CommandBuffer,
+            first_viewport: u32,
+            viewport_count: u32,
+            viewports: *const vk::Viewport,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetViewport", || unsafe {
+                commands::cmd_set_viewport(
+                    Argument::from_c(command_buffer),
+                    first_viewport,
+                    ffi::slice(viewports, viewport_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_viewport_with_count(
+            command_buffer: vk::CommandBuffer,
+            viewport_count: u32,
+            viewports: *const vk::Viewport,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetViewportWithCount", || unsafe {
+                commands::cmd_set_viewport_with_count(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(viewports, viewport_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_update_buffer(
+            command_buffer: vk::CommandBuffer,
+            dst_buffer: vk::Buffer,
+            dst_offset: vk::DeviceSize,
+            data_size: vk::DeviceSize,
+            data: *const u8,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdUpdateBuffer", || unsafe {
+                commands::cmd_update_buffer(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(dst_buffer),
+                    dst_offset,
+                    ffi::slice(data, data_size as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_wait_events(
+            command_buffer: vk::CommandBuffer,
+            event_count: u32,
+            events: *const vk::Event,
+            src_stage_mask: vk::PipelineStageFlags,
+            dst_stage_mask: vk::PipelineStageFlags,
+            memory_barrier_count: u32,
+            memory_barriers: *const Valid<vk::MemoryBarrier>,
+            buffer_memory_barrier_count: u32,
+            buffer_memory_barriers: *const Valid<vk::BufferMemoryBarrier>,
+            image_memory_barrier_count: u32,
+            image_memory_barriers: *const Valid<vk::ImageMemoryBarrier>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWaitEvents", || unsafe {
+                commands::cmd_wait_events(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(events, event_count as _),
+                    src_stage_mask,
+                    dst_stage_mask,
+                    ffi::slice(memory_barriers, memory_barrier_count as _),
+                    ffi::slice(buffer_memory_barriers, buffer_memory_barrier_count as _),
+                    ffi::slice(image_memory_barriers, image_memory_barrier_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_wait_events2(
+            command_buffer: vk::CommandBuffer,
+            event_count: u32,
+            events: *const vk::Event,
+            dependency_infos: *const Valid<vk::DependencyInfo>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWaitEvents2", || unsafe {
+                commands::cmd_wait_events2(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(events, event_count as _),
+                    ffi::slice(dependency_infos, event_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_write_timestamp(
+            command_buffer: vk::CommandBuffer,
+            pipeline_stage: vk::PipelineStageFlags,
+            query_pool: vk::QueryPool,
+            query: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWriteTimestamp", || unsafe {
+                commands::cmd_write_timestamp(
+                    Argument::from_c(command_buffer),
+                    pipeline_stage,
+                    Argument::from_c(query_pool),
+                    query,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_write_timestamp2(
+            command_buffer: vk::CommandBuffer,
+            stage: vk::PipelineStageFlags2,
+            query_pool: vk::QueryPool,
+            query: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWriteTimestamp2", || unsafe {
+                commands::cmd_write_timestamp2(
+                    Argument::from_c(command_buffer),
+                    stage,
+                    Argument::from_c(query_pool),
+                    query,
+                )
+            })
+        }
+
+        unsafe extern "system" fn copy_image_to_image(
+            device: vk::Device,
+            copy_image_to_image_info: *const Valid<vk::CopyImageToImageInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCopyImageToImage", || unsafe {
+                commands::copy_image_to_image(Argument::from_c(device), &*copy_image_to_image_info)
+            })
+        }
+
+        unsafe extern "system" fn copy_image_to_memory(
+            device: vk::Device,
+            copy_image_to_memory_info: *const Valid<vk::CopyImageToMemoryInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCopyImageToMemory", || unsafe {
+                commands::copy_image_to_memory(Argument::from_c(device), &*copy_image_to_memory_info)
+            })
+        }
+
+        unsafe extern "system" fn copy_memory_to_image(
+            device: vk::Device,
+            copy_memory_to_image_info: *const Valid<vk::CopyMemoryToImageInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCopyMemoryToImage", || unsafe {
+                commands::copy_memory_to_image(Argument::from_c(device), &*copy_memory_to_image_info)
+            })
+        }
+
+        unsafe extern "system" fn create_buffer(
+            device: vk::Device,
+            create_info: *const Valid<vk::BufferCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            buffer: *mut vk::Buffer,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateBuffer", || unsafe {
+                commands::create_buffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| buffer.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_buffer_view(
+            device: vk::Device,
+            create_info: *const Valid<vk::BufferViewCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            view: *mut vk::BufferView,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateBufferView", || unsafe {
+                commands::create_buffer_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| view.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_command_pool(
+            device: vk::Device,
+            create_info: *const Valid<vk::CommandPoolCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            command_pool: *mut vk::CommandPool,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateCommandPool", || unsafe {
+                commands::create_command_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| command_pool.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_compute_pipelines(
+            device: vk::Device,
+            pipeline_cache: vk::PipelineCache,
+            create_info_count: u32,
+            create_infos: *const Valid<vk::ComputePipelineCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            pipelines: *mut vk::Pipeline,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateComputePipelines", || unsafe {
+                commands::create_compute_pipelines(
+                    Argument::from_c(device),
+                    Argument::from_c(pipeline_cache),
+                    ffi::slice(create_infos, create_info_count as _),
+                    Argument::from_c(allocator),
+                    ffi::slice_mut(pipelines, create_info_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn create_debug_utils_messenger_ext(
+            instance: vk::Instance,
+            create_info: *const Valid<vk::DebugUtilsMessengerCreateInfoEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            messenger: *mut vk::DebugUtilsMessengerEXT,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDebugUtilsMessengerEXT", || unsafe {
+                commands::create_debug_utils_messenger_ext(
+                    Argument::from_c(instance),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|value| messenger.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_descriptor_pool(
+            device: vk::Device,
+            create_info: *const Valid<vk::DescriptorPoolCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            descriptor_pool: *mut vk::DescriptorPool,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDescriptorPool", || unsafe {
+                commands::create_descriptor_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| descriptor_pool.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_descriptor_set_layout(
+            device: vk::Device,
+            create_info: *const Valid<vk::DescriptorSetLayoutCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            set_layout: *mut vk::DescriptorSetLayout,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDescriptorSetLayout", || unsafe {
+                commands::create_descriptor_set_layout(
+                    Argument::from_c(device),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|value| set_layout.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_descriptor_update_template(
+            device: vk::Device,
+            create_info: *const Valid<vk::DescriptorUpdateTemplateCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            descriptor_update_template: *mut vk::DescriptorUpdateTemplate,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDescriptorUpdateTemplate", || unsafe {
+                commands::create_descriptor_update_template(
+                    Argument::from_c(device),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|value| descriptor_update_template.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_device(
+            physical_device: vk::PhysicalDevice,
+            create_info: *const Valid<vk::DeviceCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            device: *mut vk::Device,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDevice", || unsafe {
+                commands::create_device(Argument::from_c(physical_device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| device.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_event(
+            device: vk::Device,
+            create_info: *const Valid<vk::EventCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            event: *mut vk::Event,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateEvent", || unsafe {
+                commands::create_event(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| event.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_fence(
+            device: vk::Device,
+            create_info: *const Valid<vk::FenceCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            fence: *mut vk::Fence,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateFence", || unsafe {
+                commands::create_fence(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| fence.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_framebuffer(
+            device: vk::Device,
+            create_info: *const Valid<vk::FramebufferCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            framebuffer: *mut vk::Framebuffer,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateFramebuffer", || unsafe {
+                commands::create_framebuffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| framebuffer.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_graphics_pipelines(
+            device: vk::Device,
+            pipeline_cache: vk::PipelineCache,
+            create_info_count: u32,
+            create_infos: *const Valid<vk::GraphicsPipelineCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            pipelines: *mut vk::Pipeline,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateGraphicsPipelines", || unsafe {
+                commands::create_graphics_pipelines(
+                    Argument::from_c(device),
+                    Argument::from_c(pipeline_cache),
+                    ffi::slice(create_infos, create_info_count as _),
+                    Argument::from_c(allocator),
+                    ffi::slice_mut(pipelines, create_info_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn create_image(
+            device: vk::Device,
+            create_info: *const Valid<vk::ImageCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            image: *mut vk::Image,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateImage", || unsafe {
+                commands::create_image(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| image.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_image_view(
+            device: vk::Device,
+            create_info: *const Valid<vk::ImageViewCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            view: *mut vk::ImageView,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateImageView", || unsafe {
+                commands::create_image_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| view.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_instance(
+            create_info: *const Valid<vk::InstanceCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            instance: *mut vk::Instance,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateInstance", || unsafe {
+                commands::create_instance(&*create_info, Argument::from_c(allocator))
+                    .map(|value| instance.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_pipeline_cache(
+            device: vk::Device,
+            create_info: *const Valid<vk::PipelineCacheCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            pipeline_cache: *mut vk::PipelineCache,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreatePipelineCache", || unsafe {
+                commands::create_pipeline_cache(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| pipeline_cache.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_pipeline_layout(
+            device: vk::Device,
+            create_info: *const Valid<vk::PipelineLayoutCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            pipeline_layout: *mut vk::PipelineLayout,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreatePipelineLayout", || unsafe {
+                commands::create_pipeline_layout(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| pipeline_layout.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_private_data_slot(
+            device: vk::Device,
+            create_info: *const Valid<vk::PrivateDataSlotCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            private_data_slot: *mut vk::PrivateDataSlot,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreatePrivateDataSlot", || unsafe {
+                commands::create_private_data_slot(
+                    Argument::from_c(device),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|value| private_data_slot.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_query_pool(
+            device: vk::Device,
+            create_info: *const Valid<vk::QueryPoolCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            query_pool: *mut vk::QueryPool,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateQueryPool", || unsafe {
+                commands::create_query_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| query_pool.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_render_pass(
+            device: vk::Device,
+            create_info: *const Valid<vk::RenderPassCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            render_pass: *mut vk::RenderPass,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateRenderPass", || unsafe {
+                commands::create_render_pass(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| render_pass.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_render_pass2(
+            device: vk::Device,
+            create_info: *const Valid<vk::RenderPassCreateInfo2>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            render_pass: *mut vk::RenderPass,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateRenderPass2", || unsafe {
+                commands::create_render_pass2(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| render_pass.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_sampler(
+            device: vk::Device,
+            create_info: *const Valid<vk::SamplerCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            sampler: *mut vk::Sampler,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateSampler", || unsafe {
+                commands::create_sampler(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| sampler.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_sampler_ycbcr_conversion(
+            device: vk::Device,
+            create_info: *const Valid<vk::SamplerYcbcrConversionCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            ycbcr_conversion: *mut vk::SamplerYcbcrConversion,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateSamplerYcbcrConversion", || unsafe {
+                commands::create_sampler_ycbcr_conversion(
+                    Argument::from_c(device),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|value| ycbcr_conversion.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_semaphore(
+            device: vk::Device,
+            create_info: *const Valid<vk::SemaphoreCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            semaphore: *mut vk::Semaphore,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateSemaphore", || unsafe {
+                commands::create_semaphore(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| semaphore.write(value))
+            })
+        }
+
+        unsafe extern "system" fn create_shader_module(
+            device: vk::Device,
+            create_info: *const Valid<vk::ShaderModuleCreateInfo>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            shader_module: *mut vk::ShaderModule,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateShaderModule", || unsafe {
+                commands::create_shader_module(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|value| shader_module.write(value))
+            })
+        }
+
+        unsafe extern "system" fn destroy_buffer(
+            device: vk::Device,
+            buffer: vk::Buffer,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyBuffer", || unsafe {
+                commands::destroy_buffer(
+                    Argument::from_c(device),
+                    Argument::from_c(buffer),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_buffer_view(
+            device: vk::Device,
+            buffer_view: vk::BufferView,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyBufferView", || unsafe {
+                commands::destroy_buffer_view(
+                    Argument::from_c(device),
+                    Argument::from_c(buffer_view),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_command_pool(
+            device: vk::Device,
+            command_pool: vk::CommandPool,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyCommandPool", || unsafe {
+                commands::destroy_command_pool(
+                    Argument::from_c(device),
+                    Argument::from_c(command_pool),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_debug_utils_messenger_ext(
+            instance: vk::Instance,
+            messenger: vk::DebugUtilsMessengerEXT,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDebugUtilsMessengerEXT", || unsafe {
+                commands::destroy_debug_utils_messenger_ext(
+                    Argument::from_c(instance),
+                    Argument::from_c(messenger),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_descriptor_pool(
+            device: vk::Device,
+            descriptor_pool: vk::DescriptorPool,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDescriptorPool", || unsafe {
+                commands::destroy_descriptor_pool(
+                    Argument::from_c(device),
+                    Argument::from_c(descriptor_pool),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_descriptor_set_layout(
+            device: vk::Device,
+            descriptor_set_layout: vk::DescriptorSetLayout,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDescriptorSetLayout", || unsafe {
+                commands::destroy_descriptor_set_layout(
+                    Argument::from_c(device),
+                    Argument::from_c(descriptor_set_layout),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_descriptor_update_template(
+            device: vk::Device,
+            descriptor_update_template: vk::DescriptorUpdateTemplate,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDescriptorUpdateTemplate", || unsafe {
+                commands::destroy_descriptor_update_template(
+                    Argument::from_c(device),
+                    Argument::from_c(descriptor_update_template),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_device(
+            device: vk::Device,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDevice", || unsafe {
+                commands::destroy_device(Argument::from_c(device), Argument::from_c(allocator))
+            })
+        }
+
+        unsafe extern "system" fn destroy_event(
+            device: vk::Device,
+            event: vk::Event,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyEvent", || unsafe {
+                commands::destroy_event(
+                    Argument::from_c(device),
+                    Argument::from_c(event),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_fence(
+            device: vk::Device,
+            fence: vk::Fence,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyFence", || unsafe {
+                commands::destroy_fence(
+                    Argument::from_c(device),
+                    Argument::from_c(fence),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_framebuffer(
+            device: vk::Device,
+            framebuffer: vk::Framebuffer,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyFramebuffer", || unsafe {
+                commands::destroy_framebuffer(
+                    Argument::from_c(device),
+                    Argument::from_c(framebuffer),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_image(
+            device: vk::Device,
+            image: vk::Image,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyImage", || unsafe {
+                commands::destroy_image(
+                    Argument::from_c(device),
+                    Argument::from_c(image),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_image_view(
+            device: vk::Device,
+            image_view: vk::ImageView,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyImageView", || unsafe {
+                commands::destroy_image_view(
+                    Argument::from_c(device),
+                    Argument::from_c(image_view),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_instance(
+            instance: vk::Instance,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyInstance", || unsafe {
+                commands::destroy_instance(Argument::from_c(instance), Argument::from_c(allocator))
+            })
+        }
+
+        unsafe extern "system" fn destroy_pipeline(
+            device: vk::Device,
+            pipeline: vk::Pipeline,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyPipeline", || unsafe {
+                commands::destroy_pipeline(
+                    Argument::from_c(device),
+                    Argument::from_c(pipeline),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_pipeline_cache(
+            device: vk::Device,
+            pipeline_cache: vk::PipelineCache,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyPipelineCache", || unsafe {
+                commands::destroy_pipeline_cache(
+                    Argument::from_c(device),
+                    Argument::from_c(pipeline_cache),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_pipeline_layout(
+            device: vk::Device,
+            pipeline_layout: vk::PipelineLayout,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyPipelineLayout", || unsafe {
+                commands::destroy_pipeline_layout(
+                    Argument::from_c(device),
+                    Argument::from_c(pipeline_layout),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_private_data_slot(
+            device: vk::Device,
+            private_data_slot: vk::PrivateDataSlot,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyPrivateDataSlot", || unsafe {
+                commands::destroy_private_data_slot(
+                    Argument::from_c(device),
+                    Argument::from_c(private_data_slot),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_query_pool(
+            device: vk::Device,
+            query_pool: vk::QueryPool,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyQueryPool", || unsafe {
+                commands::destroy_query_pool(
+                    Argument::from_c(device),
+                    Argument::from_c(query_pool),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_render_pass(
+            device: vk::Device,
+            render_pass: vk::RenderPass,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyRenderPass", || unsafe {
+                commands::destroy_render_pass(
+                    Argument::from_c(device),
+                    Argument::from_c(render_pass),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_sampler(
+            device: vk::Device,
+            sampler: vk::Sampler,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroySampler", || unsafe {
+                commands::destroy_sampler(
+                    Argument::from_c(device),
+                    Argument::from_c(sampler),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_sampler_ycbcr_conversion(
+            device: vk::Device,
+            ycbcr_conversion: vk::SamplerYcbcrConversion,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroySamplerYcbcrConversion", || unsafe {
+                commands::destroy_sampler_ycbcr_conversion(
+                    Argument::from_c(device),
+                    Argument::from_c(ycbcr_conversion),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_semaphore(
+            device: vk::Device,
+            semaphore: vk::Semaphore,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroySemaphore", || unsafe {
+                commands::destroy_semaphore(
+                    Argument::from_c(device),
+                    Argument::from_c(semaphore),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_shader_module(
+            device: vk::Device,
+            shader_module: vk::ShaderModule,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyShaderModule", || unsafe {
+                commands::destroy_shader_module(
+                    Argument::from_c(device),
+                    Argument::from_c(shader_module),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn device_wait_idle(device: vk::Device) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkDeviceWaitIdle", || unsafe { commands::device_wait_idle(Argument::from_c(device)) })
+        }
+
+        unsafe extern "system" fn end_command_buffer(command_buffer: vk::CommandBuffer) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEndCommandBuffer", || unsafe {
+                commands::end_command_buffer(Argument::from_c(command_buffer))
+            })
+        }
+
+        unsafe extern "system" fn enumerate_device_extension_properties(
+            physical_device: vk::PhysicalDevice,
+            layer_name: *const std::ffi::c_char,
+            property_count: *mut u32,
+            properties: *mut vk::ExtensionProperties,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumerateDeviceExtensionProperties", || unsafe {
+                commands::enumerate_device_extension_properties(
+                    Argument::from_c(physical_device),
+                    ffi::string(layer_name),
+                    Enumeration::new(property_count, properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn enumerate_device_layer_properties(
+            physical_device: vk::PhysicalDevice,
+            property_count: *mut u32,
+            properties: *mut vk::LayerProperties,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumerateDeviceLayerProperties", || unsafe {
+                commands::enumerate_device_layer_properties(
+                    Argument::from_c(physical_device),
+                    Enumeration::new(property_count, properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn enumerate_instance_extension_properties(
+            layer_name: *const std::ffi::c_char,
+            property_count: *mut u32,
+            properties: *mut vk::ExtensionProperties,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumerateInstanceExtensionProperties", || unsafe {
+                commands::enumerate_instance_extension_properties(
+                    ffi::string(layer_name),
+                    Enumeration::new(property_count, properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn enumerate_instance_layer_properties(
+            property_count: *mut u32,
+            properties: *mut vk::LayerProperties,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumerateInstanceLayerProperties", || unsafe {
+                commands::enumerate_instance_layer_properties(Enumeration::new(property_count, properties))
+            })
+        }
+
+        unsafe extern "system" fn enumerate_instance_version(api_version: *mut u32) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumerateInstanceVersion", || unsafe {
+                commands::enumerate_instance_version().map(|value| api_version.write(value))
+            })
+        }
+
+        unsafe extern "system" fn enumerate_physical_device_groups(
+            instance: vk::Instance,
+            physical_device_group_count: *mut u32,
+            physical_device_group_properties: *mut Valid<vk::PhysicalDeviceGroupProperties>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumeratePhysicalDeviceGroups", || unsafe {
+                commands::enumerate_physical_device_groups(
+                    Argument::from_c(instance),
+                    Enumeration::new(physical_device_group_count, physical_device_group_properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn enumerate_physical_devices(
+            instance: vk::Instance,
+            physical_device_count: *mut u32,
+            physical_devices: *mut vk::PhysicalDevice,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkEnumeratePhysicalDevices", || unsafe {
+                commands::enumerate_physical_devices(
+                    Argument::from_c(instance),
+                    Enumeration::new(physical_device_count, physical_devices),
+                )
+            })
+        }
+
+        unsafe extern "system" fn flush_mapped_memory_ranges(
+            device: vk::Device,
+            memory_range_count: u32,
+            memory_ranges: *const Valid<vk::MappedMemoryRange>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkFlushMappedMemoryRanges", || unsafe {
+                commands::flush_mapped_memory_ranges(
+                    Argument::from_c(device),
+                    ffi::slice(memory_ranges, memory_range_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn free_command_buffers(
+            device: vk::Device,
+            command_pool: vk::CommandPool,
+            command_buffer_count: u32,
+            command_buffers: *const vk::CommandBuffer,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkFreeCommandBuffers", || unsafe {
+                commands::free_command_buffers(
+                    Argument::from_c(device),
+                    Argument::from_c(command_pool),
+                    ffi::slice(command_buffers, command_buffer_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn free_descriptor_sets(
+            device: vk::Device,
+            descriptor_pool: vk::DescriptorPool,
+            descriptor_set_count: u32,
+            descriptor_sets: *const vk::DescriptorSet,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkFreeDescriptorSets", || unsafe {
+                commands::free_descriptor_sets(
+                    Argument::from_c(device),
+                    Argument::from_c(descriptor_pool),
+                    ffi::slice(descriptor_sets, descriptor_set_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn free_memory(
+            device: vk::Device,
+            memory: vk::DeviceMemory,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkFreeMemory", || unsafe {
+                commands::free_memory(Argument::from_c(device), Argument::from_c(memory), Argument::from_c(allocator))
+            })
+        }
+
+        unsafe extern "system" fn get_buffer_device_address(
+            device: vk::Device,
+            info: *const Valid<vk::BufferDeviceAddressInfo>,
+        ) -> vk::DeviceAddress {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetBufferDeviceAddress", || unsafe {
+                commands::get_buffer_device_address(Argument::from_c(device), &*info)
+            })
+        }
+
+        unsafe extern "system" fn get_buffer_memory_requirements(
+            device: vk::Device,
+            buffer: vk::Buffer,
+            memory_requirements: *mut vk::MemoryRequirements,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetBufferMemoryRequirements", || unsafe {
+                memory_requirements.write(commands::get_buffer_memory_requirements(
+                    Argument::from_c(device),
+                    Argument::from_c(buffer),
+                ))
+            })
+        }
+
+        unsafe extern "system" fn get_buffer_memory_requirements2(
+            device: vk::Device,
+            info: *const Valid<vk::BufferMemoryRequirementsInfo2>,
+            memory_requirements: *mut Valid<vk::MemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetBufferMemoryRequirements2", || unsafe {
+                commands::get_buffer_memory_requirements2(Argument::from_c(device), &*info, &mut *memory_requirements)
+            })
+        }
+
+        unsafe extern "system" fn get_buffer_opaque_capture_address(
+            device: vk::Device,
+            info: *const Valid<vk::BufferDeviceAddressInfo>,
+        ) -> u64 {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetBufferOpaqueCaptureAddress", || unsafe {
+                commands::get_buffer_opaque_capture_address(Argument::from_c(device), &*info)
+            })
+        }
+
+        unsafe extern "system" fn get_calibrated_timestamps_khr(
+            device: vk::Device,
+            timestamp_count: u32,
+            timestamp_infos: *const Valid<vk::CalibratedTimestampInfoKHR>,
+            timestamps: *mut u64,
+            max_deviation: *mut u64,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetCalibratedTimestampsKHR", || unsafe {
+                commands::get_calibrated_timestamps_khr(
+                    Argument::from_c(device),
+                    ffi::slice(timestamp_infos, timestamp_count as _),
+                    ffi::slice_mut(timestamps, timestamp_count as _),
+                )
+                .map(|value| max_deviation.write(value))
+            })
+        }
+
+        unsafe extern "system" fn get_descriptor_set_layout_support(
+            device: vk::Device,
+            create_info: *const Valid<vk::DescriptorSetLayoutCreateInfo>,
+            support: *mut Valid<vk::DescriptorSetLayoutSupport>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDescriptorSetLayoutSupport", || unsafe {
+                commands::get_descriptor_set_layout_support(Argument::from_c(device), &*create_info, &mut *support)
+            })
+        }
+
+        unsafe extern "system" fn get_device_buffer_memory_requirements(
+            device: vk::Device,
+            info: *const Valid<vk::DeviceBufferMemoryRequirements>,
+            memory_requirements: *mut Valid<vk::MemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceBufferMemoryRequirements", || unsafe {
+                commands::get_device_buffer_memory_requirements(
+                    Argument::from_c(device),
+                    &*info,
+                    &mut *memory_requirements,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_device_group_peer_memory_features(
+            device: vk::Device,
+            heap_index: u32,
+            local_device_index: u32,
+            remote_device_index: u32,
+            peer_memory_features: *mut vk::PeerMemoryFeatureFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceGroupPeerMemoryFeatures", || unsafe {
+                peer_memory_features.write(commands::get_device_group_peer_memory_features(
+                    Argument::from_c(device),
+                    heap_index,
+                    local_device_index,
+                    remote_device_index,
+                ))
+            })
+        }
+
+        unsafe extern "system" fn get_device_image_memory_requirements(
+            device: vk::Device,
+            info: *const Valid<vk::DeviceImageMemoryRequirements>,
+            memory_requirements: *mut Valid<vk::MemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceImageMemoryRequirements", || unsafe {
+                commands::get_device_image_memory_requirements(
+                    Argument::from_c(device),
+                    &*info,
+                    &mut *memory_requirements,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_device_image_sparse_memory_requirements(
+            device: vk::Device,
+            info: *const Valid<vk::DeviceImageMemoryRequirements>,
+            sparse_memory_requirement_count: *mut u32,
+            sparse_memory_requirements: *mut Valid<vk::SparseImageMemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceImageSparseMemoryRequirements", || unsafe {
+                commands::get_device_image_sparse_memory_requirements(
+                    Argument::from_c(device),
+                    &*info,
+                    Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_device_image_subresource_layout(
+            device: vk::Device,
+            info: *const Valid<vk::DeviceImageSubresourceInfo>,
+            layout: *mut Valid<vk::SubresourceLayout2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceImageSubresourceLayout", || unsafe {
+                commands::get_device_image_subresource_layout(Argument::from_c(device), &*info, &mut *layout)
+            })
+        }
+
+        unsafe extern "system" fn get_device_memory_commitment(
+            device: vk::Device,
+            memory: vk::DeviceMemory,
+            committed_memory_in_bytes: *mut vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceMemoryCommitment", || unsafe {
+                committed_memory_in_bytes
+                    .write(commands::get_device_memory_commitment(Argument::from_c(device), Argument::from_c(memory)))
+            })
+        }
+
+        unsafe extern "system" fn get_device_memory_opaque_capture_address(
+            device: vk::Device,
+            info: *const Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
+        ) -> u64 {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceMemoryOpaqueCaptureAddress", || unsafe {
+                commands::get_device_memory_opaque_capture_address(Argument::from_c(device), &*info)
+            })
+        }
+
+        unsafe extern "system" fn get_device_proc_addr(
+            device: vk::Device,
+            name: *const std::ffi::c_char,
+        ) -> vk::PFN_vkVoidFunction {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceProcAddr", || unsafe {
+                commands::get_device_proc_addr(Argument::from_c(device), ffi::string(name))
+            })
+        }
+
+        unsafe extern "system" fn get_device_queue(
+            device: vk::Device,
+            queue_family_index: u32,
+            queue_index: u32,
+            queue: *mut vk::Queue,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceQueue", || unsafe {
+                queue.write(commands::get_device_queue(Argument::from_c(device), queue_family_index, queue_index))
+            })
+        }
+
+        unsafe extern "system" fn get_device_queue2(
+            device: vk::Device,
+            queue_info: *const Valid<vk::DeviceQueueInfo2>,
+            queue: *mut vk::Queue,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceQueue2", || unsafe {
+                queue.write(commands::get_device_queue2(Argument::from_c(device), &*queue_info))
+            })
+        }
+
+        unsafe extern "system" fn get_event_status(device: vk::Device, event: vk::Event) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetEventStatus", || unsafe {
+                commands::get_event_status(Argument::from_c(device), Argument::from_c(event))
+            })
+        }
+
+        unsafe extern "system" fn get_fence_status(device: vk::Device, fence: vk::Fence) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetFenceStatus", || unsafe {
+                commands::get_fence_status(Argument::from_c(device), Argument::from_c(fence))
+            })
+        }
+
+        unsafe extern "system" fn get_image_memory_requirements(
+            device: vk::Device,
+            image: vk::Image,
+            memory_requirements: *mut vk::MemoryRequirements,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetImageMemoryRequirements", || unsafe {
+                memory_requirements
+                    .write(commands::get_image_memory_requirements(Argument::from_c(device), Argument::from_c(image)))
+            })
+        }
+
+        unsafe extern "system" fn get_image_memory_requirements2(
+            device: vk::Device,
+            info: *const Valid<vk::ImageMemoryRequirementsInfo2>,
+            memory_requirements: *mut Valid<vk::MemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetImageMemoryRequirements2", || unsafe {
+                commands::get_image_memory_requirements2(Argument::from_c(device), &*info, &mut *memory_requirements)
+            })
+        }
+
+        unsafe extern "system" fn get_image_sparse_memory_requirements(
+            device: vk::Device,
+            image: vk::Image,
+            sparse_memory_requirement_count: *mut u32,
+            sparse_memory_requirements: *mut vk::SparseImageMemoryRequirements,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetImageSparseMemoryRequirements", || unsafe {
+                commands::get_image_sparse_memory_requirements(
+                    Argument::from_c(device),
+                    Argument::from_c(image),
+                    Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_image_sparse_memory_requirements2(
+            device: vk::Device,
+            info: *const Valid<vk::ImageSparseMemoryRequirementsInfo2>,
+            sparse_memory_requirement_count: *mut u32,
+            sparse_memory_requirements: *mut Valid<vk::SparseImageMemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetImageSparseMemoryRequirements2", || unsafe {
+                commands::get_image_sparse_memory_requirements2(
+                    Argument::from_c(device),
+                    &*info,
+                    Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_image_subresource_layout(
+            device: vk::Device,
+            image: vk::Image,
+            subresource: *const vk::ImageSubresource,
+            layout: *mut vk::SubresourceLayout,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetImageSubresourceLayout", || unsafe {
+                layout.write(commands::get_image_subresource_layout(
+                    Argument::from_c(device),
+                    Argument::from_c(image),
+                    &*subresource,
+                ))
+            })
+        }
+
+        unsafe extern "system" fn get_image_subresource_layout2(
+            device: vk::Device,
+            image: vk::Image,
+            subresource: *const Valid<vk::ImageSubresource2>,
+            layout: *mut Valid<vk::SubresourceLayout2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetImageSubresourceLayout2", || unsafe {
+                commands::get_image_subresource_layout2(
+                    Argument::from_c(device),
+                    Argument::from_c(image),
+                    &*subresource,
+                    &mut *layout,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_instance_proc_addr(
+            instance: vk::Instance,
+            name: *const std::ffi::c_char,
+        ) -> vk::PFN_vkVoidFunction {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetInstanceProcAddr", || unsafe {
+                commands::get_instance_proc_addr(Argument::from_c(instance), ffi::string(name))
+            })
+        }
+
+        unsafe extern "system" fn get_memory_fd_khr(
+            device: vk::Device,
+            get_fd_info: *const Valid<vk::MemoryGetFdInfoKHR>,
+            fd: *mut i32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetMemoryFdKHR", || unsafe {
+                commands::get_memory_fd_khr(Argument::from_c(device), &*get_fd_info).map(|value| fd.write(value))
+            })
+        }
+
+        unsafe extern "system" fn get_memory_fd_properties_khr(
+            device: vk::Device,
+            handle_type: vk::ExternalMemoryHandleTypeFlags,
+            fd: i32,
+            memory_fd_properties: *mut Valid<vk::MemoryFdPropertiesKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetMemoryFdPropertiesKHR", || unsafe {
+                commands::get_memory_fd_properties_khr(
+                    Argument::from_c(device),
+                    handle_type,
+                    fd,
+                    &mut *memory_fd_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_memory_host_pointer_properties_ext(
+            device: vk::Device,
+            handle_type: vk::ExternalMemoryHandleTypeFlags,
+            host_pointer: *const u8,
+            memory_host_pointer_properties: *mut Valid<vk::MemoryHostPointerPropertiesEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetMemoryHostPointerPropertiesEXT", || unsafe {
+                commands::get_memory_host_pointer_properties_ext(
+                    Argument::from_c(device),
+                    handle_type,
+                    host_pointer,
+                    &mut *memory_host_pointer_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_calibrateable_time_domains_khr(
+            physical_device: vk::PhysicalDevice,
+            time_domain_count: *mut u32,
+            time_domains: *mut vk::TimeDomainKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceCalibrateableTimeDomainsKHR", || unsafe {
+                commands::get_physical_device_calibrateable_time_domains_khr(
+                    Argument::from_c(physical_device),
+                    Enumeration::new(time_domain_count, time_domains),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_external_buffer_properties(
+            physical_device: vk::PhysicalDevice,
+            external_buffer_info: *const Valid<vk::PhysicalDeviceExternalBufferInfo>,
+            external_buffer_properties: *mut Valid<vk::ExternalBufferProperties>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceExternalBufferProperties", || unsafe {
+                commands::get_physical_device_external_buffer_properties(
+                    Argument::from_c(physical_device),
+                    &*external_buffer_info,
+                    &mut *external_buffer_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_external_fence_properties(
+            physical_device: vk::PhysicalDevice,
+            external_fence_info: *const Valid<vk::PhysicalDeviceExternalFenceInfo>,
+            external_fence_properties: *mut Valid<vk::ExternalFenceProperties>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceExternalFenceProperties", || unsafe {
+                commands::get_physical_device_external_fence_properties(
+                    Argument::from_c(physical_device),
+                    &*external_fence_info,
+                    &mut *external_fence_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_external_semaphore_properties(
+            physical_device: vk::PhysicalDevice,
+            external_semaphore_info: *const Valid<vk::PhysicalDeviceExternalSemaphoreInfo>,
+            external_semaphore_properties: *mut Valid<vk::ExternalSemaphoreProperties>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceExternalSemaphoreProperties", || unsafe {
+                commands::get_physical_device_external_semaphore_properties(
+                    Argument::from_c(physical_device),
+                    &*external_semaphore_info,
+                    &mut *external_semaphore_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_features(
+            physical_device: vk::PhysicalDevice,
+            features: *mut vk::PhysicalDeviceFeatures,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceFeatures", || unsafe {
+                features.write(commands::get_physical_device_features(Argument::from_c(physical_device)))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_features2(
+            physical_device: vk::PhysicalDevice,
+            features: *mut Valid<vk::PhysicalDeviceFeatures2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceFeatures2", || unsafe {
+                commands::get_physical_device_features2(Argument::from_c(physical_device), &mut *features)
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_format_properties(
+            physical_device: vk::PhysicalDevice,
+            format: vk::Format,
+            format_properties: *mut vk::FormatProperties,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceFormatProperties", || unsafe {
+                format_properties
+                    .write(commands::get_physical_device_format_properties(Argument::from_c(physical_device), format))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_format_properties2(
+            physical_device: vk::PhysicalDevice,
+            format: vk::Format,
+            format_properties: *mut Valid<vk::FormatProperties2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceFormatProperties2", || unsafe {
+                commands::get_physical_device_format_properties2(
+                    Argument::from_c(physical_device),
+                    format,
+                    &mut *format_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_image_format_properties(
+            physical_device: vk::PhysicalDevice,
+            format: vk::Format,
+            ty: vk::ImageType,
+            tiling: vk::ImageTiling,
+            usage: vk::ImageUsageFlags,
+            flags: vk::ImageCreateFlags,
+            image_format_properties: *mut vk::ImageFormatProperties,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceImageFormatProperties", || unsafe {
+                commands::get_physical_device_image_format_properties(
+                    Argument::from_c(physical_device),
+                    format,
+                    ty,
+                    tiling,
+                    usage,
+                    flags,
+                )
+                .map(|value| image_format_properties.write(value))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_image_format_properties2(
+            physical_device: vk::PhysicalDevice,
+            image_format_info: *const Valid<vk::PhysicalDeviceImageFormatInfo2>,
+            image_format_properties: *mut Valid<vk::ImageFormatProperties2>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceImageFormatProperties2", || unsafe {
+                commands::get_physical_device_image_format_properties2(
+                    Argument::from_c(physical_device),
+                    &*image_format_info,
+                    &mut *image_format_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_memory_properties(
+            physical_device: vk::PhysicalDevice,
+            memory_properties: *mut vk::PhysicalDeviceMemoryProperties,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceMemoryProperties", || unsafe {
+                memory_properties
+                    .write(commands::get_physical_device_memory_properties(Argument::from_c(physical_device)))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_memory_properties2(
+            physical_device: vk::PhysicalDevice,
+            memory_properties: *mut Valid<vk::PhysicalDeviceMemoryProperties2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceMemoryProperties2", || unsafe {
+                commands::get_physical_device_memory_properties2(
+                    Argument::from_c(physical_device),
+                    &mut *memory_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_properties(
+            physical_device: vk::PhysicalDevice,
+            properties: *mut vk::PhysicalDeviceProperties,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceProperties", || unsafe {
+                properties.write(commands::get_physical_device_properties(Argument::from_c(physical_device)))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_properties2(
+            physical_device: vk::PhysicalDevice,
+            properties: *mut Valid<vk::PhysicalDeviceProperties2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceProperties2", || unsafe {
+                commands::get_physical_device_properties2(Argument::from_c(physical_device), &mut *properties)
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_queue_family_properties(
+            physical_device: vk::PhysicalDevice,
+            queue_family_property_count: *mut u32,
+            queue_family_properties: *mut vk::QueueFamilyProperties,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceQueueFamilyProperties", || unsafe {
+                commands::get_physical_device_queue_family_properties(
+                    Argument::from_c(physical_device),
+                    Enumeration::new(queue_family_property_count, queue_family_properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_queue_family_properties2(
+            physical_device: vk::PhysicalDevice,
+            queue_family_property_count: *mut u32,
+            queue_family_properties: *mut Valid<vk::QueueFamilyProperties2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceQueueFamilyProperties2", || unsafe {
+                commands::get_physical_device_queue_family_properties2(
+                    Argument::from_c(physical_device),
+                    Enumeration::new(queue_family_property_count, queue_family_properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_sparse_image_format_properties(
+            physical_device: vk::PhysicalDevice,
+            format: vk::Format,
+            ty: vk::ImageType,
+            samples: vk::SampleCountFlags,
+            usage: vk::ImageUsageFlags,
+            tiling: vk::ImageTiling,
+            property_count: *mut u32,
+            properties: *mut vk::SparseImageFormatProperties,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceSparseImageFormatProperties", || unsafe {
+                commands::get_physical_device_sparse_image_format_properties(
+                    Argument::from_c(physical_device),
+                    format,
+                    ty,
+                    samples,
+                    usage,
+                    tiling,
+                    Enumeration::new(property_count, properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_sparse_image_format_properties2(
+            physical_device: vk::PhysicalDevice,
+            format_info: *const Valid<vk::PhysicalDeviceSparseImageFormatInfo2>,
+            property_count: *mut u32,
+            properties: *mut Valid<vk::SparseImageFormatProperties2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceSparseImageFormatProperties2", || unsafe {
+                commands::get_physical_device_sparse_image_format_properties2(
+                    Argument::from_c(physical_device),
+                    &*format_info,
+                    Enumeration::new(property_count, properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_tool_properties(
+            physical_device: vk::PhysicalDevice,
+            tool_count: *mut u32,
+            tool_properties: *mut Valid<vk::PhysicalDeviceToolProperties>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceToolProperties", || unsafe {
+                commands::get_physical_device_tool_properties(
+                    Argument::from_c(physical_device),
+                    Enumeration::new(tool_count, tool_properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_pipeline_cache_data(
+            device: vk::Device,
+            pipeline_cache: vk::PipelineCache,
+            data_size: *mut usize,
+            data: *mut u8,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPipelineCacheData", || unsafe {
+                commands::get_pipeline_cache_data(
+                    Argument::from_c(device),
+                    Argument::from_c(pipeline_cache),
+                    Enumeration::new(data_size, data),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_private_data(
+            device: vk::Device,
+            object_type: vk::ObjectType,
+            object_handle: u64,
+            private_data_slot: vk::PrivateDataSlot,
+            data: *mut u64,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPrivateData", || unsafe {
+                data.write(commands::get_private_data(
+                    Argument::from_c(device),
+                    object_type,
+                    object_handle,
+                    Argument::from_c(private_data_slot),
+                ))
+            })
+        }
+
+        unsafe extern "system" fn get_query_pool_results(
+            device: vk::Device,
+            query_pool: vk::QueryPool,
+            first_query: u32,
+            query_count: u32,
+            data_size: usize,
+            data: *mut u8,
+            stride: vk::DeviceSize,
+            flags: vk::QueryResultFlags,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetQueryPoolResults", || unsafe {
+                commands::get_query_pool_results(
+                    Argument::from_c(device),
+                    Argument::from_c(query_pool),
+                    first_query,
+                    query_count,
+                    ffi::slice_mut(data, data_size as _),
+                    stride,
+                    flags,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_render_area_granularity(
+            device: vk::Device,
+            render_pass: vk::RenderPass,
+            granularity: *mut vk::Extent2D,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetRenderAreaGranularity", || unsafe {
+                granularity.write(commands::get_render_area_granularity(
+                    Argument::from_c(device),
+                    Argument::from_c(render_pass),
+                ))
+            })
+        }
+
+        unsafe extern "system" fn get_rendering_area_granularity(
+            device: vk::Device,
+            rendering_area_info: *const Valid<vk::RenderingAreaInfo>,
+            granularity: *mut vk::Extent2D,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetRenderingAreaGranularity", || unsafe {
+                granularity
+                    .write(commands::get_rendering_area_granularity(Argument::from_c(device), &*rendering_area_info))
+            })
+        }
+
+        unsafe extern "system" fn get_semaphore_counter_value(
+            device: vk::Device,
+            semaphore: vk::Semaphore,
+            value: *mut u64,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetSemaphoreCounterValue", || unsafe {
+                commands::get_semaphore_counter_value(Argument::from_c(device), Argument::from_c(semaphore))
+                    .map(|value| value.write(value))
+            })
+        }
+
+        unsafe extern "system" fn invalidate_mapped_memory_ranges(
+            device: vk::Device,
+            memory_range_count: u32,
+            memory_ranges: *const Valid<vk::MappedMemoryRange>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkInvalidateMappedMemoryRanges", || unsafe {
+                commands::invalidate_mapped_memory_ranges(
+                    Argument::from_c(device),
+                    ffi::slice(memory_ranges, memory_range_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn map_memory(
+            device: vk::Device,
+            memory: vk::DeviceMemory,
+            offset: vk::DeviceSize,
+            size: vk::DeviceSize,
+            flags: vk::MemoryMapFlags,
+            data: *mut *mut std::ffi::c_void,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkMapMemory", || unsafe {
+                commands::map_memory(Argument::from_c(device), Argument::from_c(memory), offset, size, flags)
+                    .map(|value| data.write(value))
+            })
+        }
+
+        unsafe extern "system" fn map_memory2(
+            device: vk::Device,
+            memory_map_info: *const Valid<vk::MemoryMapInfo>,
+            data: *mut *mut std::ffi::c_void,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkMapMemory2", || unsafe {
+                commands::map_memory2(Argument::from_c(device), &*memory_map_info).map(|value| data.write(value))
+            })
+        }
+
+        unsafe extern "system" fn merge_pipeline_caches(
+            device: vk::Device,
+            dst_cache: vk::PipelineCache,
+            src_cache_count: u32,
+            src_caches: *const vk::PipelineCache,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkMergePipelineCaches", || unsafe {
+                commands::merge_pipeline_caches(
+                    Argument::from_c(device),
+                    Argument::from_c(dst_cache),
+                    ffi::slice(src_caches, src_cache_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn queue_begin_debug_utils_label_ext(
+            queue: vk::Queue,
+            label_info: *const Valid<vk::DebugUtilsLabelEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkQueueBeginDebugUtilsLabelEXT", || unsafe {
+                commands::queue_begin_debug_utils_label_ext(Argument::from_c(queue), &*label_info)
+            })
+        }
+
+        unsafe extern "system" fn queue_bind_sparse(
+            queue: vk::Queue,
+            bind_info_count: u32,
+            bind_info: *const Valid<vk::BindSparseInfo>,
+            fence: vk::Fence,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkQueueBindSparse", || unsafe {
+                commands::queue_bind_sparse(
+                    Argument::from_c(queue),
+                    ffi::slice(bind_info, bind_info_count as _),
+                    Argument::from_c(fence),
+                )
+            })
+        }
+
+        unsafe extern "system" fn queue_end_debug_utils_label_ext(queue: vk::Queue) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkQueueEndDebugUtilsLabelEXT", || unsafe {
+                commands::queue_end_debug_utils_label_ext(Argument::from_c(queue))
+            })
+        }
+
+        unsafe extern "system" fn queue_insert_debug_utils_label_ext(
+            queue: vk::Queue,
+            label_info: *const Valid<vk::DebugUtilsLabelEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkQueueInsertDebugUtilsLabelEXT", || unsafe {
+                commands::queue_insert_debug_utils_label_ext(Argument::from_c(queue), &*label_info)
+            })
+        }
+
+        unsafe extern "system" fn queue_submit(
+            queue: vk::Queue,
+            submit_count: u32,
+            submits: *const Valid<vk::SubmitInfo>,
+            fence: vk::Fence,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkQueueSubmit", || unsafe {
+                commands::queue_submit(
+                    Argument::from_c(queue),
+                    ffi::slice(submits, submit_count as _),
+                    Argument::from_c(fence),
+                )
+            })
+        }
+
+        unsafe extern "system" fn queue_submit2(
+            queue: vk::Queue,
+            submit_count: u32,
+            submits: *const Valid<vk::SubmitInfo2>,
+            fence: vk::Fence,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkQueueSubmit2", || unsafe {
+                commands::queue_submit2(
+                    Argument::from_c(queue),
+                    ffi::slice(submits, submit_count as _),
+                    Argument::from_c(fence),
+                )
+            })
+        }
+
+        unsafe extern "system" fn queue_wait_idle(queue: vk::Queue) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkQueueWaitIdle", || unsafe { commands::queue_wait_idle(Argument::from_c(queue)) })
+        }
+
+        unsafe extern "system" fn reset_command_buffer(
+            command_buffer: vk::CommandBuffer,
+            flags: vk::CommandBufferResetFlags,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkResetCommandBuffer", || unsafe {
+                commands::reset_command_buffer(Argument::from_c(command_buffer), flags)
+            })
+        }
+
+        unsafe extern "system" fn reset_command_pool(
+            device: vk::Device,
+            command_pool: vk::CommandPool,
+            flags: vk::CommandPoolResetFlags,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkResetCommandPool", || unsafe {
+                commands::reset_command_pool(Argument::from_c(device), Argument::from_c(command_pool), flags)
+            })
+        }
+
+        unsafe extern "system" fn reset_descriptor_pool(
+            device: vk::Device,
+            descriptor_pool: vk::DescriptorPool,
+            flags: vk::DescriptorPoolResetFlags,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkResetDescriptorPool", || unsafe {
+                commands::reset_descriptor_pool(Argument::from_c(device), Argument::from_c(descriptor_pool), flags)
+            })
+        }
+
+        unsafe extern "system" fn reset_event(device: vk::Device, event: vk::Event) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkResetEvent", || unsafe {
+                commands::reset_event(Argument::from_c(device), Argument::from_c(event))
+            })
+        }
+
+        unsafe extern "system" fn reset_fences(
+            device: vk::Device,
+            fence_count: u32,
+            fences: *const vk::Fence,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkResetFences", || unsafe {
+                commands::reset_fences(Argument::from_c(device), ffi::slice(fences, fence_count as _))
+            })
+        }
+
+        unsafe extern "system" fn reset_query_pool(
+            device: vk::Device,
+            query_pool: vk::QueryPool,
+            first_query: u32,
+            query_count: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkResetQueryPool", || unsafe {
+                commands::reset_query_pool(
+                    Argument::from_c(device),
+                    Argument::from_c(query_pool),
+                    first_query,
+                    query_count,
+                )
+            })
+        }
+
+        unsafe extern "system" fn set_debug_utils_object_name_ext(
+            device: vk::Device,
+            name_info: *const Valid<vk::DebugUtilsObjectNameInfoEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkSetDebugUtilsObjectNameEXT", || unsafe {
+                commands::set_debug_utils_object_name_ext(Argument::from_c(device), &*name_info)
+            })
+        }
+
+        unsafe extern "system" fn set_debug_utils_object_tag_ext(
+            device: vk::Device,
+            tag_info: *const Valid<vk::DebugUtilsObjectTagInfoEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkSetDebugUtilsObjectTagEXT", || unsafe {
+                commands::set_debug_utils_object_tag_ext(Argument::from_c(device), &*tag_info)
+            })
+        }
+
+        unsafe extern "system" fn set_device_memory_priority_ext(
+            device: vk::Device,
+            memory: vk::DeviceMemory,
+            priority: f32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkSetDeviceMemoryPriorityEXT", || unsafe {
+                commands::set_device_memory_priority_ext(Argument::from_c(device), Argument::from_c(memory), priority)
+            })
+        }
+
+        unsafe extern "system" fn set_event(device: vk::Device, event: vk::Event) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkSetEvent", || unsafe {
+                commands::set_event(Argument::from_c(device), Argument::from_c(event))
+            })
+        }
+
+        unsafe extern "system" fn set_private_data(
+            device: vk::Device,
+            object_type: vk::ObjectType,
+            object_handle: u64,
+            private_data_slot: vk::PrivateDataSlot,
+            data: u64,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkSetPrivateData", || unsafe {
+                commands::set_private_data(
+                    Argument::from_c(device),
+                    object_type,
+                    object_handle,
+                    Argument::from_c(private_data_slot),
+                    data,
+                )
+            })
+        }
+
+        unsafe extern "system" fn signal_semaphore(
+            device: vk::Device,
+            signal_info: *const Valid<vk::SemaphoreSignalInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkSignalSemaphore", || unsafe {
+                commands::signal_semaphore(Argument::from_c(device), &*signal_info)
+            })
+        }
+
+        unsafe extern "system" fn submit_debug_utils_message_ext(
+            instance: vk::Instance,
+            message_severity: vk::DebugUtilsMessageSeverityFlagsEXT,
+            message_types: vk::DebugUtilsMessageTypeFlagsEXT,
+            callback_data: *const Valid<vk::DebugUtilsMessengerCallbackDataEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkSubmitDebugUtilsMessageEXT", || unsafe {
+                commands::submit_debug_utils_message_ext(
+                    Argument::from_c(instance),
+                    message_severity,
+                    message_types,
+                    &*callback_data,
+                )
+            })
+        }
+
+        unsafe extern "system" fn transition_image_layout(
+            device: vk::Device,
+            transition_count: u32,
+            transitions: *const Valid<vk::HostImageLayoutTransitionInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkTransitionImageLayout", || unsafe {
+                commands::transition_image_layout(
+                    Argument::from_c(device),
+                    ffi::slice(transitions, transition_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn trim_command_pool(
+            device: vk::Device,
+            command_pool: vk::CommandPool,
+            flags: vk::CommandPoolTrimFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkTrimCommandPool", || unsafe {
+                commands::trim_command_pool(Argument::from_c(device), Argument::from_c(command_pool), flags)
+            })
+        }
+
+        unsafe extern "system" fn unmap_memory(device: vk::Device, memory: vk::DeviceMemory) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkUnmapMemory", || unsafe {
+                commands::unmap_memory(Argument::from_c(device), Argument::from_c(memory))
+            })
+        }
+
+        unsafe extern "system" fn unmap_memory2(
+            device: vk::Device,
+            memory_unmap_info: *const Valid<vk::MemoryUnmapInfo>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkUnmapMemory2", || unsafe {
+                commands::unmap_memory2(Argument::from_c(device), &*memory_unmap_info)
+            })
+        }
+
+        unsafe extern "system" fn update_descriptor_set_with_template(
+            device: vk::Device,
+            descriptor_set: vk::DescriptorSet,
+            descriptor_update_template: vk::DescriptorUpdateTemplate,
+            data: *const u8,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkUpdateDescriptorSetWithTemplate", || unsafe {
+                commands::update_descriptor_set_with_template(
+                    Argument::from_c(device),
+                    Argument::from_c(descriptor_set),
+                    Argument::from_c(descriptor_update_template),
+                    data,
+                )
+            })
+        }
+
+        unsafe extern "system" fn update_descriptor_sets(
+            device: vk::Device,
+            descriptor_write_count: u32,
+            descriptor_writes: *const Valid<vk::WriteDescriptorSet>,
+            descriptor_copy_count: u32,
+            descriptor_copies: *const Valid<vk::CopyDescriptorSet>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkUpdateDescriptorSets", || unsafe {
+                commands::update_descriptor_sets(
+                    Argument::from_c(device),
+                    ffi::slice(descriptor_writes, descriptor_write_count as _),
+                    ffi::slice(descriptor_copies, descriptor_copy_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn wait_for_fences(
+            device: vk::Device,
+            fence_count: u32,
+            fences: *const vk::Fence,
+            wait_all: vk::Bool32,
+            timeout: u64,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWaitForFences", || unsafe {
+                commands::wait_for_fences(
+                    Argument::from_c(device),
+                    ffi::slice(fences, fence_count as _),
+                    wait_all != 0,
+                    timeout,
+                )
+            })
+        }
+
+        unsafe extern "system" fn wait_semaphores(
+            device: vk::Device,
+            wait_info: *const Valid<vk::SemaphoreWaitInfo>,
+            timeout: u64,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWaitSemaphores", || unsafe {
+                commands::wait_semaphores(Argument::from_c(device), &*wait_info, timeout)
+            })
+        }
+    };
+}

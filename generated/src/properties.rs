@@ -1,0 +1,698 @@
+// Written by scoria-generator from vk.xml and support.txt. Do not edit.
+
+//! The device's properties beyond Vulkan 1.0, each named once however many structures hold it.
+
+use crate::ffi::Valid;
+use crate::vk;
+
+pub struct Properties {
+    pub block_texel_view_compatible_multiple_layers: bool,
+    pub conformance_version: vk::ConformanceVersion,
+    pub default_robustness_images: vk::PipelineRobustnessImageBehavior,
+    pub default_robustness_storage_buffers: vk::PipelineRobustnessBufferBehavior,
+    pub default_robustness_uniform_buffers: vk::PipelineRobustnessBufferBehavior,
+    pub default_robustness_vertex_inputs: vk::PipelineRobustnessBufferBehavior,
+    pub denorm_behavior_independence: vk::ShaderFloatControlsIndependence,
+    pub depth_stencil_swizzle_one_support: bool,
+    pub device_luid: [u8; vk::LUID_SIZE],
+    pub device_luid_valid: bool,
+    pub device_node_mask: u32,
+    pub device_uuid: [u8; vk::UUID_SIZE],
+    pub driver_id: vk::DriverId,
+    pub driver_info: [std::ffi::c_char; vk::MAX_DRIVER_INFO_SIZE],
+    pub driver_name: [std::ffi::c_char; vk::MAX_DRIVER_NAME_SIZE],
+    pub driver_uuid: [u8; vk::UUID_SIZE],
+    pub dynamic_primitive_topology_unrestricted: bool,
+    pub dynamic_rendering_local_read_depth_stencil_attachments: bool,
+    pub dynamic_rendering_local_read_multisampled_attachments: bool,
+    pub early_fragment_multisample_coverage_after_sample_counting: bool,
+    pub early_fragment_sample_mask_test_before_sample_counting: bool,
+    pub filter_minmax_image_component_mapping: bool,
+    pub filter_minmax_single_component_formats: bool,
+    pub fragment_shading_rate_clamp_combiner_inputs: bool,
+    pub framebuffer_integer_color_sample_counts: vk::SampleCountFlags,
+    pub graphics_pipeline_library_fast_linking: bool,
+    pub graphics_pipeline_library_independent_interpolation_decoration: bool,
+    pub identical_memory_type_requirements: bool,
+    pub independent_resolve: bool,
+    pub independent_resolve_none: bool,
+    pub integer_dot_product16_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product16_bit_signed_accelerated: bool,
+    pub integer_dot_product16_bit_unsigned_accelerated: bool,
+    pub integer_dot_product32_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product32_bit_signed_accelerated: bool,
+    pub integer_dot_product32_bit_unsigned_accelerated: bool,
+    pub integer_dot_product4x8_bit_packed_mixed_signedness_accelerated: bool,
+    pub integer_dot_product4x8_bit_packed_signed_accelerated: bool,
+    pub integer_dot_product4x8_bit_packed_unsigned_accelerated: bool,
+    pub integer_dot_product64_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product64_bit_signed_accelerated: bool,
+    pub integer_dot_product64_bit_unsigned_accelerated: bool,
+    pub integer_dot_product8_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product8_bit_signed_accelerated: bool,
+    pub integer_dot_product8_bit_unsigned_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating16_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating16_bit_signed_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating16_bit_unsigned_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating32_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating32_bit_signed_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating32_bit_unsigned_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating64_bit_signed_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating64_bit_unsigned_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating8_bit_mixed_signedness_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating8_bit_signed_accelerated: bool,
+    pub integer_dot_product_accumulating_saturating8_bit_unsigned_accelerated: bool,
+    pub line_sub_pixel_precision_bits: u32,
+    pub max_buffer_size: vk::DeviceSize,
+    pub max_combined_image_sampler_descriptor_count: u32,
+    pub max_command_buffer_nesting_level: u32,
+    pub max_compute_workgroup_subgroups: u32,
+    pub max_descriptor_set_inline_uniform_blocks: u32,
+    pub max_descriptor_set_total_buffers_dynamic: u32,
+    pub max_descriptor_set_total_storage_buffers_dynamic: u32,
+    pub max_descriptor_set_total_uniform_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_inline_uniform_blocks: u32,
+    pub max_descriptor_set_update_after_bind_input_attachments: u32,
+    pub max_descriptor_set_update_after_bind_sampled_images: u32,
+    pub max_descriptor_set_update_after_bind_samplers: u32,
+    pub max_descriptor_set_update_after_bind_storage_buffers: u32,
+    pub max_descriptor_set_update_after_bind_storage_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_storage_images: u32,
+    pub max_descriptor_set_update_after_bind_total_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_total_storage_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_total_uniform_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_uniform_buffers: u32,
+    pub max_descriptor_set_update_after_bind_uniform_buffers_dynamic: u32,
+    pub max_inline_uniform_block_size: u32,
+    pub max_inline_uniform_total_size: u32,
+    pub max_memory_allocation_size: vk::DeviceSize,
+    pub max_multi_draw_count: u32,
+    pub max_multiview_instance_index: u32,
+    pub max_multiview_view_count: u32,
+    pub max_per_set_descriptors: u32,
+    pub max_per_stage_descriptor_inline_uniform_blocks: u32,
+    pub max_per_stage_descriptor_update_after_bind_inline_uniform_blocks: u32,
+    pub max_per_stage_descriptor_update_after_bind_input_attachments: u32,
+    pub max_per_stage_descriptor_update_after_bind_sampled_images: u32,
+    pub max_per_stage_descriptor_update_after_bind_samplers: u32,
+    pub max_per_stage_descriptor_update_after_bind_storage_buffers: u32,
+    pub max_per_stage_descriptor_update_after_bind_storage_images: u32,
+    pub max_per_stage_descriptor_update_after_bind_uniform_buffers: u32,
+    pub max_per_stage_update_after_bind_resources: u32,
+    pub max_push_descriptors: u32,
+    pub max_subgroup_size: u32,
+    pub max_timeline_semaphore_value_difference: u64,
+    pub max_transform_feedback_buffer_data_size: u32,
+    pub max_transform_feedback_buffer_data_stride: u32,
+    pub max_transform_feedback_buffer_size: vk::DeviceSize,
+    pub max_transform_feedback_buffers: u32,
+    pub max_transform_feedback_stream_data_size: u32,
+    pub max_transform_feedback_streams: u32,
+    pub max_update_after_bind_descriptors_in_all_pools: u32,
+    pub max_vertex_attrib_divisor: u32,
+    pub min_imported_host_pointer_alignment: vk::DeviceSize,
+    pub min_subgroup_size: u32,
+    pub non_strict_single_pixel_wide_lines_use_parallelogram: bool,
+    pub non_strict_wide_lines_use_parallelogram: bool,
+    pub optimal_tiling_layout_uuid: [u8; vk::UUID_SIZE],
+    pub point_clipping_behavior: vk::PointClippingBehavior,
+    pub polygon_mode_point_size: bool,
+    pub protected_no_fault: bool,
+    pub provoking_vertex_mode_per_pipeline: bool,
+    pub quad_divergent_implicit_lod: bool,
+    pub quad_operations_in_all_stages: bool,
+    pub required_subgroup_size_stages: vk::ShaderStageFlags,
+    pub robust_buffer_access_update_after_bind: bool,
+    pub robust_fragment_shading_rate_attachment_access: bool,
+    pub robust_storage_buffer_access_size_alignment: vk::DeviceSize,
+    pub robust_uniform_buffer_access_size_alignment: vk::DeviceSize,
+    pub rounding_mode_independence: vk::ShaderFloatControlsIndependence,
+    pub separate_depth_stencil_attachment_access: bool,
+    pub shader_denorm_flush_to_zero_float16: bool,
+    pub shader_denorm_flush_to_zero_float32: bool,
+    pub shader_denorm_flush_to_zero_float64: bool,
+    pub shader_denorm_preserve_float16: bool,
+    pub shader_denorm_preserve_float32: bool,
+    pub shader_denorm_preserve_float64: bool,
+    pub shader_input_attachment_array_non_uniform_indexing_native: bool,
+    pub shader_rounding_mode_rte_float16: bool,
+    pub shader_rounding_mode_rte_float32: bool,
+    pub shader_rounding_mode_rte_float64: bool,
+    pub shader_rounding_mode_rtz_float16: bool,
+    pub shader_rounding_mode_rtz_float32: bool,
+    pub shader_rounding_mode_rtz_float64: bool,
+    pub shader_sampled_image_array_non_uniform_indexing_native: bool,
+    pub shader_signed_zero_inf_nan_preserve_float16: bool,
+    pub shader_signed_zero_inf_nan_preserve_float32: bool,
+    pub shader_signed_zero_inf_nan_preserve_float64: bool,
+    pub shader_storage_buffer_array_non_uniform_indexing_native: bool,
+    pub shader_storage_image_array_non_uniform_indexing_native: bool,
+    pub shader_uniform_buffer_array_non_uniform_indexing_native: bool,
+    pub storage_texel_buffer_offset_alignment_bytes: vk::DeviceSize,
+    pub storage_texel_buffer_offset_single_texel_alignment: bool,
+    pub subgroup_quad_operations_in_all_stages: bool,
+    pub subgroup_size: u32,
+    pub subgroup_supported_operations: vk::SubgroupFeatureFlags,
+    pub subgroup_supported_stages: vk::ShaderStageFlags,
+    pub supported_depth_resolve_modes: vk::ResolveModeFlags,
+    pub supported_operations: vk::SubgroupFeatureFlags,
+    pub supported_stages: vk::ShaderStageFlags,
+    pub supported_stencil_resolve_modes: vk::ResolveModeFlags,
+    pub supports_non_zero_first_instance: bool,
+    pub transform_feedback_draw: bool,
+    pub transform_feedback_preserves_triangle_fan_provoking_vertex: bool,
+    pub transform_feedback_queries: bool,
+    pub transform_feedback_rasterization_stream_select: bool,
+    pub transform_feedback_streams_lines_triangles: bool,
+    pub uniform_texel_buffer_offset_alignment_bytes: vk::DeviceSize,
+    pub uniform_texel_buffer_offset_single_texel_alignment: bool,
+}
+
+impl Properties {
+    // SAFETY: every field is a number, a flag or an array of numbers.
+    pub const ZERO: Self = unsafe { std::mem::zeroed() };
+
+    /// Fills every structure of the chain, except for its arrays behind pointers.
+    pub fn fill(&self, chain: &mut Valid<vk::PhysicalDeviceProperties2>) {
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDepthStencilResolveProperties>() {
+            out.supported_depth_resolve_modes = self.supported_depth_resolve_modes;
+            out.supported_stencil_resolve_modes = self.supported_stencil_resolve_modes;
+            out.independent_resolve_none = self.independent_resolve_none.into();
+            out.independent_resolve = self.independent_resolve.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDescriptorIndexingProperties>() {
+            out.max_update_after_bind_descriptors_in_all_pools =
+                self.max_update_after_bind_descriptors_in_all_pools;
+            out.shader_uniform_buffer_array_non_uniform_indexing_native =
+                self.shader_uniform_buffer_array_non_uniform_indexing_native.into();
+            out.shader_sampled_image_array_non_uniform_indexing_native =
+                self.shader_sampled_image_array_non_uniform_indexing_native.into();
+            out.shader_storage_buffer_array_non_uniform_indexing_native =
+                self.shader_storage_buffer_array_non_uniform_indexing_native.into();
+            out.shader_storage_image_array_non_uniform_indexing_native =
+                self.shader_storage_image_array_non_uniform_indexing_native.into();
+            out.shader_input_attachment_array_non_uniform_indexing_native =
+                self.shader_input_attachment_array_non_uniform_indexing_native.into();
+            out.robust_buffer_access_update_after_bind = self.robust_buffer_access_update_after_bind.into();
+            out.quad_divergent_implicit_lod = self.quad_divergent_implicit_lod.into();
+            out.max_per_stage_descriptor_update_after_bind_samplers =
+                self.max_per_stage_descriptor_update_after_bind_samplers;
+            out.max_per_stage_descriptor_update_after_bind_uniform_buffers =
+                self.max_per_stage_descriptor_update_after_bind_uniform_buffers;
+            out.max_per_stage_descriptor_update_after_bind_storage_buffers =
+                self.max_per_stage_descriptor_update_after_bind_storage_buffers;
+            out.max_per_stage_descriptor_update_after_bind_sampled_images =
+                self.max_per_stage_descriptor_update_after_bind_sampled_images;
+            out.max_per_stage_descriptor_update_after_bind_storage_images =
+                self.max_per_stage_descriptor_update_after_bind_storage_images;
+            out.max_per_stage_descriptor_update_after_bind_input_attachments =
+                self.max_per_stage_descriptor_update_after_bind_input_attachments;
+            out.max_per_stage_update_after_bind_resources = self.max_per_stage_update_after_bind_resources;
+            out.max_descriptor_set_update_after_bind_samplers =
+                self.max_descriptor_set_update_after_bind_samplers;
+            out.max_descriptor_set_update_after_bind_uniform_buffers =
+                self.max_descriptor_set_update_after_bind_uniform_buffers;
+            out.max_descriptor_set_update_after_bind_uniform_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_uniform_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_storage_buffers =
+                self.max_descriptor_set_update_after_bind_storage_buffers;
+            out.max_descriptor_set_update_after_bind_storage_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_storage_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_sampled_images =
+                self.max_descriptor_set_update_after_bind_sampled_images;
+            out.max_descriptor_set_update_after_bind_storage_images =
+                self.max_descriptor_set_update_after_bind_storage_images;
+            out.max_descriptor_set_update_after_bind_input_attachments =
+                self.max_descriptor_set_update_after_bind_input_attachments;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDriverProperties>() {
+            out.driver_id = self.driver_id;
+            out.driver_name = self.driver_name;
+            out.driver_info = self.driver_info;
+            out.conformance_version = self.conformance_version;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceExtendedDynamicState3PropertiesEXT>() {
+            out.dynamic_primitive_topology_unrestricted = self.dynamic_primitive_topology_unrestricted.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceExternalMemoryHostPropertiesEXT>() {
+            out.min_imported_host_pointer_alignment = self.min_imported_host_pointer_alignment;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceFloatControlsProperties>() {
+            out.denorm_behavior_independence = self.denorm_behavior_independence;
+            out.rounding_mode_independence = self.rounding_mode_independence;
+            out.shader_signed_zero_inf_nan_preserve_float16 =
+                self.shader_signed_zero_inf_nan_preserve_float16.into();
+            out.shader_signed_zero_inf_nan_preserve_float32 =
+                self.shader_signed_zero_inf_nan_preserve_float32.into();
+            out.shader_signed_zero_inf_nan_preserve_float64 =
+                self.shader_signed_zero_inf_nan_preserve_float64.into();
+            out.shader_denorm_preserve_float16 = self.shader_denorm_preserve_float16.into();
+            out.shader_denorm_preserve_float32 = self.shader_denorm_preserve_float32.into();
+            out.shader_denorm_preserve_float64 = self.shader_denorm_preserve_float64.into();
+            out.shader_denorm_flush_to_zero_float16 = self.shader_denorm_flush_to_zero_float16.into();
+            out.shader_denorm_flush_to_zero_float32 = self.shader_denorm_flush_to_zero_float32.into();
+            out.shader_denorm_flush_to_zero_float64 = self.shader_denorm_flush_to_zero_float64.into();
+            out.shader_rounding_mode_rte_float16 = self.shader_rounding_mode_rte_float16.into();
+            out.shader_rounding_mode_rte_float32 = self.shader_rounding_mode_rte_float32.into();
+            out.shader_rounding_mode_rte_float64 = self.shader_rounding_mode_rte_float64.into();
+            out.shader_rounding_mode_rtz_float16 = self.shader_rounding_mode_rtz_float16.into();
+            out.shader_rounding_mode_rtz_float32 = self.shader_rounding_mode_rtz_float32.into();
+            out.shader_rounding_mode_rtz_float64 = self.shader_rounding_mode_rtz_float64.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT>() {
+            out.graphics_pipeline_library_fast_linking = self.graphics_pipeline_library_fast_linking.into();
+            out.graphics_pipeline_library_independent_interpolation_decoration =
+                self.graphics_pipeline_library_independent_interpolation_decoration.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceHostImageCopyProperties>() {
+            out.optimal_tiling_layout_uuid = self.optimal_tiling_layout_uuid;
+            out.identical_memory_type_requirements = self.identical_memory_type_requirements.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceIDProperties>() {
+            out.device_uuid = self.device_uuid;
+            out.driver_uuid = self.driver_uuid;
+            out.device_luid = self.device_luid;
+            out.device_node_mask = self.device_node_mask;
+            out.device_luid_valid = self.device_luid_valid.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceInlineUniformBlockProperties>() {
+            out.max_inline_uniform_block_size = self.max_inline_uniform_block_size;
+            out.max_per_stage_descriptor_inline_uniform_blocks =
+                self.max_per_stage_descriptor_inline_uniform_blocks;
+            out.max_per_stage_descriptor_update_after_bind_inline_uniform_blocks =
+                self.max_per_stage_descriptor_update_after_bind_inline_uniform_blocks;
+            out.max_descriptor_set_inline_uniform_blocks = self.max_descriptor_set_inline_uniform_blocks;
+            out.max_descriptor_set_update_after_bind_inline_uniform_blocks =
+                self.max_descriptor_set_update_after_bind_inline_uniform_blocks;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceLineRasterizationProperties>() {
+            out.line_sub_pixel_precision_bits = self.line_sub_pixel_precision_bits;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance3Properties>() {
+            out.max_per_set_descriptors = self.max_per_set_descriptors;
+            out.max_memory_allocation_size = self.max_memory_allocation_size;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance4Properties>() {
+            out.max_buffer_size = self.max_buffer_size;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance5Properties>() {
+            out.early_fragment_multisample_coverage_after_sample_counting =
+                self.early_fragment_multisample_coverage_after_sample_counting.into();
+            out.early_fragment_sample_mask_test_before_sample_counting =
+                self.early_fragment_sample_mask_test_before_sample_counting.into();
+            out.depth_stencil_swizzle_one_support = self.depth_stencil_swizzle_one_support.into();
+            out.polygon_mode_point_size = self.polygon_mode_point_size.into();
+            out.non_strict_single_pixel_wide_lines_use_parallelogram =
+                self.non_strict_single_pixel_wide_lines_use_parallelogram.into();
+            out.non_strict_wide_lines_use_parallelogram = self.non_strict_wide_lines_use_parallelogram.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance6Properties>() {
+            out.block_texel_view_compatible_multiple_layers =
+                self.block_texel_view_compatible_multiple_layers.into();
+            out.max_combined_image_sampler_descriptor_count =
+                self.max_combined_image_sampler_descriptor_count;
+            out.fragment_shading_rate_clamp_combiner_inputs =
+                self.fragment_shading_rate_clamp_combiner_inputs.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance7PropertiesKHR>() {
+            out.robust_fragment_shading_rate_attachment_access =
+                self.robust_fragment_shading_rate_attachment_access.into();
+            out.separate_depth_stencil_attachment_access =
+                self.separate_depth_stencil_attachment_access.into();
+            out.max_descriptor_set_total_uniform_buffers_dynamic =
+                self.max_descriptor_set_total_uniform_buffers_dynamic;
+            out.max_descriptor_set_total_storage_buffers_dynamic =
+                self.max_descriptor_set_total_storage_buffers_dynamic;
+            out.max_descriptor_set_total_buffers_dynamic = self.max_descriptor_set_total_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_total_uniform_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_total_uniform_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_total_storage_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_total_storage_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_total_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_total_buffers_dynamic;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMultiDrawPropertiesEXT>() {
+            out.max_multi_draw_count = self.max_multi_draw_count;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMultiviewProperties>() {
+            out.max_multiview_view_count = self.max_multiview_view_count;
+            out.max_multiview_instance_index = self.max_multiview_instance_index;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceNestedCommandBufferPropertiesEXT>() {
+            out.max_command_buffer_nesting_level = self.max_command_buffer_nesting_level;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDevicePipelineRobustnessProperties>() {
+            out.default_robustness_storage_buffers = self.default_robustness_storage_buffers;
+            out.default_robustness_uniform_buffers = self.default_robustness_uniform_buffers;
+            out.default_robustness_vertex_inputs = self.default_robustness_vertex_inputs;
+            out.default_robustness_images = self.default_robustness_images;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDevicePointClippingProperties>() {
+            out.point_clipping_behavior = self.point_clipping_behavior;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceProtectedMemoryProperties>() {
+            out.protected_no_fault = self.protected_no_fault.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceProvokingVertexPropertiesEXT>() {
+            out.provoking_vertex_mode_per_pipeline = self.provoking_vertex_mode_per_pipeline.into();
+            out.transform_feedback_preserves_triangle_fan_provoking_vertex =
+                self.transform_feedback_preserves_triangle_fan_provoking_vertex.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDevicePushDescriptorProperties>() {
+            out.max_push_descriptors = self.max_push_descriptors;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceRobustness2PropertiesKHR>() {
+            out.robust_storage_buffer_access_size_alignment =
+                self.robust_storage_buffer_access_size_alignment;
+            out.robust_uniform_buffer_access_size_alignment =
+                self.robust_uniform_buffer_access_size_alignment;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSamplerFilterMinmaxProperties>() {
+            out.filter_minmax_single_component_formats = self.filter_minmax_single_component_formats.into();
+            out.filter_minmax_image_component_mapping = self.filter_minmax_image_component_mapping.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceShaderIntegerDotProductProperties>() {
+            out.integer_dot_product8_bit_unsigned_accelerated =
+                self.integer_dot_product8_bit_unsigned_accelerated.into();
+            out.integer_dot_product8_bit_signed_accelerated =
+                self.integer_dot_product8_bit_signed_accelerated.into();
+            out.integer_dot_product8_bit_mixed_signedness_accelerated =
+                self.integer_dot_product8_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product4x8_bit_packed_unsigned_accelerated =
+                self.integer_dot_product4x8_bit_packed_unsigned_accelerated.into();
+            out.integer_dot_product4x8_bit_packed_signed_accelerated =
+                self.integer_dot_product4x8_bit_packed_signed_accelerated.into();
+            out.integer_dot_product4x8_bit_packed_mixed_signedness_accelerated =
+                self.integer_dot_product4x8_bit_packed_mixed_signedness_accelerated.into();
+            out.integer_dot_product16_bit_unsigned_accelerated =
+                self.integer_dot_product16_bit_unsigned_accelerated.into();
+            out.integer_dot_product16_bit_signed_accelerated =
+                self.integer_dot_product16_bit_signed_accelerated.into();
+            out.integer_dot_product16_bit_mixed_signedness_accelerated =
+                self.integer_dot_product16_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product32_bit_unsigned_accelerated =
+                self.integer_dot_product32_bit_unsigned_accelerated.into();
+            out.integer_dot_product32_bit_signed_accelerated =
+                self.integer_dot_product32_bit_signed_accelerated.into();
+            out.integer_dot_product32_bit_mixed_signedness_accelerated =
+                self.integer_dot_product32_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product64_bit_unsigned_accelerated =
+                self.integer_dot_product64_bit_unsigned_accelerated.into();
+            out.integer_dot_product64_bit_signed_accelerated =
+                self.integer_dot_product64_bit_signed_accelerated.into();
+            out.integer_dot_product64_bit_mixed_signedness_accelerated =
+                self.integer_dot_product64_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating8_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating8_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating8_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating8_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating8_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating8_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated = self
+                .integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated
+                .into();
+            out.integer_dot_product_accumulating_saturating16_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating16_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating16_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating16_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating16_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating16_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating32_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating32_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating32_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating32_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating32_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating32_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating64_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating64_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating64_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating64_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSubgroupProperties>() {
+            out.subgroup_size = self.subgroup_size;
+            out.supported_stages = self.supported_stages;
+            out.supported_operations = self.supported_operations;
+            out.quad_operations_in_all_stages = self.quad_operations_in_all_stages.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSubgroupSizeControlProperties>() {
+            out.min_subgroup_size = self.min_subgroup_size;
+            out.max_subgroup_size = self.max_subgroup_size;
+            out.max_compute_workgroup_subgroups = self.max_compute_workgroup_subgroups;
+            out.required_subgroup_size_stages = self.required_subgroup_size_stages;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceTexelBufferAlignmentProperties>() {
+            out.storage_texel_buffer_offset_alignment_bytes =
+                self.storage_texel_buffer_offset_alignment_bytes;
+            out.storage_texel_buffer_offset_single_texel_alignment =
+                self.storage_texel_buffer_offset_single_texel_alignment.into();
+            out.uniform_texel_buffer_offset_alignment_bytes =
+                self.uniform_texel_buffer_offset_alignment_bytes;
+            out.uniform_texel_buffer_offset_single_texel_alignment =
+                self.uniform_texel_buffer_offset_single_texel_alignment.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceTimelineSemaphoreProperties>() {
+            out.max_timeline_semaphore_value_difference = self.max_timeline_semaphore_value_difference;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceTransformFeedbackPropertiesEXT>() {
+            out.max_transform_feedback_streams = self.max_transform_feedback_streams;
+            out.max_transform_feedback_buffers = self.max_transform_feedback_buffers;
+            out.max_transform_feedback_buffer_size = self.max_transform_feedback_buffer_size;
+            out.max_transform_feedback_stream_data_size = self.max_transform_feedback_stream_data_size;
+            out.max_transform_feedback_buffer_data_size = self.max_transform_feedback_buffer_data_size;
+            out.max_transform_feedback_buffer_data_stride = self.max_transform_feedback_buffer_data_stride;
+            out.transform_feedback_queries = self.transform_feedback_queries.into();
+            out.transform_feedback_streams_lines_triangles =
+                self.transform_feedback_streams_lines_triangles.into();
+            out.transform_feedback_rasterization_stream_select =
+                self.transform_feedback_rasterization_stream_select.into();
+            out.transform_feedback_draw = self.transform_feedback_draw.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceVertexAttributeDivisorProperties>() {
+            out.max_vertex_attrib_divisor = self.max_vertex_attrib_divisor;
+            out.supports_non_zero_first_instance = self.supports_non_zero_first_instance.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceVertexAttributeDivisorPropertiesEXT>() {
+            out.max_vertex_attrib_divisor = self.max_vertex_attrib_divisor;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceVulkan11Properties>() {
+            out.device_uuid = self.device_uuid;
+            out.driver_uuid = self.driver_uuid;
+            out.device_luid = self.device_luid;
+            out.device_node_mask = self.device_node_mask;
+            out.device_luid_valid = self.device_luid_valid.into();
+            out.subgroup_size = self.subgroup_size;
+            out.subgroup_supported_stages = self.subgroup_supported_stages;
+            out.subgroup_supported_operations = self.subgroup_supported_operations;
+            out.subgroup_quad_operations_in_all_stages = self.subgroup_quad_operations_in_all_stages.into();
+            out.point_clipping_behavior = self.point_clipping_behavior;
+            out.max_multiview_view_count = self.max_multiview_view_count;
+            out.max_multiview_instance_index = self.max_multiview_instance_index;
+            out.protected_no_fault = self.protected_no_fault.into();
+            out.max_per_set_descriptors = self.max_per_set_descriptors;
+            out.max_memory_allocation_size = self.max_memory_allocation_size;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceVulkan12Properties>() {
+            out.driver_id = self.driver_id;
+            out.driver_name = self.driver_name;
+            out.driver_info = self.driver_info;
+            out.conformance_version = self.conformance_version;
+            out.denorm_behavior_independence = self.denorm_behavior_independence;
+            out.rounding_mode_independence = self.rounding_mode_independence;
+            out.shader_signed_zero_inf_nan_preserve_float16 =
+                self.shader_signed_zero_inf_nan_preserve_float16.into();
+            out.shader_signed_zero_inf_nan_preserve_float32 =
+                self.shader_signed_zero_inf_nan_preserve_float32.into();
+            out.shader_signed_zero_inf_nan_preserve_float64 =
+                self.shader_signed_zero_inf_nan_preserve_float64.into();
+            out.shader_denorm_preserve_float16 = self.shader_denorm_preserve_float16.into();
+            out.shader_denorm_preserve_float32 = self.shader_denorm_preserve_float32.into();
+            out.shader_denorm_preserve_float64 = self.shader_denorm_preserve_float64.into();
+            out.shader_denorm_flush_to_zero_float16 = self.shader_denorm_flush_to_zero_float16.into();
+            out.shader_denorm_flush_to_zero_float32 = self.shader_denorm_flush_to_zero_float32.into();
+            out.shader_denorm_flush_to_zero_float64 = self.shader_denorm_flush_to_zero_float64.into();
+            out.shader_rounding_mode_rte_float16 = self.shader_rounding_mode_rte_float16.into();
+            out.shader_rounding_mode_rte_float32 = self.shader_rounding_mode_rte_float32.into();
+            out.shader_rounding_mode_rte_float64 = self.shader_rounding_mode_rte_float64.into();
+            out.shader_rounding_mode_rtz_float16 = self.shader_rounding_mode_rtz_float16.into();
+            out.shader_rounding_mode_rtz_float32 = self.shader_rounding_mode_rtz_float32.into();
+            out.shader_rounding_mode_rtz_float64 = self.shader_rounding_mode_rtz_float64.into();
+            out.max_update_after_bind_descriptors_in_all_pools =
+                self.max_update_after_bind_descriptors_in_all_pools;
+            out.shader_uniform_buffer_array_non_uniform_indexing_native =
+                self.shader_uniform_buffer_array_non_uniform_indexing_native.into();
+            out.shader_sampled_image_array_non_uniform_indexing_native =
+                self.shader_sampled_image_array_non_uniform_indexing_native.into();
+            out.shader_storage_buffer_array_non_uniform_indexing_native =
+                self.shader_storage_buffer_array_non_uniform_indexing_native.into();
+            out.shader_storage_image_array_non_uniform_indexing_native =
+                self.shader_storage_image_array_non_uniform_indexing_native.into();
+            out.shader_input_attachment_array_non_uniform_indexing_native =
+                self.shader_input_attachment_array_non_uniform_indexing_native.into();
+            out.robust_buffer_access_update_after_bind = self.robust_buffer_access_update_after_bind.into();
+            out.quad_divergent_implicit_lod = self.quad_divergent_implicit_lod.into();
+            out.max_per_stage_descriptor_update_after_bind_samplers =
+                self.max_per_stage_descriptor_update_after_bind_samplers;
+            out.max_per_stage_descriptor_update_after_bind_uniform_buffers =
+                self.max_per_stage_descriptor_update_after_bind_uniform_buffers;
+            out.max_per_stage_descriptor_update_after_bind_storage_buffers =
+                self.max_per_stage_descriptor_update_after_bind_storage_buffers;
+            out.max_per_stage_descriptor_update_after_bind_sampled_images =
+                self.max_per_stage_descriptor_update_after_bind_sampled_images;
+            out.max_per_stage_descriptor_update_after_bind_storage_images =
+                self.max_per_stage_descriptor_update_after_bind_storage_images;
+            out.max_per_stage_descriptor_update_after_bind_input_attachments =
+                self.max_per_stage_descriptor_update_after_bind_input_attachments;
+            out.max_per_stage_update_after_bind_resources = self.max_per_stage_update_after_bind_resources;
+            out.max_descriptor_set_update_after_bind_samplers =
+                self.max_descriptor_set_update_after_bind_samplers;
+            out.max_descriptor_set_update_after_bind_uniform_buffers =
+                self.max_descriptor_set_update_after_bind_uniform_buffers;
+            out.max_descriptor_set_update_after_bind_uniform_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_uniform_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_storage_buffers =
+                self.max_descriptor_set_update_after_bind_storage_buffers;
+            out.max_descriptor_set_update_after_bind_storage_buffers_dynamic =
+                self.max_descriptor_set_update_after_bind_storage_buffers_dynamic;
+            out.max_descriptor_set_update_after_bind_sampled_images =
+                self.max_descriptor_set_update_after_bind_sampled_images;
+            out.max_descriptor_set_update_after_bind_storage_images =
+                self.max_descriptor_set_update_after_bind_storage_images;
+            out.max_descriptor_set_update_after_bind_input_attachments =
+                self.max_descriptor_set_update_after_bind_input_attachments;
+            out.supported_depth_resolve_modes = self.supported_depth_resolve_modes;
+            out.supported_stencil_resolve_modes = self.supported_stencil_resolve_modes;
+            out.independent_resolve_none = self.independent_resolve_none.into();
+            out.independent_resolve = self.independent_resolve.into();
+            out.filter_minmax_single_component_formats = self.filter_minmax_single_component_formats.into();
+            out.filter_minmax_image_component_mapping = self.filter_minmax_image_component_mapping.into();
+            out.max_timeline_semaphore_value_difference = self.max_timeline_semaphore_value_difference;
+            out.framebuffer_integer_color_sample_counts = self.framebuffer_integer_color_sample_counts;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceVulkan13Properties>() {
+            out.min_subgroup_size = self.min_subgroup_size;
+            out.max_subgroup_size = self.max_subgroup_size;
+            out.max_compute_workgroup_subgroups = self.max_compute_workgroup_subgroups;
+            out.required_subgroup_size_stages = self.required_subgroup_size_stages;
+            out.max_inline_uniform_block_size = self.max_inline_uniform_block_size;
+            out.max_per_stage_descriptor_inline_uniform_blocks =
+                self.max_per_stage_descriptor_inline_uniform_blocks;
+            out.max_per_stage_descriptor_update_after_bind_inline_uniform_blocks =
+                self.max_per_stage_descriptor_update_after_bind_inline_uniform_blocks;
+            out.max_descriptor_set_inline_uniform_blocks = self.max_descriptor_set_inline_uniform_blocks;
+            out.max_descriptor_set_update_after_bind_inline_uniform_blocks =
+                self.max_descriptor_set_update_after_bind_inline_uniform_blocks;
+            out.max_inline_uniform_total_size = self.max_inline_uniform_total_size;
+            out.integer_dot_product8_bit_unsigned_accelerated =
+                self.integer_dot_product8_bit_unsigned_accelerated.into();
+            out.integer_dot_product8_bit_signed_accelerated =
+                self.integer_dot_product8_bit_signed_accelerated.into();
+            out.integer_dot_product8_bit_mixed_signedness_accelerated =
+                self.integer_dot_product8_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product4x8_bit_packed_unsigned_accelerated =
+                self.integer_dot_product4x8_bit_packed_unsigned_accelerated.into();
+            out.integer_dot_product4x8_bit_packed_signed_accelerated =
+                self.integer_dot_product4x8_bit_packed_signed_accelerated.into();
+            out.integer_dot_product4x8_bit_packed_mixed_signedness_accelerated =
+                self.integer_dot_product4x8_bit_packed_mixed_signedness_accelerated.into();
+            out.integer_dot_product16_bit_unsigned_accelerated =
+                self.integer_dot_product16_bit_unsigned_accelerated.into();
+            out.integer_dot_product16_bit_signed_accelerated =
+                self.integer_dot_product16_bit_signed_accelerated.into();
+            out.integer_dot_product16_bit_mixed_signedness_accelerated =
+                self.integer_dot_product16_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product32_bit_unsigned_accelerated =
+                self.integer_dot_product32_bit_unsigned_accelerated.into();
+            out.integer_dot_product32_bit_signed_accelerated =
+                self.integer_dot_product32_bit_signed_accelerated.into();
+            out.integer_dot_product32_bit_mixed_signedness_accelerated =
+                self.integer_dot_product32_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product64_bit_unsigned_accelerated =
+                self.integer_dot_product64_bit_unsigned_accelerated.into();
+            out.integer_dot_product64_bit_signed_accelerated =
+                self.integer_dot_product64_bit_signed_accelerated.into();
+            out.integer_dot_product64_bit_mixed_signedness_accelerated =
+                self.integer_dot_product64_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating8_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating8_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating8_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating8_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating8_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating8_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated = self
+                .integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated
+                .into();
+            out.integer_dot_product_accumulating_saturating16_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating16_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating16_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating16_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating16_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating16_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating32_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating32_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating32_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating32_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating32_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating32_bit_mixed_signedness_accelerated.into();
+            out.integer_dot_product_accumulating_saturating64_bit_unsigned_accelerated =
+                self.integer_dot_product_accumulating_saturating64_bit_unsigned_accelerated.into();
+            out.integer_dot_product_accumulating_saturating64_bit_signed_accelerated =
+                self.integer_dot_product_accumulating_saturating64_bit_signed_accelerated.into();
+            out.integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated =
+                self.integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated.into();
+            out.storage_texel_buffer_offset_alignment_bytes =
+                self.storage_texel_buffer_offset_alignment_bytes;
+            out.storage_texel_buffer_offset_single_texel_alignment =
+                self.storage_texel_buffer_offset_single_texel_alignment.into();
+            out.uniform_texel_buffer_offset_alignment_bytes =
+                self.uniform_texel_buffer_offset_alignment_bytes;
+            out.uniform_texel_buffer_offset_single_texel_alignment =
+                self.uniform_texel_buffer_offset_single_texel_alignment.into();
+            out.max_buffer_size = self.max_buffer_size;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceVulkan14Properties>() {
+            out.line_sub_pixel_precision_bits = self.line_sub_pixel_precision_bits;
+            out.max_vertex_attrib_divisor = self.max_vertex_attrib_divisor;
+            out.supports_non_zero_first_instance = self.supports_non_zero_first_instance.into();
+            out.max_push_descriptors = self.max_push_descriptors;
+            out.dynamic_rendering_local_read_depth_stencil_attachments =
+                self.dynamic_rendering_local_read_depth_stencil_attachments.into();
+            out.dynamic_rendering_local_read_multisampled_attachments =
+                self.dynamic_rendering_local_read_multisampled_attachments.into();
+            out.early_fragment_multisample_coverage_after_sample_counting =
+                self.early_fragment_multisample_coverage_after_sample_counting.into();
+            out.early_fragment_sample_mask_test_before_sample_counting =
+                self.early_fragment_sample_mask_test_before_sample_counting.into();
+            out.depth_stencil_swizzle_one_support = self.depth_stencil_swizzle_one_support.into();
+            out.polygon_mode_point_size = self.polygon_mode_point_size.into();
+            out.non_strict_single_pixel_wide_lines_use_parallelogram =
+                self.non_strict_single_pixel_wide_lines_use_parallelogram.into();
+            out.non_strict_wide_lines_use_parallelogram = self.non_strict_wide_lines_use_parallelogram.into();
+            out.block_texel_view_compatible_multiple_layers =
+                self.block_texel_view_compatible_multiple_layers.into();
+            out.max_combined_image_sampler_descriptor_count =
+                self.max_combined_image_sampler_descriptor_count;
+            out.fragment_shading_rate_clamp_combiner_inputs =
+                self.fragment_shading_rate_clamp_combiner_inputs.into();
+            out.default_robustness_storage_buffers = self.default_robustness_storage_buffers;
+            out.default_robustness_uniform_buffers = self.default_robustness_uniform_buffers;
+            out.default_robustness_vertex_inputs = self.default_robustness_vertex_inputs;
+            out.default_robustness_images = self.default_robustness_images;
+            out.optimal_tiling_layout_uuid = self.optimal_tiling_layout_uuid;
+            out.identical_memory_type_requirements = self.identical_memory_type_requirements.into();
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The rows of the generated tables, and the questions that are asked of them.
+
+use std::ffi::CStr;
+
+use crate::ffi::{self, Valid};
+use crate::tables::{EXTENSIONS, Extension, FEATURE_STRUCTURES};
+use crate::vk;
+
+pub struct ExtensionInfo {
+    pub id: Extension,
+    pub name: &'static CStr,
+    pub revision: u32,
+    /// Whether it extends the instance and not the device.
+    pub instance: bool,
+}
+
+impl ExtensionInfo {
+    pub(crate) const fn new(id: Extension, name: &'static CStr, revision: u32, instance: bool) -> Self {
+        Self { id, name, revision, instance }
+    }
+}
+
+/// A set of enabled extensions.
+#[derive(Clone, Copy)]
+pub struct Extensions([bool; EXTENSIONS.len()]);
+
+impl Extensions {
+    pub const NONE: Self = Self([false; _]);
+
+    pub fn contains(&self, extension: Extension) -> bool {
+        self.0[extension as usize]
+    }
+
+    /// Adds extensions of the instance or of the device. The error is the first name that is not one.
+    pub fn with<'a>(
+        mut self,
+        names: impl Iterator<Item = &'a CStr>,
+        instance: bool,
+    ) -> Result<Self, &'a CStr> {
+        for name in names {
+            let row = EXTENSIONS.binary_search_by_key(&name, |row| row.name).map_err(|_| name)?;
+            if EXTENSIONS[row].instance != instance {
+                return Err(name);
+            }
+            self.0[row] = true;
+        }
+        Ok(self)
+    }
+}
+
+pub struct Feature {
+    pub name: &'static str,
+    pub supported: bool,
+}
+
+impl Feature {
+    pub(crate) const fn on(name: &'static str) -> Self {
+        Self { name, supported: true }
+    }
+
+    pub(crate) const fn off(name: &'static str) -> Self {
+        Self { name, supported: false }
+    }
+}
+
+/// A structure that holds `sType`, `pNext`, and then one `VkBool32` for each of its features.
+pub struct FeatureStructure {
+    pub name: &'static str,
+    pub tag: vk::StructureType,
+    pub features: &'static [Feature],
+}
+
+impl FeatureStructure {
+    fn of(tag: vk::StructureType) -> Option<&'static Self> {
+        FEATURE_STRUCTURES.iter().find(|structure| structure.tag == tag)
+    }
+
+    /// # Safety
+    /// `values` is writable and has one item for each feature.
+    unsafe fn write(&self, values: *mut vk::Bool32) {
+        // SAFETY: the caller's promise.
+        let values = unsafe { ffi::slice_mut(values, self.features.len()) };
+        values.iter_mut().zip(self.features).for_each(|(value, feature)| *value = feature.supported.into());
+    }
+
+    /// # Safety
+    /// `values` has one item for each feature.
+    unsafe fn first_unsupported(&self, values: *const vk::Bool32) -> Option<&'static str> {
+        // SAFETY: the caller's promise.
+        let values = unsafe { ffi::slice(values, self.features.len()) };
+        let mut requested = self.features.iter().zip(values).filter(|(_, value)| **value != vk::FALSE);
+        requested.find(|(feature, _)| !feature.supported).map(|(feature, _)| feature.name)
+    }
+}
+
+pub fn core_features() -> vk::PhysicalDeviceFeatures {
+    let mut features = vk::PhysicalDeviceFeatures::default();
+    // SAFETY: the first row describes this structure.
+    unsafe { FEATURE_STRUCTURES[0].write((&raw mut features).cast()) };
+    features
+}
+
+pub fn fill_features(chain: &mut Valid<vk::PhysicalDeviceFeatures2>) {
+    chain.features = core_features();
+    for (tag, link) in chain.links() {
+        if let Some(structure) = FeatureStructure::of(tag) {
+            // SAFETY: the tag says which features follow the header.
+            unsafe { structure.write(link.add(1).cast()) };
+        }
+    }
+}
+
+/// The first feature that a new device asks for and cannot have.
+pub fn unsupported_feature(info: &Valid<vk::DeviceCreateInfo>) -> Option<&'static str> {
+    let core = info.enabled_features().and_then(|features| {
+        // SAFETY: the first row describes this structure.
+        unsafe { FEATURE_STRUCTURES[0].first_unsupported(std::ptr::from_ref(features).cast()) }
+    });
+    core.or_else(|| {
+        // SAFETY: the tag says which features follow the header.
+        info.links().find_map(|(tag, link)| unsafe {
+            FeatureStructure::of(tag)?.first_unsupported(link.add(1).cast())
+        })
+    })
+}
+
+/// The kind of object that a command is called on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Global,
+    Instance,
+    PhysicalDevice,
+    Device,
+}
+
+/// What makes a command's name available.
+pub enum Provider {
+    /// Vulkan 1.x, by its minor number.
+    Core(u32),
+    By(Extension),
+}
+
+pub struct EntryPoint {
+    pub name: &'static str,
+    pub level: Level,
+    pub providers: &'static [Provider],
+    thunk: *const (),
+}
+
+impl EntryPoint {
+    #[doc(hidden)]
+    pub const fn new(
+        name: &'static str,
+        level: Level,
+        providers: &'static [Provider],
+        thunk: *const (),
+    ) -> Self {
+        Self { name, level, providers, thunk }
+    }
+
+    pub fn function(&self) -> vk::PFN_vkVoidFunction {
+        // SAFETY: a function's address stands for a `PFN_vkVoidFunction`, whose callers cast it back.
+        unsafe { std::mem::transmute::<*const (), vk::PFN_vkVoidFunction>(self.thunk) }
+    }
+}

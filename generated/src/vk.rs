@@ -1,0 +1,271 @@
+// Written by scoria-generator from vk.xml and support.txt. Do not edit.
+
+//! The Vulkan types: those of `ash`, under their present names too, and those newer than it.
+
+pub use ash::vk::*;
+
+use crate::vk;
+
+pub type BindDescriptorSetsInfo<'a> = BindDescriptorSetsInfoKHR<'a>;
+pub type BindMemoryStatus<'a> = BindMemoryStatusKHR<'a>;
+pub type BufferUsageFlags2 = BufferUsageFlags2KHR;
+pub type BufferUsageFlags2CreateInfo<'a> = BufferUsageFlags2CreateInfoKHR<'a>;
+pub type CopyImageToImageInfo<'a> = CopyImageToImageInfoEXT<'a>;
+pub type CopyImageToMemoryInfo<'a> = CopyImageToMemoryInfoEXT<'a>;
+pub type CopyMemoryToImageInfo<'a> = CopyMemoryToImageInfoEXT<'a>;
+
+pub type DebugUtilsMessengerEXT = u32;
+
+pub type DescriptorSetLayout = u32;
+
+pub type DescriptorUpdateTemplate = u32;
+pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
+pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
+pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
+pub type HostImageCopyFlags = HostImageCopyFlagsEXT;
+pub type HostImageLayoutTransitionInfo<'a> = HostImageLayoutTransitionInfoEXT<'a>;
+pub type ImageSubresource2<'a> = ImageSubresource2KHR<'a>;
+pub type ImageToMemoryCopy<'a> = ImageToMemoryCopyEXT<'a>;
+pub type LineRasterizationMode = LineRasterizationModeKHR;
+pub type MemoryMapInfo<'a> = MemoryMapInfoKHR<'a>;
+pub type MemoryToImageCopy<'a> = MemoryToImageCopyEXT<'a>;
+pub type MemoryUnmapFlags = MemoryUnmapFlagsKHR;
+pub type MemoryUnmapInfo<'a> = MemoryUnmapInfoKHR<'a>;
+pub type PhysicalDeviceDynamicRenderingLocalReadFeatures<'a> =
+    PhysicalDeviceDynamicRenderingLocalReadFeaturesKHR<'a>;
+pub type PhysicalDeviceGlobalPriorityQueryFeatures<'a> = PhysicalDeviceGlobalPriorityQueryFeaturesKHR<'a>;
+pub type PhysicalDeviceHostImageCopyFeatures<'a> = PhysicalDeviceHostImageCopyFeaturesEXT<'a>;
+pub type PhysicalDeviceHostImageCopyProperties<'a> = PhysicalDeviceHostImageCopyPropertiesEXT<'a>;
+pub type PhysicalDeviceIndexTypeUint8Features<'a> = PhysicalDeviceIndexTypeUint8FeaturesKHR<'a>;
+
+pub type PhysicalDeviceLayeredApiKHR = i32;
+pub const PHYSICAL_DEVICE_LAYERED_API_VULKAN_KHR: PhysicalDeviceLayeredApiKHR = 0;
+pub const PHYSICAL_DEVICE_LAYERED_API_D3D12_KHR: PhysicalDeviceLayeredApiKHR = 1;
+pub const PHYSICAL_DEVICE_LAYERED_API_METAL_KHR: PhysicalDeviceLayeredApiKHR = 2;
+pub const PHYSICAL_DEVICE_LAYERED_API_OPENGL_KHR: PhysicalDeviceLayeredApiKHR = 3;
+pub const PHYSICAL_DEVICE_LAYERED_API_OPENGLES_KHR: PhysicalDeviceLayeredApiKHR = 4;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceLayeredApiPropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub vendor_id: u32,
+    pub device_id: u32,
+    pub layered_api: vk::PhysicalDeviceLayeredApiKHR,
+    pub device_name: [std::ffi::c_char; vk::MAX_PHYSICAL_DEVICE_NAME_SIZE],
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceLayeredApiPropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562003);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceLayeredApiPropertiesListKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub layered_api_count: u32,
+    pub p_layered_apis: *mut vk::PhysicalDeviceLayeredApiPropertiesKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceLayeredApiPropertiesListKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562002);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceLayeredApiVulkanPropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub properties: vk::PhysicalDeviceProperties2<'static>,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceLayeredApiVulkanPropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562004);
+}
+
+pub type PhysicalDeviceLineRasterizationFeatures<'a> = PhysicalDeviceLineRasterizationFeaturesKHR<'a>;
+pub type PhysicalDeviceLineRasterizationProperties<'a> = PhysicalDeviceLineRasterizationPropertiesKHR<'a>;
+pub type PhysicalDeviceMaintenance5Features<'a> = PhysicalDeviceMaintenance5FeaturesKHR<'a>;
+pub type PhysicalDeviceMaintenance5Properties<'a> = PhysicalDeviceMaintenance5PropertiesKHR<'a>;
+pub type PhysicalDeviceMaintenance6Features<'a> = PhysicalDeviceMaintenance6FeaturesKHR<'a>;
+pub type PhysicalDeviceMaintenance6Properties<'a> = PhysicalDeviceMaintenance6PropertiesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance7FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub maintenance7: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance7FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance7PropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub robust_fragment_shading_rate_attachment_access: vk::Bool32,
+    pub separate_depth_stencil_attachment_access: vk::Bool32,
+    pub max_descriptor_set_total_uniform_buffers_dynamic: u32,
+    pub max_descriptor_set_total_storage_buffers_dynamic: u32,
+    pub max_descriptor_set_total_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_total_uniform_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_total_storage_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_total_buffers_dynamic: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance7PropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562001);
+}
+
+pub type PhysicalDevicePipelineProtectedAccessFeatures<'a> =
+    PhysicalDevicePipelineProtectedAccessFeaturesEXT<'a>;
+pub type PhysicalDevicePipelineRobustnessFeatures<'a> = PhysicalDevicePipelineRobustnessFeaturesEXT<'a>;
+pub type PhysicalDevicePipelineRobustnessProperties<'a> = PhysicalDevicePipelineRobustnessPropertiesEXT<'a>;
+pub type PhysicalDevicePushDescriptorProperties<'a> = PhysicalDevicePushDescriptorPropertiesKHR<'a>;
+pub type PhysicalDeviceRobustness2FeaturesKHR<'a> = PhysicalDeviceRobustness2FeaturesEXT<'a>;
+pub type PhysicalDeviceRobustness2PropertiesKHR<'a> = PhysicalDeviceRobustness2PropertiesEXT<'a>;
+pub type PhysicalDeviceShaderExpectAssumeFeatures<'a> = PhysicalDeviceShaderExpectAssumeFeaturesKHR<'a>;
+pub type PhysicalDeviceShaderFloatControls2Features<'a> = PhysicalDeviceShaderFloatControls2FeaturesKHR<'a>;
+pub type PhysicalDeviceShaderSubgroupRotateFeatures<'a> = PhysicalDeviceShaderSubgroupRotateFeaturesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceUnifiedImageLayoutsFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub unified_image_layouts: vk::Bool32,
+    pub unified_image_layouts_video: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceUnifiedImageLayoutsFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000527000);
+}
+
+pub type PhysicalDeviceVertexAttributeDivisorFeatures<'a> =
+    PhysicalDeviceVertexAttributeDivisorFeaturesKHR<'a>;
+pub type PhysicalDeviceVertexAttributeDivisorProperties<'a> =
+    PhysicalDeviceVertexAttributeDivisorPropertiesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceVulkan14Features {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub global_priority_query: vk::Bool32,
+    pub shader_subgroup_rotate: vk::Bool32,
+    pub shader_subgroup_rotate_clustered: vk::Bool32,
+    pub shader_float_controls2: vk::Bool32,
+    pub shader_expect_assume: vk::Bool32,
+    pub rectangular_lines: vk::Bool32,
+    pub bresenham_lines: vk::Bool32,
+    pub smooth_lines: vk::Bool32,
+    pub stippled_rectangular_lines: vk::Bool32,
+    pub stippled_bresenham_lines: vk::Bool32,
+    pub stippled_smooth_lines: vk::Bool32,
+    pub vertex_attribute_instance_rate_divisor: vk::Bool32,
+    pub vertex_attribute_instance_rate_zero_divisor: vk::Bool32,
+    pub index_type_uint8: vk::Bool32,
+    pub dynamic_rendering_local_read: vk::Bool32,
+    pub maintenance5: vk::Bool32,
+    pub maintenance6: vk::Bool32,
+    pub pipeline_protected_access: vk::Bool32,
+    pub pipeline_robustness: vk::Bool32,
+    pub host_image_copy: vk::Bool32,
+    pub push_descriptor: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceVulkan14Features {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(55);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceVulkan14Properties {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub line_sub_pixel_precision_bits: u32,
+    pub max_vertex_attrib_divisor: u32,
+    pub supports_non_zero_first_instance: vk::Bool32,
+    pub max_push_descriptors: u32,
+    pub dynamic_rendering_local_read_depth_stencil_attachments: vk::Bool32,
+    pub dynamic_rendering_local_read_multisampled_attachments: vk::Bool32,
+    pub early_fragment_multisample_coverage_after_sample_counting: vk::Bool32,
+    pub early_fragment_sample_mask_test_before_sample_counting: vk::Bool32,
+    pub depth_stencil_swizzle_one_support: vk::Bool32,
+    pub polygon_mode_point_size: vk::Bool32,
+    pub non_strict_single_pixel_wide_lines_use_parallelogram: vk::Bool32,
+    pub non_strict_wide_lines_use_parallelogram: vk::Bool32,
+    pub block_texel_view_compatible_multiple_layers: vk::Bool32,
+    pub max_combined_image_sampler_descriptor_count: u32,
+    pub fragment_shading_rate_clamp_combiner_inputs: vk::Bool32,
+    pub default_robustness_storage_buffers: vk::PipelineRobustnessBufferBehavior,
+    pub default_robustness_uniform_buffers: vk::PipelineRobustnessBufferBehavior,
+    pub default_robustness_vertex_inputs: vk::PipelineRobustnessBufferBehavior,
+    pub default_robustness_images: vk::PipelineRobustnessImageBehavior,
+    pub copy_src_layout_count: u32,
+    pub p_copy_src_layouts: *mut vk::ImageLayout,
+    pub copy_dst_layout_count: u32,
+    pub p_copy_dst_layouts: *mut vk::ImageLayout,
+    pub optimal_tiling_layout_uuid: [u8; vk::UUID_SIZE],
+    pub identical_memory_type_requirements: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceVulkan14Properties {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(56);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub zero_initialize_device_memory: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000620000);
+}
+
+pub type PipelineCreateFlags2 = PipelineCreateFlags2KHR;
+pub type PipelineCreateFlags2CreateInfo<'a> = PipelineCreateFlags2CreateInfoKHR<'a>;
+pub type PipelineRasterizationLineStateCreateInfo<'a> = PipelineRasterizationLineStateCreateInfoKHR<'a>;
+pub type PipelineRobustnessBufferBehavior = PipelineRobustnessBufferBehaviorEXT;
+pub type PipelineRobustnessCreateInfo<'a> = PipelineRobustnessCreateInfoEXT<'a>;
+pub type PipelineRobustnessImageBehavior = PipelineRobustnessImageBehaviorEXT;
+pub type PipelineVertexInputDivisorStateCreateInfo<'a> = PipelineVertexInputDivisorStateCreateInfoKHR<'a>;
+
+pub type PrivateDataSlot = u32;
+pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
+pub type PushDescriptorSetInfo<'a> = PushDescriptorSetInfoKHR<'a>;
+pub type PushDescriptorSetWithTemplateInfo<'a> = PushDescriptorSetWithTemplateInfoKHR<'a>;
+pub type QueueFamilyGlobalPriorityProperties<'a> = QueueFamilyGlobalPriorityPropertiesKHR<'a>;
+pub type QueueGlobalPriority = QueueGlobalPriorityKHR;
+pub type RenderingAreaInfo<'a> = RenderingAreaInfoKHR<'a>;
+pub type RenderingAttachmentLocationInfo<'a> = RenderingAttachmentLocationInfoKHR<'a>;
+pub type RenderingInputAttachmentIndexInfo<'a> = RenderingInputAttachmentIndexInfoKHR<'a>;
+
+pub type SamplerYcbcrConversion = u32;
+pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
+pub type SubresourceLayout2<'a> = SubresourceLayout2KHR<'a>;
+pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;
+
+pub const IMAGE_LAYOUT_ZERO_INITIALIZED_EXT: ImageLayout = ImageLayout::from_raw(1000620000);
+pub const MEMORY_ALLOCATE_ZERO_INITIALIZE_BIT_EXT: MemoryAllocateFlags = MemoryAllocateFlags::from_raw(8);
+pub const RENDERING_CONTENTS_INLINE_BIT_KHR: RenderingFlags = RenderingFlags::from_raw(16);
+pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
+    SubpassContents::from_raw(1000451000);
