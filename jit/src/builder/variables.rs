@@ -1,0 +1,208 @@
+//! Mutable variables, which become SSA values as they are read.
+//!
+//! This is the algorithm of Braun et al., "Simple and Efficient Construction of Static Single Assignment Form",
+//! without recursion. Writing a variable gives it a parameter in each open loop, so a finished loop without
+//! one is known to leave it alone and look-ups never go round a cycle.
+
+use std::marker::PhantomData;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::draft::Draft;
+use super::wide::Parts;
+use super::{Builder, Kind, Ptr, Scalar, Wide};
+use crate::ir::{BlockId, Type, Value};
+
+/// What a [`Var`] can hold: a scalar, an address, a wide value, or an array or pair of those.
+pub trait Variable<'a>: Copy {
+    /// Replaces each IR value, in a fixed order. Wide values first take the width of those in `shape`.
+    #[doc(hidden)]
+    fn map_values(self, shape: Self, replace: &mut dyn FnMut(Value) -> Value) -> Self;
+}
+
+impl Variable<'_> for () {
+    fn map_values(self, (): Self, _: &mut dyn FnMut(Value) -> Value) {}
+}
+
+impl<'a> Variable<'a> for Scalar<'a> {
+    fn map_values(self, _: Self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
+        Scalar { value: replace(self.value), ..self }
+    }
+}
+
+/// The variable keeps the `readonly` or `unchanging` promise of its first value.
+impl<'a> Variable<'a> for Ptr<'a> {
+    fn map_values(self, _: Self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
+        let address = self.address();
+        self.moved_to(address.map_values(address, replace))
+    }
+}
+
+impl<'a, K: Kind> Variable<'a> for Wide<'a, K> {
+    fn map_values(self, shape: Self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
+        assert!(self.width() == 1 || self.width() == shape.width(), "a variable keeps its first width");
+        Wide::new(self.builder, Parts::from_fn(shape.width(), &mut |part| replace(self.parts.values[part])))
+    }
+}
+
+impl<'a, T: Variable<'a>, const N: usize> Variable<'a> for [T; N] {
+    fn map_values(self, shape: Self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
+        std::array::from_fn(|index| self[index].map_values(shape[index], replace))
+    }
+}
+
+impl<'a, A: Variable<'a>, B: Variable<'a>> Variable<'a> for (A, B) {
+    fn map_values(self, shape: Self, replace: &mut dyn FnMut(Value) -> Value) -> Self {
+        (self.0.map_values(shape.0, replace), self.1.map_values(shape.1, replace))
+    }
+}
+
+/// A mutable variable. It has the types and widths of its first value, and is zero where that never ran.
+#[derive(Clone, Copy)]
+pub struct Var<'a, T> {
+    builder: &'a Builder,
+    first_cell: u32,
+    shape: T,
+    invariant: PhantomData<fn(T)>,
+}
+
+impl Builder {
+    pub fn var<'a, T: Variable<'a>>(&'a self, initial: T) -> Var<'a, T> {
+        let first_cell = self.draft.borrow().variables.cells.len() as u32;
+        let shape = initial.map_values(initial, &mut |value| {
+            self.draft.borrow_mut().declare(value);
+            value
+        });
+        Var { builder: self, first_cell, shape, invariant: PhantomData }
+    }
+}
+
+impl<'a, T: Variable<'a>> Var<'a, T> {
+    pub fn get(self) -> T {
+        let mut cell = self.first_cell;
+        self.shape.map_values(self.shape, &mut |_| {
+            cell += 1;
+            self.builder.draft.borrow_mut().read(cell - 1)
+        })
+    }
+
+    /// A wide value of one part broadcasts.
+    pub fn set(self, value: T) {
+        let mut cell = self.first_cell;
+        value.map_values(self.shape, &mut |value| {
+            self.builder.draft.borrow_mut().write(cell, value);
+            cell += 1;
+            value
+        });
+    }
+
+    pub fn update(self, change: impl FnOnce(T) -> T) {
+        self.set(change(self.get()));
+    }
+}
+
+/// One IR value of a variable.
+struct Cell {
+    ty: Type,
+    declared: BlockId,
+    last_written: BlockId,
+}
+
+/// A loop whose end has not been reached.
+pub(super) struct OpenLoop {
+    pub header: BlockId,
+    /// The cell behind each parameter of the header.
+    pub cells: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Variables {
+    cells: Vec<Cell>,
+    /// The value of a cell at the end of a block, or so far in the current one.
+    known: FxHashMap<(u32, BlockId), Value>,
+    pub open_loops: Vec<OpenLoop>,
+    /// The blocks that a look-up still has to answer for.
+    pending: Vec<BlockId>,
+}
+
+impl Draft {
+    fn declare(&mut self, initial: Value) {
+        let (ty, declared) = (self.function[initial].ty, self.last_block());
+        self.variables.cells.push(Cell { ty, declared, last_written: declared });
+        self.write(self.variables.cells.len() as u32 - 1, initial);
+    }
+
+    fn write(&mut self, cell: u32, value: Value) {
+        let Some(block) = self.current else { return };
+        let state = &mut self.variables.cells[cell as usize];
+        assert!(state.ty == self.function[value].ty, "a variable keeps its first type");
+        state.last_written = block;
+        let declared = state.declared;
+        if let Some(header) = self.variables.open_loops.last().map(|open| open.header)
+            && header > declared
+        {
+            self.read_at(cell, header);
+        }
+        self.variables.known.insert((cell, block), value);
+    }
+
+    fn read(&mut self, cell: u32) -> Value {
+        match self.current {
+            Some(block) => self.read_at(cell, block),
+            None => self.zero(self.variables.cells[cell as usize].ty),
+        }
+    }
+
+    pub(super) fn read_at(&mut self, cell: u32, block: BlockId) -> Value {
+        if let Some(&value) = self.variables.known.get(&(cell, block)) {
+            return value;
+        }
+        self.variables.pending.push(block);
+        while let Some(&top) = self.variables.pending.last() {
+            if self.variables.known.contains_key(&(cell, top)) {
+                self.variables.pending.pop();
+            } else if let Some(value) = self.value_on_entry(cell, top) {
+                self.variables.known.insert((cell, top), value);
+                self.variables.pending.pop();
+            }
+        }
+        self.variables.known[&(cell, block)]
+    }
+
+    /// Gives the cell's value at the start of `block`, or else adds the blocks it depends on to `pending`.
+    fn value_on_entry(&mut self, cell: u32, block: BlockId) -> Option<Value> {
+        let Cell { ty, declared, last_written } = self.variables.cells[cell as usize];
+        if block <= declared {
+            return Some(self.zero(ty));
+        }
+        if let Ok(open) = self.variables.open_loops.binary_search_by_key(&block, |open| open.header) {
+            self.variables.open_loops[open].cells.push(cell);
+            return Some(self.add_param(block, ty));
+        }
+        let links = &self.links[block.index()];
+        let forward = links.predecessors.partition_point(|&predecessor| predecessor < block);
+        let sources = if last_written <= links.dominator {
+            std::slice::from_ref(&links.dominator)
+        } else {
+            &links.predecessors[..forward]
+        };
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for &source in sources {
+            match self.variables.known.get(&(cell, source)) {
+                Some(&value) => values.push(value),
+                None => self.variables.pending.push(source),
+            }
+        }
+        if values.len() < sources.len() {
+            return None;
+        }
+        if values.iter().all(|&value| value == values[0]) {
+            return Some(values[0]);
+        }
+        for (source, value) in sources.iter().zip(values) {
+            self.function.blocks[source.index()].end.push_argument(value);
+        }
+        Some(self.add_param(block, ty))
+    }
+}

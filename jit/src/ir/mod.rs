@@ -1,0 +1,270 @@
+//! The lane IR: SSA over scalars and 256-bit vectors, in blocks that take parameters.
+
+mod eval;
+mod flow;
+mod numbering;
+mod op;
+mod text;
+mod verify;
+
+use std::ops::Index;
+
+pub use eval::{Bits, evaluate, scalar_bits, splat};
+pub use flow::Flow;
+pub use numbering::Numbering;
+pub use op::*;
+
+/// The most parameters of a function or an import: those that every supported ABI passes in registers.
+pub const MAX_PARAMS: usize = 6;
+
+/// An instruction, and its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+
+impl Value {
+    /// An absent operand.
+    pub const NONE: Value = Value(u32::MAX);
+
+    pub fn new(index: usize) -> Value {
+        Value(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A block. Blocks are numbered in program order, and only a loop's back edges go to an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(u32);
+
+impl BlockId {
+    pub const ENTRY: BlockId = BlockId(0);
+
+    pub fn new(index: usize) -> BlockId {
+        BlockId(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Inst {
+    pub op: Op,
+    /// The type of the result; `I32` if there is none.
+    pub ty: Type,
+    /// What the index of an address is shifted left by.
+    pub scale_log2: u8,
+    pub args: [Value; 4],
+    pub imm: i64,
+}
+
+impl Inst {
+    pub fn new(op: Op, ty: Type, operands: &[Value]) -> Inst {
+        let args = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Value::NONE));
+        Inst { op, ty, scale_log2: 0, args, imm: 0 }
+    }
+
+    pub fn with_imm(self, imm: i64) -> Inst {
+        Inst { imm, ..self }
+    }
+
+    /// The operands that are present. Those of a call are in its [`Call`].
+    pub fn operands(&self) -> impl Iterator<Item = Value> + '_ {
+        self.args.iter().copied().filter(|&operand| operand != Value::NONE)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Terminator {
+    /// Passes values to the target's parameters.
+    Jump(BlockId, Vec<Value>),
+    /// Takes the first target if the scalar is not zero. No other edge leads to either target.
+    Branch(Value, [BlockId; 2]),
+    Return(Option<Value>),
+}
+
+impl Default for Terminator {
+    fn default() -> Self {
+        Terminator::Return(None)
+    }
+}
+
+impl Terminator {
+    pub fn successors(&self) -> &[BlockId] {
+        match self {
+            Terminator::Jump(target, _) => std::slice::from_ref(target),
+            Terminator::Branch(_, targets) => targets,
+            Terminator::Return(_) => &[],
+        }
+    }
+
+    pub fn operands(&self) -> &[Value] {
+        match self {
+            Terminator::Jump(_, arguments) => arguments,
+            Terminator::Branch(condition, _) => std::slice::from_ref(condition),
+            Terminator::Return(result) => result.as_slice(),
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Value] {
+        match self {
+            Terminator::Jump(_, arguments) => arguments,
+            Terminator::Branch(condition, _) => std::slice::from_mut(condition),
+            Terminator::Return(result) => result.as_mut_slice(),
+        }
+    }
+
+    pub fn push_argument(&mut self, value: Value) {
+        let Terminator::Jump(_, arguments) = self else { unreachable!("only jumps lead to a join") };
+        arguments.push(value);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub params: Vec<Value>,
+    pub insts: Vec<Value>,
+    pub end: Terminator,
+    /// Rarely run.
+    pub cold: bool,
+}
+
+/// The scalar parameters and result of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub params: Vec<Type>,
+    pub result: Option<Type>,
+}
+
+/// A host routine that generated code may call. An image records only its name and types.
+#[derive(Debug)]
+pub struct Import {
+    pub(crate) name: &'static str,
+    pub(crate) params: &'static [Type],
+    pub(crate) result: Option<Type>,
+    pub(crate) address: *const (),
+}
+
+// SAFETY: the address is that of a function, which any thread may call and none can change.
+unsafe impl Sync for Import {}
+
+impl Import {
+    /// `address` is that of an `extern "C" fn` with these integer or pointer types, which never unwinds.
+    /// Whoever runs code that calls it vouches for that.
+    pub const fn new(
+        name: &'static str,
+        params: &'static [Type],
+        result: Option<Type>,
+        address: *const (),
+    ) -> Self {
+        Import { name, params, result, address }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub import: &'static Import,
+    pub args: Vec<Value>,
+}
+
+/// A function in the lane IR. It prints in the text form.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub(crate) name: String,
+    pub(crate) signature: Signature,
+    /// Every instruction ever made; only those in a block, and the floating ones that they use, count.
+    pub(crate) insts: Vec<Inst>,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) constants: Vec<Bits>,
+    pub(crate) calls: Vec<Call>,
+    pub(crate) data: Vec<u8>,
+    pub(crate) stack_bytes: usize,
+}
+
+impl Function {
+    pub(crate) fn new(name: &str, signature: Signature) -> Function {
+        Function {
+            name: name.to_owned(),
+            signature,
+            insts: Vec::new(),
+            blocks: Vec::new(),
+            constants: Vec::new(),
+            calls: Vec::new(),
+            data: Vec::new(),
+            stack_bytes: 0,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    /// The number of instructions in its blocks.
+    pub fn operation_count(&self) -> usize {
+        self.blocks.iter().map(|block| block.insts.len()).sum()
+    }
+
+    pub(crate) fn push(&mut self, inst: Inst) -> Value {
+        self.insts.push(inst);
+        Value::new(self.insts.len() - 1)
+    }
+
+    pub(crate) fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
+        (0..self.blocks.len()).map(BlockId::new)
+    }
+
+    /// The operands of an instruction or a call, among which some may be [`Value::NONE`].
+    pub(crate) fn args(&self, value: Value) -> &[Value] {
+        let inst = &self[value];
+        if inst.op == Op::Call { &self.calls[inst.imm as usize].args } else { &inst.args }
+    }
+
+    pub(crate) fn args_mut(&mut self, value: Value) -> &mut [Value] {
+        let inst = &mut self.insts[value.index()];
+        if inst.op == Op::Call { &mut self.calls[inst.imm as usize].args } else { &mut inst.args }
+    }
+
+    pub(crate) fn operands(&self, value: Value) -> impl Iterator<Item = Value> + '_ {
+        self.args(value).iter().copied().filter(|&operand| operand != Value::NONE)
+    }
+
+    pub(crate) fn scalar_constant(&self, value: Value) -> Option<i64> {
+        let inst = &self[value];
+        (inst.op == Op::Const && inst.ty != Type::Vector).then_some(inst.imm)
+    }
+
+    pub(crate) fn vector_constant(&self, value: Value) -> Option<Bits> {
+        let inst = &self[value];
+        (inst.op == Op::Const && inst.ty == Type::Vector).then(|| self.constants[inst.imm as usize])
+    }
+
+    /// The bits of a value that is known to be a constant.
+    pub(crate) fn constant_bits(&self, value: Value) -> Bits {
+        let inst = &self[value];
+        match inst.ty {
+            Type::Vector => self.constants[inst.imm as usize],
+            ty => eval::scalar_bits(ty, inst.imm as u64),
+        }
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Inst;
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value.index()]
+    }
+}
+
+impl Index<BlockId> for Function {
+    type Output = Block;
+    fn index(&self, block: BlockId) -> &Block {
+        &self.blocks[block.index()]
+    }
+}

@@ -1,0 +1,41 @@
+//! The passes that run on every finished function. None changes a bit of any result.
+
+mod dead_code;
+mod hoist;
+mod redundant_params;
+
+use crate::ir::{Flow, Function, Value};
+
+pub fn optimise(function: &mut Function) {
+    let flow = Flow::new(function);
+    redundant_params::remove(function, &flow);
+    dead_code::remove(function, &flow);
+    hoist::loop_invariants(function, &flow);
+}
+
+/// Values that stand for others.
+struct Aliases(Vec<Value>);
+
+impl Aliases {
+    fn new(function: &Function) -> Aliases {
+        Aliases((0..function.insts.len()).map(Value::new).collect())
+    }
+
+    fn set(&mut self, alias: Value, original: Value) {
+        self.0[alias.index()] = original;
+    }
+
+    fn resolve(&mut self, mut value: Value) -> Value {
+        while let Some(&next) = self.0.get(value.index()).filter(|&&next| next != value) {
+            self.0[value.index()] = self.0[next.index()];
+            value = next;
+        }
+        value
+    }
+
+    fn rewrite(&mut self, operands: &mut [Value]) {
+        for operand in operands {
+            *operand = self.resolve(*operand);
+        }
+    }
+}
