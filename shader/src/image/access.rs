@@ -1,0 +1,198 @@
+//! Image instructions that take integer coordinates, and queries of an image's shape.
+
+use jit::{Int, Mask, Ptr, Scalar, Type};
+
+use super::operation::Operands;
+use super::view::{Level, View, image_field};
+use super::{AtomicOp, Dim, ImageOp, ImageOpKind, TexelClass, Words, convert, memory};
+
+/// Needs no key: every field of a null descriptor is zero, as its answers must be.
+pub(super) fn query<'a>(op: ImageOp, descriptor: Ptr<'a>, level: Option<Int<'a>>) -> Vec<Int<'a>> {
+    let field = |offset: usize| -> Int<'a> { (descriptor + offset).load_splat() };
+    let extent = |axis: usize| field(image_field!(extent) + 4 * axis);
+    let minified = |axis| match level.filter(|level| level.constant() != Some(0)) {
+        Some(level) => (extent(axis) >> level).max(1).min(extent(axis)),
+        None => extent(axis),
+    };
+    match op.kind {
+        ImageOpKind::QueryLevels => vec![field(image_field!(levels))],
+        ImageOpKind::QuerySamples => vec![field(image_field!(samples))],
+        _ => {
+            let layers = || if op.dim == Dim::Cube { cubes(extent(2)) } else { extent(2) };
+            (0..op.size_count() - usize::from(op.arrayed))
+                .map(minified)
+                .chain(op.arrayed.then(layers))
+                .collect()
+        }
+    }
+}
+
+/// Divides a number of faces, below 65536, by six.
+pub(super) fn cubes(faces: Int) -> Int {
+    (faces * 43691) >> 18
+}
+
+/// Where each lane's texel is.
+struct Location<'a> {
+    level: Level<'a>,
+    /// The x coordinate, and whether it is in range.
+    x: (Int<'a>, Mask<'a>),
+    /// The offset of the texel's row, and whether that row exists.
+    row: (Int<'a>, Mask<'a>),
+}
+
+impl<'a> Location<'a> {
+    fn new(op: ImageOp, view: &View<'a>, operands: &Operands<'_, Int<'a>>) -> Self {
+        let b = view.builder();
+        let mut exists = b.mask(true);
+        let level = operands.level.map_or(view.first_level(), |index| {
+            exists &= index.ule(view.last_level());
+            view.level(index & exists.as_int())
+        });
+        if let Some(min_lod) = view.min_lod().filter(|_| op.kind == ImageOpKind::Fetch) {
+            exists &= operands.level.unwrap_or(b.int(0)).ge(min_lod.to_int());
+        }
+        let coordinate = |index: usize, axis: usize| {
+            let value =
+                operands.coordinates[index] + operands.offsets.get(index).copied().unwrap_or(b.int(0));
+            (value, value.ule(level.size[axis] - 1))
+        };
+        let mut row = level.offset;
+        for index in 1..operands.coordinates.len() {
+            let axis = if index < view.axes() { index } else { 2 };
+            let (value, in_range) = coordinate(index, axis);
+            row += view.distance(&level, axis, value);
+            exists &= in_range;
+        }
+        if let Some(sample) = operands.sample {
+            row += sample * view.field::<jit::kind::I32>(image_field!(sample_pitch));
+            exists &= sample.ult(view.field::<jit::kind::I32>(image_field!(samples)));
+        }
+        Location { level, x: coordinate(0, 0), row: (row, exists) }
+    }
+
+    fn valid(&self) -> Mask<'a> {
+        self.x.1 & self.row.1
+    }
+
+    fn offsets(&self, view: &View<'a>) -> Int<'a> {
+        self.row.0 + view.distance(&self.level, 0, self.x.0)
+    }
+
+    /// Whether each part is eight neighbours in a row. The two axes are tested apart, so that the
+    /// taps of a filter kernel share their tests.
+    fn is_contiguous(&self) -> Scalar<'a> {
+        let b = self.x.0.builder();
+        let first_lane = |value: Int<'a>| value.permute(b.int(0));
+        let across = self.x.0.eq(first_lane(self.x.0) + b.lane_indices(1)) & self.x.1;
+        across.all() & (self.row.0.eq(first_lane(self.row.0)) & self.row.1).all()
+    }
+
+    fn first_texel(&self, view: &View<'a>, part: usize) -> Ptr<'a> {
+        let first_lane = |value: Int<'a>| value.part(part).extract(0);
+        (view.base() + first_lane(self.row.0)).index(first_lane(self.x.0), view.texel_bytes())
+    }
+}
+
+pub(super) fn emit<'a>(
+    op: ImageOp,
+    view: &View<'a>,
+    operands: &Operands<'_, Int<'a>>,
+    mask: Mask<'a>,
+) -> Vec<Int<'a>> {
+    // Such formats can only be sampled.
+    if view.layout.block != [1, 1] || view.layout.bytes == 0 {
+        return vec![view.builder().int(0); op.result_count()];
+    }
+    let location = Location::new(op, view, operands);
+    match op.kind {
+        ImageOpKind::Write => {
+            write(view, &location, operands.data, mask);
+            Vec::new()
+        }
+        ImageOpKind::Atomic(atomic) => apply_atomic(atomic, op.class, view, &location, operands.data, mask),
+        _ => {
+            // Fetches from images mostly come in quads, which are never contiguous.
+            let in_rows = op.kind == ImageOpKind::Read || op.dim == Dim::Buffer;
+            let words = if in_rows { read_rows(view, &location) } else { read_scattered(view, &location) };
+            if op.class == TexelClass::Integer64 {
+                widen(view, &words)
+            } else {
+                view.swizzle(view.decode(&words)).to_vec()
+            }
+        }
+    }
+}
+
+fn read_scattered<'a>(view: &View<'a>, location: &Location<'a>) -> Words<'a> {
+    let valid = location.valid().as_int();
+    let words = memory::gather_texels(view.base(), location.offsets(view) & valid, view.texel_bytes());
+    words.into_iter().map(|word| word & valid).collect()
+}
+
+fn read_rows<'a>(view: &View<'a>, location: &Location<'a>) -> Words<'a> {
+    let (b, width) = (view.builder(), location.valid().width());
+    let pad =
+        |words: &[Int<'a>]| -> [Int<'a>; 4] { std::array::from_fn(|word| words[word.min(words.len() - 1)]) };
+    let contiguous = || {
+        let load = |part| pad(&memory::load_texels(location.first_texel(view, part), view.texel_bytes()));
+        let parts: Vec<_> = (0..width).map(load).collect();
+        std::array::from_fn(|word| Int::from_fn(width, |part| parts[part][word]))
+    };
+    Words::from(
+        b.if_likely_else(location.is_contiguous(), contiguous, || pad(&read_scattered(view, location))),
+    )
+}
+
+/// The eight words of a texel with one 64-bit channel.
+fn widen<'a>(view: &View<'a>, words: &[Int<'a>]) -> Vec<Int<'a>> {
+    let zero = view.builder().int(0);
+    let low = view.swizzle_with_one([words[0], zero, zero, view.builder().int(1)], 1);
+    let high = view.swizzle_with_one([words.get(1).copied().unwrap_or(zero), zero, zero, zero], 0);
+    low.into_iter().zip(high).flat_map(<[Int; 2]>::from).collect()
+}
+
+fn write<'a>(view: &View<'a>, location: &Location<'a>, texel: &[Int<'a>], mask: Mask<'a>) {
+    let (b, bytes) = (view.builder(), view.texel_bytes());
+    let words = convert::encode_layout(b, &view.layout, [texel[0], texel[1], texel[2], texel[3]]);
+    b.begin_if(location.is_contiguous() & mask.all());
+    for part in 0..mask.width() {
+        let words: Words = words.iter().map(|word| word.part(part)).collect();
+        memory::store_texels(location.first_texel(view, part), &words, bytes);
+    }
+    b.begin_else();
+    memory::scatter_texels(view.base(), location.offsets(view), &words, mask & location.valid(), bytes);
+    b.end_if();
+}
+
+fn apply_atomic<'a>(
+    op: AtomicOp,
+    class: TexelClass,
+    view: &View<'a>,
+    location: &Location<'a>,
+    values: &[Int<'a>],
+    mask: Mask<'a>,
+) -> Vec<Int<'a>> {
+    let (b, width) = (view.builder(), mask.width());
+    let (ty, words) = if class == TexelClass::Integer64 { (Type::I64, 2) } else { (Type::I32, 1) };
+    if view.texel_bytes() != 4 * words {
+        return vec![b.int(0); words];
+    }
+    let spill = |value: Int<'a>| value.broadcast(width).to_stack();
+    let offsets = spill(location.offsets(view));
+    let values: Vec<_> = values.iter().copied().map(spill).collect();
+    let results: Vec<_> = (0..words).map(|_| spill(b.int(0))).collect();
+    b.for_each_bit((mask & location.valid()).bits(), |lane| {
+        let load = |slot: Ptr<'a>| slot.index(lane, 4).load_i32();
+        let join = |value: &[Ptr<'a>]| match *value {
+            [low, high] => load(low).zero_extend() | load(high).zero_extend() << 32,
+            _ => load(value[0]),
+        };
+        let operands: Vec<_> = values.chunks(words).map(join).collect();
+        let old = super::atomic(op, view.base() + load(offsets), &operands, ty);
+        for (word, result) in results.iter().enumerate() {
+            result.index(lane, 4).store_i32((old >> (32 * word)).truncate());
+        }
+    });
+    results.iter().map(|result| result.load_wide(width)).collect()
+}

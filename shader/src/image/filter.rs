@@ -1,0 +1,134 @@
+//! Combines the texels of a footprint ("Depth Compare Operation" and "Texel Filtering").
+//!
+//! Formats of four 8-bit UNORM or sRGB channels are weighted in 16-bit fixed point, two texels to
+//! an instruction. All others are decoded to floats first.
+
+use jit::{Float, Int, Short};
+use texel::Numeric;
+
+use super::footprint::{Pair, Rows};
+use super::view::View;
+use super::wrap::WHOLE;
+use super::{CompareOp, FILTER_PRECISION_BITS, Reduction, convert, srgb};
+
+pub(super) type Color<'a> = [Float<'a>; 4];
+
+/// The weights of a footprint in fixed point add up to this.
+const FIXED_WEIGHT: i32 = 1 << 14;
+
+#[derive(Clone, Copy)]
+pub(super) struct Kernel<'a, 'v> {
+    pub view: &'v View<'a>,
+    pub reduction: Reduction,
+    /// The comparison and its reference.
+    pub compare: Option<(CompareOp, Float<'a>)>,
+}
+
+impl<'a> Kernel<'a, '_> {
+    /// One texel, compared if it is to be.
+    pub fn texel(&self, words: &[Int<'a>]) -> Color<'a> {
+        let color = self.view.decode(words).map(Int::as_float);
+        let Some((op, reference)) = self.compare else { return color };
+        let b = self.view.builder();
+        let reference =
+            if self.view.layout.numeric == Numeric::Unorm { reference.clamp(0.0, 1.0) } else { reference };
+        let passes = match op {
+            CompareOp::Never => b.mask(false),
+            CompareOp::Less => reference.lt(color[0]),
+            CompareOp::Equal => reference.eq(color[0]),
+            CompareOp::LessOrEqual => reference.le(color[0]),
+            CompareOp::Greater => reference.gt(color[0]),
+            CompareOp::NotEqual => reference.ne(color[0]),
+            CompareOp::GreaterOrEqual => reference.ge(color[0]),
+            CompareOp::Always => b.mask(true),
+        };
+        [passes.as_float() & 1.0, b.float(0.0), b.float(0.0), b.float(1.0)]
+    }
+
+    fn is_fixed_point(&self) -> bool {
+        convert::is_four_bytes_unorm(&self.view.layout)
+            && self.reduction == Reduction::WeightedAverage
+            && self.compare.is_none()
+    }
+
+    fn is_curved(&self, channel: usize) -> bool {
+        self.view.layout.numeric == Numeric::Srgb && channel < 3
+    }
+
+    /// Filters with the weight of the second texel along each axis. The result is in units of its
+    /// own, which can be averaged before [`Self::normalise`] converts them.
+    pub fn linear(&self, rows: &Rows<'a>, weights: &[Int<'a>]) -> Color<'a> {
+        let (colors, rest): (Vec<Color>, _) = if self.is_fixed_point() {
+            (rows.chunks(2).map(|rows| self.fixed_point(rows, weights)).collect(), weights.get(2..))
+        } else {
+            (rows.iter().flat_map(Pair::texels).map(|words| self.texel(&words)).collect(), Some(weights))
+        };
+        let along_axis = |colors: Vec<Color<'a>>, &weight: &Int<'a>| {
+            colors.chunks(2).map(|pair| self.mix(pair[0], pair[1], weight)).collect()
+        };
+        rest.unwrap_or_default().iter().fold(colors, along_axis)[0]
+    }
+
+    pub fn normalise(&self, color: Color<'a>) -> Color<'a> {
+        if !self.is_fixed_point() {
+            return color;
+        }
+        std::array::from_fn(|channel| {
+            let one = if self.is_curved(channel) { srgb::FIXED_ONE } else { 255.0 };
+            color[channel] * (1.0 / one / FIXED_WEIGHT as f32)
+        })
+    }
+
+    /// `second` has `weight` parts of [`WHOLE`].
+    pub fn mix(&self, first: Color<'a>, second: Color<'a>, weight: Int<'a>) -> Color<'a> {
+        let fraction = weight.to_float() * (1.0 / WHOLE as f32);
+        std::array::from_fn(|channel| {
+            let (first, second) = (first[channel], second[channel]);
+            match self.reduction {
+                _ if first.constant().is_some() && first.same_as(second) => first,
+                Reduction::WeightedAverage => (second - first).mul_add(fraction, first),
+                Reduction::Min => weight.gt(0).select(second.min(first), first),
+                Reduction::Max => weight.gt(0).select(second.max(first), first),
+            }
+        })
+    }
+
+    /// One or two rows.
+    fn fixed_point(&self, rows: &[Pair<'a>], weights: &[Int<'a>]) -> Color<'a> {
+        let right = weights[0] << (FIXED_WEIGHT.ilog2() - FILTER_PRECISION_BITS);
+        let across = ((FIXED_WEIGHT - right) | right << 16).as_short();
+        let row_weights = match weights.get(1) {
+            None => [across; 2],
+            Some(&down) => {
+                let down = down << (15 - FILTER_PRECISION_BITS);
+                let bottom = across.mul_high_round((down | down << 16).as_short());
+                [across - bottom, bottom]
+            }
+        };
+        std::array::from_fn(|channel| {
+            let terms = rows
+                .iter()
+                .zip(row_weights)
+                .map(|(row, weights)| self.channel(row, channel).mul_add_pairs(weights));
+            terms.reduce(|top, bottom| top + bottom).expect("a footprint has a row").to_float()
+        })
+    }
+
+    /// One channel of the left and the right texel, in the two halves of each lane.
+    fn channel(&self, pair: &Pair<'a>, channel: usize) -> Short<'a> {
+        let byte = self.view.layout.channels[channel].map_or(0, |channel| channel.shift / 8);
+        let sorted = [0, 1].map(|half| {
+            pair.vectors[half].shuffle_bytes_by([0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15])
+        });
+        let words = if byte < 2 { [0, 1, 0, 1] } else { [2, 3, 2, 3] };
+        let two_channels = sorted[0].shuffle_with(sorted[1], words).as_short();
+        if self.is_curved(channel) {
+            let repeated = std::array::from_fn(|index| (index as u8 & !1) | (byte & 1));
+            srgb::decode_fixed(two_channels.shuffle_bytes_by(repeated))
+        } else if byte & 1 == 0 {
+            two_channels & 0xff
+        } else {
+            two_channels >> 8
+        }
+    }
+}

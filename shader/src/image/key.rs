@@ -1,0 +1,184 @@
+//! The state of an image view and of a sampler that code is specialised on, and its packed form.
+
+use bytemuck::{Pod, Zeroable};
+use texel::Format;
+
+/// Declares an enumeration whose values are Vulkan's numbers.
+macro_rules! numbered {
+    ($(#[$meta:meta])* $name:ident { $first:ident $(, $rest:ident)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub enum $name {
+            #[default]
+            $first,
+            $($rest,)*
+        }
+
+        impl $name {
+            pub fn from_vk(number: i32) -> Option<$name> {
+                [$name::$first $(, $name::$rest)*].get(number as usize).copied()
+            }
+
+            fn unpack(bits: u32) -> $name {
+                $name::from_vk(bits as i32).unwrap_or_default()
+            }
+        }
+    };
+}
+
+numbered!(Filter { Nearest, Linear });
+numbered!(AddressMode { Repeat, MirroredRepeat, ClampToEdge, ClampToBorder, MirrorClampToEdge });
+numbered!(CompareOp { Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always });
+numbered!(Reduction { WeightedAverage, Min, Max });
+numbered!(Swizzle { Identity, Zero, One, R, G, B, A });
+numbered!(YcbcrModel { RgbIdentity, Identity, Bt709, Bt601, Bt2020 });
+
+/// A sampler Y′CbCr conversion. Its component mapping is given as the view's swizzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct YcbcrConversion {
+    pub model: YcbcrModel,
+    pub narrow_range: bool,
+    /// Across and down: whether chroma samples lie between luma samples, not on the even ones.
+    pub midpoint: [bool; 2],
+    pub chroma_filter: Filter,
+    pub explicit_reconstruction: bool,
+}
+
+/// All that generated code assumes about an image view. Zero stands for a null descriptor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ImageKey(pub(super) u32);
+
+/// All that generated code assumes about a sampler.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct SamplerKey(pub(super) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ImageState {
+    pub format: Format,
+    pub swizzle: [Swizzle; 4],
+    pub mipmapped: bool,
+    pub min_lod: bool,
+    pub ycbcr: Option<YcbcrConversion>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct SamplerState {
+    pub mag_filter: Filter,
+    pub min_filter: Filter,
+    pub mipmap_filter: Filter,
+    pub address: [AddressMode; 3],
+    pub compare: CompareOp,
+    pub reduction: Reduction,
+    pub anisotropic: bool,
+    pub unnormalized: bool,
+    pub seamless: bool,
+    /// The LOD clamp keeps every sample on the view's first level.
+    pub first_level_only: bool,
+}
+
+/// Writes or reads the fields of a word, lowest first.
+#[derive(Default)]
+pub(super) struct Bits {
+    pub word: u32,
+    position: u32,
+}
+
+impl Bits {
+    pub fn reading(word: u32) -> Bits {
+        Bits { word, position: 0 }
+    }
+
+    pub fn put(&mut self, width: u32, value: u32) -> &mut Bits {
+        self.word |= value << self.position;
+        self.position += width;
+        self
+    }
+
+    pub fn flag(&mut self, value: bool) -> &mut Bits {
+        self.put(1, value.into())
+    }
+
+    pub fn take(&mut self, width: u32) -> u32 {
+        self.position += width;
+        (self.word >> (self.position - width)) & ((1 << width) - 1)
+    }
+
+    pub fn take_flag(&mut self) -> bool {
+        self.take(1) == 1
+    }
+}
+
+impl ImageState {
+    /// One level with no swizzle.
+    pub fn plain(format: Format) -> ImageState {
+        ImageState { format, swizzle: [Swizzle::Identity; 4], mipmapped: false, min_lod: false, ycbcr: None }
+    }
+
+    pub fn key(&self) -> ImageKey {
+        let mut bits = Bits::default();
+        bits.put(8, self.format as u32 + 1);
+        for swizzle in self.swizzle {
+            bits.put(3, swizzle as u32);
+        }
+        bits.flag(self.mipmapped).flag(self.min_lod);
+        if let Some(ycbcr) = self.ycbcr {
+            bits.flag(true).put(3, ycbcr.model as u32).flag(ycbcr.narrow_range);
+            bits.flag(ycbcr.midpoint[0]).flag(ycbcr.midpoint[1]);
+            bits.put(1, ycbcr.chroma_filter as u32).flag(ycbcr.explicit_reconstruction);
+        }
+        ImageKey(bits.word)
+    }
+}
+
+impl ImageKey {
+    /// `None` for a null descriptor, and for bits that are no key.
+    pub(super) fn state(self) -> Option<ImageState> {
+        let mut bits = Bits::reading(self.0);
+        Some(ImageState {
+            format: *Format::ALL.get(bits.take(8).checked_sub(1)? as usize)?,
+            swizzle: [(); 4].map(|()| Swizzle::unpack(bits.take(3))),
+            mipmapped: bits.take_flag(),
+            min_lod: bits.take_flag(),
+            ycbcr: bits.take_flag().then(|| YcbcrConversion {
+                model: YcbcrModel::unpack(bits.take(3)),
+                narrow_range: bits.take_flag(),
+                midpoint: [bits.take_flag(), bits.take_flag()],
+                chroma_filter: Filter::unpack(bits.take(1)),
+                explicit_reconstruction: bits.take_flag(),
+            }),
+        })
+    }
+}
+
+impl SamplerState {
+    pub fn key(&self) -> SamplerKey {
+        let mut bits = Bits::default();
+        bits.put(1, self.mag_filter as u32).put(1, self.min_filter as u32).put(1, self.mipmap_filter as u32);
+        for mode in self.address {
+            bits.put(3, mode as u32);
+        }
+        bits.put(3, self.compare as u32).put(2, self.reduction as u32);
+        bits.flag(self.anisotropic).flag(self.unnormalized).flag(self.seamless).flag(self.first_level_only);
+        SamplerKey(bits.word)
+    }
+}
+
+impl SamplerKey {
+    pub(super) fn state(self) -> SamplerState {
+        let mut bits = Bits::reading(self.0);
+        SamplerState {
+            mag_filter: Filter::unpack(bits.take(1)),
+            min_filter: Filter::unpack(bits.take(1)),
+            mipmap_filter: Filter::unpack(bits.take(1)),
+            address: [(); 3].map(|()| AddressMode::unpack(bits.take(3))),
+            compare: CompareOp::unpack(bits.take(3)),
+            reduction: Reduction::unpack(bits.take(2)),
+            anisotropic: bits.take_flag(),
+            unnormalized: bits.take_flag(),
+            seamless: bits.take_flag(),
+            first_level_only: bits.take_flag(),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Scaled copies with format conversion ("Image Copies With Scaling"), made by the sampler.
+
+use std::mem::offset_of;
+
+use jit::{Builder, Float, LANES, Type};
+use texel::{Format, Surface};
+
+use super::rows::{for_each_row, write_row};
+use crate::image::{
+    self, AddressMode, Bindings, Dim, Filter, ImageDescriptor, ImageOp, ImageOpKind, Lod, RoutineKey,
+    SamplerDescription, SamplerDescriptor, TexelClass,
+};
+use crate::{Engine, Error};
+
+/// The third coordinate of a corner counts slices. A compressed source is given as its decoded copy.
+#[derive(Clone, Copy, Debug)]
+pub struct Blit {
+    pub source: Surface,
+    pub source_corners: [[i32; 3]; 2],
+    pub destination: Surface,
+    pub destination_corners: [[i32; 3]; 2],
+    pub filter: Filter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BlitKind {
+    Sample(Filter, Dim),
+    /// A linear filter that exactly halves width and height needs no coordinates.
+    Halve,
+}
+
+/// How one axis of the destination maps to the source.
+#[derive(Clone, Copy)]
+struct Mapping {
+    /// The destination's texels.
+    start: u32,
+    count: u32,
+    /// The source coordinate of the first one's centre, and the step to the next.
+    first: f64,
+    step: f64,
+}
+
+impl Mapping {
+    fn new(blit: &Blit, axis: usize) -> Mapping {
+        let limit = [blit.destination.width, blit.destination.height, blit.destination.slices][axis];
+        let [from, to] = [blit.source_corners, blit.destination_corners]
+            .map(|corners| corners.map(|corner| f64::from(corner[axis])));
+        let [start, end] = [to[0].min(to[1]), to[0].max(to[1])].map(|edge| (edge as u32).min(limit));
+        let step = (from[1] - from[0]) / (to[1] - to[0]);
+        Mapping { start, count: end - start, first: (f64::from(start) + 0.5 - to[0]) * step + from[0], step }
+    }
+
+    fn source(&self, index: u32) -> f64 {
+        self.first + f64::from(index) * self.step
+    }
+
+    /// Whether each texel covers exactly two of a source that is `size` long.
+    fn halves(&self, size: u32) -> bool {
+        self.step == 2.0
+            && self.first >= 1.0
+            && self.first.fract() == 0.0
+            && self.source(self.count) <= f64::from(size) + 1.0
+    }
+}
+
+/// What a sampling kernel reads for one row.
+#[repr(C)]
+struct Row {
+    image: ImageDescriptor,
+    sampler: SamplerDescriptor,
+    /// The coordinates of the first texel.
+    first: [f32; 3],
+    step: f32,
+}
+
+/// # Safety
+/// See the [module](super). The source must be part of an image.
+pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
+    /// Filtering a texel takes about as long as copying this many bytes.
+    const TEXEL_COST: usize = 16;
+    let Blit { source, destination, filter, .. } = *blit;
+    let [x, y, z] = [0, 1, 2].map(|axis| Mapping::new(blit, axis));
+    if source.slices == 0 {
+        return Ok(());
+    }
+    let kind = match filter {
+        _ if source.format.info().numeric.is_integer() => BlitKind::Sample(Filter::Nearest, Dim::D2),
+        Filter::Linear if z.step.abs() != 1.0 => BlitKind::Sample(filter, Dim::D3),
+        Filter::Linear if x.halves(source.width) && y.halves(source.height) && x.count as usize >= LANES => {
+            BlitKind::Halve
+        }
+        _ => BlitKind::Sample(filter, Dim::D2),
+    };
+    let sampler = SamplerDescriptor::new(&SamplerDescription {
+        mag_filter: filter,
+        min_filter: filter,
+        address: [AddressMode::ClampToEdge; 3],
+        unnormalized: true,
+        ..SamplerDescription::default()
+    });
+    let key = RoutineKey::Blit { source: source.format, destination: destination.format, kind };
+    let kernel = engine.routine(key, &[Type::I64, Type::I32, Type::I64, Type::I64], |b| match kind {
+        BlitKind::Sample(_, dim) => build_sampling(b, blit, &sampler, dim),
+        BlitKind::Halve => build_halving(b, source.format, destination.format),
+    })?;
+    for_each_row(engine, [x.count, y.count, z.count], TEXEL_COST * x.count as usize, &|row, slice| {
+        let (v, w) = (y.source(row), z.source(slice));
+        let nearest_slice = (w as u32).min(source.slices - 1);
+        let to = destination.address(x.start, y.start + row, z.start + slice, 0) as u64;
+        let run = |from: u64| {
+            // SAFETY: the row was cut to the destination. Sampling stays within the source, and halving
+            // is only chosen where it does.
+            unsafe { kernel.call(&[to, x.count.into(), from, source.row_pitch as u64]) };
+        };
+        let BlitKind::Sample(_, dim) = kind else {
+            return run(source.address(x.first as u32 - 1, v as u32 - 1, nearest_slice, 0) as u64);
+        };
+        let image = ImageDescriptor::of(&if dim == Dim::D3 {
+            source
+        } else {
+            source.sliced(nearest_slice..nearest_slice + 1)
+        });
+        let row = Row { image, sampler, first: [x.first as f32, v as f32, w as f32], step: x.step as f32 };
+        run(&raw const row as u64);
+    });
+    Ok(())
+}
+
+fn build_sampling(b: &Builder, blit: &Blit, sampler: &SamplerDescriptor, dim: Dim) {
+    let (row, format) = (b.argument(2).as_ptr().readonly(), blit.destination.format);
+    let bindings = Bindings {
+        image: row + offset_of!(Row, image),
+        image_key: Some(ImageDescriptor::of(&blit.source).key),
+        sampler: row + offset_of!(Row, sampler),
+        sampler_key: Some(sampler.key),
+        engine: b.i64(0),
+    };
+    let op = ImageOp::new(ImageOpKind::Sample(Lod::Explicit), dim, TexelClass::Float);
+    write_row(b.argument(0).as_ptr(), b.argument(1), format.bytes() as usize, |x| {
+        let [u, v, w]: [Float; 3] =
+            [0, 4, 8].map(|axis| (row + (offset_of!(Row, first) + axis)).load_splat());
+        let columns = b.lane_indices(1) + x;
+        let step: Float = (row + offset_of!(Row, step)).load_splat();
+        let mut operands =
+            [columns.to_float().mul_add(step, u), v, w].map(Float::as_int)[..dim.axes()].to_vec();
+        operands.push(b.int(0));
+        let color = image::emit(b, op, &bindings, &operands, columns.lt(b.argument(1)));
+        image::encode(b, format, [color[0], color[1], color[2], color[3]])
+    });
+}
+
+/// The row is at least one vector long, and its last vector overlaps the one before.
+fn build_halving(b: &Builder, source: Format, destination: Format) {
+    let (to, width, from) = (b.argument(0).as_ptr(), b.argument(1), b.argument(2).as_ptr());
+    let bytes = destination.bytes() as usize;
+    b.for_range(0, width, LANES, |x, _| {
+        let x = x.umin(width - LANES);
+        let color = image::halve(source, from.index(x, 2 * source.bytes() as usize), b.argument(3));
+        image::store_texels(to.index(x, bytes), &image::encode(b, destination, color), bytes);
+    });
+}
