@@ -11,7 +11,7 @@ fn offset(x: i32, y: i32) -> vk::Offset3D {
     vk::Offset3D { x, y, z: 0 }
 }
 
-fn blit(gpu: &Gpu, source: Image, destination: Image, corners: [(i32, i32); 2], filter: vk::Filter) {
+pub fn blit(gpu: &Gpu, source: Image, destination: Image, corners: [(i32, i32); 2], filter: vk::Filter) {
     let vk::Extent3D { width, height, .. } = source.extent();
     let region = vk::ImageBlit {
         src_subresource: source.layers(),

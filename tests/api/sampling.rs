@@ -10,7 +10,7 @@ use crate::blending::noise;
 const FILTER_ERROR: f64 = 2.0 / 255.0;
 
 /// Evaluates `expression` for each argument `p`, where `t` is `binding` as a GLSL `kind`.
-fn evaluate(
+pub fn evaluate(
     gpu: &Gpu,
     kind: &str,
     binding: Binding,
@@ -32,7 +32,7 @@ fn evaluate(
 }
 
 /// Points from -2 to 2 that lie on no boundary between texels.
-fn points() -> Vec<[f32; 4]> {
+pub fn points() -> Vec<[f32; 4]> {
     let mut rng = fastrand::Rng::with_seed(5);
     (0..300).map(|_| [(); 4].map(|()| (2 * rng.i32(-128..128) + 1) as f32 / 128.0)).collect()
 }
@@ -44,12 +44,12 @@ fn colours(texels: &Pixels<[u8; 4]>, decode: impl Fn(Colour) -> Colour) -> Pixel
     }
 }
 
-fn linear(info: vk::SamplerCreateInfo) -> vk::SamplerCreateInfo {
+pub fn linear(info: vk::SamplerCreateInfo) -> vk::SamplerCreateInfo {
     info.mag_filter(Filter::LINEAR).min_filter(Filter::LINEAR).mipmap_mode(SamplerMipmapMode::LINEAR)
 }
 
 /// A 64 x 64 image in which each texel of level n is n.
-fn numbered_levels(gpu: &Gpu) -> Image<'_> {
+pub fn numbered_levels(gpu: &Gpu) -> Image<'_> {
     let image = gpu.image_with(RGBA32F, 64, 64, |info| info.mip_levels(7));
     (0..7).for_each(|level| _ = image.level(level).fill(|_, _| [level as f32; 4]));
     image

@@ -17,6 +17,8 @@ mod operation;
 mod routines;
 mod sample;
 mod srgb;
+#[cfg(test)]
+mod tests;
 mod view;
 mod wrap;
 mod ycbcr;
