@@ -1,0 +1,168 @@
+//! Compute programs, and their dispatch on the workers.
+
+use std::cell::RefCell;
+use std::mem::offset_of;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jit::{Builder, LANES, Type};
+use rustc_hash::FxHashMap;
+
+use crate::ir::Function;
+use crate::vectorise::{self, Workgroup, WorkgroupMemory};
+use crate::{Engine, Error, Kernel, MAX_TEXTURE_VARIANTS, Resources, Stage, TextureKeys, passes};
+
+pub const MAX_WORKGROUP_INVOCATIONS: u32 = 1024;
+pub const MAX_WORKGROUP_MEMORY_BYTES: u32 = 64 << 10;
+
+/// Work of about this many operations on one invocation is not worth waking a thread for.
+const INLINE_COST: u64 = 400_000;
+/// Each worker takes about this many runs of workgroups, which evens out their loads.
+const RUNS_PER_WORKER: u64 = 32;
+
+pub struct Dispatch {
+    pub resources: Resources,
+    pub base: [u32; 3],
+    pub count: [u32; 3],
+}
+
+pub struct ComputeProgram {
+    stage: Stage,
+    /// The stage's function, split into phases.
+    function: Function,
+    width: usize,
+    memory: WorkgroupMemory,
+    /// The kernel without keys serves any.
+    variants: Mutex<FxHashMap<Option<TextureKeys>, Arc<Kernel>>>,
+}
+
+/// What a kernel is told of its dispatch.
+#[repr(C)]
+struct Arguments {
+    resources: Resources,
+    count: [u32; 3],
+}
+
+#[repr(C, align(64))]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct CacheLine([u8; 64]);
+
+thread_local! {
+    /// The memory of the workgroup that this thread runs.
+    static SCRATCH: RefCell<Vec<CacheLine>> = const { RefCell::new(Vec::new()) };
+}
+
+impl ComputeProgram {
+    /// Code is made when a dispatch first needs it.
+    pub fn new(engine: &Engine, stage: Stage) -> Result<ComputeProgram, Error> {
+        let declared = stage.declarations();
+        let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
+        let invocations = size.iter().fold(1u32, |product, &side| product.saturating_mul(side));
+        if !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
+            let limit = MAX_WORKGROUP_INVOCATIONS;
+            return Err(Error::Limit(format!("a workgroup of {size:?}, where 1 to {limit} invocations are allowed")));
+        }
+        if bytes > MAX_WORKGROUP_MEMORY_BYTES {
+            let limit = MAX_WORKGROUP_MEMORY_BYTES;
+            return Err(Error::Limit(format!("{bytes} bytes of workgroup memory, where {limit} are allowed")));
+        }
+        let width = choose_width(&stage, invocations as usize);
+        let batches = (invocations as usize).div_ceil(width * LANES);
+        let split = batches > 1 && stage.usage().has_barriers;
+        let (function, bytes) = passes::into_phases(&stage.function, split, bytes, engine.options().dump);
+        let memory = WorkgroupMemory::new(&function, bytes, width, if split { batches } else { 1 });
+        Ok(ComputeProgram { stage, function, width, memory, variants: Mutex::default() })
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// Runs the workgroups and waits for them.
+    ///
+    /// # Safety
+    /// The resources must match the stage's layout, and all memory that they name must be valid.
+    pub unsafe fn dispatch(&self, engine: &Engine, dispatch: &Dispatch) -> Result<(), Error> {
+        let Dispatch { resources, base, count } = *dispatch;
+        let [columns, rows, layers] = count.map(u64::from);
+        let total = columns * rows * layers;
+        if total == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller vouches for the tables.
+        let kernel = self.kernel(engine, unsafe { self.stage.texture_keys(&resources) })?;
+        let arguments = Arguments { resources, count };
+        let run_length = self.run_length(total, engine.pool().threads());
+        engine.pool().for_each(total.div_ceil(run_length) as usize, |run| {
+            let (mut next, end) = (run as u64 * run_length, total.min((run as u64 + 1) * run_length));
+            SCRATCH.with_borrow_mut(|scratch| {
+                let lines = self.memory.bytes().div_ceil(size_of::<CacheLine>());
+                if scratch.len() < lines {
+                    *scratch = bytemuck::zeroed_vec(lines);
+                }
+                while next < end {
+                    let (column, row) = (next % columns, next / columns);
+                    let length = (columns - column).min(end - next);
+                    let place = [column, row % rows, row / rows];
+                    let [x, y, z] = std::array::from_fn(|axis| u64::from(base[axis]) + place[axis]);
+                    let (arguments, scratch) = (&raw const arguments as u64, scratch.as_mut_ptr() as u64);
+                    // SAFETY: these are the arguments that `build` reads, the scratch memory is as large
+                    // as it assumes and belongs to this thread, and the caller vouches for the resources.
+                    unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
+                    next += length;
+                }
+            });
+        });
+        Ok(())
+    }
+
+    /// How many consecutive workgroups a worker takes at once.
+    fn run_length(&self, total: u64, threads: usize) -> u64 {
+        let invocations: u32 = self.stage.declarations().workgroup_size.iter().product();
+        let cost = u64::from(invocations).max(LANES as u64) * u64::from(self.stage.usage().cost.max(1));
+        total.div_ceil(threads as u64 * RUNS_PER_WORKER).max(INLINE_COST / cost)
+    }
+
+    fn kernel(&self, engine: &Engine, keys: TextureKeys) -> Result<Arc<Kernel>, Error> {
+        let mut variants = self.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut keys = Some(keys);
+        if variants.len() >= MAX_TEXTURE_VARIANTS && !variants.contains_key(&keys) {
+            keys = None;
+        }
+        if let Some(kernel) = variants.get(&keys) {
+            return Ok(kernel.clone());
+        }
+        let parameters = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
+        let kernel = Arc::new(engine.compile("compute", &parameters, None, |b| self.build(b, keys.as_ref()))?);
+        variants.insert(keys, kernel.clone());
+        Ok(kernel)
+    }
+
+    /// Writes `kernel(arguments, scratch, first x, end x, y, z)`, which runs part of a row of workgroups.
+    fn build(&self, b: &Builder, keys: Option<&TextureKeys>) {
+        let arguments = b.argument(0).as_ptr().readonly();
+        let count = std::array::from_fn(|axis| (arguments + offset_of!(Arguments, count) + 4 * axis).load_i32());
+        b.for_range(b.argument(2), b.argument(3), 1, |x, _| {
+            let workgroup = Workgroup {
+                size: self.stage.declarations().workgroup_size,
+                id: [x, b.argument(4), b.argument(5)],
+                count,
+                memory: self.memory,
+                scratch: b.argument(1).as_ptr(),
+            };
+            let invocations = vectorise::Invocations {
+                width: self.width,
+                active: b.mask(true),
+                live: b.mask(true),
+                resources: arguments + offset_of!(Arguments, resources),
+                keys,
+            };
+            vectorise::emit_workgroup(b, &self.stage, &self.function, &invocations, workgroup);
+        });
+    }
+}
+
+/// The most subgroups at a time that the stage gains from and that divide the workgroup evenly.
+fn choose_width(stage: &Stage, invocations: usize) -> usize {
+    let subgroups = invocations.div_ceil(LANES);
+    [4, 2].into_iter().find(|&width| width <= stage.usage().width && subgroups.is_multiple_of(width)).unwrap_or(1)
+}

@@ -1,0 +1,109 @@
+//! Turns lane IR into runnable code on the chosen back end, and owns the workers that run it.
+
+use std::fmt::Display;
+
+use jit::{Backend, Builder, Code, Image, Type};
+
+use crate::image::Routines;
+use crate::{Error, Pool};
+
+/// Which forms of each shader are printed on standard error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dump {
+    /// The shader IR after every pass.
+    pub passes: bool,
+    /// The shader IR after the last pass.
+    pub shader: bool,
+    pub lanes: bool,
+    pub assembly: bool,
+    /// Names generated code for `perf`, in a map file.
+    pub perf_map: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub backend: Backend,
+    /// How many threads share a job, the one that starts it included.
+    pub threads: usize,
+    pub dump: Dump,
+}
+
+pub struct Engine {
+    options: Options,
+    pool: Pool,
+    pub(crate) routines: Routines,
+}
+
+/// One function, ready to run on any thread.
+pub struct Kernel {
+    code: Code,
+    stack_bytes: usize,
+}
+
+impl Engine {
+    /// Starts no thread and generates no code.
+    pub fn new(options: Options) -> Engine {
+        Engine { options, pool: Pool::new(options.threads), routines: Routines::default() }
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    pub fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    /// Compiles the function that `build` writes.
+    pub fn compile(
+        &self,
+        name: &str,
+        parameters: &[Type],
+        result: Option<Type>,
+        build: impl FnOnce(&Builder),
+    ) -> Result<Kernel, Error> {
+        let _mode = jit::FloatMode::standard();
+        let Options { backend, dump, .. } = self.options;
+        let builder = Builder::new(name, parameters, result);
+        build(&builder);
+        let function = builder.finish();
+        if dump.lanes {
+            print_form(name, "lane IR", &function);
+        }
+        let failed = |error: jit::Error| Error::OutOfMemory(format!("no code for {name}: {error}"));
+        let image = Image::compile(backend, function).map_err(failed)?;
+        if dump.assembly {
+            print_form(name, "assembly", &image.disassembly());
+        }
+        let stack_bytes = image.statistics().frame_bytes;
+        let code = image.load().map_err(failed)?;
+        if dump.perf_map {
+            if let Err(error) = code.write_perf_map() {
+                log::warn!("cannot write the perf map: {error}");
+            }
+        }
+        Ok(Kernel { code, stack_bytes })
+    }
+}
+
+impl Kernel {
+    /// # Safety
+    /// The arguments must be what the kernel was written for, and it may use all that they point to.
+    #[inline]
+    pub unsafe fn call(&self, arguments: &[u64]) -> u64 {
+        /// Frames below this size fit on any thread's stack.
+        const SMALL_FRAME: usize = 32 << 10;
+        /// Room for the host routines that a kernel calls.
+        const MARGIN: usize = 512 << 10;
+        // SAFETY: the caller's promise.
+        let run = || unsafe { self.code.call(arguments) };
+        if self.stack_bytes < SMALL_FRAME {
+            return run();
+        }
+        stacker::maybe_grow(self.stack_bytes + MARGIN, self.stack_bytes + 2 * MARGIN, run)
+    }
+}
+
+pub(crate) fn print_form(name: &str, form: &str, text: &dyn Display) {
+    eprintln!("; {name}: {form}\n{text}");
+}

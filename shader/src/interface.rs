@@ -1,0 +1,184 @@
+//! What a stage reads and writes, and the execution modes that fixed function must know.
+
+/// Interface words are numbered by slot: `4 * location + component`, then the built-ins.
+///
+/// A 16-bit float travels as a 32-bit one, a 16-bit integer is extended by its sign or with zeros,
+/// and a 64-bit component takes two slots.
+pub mod slot {
+    pub const USER_COUNT: u32 = 128;
+    /// The second source of dual-source blending, among a fragment shader's outputs.
+    pub const SECOND_SOURCE: u32 = 32;
+    pub const POSITION: u32 = 128;
+    pub const POINT_SIZE: u32 = 132;
+    pub const LAYER: u32 = 133;
+    pub const VIEWPORT_INDEX: u32 = 134;
+    /// A geometry shader's output and a fragment shader's input. Other stages read a system value.
+    pub const PRIMITIVE_ID: u32 = 135;
+    pub const CLIP_DISTANCE: u32 = 136;
+    pub const CULL_DISTANCE: u32 = 144;
+    /// Tessellation levels are in the patch ports.
+    pub const TESS_LEVEL_OUTER: u32 = 152;
+    pub const TESS_LEVEL_INNER: u32 = 156;
+    pub const FRAG_DEPTH: u32 = 158;
+    pub const SAMPLE_MASK: u32 = 159;
+    pub const STENCIL_REFERENCE: u32 = 160;
+    pub const COUNT: u32 = 161;
+}
+
+/// A set of slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Slots([u64; 3]);
+
+impl Slots {
+    pub fn insert(&mut self, slot: u32) {
+        self.0[slot as usize / 64] |= 1 << (slot % 64);
+    }
+
+    pub fn contains(&self, slot: u32) -> bool {
+        self.0.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> + use<> {
+        let slots = *self;
+        (0..slot::COUNT).filter(move |&slot| slots.contains(slot))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum StageKind {
+    Vertex,
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
+    Fragment,
+    #[default]
+    Compute,
+}
+
+/// The interfaces that are indexed at run time, by vertex and slot. The patch ports ignore the vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Port {
+    VertexInput,
+    VertexOutput,
+    PatchInput,
+    PatchOutput,
+}
+
+/// A built-in input that no earlier stage writes. The number is a component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SystemValue {
+    /// `SubgroupLocalInvocationId`.
+    Lane,
+    LocalInvocationId(u8),
+    LocalInvocationIndex,
+    SubgroupId,
+    WorkgroupId(u8),
+    NumWorkgroups(u8),
+    VertexIndex,
+    InstanceIndex,
+    BaseVertex,
+    BaseInstance,
+    DrawIndex,
+    ViewIndex,
+    InvocationId,
+    PrimitiveId,
+    PatchVertices,
+    TessCoord(u8),
+    FragCoord(u8),
+    /// A boolean.
+    FrontFacing,
+    PointCoord(u8),
+    SampleId,
+    SamplePosition(u8),
+    SampleMask,
+    /// The framebuffer layer that a fragment belongs to, where its input attachments are read.
+    AttachmentLayer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Domain {
+    Triangles,
+    Quads,
+    Isolines,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spacing {
+    Equal,
+    FractionalEven,
+    FractionalOdd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OutputPrimitive {
+    Points,
+    LineStrip,
+    TriangleStrip,
+}
+
+/// One word that transform feedback captures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Capture {
+    pub slot: u32,
+    pub stream: u32,
+    pub buffer: u32,
+    /// In bytes, from the start of the vertex's record.
+    pub offset: u32,
+    pub stride: u32,
+}
+
+/// What a module declares of an entry point, after specialisation.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations {
+    pub kind: StageKind,
+
+    pub workgroup_size: [u32; 3],
+    pub workgroup_memory_bytes: u32,
+
+    /// Every slot that a variable of each arrayed interface covers, indexed by [`Port`].
+    pub ports: [Slots; 4],
+    /// A tessellation patch's size, or the most that a geometry invocation emits.
+    pub output_vertices: Option<u32>,
+    pub domain: Option<Domain>,
+    pub spacing: Option<Spacing>,
+    pub clockwise: Option<bool>,
+    pub point_mode: bool,
+    pub invocations: u32,
+    pub output_primitive: Option<OutputPrimitive>,
+    pub captures: Vec<Capture>,
+
+    /// How fragment inputs are interpolated. A slot in none of these is perspective-correct at the centre.
+    pub flat: Slots,
+    pub no_perspective: Slots,
+    pub centroid: Slots,
+    pub per_sample: Slots,
+    /// The shader statically uses `SampleId`, `SamplePosition` or a `Sample` input.
+    pub sample_shading: bool,
+    pub early_fragment_tests: bool,
+    pub post_depth_coverage: bool,
+    pub interlock: bool,
+    pub reads_input_attachments: bool,
+}
+
+/// What a stage's code does, after optimisation.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    pub inputs: Slots,
+    pub outputs: Slots,
+    pub system_values: Vec<SystemValue>,
+    /// It stores to buffers or images, or has atomics.
+    pub writes_memory: bool,
+    pub discards: bool,
+    /// It takes derivatives, samples at an implicit level, or otherwise can tell its quad's lanes apart.
+    pub needs_quads: bool,
+    pub uses_subgroups: bool,
+    /// It calls an interpolation function.
+    pub interpolates: bool,
+    pub has_barriers: bool,
+    /// Running it in a spare lane, on arbitrary inputs, could hang, fault or be seen.
+    pub needs_exact_lanes: bool,
+    /// A rough count of the operations of one invocation, with loops and samples weighted.
+    pub cost: u32,
+    /// How many subgroups at a time (1, 2 or 4) hide the most latency without spilling.
+    pub width: usize,
+}

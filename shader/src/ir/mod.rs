@@ -1,0 +1,263 @@
+//! The shader IR: one invocation, as scalar SSA inside structured regions.
+//!
+//! Every value is a 32-bit word. A boolean is zero or all ones, narrower types sit in the low bits,
+//! and 64-bit types are pairs of words, low word first. The operation decides how bits are read.
+//!
+//! Control flow is a tree of [`Node`]s. The only jump is a break out of an enclosing block or loop,
+//! and invocations reconverge where a node ends.
+
+mod builder;
+mod fold;
+mod op;
+mod simplify;
+mod text;
+mod verify;
+
+use smallvec::SmallVec;
+
+pub use builder::Builder;
+pub use fold::evaluate;
+pub use op::*;
+pub use verify::verify;
+
+macro_rules! index_type {
+    ($(#[$doc:meta] $name:ident),* $(,)?) => {$(
+        #[$doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub(crate) u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+index_type! {
+    /// An SSA value.
+    Value,
+    /// An instruction in a function's arena.
+    InstId,
+    /// An array of words that each invocation has to itself. It starts as zeros.
+    Local,
+    /// An if, block or loop.
+    Label,
+}
+
+pub const TRUE: u32 = u32::MAX;
+
+pub type Values = SmallVec<[Value; 4]>;
+
+/// Consecutively numbered values: the results of one instruction or node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Results {
+    first: u32,
+    count: u32,
+}
+
+impl Results {
+    pub fn len(self) -> usize {
+        self.count as usize
+    }
+
+    pub fn get(self, index: usize) -> Value {
+        debug_assert!(index < self.len());
+        Value(self.first + index as u32)
+    }
+
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Value> + Clone {
+        (self.first..self.first + self.count).map(Value)
+    }
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    /// Constants belong to no body, and are visible everywhere.
+    Constant(u32),
+    Inst(InstId),
+    /// A node's result or a loop's parameter.
+    Merge,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub args: Values,
+    pub results: Results,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Inst(InstId),
+    If(Box<If>),
+    Block(Box<Block>),
+    Loop(Box<Loop>),
+}
+
+/// Its results are what the arm that ran yields.
+#[derive(Clone, Debug)]
+pub struct If {
+    /// Only names the node: no break targets it.
+    pub label: Label,
+    pub condition: Value,
+    /// The arms for a true and for a false condition.
+    pub arms: [Body; 2],
+    pub results: Results,
+}
+
+/// Its results are what the body yields, or what a break to its label carries.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// A phase runs once for each subgroup of a workgroup. Outside phases, code runs once for all of them.
+    pub is_phase: bool,
+    pub label: Label,
+    pub body: Body,
+    pub results: Results,
+}
+
+/// Repeats its body until a break leaves it. What the body yields becomes the next parameters.
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub label: Label,
+    pub initial: Values,
+    pub parameters: Results,
+    pub body: Body,
+    pub results: Results,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub nodes: Vec<Node>,
+    pub end: End,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum End {
+    Yield(Values),
+    Break(Label, Values),
+    /// No invocation gets past the last node.
+    #[default]
+    Unreachable,
+}
+
+impl End {
+    pub fn args(&self) -> &[Value] {
+        match self {
+            End::Yield(args) | End::Break(_, args) => args,
+            End::Unreachable => &[],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub body: Body,
+    pub insts: Vec<Inst>,
+    pub definitions: Vec<Definition>,
+    /// The length of each local, in words.
+    pub locals: Vec<u32>,
+    pub tables: Vec<Vec<u32>>,
+    pub label_count: u32,
+}
+
+impl Function {
+    pub fn inst(&self, id: InstId) -> &Inst {
+        &self.insts[id.index()]
+    }
+
+    pub fn constant(&self, value: Value) -> Option<u32> {
+        match self.definitions[value.index()] {
+            Definition::Constant(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The instruction that computes `value`.
+    pub fn producer(&self, value: Value) -> Option<&Inst> {
+        match self.definitions[value.index()] {
+            Definition::Inst(id) => Some(self.inst(id)),
+            _ => None,
+        }
+    }
+
+    /// Splits `value` into a variable part and a constant that is added to it.
+    pub fn split_constant(&self, value: Value) -> (Option<Value>, u32) {
+        if let Some(bits) = self.constant(value) {
+            return (None, bits);
+        }
+        match self.producer(value) {
+            Some(Inst { op: Op::IAdd, args, .. }) => {
+                self.constant(args[1]).map_or((Some(value), 0), |bits| (Some(args[0]), bits))
+            }
+            _ => (Some(value), 0),
+        }
+    }
+
+    /// Visits the instructions of `body` and of all that it contains, in order.
+    pub fn for_each_inst<'f>(&'f self, body: &'f Body, visit: &mut impl FnMut(&'f Inst)) {
+        body.walk(&mut |node| {
+            if let Node::Inst(id) = node {
+                visit(self.inst(*id));
+            }
+        });
+    }
+}
+
+impl Node {
+    pub fn label(&self) -> Option<Label> {
+        match self {
+            Node::Inst(_) => None,
+            Node::If(node) => Some(node.label),
+            Node::Block(node) => Some(node.label),
+            Node::Loop(node) => Some(node.label),
+        }
+    }
+
+    pub fn bodies(&self) -> &[Body] {
+        match self {
+            Node::Inst(_) => &[],
+            Node::If(node) => &node.arms,
+            Node::Block(node) => std::slice::from_ref(&node.body),
+            Node::Loop(node) => std::slice::from_ref(&node.body),
+        }
+    }
+
+    pub fn bodies_mut(&mut self) -> &mut [Body] {
+        match self {
+            Node::Inst(_) => &mut [],
+            Node::If(node) => &mut node.arms,
+            Node::Block(node) => std::slice::from_mut(&mut node.body),
+            Node::Loop(node) => std::slice::from_mut(&mut node.body),
+        }
+    }
+
+    pub fn results(&self, function: &Function) -> Results {
+        match self {
+            Node::Inst(id) => function.inst(*id).results,
+            Node::If(node) => node.results,
+            Node::Block(node) => node.results,
+            Node::Loop(node) => node.results,
+        }
+    }
+}
+
+impl Body {
+    /// Visits every node, each before what it contains.
+    pub fn walk<'f>(&'f self, visit: &mut impl FnMut(&'f Node)) {
+        for node in &self.nodes {
+            visit(node);
+            for body in node.bodies() {
+                descend(|| body.walk(visit));
+            }
+        }
+    }
+}
+
+/// Runs one level of a recursion over nested bodies, on a new stack segment if the caller's runs low.
+pub fn descend<R>(step: impl FnOnce() -> R) -> R {
+    const RED_ZONE: usize = 128 << 10;
+    const SEGMENT: usize = 2 << 20;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, step)
+}

@@ -1,0 +1,312 @@
+//! The shader IR's operations. Each has one defined result for all operands.
+
+use super::Local;
+use crate::image::{AtomicOp, ImageOp};
+use crate::interface::{Port, SystemValue};
+use crate::math;
+
+/// A descriptor binding, as the shader names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    IAdd,
+    ISub,
+    IMul,
+    UMulHigh,
+    SMulHigh,
+    /// Division by zero gives zero, as does the remainder. `i32::MIN / -1` wraps.
+    UDiv,
+    SDiv,
+    URem,
+    /// Takes the dividend's sign.
+    SRem,
+    And,
+    Or,
+    Xor,
+    /// Shifts take their count modulo 32.
+    Shl,
+    ShrU,
+    ShrS,
+    SMin,
+    SMax,
+    UMin,
+    UMax,
+    IEq,
+    SLt,
+    ULt,
+    PopCount,
+    LeadingZeros,
+    /// `(condition, if_true, if_false)`. The condition must be a boolean.
+    Select,
+
+    FAdd,
+    FSub,
+    FMul,
+    FDiv,
+    /// `a * b + c`, rounded once.
+    Fma,
+    FSqrt,
+    /// `if a < b { a } else { b }`, so a NaN in `a` gives `b`.
+    FMin,
+    /// `if a > b { a } else { b }`.
+    FMax,
+    FNeg,
+    FAbs,
+    Floor,
+    Ceil,
+    Trunc,
+    RoundEven,
+    /// Comparisons are false when either operand is NaN.
+    FEq,
+    FLt,
+    FLe,
+    /// Conversions to integers truncate and saturate; NaN gives zero.
+    FToS,
+    FToU,
+    SToF,
+    UToF,
+    /// Rounds to the nearest even half float, in the low 16 bits with zeros above.
+    ToHalf,
+    /// Ignores the upper 16 bits.
+    FromHalf,
+    /// Marks a float whose bits become visible: a NaN that arithmetic made gets the one pattern.
+    Canonical,
+    Math(math::Function),
+    Double(DoubleOp),
+    /// A rare computation that a host routine does for each lane.
+    Routine(math::Routine),
+
+    /// `(index)` in words. Out of bounds, it reads the last word.
+    LoadLocal(Local),
+    /// `(index, value)`. Out of bounds, it writes the last word.
+    StoreLocal(Local),
+    /// `(index)` into one of the function's constant tables. Out of bounds, it reads the last word.
+    LoadTable(u32),
+    /// `(array element)` to `(address low, address high, size in bytes)`. Serves inline uniform blocks too.
+    Buffer(Binding),
+    /// `(address…)` to `count` zero-extended elements. Out of bounds, a buffer's element is zero.
+    Load(Access),
+    /// `(address…, elements…)`. Out of bounds, a buffer's element is dropped.
+    Store(Access),
+    /// `(address…, operands…)` to the old value. It and each operand are `words` (1 or 2) long.
+    Atomic { space: Space, op: AtomicOp, words: u8 },
+    /// `(image's array element, sampler's array element, operands…)`. A combined image and sampler
+    /// names one binding twice.
+    Image { op: ImageOp, image: Binding, sampler: Option<Binding> },
+    /// Orders this invocation's memory accesses as other workgroups and the host see them.
+    Fence,
+    /// Waits for the whole workgroup or patch.
+    Barrier,
+
+    /// True in the invocations that execute it. Arithmetic also runs in the other lanes, and
+    /// `Shuffle` and `Permute` can read it there, so `Select(Active, x, identity)` starts a reduction.
+    Active,
+    /// One bit for each active lane whose operand is true.
+    Ballot,
+    /// `(value, lane)`: the value in that lane, modulo 8.
+    Shuffle,
+    /// Lane `i` gets the operand's lane `pattern[i]`.
+    Permute([u8; 8]),
+
+    System(SystemValue),
+    /// A vertex attribute or a fragment input, by slot.
+    Input(u32),
+    /// `(value)`, by slot. Geometry shaders write their outputs before each `EmitVertex`, and other
+    /// stages once, at the end of the function's own body.
+    Output(u32),
+    /// `(vertex, slot)`: the arrayed interfaces of tessellation and geometry shaders.
+    ReadPort(Port),
+    /// `(vertex, slot, value)`: the outputs of a tessellation control shader.
+    WritePort(Port),
+    /// A fragment input elsewhere in the pixel. Operands: none, `(sample)` or `(x, y)`.
+    Interpolate(u32, InterpolateAt),
+    /// Makes the invocation a helper. To terminate is to demote and then to leave the function's block.
+    Demote,
+    IsHelper,
+    EmitVertex { stream: u32 },
+    EndPrimitive { stream: u32 },
+    /// The low and high words of a clock that never runs backwards.
+    Clock,
+}
+
+/// Operations on 64-bit floats. Each double among the operands and results is a pair of words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DoubleOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Fma,
+    Sqrt,
+    Min,
+    Max,
+    Floor,
+    Ceil,
+    Trunc,
+    RoundEven,
+    Eq,
+    Lt,
+    Le,
+    FromFloat,
+    ToFloat,
+    Canonical,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum InterpolateAt {
+    Centroid,
+    Sample,
+    Offset,
+}
+
+/// Memory, and the operands that make an address in it. The last is always an offset in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// `(address low, address high, size, offset)`, of a uniform buffer or inline block.
+    Uniform,
+    /// As `Uniform`, of a storage buffer that this shader does not write through any name.
+    ReadOnly,
+    /// As `Uniform`, of any other storage buffer.
+    Storage,
+    /// `(address low, address high, offset)`, unchecked. The offset is unsigned.
+    Physical,
+    /// `(offset)`.
+    Workgroup,
+    /// `(offset)`.
+    PushConstant,
+}
+
+/// `count` (1 to 4) consecutive elements of `bytes` (1, 2 or 4) each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub space: Space,
+    pub bytes: u8,
+    pub count: u8,
+}
+
+/// What passes may do with an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// A function of its operands: it may be shared, moved or removed.
+    Pure,
+    /// Depends on memory or on which lanes are active: it may only be removed.
+    Reads,
+    Writes,
+}
+
+impl Space {
+    pub fn address_words(self) -> usize {
+        match self {
+            Space::Uniform | Space::ReadOnly | Space::Storage => 4,
+            Space::Physical => 3,
+            Space::Workgroup | Space::PushConstant => 1,
+        }
+    }
+
+    pub fn is_constant(self) -> bool {
+        matches!(self, Space::Uniform | Space::ReadOnly | Space::PushConstant)
+    }
+}
+
+impl DoubleOp {
+    fn signature(self) -> (usize, usize) {
+        use DoubleOp::*;
+        match self {
+            Add | Sub | Mul | Div | Min | Max => (4, 2),
+            Fma => (6, 2),
+            Sqrt | Floor | Ceil | Trunc | RoundEven | Canonical => (2, 2),
+            Eq | Lt | Le => (4, 1),
+            FromFloat => (1, 2),
+            ToFloat => (2, 1),
+        }
+    }
+}
+
+impl Op {
+    /// The numbers of operands and of results.
+    pub fn signature(self) -> (usize, usize) {
+        use Op::*;
+        match self {
+            IAdd | ISub | IMul | UMulHigh | SMulHigh | UDiv | SDiv | URem | SRem | And | Or | Xor | Shl
+            | ShrU | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | FAdd | FSub | FMul | FDiv | FMin
+            | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) => (2, 1),
+            PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS | FToU
+            | SToF | UToF | ToHalf | FromHalf | Canonical | LoadLocal(_) | LoadTable(_) | Ballot | Permute(_) => (1, 1),
+            Select | Fma => (3, 1),
+            Math(function) => (function.operand_count(), 1),
+            Double(op) => op.signature(),
+            Routine(routine) => (routine.operand_count(), routine.result_count()),
+            StoreLocal(_) => (2, 0),
+            Buffer(_) => (1, 3),
+            Load(access) => (access.space.address_words(), access.count.into()),
+            Store(access) => (access.space.address_words() + usize::from(access.count), 0),
+            Atomic { space, op, words } => {
+                (space.address_words() + op.operand_count() * usize::from(words), words.into())
+            }
+            Image { op, .. } => (2 + op.operand_count(), op.result_count()),
+            Fence | Barrier | Demote | EmitVertex { .. } | EndPrimitive { .. } => (0, 0),
+            Active | System(_) | Input(_) | IsHelper | Interpolate(_, InterpolateAt::Centroid) => (0, 1),
+            Interpolate(_, InterpolateAt::Sample) => (1, 1),
+            Interpolate(_, InterpolateAt::Offset) => (2, 1),
+            Output(_) => (1, 0),
+            WritePort(_) => (3, 0),
+            Clock => (0, 2),
+        }
+    }
+
+    pub fn effect(self) -> Effect {
+        use Op::*;
+        match self {
+            StoreLocal(_) | Store(_) | Atomic { .. } | Fence | Barrier | Output(_) | WritePort(_) | Demote
+            | EmitVertex { .. } | EndPrimitive { .. } => Effect::Writes,
+            Image { op, .. } if op.writes_memory() => Effect::Writes,
+            Load(access) if access.space.is_constant() => Effect::Pure,
+            Image { op, .. } if op.is_shape_query() => Effect::Pure,
+            LoadLocal(_) | Load(_) | Image { .. } | Active | Ballot | Shuffle | Permute(_) | ReadPort(_)
+            | IsHelper | Clock => Effect::Reads,
+            _ => Effect::Pure,
+        }
+    }
+
+    pub fn is_commutative(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            IAdd | IMul | UMulHigh | SMulHigh | And | Or | Xor | SMin | SMax | UMin | UMax | IEq | FAdd | FMul | FEq
+        )
+    }
+
+    /// Whether it is integer arithmetic, which the general registers can do.
+    pub fn is_integer(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            IAdd | ISub | IMul | UMulHigh | SMulHigh | UDiv | SDiv | URem | SRem | And | Or | Xor | Shl | ShrU
+                | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | PopCount | LeadingZeros | Select
+        )
+    }
+
+    /// Whether each lane's results follow from that lane's operands alone.
+    pub fn is_arithmetic(self) -> bool {
+        use Op::*;
+        self.is_integer()
+            || self.computes_float()
+            || matches!(self, FEq | FLt | FLe | FToS | FToU | SToF | UToF | ToHalf | Canonical | Double(_) | Routine(_))
+    }
+
+    /// Whether its result is a float that may be a NaN of the CPU's choosing.
+    pub fn computes_float(self) -> bool {
+        use Op::*;
+        match self {
+            FAdd | FSub | FMul | FDiv | Fma | FSqrt | FMin | FMax | FNeg | FAbs | Floor | Ceil | Trunc
+            | RoundEven | FromHalf | Math(_) => true,
+            Double(op) => !matches!(op, DoubleOp::Eq | DoubleOp::Lt | DoubleOp::Le | DoubleOp::Canonical),
+            _ => false,
+        }
+    }
+}

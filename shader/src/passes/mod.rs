@@ -1,0 +1,55 @@
+//! The passes over the shader IR, and their order. None changes the bits of a result.
+
+mod canonical_nans;
+mod constant_tables;
+mod liveness;
+mod phases;
+mod promote;
+mod rewriter;
+mod simplify;
+mod trip_count;
+mod usage;
+
+pub use usage::{usage, weight};
+
+use crate::engine::{Dump, print_form};
+use crate::ir::{self, Function};
+
+/// Each round may open the way for another: unrolling makes indices constant, which promotes an array,
+/// whose elements bound another loop.
+const MAX_ROUNDS: usize = 6;
+
+pub fn optimise(function: Function, name: &str, dump: Dump) -> Function {
+    let after = |pass, function| checked(function, name, pass, dump.passes);
+    let mut function = after("translation", function);
+    for _ in 0..MAX_ROUNDS {
+        if let Some(promoted) = promote::run(&function) {
+            function = after("promote", promoted);
+        }
+        let (simplified, reshaped) = simplify::run(&function);
+        function = after("simplify", simplified);
+        if !reshaped {
+            break;
+        }
+    }
+    constant_tables::run(&mut function);
+    canonical_nans::run(&mut function);
+    checked(function, name, "optimisation", dump.passes || dump.shader)
+}
+
+/// Puts all that depends on the invocation into phases: one, or with `split` those that its barriers
+/// separate. Also returns the new size of workgroup memory.
+pub fn into_phases(function: &Function, split: bool, memory_bytes: u32, dump: Dump) -> (Function, u32) {
+    let (function, bytes) = if split { phases::split(function, memory_bytes) } else { (phases::whole(function), memory_bytes) };
+    (checked(function, "Compute", "phases", dump.passes || dump.shader && split), bytes)
+}
+
+fn checked(function: Function, name: &str, pass: &str, print: bool) -> Function {
+    if print {
+        print_form(name, &format!("shader IR after {pass}"), &function);
+    }
+    if cfg!(debug_assertions) {
+        ir::verify(&function).unwrap_or_else(|fault| panic!("after {pass} of {name}: {fault}"));
+    }
+    function
+}

@@ -1,0 +1,82 @@
+//! What the passes that build a new function from an old one share.
+
+use crate::ir::{Builder, Function, Inst, Label, Local, Op, Results, Value, Values};
+
+pub struct Rewriter<'f> {
+    pub old: &'f Function,
+    pub new: Builder,
+    values: Vec<Option<Value>>,
+    labels: Vec<Option<Label>>,
+    locals: Vec<Option<Local>>,
+}
+
+impl<'f> Rewriter<'f> {
+    pub fn new(old: &'f Function) -> Self {
+        Rewriter {
+            old,
+            new: Builder::default(),
+            values: vec![None; old.definitions.len()],
+            labels: vec![None; old.label_count as usize],
+            locals: vec![None; old.locals.len()],
+        }
+    }
+
+    /// What stands for an old value, if that has been copied.
+    pub fn mapped(&self, value: Value) -> Option<Value> {
+        self.values[value.index()]
+    }
+
+    pub fn value(&mut self, value: Value) -> Value {
+        self.mapped(value).unwrap_or_else(|| {
+            let constant = self.new.constant(self.old.constant(value).expect("a definition precedes its uses"));
+            self.define(value, constant);
+            constant
+        })
+    }
+
+    pub fn values(&mut self, values: &[Value]) -> Values {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    /// The bits of an old value, if what stands for it is a constant.
+    pub fn constant(&self, value: Value) -> Option<u32> {
+        self.old.constant(value).or_else(|| self.new.function().constant(self.mapped(value)?))
+    }
+
+    pub fn define(&mut self, old: Value, new: Value) {
+        self.values[old.index()] = Some(new);
+    }
+
+    pub fn define_all(&mut self, old: Results, new: impl IntoIterator<Item = Value>) {
+        for (old, new) in old.iter().zip(new) {
+            self.define(old, new);
+        }
+    }
+
+    pub fn label(&self, label: Label) -> Label {
+        self.labels[label.index()].expect("a label encloses its breaks")
+    }
+
+    pub fn define_label(&mut self, old: Label, new: Label) {
+        self.labels[old.index()] = Some(new);
+    }
+
+    /// Copies an instruction with operands that are already new. Only locals that are used are kept.
+    pub fn copy_with(&mut self, inst: &Inst, args: &[Value]) {
+        let mut local = |old: Local| {
+            *self.locals[old.index()].get_or_insert_with(|| self.new.local(self.old.locals[old.index()]))
+        };
+        let op = match inst.op {
+            Op::LoadLocal(old) => Op::LoadLocal(local(old)),
+            Op::StoreLocal(old) => Op::StoreLocal(local(old)),
+            op => op,
+        };
+        let results = self.new.emit(op, args);
+        self.define_all(inst.results, results);
+    }
+
+    pub fn copy(&mut self, inst: &Inst) {
+        let args = self.values(&inst.args);
+        self.copy_with(inst, &args);
+    }
+}

@@ -1,0 +1,114 @@
+//! Decides which loops are unrolled, by running their counters.
+
+use rustc_hash::FxHashMap;
+
+use super::rewriter::Rewriter;
+use super::usage::weight;
+use crate::ir::{self, Body, End, Function, Label, Loop, Node, Op, Value};
+
+const MAX_ITERATIONS: u32 = 64;
+/// The most weight that an unrolled loop may have.
+const BUDGET: u32 = 640;
+/// The same for a loop that indexes a local, which may then become values.
+const INDEXING_BUDGET: u32 = 2560;
+/// Inner loops are assumed to be unrolled this many times.
+const INNER_ITERATIONS: u32 = 4;
+
+/// How often the body is entered, if that is known and the loop is short enough to unroll.
+pub fn unrolled_length(rewriter: &Rewriter, node: &Loop) -> Option<u32> {
+    let mut indexes_local = false;
+    let size = size(rewriter.old, &node.body, 0, &mut indexes_local)?.max(1);
+    let limit = (if indexes_local { INDEXING_BUDGET } else { BUDGET } / size).clamp(1, MAX_ITERATIONS);
+    let mut run = Run { rewriter, known: FxHashMap::default(), inner: Vec::new() };
+    let mut parameters: Vec<_> = node.initial.iter().map(|&value| rewriter.constant(value)).collect();
+    // The last entry usually does no more than test the counter.
+    for entries in 1..=limit + 1 {
+        run.known.clear();
+        run.known.extend(node.parameters.iter().zip(parameters));
+        if run.leaves(&node.body) {
+            return Some(entries);
+        }
+        parameters = node.body.end.args().iter().map(|&value| run.value(value)).collect();
+    }
+    None
+}
+
+/// A body's weight, unless it is far too large. Giving up early keeps nested loops linear.
+fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) -> Option<u32> {
+    const MAX_DEPTH: u32 = 12;
+    let mut total = 0;
+    for node in &body.nodes {
+        if let Node::Inst(id) = node {
+            let inst = function.inst(*id);
+            *indexes_local |= matches!(inst.op, Op::LoadLocal(_) | Op::StoreLocal(_)) && function.constant(inst.args[0]).is_none();
+            // Barriers split a body into phases, which gain nothing from being repeated.
+            total += if inst.op == Op::Barrier { BUDGET / 2 } else { weight(inst.op) };
+        }
+        for inner in node.bodies() {
+            let repeats = if matches!(node, Node::Loop(_)) { INNER_ITERATIONS } else { 1 };
+            total += repeats * size(function, inner, depth + 1, indexes_local)?;
+        }
+        if total > INDEXING_BUDGET || depth > MAX_DEPTH {
+            return None;
+        }
+    }
+    Some(total)
+}
+
+/// One iteration, of which only what follows from constants is known.
+struct Run<'r> {
+    rewriter: &'r Rewriter<'r>,
+    /// The values that the loop defines.
+    known: FxHashMap<Value, Option<u32>>,
+    /// The blocks inside the loop that enclose the position.
+    inner: Vec<Label>,
+}
+
+impl Run<'_> {
+    fn value(&self, value: Value) -> Option<u32> {
+        self.known.get(&value).copied().unwrap_or_else(|| self.rewriter.constant(value))
+    }
+
+    /// Whether every invocation that enters the body leaves the loop from within it.
+    fn leaves(&mut self, body: &Body) -> bool {
+        let function = self.rewriter.old;
+        for node in &body.nodes {
+            let results = node.results(function);
+            self.known.extend(results.iter().map(|result| (result, None)));
+            match node {
+                Node::Inst(id) => {
+                    let inst = function.inst(*id);
+                    let args: Option<Vec<u32>> = inst.args.iter().map(|&arg| self.value(arg)).collect();
+                    if let Some(result) = args.filter(|args| !args.is_empty()).and_then(|args| ir::evaluate(inst.op, &args)) {
+                        self.known.insert(results.get(0), Some(result));
+                    }
+                }
+                Node::If(node) => match self.value(node.condition) {
+                    Some(bits) if self.leaves(&node.arms[usize::from(bits == 0)]) => return true,
+                    _ => {}
+                },
+                Node::Block(node) => {
+                    self.inner.push(node.label);
+                    let leaves = self.leaves(&node.body);
+                    self.inner.pop();
+                    if leaves {
+                        return true;
+                    }
+                }
+                Node::Loop(_) => {}
+            }
+            if self.may_skip_ahead(node) {
+                return false;
+            }
+        }
+        matches!(&body.end, End::Break(label, _) if !self.inner.contains(label))
+    }
+
+    /// Whether the node may break to a block that encloses it inside the loop.
+    fn may_skip_ahead(&self, node: &Node) -> bool {
+        node.bodies().iter().any(|body| {
+            matches!(&body.end, End::Break(label, _) if self.inner.contains(label))
+                || body.nodes.iter().any(|node| self.may_skip_ahead(node))
+        })
+    }
+}

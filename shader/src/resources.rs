@@ -1,0 +1,96 @@
+//! What a draw or dispatch has bound, and where a pipeline's layout puts each descriptor.
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+
+use crate::image::{ImageDescriptor, SamplerDescriptor};
+use crate::ir::Binding;
+
+pub const MAX_SETS: usize = 8;
+/// One table for each set, then one for each set's dynamic buffers with their offsets applied.
+pub const TABLE_COUNT: usize = 2 * MAX_SETS;
+pub const PUSH_CONSTANT_BYTES: usize = 256;
+/// Uniform buffers are bounds checked in units of this size, and their offsets are multiples of it.
+pub const UNIFORM_BUFFER_ALIGNMENT: u32 = 16;
+
+/// A range of device memory. All zeros is the null descriptor.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct BufferDescriptor {
+    pub address: u64,
+    /// In bytes, below 2 GiB.
+    pub size: u64,
+}
+
+/// The descriptor of every binding that has an image, a texel buffer or a sampler.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct TextureDescriptor {
+    pub image: ImageDescriptor,
+    pub sampler: SamplerDescriptor,
+}
+
+/// Descriptors as plain data. All zeros is an unbound table, whose descriptors are all null.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+pub struct Table {
+    pub address: u64,
+    /// In bytes. A descriptor that does not lie within them is null.
+    pub size: u64,
+}
+
+/// Addresses that generated code follows. Whoever starts that code vouches for them.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+pub struct Resources {
+    /// The address of `[Table; TABLE_COUNT]`. Only tables that the layout names are read.
+    pub tables: u64,
+    /// The address of the push constants: as many bytes as the layout says.
+    pub push_constants: u64,
+    /// The address of the [`Engine`](crate::Engine) that holds the shared sampling routines.
+    pub engine: u64,
+}
+
+/// Where one binding's descriptors lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BindingLayout {
+    pub table: u32,
+    /// In bytes from the table's start; a multiple of 8.
+    pub offset: u32,
+    /// Each element starts with a [`BufferDescriptor`] or a [`TextureDescriptor`].
+    pub stride: u32,
+    /// Elements, or bytes of an inline uniform block.
+    pub count: u32,
+    /// The binding is the block's own bytes, padded to [`UNIFORM_BUFFER_ALIGNMENT`].
+    pub inline_block: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub bindings: FxHashMap<Binding, BindingLayout>,
+    /// The end of the last push constant range.
+    pub push_constant_bytes: u32,
+}
+
+impl BindingLayout {
+    /// Where an element starts in its table, unless the binding has no such element.
+    pub(crate) fn element_offset(&self, element: u32) -> Option<u64> {
+        (element < self.count).then(|| u64::from(self.offset) + u64::from(element) * u64::from(self.stride))
+    }
+}
+
+impl Resources {
+    /// Reads the part of a descriptor that starts `offset` bytes into a table.
+    ///
+    /// # Safety
+    /// `tables` and the table's own address must be readable.
+    pub(crate) unsafe fn read<T: Pod>(&self, table: u32, offset: u64) -> T {
+        // SAFETY: the caller vouches for the array of tables, and the layout's index lies within it.
+        let table = unsafe { (self.tables as *const Table).add(table as usize).read() };
+        if offset + size_of::<T>() as u64 > table.size {
+            return T::zeroed();
+        }
+        // SAFETY: the bytes lie within the table, and any bits are a valid `T`.
+        unsafe { ((table.address + offset) as *const T).read_unaligned() }
+    }
+}

@@ -1,0 +1,94 @@
+//! One entry point, specialised and optimised, ready to be fused into a kernel.
+
+use std::sync::Arc;
+
+use jit::{Builder, Mask};
+
+use crate::ir::{Function, Op};
+use crate::variants::KeyPlaces;
+use crate::vectorise::{self, Invocations, StageIo};
+use crate::{Declarations, Engine, Error, Layout, Module, Resources, StageKind, TextureKeys, Usage, passes, spirv};
+
+/// The most private memory that stays addressable in one invocation, in words.
+const MAX_PRIVATE_WORDS: u64 = 1 << 18;
+
+pub struct StageSource<'a> {
+    pub module: &'a Module,
+    pub kind: StageKind,
+    pub entry: &'a str,
+    /// Each constant's id, and its bytes as a little-endian number.
+    pub specialisation: &'a [(u32, u64)],
+    pub layout: Arc<Layout>,
+}
+
+pub struct Stage {
+    pub(crate) function: Function,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) key_places: KeyPlaces,
+    declarations: Declarations,
+    usage: Usage,
+}
+
+impl Stage {
+    pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
+        let _mode = jit::FloatMode::standard();
+        let StageSource { module, kind, entry, specialisation, layout } = source;
+        let (function, declarations) = spirv::translate(module, kind, entry, specialisation)?;
+        let function = passes::optimise(function, &format!("{kind:?} {entry}"), engine.options().dump);
+        check_bindings(&function, &layout)?;
+        let private_words: u64 = function.locals.iter().map(|&words| u64::from(words)).sum();
+        if private_words > MAX_PRIVATE_WORDS {
+            let (bytes, limit) = (4 * private_words, 4 * MAX_PRIVATE_WORDS);
+            return Err(Error::Limit(format!("{bytes} bytes of private arrays, where {limit} are allowed")));
+        }
+        let usage = passes::usage(&function);
+        Ok(Stage { key_places: KeyPlaces::of(&function, &layout), function, layout, declarations, usage })
+    }
+
+    pub fn declarations(&self) -> &Declarations {
+        &self.declarations
+    }
+
+    pub fn usage(&self) -> &Usage {
+        &self.usage
+    }
+
+    /// Whether its code depends on [`Self::texture_keys`].
+    pub fn has_texture_keys(&self) -> bool {
+        !self.key_places.is_empty()
+    }
+
+    /// The formats and samplers that are bound now.
+    ///
+    /// # Safety
+    /// The tables of `resources` must be readable.
+    #[inline]
+    pub unsafe fn texture_keys(&self, resources: &Resources) -> TextureKeys {
+        // SAFETY: the caller's promise.
+        unsafe { self.key_places.read(resources) }
+    }
+
+    /// Writes the stage's code at the builder's position, and returns the lanes that are live after it:
+    /// those of `invocations.live` that were not discarded.
+    ///
+    /// Barriers cost nothing here, since all lanes run in step: a patch must fit in one set of invocations.
+    pub fn emit<'a>(&self, b: &'a Builder, invocations: &Invocations<'a, '_>, io: &mut dyn StageIo<'a>) -> Mask<'a> {
+        vectorise::emit_stage(b, self, invocations, io)
+    }
+}
+
+fn check_bindings(function: &Function, layout: &Layout) -> Result<(), Error> {
+    let mut missing = None;
+    function.for_each_inst(&function.body, &mut |inst| {
+        let bindings = match inst.op {
+            Op::Buffer(binding) => [Some(binding), None],
+            Op::Image { image, sampler, .. } => [Some(image), sampler],
+            _ => return,
+        };
+        missing = missing.or(bindings.into_iter().flatten().find(|named| !layout.bindings.contains_key(named)));
+    });
+    missing.map_or(Ok(()), |named| {
+        let (set, binding) = (named.set, named.binding);
+        Err(Error::Invalid(format!("it uses set {set}, binding {binding}, which the pipeline layout lacks")))
+    })
+}

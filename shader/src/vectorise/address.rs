@@ -1,0 +1,167 @@
+//! Addresses in buffers, workgroup memory and push constants, and how each is kept in bounds.
+
+use std::mem::offset_of;
+
+use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
+
+use super::Vectoriser;
+use super::lanes::{Staged, join_words};
+use super::uniformity::Shape;
+use crate::ir::{Access, Space, Value};
+use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
+
+/// Affine offsets with longer strides are treated as varying.
+const MAX_STRIDE: u32 = 1 << 16;
+
+#[derive(Clone, Copy)]
+pub(super) enum Bounds<'a> {
+    /// What does not lie within this many bytes reads as zero and is not written.
+    Checked(Scalar<'a>),
+    /// Workgroup memory of this size: a stray access lands in its margins.
+    Clamped(u32),
+    /// A device address: only active lanes may touch memory.
+    Unchecked,
+}
+
+/// Memory whose start is the same in all lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Region<'a> {
+    pub base: Ptr<'a>,
+    pub bounds: Bounds<'a>,
+    pub space: Space,
+}
+
+/// Where each subgroup's first lane is, with the others `stride` bytes apart.
+pub(super) struct Strided<'a> {
+    pub starts: [Ptr<'a>; MAX_PARTS],
+    pub stride: i32,
+    /// Whether all lanes, active or not, may be touched.
+    pub is_safe: Scalar<'a>,
+}
+
+/// An address that is worked out for one lane at a time.
+pub(super) struct LaneAddress<'a> {
+    region: Option<Region<'a>>,
+    words: Vec<Staged<'a>>,
+}
+
+pub(super) fn span(access: Access) -> usize {
+    usize::from(access.bytes * access.count)
+}
+
+impl<'a> Strided<'a> {
+    pub fn lane(&self, lane: usize) -> Ptr<'a> {
+        self.starts[lane / LANES] + (lane % LANES) as i32 * self.stride
+    }
+}
+
+impl<'a> Region<'a> {
+    /// Marks a pointer into this region, or to zeros in its place, with what is known of its memory.
+    pub fn pointer(&self, address: Scalar<'a>) -> Ptr<'a> {
+        if self.space.is_constant() { address.as_ptr().readonly() } else { address.as_ptr() }
+    }
+
+    /// The lanes in which `bytes` at `offsets` lie within a checked region.
+    pub fn contains(&self, offsets: Int<'a>, bytes: usize) -> Mask<'a> {
+        match self.bounds {
+            Bounds::Checked(size) => offsets.ult((size - (bytes - 1)).max(0)),
+            _ => offsets.builder().mask(true),
+        }
+    }
+
+    /// Offsets that keep a clamped access inside its memory.
+    pub fn confine(&self, offsets: Int<'a>) -> Int<'a> {
+        if let Bounds::Clamped(size) = self.bounds { offsets.umin(size) } else { offsets }
+    }
+}
+
+/// Whether `bytes` at `offset` lie within `size`.
+pub(super) fn fits<'a>(offset: Scalar<'a>, bytes: usize, size: Scalar<'a>) -> Scalar<'a> {
+    offset.zero_extend().le(size.zero_extend() - bytes)
+}
+
+impl<'a> LaneAddress<'a> {
+    /// The address of a lane's access, and whether its first `end` bytes are in bounds.
+    pub fn at(&self, lane: Scalar<'a>) -> (Ptr<'a>, impl Fn(usize) -> Scalar<'a> + use<'a>) {
+        let word = |index: usize| self.words[index].lane(lane);
+        let offset = word(self.words.len() - 1);
+        let (base, bounds) = match self.region {
+            Some(region) => (region.base.address(), region.bounds),
+            None if self.words.len() == Space::Physical.address_words() => (join_words(word(0), word(1)), Bounds::Unchecked),
+            None => (join_words(word(0), word(1)), Bounds::Checked(word(2))),
+        };
+        let within = move |end: usize| match bounds {
+            Bounds::Checked(size) => fits(offset, end, size),
+            Bounds::Clamped(size) => fits(offset, end, lane.builder().u32(size)),
+            Bounds::Unchecked => lane.builder().i32(1),
+        };
+        ((base + offset.zero_extend()).as_ptr(), within)
+    }
+}
+
+impl<'a> Vectoriser<'a, '_> {
+    /// The region of an address, unless lanes may differ in it.
+    pub(super) fn region(&self, space: Space, address: &[Value]) -> Option<Region<'a>> {
+        let (base, bounds) = match space {
+            Space::Workgroup => {
+                let workgroup = self.workgroup();
+                (workgroup.shared(), Bounds::Clamped(workgroup.memory.shared_bytes as u32))
+            }
+            Space::PushConstant => {
+                let base = (self.resources + offset_of!(Resources, push_constants)).load_ptr();
+                (base, Bounds::Checked(self.b.u32(self.stage.layout.push_constant_bytes)))
+            }
+            _ if address[..address.len() - 1].iter().any(|&word| self.shape(word) != Shape::Uniform) => return None,
+            _ => {
+                let joined = || join_words(self.scalar(address[0]), self.scalar(address[1])).as_ptr();
+                let padding = UNIFORM_BUFFER_ALIGNMENT - 1;
+                let bounds = match space {
+                    Space::Physical => Bounds::Unchecked,
+                    Space::Uniform => Bounds::Checked((self.scalar(address[2]) + padding) & !padding),
+                    _ => Bounds::Checked(self.scalar(address[2])),
+                };
+                (self.buffer_addresses.get(&address[0]).copied().unwrap_or_else(joined), bounds)
+            }
+        };
+        Some(Region { base, bounds, space })
+    }
+
+    /// The places of `bytes` at a uniform or affine offset.
+    pub(super) fn strided(&self, region: Region<'a>, offset: Value, bytes: usize) -> Option<Strided<'a>> {
+        let b = self.b;
+        let stride = self.uniformity.fact(offset).stride().filter(|stride| stride.unsigned_abs() <= MAX_STRIDE)?;
+        let reach = (LANES as i32 - 1) * stride;
+        let base = |part: usize| self.base(offset, part.min(self.width - 1));
+        let at_bases = || std::array::from_fn(|part| region.base + base(part));
+        let (starts, is_safe) = match region.bounds {
+            Bounds::Clamped(size) if reach.unsigned_abs() > size => return None,
+            Bounds::Clamped(size) => (std::array::from_fn(|part| self.clamped(region.base, size, offset, part)), b.i32(1)),
+            Bounds::Unchecked if stride == 0 => (at_bases(), b.i32(1)),
+            Bounds::Unchecked => (at_bases(), self.mask.all()),
+            Bounds::Checked(size) => {
+                let lowest = (0..self.width).map(|part| base(part) + reach.min(0));
+                let highest = lowest.reduce(Scalar::umax).expect("there is a subgroup");
+                (at_bases(), fits(highest, reach.unsigned_abs() as usize + bytes, size))
+            }
+        };
+        Some(Strided { starts, stride, is_safe })
+    }
+
+    /// If any lane is in bounds, the offset's variable part is within twice the size of the memory.
+    fn clamped(&self, memory: Ptr<'a>, size: u32, offset: Value, part: usize) -> Ptr<'a> {
+        let (variable, constant) = match self.function.split_constant(offset) {
+            (None, constant) => return memory + constant.min(size),
+            (Some(variable), constant) if (constant as i32).unsigned_abs() <= size => (variable, constant as i32),
+            _ => (offset, 0),
+        };
+        let shifted = (self.base(variable, part.min(self.width - 1)) + 2 * size).umin(5 * size);
+        memory + shifted + (constant - 2 * size as i32)
+    }
+
+    /// Stages an address in the first rows.
+    pub(super) fn lane_address(&self, space: Space, address: &[Value]) -> LaneAddress<'a> {
+        let region = self.region(space, address);
+        let needed = if region.is_some() { &address[address.len() - 1..] } else { address };
+        LaneAddress { region, words: needed.iter().enumerate().map(|(row, &word)| self.staged(word, row)).collect() }
+    }
+}

@@ -1,0 +1,48 @@
+//! The host routines that shader code calls.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use jit::{Import, Int, LANES, Type};
+
+use super::lanes::{Lanes, split_words};
+use super::{ROW_BYTES, Vectoriser};
+use crate::ir::Results;
+use crate::math::Routine;
+
+type Rows = [[u32; ROW_BYTES / 4]; 4];
+
+static ROUTINE: Import = Import::new("routine", &[Type::I32, Type::I64, Type::I32], None, routine as *const ());
+static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), clock as *const ());
+
+/// Replaces the operands in the first lanes of `rows` by the results.
+extern "C" fn routine(number: u32, rows: &mut Rows, lanes: u32) {
+    for lane in 0..lanes as usize {
+        let results = Routine::ALL[number as usize].evaluate(rows.each_ref().map(|row| row[lane]));
+        [rows[0][lane], rows[1][lane]] = results;
+    }
+}
+
+extern "C" fn clock() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
+}
+
+impl<'a> Vectoriser<'a, '_> {
+    pub(super) fn routine(&self, routine: Routine, args: &[Int<'a>]) -> Vec<Int<'a>> {
+        let b = self.b;
+        let width = args.iter().map(|arg| arg.width()).max().unwrap_or(1);
+        for row in 0..4 {
+            self.row(row).store(args.get(row).copied().unwrap_or(b.int(0)).broadcast(width));
+        }
+        let number = Routine::ALL.iter().position(|&known| known == routine).expect("every routine is listed");
+        b.call(&ROUTINE, &[b.u32(number as u32), self.row(0).address(), b.u32((width * LANES) as u32)]);
+        (0..routine.result_count()).map(|row| self.row(row).load_wide(width)).collect()
+    }
+
+    pub(super) fn clock(&mut self, results: Results) {
+        for (result, word) in results.iter().zip(split_words(self.b.call(&CLOCK, &[]))) {
+            self.define(result, Lanes::of_scalar(word));
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Turns the shader IR of one invocation into lane IR for one, two or four subgroups.
+//!
+//! Uniform values live in scalar registers and steer real branches, affine ones are a scalar base for
+//! each subgroup, and the rest are vectors. Arithmetic runs in every lane; memory accesses obey a mask.
+
+mod address;
+mod arithmetic;
+mod atomic;
+mod control;
+mod descriptors;
+mod host;
+mod io;
+mod lanes;
+mod load;
+mod locals;
+mod store;
+mod uniformity;
+mod workgroup;
+
+use jit::{Builder, Int, LANES, MAX_PARTS, Mask, Ptr, Var};
+use rustc_hash::FxHashMap;
+
+pub use io::{Interpolation, Invocations, StageIo};
+pub use workgroup::{Workgroup, WorkgroupMemory};
+
+use crate::ir::{Function, Inst, InterpolateAt, Op, Results, Value};
+use crate::{Stage, SystemValue, TextureKeys};
+use lanes::Lanes;
+use uniformity::{Fact, Shape, Uniformity};
+
+/// Bytes of one word in every lane of the widest value.
+const ROW_BYTES: usize = 4 * LANES * MAX_PARTS;
+/// Enough for a store's address and its elements.
+const STAGING_ROWS: usize = 10;
+
+enum Surroundings<'a, 'f> {
+    Graphics(&'f mut dyn StageIo<'a>),
+    Compute(Workgroup<'a>),
+}
+
+struct Vectoriser<'a, 'f> {
+    b: &'a Builder,
+    stage: &'f Stage,
+    function: &'f Function,
+    uniformity: &'f Uniformity,
+    surroundings: Surroundings<'a, 'f>,
+    width: usize,
+    resources: Ptr<'a>,
+    keys: Option<&'f TextureKeys>,
+
+    values: Vec<Option<Lanes<'a>>>,
+    /// The whole address of each uniform buffer descriptor, by the value of its low word.
+    buffer_addresses: FxHashMap<Value, Ptr<'a>>,
+    /// The lanes that execute the current position. Only plain arithmetic runs when there are none.
+    mask: Mask<'a>,
+    /// The lanes that are not helpers, on entry and, if the stage discards, now.
+    live: (Mask<'a>, Option<Var<'a, Mask<'a>>>),
+    exits: Vec<control::Exit<'a>>,
+    /// Where lanes that are not active now wait, innermost last.
+    gathering_points: Vec<jit::Label>,
+    locals: locals::Locals<'a>,
+    /// The index of the first invocation that the current phase runs.
+    first_invocation: jit::Scalar<'a>,
+    /// Rows of stack memory, where single lanes are reached by a run-time index.
+    staging: Ptr<'a>,
+}
+
+pub(crate) fn emit_stage<'a>(
+    b: &'a Builder,
+    stage: &Stage,
+    invocations: &Invocations<'a, '_>,
+    io: &mut dyn StageIo<'a>,
+) -> Mask<'a> {
+    let uniformity = Uniformity::of(&stage.function, invocations.width, &|_| Fact::VARYING);
+    let mut vectoriser = Vectoriser::new(b, stage, &stage.function, &uniformity, invocations, Surroundings::Graphics(io));
+    vectoriser.place_locals_on_stack();
+    vectoriser.function_body();
+    vectoriser.live()
+}
+
+/// Writes the code of one whole workgroup. `function` is the stage's, split into phases.
+pub(crate) fn emit_workgroup<'a>(
+    b: &'a Builder,
+    stage: &Stage,
+    function: &Function,
+    invocations: &Invocations<'a, '_>,
+    workgroup: Workgroup<'a>,
+) {
+    let uniformity = Uniformity::of(function, invocations.width, &|value| workgroup.fact(value, invocations.width));
+    workgroup.clear_memory();
+    Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup)).function_body();
+}
+
+impl<'a, 'f> Vectoriser<'a, 'f> {
+    fn new(
+        b: &'a Builder,
+        stage: &'f Stage,
+        function: &'f Function,
+        uniformity: &'f Uniformity,
+        invocations: &Invocations<'a, 'f>,
+        surroundings: Surroundings<'a, 'f>,
+    ) -> Self {
+        let Invocations { width, active, live, resources, keys } = *invocations;
+        let (usage, live) = (stage.usage(), live.broadcast(width));
+        let staging = b.stack_slot(STAGING_ROWS * ROW_BYTES);
+        Vectoriser {
+            b,
+            stage,
+            function,
+            uniformity,
+            surroundings,
+            width,
+            resources: resources.readonly(),
+            keys,
+            values: vec![None; function.definitions.len()],
+            buffer_addresses: FxHashMap::default(),
+            mask: if usage.needs_exact_lanes { active } else { b.mask(true) }.broadcast(width),
+            live: (live, usage.discards.then(|| b.var(live))),
+            exits: Vec::new(),
+            gathering_points: Vec::new(),
+            locals: locals::Locals::new(function, width, staging),
+            first_invocation: b.i32(0),
+            staging,
+        }
+    }
+
+    fn live(&self) -> Mask<'a> {
+        self.live.1.map_or(self.live.0, |live| live.get())
+    }
+
+    /// The lanes whose effects count. There may be none.
+    fn effect_mask(&self) -> Mask<'a> {
+        self.mask & self.live()
+    }
+
+    fn io(&mut self) -> &mut dyn StageIo<'a> {
+        match &mut self.surroundings {
+            Surroundings::Graphics(io) => *io,
+            Surroundings::Compute(_) => unreachable!("a compute shader has no stage interface"),
+        }
+    }
+
+    fn row(&self, row: usize) -> Ptr<'a> {
+        self.staging + row * ROW_BYTES
+    }
+
+    fn inst(&mut self, inst: &Inst) {
+        let (args, results) = (&inst.args[..], inst.results);
+        match inst.op {
+            op if op.is_arithmetic() => self.arithmetic(inst),
+            Op::LoadLocal(local) => self.load_local(local, args[0], results.get(0)),
+            Op::StoreLocal(local) => self.store_local(local, args[0], args[1]),
+            Op::LoadTable(table) => self.load_table(table, args[0], results.get(0)),
+            Op::Buffer(binding) => self.buffer(binding, args[0], results),
+            Op::Load(access) => self.load(access, args, results),
+            Op::Store(access) => self.store(access, args),
+            Op::Atomic { space, op, words } => self.atomic(space, op, words.into(), args, results),
+            Op::Image { op, image, sampler } => self.image(op, image, sampler, args, results),
+            Op::Fence => self.b.fence(),
+            // Only lanes that run in step are left on either side of it.
+            Op::Barrier => {}
+            Op::Clock => self.clock(results),
+            Op::System(value) => self.system(value, results.get(0)),
+            Op::Active | Op::Ballot | Op::Shuffle | Op::Permute(_) => self.across_lanes(inst),
+            _ => self.interface(inst.op, args, results),
+        }
+    }
+
+    fn system(&mut self, value: SystemValue, result: Value) {
+        let lanes = match (&self.surroundings, value) {
+            (_, SystemValue::Lane) => Lanes::of_scalar(self.b.i32(0)),
+            (Surroundings::Compute(workgroup), _) => workgroup.system(value, self.first_invocation, self.width),
+            (Surroundings::Graphics(_), _) => Lanes::of_vector(self.io().system(value)),
+        };
+        self.define(result, lanes);
+    }
+
+    fn across_lanes(&mut self, inst: &Inst) {
+        let result = inst.results.get(0);
+        if inst.op == Op::Active {
+            return self.define_vector(result, self.mask.as_int());
+        }
+        let value = self.vector(inst.args[0]);
+        let moved = match inst.op {
+            Op::Ballot => {
+                let set = value.as_mask() & self.mask;
+                return self.define(result, Lanes::of_bases(self.width, |part| set.part(part).bits()));
+            }
+            _ if self.shape(inst.args[0]) == Shape::Uniform => value,
+            Op::Permute(pattern) if (0..4).all(|lane| pattern[lane] < 4 && pattern[lane + 4] == pattern[lane] + 4) => {
+                value.shuffle([pattern[0], pattern[1], pattern[2], pattern[3]])
+            }
+            Op::Permute(pattern) => value.permute(self.b.ints(pattern.map(i32::from))),
+            _ => value.permute(self.vector(inst.args[1])),
+        };
+        self.define_vector(result, moved);
+    }
+
+    fn interface(&mut self, op: Op, args: &[Value], results: Results) {
+        let args: smallvec::SmallVec<[Int<'a>; 3]> = args.iter().map(|&arg| self.vector(arg)).collect();
+        let mask = self.effect_mask();
+        let value = match op {
+            Op::Input(slot) => self.io().input(slot),
+            Op::ReadPort(port) => self.io().read_port(port, args[0], args[1]),
+            Op::Interpolate(slot, at) => {
+                let at = match at {
+                    InterpolateAt::Centroid => Interpolation::Centroid,
+                    InterpolateAt::Sample => Interpolation::Sample(args[0]),
+                    InterpolateAt::Offset => Interpolation::Offset([args[0].as_float(), args[1].as_float()]),
+                };
+                self.io().interpolate(slot, at)
+            }
+            Op::IsHelper => (!self.live()).as_int(),
+            Op::Demote => return self.live.1.expect("the stage discards").set(self.live().and_not(self.mask)),
+            Op::Output(slot) => return self.io().output(slot, args[0]),
+            Op::WritePort(port) => return self.io().write_port(port, args[0], args[1], args[2], mask),
+            Op::EmitVertex { stream } => return self.io().emit_vertex(stream, mask),
+            Op::EndPrimitive { stream } => return self.io().end_primitive(stream, mask),
+            _ => unreachable!("{op:?} is no part of a stage's interface"),
+        };
+        self.define_vector(results.get(0), value);
+    }
+}

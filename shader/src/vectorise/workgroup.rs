@@ -1,0 +1,162 @@
+//! A workgroup on one thread: its memory, its invocations' ids, and the loop over its subgroups.
+//!
+//! Invocations fill subgroups in the order of their index, and a *batch* is as many subgroups as run at once.
+
+use jit::{Int, LANES, Ptr, Scalar};
+
+use super::lanes::Lanes;
+use super::uniformity::{Fact, Shape};
+use super::{Surroundings, Vectoriser, locals};
+use crate::SystemValue;
+use crate::ir::Function;
+
+/// The layout of a thread's scratch memory: each batch's locals, then workgroup memory between margins.
+///
+/// The margins let an access clamp only the variable part of its address, which neighbours share.
+#[derive(Clone, Copy, Debug)]
+pub struct WorkgroupMemory {
+    pub(super) shared_bytes: usize,
+    batch_bytes: usize,
+    /// One if each batch runs to its end before the next starts.
+    saved_batches: usize,
+    has_arrays: bool,
+}
+
+impl WorkgroupMemory {
+    /// A margin is this many times as long as workgroup memory.
+    const MARGIN: usize = 5;
+
+    pub fn new(function: &Function, shared_bytes: u32, width: usize, saved_batches: usize) -> Self {
+        WorkgroupMemory {
+            shared_bytes: (shared_bytes as usize).next_multiple_of(64),
+            batch_bytes: locals::bytes(function, width).next_multiple_of(64),
+            saved_batches,
+            has_arrays: function.locals.iter().any(|&words| words > 1),
+        }
+    }
+
+    fn shared_offset(&self) -> usize {
+        self.batch_bytes * self.saved_batches + Self::MARGIN * self.shared_bytes
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.shared_offset() + (Self::MARGIN + 1) * self.shared_bytes + 64
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Workgroup<'a> {
+    pub size: [u32; 3],
+    pub id: [Scalar<'a>; 3],
+    pub count: [Scalar<'a>; 3],
+    pub memory: WorkgroupMemory,
+    pub scratch: Ptr<'a>,
+}
+
+impl<'a> Workgroup<'a> {
+    pub(super) fn shared(&self) -> Ptr<'a> {
+        self.scratch + self.memory.shared_offset()
+    }
+
+    pub(super) fn clear_memory(&self) {
+        let WorkgroupMemory { shared_bytes, batch_bytes, saved_batches, has_arrays } = self.memory;
+        locals::clear(self.shared(), shared_bytes);
+        if has_arrays && saved_batches > 1 {
+            locals::clear(self.scratch, batch_bytes * saved_batches);
+        }
+    }
+
+    fn invocations(&self) -> u32 {
+        self.size.iter().product()
+    }
+
+    /// How many consecutive invocations share a coordinate.
+    fn period(&self, axis: u8) -> u32 {
+        self.size[..axis.into()].iter().product()
+    }
+
+    pub(super) fn fact(&self, value: SystemValue, width: usize) -> Fact {
+        let lanes = LANES as u32;
+        let per_subgroup = Fact::scalar(if width == 1 { Shape::Uniform } else { Shape::Affine(0) }, 0);
+        let counting = Fact::scalar(Shape::Affine(1), lanes.ilog2() as u8);
+        match value {
+            SystemValue::LocalInvocationIndex => counting,
+            SystemValue::SubgroupId => per_subgroup,
+            SystemValue::LocalInvocationId(axis) => match (self.period(axis), self.size[usize::from(axis)]) {
+                (_, 1) => Fact::scalar(Shape::Uniform, 32),
+                (1, size) if size.is_multiple_of(lanes) || size == self.invocations() => counting,
+                (period, _) if period.is_multiple_of(lanes * width as u32) => Fact::scalar(Shape::Uniform, 0),
+                (period, _) if period.is_multiple_of(lanes) => per_subgroup,
+                _ => Fact::VARYING,
+            },
+            _ => Fact::scalar(Shape::Uniform, 0),
+        }
+    }
+
+    /// A system value in the batch that starts with the invocation `first`.
+    pub(super) fn system(&self, value: SystemValue, first: Scalar<'a>, width: usize) -> Lanes<'a> {
+        let b = first.builder();
+        let index = |part: usize| first + part * LANES;
+        match value {
+            SystemValue::WorkgroupId(axis) => Lanes::of_scalar(self.id[usize::from(axis)]),
+            SystemValue::NumWorkgroups(axis) => Lanes::of_scalar(self.count[usize::from(axis)]),
+            SystemValue::LocalInvocationIndex => Lanes::of_bases(width, index),
+            SystemValue::SubgroupId => Lanes::of_bases(width, |part| index(part) >> LANES.ilog2()),
+            SystemValue::LocalInvocationId(axis) => {
+                let (period, size) = (self.period(axis), self.size[usize::from(axis)]);
+                let is_last = period * size == self.invocations();
+                let coordinate = |index| {
+                    let quotient = divide(index, period);
+                    if is_last { quotient } else { quotient - divide(quotient, size) * size }
+                };
+                match self.fact(value, width).shape {
+                    _ if size == 1 => Lanes::of_scalar(b.i32(0)),
+                    Shape::Uniform => Lanes::of_scalar(coordinate(first)),
+                    Shape::Affine(_) => Lanes::of_bases(width, |part| coordinate(index(part))),
+                    Shape::Varying => {
+                        let count = self.invocations().next_multiple_of((width * LANES) as u32);
+                        let table: Vec<u32> = (0..count).map(|index| index / period % size).collect();
+                        Lanes::of_vector(b.data(bytemuck::cast_slice(&table)).index(first, 4).load_wide(width))
+                    }
+                }
+            }
+            _ => Lanes::of_scalar(b.i32(0)),
+        }
+    }
+}
+
+/// Divides numbers up to the largest workgroup's size, for which a 20-bit reciprocal is exact.
+fn divide(index: Scalar<'_>, divisor: u32) -> Scalar<'_> {
+    if divisor.is_power_of_two() { index >> divisor.ilog2() } else { (index * (1u32 << 20).div_ceil(divisor)) >> 20 }
+}
+
+impl<'a> Vectoriser<'a, '_> {
+    pub(super) fn workgroup(&self) -> Workgroup<'a> {
+        match self.surroundings {
+            Surroundings::Compute(workgroup) => workgroup,
+            Surroundings::Graphics(_) => unreachable!("only a compute shader has a workgroup"),
+        }
+    }
+
+    pub(super) fn for_each_batch(&mut self, phase: impl FnOnce(&mut Self)) {
+        let (b, workgroup, outer_mask) = (self.b, self.workgroup(), self.mask);
+        let (invocations, batch) = (workgroup.invocations(), (self.width * LANES) as u32);
+        let WorkgroupMemory { batch_bytes, saved_batches, .. } = workgroup.memory;
+        let run = |first: Scalar<'a>| {
+            self.first_invocation = first;
+            if !invocations.is_multiple_of(batch) {
+                let indices: Int<'a> = b.lane_indices(self.width) + first;
+                self.mask = indices.lt(invocations);
+            }
+            self.locals.base = workgroup.scratch;
+            if saved_batches > 1 {
+                self.locals.base = (workgroup.scratch + first * (batch_bytes as u32 / batch)).address().as_ptr();
+            } else {
+                locals::clear(workgroup.scratch, batch_bytes);
+            }
+            phase(self);
+        };
+        if invocations <= batch { { run }(b.i32(0)) } else { b.for_range(0, invocations, batch, |first, _| { run }(first)) }
+        self.mask = outer_mask;
+    }
+}
