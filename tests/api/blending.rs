@@ -1,7 +1,7 @@
 //! Blending, logic operations, write masks and several attachments.
 
-use scoria_tests::reference::{Colour, blend, decode_srgb, encode_srgb, from_unorm8, screen, to_unorm8};
-use scoria_tests::*;
+use crate::harness::reference::{Colour, blend, decode_srgb, encode_srgb, from_unorm8, screen, to_unorm8};
+use crate::harness::*;
 use vk::{BlendFactor, BlendOp};
 
 const CONSTANT: Colour = [0.2, 0.9, 0.4, 0.7];

@@ -1,7 +1,7 @@
 //! Command buffers, render pass objects and queries.
 
-use scoria_tests::reference::{centre, covers, screen, vertex};
-use scoria_tests::*;
+use crate::harness::reference::{centre, covers, screen, vertex};
+use crate::harness::*;
 
 use crate::coverage::random_triangles;
 

@@ -1,6 +1,6 @@
 //! Compute shaders: invocation ids, divergence, barriers and atomics.
 
-use scoria_tests::*;
+use crate::harness::*;
 
 /// Runs `body` over `values`, which it knows as `data`, with `i` as the invocation's index.
 fn transform(declarations: &str, body: &str, local_size: usize, values: &[u32]) -> Vec<u32> {

@@ -1,7 +1,7 @@
 //! Copies, blits and clears.
 
-use scoria_tests::reference::{self, from_unorm8, to_unorm8};
-use scoria_tests::*;
+use crate::harness::reference::{self, from_unorm8, to_unorm8};
+use crate::harness::*;
 
 use crate::blending::noise;
 

@@ -1,7 +1,7 @@
 //! Which pixels a triangle covers: the top-left rule, culling, scissors and viewports.
 
-use scoria_tests::reference::{centre, covers, edge, screen, vertex};
-use scoria_tests::*;
+use crate::harness::reference::{centre, covers, edge, screen, vertex};
+use crate::harness::*;
 
 const SIZE: u32 = 128;
 pub type Triangle = [[f64; 2]; 3];
@@ -127,6 +127,9 @@ fn the_viewport_and_the_scissor_both_bound_a_draw() {
 
 #[test]
 fn rasterizer_discard_draws_nothing() {
-    let discard = |state: &mut Graphics| state.raster.rasterizer_discard_enable = vk::TRUE;
+    let discard = |state: &mut Graphics| {
+        state.raster.rasterizer_discard_enable = vk::TRUE;
+        state.stages.retain(|stage| stage.stage == Stage::VERTEX);
+    };
     draw_numbered(&random_triangles(SIZE, 20, 16), discard).assert_eq(|_, _| 0.0);
 }

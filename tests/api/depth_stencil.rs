@@ -1,7 +1,7 @@
 //! The depth and stencil tests.
 
-use scoria_tests::reference::{self, centre, compare, covers, screen, vertex};
-use scoria_tests::*;
+use crate::harness::reference::{self, centre, compare, covers, screen, vertex};
+use crate::harness::*;
 use vk::{CompareOp, StencilOp};
 
 use crate::coverage::random_triangles;

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use scoria_tests::*;
+use crate::harness::*;
 
 use crate::blending::noise;
 

@@ -1,7 +1,7 @@
 //! Interpolation of varyings, and clipping.
 
-use scoria_tests::reference::{Colour, centre, clip_weights, interpolate};
-use scoria_tests::*;
+use crate::harness::reference::{Colour, centre, clip_weights, interpolate};
+use crate::harness::*;
 
 const SIZE: u32 = 64;
 const COLOURS: [Colour; 3] = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]];

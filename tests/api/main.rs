@@ -1,5 +1,8 @@
 //! Tests through the Vulkan API. They are one binary, since each binary is linked with the GLSL compiler.
 
+#[macro_use]
+mod harness;
+
 mod blending;
 mod commands;
 mod compute;

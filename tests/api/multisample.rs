@@ -1,7 +1,7 @@
 //! Multisampled coverage, shading and resolves.
 
-use scoria_tests::reference::{covers, sample_location, screen, vertex};
-use scoria_tests::*;
+use crate::harness::reference::{covers, sample_location, screen, vertex};
+use crate::harness::*;
 
 use crate::coverage::random_triangles;
 

@@ -1,7 +1,7 @@
 //! Sampling: filters, address modes, mipmaps, anisotropy, cubes and comparison.
 
-use scoria_tests::reference::{self, Colour, cube_face, decode_srgb, from_unorm8, mix};
-use scoria_tests::*;
+use crate::harness::reference::{self, Colour, cube_face, decode_srgb, from_unorm8, mix};
+use crate::harness::*;
 use vk::{Filter, SamplerAddressMode as Address, SamplerMipmapMode};
 
 use crate::blending::noise;

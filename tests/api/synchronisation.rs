@@ -1,6 +1,6 @@
 //! Fences, semaphores and events.
 
-use scoria_tests::*;
+use crate::harness::*;
 use vk::PipelineStageFlags as Stages;
 
 use crate::commands::{append, appender};

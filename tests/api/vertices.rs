@@ -1,7 +1,7 @@
 //! Vertex input and assembly: formats, indices, instances, topologies and indirect draws.
 
-use scoria_tests::reference::{centre, covers, vertex};
-use scoria_tests::*;
+use crate::harness::reference::{centre, covers, vertex};
+use crate::harness::*;
 
 /// Puts vertex n of instance i on pixel (n, i) of a 16 x 16 target, with `value` as its colour.
 fn plotter(inputs: &str, value: &str) -> String {

@@ -4,7 +4,7 @@ use std::slice;
 
 use ash::vk;
 
-use crate::Gpu;
+use super::Gpu;
 
 #[derive(Clone, Copy)]
 pub enum Descriptor {

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use ash::vk::{self, BlendFactor, BlendOp, CompareOp, SamplerAddressMode, StencilOp};
 
-use crate::{Pixels, Vertex};
+use super::{Pixels, Vertex};
 
 pub type Colour = [f32; 4];
 

@@ -10,7 +10,7 @@ use ash::prelude::VkResult;
 use ash::vk::{self, TaggedStructure};
 use ash::{ext, khr};
 
-use crate::instance::{Instance, name_pointers};
+use super::instance::{Instance, name_pointers};
 
 const CORE_FEATURES: [vk::StructureType; 4] = [
     vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,

@@ -2,21 +2,18 @@
 //!
 //! A [`Gpu`] owns every object made through it, so a test creates and never destroys. Memory is always
 //! mapped, images stay in the `GENERAL` layout, and [`Gpu::run`] records, submits and waits. Whatever has no
-//! helper is one [`raw!`] call away. `api/compute.rs` and `api/coverage.rs` show the style.
+//! helper is one [`raw!`] call away. `compute.rs` and `coverage.rs` show the style.
 //!
 //! `SCORIA_TEST_LIBRARY` names another library to open instead of the one that cargo built: another
 //! driver, to check a test, or a loader, to run the tests under the validation layer.
 
 /// Makes a Vulkan call: `raw!(gpu.cmd_draw(*cmd, 3, 1, 0, 0))`.
-#[macro_export]
 macro_rules! raw {
-    ($call:expr) => {{
-        #[allow(clippy::macro_metavars_in_unsafe, reason = "every Vulkan call has the same argument")]
+    ($call:expr) => {
         // SAFETY: a Vulkan call is sound if it follows the valid usage rules, and CI checks that the tests
         // do by running them under the validation layer.
-        let result = unsafe { $call };
-        result
-    }};
+        unsafe { $call }
+    };
 }
 
 mod assembler;

@@ -5,7 +5,7 @@ use std::{ptr, slice};
 use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType};
 use bytemuck::Pod;
 
-use crate::{Binding, Descriptor, Gpu};
+use super::{Binding, Descriptor, Gpu};
 
 /// A buffer with every usage, mapped for its whole life.
 #[derive(Clone, Copy)]

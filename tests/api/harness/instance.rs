@@ -79,7 +79,7 @@ impl Instance {
     }
 }
 
-pub(crate) fn name_pointers(extensions: &[vk::ExtensionProperties]) -> Vec<*const c_char> {
+pub(super) fn name_pointers(extensions: &[vk::ExtensionProperties]) -> Vec<*const c_char> {
     extensions.iter().map(|extension| extension.extension_name.as_ptr()).collect()
 }
 

@@ -4,9 +4,9 @@ use ash::prelude::VkResult;
 use ash::vk::{self, ShaderStageFlags as Stage};
 use bytemuck::Pod;
 
-use crate::{Binding, COLOURED, Gpu, Pass, RGBA32F, Source, VERTEX_COLOUR, Vertex};
+use super::{Binding, COLOURED, Gpu, Pass, RGBA32F, Source, VERTEX_COLOUR, Vertex};
 
-/// A pipeline, with the descriptor set and vertex buffer that [`crate::Cmd::bind`] binds along with it.
+/// A pipeline, with the descriptor set and vertex buffer that [`super::Cmd::bind`] binds along with it.
 #[derive(Clone, Copy)]
 pub struct Pipeline {
     pub raw: vk::Pipeline,

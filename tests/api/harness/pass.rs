@@ -2,12 +2,12 @@
 
 use ash::vk::{self, AttachmentLoadOp, ImageAspectFlags};
 
-use crate::{Cmd, Gpu, Image, Pipeline};
+use super::{Cmd, Gpu, Image, Pipeline};
 
 /// The attachments of a pass. Unless changed, colours clear to zero, depth to one and stencil to zero.
 #[derive(Clone)]
 pub struct Pass<'g> {
-    pub(crate) gpu: &'g Gpu,
+    pub(super) gpu: &'g Gpu,
     pub colours: Vec<vk::RenderingAttachmentInfo<'static>>,
     pub depth: vk::RenderingAttachmentInfo<'static>,
     pub stencil: vk::RenderingAttachmentInfo<'static>,

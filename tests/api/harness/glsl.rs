@@ -3,7 +3,7 @@
 use ash::vk::{self, ShaderStageFlags as Stage};
 use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target};
 
-use crate::Gpu;
+use super::Gpu;
 
 /// One triangle over the whole viewport at depth 0.5. `uv` runs from 0 to 1 across the viewport.
 pub const FULL_SCREEN: &str = "

@@ -3,7 +3,7 @@
 use ash::vk::{self, DescriptorType, Format, FormatFeatureFlags, ImageAspectFlags, ImageUsageFlags as Usage};
 use bytemuck::Pod;
 
-use crate::{Binding, Descriptor, Gpu, Pixels};
+use super::{Binding, Descriptor, Gpu, Pixels};
 
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
@@ -11,7 +11,7 @@ const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 /// [`Image::aspect`] select. Reads and writes cover the first selected level of every selected layer.
 #[derive(Clone, Copy)]
 pub struct Image<'g> {
-    pub(crate) gpu: &'g Gpu,
+    pub(super) gpu: &'g Gpu,
     pub raw: vk::Image,
     pub info: vk::ImageCreateInfo<'static>,
     pub range: vk::ImageSubresourceRange,

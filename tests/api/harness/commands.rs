@@ -6,12 +6,12 @@ use ash::prelude::VkResult;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stages};
 use bytemuck::Pod;
 
-use crate::{Gpu, Image, PATIENCE_NS, Pipeline};
+use super::{Gpu, Image, PATIENCE_NS, Pipeline};
 
 /// A command buffer that is being recorded. `*cmd` is its handle.
 #[derive(Clone, Copy)]
 pub struct Cmd<'g> {
-    pub(crate) gpu: &'g Gpu,
+    pub(super) gpu: &'g Gpu,
     raw: vk::CommandBuffer,
 }
 

@@ -1,0 +1,82 @@
+//! Puts the driver's library and its manifest where the Vulkan loader can use them.
+//!
+//! `cargo run` leaves a dependency's library in `deps/`, and `cargo install` keeps executables only. So the
+//! command carries the library inside itself, and writes it out when it runs.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, process, slice};
+
+use anyhow::{Context, Result};
+
+const LIBRARY: &str = "libvulkan_scoria.so";
+const CHECKOUT_MANIFEST: &str = include_str!("../../icd.json");
+
+// Unlike `include_bytes!`, the assembler reads the file only when code is generated: after cargo has linked the
+// library, and never under `cargo check`, which does not build it.
+std::arch::global_asm!(
+    ".pushsection .rodata.scoria_library, \"a\"",
+    ".global scoria_library_start, scoria_library_end",
+    ".hidden scoria_library_start, scoria_library_end",
+    "scoria_library_start:",
+    concat!(".incbin \"", env!("BUILT_LIBRARY"), "\""),
+    "scoria_library_end:",
+    ".popsection",
+);
+
+fn embedded_library() -> &'static [u8] {
+    unsafe extern "C" {
+        static scoria_library_start: u8;
+        static scoria_library_end: u8;
+    }
+    let (start, end) = (&raw const scoria_library_start, &raw const scoria_library_end);
+    // SAFETY: the two labels enclose the read-only bytes that are included above.
+    unsafe { slice::from_raw_parts(start, end.addr() - start.addr()) }
+}
+
+/// The absolute paths of a driver that is ready for use.
+pub struct Driver {
+    pub library: PathBuf,
+    pub manifest: PathBuf,
+}
+
+/// Delivers the driver beside the command if that is still in cargo's target directory, and otherwise to the
+/// user's data directory.
+pub fn deliver() -> Result<Driver> {
+    let command = env::current_exe().context("cannot find the path of this command")?;
+    match fs::read(command.with_file_name("deps").join(LIBRARY)) {
+        Ok(built) => deliver_to(command.parent().unwrap_or(&command), &built),
+        Err(_) => deliver_to(&data_directory()?, embedded_library()),
+    }
+}
+
+fn deliver_to(directory: &Path, contents: &[u8]) -> Result<Driver> {
+    let library = directory.join(LIBRARY);
+    update(&library, contents)?;
+    let checkout = directory.ancestors().nth(2).filter(|_| directory.ends_with("target/release"));
+    if let Some(manifest) = checkout.map(|checkout| checkout.join("icd.json"))
+        && fs::read_to_string(&manifest).is_ok_and(|text| text == CHECKOUT_MANIFEST)
+    {
+        return Ok(Driver { library, manifest });
+    }
+    let manifest = directory.join("scoria_icd.json");
+    update(&manifest, CHECKOUT_MANIFEST.replace("target/release/", "").as_bytes())?;
+    Ok(Driver { library, manifest })
+}
+
+fn data_directory() -> Result<PathBuf> {
+    let chosen = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let data = chosen.or_else(|| Some(env::home_dir()?.join(".local/share")));
+    Ok(data.context("there is no home directory to keep the driver in: set XDG_DATA_HOME")?.join("scoria"))
+}
+
+/// Replaces a file in one step, since other processes may have the old one mapped or be writing it too.
+fn update(path: &Path, contents: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|present| present == contents) {
+        return Ok(());
+    }
+    let draft = path.with_extension(process::id().to_string());
+    fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| fs::write(&draft, contents))
+        .and_then(|()| fs::rename(&draft, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

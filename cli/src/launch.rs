@@ -1,0 +1,68 @@
+//! `scoria run` and `scoria env`: the environment in which a program uses Scoria alone.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+
+use anyhow::Result;
+
+use crate::delivery::Driver;
+
+/// What makes common programs accept a CPU device. A value that the user has set is kept.
+const PERSUASIONS: [(&str, &str); 7] = [
+    ("WGPU_BACKEND", "vulkan"),
+    ("WGPU_ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER", "1"),
+    ("GGML_VK_VISIBLE_DEVICES", "0"),
+    // OpenGL through Zink, which takes a CPU device only when asked for software rendering.
+    ("MESA_LOADER_DRIVER_OVERRIDE", "zink"),
+    ("GALLIUM_DRIVER", "zink"),
+    ("LIBGL_ALWAYS_SOFTWARE", "1"),
+    ("ANGLE_DEFAULT_PLATFORM", "vulkan"),
+];
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Report this conformance version, for programs that hide a driver without one. It claims nothing
+    #[arg(long, value_name = "VERSION", num_args = 0..=1, require_equals = true, default_missing_value = "1.4.0.0")]
+    report_conformance: Option<String>,
+}
+
+pub fn variables(driver: &Driver, options: &Options) -> Vec<(&'static str, OsString)> {
+    // Loaders before 1.3.207 know only the second.
+    let loader = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, driver.manifest.clone().into()));
+    let persuasions = PERSUASIONS.map(|(name, value)| (name, env::var_os(name).unwrap_or(value.into())));
+    let conformance =
+        options.report_conformance.iter().map(|version| ("SCORIA_REPORT_CONFORMANCE", version.into()));
+    loader.into_iter().chain(persuasions).chain(conformance).collect()
+}
+
+/// Becomes the program, so that its signals and exit status need no passing on. Returns only if it cannot
+/// start, with the status that a shell would give.
+pub fn run(driver: &Driver, options: &Options, command: &[OsString]) -> ExitCode {
+    let error = Command::new(&command[0]).args(&command[1..]).envs(variables(driver, options)).exec();
+    eprintln!("scoria: cannot run {}: {error}", command[0].display());
+    ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 })
+}
+
+pub fn print(driver: &Driver, options: &Options, github: bool) -> Result<()> {
+    let line = |(name, value): (&str, OsString)| {
+        if github {
+            format!("{name}={}\n", value.display())
+        } else {
+            format!("export {name}={}\n", quoted(&value))
+        }
+    };
+    let text: String = variables(driver, options).into_iter().map(line).collect();
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// A value as one word of a POSIX shell.
+pub fn quoted(value: &OsStr) -> String {
+    let text = value.to_string_lossy();
+    if text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) {
+        return text.into_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
