@@ -1,1 +1,32 @@
 //! Draws to pixels.
+//!
+//! A pass collects its commands in a batch. Workers then turn chunks of primitives into binned
+//! triangles (`front`), and render each tile from its load to its store (`tile`). Shaders, with the
+//! fixed function around them, are generated code (`codegen`); `rules` says which short cuts a draw may take.
+
+mod batch;
+mod blend_state;
+mod bounds;
+mod chunk;
+mod codegen;
+mod commands;
+mod depth;
+mod front;
+mod pass;
+mod pipeline;
+mod program;
+mod rules;
+mod simd;
+mod state;
+mod target;
+mod tile;
+mod variants;
+mod varyings;
+mod viewport;
+
+pub use blend_state::*;
+pub use commands::*;
+pub use pass::{Pass, Rasterizer};
+pub use program::{Program, Stages};
+pub use shader::Error;
+pub use state::*;

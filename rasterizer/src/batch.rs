@@ -1,0 +1,150 @@
+//! The commands of a pass that have not run yet, divided into jobs for the front end.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use shader::{Error, Kernel, Resources};
+
+use crate::bounds::Bounds;
+use crate::chunk::Tag;
+use crate::codegen::{FragmentKey, VertexKey};
+use crate::commands::{Draw, VertexBuffer};
+use crate::front::Piece;
+use crate::pipeline::Pipeline;
+use crate::variants::Variant;
+use crate::viewport::Frame;
+
+/// The primitives of a job. Larger jobs share more vertices, and smaller ones spread better.
+pub const JOB_PRIMITIVES: u32 = 4096;
+
+/// A batch runs when its vertices and bins are expected to take this much memory.
+const BATCH_BYTES: usize = 16 << 20;
+const MAX_JOBS: usize = 512;
+
+/// A draw, with the positions in the batch's tables of all that it has bound.
+#[derive(Clone, Copy)]
+pub struct DrawRecord {
+    pub draw: Draw,
+    pub resources: Resources,
+    pub bound: Bound,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Bound {
+    pub pipeline: u32,
+    pub vertex_variant: u32,
+    pub fragment_variant: u32,
+    pub first_frame: u32,
+    pub frame_count: u32,
+    /// There is one for each binding of the vertex variant's key.
+    pub first_vertex_buffer: u32,
+}
+
+/// The same primitives of one draw, for some instances in one view.
+pub struct Run {
+    pub draw: u32,
+    pub view: u32,
+    /// Counted from the draw's first.
+    pub instances: Range<u32>,
+    pub pieces: Range<usize>,
+    pub first_primitive: u32,
+}
+
+/// A clear inside the pass.
+#[derive(Clone)]
+pub struct Fill {
+    pub attachment: usize,
+    pub texel: [u32; 4],
+    pub bounds: Bounds,
+    pub layers: Range<u32>,
+}
+
+/// Each job fills the chunk of the same number.
+pub enum Job {
+    Runs(Range<usize>),
+    Fill(Fill),
+}
+
+#[derive(Default)]
+pub struct Batch {
+    pub pipelines: Vec<Pipeline>,
+    pub vertex_variants: Vec<Arc<Variant<VertexKey>>>,
+    pub fragment_variants: Vec<Arc<Variant<FragmentKey>>>,
+    pub frames: Vec<Frame>,
+    pub vertex_buffers: Vec<VertexBuffer>,
+    pub draws: Vec<DrawRecord>,
+    pub pieces: Vec<Piece>,
+    pub runs: Vec<Run>,
+    pub jobs: Vec<Job>,
+    /// The groups of the largest triangle record.
+    pub record_groups: usize,
+    /// Whether any fragment code has work that is worth spreading over threads in a small area.
+    pub greatest_cost: u32,
+    /// The first reason that a draw was left out.
+    pub error: OnceLock<Error>,
+    /// How much more the last job takes.
+    room: u32,
+    bytes: usize,
+}
+
+impl Batch {
+    pub fn clear(&mut self) {
+        self.pipelines.clear();
+        self.vertex_variants.clear();
+        self.fragment_variants.clear();
+        self.frames.clear();
+        self.vertex_buffers.clear();
+        self.draws.clear();
+        self.pieces.clear();
+        self.runs.clear();
+        self.jobs.clear();
+        (self.record_groups, self.greatest_cost, self.room, self.bytes) = (0, 0, 0, 0);
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.bytes >= BATCH_BYTES || self.jobs.len() >= MAX_JOBS
+    }
+
+    /// How many instances, each of this weight, the next run should have.
+    #[inline]
+    pub fn instances_that_fit(&self, weight: u32) -> u32 {
+        (if self.room >= weight { self.room } else { JOB_PRIMITIVES } / weight).max(1)
+    }
+
+    /// The weight counts primitives; `bytes` is the memory that they are expected to take.
+    #[inline]
+    pub fn push_run(&mut self, run: Run, weight: u32, bytes: usize) {
+        self.runs.push(run);
+        self.bytes += bytes;
+        match self.jobs.last_mut() {
+            Some(Job::Runs(runs)) if self.room >= weight => runs.end += 1,
+            _ => {
+                self.jobs.push(Job::Runs(self.runs.len() - 1..self.runs.len()));
+                self.room = JOB_PRIMITIVES;
+            }
+        }
+        self.room = self.room.saturating_sub(weight);
+    }
+
+    #[inline]
+    pub fn pipeline(&self, record: &DrawRecord) -> &Pipeline {
+        &self.pipelines[record.bound.pipeline as usize]
+    }
+
+    #[inline]
+    pub fn frames(&self, record: &DrawRecord) -> &[Frame] {
+        &self.frames[record.bound.first_frame as usize..][..record.bound.frame_count as usize]
+    }
+
+    #[inline]
+    pub fn frame(&self, record: &DrawRecord, tag: Tag) -> &Frame {
+        &self.frames[record.bound.first_frame as usize + tag.viewport()]
+    }
+
+    /// Notes why there is no kernel, if there is none.
+    #[inline]
+    pub fn check<'k>(&self, kernel: &'k Result<Kernel, Error>) -> Option<&'k Kernel> {
+        kernel.as_ref().inspect_err(|&error| _ = self.error.get_or_init(|| error.clone())).ok()
+    }
+}

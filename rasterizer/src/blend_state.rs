@@ -1,0 +1,107 @@
+//! The state that says how fragment colours reach their attachments.
+
+use crate::state::MAX_COLOR_ATTACHMENTS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ColorState {
+    /// Indexed by attachment.
+    pub targets: [ColorTarget; MAX_COLOR_ATTACHMENTS],
+    pub logic_op_enable: bool,
+    pub logic_op: LogicOp,
+    pub blend_constants: [f32; 4],
+    /// The output location that feeds each attachment.
+    pub locations: Locations,
+}
+
+/// For each colour attachment, the fragment output location that is written to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Locations(pub [Option<u8>; MAX_COLOR_ATTACHMENTS]);
+
+impl Default for Locations {
+    fn default() -> Self {
+        Self(std::array::from_fn(|attachment| Some(attachment as u8)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ColorTarget {
+    pub write_enable: bool,
+    /// Bit 0 is red and bit 3 is alpha.
+    pub write_mask: u8,
+    pub blend_enable: bool,
+    pub blend: Blend,
+}
+
+impl Default for ColorTarget {
+    fn default() -> Self {
+        Self { write_enable: true, write_mask: 0xf, blend_enable: false, blend: Blend::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Blend {
+    pub color: BlendEquation,
+    pub alpha: BlendEquation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BlendEquation {
+    pub source: BlendFactor,
+    pub destination: BlendFactor,
+    pub op: BlendOp,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum BlendFactor {
+    #[default]
+    Zero,
+    One,
+    SrcColor,
+    OneMinusSrcColor,
+    DstColor,
+    OneMinusDstColor,
+    SrcAlpha,
+    OneMinusSrcAlpha,
+    DstAlpha,
+    OneMinusDstAlpha,
+    ConstantColor,
+    OneMinusConstantColor,
+    ConstantAlpha,
+    OneMinusConstantAlpha,
+    SrcAlphaSaturate,
+    Src1Color,
+    OneMinusSrc1Color,
+    Src1Alpha,
+    OneMinusSrc1Alpha,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum BlendOp {
+    #[default]
+    Add,
+    Subtract,
+    ReverseSubtract,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum LogicOp {
+    Clear,
+    And,
+    AndReverse,
+    #[default]
+    Copy,
+    AndInverted,
+    NoOp,
+    Xor,
+    Or,
+    Nor,
+    Equivalent,
+    Invert,
+    OrReverse,
+    CopyInverted,
+    OrInverted,
+    Nand,
+    Set,
+}

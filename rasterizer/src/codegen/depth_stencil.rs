@@ -1,0 +1,106 @@
+//! The depth bounds, stencil and depth tests of one sample.
+
+use jit::{Float, Int, Mask, Ptr};
+use shader::slot;
+
+use super::field;
+use super::fragment_key::Uniforms;
+use super::interpolate::Io;
+use super::lanes::{Lanes, Plane};
+use crate::state::{CompareOp, StencilOp, StencilOps};
+use crate::tile::{DEPTH, STENCIL};
+
+/// Returns the lanes of `covered` that pass. Attachments change only with `write`.
+pub fn test<'a>(
+    lanes: &Lanes<'a, '_>,
+    io: &Io<'a, '_>,
+    sample: usize,
+    mut covered: Mask<'a>,
+    write: bool,
+) -> Mask<'a> {
+    let (tests, scale) = (&lanes.key.tests, lanes.key.layout.depth_scale());
+    let plane = |attachment| Plane { attachment, word: 0, sample };
+    if tests.depth_bounds {
+        let stored = lanes.load(plane(DEPTH));
+        let stored = scale.map_or(stored.as_float(), |scale| stored.to_float() / scale);
+        let bound = |index: usize| -> Float {
+            (field!(lanes.uniforms(), Uniforms, depth_bounds) + 4 * index).load_splat()
+        };
+        covered &= stored.ge(bound(0)) & stored.le(bound(1));
+    }
+    let depth = tests.depth.map(|test| {
+        let depth = io
+            .clamp_depth(io.written(slot::FRAG_DEPTH).map_or_else(|| io.depth(Some(sample)), Int::as_float));
+        let new = scale.map_or(depth.as_int(), |scale| (depth * scale).round_to_int());
+        (test, new, compare(test.compare, new, lanes.load(plane(DEPTH))))
+    });
+    let depth_passes = depth.map_or(lanes.b.mask(true), |(_, _, passes)| passes);
+    if let Some(faces) = tests.stencil {
+        let (passes, new) =
+            Stencil { io, uniforms: lanes.uniforms(), faces }.test(lanes.load(plane(STENCIL)), depth_passes);
+        if write && tests.writes_stencil() {
+            lanes.store(plane(STENCIL), new, covered);
+        }
+        covered &= passes;
+    }
+    covered &= depth_passes;
+    if let Some((_, new, _)) = depth.filter(|(test, ..)| write && test.write) {
+        lanes.store(plane(DEPTH), new, covered);
+    }
+    covered
+}
+
+/// Depths are never negative, so they too are compared as integers.
+fn compare<'a>(op: CompareOp, new: Int<'a>, stored: Int<'a>) -> Mask<'a> {
+    match op {
+        CompareOp::Never => new.builder().mask(false),
+        CompareOp::Less => new.lt(stored),
+        CompareOp::Equal => new.eq(stored),
+        CompareOp::LessOrEqual => new.le(stored),
+        CompareOp::Greater => new.gt(stored),
+        CompareOp::NotEqual => new.ne(stored),
+        CompareOp::GreaterOrEqual => new.ge(stored),
+        CompareOp::Always => new.builder().mask(true),
+    }
+}
+
+struct Stencil<'a, 'k> {
+    io: &'k Io<'a, 'k>,
+    uniforms: Ptr<'a>,
+    faces: [StencilOps; 2],
+}
+
+impl<'a> Stencil<'a, '_> {
+    fn by_face(&self, [front, back]: [Int<'a>; 2]) -> Int<'a> {
+        if front.same_as(back) { front } else { self.io.is_front_facing().select(front, back) }
+    }
+
+    fn uniform(&self, pair: Ptr<'a>) -> Int<'a> {
+        self.by_face([pair.load_splat(), (pair + 4).load_splat()])
+    }
+
+    /// The lanes that pass, and the new values.
+    fn test(&self, stored: Int<'a>, depth_passes: Mask<'a>) -> (Mask<'a>, Int<'a>) {
+        let exported = self.io.written(slot::STENCIL_REFERENCE).map(|reference| reference & 0xff);
+        let reference = exported.unwrap_or_else(|| self.uniform(field!(self.uniforms, Uniforms, reference)));
+        let mask = self.uniform(field!(self.uniforms, Uniforms, compare_mask));
+        let passes = self
+            .by_face(self.faces.map(|ops| compare(ops.compare, reference & mask, stored & mask).as_int()))
+            .as_mask();
+        let apply = |op| match op {
+            StencilOp::Keep => stored,
+            StencilOp::Zero => stored.builder().int(0),
+            StencilOp::Replace => reference,
+            StencilOp::IncrementAndClamp => (stored + 1).min(0xff),
+            StencilOp::DecrementAndClamp => (stored - 1).max(0),
+            StencilOp::Invert => !stored,
+            StencilOp::IncrementAndWrap => stored + 1,
+            StencilOp::DecrementAndWrap => stored - 1,
+        };
+        let new = self.by_face(self.faces.map(|ops| {
+            let tested: Int = depth_passes.select(apply(ops.pass), apply(ops.depth_fail));
+            passes.select(tested, apply(ops.fail))
+        }));
+        (passes, stored ^ (stored ^ new) & self.uniform(field!(self.uniforms, Uniforms, write_mask)))
+    }
+}

@@ -1,0 +1,107 @@
+//! Vertex attributes ("Vertex Input Extraction").
+
+use jit::{Builder, Int, LANES, Ptr, Scalar};
+use shader::image;
+
+use super::field;
+use super::vertex::VertexKey;
+use crate::commands::VertexBuffer;
+use crate::state::{InputRate, VertexAttribute};
+
+/// The bytes of the largest attribute.
+const MAX_BYTES: usize = 32;
+
+pub struct Fetch<'a, 'k> {
+    pub b: &'a Builder,
+    pub key: &'k VertexKey,
+    pub buffers: Ptr<'a>,
+    /// Eight vertex indices.
+    pub vertices: Ptr<'a>,
+    /// Counted from `first_instance`.
+    pub instance: Scalar<'a>,
+    pub first_instance: Scalar<'a>,
+    /// Whether vertices may lie outside their buffers. Instances always may.
+    pub checked: bool,
+}
+
+impl<'a> Fetch<'a, '_> {
+    /// The words of the attribute's slots.
+    pub fn attribute(&self, attribute: &VertexAttribute) -> Vec<Int<'a>> {
+        let words = self.words(attribute);
+        if is_64_bit(attribute) { words } else { image::decode(self.b, attribute.format, &words).to_vec() }
+    }
+
+    fn words(&self, attribute: &VertexAttribute) -> Vec<Int<'a>> {
+        let (bytes, offset) = (attribute.format.bytes() as usize, attribute.offset as usize);
+        let stream =
+            self.key.streams.iter().position(|stream| stream.binding == attribute.binding).unwrap_or(0);
+        let buffer = self.buffers + stream * size_of::<VertexBuffer>();
+        let start = field!(buffer, VertexBuffer, memory.address).load_i64();
+        let stride = field!(buffer, VertexBuffer, stride).load_i32().zero_extend();
+        let checked_address = |index: Scalar<'a>| {
+            let position = index.zero_extend() * stride + offset;
+            let inside = (position + bytes).ule(field!(buffer, VertexBuffer, memory.size).load_i64());
+            inside.select(start + position, self.b.data(&[0; MAX_BYTES]).address()).as_ptr().unchanging()
+        };
+        let vertex = |lane: usize| (self.vertices + 4 * lane).load_i32();
+        match attribute.rate {
+            InputRate::Instance { divisor } => {
+                let step = if divisor == 0 { self.b.i32(0) } else { self.instance / divisor };
+                let address = checked_address(self.first_instance + step).readonly();
+                let word = |at: usize| match bytes - at {
+                    4.. => (address + at).load_splat(),
+                    rest => load_short(address + at, rest).splat(),
+                };
+                (0..bytes).step_by(4).map(word).collect()
+            }
+            InputRate::Vertex if self.checked => {
+                load_lanes(&|lane| checked_address(vertex(lane)), bytes, [0, 0])
+            }
+            InputRate::Vertex => {
+                let address =
+                    |lane| start.as_ptr().unchanging() + vertex(lane).zero_extend() * stride + offset;
+                load_lanes(
+                    &address,
+                    bytes,
+                    [offset, self.key.streams[stream].vertex_bytes as usize - offset - bytes],
+                )
+            }
+        }
+    }
+}
+
+pub fn is_64_bit(attribute: &VertexAttribute) -> bool {
+    attribute.format.info().channels[0].is_some_and(|channel| channel.bits == 64)
+}
+
+/// Loads `bytes` for each lane. The given numbers of bytes before and after them may be read too.
+fn load_lanes<'a>(
+    address: &dyn Fn(usize) -> Ptr<'a>,
+    bytes: usize,
+    [before, after]: [usize; 2],
+) -> Vec<Int<'a>> {
+    let mut words = Vec::new();
+    while 4 * words.len() < bytes {
+        let at = 4 * words.len();
+        let here = |lane| address(lane) + at;
+        match bytes - at {
+            16.. => words.extend(Int::load_lanes::<4>(1, &here)),
+            12 if after >= 4 => words.extend(&Int::load_lanes::<4>(1, &here)[..3]),
+            12 if before >= 4 => words.extend(&Int::load_lanes::<4>(1, &|lane| here(lane) + -4i64)[1..]),
+            8.. => words.extend(Int::load_lanes::<2>(1, &here)),
+            4.. => words.extend(Int::load_lanes::<1>(1, &here)),
+            rest => {
+                let zero = here(0).builder().int(0);
+                words.push(
+                    (0..LANES).fold(zero, |word, lane| word.insert(lane, load_short(here(lane), rest))),
+                );
+            }
+        }
+    }
+    words
+}
+
+/// Loads one, two or three bytes.
+fn load_short(address: Ptr<'_>, bytes: usize) -> Scalar<'_> {
+    if bytes == 3 { address.load_u16() | (address + 2).load_u8() << 16 } else { address.load_scalar(bytes) }
+}

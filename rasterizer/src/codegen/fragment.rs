@@ -1,0 +1,164 @@
+//! Fragment code: the operations of "Fragment Operations" in their order, around the shader.
+
+use jit::{Float, LANES, Label, Mask, Scalar, Type, Var};
+use shader::{Engine, Error, Invocations, Kernel, Resources, slot};
+
+use super::fragment_key::{FragmentKey, Timing, Uniforms};
+use super::interpolate::Io;
+use super::lanes::Lanes;
+use super::{color, depth_stencil, field};
+use crate::program::Linked;
+use crate::simd::Group;
+use crate::tile::Packing;
+use crate::variants::Variant;
+
+#[repr(C)]
+pub struct FragmentArguments {
+    pub resources: Resources,
+    /// For each of `count` blocks, quads or pixels.
+    pub places: *const u32,
+    pub coverage: *const u32,
+    pub records: *const Group,
+    pub planes: *mut u32,
+    pub uniforms: *const Uniforms,
+    pub count: u32,
+    /// The tile's corner.
+    pub origin: [f32; 2],
+    pub layer: u32,
+    pub view: u32,
+}
+
+/// The subgroups of one step. Two hide the latency of long shaders, and a block has two anyway.
+#[inline]
+pub fn fragment_width(linked: &Linked, packing: Packing) -> usize {
+    const LONG: u32 = 300;
+    if packing == Packing::Blocks || linked.fragment_usage.cost > LONG { 2 } else { 1 }
+}
+
+/// The kernel takes [`FragmentArguments`]. When counting, it returns the samples that passed, and
+/// above them the shader's invocations.
+pub fn compile_fragment(
+    engine: &Engine,
+    linked: &Linked,
+    variant: &Variant<FragmentKey>,
+    packing: Packing,
+) -> Result<Kernel, Error> {
+    engine.compile(&format!("fragment {packing:?}"), &[Type::I64], Some(Type::I64), |b| {
+        let (arguments, width) = (b.argument(0).as_ptr().readonly(), fragment_width(linked, packing));
+        let counts = b.var(b.i64(0));
+        let count = field!(arguments, FragmentArguments, count).load_i32();
+        b.for_range(0, count, width * LANES / packing.lanes(), |first, next| {
+            let lanes = Lanes { b, key: &variant.key, packing, width, arguments, first };
+            let io =
+                Io::new(&lanes, &linked.fragment_declarations, linked.varyings(variant.key.smooth_lines));
+            Step { engine, linked, variant, lanes: &lanes, coverage: io.coverage.clone(), io, counts, next }
+                .emit();
+        });
+        b.leave(Some(counts.get()));
+    })
+}
+
+struct Step<'a, 'k> {
+    engine: &'k Engine,
+    linked: &'k Linked,
+    variant: &'k Variant<FragmentKey>,
+    lanes: &'k Lanes<'a, 'k>,
+    io: Io<'a, 'k>,
+    /// The samples that are still alive.
+    coverage: Vec<Mask<'a>>,
+    counts: Var<'a, Scalar<'a>>,
+    next: Label,
+}
+
+impl<'a> Step<'a, '_> {
+    fn emit(mut self) {
+        let (key, declarations) = (self.lanes.key, &self.linked.fragment_declarations);
+        if key.tests.any() && key.tests.timing != Timing::Late {
+            self.test(key.tests.timing == Timing::Early);
+            self.lanes.b.break_if(self.next, self.live().none());
+        }
+        if declarations.early_fragment_tests {
+            self.count(&self.coverage, 0);
+        }
+        if declarations.post_depth_coverage {
+            self.io.coverage = self.coverage.clone();
+        }
+        self.shade();
+        self.apply_sample_mask();
+        if key.alpha_to_coverage {
+            self.apply_alpha();
+        }
+        if key.tests.any() && key.tests.timing != Timing::Early {
+            self.test(true);
+        }
+        if !declarations.early_fragment_tests {
+            self.count(&self.coverage, 0);
+        }
+        for (attachment, color) in key.colors.iter().enumerate() {
+            color.inspect(|color| color::write(self.lanes, &self.io, attachment, color, &self.coverage));
+        }
+    }
+
+    fn live(&self) -> Mask<'a> {
+        self.coverage.iter().fold(self.lanes.b.mask(false), |live, &covered| live | covered)
+    }
+
+    fn test(&mut self, write: bool) {
+        for (sample, covered) in self.coverage.iter_mut().enumerate() {
+            *covered = depth_stencil::test(self.lanes, &self.io, sample, *covered, write);
+        }
+    }
+
+    fn count(&self, masks: &[Mask<'a>], shift: u32) {
+        for mask in masks.iter().filter(|_| self.lanes.key.counting) {
+            let lanes = mask.broadcast(self.lanes.width).bits().count_ones();
+            self.counts.set(self.counts.get() + (lanes.zero_extend() << shift));
+        }
+    }
+
+    fn shade(&mut self) {
+        let Some(stage) = &self.linked.stages.fragment else { return };
+        let (b, live) = (self.lanes.b, self.live());
+        self.count(&[live], 32);
+        self.io.prepare();
+        // Lanes outside the triangle have wild inputs, on which a loop might never end.
+        let usage = stage.usage();
+        let active = if !usage.has_loops && !usage.uses_subgroups {
+            b.mask(true)
+        } else if usage.needs_quads {
+            let rows = live | live.shuffle([1, 0, 3, 2]);
+            rows | rows.shuffle([2, 3, 0, 1])
+        } else {
+            live
+        };
+        let invocations = Invocations {
+            engine: self.engine,
+            width: self.lanes.width,
+            active,
+            live,
+            resources: field!(self.lanes.arguments, FragmentArguments, resources),
+            keys: self.variant.textures.as_ref(),
+        };
+        let survivors = stage.emit(b, &invocations, &mut self.io);
+        if usage.discards {
+            self.coverage.iter_mut().for_each(|covered| *covered &= survivors);
+        }
+    }
+
+    fn apply_sample_mask(&mut self) {
+        let Some(mask) = self.io.written(slot::SAMPLE_MASK) else { return };
+        for (sample, covered) in self.coverage.iter_mut().enumerate() {
+            *covered &= (mask & self.io.sample_bit(sample)).ne(0);
+        }
+    }
+
+    /// "Multisample Coverage": the share of samples that stays is the nearest to alpha.
+    fn apply_alpha(&mut self) {
+        let Some(alpha) = self.io.written(3) else { return };
+        let kept: Float = alpha.as_float() * self.lanes.key.layout.samples as f32;
+        for (sample, covered) in self.coverage.iter_mut().enumerate() {
+            let number = self.lanes.sample_id().unwrap_or(self.lanes.b.int(sample as i32));
+            *covered &= kept.ge(number.to_float() + 0.5);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! A fragment shader's inputs and outputs ("Interpolation Decorations").
+
+use jit::{Float, Int, Mask};
+use shader::{Declarations, Interpolation, StageIo, SystemValue, slot};
+
+use super::field;
+use super::fragment::FragmentArguments;
+use super::fragment_key::SampleShading;
+use super::lanes::Lanes;
+use crate::chunk::Tag;
+use crate::tile::layout::{record, sample_offsets};
+use crate::varyings::{LINE_EDGES, POINT_COORD, Varyings};
+
+/// An offset from the pixel's centre.
+type Offset<'a> = Option<[Float<'a>; 2]>;
+
+/// The weights of a triangle's second and third vertex at some point.
+#[derive(Clone, Copy)]
+struct Weights<'a> {
+    linear: [Float<'a>; 2],
+    perspective: [Float<'a>; 2],
+    /// 1/w, over that of the first vertex.
+    relative_inverse_w: Float<'a>,
+}
+
+pub struct Io<'a, 'k> {
+    lanes: &'k Lanes<'a, 'k>,
+    declarations: &'k Declarations,
+    varyings: &'k Varyings,
+    /// The pixel's centre in the tile, and from the triangle's first vertex.
+    position: [Float<'a>; 2],
+    from_origin: [Float<'a>; 2],
+    /// What the shader sees of the coverage of each sample.
+    pub coverage: Vec<Mask<'a>>,
+    outputs: Vec<Option<Int<'a>>>,
+}
+
+impl<'a, 'k> Io<'a, 'k> {
+    pub fn new(lanes: &'k Lanes<'a, 'k>, declarations: &'k Declarations, varyings: &'k Varyings) -> Self {
+        let (position, origin) = (lanes.position(), lanes.record(record::ORIGIN));
+        Self {
+            lanes,
+            declarations,
+            varyings,
+            position,
+            from_origin: [0, 1].map(|axis| position[axis] - origin[axis].as_float()),
+            coverage: (0..lanes.samples()).map(|sample| lanes.coverage(sample)).collect(),
+            outputs: vec![None; slot::COUNT as usize],
+        }
+    }
+
+    /// Computes what most inputs share, so that the shader's branches do not each repeat it.
+    pub fn prepare(&self) {
+        self.weights(None);
+    }
+
+    pub fn written(&self, slot: u32) -> Option<Int<'a>> {
+        self.outputs[slot as usize]
+    }
+
+    fn weights(&self, offset: Offset<'a>) -> Weights<'a> {
+        let [x, y] = offset
+            .map_or(self.from_origin, |offset| [0, 1].map(|axis| self.from_origin[axis] + offset[axis]));
+        let [x1, y1, x2, y2] = self.lanes.record(record::WEIGHTS).map(Int::as_float);
+        let [_, _, ratio1, ratio2] = self.lanes.record(record::ORIGIN).map(Int::as_float);
+        let linear = [y1.mul_add(y, x1 * x), y2.mul_add(y, x2 * x)];
+        let relative_inverse_w = linear[0].mul_add(ratio1 - 1.0, linear[1].mul_add(ratio2 - 1.0, 1.0));
+        let w = 1.0 / relative_inverse_w;
+        Weights { linear, perspective: [linear[0] * ratio1 * w, linear[1] * ratio2 * w], relative_inverse_w }
+    }
+
+    fn varying(&self, slot: u32, offset: Offset<'a>) -> Int<'a> {
+        let Some(position) = self.varyings.position_of(slot) else { return self.lanes.b.int(0) };
+        let word = |vertex: usize| {
+            self.lanes.record(self.varyings.record_group(position / 4) + vertex)[position % 4]
+        };
+        if position >= self.varyings.interpolated {
+            return word(0);
+        }
+        let weights = self.weights(offset);
+        let [second, third] =
+            if position < self.varyings.perspective { weights.perspective } else { weights.linear };
+        third.mul_add(word(2).as_float(), second.mul_add(word(1).as_float(), word(0).as_float())).as_int()
+    }
+
+    fn offset_of(&self, sample: Int<'a>) -> [Float<'a>; 2] {
+        let offsets = sample_offsets(self.lanes.key.layout.samples);
+        [0, 1].map(|axis| {
+            let table = std::array::from_fn(|sample| offsets[sample % offsets.len()][axis] as f32 / 16.0);
+            self.lanes.b.floats(table).permute(sample)
+        })
+    }
+
+    /// Under sample shading, the offset of each lane's sample.
+    fn own_offset(&self) -> Offset<'a> {
+        self.lanes.sample_id().map(|sample| self.offset_of(sample))
+    }
+
+    /// The centre of a pixel that is wholly covered, or else its first covered sample.
+    fn centroid(&self) -> Offset<'a> {
+        if self.coverage.len() == 1 {
+            return self.own_offset();
+        }
+        let b = self.lanes.b;
+        let first = (0..)
+            .zip(&self.coverage)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rfold(b.int(0), |later, (sample, covered)| covered.select(sample, later));
+        let all = self.coverage.iter().fold(b.mask(true), |all, &covered| all & covered);
+        let any = self.coverage.iter().fold(b.mask(false), |any, &covered| any | covered);
+        Some(self.offset_of(first).map(|offset| any.and_not(all).select(offset, 0.0f32)))
+    }
+
+    /// Before clamping. With no sample, at the fragment's own position. Coverage computes the same bits.
+    pub fn depth(&self, sample: Option<usize>) -> Float<'a> {
+        let [depth, across, down, _] = self.lanes.record(record::DEPTH).map(Int::as_float);
+        let centre = down.mul_add(self.from_origin[1], across.mul_add(self.from_origin[0], depth));
+        let spread = sample
+            .filter(|_| self.coverage.len() > 1)
+            .map(|sample| self.offset_of(self.lanes.b.int(sample as i32)));
+        self.own_offset().or(spread).map_or(centre, |[x, y]| centre + across.mul_add(x, down * y))
+    }
+
+    pub fn clamp_depth(&self, depth: Float<'a>) -> Float<'a> {
+        let [_, least, greatest, _] = self.lanes.record(record::FACTS).map(Int::as_float);
+        depth.clamp(least, greatest)
+    }
+
+    pub fn is_front_facing(&self) -> Mask<'a> {
+        (self.lanes.record(record::FACTS)[0] & Tag::FRONT_FACING).eq(Tag::FRONT_FACING)
+    }
+
+    /// How much of the pixel a smooth line covers.
+    pub fn line_coverage(&self) -> Float<'a> {
+        let [a, b, c, d] =
+            [0, 1, 2, 3].map(|edge| self.varying(LINE_EDGES + edge, None).as_float().clamp(0.0, 1.0));
+        (a + b - 1.0).max(0.0) * (c + d - 1.0).max(0.0)
+    }
+
+    fn frag_coord(&self, axis: usize) -> Float<'a> {
+        match axis {
+            0 | 1 => {
+                let origin: Float =
+                    (field!(self.lanes.arguments, FragmentArguments, origin) + 4 * axis).load_splat();
+                let centre = self.position[axis] + (origin + 0.5);
+                self.own_offset().map_or(centre, |offset| centre + offset[axis])
+            }
+            2 => self.depth(None),
+            _ => {
+                self.weights(self.own_offset()).relative_inverse_w
+                    * self.lanes.record(record::DEPTH)[3].as_float()
+            }
+        }
+    }
+
+    /// The bit of each of a lane's samples in a sample mask.
+    pub fn sample_bit(&self, sample: usize) -> Int<'a> {
+        let b = self.lanes.b;
+        self.lanes.sample_id().map_or(b.int(1 << sample), |own| b.int(1) << own)
+    }
+}
+
+impl<'a> StageIo<'a> for Io<'a, '_> {
+    fn system(&mut self, value: SystemValue) -> Int<'a> {
+        let (b, arguments) = (self.lanes.b, self.lanes.arguments);
+        match value {
+            SystemValue::FragCoord(axis) => self.frag_coord(axis.into()).as_int(),
+            SystemValue::FrontFacing => self.is_front_facing().as_int(),
+            SystemValue::PointCoord(axis) => self.varying(POINT_COORD + u32::from(axis), None),
+            SystemValue::SampleId => self.lanes.sample_id().unwrap_or(b.int(0)),
+            SystemValue::SamplePosition(axis) => {
+                self.own_offset().map_or(b.float(0.5), |offset| offset[usize::from(axis)] + 0.5).as_int()
+            }
+            SystemValue::SampleMask => {
+                let bits = self
+                    .coverage
+                    .iter()
+                    .enumerate()
+                    .map(|(sample, covered)| covered.as_int() & self.sample_bit(sample));
+                bits.fold(b.int(0), |mask, bit| mask | bit)
+            }
+            SystemValue::ViewIndex => field!(arguments, FragmentArguments, view).load_splat(),
+            SystemValue::AttachmentLayer => field!(arguments, FragmentArguments, layer).load_splat(),
+            _ => b.int(0),
+        }
+    }
+
+    fn input(&mut self, slot: u32) -> Int<'a> {
+        let offset = if self.lanes.key.sample_shading == SampleShading::ByState
+            || self.declarations.per_sample.contains(slot)
+        {
+            self.own_offset()
+        } else if self.declarations.centroid.contains(slot) {
+            self.centroid()
+        } else {
+            None
+        };
+        self.varying(slot, offset)
+    }
+
+    fn output(&mut self, slot: u32, value: Int<'a>) {
+        self.outputs[slot as usize] = Some(value);
+    }
+
+    fn interpolate(&mut self, slot: u32, at: Interpolation<'a>) -> Int<'a> {
+        let offset = match at {
+            Interpolation::Centroid => self.centroid(),
+            Interpolation::Sample(sample) => Some(self.offset_of(sample)),
+            Interpolation::Offset(offset) => Some(offset),
+        };
+        self.varying(slot, offset)
+    }
+}

@@ -1,0 +1,188 @@
+//! The fragments of one step of fragment code: where they are, their triangles, and their samples.
+//! This is all that depends on the packing.
+
+use jit::{Builder, Float, Int, LANES, Mask, Ptr, Scalar};
+
+use super::field;
+use super::fragment::FragmentArguments;
+use super::fragment_key::{FragmentKey, SampleShading};
+use crate::tile::Packing;
+use crate::tile::layout::{BLOCK_PIXELS, PIXEL_X, PIXEL_Y, place, plane_words, quad_coverage_shift};
+
+pub struct Lanes<'a, 'k> {
+    pub b: &'a Builder,
+    pub key: &'k FragmentKey,
+    pub packing: Packing,
+    pub width: usize,
+    pub arguments: Ptr<'a>,
+    /// The number of the first block, quad or pixel.
+    pub first: Scalar<'a>,
+}
+
+impl Packing {
+    /// The lanes of each block, quad or pixel.
+    pub fn lanes(self) -> usize {
+        match self {
+            Packing::Blocks => BLOCK_PIXELS,
+            Packing::Quads => 4,
+            Packing::Pixels => 1,
+        }
+    }
+}
+
+impl<'a> Lanes<'a, '_> {
+    pub fn uniforms(&self) -> Ptr<'a> {
+        field!(self.arguments, FragmentArguments, uniforms).load_ptr().readonly()
+    }
+
+    fn places(&self) -> Ptr<'a> {
+        field!(self.arguments, FragmentArguments, places).load_ptr().unchanging().index(self.first, 4)
+    }
+
+    /// A word for each quad, in all its lanes.
+    fn spread_over_quads(&self, words: Ptr<'a>) -> Int<'a> {
+        Int::from_fn(self.width, |part| {
+            (words + 8 * part)
+                .load_splat::<jit::kind::I32>()
+                .blend((words + (8 * part + 4)).load_splat(), 0xf0)
+        })
+    }
+
+    fn place_of_each_lane(&self) -> Int<'a> {
+        match self.packing {
+            Packing::Blocks => self.places().load_splat::<jit::kind::I32>() | self.b.lane_indices(self.width),
+            Packing::Quads => self.spread_over_quads(self.places()) | self.b.ints([0, 1, 2, 3, 0, 1, 2, 3]),
+            Packing::Pixels => self.places().load_wide(self.width),
+        }
+    }
+
+    /// The x and y of each pixel in the tile.
+    pub fn position(&self) -> [Float<'a>; 2] {
+        if self.packing == Packing::Blocks {
+            let place: Int = self.places().load_splat();
+            return [(2, PIXEL_X), (6, PIXEL_Y)].map(|(shift, pixels)| {
+                let inside = Float::from_fn(self.width, |part| {
+                    self.b.floats(pixels.as_chunks().0[part].map(|at| at as f32))
+                });
+                (place >> shift & 0x3c).to_float() + inside
+            });
+        }
+        let place = self.place_of_each_lane();
+        let (half, quarter) = (place >> 1, place >> 2);
+        [place & 1 | half & 2 | quarter & 0x3c, half & 1 | quarter & 2 | place >> 6 & 0x3c].map(Int::to_float)
+    }
+
+    /// Under sample shading, the sample that each lane stands for.
+    pub fn sample_id(&self) -> Option<Int<'a>> {
+        (self.key.sample_shading != SampleShading::Off)
+            .then(|| self.place_of_each_lane() >> place::SAMPLE_SHIFT & 7)
+    }
+
+    /// The samples that each lane has. Under sample shading, its own is number zero.
+    pub fn samples(&self) -> usize {
+        if self.key.sample_shading == SampleShading::Off { self.key.layout.samples } else { 1 }
+    }
+
+    pub fn coverage(&self, sample: usize) -> Mask<'a> {
+        let coverage = field!(self.arguments, FragmentArguments, coverage).load_ptr().unchanging();
+        match self.packing {
+            Packing::Blocks => {
+                let masks = coverage.index(self.first, 2 * self.samples()) + 2 * sample;
+                let bits = Int::from_fn(self.width, |part| {
+                    self.b.ints(std::array::from_fn(|lane| 1 << (part * LANES + lane)))
+                });
+                (masks.load_repeated::<jit::kind::I32>(2) & bits).eq(bits)
+            }
+            Packing::Quads => {
+                let bits = self
+                    .b
+                    .ints(std::array::from_fn(|lane| 1 << (quad_coverage_shift(sample) as usize + lane % 4)));
+                (self.spread_over_quads(coverage.index(self.first, 4)) & bits).eq(bits)
+            }
+            Packing::Pixels => self.b.mask(true),
+        }
+    }
+
+    /// One group of each lane's triangle record.
+    pub fn record(&self, group: usize) -> [Int<'a>; 4] {
+        let records = field!(self.arguments, FragmentArguments, records).load_ptr().unchanging();
+        let address = |unit: usize| {
+            records.index((self.places() + (4 * unit + 2)).load_u16(), place::RECORD_UNIT) + 16 * group
+        };
+        match self.packing {
+            Packing::Blocks => std::array::from_fn(|word| (address(0) + 4 * word).load_splat()),
+            Packing::Quads => {
+                let pairs =
+                    Int::from_fn(self.width, |part| address(2 * part).load_halves(address(2 * part + 1)));
+                [0, 1, 2, 3].map(|word| pairs.shuffle([word; 4]))
+            }
+            Packing::Pixels => Int::load_lanes(self.width, &address),
+        }
+    }
+
+    /// Where a block, quad or pixel lies in one plane.
+    fn address(&self, unit: usize, plane: Plane) -> Ptr<'a> {
+        let (layout, place) = (&self.key.layout, (self.places() + 4 * unit).load_u16());
+        let mut index = place;
+        if layout.samples > 1 {
+            index = (place & place::BLOCK_MASK) * layout.samples | place & (BLOCK_PIXELS - 1);
+        }
+        if self.key.sample_shading != SampleShading::Off {
+            index = index | (place >> place::SAMPLE_SHIFT) * BLOCK_PIXELS;
+        }
+        let start = layout.start(plane.attachment)
+            + plane.word * plane_words(layout.samples)
+            + plane.sample * BLOCK_PIXELS;
+        field!(self.arguments, FragmentArguments, planes).load_ptr().index(index, 4) + 4 * start
+    }
+
+    pub fn load(&self, plane: Plane) -> Int<'a> {
+        match self.packing {
+            Packing::Blocks => self.address(0, plane).load_wide(self.width),
+            Packing::Quads => Int::from_fn(self.width, |part| {
+                self.address(2 * part, plane).load_halves(self.address(2 * part + 1, plane))
+            }),
+            Packing::Pixels => Int::load_lanes::<1>(self.width, &|lane| self.address(lane, plane))[0],
+        }
+    }
+
+    /// Lanes may share a place, so they are merged into the tile one after the other.
+    pub fn store(&self, plane: Plane, value: Int<'a>, mask: Mask<'a>) {
+        let (value, mask) = (value.broadcast(self.width), mask.broadcast(self.width));
+        match self.packing {
+            Packing::Blocks => {
+                self.address(0, plane).store(mask.select::<jit::kind::I32>(value, self.load(plane)))
+            }
+            Packing::Quads => {
+                for quad in 0..2 * self.width {
+                    let half = |wide: Int<'a>| {
+                        if quad % 2 == 0 { wide.part(quad / 2) } else { wide.part(quad / 2).high_half() }
+                    };
+                    let address = self.address(quad, plane);
+                    let old: Int = address.load_low(16);
+                    address.store_low(half(mask.as_int()).select_by_sign(half(value), old), 16);
+                }
+            }
+            Packing::Pixels => {
+                let (values, masks) = (value.to_stack(), mask.constant().is_none().then(|| mask.to_stack()));
+                for lane in 0..LANES * self.width {
+                    let (address, new) = (self.address(lane, plane), (values + 4 * lane).load_i32());
+                    let merged = match masks {
+                        Some(masks) => (masks + 4 * lane).load_i32().select(new, address.load_i32()),
+                        None if mask.constant() == Some(true) => new,
+                        None => continue,
+                    };
+                    address.store_i32(merged);
+                }
+            }
+        }
+    }
+}
+
+/// One word of one sample of an attachment.
+#[derive(Clone, Copy)]
+pub struct Plane {
+    pub attachment: usize,
+    pub word: usize,
+    pub sample: usize,
+}

@@ -1,0 +1,25 @@
+//! Shaders and the fixed function around them, as lane code.
+
+mod blend;
+mod color;
+mod depth_stencil;
+mod fetch;
+mod fragment;
+mod fragment_key;
+mod interpolate;
+mod lanes;
+mod resolve;
+mod vertex;
+
+pub use fragment::{FragmentArguments, compile_fragment, fragment_width};
+pub use fragment_key::{DepthTest, FragmentKey, SampleShading, Timing, Uniforms};
+pub use resolve::compile_resolve;
+pub use vertex::{VertexArguments, VertexKey, compile_vertex};
+
+/// The address of a field of the structure at `$pointer`.
+macro_rules! field {
+    ($pointer:expr, $type:ty, $($name:tt).+) => {
+        ($pointer + std::mem::offset_of!($type, $($name).+))
+    };
+}
+use field;

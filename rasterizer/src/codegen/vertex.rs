@@ -1,0 +1,241 @@
+//! Vertex code: fetch, the shader, and for plain triangles the viewport transform.
+
+use jit::{Builder, Float, Int, LANES, Mask, Ptr, Type};
+use shader::{Engine, Error, Invocations, Kernel, Resources, StageIo, SystemValue, slot};
+use smallvec::SmallVec;
+
+use super::fetch::{Fetch, is_64_bit};
+use super::field;
+use crate::commands::VertexBuffer;
+use crate::program::Linked;
+use crate::simd::Group;
+use crate::state::{InputRate, State, VertexAttribute};
+use crate::variants::Variant;
+use crate::viewport::{GUARD_CENTRE, GUARD_RADIUS, Transform};
+
+/// The state that vertex code is made for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct VertexKey {
+    /// Those that the shader reads.
+    attributes: SmallVec<[VertexAttribute; 8]>,
+    pub streams: SmallVec<[Stream; 4]>,
+    projection: Option<Projection>,
+}
+
+/// A binding that is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stream {
+    pub binding: u32,
+    /// The end of its last attribute, or zero if it is read by instance.
+    pub vertex_bytes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Projection {
+    depth_clip: bool,
+    negative_one_to_one: bool,
+}
+
+#[repr(C)]
+pub struct VertexArguments {
+    pub resources: Resources,
+    /// One for each stream.
+    pub buffers: *const VertexBuffer,
+    pub vertices: *const u32,
+    pub out: *mut Group,
+    pub clip_positions: *mut [[f32; LANES]; 4],
+    pub transform: Transform,
+    pub count: u32,
+    /// Counted from `first_instance`.
+    pub instance: u32,
+    pub first_instance: u32,
+    pub base_vertex: u32,
+    pub draw_index: u32,
+    pub view: u32,
+}
+
+impl VertexKey {
+    pub fn new(linked: &Linked, state: &State, projected: bool) -> Self {
+        let inputs = &linked.stages.vertex.usage().inputs;
+        let is_read = |attribute: &&VertexAttribute| {
+            let words = if is_64_bit(attribute) { attribute.format.words() as u32 } else { 4 };
+            (0..words).any(|word| inputs.contains(4 * attribute.location + word))
+        };
+        let attributes: SmallVec<[_; 8]> =
+            state.vertex_input.attributes.iter().filter(is_read).copied().collect();
+        let mut streams = SmallVec::<[Stream; 4]>::new();
+        for &VertexAttribute { binding, format, offset, rate, .. } in &attributes {
+            let vertex_bytes =
+                if rate == InputRate::Vertex { offset.saturating_add(format.bytes()) } else { 0 };
+            match streams.iter_mut().find(|stream| stream.binding == binding) {
+                Some(stream) => stream.vertex_bytes = stream.vertex_bytes.max(vertex_bytes),
+                None => streams.push(Stream { binding, vertex_bytes }),
+            }
+        }
+        let (depth_clip, negative_one_to_one) =
+            (state.rasterization.depth_clip, state.rasterization.negative_one_to_one);
+        Self {
+            attributes,
+            streams,
+            projection: projected.then_some(Projection { depth_clip, negative_one_to_one }),
+        }
+    }
+
+    /// Whether all vertices up to `greatest` lie wholly in their buffers.
+    #[inline]
+    pub fn stays_within(&self, buffers: &[VertexBuffer], greatest: u32) -> bool {
+        self.streams.iter().zip(buffers).all(|(stream, buffer)| {
+            let end = u64::from(greatest) * u64::from(buffer.stride) + u64::from(stream.vertex_bytes);
+            stream.vertex_bytes == 0 || end <= buffer.memory.size as u64
+        })
+    }
+}
+
+/// The kernel takes [`VertexArguments`], and reads and writes whole vectors of vertices.
+pub fn compile_vertex(
+    engine: &Engine,
+    linked: &Linked,
+    variant: &Variant<VertexKey>,
+    checked: bool,
+) -> Result<Kernel, Error> {
+    engine.compile("vertex", &[Type::I64], None, |b| {
+        let arguments = b.argument(0).as_ptr().readonly();
+        let count = field!(arguments, VertexArguments, count).load_i32();
+        b.for_range(0, count, LANES, |first, _| {
+            let vertices =
+                field!(arguments, VertexArguments, vertices).load_ptr().unchanging().index(first, 4);
+            let mut io = Io::new(&variant.key, arguments, vertices, checked);
+            let (stage, live) = (&linked.stages.vertex, b.lane_indices(1).lt(count - first));
+            let invocations = Invocations {
+                engine,
+                width: 1,
+                active: if stage.usage().uses_subgroups { live } else { b.mask(true) },
+                live,
+                resources: field!(arguments, VertexArguments, resources),
+                keys: variant.textures.as_ref(),
+            };
+            stage.emit(b, &invocations, &mut io);
+            let mut words = Vec::new();
+            let slots = match variant.key.projection {
+                Some(projection) => {
+                    let position = [0, 1, 2, 3].map(|axis| io.written(slot::POSITION + axis).as_float());
+                    let saved =
+                        field!(arguments, VertexArguments, clip_positions).load_ptr().index(first, 16);
+                    saved.store(Float::from_parts(&position));
+                    words.extend(projection.apply(
+                        b,
+                        position,
+                        field!(arguments, VertexArguments, transform),
+                    ));
+                    &linked.varyings(false).slots
+                }
+                None => linked.vertex_layout.slots(),
+            };
+            words.extend(slots.iter().map(|&slot| io.written(slot)));
+            words.resize(words.len().next_multiple_of(4).max(4), b.int(0));
+            store_vertices(
+                field!(arguments, VertexArguments, out).load_ptr().index(first, 4 * words.len()),
+                &words,
+            );
+        });
+    })
+}
+
+/// Stores each lane's words side by side. Their number is a multiple of four.
+pub fn store_vertices<'a>(out: Ptr<'a>, words: &[Int<'a>]) {
+    let stride = 4 * words.len();
+    for (group, &words) in words.as_chunks::<4>().0.iter().enumerate() {
+        for (lane, pair) in Int::transpose(words).into_iter().enumerate() {
+            let low = out + (16 * group + lane * stride);
+            low.store_halves(low + 4 * stride, pair);
+        }
+    }
+}
+
+impl Projection {
+    /// The words of a [`crate::viewport::ScreenPosition`].
+    fn apply<'a>(self, b: &'a Builder, [x, y, z, w]: [Float<'a>; 4], transform: Ptr<'a>) -> [Int<'a>; 4] {
+        let scaled = |value: Float<'a>, axis: usize| {
+            let scale: Float = (field!(transform, Transform, scale) + 4 * axis).load_splat();
+            let offset: Float = (field!(transform, Transform, offset) + 4 * axis).load_splat();
+            value.mul_add(scale, offset)
+        };
+        let inverse_w = 1.0 / w;
+        let (screen_x, screen_y) = (scaled(x * inverse_w, 0), scaled(y * inverse_w, 1));
+        let (right, down) = (screen_x - GUARD_CENTRE, screen_y - GUARD_CENTRE);
+        let near = if self.negative_one_to_one { -w } else { b.float(0.0) };
+        let ahead = w.gt(0.0);
+        let mut inside = ahead & right.abs().le(GUARD_RADIUS) & down.abs().le(GUARD_RADIUS);
+        if self.depth_clip {
+            inside &= z.ge(near) & z.le(w);
+        }
+        let fixed_x = screen_x.round_to_int();
+        let flagged = || {
+            let sides = [right, -right, down, -down].map(|distance| ahead & distance.gt(GUARD_RADIUS));
+            let depths = [z.lt(near), z.gt(w)].map(|outside| outside & self.depth_clip);
+            let planes = sides.into_iter().chain(depths).chain([!ahead]).enumerate();
+            let bit = |(plane, outside): (usize, Mask<'a>)| outside.as_int() & (1 << plane);
+            let code = planes.map(bit).fold(b.int(0), |code, bit| code | bit);
+            [inside.select(fixed_x, code), inside.select(inverse_w, -1.0f32).as_int()]
+        };
+        let [first, last] = b.if_likely_else(inside.all(), || [fixed_x, inverse_w.as_int()], flagged);
+        [first, screen_y.round_to_int(), scaled(z / w, 2).as_int(), last]
+    }
+}
+
+struct Io<'a> {
+    arguments: Ptr<'a>,
+    vertices: Ptr<'a>,
+    inputs: Vec<Option<Int<'a>>>,
+    outputs: Vec<Option<Int<'a>>>,
+}
+
+impl<'a> Io<'a> {
+    fn new(key: &VertexKey, arguments: Ptr<'a>, vertices: Ptr<'a>, checked: bool) -> Self {
+        let fetch = Fetch {
+            b: arguments.builder(),
+            key,
+            buffers: field!(arguments, VertexArguments, buffers).load_ptr().readonly(),
+            vertices,
+            instance: field!(arguments, VertexArguments, instance).load_i32(),
+            first_instance: field!(arguments, VertexArguments, first_instance).load_i32(),
+            checked,
+        };
+        let mut inputs = vec![None; slot::USER_COUNT as usize];
+        for attribute in &key.attributes {
+            let slots = inputs.iter_mut().skip(4 * attribute.location as usize);
+            slots.zip(fetch.attribute(attribute)).for_each(|(slot, word)| *slot = Some(word));
+        }
+        Self { arguments, vertices, inputs, outputs: vec![None; slot::COUNT as usize] }
+    }
+
+    fn written(&self, slot: u32) -> Int<'a> {
+        self.outputs.get(slot as usize).copied().flatten().unwrap_or(self.arguments.builder().int(0))
+    }
+}
+
+impl<'a> StageIo<'a> for Io<'a> {
+    fn system(&mut self, value: SystemValue) -> Int<'a> {
+        let arguments = self.arguments;
+        let first_instance: Int = field!(arguments, VertexArguments, first_instance).load_splat();
+        match value {
+            SystemValue::VertexIndex => self.vertices.load(),
+            SystemValue::InstanceIndex => {
+                first_instance + field!(arguments, VertexArguments, instance).load_i32()
+            }
+            SystemValue::BaseInstance => first_instance,
+            SystemValue::BaseVertex => field!(arguments, VertexArguments, base_vertex).load_splat(),
+            SystemValue::DrawIndex => field!(arguments, VertexArguments, draw_index).load_splat(),
+            SystemValue::ViewIndex => field!(arguments, VertexArguments, view).load_splat(),
+            _ => arguments.builder().int(0),
+        }
+    }
+
+    fn input(&mut self, slot: u32) -> Int<'a> {
+        self.inputs.get(slot as usize).copied().flatten().unwrap_or(self.arguments.builder().int(0))
+    }
+
+    fn output(&mut self, slot: u32, value: Int<'a>) {
+        self.outputs[slot as usize] = Some(value);
+    }
+}

@@ -1,0 +1,87 @@
+//! Depth bias, and the depth test in the form that runs before shading.
+
+use crate::simd::{Floats, Ints, Isa};
+use crate::state::{CompareOp, DepthBias, DepthBiasRepresentation};
+use crate::tile::TileLayout;
+
+/// Depth bias for one attachment format ("Depth Bias Computation").
+#[derive(Clone, Copy, Debug)]
+pub struct Bias {
+    state: DepthBias,
+    /// The unit of the constant term, unless it follows each triangle's exponent.
+    unit: Option<f32>,
+}
+
+impl Bias {
+    pub fn new(state: DepthBias, layout: &TileLayout) -> Self {
+        let unit = match (state.representation, layout.depth_scale()) {
+            (DepthBiasRepresentation::Float, _) => Some(1.0),
+            // A float near one cannot hold a single step of a 24-bit format.
+            (_, Some(scale)) => Some((1.0 / scale).max(f32::EPSILON)),
+            (DepthBiasRepresentation::ForceUnorm, None) => Some(f32::EPSILON / 2.0),
+            (DepthBiasRepresentation::Format, None) => None,
+        };
+        Self { state, unit }
+    }
+
+    #[inline]
+    pub fn offset(&self, gradients: [f32; 2], greatest_depth: f32) -> f32 {
+        const EXPONENT: u32 = 0x7f80_0000;
+        let DepthBias { constant, clamp, slope, .. } = self.state;
+        let unit = self.unit.unwrap_or(f32::from_bits(greatest_depth.to_bits() & EXPONENT) * f32::EPSILON);
+        let offset = slope * gradients[0].abs().max(gradients[1].abs()) + constant * unit;
+        match clamp {
+            limit if limit > 0.0 => offset.min(limit),
+            limit if limit < 0.0 => offset.max(limit),
+            _ => offset,
+        }
+    }
+}
+
+/// A depth test without branches. Depths are never negative, so their bits are ordered as they are,
+/// and each comparison accepts one interval of differences, which `shift` moves above `threshold`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EarlyDepth {
+    shift: i32,
+    threshold: i32,
+    write: bool,
+    scale: Option<f32>,
+}
+
+impl EarlyDepth {
+    pub fn new(compare: CompareOp, write: bool, layout: &TileLayout) -> Self {
+        let (shift, threshold) = match compare {
+            CompareOp::Never => (0, i32::MAX),
+            CompareOp::Less => (i32::MIN, -1),
+            CompareOp::Equal => (i32::MAX, i32::MAX - 1),
+            CompareOp::LessOrEqual => (i32::MAX, -1),
+            CompareOp::Greater => (0, 0),
+            CompareOp::NotEqual => (i32::MIN, i32::MIN),
+            CompareOp::GreaterOrEqual => (0, -1),
+            CompareOp::Always => (0, i32::MIN),
+        };
+        Self { shift, threshold, write, scale: layout.depth_scale() }
+    }
+
+    /// Tests and updates eight samples, and returns those of `live` that passed.
+    #[inline(always)]
+    pub fn apply<I: Isa>(
+        &self,
+        depth: Floats<I>,
+        range: [f32; 2],
+        live: Ints<I>,
+        stored: &mut [u32],
+    ) -> Ints<I> {
+        let depth = depth.max(Floats::splat(range[0])).min(Floats::splat(range[1]));
+        let new = match self.scale {
+            Some(scale) => (depth * Floats::splat(scale)).round(),
+            None => depth.bits(),
+        };
+        let old = Ints::load(stored);
+        let passed = live & (new - old + Ints::splat(self.shift)).gt(Ints::splat(self.threshold));
+        if self.write {
+            passed.select(new, old).store(stored);
+        }
+        passed
+    }
+}

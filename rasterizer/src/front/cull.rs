@@ -1,0 +1,169 @@
+//! Culls triangles eight at a time, and finds the tiles that the rest may touch.
+
+use crate::bounds::Bounds;
+use crate::chunk::{Chunk, Tag};
+use crate::simd::{Group, Ints, Isa, LANES, determinant};
+use crate::state::{Rasterization, SUBPIXEL_BITS};
+use crate::tile::TILE_SHIFT;
+use crate::viewport::PIXEL;
+
+/// What a list of triangles has in common.
+#[derive(Clone, Copy)]
+pub struct Culling {
+    pub tag: Tag,
+    pub scissor: Bounds,
+    pub multisampled: bool,
+    pub provoking_last: bool,
+    pub faces: Faces,
+}
+
+/// What becomes of triangles that wind counter-clockwise, then clockwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Faces {
+    pub kept: [bool; 2],
+    pub front: [bool; 2],
+}
+
+impl Faces {
+    pub fn new(rasterization: &Rasterization) -> Self {
+        let front = [!rasterization.front_is_clockwise, rasterization.front_is_clockwise];
+        Self {
+            front,
+            kept: front.map(|front| !if front { rasterization.cull_front } else { rasterization.cull_back }),
+        }
+    }
+
+    /// Keeps everything, with one facing.
+    pub fn fixed(front: bool) -> Self {
+        Self { kept: [true; 2], front: [front; 2] }
+    }
+}
+
+/// Triangles whose corners number vertices that lie `stride` groups apart in a chunk, from `base` on.
+#[derive(Clone, Copy)]
+pub struct TriangleList<'a> {
+    /// Followed by [`PADDING`] zeros.
+    pub corners: &'a [u32],
+    pub base: u32,
+    pub stride: u32,
+}
+
+pub const PADDING: usize = 3 * LANES + 1;
+
+impl TriangleList<'_> {
+    #[inline]
+    pub fn len(&self) -> usize {
+        (self.corners.len() - PADDING) / 3
+    }
+}
+
+/// Appends the visible triangles from `first` on to the chunk, up to one that needs clipping.
+/// Returns that one's number, or the length of the list.
+#[inline(always)]
+pub fn cull<I: Isa>(list: TriangleList, mut first: usize, culling: &Culling, chunk: &mut Chunk) -> usize {
+    while first < list.len() {
+        let count = (list.len() - first).min(LANES);
+        let corners = load_corners::<I>(list, first, culling.provoking_last);
+        let vertices = &*chunk.vertices;
+        let (a, b, c) = (load(vertices, corners[0]), load(vertices, corners[1]), load(vertices, corners[2]));
+        let mut live = (1 << count) - 1;
+        let outside = (a[3] | b[3] | c[3]).signs() & live;
+        let mut done = count;
+        if outside != 0 {
+            let shared_planes = a[0] & b[0] & c[0] & (a[3] & b[3] & c[3]).shr(31);
+            let needs_clipping = outside & shared_planes.eq(Ints::splat(0)).signs();
+            done = count.min(needs_clipping.trailing_zeros() as usize);
+            live = ((1 << done) - 1) & !outside;
+        }
+        append(corners, [a[0], b[0], c[0]], [a[1], b[1], c[1]], live, culling, chunk);
+        first += done;
+        if done < count {
+            break;
+        }
+    }
+    first
+}
+
+#[inline(always)]
+fn load_corners<I: Isa>(list: TriangleList, first: usize, provoking_last: bool) -> [Ints<I>; 3] {
+    let numbers = &list.corners[3 * first..][..PADDING];
+    let mut groups = [&[0; 4]; LANES];
+    for (lane, group) in groups.iter_mut().enumerate() {
+        *group = numbers[3 * lane..].first_chunk().unwrap_or(group);
+    }
+    let [a, b, c, _] = Ints::<I>::from_groups(groups);
+    let (base, stride) = (Ints::splat(list.base as i32), Ints::splat(list.stride as i32));
+    let (a, b, c) = (a * stride + base, b * stride + base, c * stride + base);
+    if provoking_last { [c, a, b] } else { [a, b, c] }
+}
+
+#[inline(always)]
+fn load<I: Isa>(vertices: &[Group], starts: Ints<I>) -> [Ints<I>; 4] {
+    let starts = starts.words();
+    let mut groups = [&[0; 4]; LANES];
+    for lane in 0..LANES {
+        groups[lane] = &vertices[starts[lane] as usize];
+    }
+    Ints::from_groups(groups)
+}
+
+#[inline(always)]
+fn append<I: Isa>(
+    corners: [Ints<I>; 3],
+    x: [Ints<I>; 3],
+    y: [Ints<I>; 3],
+    live: u32,
+    culling: &Culling,
+    chunk: &mut Chunk,
+) {
+    let area = determinant(
+        (x[1] - x[0]).to_floats(),
+        (y[2] - y[0]).to_floats(),
+        (y[1] - y[0]).to_floats(),
+        (x[2] - x[0]).to_floats(),
+    );
+    let zero = Ints::splat(0).as_floats();
+    let (counter_clockwise, clockwise) = (area.lt(zero), zero.lt(area));
+    let Faces { kept, front } = culling.faces;
+    let kept =
+        counter_clockwise & Ints::splat(-i32::from(kept[0])) | clockwise & Ints::splat(-i32::from(kept[1]));
+    let ([left, right], [top, bottom]) = (pixel_span(x, 0, culling), pixel_span(y, 1, culling));
+    let live = live & (left.gt(right) | top.gt(bottom)).not_and(kept).signs();
+    if live == 0 {
+        return;
+    }
+    let order = Ints::compaction(live as u8);
+    let tag = clockwise.select(
+        Ints::splat((culling.tag.0 | u32::from(front[1]) * Tag::FRONT_FACING) as i32),
+        Ints::splat((culling.tag.0 | u32::from(front[0]) * Tag::FRONT_FACING) as i32),
+    );
+    let triangles = Ints::to_groups([
+        corners[0].permute(order),
+        clockwise.select(corners[1], corners[2]).permute(order),
+        clockwise.select(corners[2], corners[1]).permute(order),
+        tag.permute(order),
+    ]);
+    let spans = left.shr(TILE_SHIFT)
+        | top.shr(TILE_SHIFT).shl(8)
+        | right.shr(TILE_SHIFT).shl(16)
+        | bottom.shr(TILE_SHIFT).shl(24);
+    chunk.triangles.room(LANES)[..LANES].copy_from_slice(bytemuck::cast_slice(&triangles));
+    chunk.spans.room(LANES)[..LANES].copy_from_slice(bytemuck::cast_slice(&spans.permute(order).words()));
+    chunk.triangles.advance(live.count_ones() as usize);
+    chunk.spans.advance(live.count_ones() as usize);
+}
+
+#[inline(always)]
+fn pixel_span<I: Isa>(coordinates: [Ints<I>; 3], axis: usize, culling: &Culling) -> [Ints<I>; 2] {
+    let [first, last] = covered_span(coordinates, culling.multisampled);
+    [first.max(Ints::splat(culling.scissor.low[axis])), last.min(Ints::splat(culling.scissor.high[axis] - 1))]
+}
+
+/// The first and last pixel along one axis with a sample that triangles might cover.
+#[inline(always)]
+pub fn covered_span<I: Isa>([a, b, c]: [Ints<I>; 3], multisampled: bool) -> [Ints<I>; 2] {
+    let margin = if multisampled { 0 } else { PIXEL / 2 };
+    let first = a.min(b).min(c) + Ints::splat((margin - 1).max(0));
+    let last = a.max(b).max(c) - Ints::splat(margin + 1);
+    [first.shr(SUBPIXEL_BITS), last.shr(SUBPIXEL_BITS)]
+}

@@ -1,0 +1,114 @@
+//! Lines as parallelograms ("Line Segments").
+
+use std::ops::Range;
+
+use super::emit::{Emitter, Generated, Point};
+use crate::chunk::Tag;
+use crate::state::{LineMode, Lines, MAX_POINT_SIZE};
+
+pub fn flags(lines: &Lines) -> u32 {
+    if lines.mode == LineMode::Rectangular { 0 } else { Tag::WHOLE_PIXELS }
+}
+
+/// A line, measured in pixels along the direction in which its stipple pattern runs.
+struct Segment {
+    ends: [Point; 2],
+    /// From one end to the other.
+    length: f64,
+    /// What is drawn, counted from the first end.
+    extent: Range<f64>,
+    /// From the middle to one side.
+    side: [f64; 2],
+}
+
+/// Draws a line, and advances the position in the stipple pattern.
+pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) {
+    let lines = emitter.instance.pipeline.lines;
+    let width = f64::from(lines.width.clamp(0.0, MAX_POINT_SIZE));
+    let segment = match lines.mode {
+        LineMode::Bresenham => Segment::bresenham(ends, width),
+        LineMode::Rectangular => Segment::rectangular(ends, width),
+        LineMode::Smooth => Segment::rectangular(ends, width + 1.0),
+    };
+    if segment.length == 0.0 || segment.extent.is_empty() {
+        return;
+    }
+    let mut dash = |span: Range<f64>| match lines.mode {
+        LineMode::Smooth => segment.emit(emitter, span.start - 0.5..span.end + 0.5, Some(width + 1.0)),
+        _ => segment.emit(emitter, span, None),
+    };
+    let Range { start, end } = segment.extent;
+    if !lines.stipple_enable {
+        return dash(start..end);
+    }
+    let factor = f64::from(lines.stipple_factor.clamp(1, 256));
+    let is_set = |bit: u32| lines.stipple_pattern >> (bit % 16) & 1 != 0;
+    let (origin, mut bit) = (start - *stipple, (*stipple / factor) as u32);
+    let position = |bit: u32| (origin + f64::from(bit) * factor).clamp(start, end);
+    while position(bit) < end {
+        let first = bit;
+        while is_set(bit) == is_set(first) && position(bit) < end {
+            bit += 1;
+        }
+        if is_set(first) {
+            dash(position(first)..position(bit));
+        }
+    }
+    *stipple = (*stipple + end - start) % (16.0 * factor);
+}
+
+impl Segment {
+    fn rectangular(ends: [Point; 2], width: f64) -> Self {
+        let [x, y] = [0, 1].map(|axis| ends[1].position[axis] - ends[0].position[axis]);
+        let length = (x * x + y * y).sqrt();
+        Self { ends, length, extent: 0.0..length, side: [-y, x].map(|side| side / length * width / 2.0) }
+    }
+
+    /// Whole columns or rows, chosen by the diamond-exit rule ("Bresenham Line Segment Rasterization").
+    fn bresenham(ends: [Point; 2], width: f64) -> Self {
+        let delta = [0, 1].map(|axis| ends[1].position[axis] - ends[0].position[axis]);
+        let major = usize::from(delta[1].abs() > delta[0].abs());
+        let direction = delta[major].signum();
+        // The start of the first column whose diamond the line has yet to leave. The rule moves
+        // lines up and left by a hair, the more so to the left.
+        let boundary = |end: &Point| {
+            let [x, y] = [end.position[0] - 1e-5, end.position[1] - 1e-10];
+            let in_diamond = (x - x.floor() - 0.5).abs() + (y - y.floor() - 0.5).abs() < 0.5;
+            let along = [x, y][major] * direction;
+            (if in_diamond { along.floor() } else { along.round() }) - ends[0].position[major] * direction
+        };
+        let mut side = [0.0; 2];
+        side[1 - major] = width.round().max(1.0) / 2.0;
+        Self { ends, length: delta[major].abs(), extent: boundary(&ends[0])..boundary(&ends[1]), side }
+    }
+
+    fn at(&self, distance: f64) -> Point {
+        let ([a, b], t) = (&self.ends, distance / self.length);
+        let mix = |a: f64, b: f64, t: f64| a + t * (b - a);
+        let pair = |a: [f64; 2], b: [f64; 2], t: f64| [mix(a[0], b[0], t), mix(a[1], b[1], t)];
+        // Beyond an end, 1/w could pass zero.
+        let least = f64::from(a.inverse_w.min(b.inverse_w)) / 16.0;
+        let inverse_w = mix(a.inverse_w.into(), b.inverse_w.into(), t).max(least);
+        let corrected = t * f64::from(b.inverse_w) / inverse_w;
+        Point {
+            position: pair(a.position, b.position, t),
+            z: mix(a.z.into(), b.z.into(), t) as f32,
+            inverse_w: inverse_w as f32,
+            weights: [pair(a.weights[0], b.weights[0], corrected), pair(a.weights[1], b.weights[1], t)],
+        }
+    }
+
+    /// A smooth line has grown by half a pixel all round, to the given width.
+    fn emit(&self, emitter: &mut Emitter, span: Range<f64>, smooth_width: Option<f64>) {
+        let points = [self.at(span.start), self.at(span.end)];
+        let vertices = [(0, -1.0), (1, -1.0), (1, 1.0), (0, 1.0)].map(|(end, side): (usize, f64)| {
+            let generated = smooth_width.map_or(Generated::Nothing, |width| {
+                let (across, length) = ((side + 1.0) / 2.0 * width, span.end - span.start);
+                let along = end as f64 * length;
+                Generated::LineEdges([across, width - across, along, length - along].map(|edge| edge as f32))
+            });
+            emitter.vertex(&points[end], self.side.map(|offset| offset * side), generated)
+        });
+        emitter.fan(&vertices);
+    }
+}

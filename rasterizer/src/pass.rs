@@ -1,0 +1,354 @@
+//! A render pass instance that is being executed.
+
+use std::ops::Range;
+use std::ptr;
+use std::sync::{Arc, Mutex};
+
+use shader::{Engine, Error, TextureKeys};
+
+use crate::batch::{Batch, Bound, DrawRecord, Fill, JOB_PRIMITIVES, Job, Run};
+use crate::bounds::Bounds;
+use crate::chunk::Chunk;
+use crate::codegen::{FragmentKey, VertexKey};
+use crate::commands::*;
+use crate::front::{self, Piece};
+use crate::pipeline::{Pipeline, Queries};
+use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_VIEWPORTS, Viewport};
+use crate::target::{self, Resolvers, Target};
+use crate::tile::{self, DEPTH, Goal, STENCIL};
+use crate::viewport::Frame;
+
+/// What starting on an instance costs, in primitives.
+const INSTANCE_WEIGHT: u32 = 16;
+
+/// Executes passes. It keeps working memory from one to the next, so a queue owns one.
+pub struct Rasterizer {
+    engine: Arc<Engine>,
+    batch: Batch,
+    chunks: Vec<Chunk>,
+    front_workers: Vec<Mutex<front::Worker>>,
+    tile_workers: Vec<Mutex<tile::Worker>>,
+    resolvers: Resolvers,
+    strips: Vec<Range<u32>>,
+}
+
+impl Rasterizer {
+    pub fn new(engine: Arc<Engine>) -> Self {
+        let threads = engine.pool().threads();
+        Self {
+            engine,
+            batch: Batch::default(),
+            chunks: Vec::new(),
+            front_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
+            tile_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
+            resolvers: Resolvers::default(),
+            strips: Vec::new(),
+        }
+    }
+
+    /// Starts a pass. Its commands take effect by the time that it is flushed or ended.
+    ///
+    /// # Safety
+    /// The surfaces of `info`, and all that the resources of the pass's draws point to, must stay
+    /// valid until the pass ends. Nothing else may use the render area of an attachment meanwhile.
+    pub unsafe fn begin<'a>(&'a mut self, info: &PassInfo) -> Pass<'a> {
+        self.batch.clear();
+        let target = Target::new(&self.engine, info);
+        Pass { rasterizer: self, target, current: None, queries: Queries::new(), feedback: None }
+    }
+}
+
+/// A pass between its beginning and its end.
+pub struct Pass<'a> {
+    rasterizer: &'a mut Rasterizer,
+    target: Target,
+    current: Option<Current<'a>>,
+    queries: Queries,
+    feedback: Option<[FeedbackBuffer; MAX_STREAMS]>,
+}
+
+/// What the last draw had bound, and what was derived from that.
+struct Current<'a> {
+    bindings: Bindings<'a>,
+    bound: Bound,
+    vertex_key: VertexKey,
+    fragment_key: FragmentKey,
+    /// Of the vertex and the fragment stage.
+    textures: [TextureKeys; 2],
+}
+
+/// Some of a draw's primitives.
+struct Part {
+    view: u32,
+    instances: Range<u32>,
+    first_primitive: u32,
+    primitives: u32,
+}
+
+impl<'a> Pass<'a> {
+    pub fn draw(&mut self, bindings: Bindings<'a>, draw: &Draw) {
+        if draw.count == 0 || draw.instance_count == 0 {
+            return;
+        }
+        self.prepare_for(&bindings);
+        let mut strips = std::mem::take(&mut self.rasterizer.strips);
+        front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips);
+        self.record(bindings, draw);
+        let pipeline = self.pipeline();
+        let primitives: u32 = strips.iter().map(|strip| pipeline.shape.primitives(strip.len() as u32)).sum();
+        let seen = !pipeline.rasterization.discard || pipeline.linked.front_writes_memory();
+        if !self.queries.is_empty() {
+            let copies =
+                u64::from(draw.instance_count) * u64::from(self.target.view_mask.count_ones().max(1));
+            let vertices: u64 = strips.iter().map(|strip| strip.len() as u64).sum();
+            pipeline.count(Counter::InputVertices, copies * vertices);
+            pipeline.count(Counter::InputPrimitives, copies * u64::from(primitives));
+        }
+        if primitives > 0 && (seen || !self.queries.is_empty() || self.feedback.is_some()) {
+            let mut views = self.target.view_mask.max(1);
+            while views != 0 {
+                self.divide(bindings, draw, &strips, primitives, views.trailing_zeros());
+                views &= views - 1;
+            }
+        }
+        self.rasterizer.strips = strips;
+    }
+
+    /// Runs what must be complete before a draw can join the batch.
+    #[inline]
+    fn prepare_for(&mut self, bindings: &Bindings) {
+        if self.target.has_pending_clears
+            && bindings.program.linked.fragment_declarations.reads_input_attachments
+        {
+            self.flush();
+        }
+        let samples = target::sample_count(bindings.state.multisample.samples);
+        if samples != self.target.layout.samples && !self.target.has_attachments() {
+            self.run(Goal::Progress);
+            self.target.layout.samples = samples;
+        }
+        if self.rasterizer.batch.draws.len() >= 1 << 16 {
+            self.run(Goal::Progress);
+        }
+    }
+
+    fn pipeline(&self) -> &Pipeline {
+        let batch = &self.rasterizer.batch;
+        &batch.pipelines[batch.pipelines.len() - 1]
+    }
+
+    /// Adds the runs of one view of a draw.
+    #[inline]
+    fn divide(
+        &mut self,
+        bindings: Bindings<'a>,
+        draw: &Draw,
+        strips: &[Range<u32>],
+        primitives: u32,
+        view: u32,
+    ) {
+        let pipeline = self.pipeline();
+        // The stipple pattern runs on along a strip.
+        let indivisible = pipeline.lines.stipple_enable && pipeline.shape.is_line_strip();
+        let limit = if indivisible { u32::MAX } else { JOB_PRIMITIVES };
+        let mut instance = 0;
+        while instance < draw.instance_count {
+            let mut instances = 1;
+            if draw.instance_count > 1 && primitives <= JOB_PRIMITIVES {
+                let room = self.rasterizer.batch.instances_that_fit(primitives + INSTANCE_WEIGHT);
+                instances = room.min(draw.instance_count - instance);
+            }
+            let (mut first_primitive, mut cursor) = (0, (0, 0));
+            while first_primitive < primitives {
+                if self.rasterizer.batch.is_full() {
+                    self.run(Goal::Progress);
+                    self.record(bindings, draw);
+                }
+                let count = limit.min(primitives - first_primitive);
+                let part = Part {
+                    view,
+                    instances: instance..instance + instances,
+                    first_primitive,
+                    primitives: count,
+                };
+                self.push_part(part, draw, strips, &mut cursor);
+                first_primitive += count;
+            }
+            instance += instances;
+        }
+    }
+
+    /// The cursor is a strip and a primitive in it, and moves past the part.
+    #[inline]
+    fn push_part(&mut self, part: Part, draw: &Draw, strips: &[Range<u32>], cursor: &mut (usize, u32)) {
+        let pipeline = self.pipeline();
+        let vertex_bytes = 16 * pipeline.vertex_groups();
+        let primitive_bytes = match (pipeline.projected, draw.indices.is_some()) {
+            (true, true) => 20 + vertex_bytes * 5 / 8,
+            (true, false) => 20 + vertex_bytes * 3,
+            (false, _) => 40 + vertex_bytes * 4,
+        };
+        let (shape, batch) = (pipeline.shape, &mut self.rasterizer.batch);
+        let (first_piece, mut wanted) = (batch.pieces.len(), part.primitives);
+        while wanted > 0 {
+            let strip = strips[cursor.0].clone();
+            let total = shape.primitives(strip.len() as u32);
+            let end = total.min(cursor.1.saturating_add(wanted));
+            if end > cursor.1 {
+                batch.pieces.push(Piece { strip, primitives: cursor.1..end });
+            }
+            wanted -= end - cursor.1;
+            *cursor = if end == total { (cursor.0 + 1, 0) } else { (cursor.0, end) };
+        }
+        let Part { view, instances, first_primitive, primitives } = part;
+        let weight = primitives.saturating_add(INSTANCE_WEIGHT).saturating_mul(instances.len() as u32);
+        let bytes = primitives as usize * instances.len() * primitive_bytes;
+        let (draw, pieces) = (batch.draws.len() as u32 - 1, first_piece..batch.pieces.len());
+        batch.push_run(Run { draw, view, instances, pieces, first_primitive }, weight, bytes);
+    }
+
+    /// Adds a draw to the batch's table, with whatever changed since the last one.
+    #[inline]
+    fn record(&mut self, bindings: Bindings<'a>, draw: &Draw) {
+        let same_pipeline = |current: &Current| {
+            ptr::eq(current.bindings.program, bindings.program)
+                && ptr::eq(current.bindings.state, bindings.state)
+        };
+        let fresh = !self.current.as_ref().is_some_and(same_pipeline);
+        if fresh {
+            self.current = Some(self.derive(bindings));
+        }
+        let (Some(current), batch) = (&mut self.current, &mut self.rasterizer.batch) else { return };
+        if fresh || !ptr::eq(current.bindings.viewports, bindings.viewports) {
+            current.bind_viewports(&bindings, self.target.area, batch);
+        }
+        if fresh || !ptr::eq(current.bindings.vertex_buffers, bindings.vertex_buffers) {
+            current.bound.first_vertex_buffer = batch.vertex_buffers.len() as u32;
+            let buffer =
+                |binding: u32| bindings.vertex_buffers.get(binding as usize).copied().unwrap_or_default();
+            batch
+                .vertex_buffers
+                .extend(current.vertex_key.streams.iter().map(|stream| buffer(stream.binding)));
+        }
+        if fresh || current.bindings.resources.tables != bindings.resources.tables {
+            current.bind_textures(&bindings, fresh, batch);
+        }
+        current.bindings = bindings;
+        batch.draws.push(DrawRecord { draw: *draw, resources: bindings.resources, bound: current.bound });
+    }
+
+    fn derive(&mut self, bindings: Bindings<'a>) -> Current<'a> {
+        let (linked, batch) = (&bindings.program.linked, &mut self.rasterizer.batch);
+        let (pipeline, vertex_key, fragment_key) =
+            Pipeline::new(linked, bindings.state, self.target.layout, &self.queries, self.feedback.is_some());
+        batch.record_groups = batch.record_groups.max(pipeline.varyings().record_groups());
+        batch.greatest_cost = batch.greatest_cost.max(linked.fragment_usage.cost);
+        batch.pipelines.push(pipeline);
+        let bound = Bound { pipeline: batch.pipelines.len() as u32 - 1, ..Bound::default() };
+        Current { bindings, bound, vertex_key, fragment_key, textures: Default::default() }
+    }
+
+    pub fn clear(&mut self, clear: &Clear) {
+        let attachment = match clear.attachment {
+            AttachmentIndex::Color(index) if (index as usize) < MAX_COLOR_ATTACHMENTS => index as usize,
+            AttachmentIndex::Color(_) => return,
+            AttachmentIndex::Depth => DEPTH,
+            AttachmentIndex::Stencil => STENCIL,
+        };
+        let Some(format) = self.target.layout.formats[attachment] else { return };
+        if self.rasterizer.batch.is_full() {
+            self.run(Goal::Progress);
+        }
+        self.rasterizer.batch.jobs.push(Job::Fill(Fill {
+            attachment,
+            texel: target::clear_texel(&self.rasterizer.engine, format, clear.value),
+            bounds: self.target.area.intersect(clear.rect.into()),
+            layers: match self.target.view_mask {
+                0 => clear.first_layer..clear.first_layer.saturating_add(clear.layer_count),
+                _ => 0..u32::BITS,
+            },
+        }));
+    }
+
+    /// Completes all earlier commands: attachment memory, stores and counters become current.
+    /// This is what any barrier inside a pass means.
+    pub fn flush(&mut self) {
+        self.run(Goal::Current);
+    }
+
+    /// Names the queries that later draws count towards.
+    pub fn set_queries(&mut self, active: &[Arc<Counters>]) {
+        self.queries = active.iter().cloned().collect();
+        self.current = None;
+    }
+
+    pub fn begin_feedback(&mut self, buffers: [FeedbackBuffer; MAX_STREAMS]) {
+        _ = self.rasterizer.batch.error.set(Error::Unsupported("transform feedback".into()));
+        self.feedback = Some(buffers);
+        self.current = None;
+    }
+
+    /// Returns the offset that each buffer has reached.
+    pub fn end_feedback(&mut self) -> [usize; MAX_STREAMS] {
+        self.run(Goal::Progress);
+        self.feedback.take().unwrap_or_default().map(|buffer| buffer.offset)
+    }
+
+    /// Completes the pass. An error says why a draw or a resolve was left out.
+    pub fn end(mut self) -> Result<(), Error> {
+        let prepared = self.target.prepare_resolves(&self.rasterizer.engine, &mut self.rasterizer.resolvers);
+        self.run(Goal::End);
+        self.rasterizer.batch.error.take().map_or(prepared, Err)
+    }
+
+    fn run(&mut self, goal: Goal) {
+        let Rasterizer { engine, batch, chunks, front_workers, tile_workers, .. } = &mut *self.rasterizer;
+        if chunks.len() < batch.jobs.len() {
+            chunks.resize_with(batch.jobs.len(), Chunk::default);
+        }
+        let (chunks, target) = (&mut chunks[..batch.jobs.len()], &self.target);
+        front::run(&front::Context { engine, batch, target }, chunks, front_workers);
+        tile::run(&tile::Context { engine, batch, target, chunks, goal }, tile_workers);
+        self.target.has_pending_clears &= goal == Goal::Progress;
+        batch.clear();
+        self.current = None;
+    }
+}
+
+impl Current<'_> {
+    fn bind_viewports(&mut self, bindings: &Bindings, area: Bounds, batch: &mut Batch) {
+        let none = [Viewport::default()];
+        let viewports = if bindings.viewports.is_empty() { &none } else { bindings.viewports };
+        let steered = bindings.program.linked.last_layout.word(shader::slot::VIEWPORT_INDEX).is_some();
+        let viewports = &viewports[..viewports.len().min(if steered { MAX_VIEWPORTS } else { 1 })];
+        (self.bound.first_frame, self.bound.frame_count) =
+            (batch.frames.len() as u32, viewports.len() as u32);
+        batch.frames.extend(
+            viewports.iter().map(|viewport| Frame::new(viewport, &bindings.state.rasterization, area)),
+        );
+    }
+
+    #[inline]
+    fn bind_textures(&mut self, bindings: &Bindings, fresh: bool, batch: &mut Batch) {
+        let (program, stages) = (bindings.program, &bindings.program.linked.stages);
+        let mut changed = [fresh; 2];
+        for (index, stage) in [Some(&stages.vertex), stages.fragment.as_ref()].into_iter().enumerate() {
+            if let Some(stage) = stage.filter(|stage| stage.has_texture_keys()) {
+                // SAFETY: `Rasterizer::begin` was promised that resources are valid.
+                let keys = unsafe { stage.texture_keys(&bindings.resources) };
+                changed[index] |= keys != self.textures[index];
+                self.textures[index] = keys;
+            }
+        }
+        if changed[0] {
+            self.bound.vertex_variant = batch.vertex_variants.len() as u32;
+            batch.vertex_variants.push(program.vertex_variants.get(&self.vertex_key, &self.textures[0]));
+        }
+        if changed[1] {
+            self.bound.fragment_variant = batch.fragment_variants.len() as u32;
+            batch
+                .fragment_variants
+                .push(program.fragment_variants.get(&self.fragment_key, &self.textures[1]));
+        }
+    }
+}

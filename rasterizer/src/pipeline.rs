@@ -1,0 +1,100 @@
+//! What follows from a program and a state, worked out once for all the draws that share them.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::codegen::{FragmentKey, Uniforms, VertexKey};
+use crate::commands::{Counter, Counters};
+use crate::depth::{Bias, EarlyDepth};
+use crate::front::{Faces, Shape};
+use crate::program::Linked;
+use crate::rules::{self, Plan};
+use crate::state::{LineMode, Lines, Rasterization, State};
+use crate::tile::{ATTACHMENTS, TileLayout};
+use crate::varyings::Varyings;
+
+pub type Queries = SmallVec<[Arc<Counters>; 2]>;
+
+pub struct Pipeline {
+    pub linked: Arc<Linked>,
+    pub shape: Shape,
+    pub rasterization: Rasterization,
+    pub lines: Lines,
+    pub faces: Faces,
+    pub samples: usize,
+    pub sample_mask: u32,
+    /// Vertex code writes positions in the framebuffer, not the shader's outputs.
+    pub projected: bool,
+    pub exact_vertices: bool,
+    pub smooth_lines: bool,
+    pub plan: Plan,
+    pub early_depth: Option<EarlyDepth>,
+    pub bias: Option<Bias>,
+    /// The attachments that it may change, a bit for each.
+    pub writes: u32,
+    pub uniforms: Uniforms,
+    pub queries: Queries,
+}
+
+impl Pipeline {
+    pub fn new(
+        linked: &Arc<Linked>,
+        state: &State,
+        layout: TileLayout,
+        queries: &Queries,
+        feedback: bool,
+    ) -> (Self, VertexKey, FragmentKey) {
+        let rasterization = state.rasterization;
+        let projected = rules::projects_in_vertex_code(linked, state, feedback);
+        let smooth_lines = !projected && state.lines.mode == LineMode::Smooth;
+        let counting = !queries.is_empty();
+        let mut key = FragmentKey::new(linked, state, layout, smooth_lines, counting);
+        let writes = (0..ATTACHMENTS).filter(|&index| key.writes(index)).map(|index| 1 << index).sum();
+        let plan = rules::plan(linked, &mut key);
+        // With several samples, the mask is applied along with coverage.
+        let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
+        let pipeline = Self {
+            linked: linked.clone(),
+            shape: Shape {
+                topology: state.assembly.topology,
+                provoking_vertex: state.assembly.provoking_vertex,
+                patch_size: state.tessellation.patch_control_points,
+                adjacency: linked.stages.geometry.is_some(),
+            },
+            rasterization: Rasterization { discard: rasterization.discard || masked_out, ..rasterization },
+            lines: state.lines,
+            faces: Faces::new(&rasterization),
+            samples: layout.samples,
+            sample_mask: state.multisample.sample_mask,
+            projected,
+            exact_vertices: rules::needs_exact_vertices(linked, counting),
+            smooth_lines,
+            plan,
+            early_depth: plan.early_depth.map(|test| EarlyDepth::new(test.compare, test.write, &layout)),
+            bias: rasterization.depth_bias_enable.then(|| Bias::new(rasterization.depth_bias, &layout)),
+            writes,
+            uniforms: Uniforms::new(state),
+            queries: queries.clone(),
+        };
+        (pipeline, VertexKey::new(linked, state, projected), key)
+    }
+
+    #[inline]
+    pub fn varyings(&self) -> &Varyings {
+        self.linked.varyings(self.smooth_lines)
+    }
+
+    /// The groups from one vertex of a chunk to the next.
+    #[inline]
+    pub fn vertex_groups(&self) -> usize {
+        1 + self.varyings().groups()
+    }
+
+    #[inline]
+    pub fn count(&self, counter: Counter, amount: u64) {
+        for query in &self.queries {
+            query.add(counter, amount);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The attachments of a pass, and how far each tile has come.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rustc_hash::FxHashMap;
+use shader::{Engine, Error, Kernel, transfer};
+use texel::Format;
+
+use crate::bounds::Bounds;
+use crate::codegen;
+use crate::commands::{Attachment, ClearValue, LoadOp, PassInfo, ResolveMode};
+use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
+
+/// The kernels that resolve a tile, by format, sample count and mode.
+pub type Resolvers = FxHashMap<(Format, usize, ResolveMode), Arc<Kernel>>;
+
+pub struct Slot {
+    /// A clear's value is the texel's words here.
+    pub attachment: Attachment,
+    /// The word of the tile at which its planes start.
+    pub start: usize,
+    pub resolver: Option<Arc<Kernel>>,
+}
+
+pub struct Target {
+    pub slots: [Option<Slot>; ATTACHMENTS],
+    pub layout: TileLayout,
+    pub area: Bounds,
+    pub tiles: Bounds,
+    /// The layers that are rendered, which under multiview are the views.
+    pub layers: Vec<u32>,
+    pub view_mask: u32,
+    /// For each tile of each layer, whether its load operations have reached memory. Empty if all are `Load`.
+    pub started: Vec<AtomicBool>,
+    /// Whether some tile may not have started.
+    pub has_pending_clears: bool,
+}
+
+impl Target {
+    pub fn new(engine: &Engine, info: &PassInfo) -> Self {
+        let attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
+            DEPTH => info.depth,
+            STENCIL => info.stencil,
+            _ => info.colors[index],
+        });
+        let layout = TileLayout {
+            formats: attachments.map(|attachment| Some(attachment?.surface.format)),
+            samples: sample_count(
+                attachments.iter().flatten().map(|used| used.surface.samples).max().unwrap_or(1),
+            ),
+        };
+        let slots = std::array::from_fn(|index| {
+            let mut attachment = attachments[index]?;
+            if let LoadOp::Clear(value) = &mut attachment.load {
+                *value = clear_texel(engine, attachment.surface.format, *value);
+            }
+            Some(Slot { attachment, start: layout.start(index), resolver: None })
+        });
+        let layers: Vec<u32> = match info.view_mask {
+            0 => (0..info.layers).collect(),
+            mask => (0..u32::BITS).filter(|view| mask >> view & 1 != 0).collect(),
+        };
+        let area = Bounds::from(info.area);
+        let tiles = area.cells(TILE_SHIFT);
+        let clears =
+            attachments.iter().flatten().any(|attachment| matches!(attachment.load, LoadOp::Clear(_)));
+        let discards = attachments.iter().flatten().any(|attachment| attachment.load == LoadOp::DontCare);
+        let count = if clears || discards { tiles.size()[0] * tiles.size()[1] * layers.len() } else { 0 };
+        let started = std::iter::repeat_with(AtomicBool::default).take(count).collect();
+        Self {
+            slots,
+            layout,
+            area,
+            tiles,
+            layers,
+            view_mask: info.view_mask,
+            started,
+            has_pending_clears: clears,
+        }
+    }
+
+    pub fn has_attachments(&self) -> bool {
+        self.slots.iter().any(Option::is_some)
+    }
+
+    pub fn resolves(&self) -> bool {
+        self.slots.iter().flatten().any(|slot| slot.resolver.is_some())
+    }
+
+    pub fn prepare_resolves(&mut self, engine: &Engine, resolvers: &mut Resolvers) -> Result<(), Error> {
+        for slot in self.slots.iter_mut().flatten() {
+            let Some(resolve) = slot.attachment.resolve else { continue };
+            let key = (slot.attachment.surface.format, self.layout.samples, resolve.mode);
+            let kernel = match resolvers.get(&key) {
+                Some(kernel) => kernel.clone(),
+                None => Arc::new(codegen::compile_resolve(engine, key.0, key.1, key.2)?),
+            };
+            resolvers.insert(key, kernel.clone());
+            slot.resolver = Some(kernel);
+        }
+        Ok(())
+    }
+}
+
+/// The supported count that stands for any number of samples.
+pub fn sample_count(samples: u32) -> usize {
+    match samples {
+        0 | 1 => 1,
+        2..=4 => 4,
+        _ => 8,
+    }
+}
+
+pub fn clear_texel(engine: &Engine, format: Format, mut value: ClearValue) -> [u32; 4] {
+    if format.has_depth() {
+        // Depths are compared by their bits, so a zero must have no sign.
+        value[0] = (f32::from_bits(value[0]) + 0.0).to_bits();
+    }
+    transfer::pack_texel(engine, format, value)
+}

@@ -1,0 +1,112 @@
+//! How a tile's samples, its lists of fragments and its triangle records lie in memory.
+//! Generated code and Rust agree through this module.
+
+use texel::Format;
+
+use crate::state::MAX_COLOR_ATTACHMENTS;
+use crate::varyings::Varyings;
+
+pub const TILE_SHIFT: u32 = 6;
+pub const TILE_SIZE: usize = 1 << TILE_SHIFT;
+/// A block is 4×4 pixels: four quads, in the order of a quad's own lanes.
+pub const BLOCK_PIXELS: usize = 16;
+pub const BLOCKS_ACROSS: usize = TILE_SIZE / 4;
+pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+pub const MAX_SAMPLES: usize = 8;
+
+/// The position of each pixel in its block.
+pub const PIXEL_X: [i32; BLOCK_PIXELS] = [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3];
+pub const PIXEL_Y: [i32; BLOCK_PIXELS] = [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3];
+
+/// The standard sample locations, in sixteenths of a pixel from its centre.
+#[inline]
+pub const fn sample_offsets(samples: usize) -> &'static [[i32; 2]] {
+    match samples {
+        4 => &[[-2, -6], [6, -2], [-6, 2], [2, 6]],
+        8 => &[[1, -3], [-1, 3], [5, 1], [-3, -5], [-5, 5], [-7, -1], [3, 7], [7, -7]],
+        _ => &[[0, 0]],
+    }
+}
+
+/// The fields of a *place*, the word that says where fragments lie and which triangle made them.
+pub mod place {
+    /// The pixel in its block takes the bits below.
+    pub const BLOCK_SHIFT: u32 = 4;
+    /// Under sample shading, the sample.
+    pub const SAMPLE_SHIFT: u32 = 12;
+    /// The triangle's number, until it has a record; then where that starts, in [`RECORD_UNIT`]s.
+    pub const TRIANGLE_SHIFT: u32 = 16;
+    pub const RECORD_UNIT: usize = 8;
+    pub const BLOCK_MASK: u32 = 0xff << BLOCK_SHIFT;
+
+    #[inline]
+    pub fn block(place: u32) -> usize {
+        ((place & BLOCK_MASK) >> BLOCK_SHIFT) as usize
+    }
+}
+
+/// In a quad's word of coverage, where the four bits of a sample start.
+#[inline]
+pub const fn quad_coverage_shift(sample: usize) -> u32 {
+    (16 * (sample % 2) + 4 * (sample / 2)) as u32
+}
+
+/// The groups of a triangle's record, from which fragment code interpolates.
+pub mod record {
+    /// The first vertex's x and y, where pixel centres are integers; then the other vertices' 1/w over its own.
+    pub const ORIGIN: usize = 0;
+    /// The x and y gradients of the second vertex's linear weight, then those of the third's.
+    pub const WEIGHTS: usize = 1;
+    /// The first vertex's depth, the x and y gradients of depth, and the first vertex's 1/w.
+    pub const DEPTH: usize = 2;
+    /// The triangle's tag, and the least and greatest depth.
+    pub const FACTS: usize = 3;
+    /// For each group of varyings, the first vertex's values; then, unless all four are flat, the
+    /// other two vertices' differences from them.
+    pub const VARYINGS: usize = 4;
+}
+
+impl Varyings {
+    /// Where a group of varyings starts in a record.
+    pub fn record_group(&self, group: usize) -> usize {
+        record::VARYINGS + group + 2 * group.min(self.interpolated_groups())
+    }
+
+    pub fn record_groups(&self) -> usize {
+        self.record_group(self.groups())
+    }
+}
+
+/// Colour attachments come first among a pass's attachments.
+pub const DEPTH: usize = MAX_COLOR_ATTACHMENTS;
+pub const STENCIL: usize = DEPTH + 1;
+pub const ATTACHMENTS: usize = STENCIL + 1;
+
+/// A tile has a plane for each word of each attachment's texel. A plane is a list of blocks, row by
+/// row, and a block has sixteen words for each sample.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TileLayout {
+    pub formats: [Option<Format>; ATTACHMENTS],
+    pub samples: usize,
+}
+
+/// The words from one plane to the next. The excess keeps their blocks in different cache sets.
+#[inline]
+pub const fn plane_words(samples: usize) -> usize {
+    (BLOCKS * samples + 9) * BLOCK_PIXELS
+}
+
+impl TileLayout {
+    /// The word at which an attachment's first plane starts. [`ATTACHMENTS`] gives the end of all.
+    pub fn start(&self, attachment: usize) -> usize {
+        self.formats[..attachment].iter().flatten().map(|format| format.words()).sum::<usize>()
+            * plane_words(self.samples)
+    }
+
+    /// What depth is multiplied by, if it is kept as an integer.
+    pub fn depth_scale(&self) -> Option<f32> {
+        let info = self.formats[DEPTH]?.info();
+        let bits = info.channels[0]?.bits;
+        (info.numeric == texel::Numeric::Unorm).then(|| ((1u32 << bits) - 1) as f32)
+    }
+}

@@ -1,0 +1,267 @@
+//! The back end: each tile stays in one thread's cache from its load or clear to its store.
+
+mod coverage;
+mod fragments;
+pub mod layout;
+mod memory;
+mod packing;
+mod planes;
+mod rasterize;
+mod shade;
+
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+
+use bytemuck::{Pod, Zeroable};
+pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
+pub use packing::Packing;
+use shader::Engine;
+use texel::Surface;
+
+use crate::batch::{Batch, Fill, Job};
+use crate::bounds::Bounds;
+use crate::chunk::Chunk;
+use crate::commands::{LoadOp, StoreOp};
+use crate::simd::{Isa, Vectorised, dispatch};
+use crate::target::{Slot, Target};
+use layout::{BLOCK_PIXELS, TILE_SIZE, plane_words};
+use memory::Patch;
+
+/// Less work than this, in operations on pixels, is not worth waking another thread.
+const INLINE_WORK: usize = 1 << 19;
+
+/// How far a run of the batch takes the attachments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Tiles that nothing touches may keep their clears for later.
+    Progress,
+    /// All of the attachments' memory is current.
+    Current,
+    /// The pass ends, with its resolves and store operations.
+    End,
+}
+
+pub struct Context<'a> {
+    pub engine: &'a Engine,
+    pub batch: &'a Batch,
+    pub target: &'a Target,
+    pub chunks: &'a [Chunk],
+    pub goal: Goal,
+}
+
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct CacheLine([u32; BLOCK_PIXELS]);
+
+/// The working memory of one thread.
+#[derive(Default)]
+pub struct Worker {
+    planes: Vec<CacheLine>,
+    bin: Vec<u64>,
+    scratch: Option<Box<Scratch>>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    window: planes::Window,
+    edges: coverage::Edges,
+    scissor: coverage::Scissor,
+    /// The triangles that waiting fragments name.
+    triangles: Vec<planes::Binned>,
+    fragments: fragments::Fragments,
+    shading: shade::Scratch,
+}
+
+/// A tile that is being rendered.
+struct Tile<'a> {
+    context: &'a Context<'a>,
+    /// In pixels.
+    origin: [i32; 2],
+    layer: u32,
+    /// The attachments' planes, and then room for a resolved one.
+    planes: &'a mut [u32],
+    scratch: &'a mut Scratch,
+    /// Whether clears have reached memory in an earlier run.
+    started: bool,
+    /// The attachments that are in `planes`, and those that differ from memory: a bit for each.
+    loaded: u32,
+    changed: u32,
+    /// Whether waiting fragments have depth or stencil tests to do.
+    tests_wait: bool,
+}
+
+pub fn run(context: &Context, workers: &[Mutex<Worker>]) {
+    let Context { target, goal, .. } = *context;
+    let all = goal != Goal::Progress && target.has_pending_clears || target.resolves();
+    let touched = context.chunks.iter().fold(Bounds::default(), |tiles, chunk| tiles.union(chunk.tiles));
+    let tiles = if all { target.tiles } else { touched.intersect(target.tiles) };
+    let [columns, rows] = tiles.size();
+    let count = columns * rows * target.layers.len();
+    let start = |number: usize| workers[number].lock().unwrap_or_else(PoisonError::into_inner);
+    let render = |worker: &mut Worker, item: usize| {
+        let tile = [tiles.low[0] + (item % columns) as i32, tiles.low[1] + (item / columns % rows) as i32];
+        worker.render(context, tile, item / (columns * rows), all);
+    };
+    let triangles: usize = context.chunks.iter().map(|chunk| chunk.triangles.len()).sum();
+    let pixel_work =
+        target.layout.samples * 4 + context.batch.greatest_cost as usize * triangles.div_ceil(2).min(4);
+    if count == 1 || count * TILE_SIZE * TILE_SIZE * pixel_work + 1000 * triangles < INLINE_WORK {
+        let _mode = jit::FloatMode::standard();
+        let mut worker = start(0);
+        (0..count).for_each(|item| render(&mut worker, item));
+    } else {
+        context.engine.pool().for_each_with(count, start, |worker, item| render(worker, item));
+    }
+}
+
+impl Worker {
+    /// With `always`, the tile is finished even if no command touches it.
+    fn render(&mut self, context: &Context, position: [i32; 2], layer_number: usize, always: bool) {
+        let target = context.target;
+        let words = target.layout.start(ATTACHMENTS) + if target.resolves() { 4 * plane_words(1) } else { 0 };
+        if self.planes.len() * BLOCK_PIXELS < words {
+            self.planes.resize(words / BLOCK_PIXELS, CacheLine::zeroed());
+        }
+        let [columns, rows] = target.tiles.size();
+        let [column, row] = [0, 1].map(|axis| (position[axis] - target.tiles.low[axis]) as usize);
+        let started = target.started.get((layer_number * rows + row) * columns + column);
+        let mut tile = Tile {
+            context,
+            origin: position.map(|position| position << TILE_SHIFT),
+            layer: target.layers[layer_number],
+            planes: bytemuck::cast_slice_mut(&mut self.planes),
+            scratch: self.scratch.get_or_insert_default(),
+            started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
+            loaded: 0,
+            changed: 0,
+            tests_wait: false,
+        };
+        for (number, (chunk, job)) in context.chunks.iter().zip(&context.batch.jobs).enumerate() {
+            if !chunk.tiles.contains(position) || !chunk.layers.contains(&tile.layer) {
+                continue;
+            }
+            match job {
+                Job::Fill(fill) => tile.fill(fill),
+                Job::Runs(_) => {
+                    chunk.select(position, tile.layer, &mut self.bin);
+                    tile.add_triangles(number, &self.bin);
+                }
+            }
+        }
+        tile.complete();
+        if always || tile.loaded != 0 {
+            tile.finish();
+            started.inspect(|started| started.store(true, Ordering::Relaxed));
+        }
+    }
+}
+
+impl Tile<'_> {
+    /// Brings attachments into the tile, unless they are there.
+    #[inline]
+    fn load(&mut self, attachments: u32) {
+        if attachments & !self.loaded != 0 {
+            self.load_missing(attachments);
+        }
+    }
+
+    fn load_missing(&mut self, attachments: u32) {
+        let (target, missing) = (self.context.target, attachments & !self.loaded);
+        self.loaded |= missing;
+        for (index, slot) in slots(target).filter(|(index, _)| missing >> index & 1 != 0) {
+            let (surface, samples) = (&slot.attachment.surface, target.layout.samples);
+            let (patch, planes) = (self.patch(surface), &mut self.planes[slot.start..]);
+            let texel = match slot.attachment.load {
+                LoadOp::Clear(texel) if !self.started => Some(texel),
+                LoadOp::DontCare if !self.started => Some([0; 4]),
+                _ => None,
+            };
+            if let Some(texel) = &texel {
+                self.changed |= 1 << index;
+                dispatch(Move::Fill { planes, samples, texel: &texel[..surface.format.words()] });
+            } else {
+                let keep = target
+                    .layout
+                    .depth_scale()
+                    .filter(|_| index == DEPTH)
+                    .map_or(u32::MAX, |scale| scale as u32);
+                dispatch(Move::Load { patch, planes, samples, keep });
+            }
+        }
+    }
+
+    fn patch<'s>(&self, surface: &'s Surface) -> Patch<'s> {
+        let tile = Bounds { low: self.origin, high: self.origin.map(|low| low + TILE_SIZE as i32) };
+        // SAFETY: `Rasterizer::begin` was promised the render area, and one thread has each tile.
+        unsafe { Patch::new(surface, tile.intersect(self.context.target.area), self.origin, self.layer) }
+    }
+
+    fn fill(&mut self, fill: &Fill) {
+        let target = self.context.target;
+        let Some(slot) = &target.slots[fill.attachment] else { return };
+        self.complete();
+        self.load(1 << fill.attachment);
+        self.changed |= 1 << fill.attachment;
+        self.scratch.scissor.set(fill.bounds.relative_to(self.origin));
+        let texel = &fill.texel[..slot.attachment.surface.format.words()];
+        memory::fill_within(
+            &mut self.planes[slot.start..],
+            target.layout.samples,
+            texel,
+            &self.scratch.scissor,
+        );
+    }
+
+    /// Resolves and stores.
+    fn finish(&mut self) {
+        let (target, ends) = (self.context.target, self.context.goal == Goal::End);
+        let samples = target.layout.samples;
+        for (index, slot) in slots(target) {
+            let stores = !ends || slot.attachment.store == StoreOp::Store;
+            let is_pending = match slot.attachment.load {
+                LoadOp::Load => false,
+                LoadOp::Clear(_) => !self.started,
+                // A later run will load it, and must find the same zeros.
+                LoadOp::DontCare => !self.started && !ends,
+            };
+            if stores && is_pending || slot.resolver.is_some() {
+                self.load(1 << index);
+            }
+            if stores && self.changed >> index & 1 != 0 {
+                dispatch(Move::Store {
+                    patch: self.patch(&slot.attachment.surface),
+                    planes: &self.planes[slot.start..],
+                    samples,
+                });
+            }
+            if let (Some(kernel), Some(resolve)) = (&slot.resolver, &slot.attachment.resolve) {
+                let patch = self.patch(&resolve.surface);
+                let (planes, resolved) = self.planes.split_at_mut(target.layout.start(ATTACHMENTS));
+                // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
+                unsafe { kernel.call(&[planes[slot.start..].as_ptr() as u64, resolved.as_mut_ptr() as u64]) };
+                dispatch(Move::Store { patch, planes: resolved, samples: 1 });
+            }
+        }
+    }
+}
+
+fn slots(target: &Target) -> impl Iterator<Item = (usize, &Slot)> {
+    target.slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
+}
+
+enum Move<'a> {
+    Fill { planes: &'a mut [u32], samples: usize, texel: &'a [u32] },
+    Load { patch: Patch<'a>, planes: &'a mut [u32], samples: usize, keep: u32 },
+    Store { patch: Patch<'a>, planes: &'a [u32], samples: usize },
+}
+
+impl Vectorised for Move<'_> {
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        match self {
+            Move::Fill { planes, samples, texel } => memory::fill(planes, samples, texel),
+            Move::Load { patch, planes, samples, keep } => patch.load::<I>(planes, samples, keep),
+            Move::Store { patch, planes, samples } => patch.store::<I>(planes, samples),
+        }
+    }
+}

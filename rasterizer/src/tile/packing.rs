@@ -1,0 +1,140 @@
+//! Packs the fragments of blocks into full vectors.
+
+use super::layout::{BLOCK_PIXELS, BLOCKS, place, quad_coverage_shift};
+use crate::simd::{Ints, Isa, LANES};
+
+/// What the lanes of fragment code are. Every packing gives the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Packing {
+    /// One block of one triangle.
+    Blocks,
+    /// Quads of any triangles of one draw.
+    Quads,
+    /// Single pixels of any triangles of one draw.
+    Pixels,
+}
+
+/// The most blocks that are packed at once.
+pub const MAX_BLOCKS: usize = 128;
+
+/// The most lanes that code takes in one step.
+const MAX_STEP: usize = 4 * LANES;
+
+/// The place of each quad or pixel, and the coverage of each quad.
+#[derive(Default)]
+pub struct Packed {
+    pub places: Vec<u32>,
+    pub coverage: Vec<u32>,
+}
+
+impl Packed {
+    #[inline(always)]
+    fn reserve(&mut self, count: usize) {
+        if self.places.len() < count + MAX_STEP {
+            self.places.resize(count + MAX_STEP, 0);
+            self.coverage.resize(count + MAX_STEP, 0);
+        }
+    }
+
+    /// Returns the number of pixels. The last one is repeated to fill any vector.
+    #[inline(always)]
+    pub fn pixels<I: Isa, const SAMPLES: usize>(
+        &mut self,
+        places: &[u32],
+        masks: &[[u16; SAMPLES]],
+    ) -> usize {
+        self.reserve(places.len() * BLOCK_PIXELS);
+        let mut count = 0;
+        for (&place, mask) in places.iter().zip(masks) {
+            for (half, bits) in mask[0].to_le_bytes().into_iter().enumerate() {
+                let first = Ints::<I>::splat((place | (half * LANES) as u32) as i32);
+                (first | Ints::compaction(bits)).store(&mut self.places[count..]);
+                count += bits.count_ones() as usize;
+            }
+        }
+        let last = self.places[count - 1];
+        self.places[count..][..MAX_STEP].fill(last);
+        count
+    }
+
+    /// Returns the number of quads. Empty ones follow to fill any vector.
+    #[inline(always)]
+    pub fn quads<const SAMPLES: usize>(&mut self, places: &[u32], masks: &[[u16; SAMPLES]]) -> usize {
+        self.reserve(4 * places.len());
+        let mut count = 0;
+        for (&place, mask) in places.iter().zip(masks) {
+            let (places, coverages) = (&mut self.places[count..][..4], &mut self.coverage[count..][..4]);
+            let mut kept = 0;
+            for quad in 0..4 {
+                let coverage = quad_coverage(mask, quad);
+                (places[kept % 4], coverages[kept % 4]) = (place | quad << 2, coverage);
+                kept += usize::from(coverage != 0);
+            }
+            count += kept;
+        }
+        self.pad(count, count + MAX_STEP / 4);
+        count
+    }
+
+    /// As [`Self::quads`], for code that reads the tile: no `step` quads that share a vector cover
+    /// one sample twice. With `each_sample`, a quad is listed once for each sample that it covers.
+    pub fn separate_quads<const SAMPLES: usize>(
+        &mut self,
+        places: &[u32],
+        masks: &[[u16; SAMPLES]],
+        step: usize,
+        each_sample: bool,
+    ) -> usize {
+        const POSITION: u32 = (1 << place::TRIANGLE_SHIFT) - 1;
+        const _: () = assert!(BLOCKS << place::BLOCK_SHIFT <= 1 << place::SAMPLE_SHIFT);
+        self.reserve(4 * places.len() * step * if each_sample { SAMPLES } else { 1 });
+        let mut count = 0;
+        let mut push = |place: u32, coverage: u32| {
+            let overlaps = |other: usize| {
+                (self.places[other] ^ place) & POSITION == 0 && self.coverage[other] & coverage != 0
+            };
+            if (count & !(step - 1)..count).any(overlaps) {
+                self.pad(count, count.next_multiple_of(step));
+                count = count.next_multiple_of(step);
+            }
+            (self.places[count], self.coverage[count]) = (place, coverage);
+            count += usize::from(coverage != 0);
+        };
+        for (&place, mask) in places.iter().zip(masks) {
+            for quad in 0..4 {
+                if !each_sample {
+                    push(place | quad << 2, quad_coverage(mask, quad));
+                    continue;
+                }
+                for (sample, bits) in (0..).zip(mask) {
+                    push(
+                        place | quad << 2 | sample << place::SAMPLE_SHIFT,
+                        u32::from(bits >> (4 * quad) & 0xf),
+                    );
+                }
+            }
+        }
+        self.pad(count, count + MAX_STEP / 4);
+        count
+    }
+
+    #[inline(always)]
+    fn pad(&mut self, count: usize, end: usize) {
+        let last = self.places[count - 1];
+        self.places[count..end].fill(last);
+        self.coverage[count..end].fill(0);
+    }
+}
+
+#[inline(always)]
+fn quad_coverage<const SAMPLES: usize>(mask: &[u16; SAMPLES], quad: u32) -> u32 {
+    if SAMPLES == 1 {
+        return u32::from(mask[0]) >> (4 * quad) & 0xf;
+    }
+    let mut coverage = 0;
+    for sample in (0..SAMPLES).step_by(2) {
+        let pair = u32::from(mask[sample]) | u32::from(mask[sample + 1]) << 16;
+        coverage |= (pair >> (4 * quad) & 0x000f_000f) << quad_coverage_shift(sample);
+    }
+    coverage
+}

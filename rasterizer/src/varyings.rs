@@ -1,0 +1,92 @@
+//! Where the words that stages pass on are kept.
+
+use shader::{Declarations, Slots, SystemValue, Usage, slot};
+
+/// Two words that rasterization makes for the corners of a point.
+pub const POINT_COORD: u32 = slot::COUNT;
+/// Four words that rasterization makes for a smooth line: the distances to its sides and ends.
+pub const LINE_EDGES: u32 = POINT_COORD + 2;
+
+/// The words that a vertex carries to the fragment stage, after its position in the framebuffer.
+/// The perspective-correct ones come first, then the linear ones, then the flat ones.
+#[derive(Clone, Debug, Default)]
+pub struct Varyings {
+    pub slots: Vec<u32>,
+    pub perspective: usize,
+    pub interpolated: usize,
+}
+
+impl Varyings {
+    pub fn new(declarations: &Declarations, usage: &Usage, smooth_lines: bool) -> Self {
+        let is_flat = |slot: &u32| {
+            declarations.flat.contains(*slot)
+                || [slot::LAYER, slot::VIEWPORT_INDEX, slot::PRIMITIVE_ID].contains(slot)
+        };
+        let is_linear = |slot: &u32| declarations.no_perspective.contains(*slot);
+        let smooth = || usage.inputs.iter().filter(|slot| !is_flat(slot));
+        let mut slots: Vec<u32> = smooth().filter(|slot| !is_linear(slot)).collect();
+        let perspective = slots.len();
+        slots.extend(smooth().filter(is_linear));
+        if usage.system_values.iter().any(|value| matches!(value, SystemValue::PointCoord(_))) {
+            slots.extend(POINT_COORD..POINT_COORD + 2);
+        }
+        if smooth_lines {
+            slots.extend(LINE_EDGES..LINE_EDGES + 4);
+        }
+        let interpolated = slots.len();
+        slots.extend(usage.inputs.iter().filter(is_flat));
+        Self { slots, perspective, interpolated }
+    }
+
+    pub fn position_of(&self, slot: u32) -> Option<usize> {
+        self.slots.iter().position(|&other| other == slot)
+    }
+
+    #[inline]
+    pub fn groups(&self) -> usize {
+        self.slots.len().div_ceil(4)
+    }
+
+    #[inline]
+    pub fn interpolated_groups(&self) -> usize {
+        self.interpolated.div_ceil(4)
+    }
+}
+
+/// The words of a vertex as a stage wrote them, in the order of their slots.
+#[derive(Clone, Debug)]
+pub struct VertexLayout {
+    slots: Vec<u32>,
+    words: [Option<u8>; slot::COUNT as usize],
+}
+
+impl VertexLayout {
+    pub fn new(slots: Slots) -> Self {
+        let slots: Vec<u32> = slots.iter().collect();
+        let mut words = [None; slot::COUNT as usize];
+        for (word, &slot) in slots.iter().enumerate() {
+            words[slot as usize] = Some(word as u8);
+        }
+        Self { slots, words }
+    }
+
+    pub fn slots(&self) -> &[u32] {
+        &self.slots
+    }
+
+    /// The groups of four words from one vertex to the next.
+    pub fn groups(&self) -> usize {
+        self.slots.len().div_ceil(4).max(1)
+    }
+
+    #[inline]
+    pub fn word(&self, slot: u32) -> Option<usize> {
+        self.words.get(slot as usize).copied().flatten().map(usize::from)
+    }
+
+    /// A slot that the stage does not write is zero.
+    #[inline]
+    pub fn read(&self, vertex: &[u32], slot: u32) -> u32 {
+        self.word(slot).map_or(0, |word| vertex[word])
+    }
+}
