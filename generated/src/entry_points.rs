@@ -1373,7 +1373,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkAllocateMemory", || unsafe {
                 commands::allocate_memory(Argument::from_c(device), &*allocate_info, Argument::from_c(allocator))
-                    .map(|value| memory.write(value))
+                    .map(|output| memory.write(output))
             })
         }
 
@@ -3232,7 +3232,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateBuffer", || unsafe {
                 commands::create_buffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| buffer.write(value))
+                    .map(|output| buffer.write(output))
             })
         }
 
@@ -3245,7 +3245,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateBufferView", || unsafe {
                 commands::create_buffer_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| view.write(value))
+                    .map(|output| view.write(output))
             })
         }
 
@@ -3258,7 +3258,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateCommandPool", || unsafe {
                 commands::create_command_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| command_pool.write(value))
+                    .map(|output| command_pool.write(output))
             })
         }
 
@@ -3295,7 +3295,7 @@ macro_rules! entry_points {
                     &*create_info,
                     Argument::from_c(allocator),
                 )
-                .map(|value| messenger.write(value))
+                .map(|output| messenger.write(output))
             })
         }
 
@@ -3308,7 +3308,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDescriptorPool", || unsafe {
                 commands::create_descriptor_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| descriptor_pool.write(value))
+                    .map(|output| descriptor_pool.write(output))
             })
         }
 
@@ -3325,7 +3325,7 @@ macro_rules! entry_points {
                     &*create_info,
                     Argument::from_c(allocator),
                 )
-                .map(|value| set_layout.write(value))
+                .map(|output| set_layout.write(output))
             })
         }
 
@@ -3342,7 +3342,7 @@ macro_rules! entry_points {
                     &*create_info,
                     Argument::from_c(allocator),
                 )
-                .map(|value| descriptor_update_template.write(value))
+                .map(|output| descriptor_update_template.write(output))
             })
         }
 
@@ -3355,7 +3355,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDevice", || unsafe {
                 commands::create_device(Argument::from_c(physical_device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| device.write(value))
+                    .map(|output| device.write(output))
             })
         }
 
@@ -3368,7 +3368,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateEvent", || unsafe {
                 commands::create_event(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| event.write(value))
+                    .map(|output| event.write(output))
             })
         }
 
@@ -3381,7 +3381,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateFence", || unsafe {
                 commands::create_fence(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| fence.write(value))
+                    .map(|output| fence.write(output))
             })
         }
 
@@ -3394,7 +3394,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateFramebuffer", || unsafe {
                 commands::create_framebuffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| framebuffer.write(value))
+                    .map(|output| framebuffer.write(output))
             })
         }
 
@@ -3427,7 +3427,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateImage", || unsafe {
                 commands::create_image(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| image.write(value))
+                    .map(|output| image.write(output))
             })
         }
 
@@ -3440,7 +3440,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateImageView", || unsafe {
                 commands::create_image_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| view.write(value))
+                    .map(|output| view.write(output))
             })
         }
 
@@ -3452,7 +3452,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateInstance", || unsafe {
                 commands::create_instance(&*create_info, Argument::from_c(allocator))
-                    .map(|value| instance.write(value))
+                    .map(|output| instance.write(output))
             })
         }
 
@@ -3465,7 +3465,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreatePipelineCache", || unsafe {
                 commands::create_pipeline_cache(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| pipeline_cache.write(value))
+                    .map(|output| pipeline_cache.write(output))
             })
         }
 
@@ -3478,7 +3478,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreatePipelineLayout", || unsafe {
                 commands::create_pipeline_layout(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| pipeline_layout.write(value))
+                    .map(|output| pipeline_layout.write(output))
             })
         }
 
@@ -3495,7 +3495,7 @@ macro_rules! entry_points {
                     &*create_info,
                     Argument::from_c(allocator),
                 )
-                .map(|value| private_data_slot.write(value))
+                .map(|output| private_data_slot.write(output))
             })
         }
 
@@ -3508,7 +3508,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateQueryPool", || unsafe {
                 commands::create_query_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| query_pool.write(value))
+                    .map(|output| query_pool.write(output))
             })
         }
 
@@ -3521,7 +3521,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateRenderPass", || unsafe {
                 commands::create_render_pass(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| render_pass.write(value))
+                    .map(|output| render_pass.write(output))
             })
         }
 
@@ -3534,7 +3534,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateRenderPass2", || unsafe {
                 commands::create_render_pass2(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| render_pass.write(value))
+                    .map(|output| render_pass.write(output))
             })
         }
 
@@ -3547,7 +3547,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateSampler", || unsafe {
                 commands::create_sampler(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| sampler.write(value))
+                    .map(|output| sampler.write(output))
             })
         }
 
@@ -3564,7 +3564,7 @@ macro_rules! entry_points {
                     &*create_info,
                     Argument::from_c(allocator),
                 )
-                .map(|value| ycbcr_conversion.write(value))
+                .map(|output| ycbcr_conversion.write(output))
             })
         }
 
@@ -3577,7 +3577,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateSemaphore", || unsafe {
                 commands::create_semaphore(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| semaphore.write(value))
+                    .map(|output| semaphore.write(output))
             })
         }
 
@@ -3590,7 +3590,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateShaderModule", || unsafe {
                 commands::create_shader_module(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
-                    .map(|value| shader_module.write(value))
+                    .map(|output| shader_module.write(output))
             })
         }
 
@@ -4013,7 +4013,7 @@ macro_rules! entry_points {
         unsafe extern "system" fn enumerate_instance_version(api_version: *mut u32) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkEnumerateInstanceVersion", || unsafe {
-                commands::enumerate_instance_version().map(|value| api_version.write(value))
+                commands::enumerate_instance_version().map(|output| api_version.write(output))
             })
         }
 
@@ -4161,7 +4161,7 @@ macro_rules! entry_points {
                     ffi::slice(timestamp_infos, timestamp_count as _),
                     ffi::slice_mut(timestamps, timestamp_count as _),
                 )
-                .map(|value| max_deviation.write(value))
+                .map(|output| max_deviation.write(output))
             })
         }
 
@@ -4425,7 +4425,7 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetMemoryFdKHR", || unsafe {
-                commands::get_memory_fd_khr(Argument::from_c(device), &*get_fd_info).map(|value| fd.write(value))
+                commands::get_memory_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
             })
         }
 
@@ -4588,7 +4588,7 @@ macro_rules! entry_points {
                     usage,
                     flags,
                 )
-                .map(|value| image_format_properties.write(value))
+                .map(|output| image_format_properties.write(output))
             })
         }
 
@@ -4825,7 +4825,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSemaphoreCounterValue", || unsafe {
                 commands::get_semaphore_counter_value(Argument::from_c(device), Argument::from_c(semaphore))
-                    .map(|value| value.write(value))
+                    .map(|output| value.write(output))
             })
         }
 
@@ -4854,7 +4854,7 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkMapMemory", || unsafe {
                 commands::map_memory(Argument::from_c(device), Argument::from_c(memory), offset, size, flags)
-                    .map(|value| data.write(value))
+                    .map(|output| data.write(output))
             })
         }
 
@@ -4865,7 +4865,7 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkMapMemory2", || unsafe {
-                commands::map_memory2(Argument::from_c(device), &*memory_map_info).map(|value| data.write(value))
+                commands::map_memory2(Argument::from_c(device), &*memory_map_info).map(|output| data.write(output))
             })
         }
 

@@ -13,12 +13,6 @@ pub type BufferUsageFlags2CreateInfo<'a> = BufferUsageFlags2CreateInfoKHR<'a>;
 pub type CopyImageToImageInfo<'a> = CopyImageToImageInfoEXT<'a>;
 pub type CopyImageToMemoryInfo<'a> = CopyImageToMemoryInfoEXT<'a>;
 pub type CopyMemoryToImageInfo<'a> = CopyMemoryToImageInfoEXT<'a>;
-
-pub type DebugUtilsMessengerEXT = u32;
-
-pub type DescriptorSetLayout = u32;
-
-pub type DescriptorUpdateTemplate = u32;
 pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
 pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
@@ -248,8 +242,6 @@ pub type PipelineRobustnessBufferBehavior = PipelineRobustnessBufferBehaviorEXT;
 pub type PipelineRobustnessCreateInfo<'a> = PipelineRobustnessCreateInfoEXT<'a>;
 pub type PipelineRobustnessImageBehavior = PipelineRobustnessImageBehaviorEXT;
 pub type PipelineVertexInputDivisorStateCreateInfo<'a> = PipelineVertexInputDivisorStateCreateInfoKHR<'a>;
-
-pub type PrivateDataSlot = u32;
 pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
 pub type PushDescriptorSetInfo<'a> = PushDescriptorSetInfoKHR<'a>;
 pub type PushDescriptorSetWithTemplateInfo<'a> = PushDescriptorSetWithTemplateInfoKHR<'a>;
@@ -258,8 +250,6 @@ pub type QueueGlobalPriority = QueueGlobalPriorityKHR;
 pub type RenderingAreaInfo<'a> = RenderingAreaInfoKHR<'a>;
 pub type RenderingAttachmentLocationInfo<'a> = RenderingAttachmentLocationInfoKHR<'a>;
 pub type RenderingInputAttachmentIndexInfo<'a> = RenderingInputAttachmentIndexInfoKHR<'a>;
-
-pub type SamplerYcbcrConversion = u32;
 pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
 pub type SubresourceLayout2<'a> = SubresourceLayout2KHR<'a>;
 pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;

@@ -42,8 +42,14 @@ impl AshSource {
 }
 
 fn declared_types(text: &str) -> impl Iterator<Item = (String, bool)> {
-    let introducers =
-        ["pub struct ", "pub union ", "pub type ", "define_handle!(", "handle_nondispatchable!("];
+    let introducers = [
+        "pub struct ",
+        "pub union ",
+        "pub type ",
+        "define_handle!(",
+        "handle_nondispatchable!(",
+        "handle_nondispatchable ! (",
+    ];
     introducers.into_iter().flat_map(|introducer| text.split(introducer).skip(1)).map(|rest| {
         let rest = rest.trim_start();
         let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());

@@ -62,7 +62,7 @@ fn thunk(api: &Api, command: &CommandDefinition) -> String {
         ("VkResult", Some(out)) => (
             "-> vk::Result".into(),
             "guard_result",
-            format!("{call}.map(|value| {}.write(value))", out.plain_name()),
+            format!("{call}.map(|output| {}.write(output))", out.plain_name()),
         ),
         ("VkResult", None) => ("-> vk::Result".into(), "guard_result", call),
         ("void", Some(out)) => (String::new(), "guard", format!("{}.write({call})", out.plain_name())),

@@ -1,0 +1,57 @@
+//! Pipeline layouts. Each set has tables of its own, so no set's layout depends on another's.
+
+use std::sync::Arc;
+
+use shader::{BindingLayout, MAX_SETS, PUSH_CONSTANT_BYTES};
+
+use super::SetLayout;
+use crate::prelude::*;
+
+pub struct PipelineLayout {
+    pub sets: Vec<Option<Arc<SetLayout>>>,
+    pub for_shaders: Arc<shader::Layout>,
+}
+
+object!(PipelineLayout, vk::PipelineLayout, destroy_pipeline_layout);
+
+/// The table of a set's dynamic buffers.
+pub fn dynamic_table(set: usize) -> usize {
+    MAX_SETS + set
+}
+
+pub fn create_pipeline_layout(
+    _: &Device,
+    info: &Valid<vk::PipelineLayoutCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::PipelineLayout> {
+    let sets: Vec<_> = info.set_layouts().iter().map(|set| Some(set.try_get()?.0.clone())).collect();
+    let ends = info.push_constant_ranges().iter().map(|range| range.offset.saturating_add(range.size));
+    let push_constant_bytes = ends.max().unwrap_or(0);
+    if sets.len() > MAX_SETS || push_constant_bytes as usize > PUSH_CONSTANT_BYTES {
+        return Err(Error::invalid(format_args!(
+            "{} sets and {push_constant_bytes} bytes of push constants are over the limits of {MAX_SETS} and {PUSH_CONSTANT_BYTES}",
+            sets.len()
+        )));
+    }
+    let present = sets.iter().enumerate().filter_map(|(index, set)| Some((index, set.as_deref()?)));
+    let bindings = present.flat_map(|(index, set)| binding_layouts(index, set)).collect();
+    allocator.create(PipelineLayout {
+        for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes }),
+        sets,
+    })
+}
+
+fn binding_layouts(index: usize, set: &SetLayout) -> impl Iterator<Item = (shader::Binding, BindingLayout)> {
+    set.bindings.iter().map(move |binding| {
+        let (table, start) =
+            if binding.is_dynamic() { (dynamic_table(index), 0) } else { (index, set.dynamic_bytes) };
+        let layout = BindingLayout {
+            table: table as u32,
+            offset: (binding.offset - start) as u32,
+            stride: binding.stride as u32,
+            count: binding.count,
+            inline_block: binding.is_inline(),
+        };
+        (shader::Binding { set: index as u32, binding: binding.number }, layout)
+    })
+}

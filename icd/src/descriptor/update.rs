@@ -1,0 +1,105 @@
+//! Writing and copying descriptors, for sets and push descriptors alike.
+
+use shader::BufferDescriptor;
+use vk::DescriptorType as Type;
+
+use super::{Binding, SAMPLER_OFFSET, SetLayout, has_sampler, is_buffer};
+use crate::physical::limits::MAX_BUFFER_RANGE;
+use crate::prelude::*;
+use crate::resource::buffer_range;
+
+/// What the application gives for one element.
+pub enum Value {
+    Image(vk::Sampler, vk::ImageView),
+    Buffer(vk::DescriptorBufferInfo),
+    TexelBuffer(vk::BufferView),
+    InlineByte(u8),
+}
+
+pub fn is_texel_buffer(ty: Type) -> bool {
+    matches!(ty, Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER)
+}
+
+/// The memory of a set.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub layout: &'a SetLayout,
+    pub memory: Span,
+}
+
+impl Target<'_> {
+    pub fn write(self, write: &Valid<vk::WriteDescriptorSet>) {
+        let (ty, start) = (write.descriptor_type, (write.dst_binding, write.dst_array_element));
+        if ty == Type::INLINE_UNIFORM_BLOCK {
+            let bytes = write
+                .next::<vk::WriteDescriptorSetInlineUniformBlock>()
+                .map_or(&[][..], |block| block.data());
+            self.store(ty, start, bytes.iter().copied().map(Value::InlineByte));
+        } else if is_buffer(ty) {
+            self.store(ty, start, write.buffer_info().iter().copied().map(Value::Buffer));
+        } else if is_texel_buffer(ty) {
+            self.store(ty, start, write.texel_buffer_view().iter().copied().map(Value::TexelBuffer));
+        } else {
+            self.store(
+                ty,
+                start,
+                write.image_info().iter().map(|info| Value::Image(info.sampler, info.image_view)),
+            );
+        }
+    }
+
+    /// Stores values from a binding and element on.
+    pub fn store(self, ty: Type, (binding, element): (u32, u32), values: impl Iterator<Item = Value>) {
+        for (value, (binding, element)) in values.zip(self.layout.elements(binding, element)) {
+            self.store_one(ty, binding, element, value);
+        }
+    }
+
+    /// Handles that the type does not use may be stale, so they are not followed.
+    fn store_one(self, ty: Type, binding: &Binding, element: u32, value: Value) {
+        let place = self.element(binding, element);
+        match value {
+            Value::Image(sampler, view) => {
+                if ty != Type::SAMPLER {
+                    place.write(0, view.try_get().map(|view| view.descriptor()).unwrap_or_default());
+                }
+                if has_sampler(ty) && binding.immutable_samplers.is_empty() {
+                    place.write(
+                        SAMPLER_OFFSET,
+                        sampler.try_get().map(|sampler| sampler.0).unwrap_or_default(),
+                    );
+                }
+            }
+            Value::Buffer(info) => {
+                let span = buffer_range(info.buffer, info.offset, info.range.min(MAX_BUFFER_RANGE.into()));
+                place.write(0, BufferDescriptor { address: span.address(), size: span.size() });
+            }
+            Value::TexelBuffer(view) => place.write(0, view.try_get().map(|view| view.0).unwrap_or_default()),
+            Value::InlineByte(byte) => place.write(0, byte),
+        }
+    }
+
+    fn element(self, binding: &Binding, element: u32) -> Span {
+        self.memory.cut(binding.element_offset(element), binding.stride)
+    }
+}
+
+fn copy_descriptors(copy: &vk::CopyDescriptorSet) {
+    let (source, destination) = (copy.src_set.get(), copy.dst_set.get());
+    let (source, destination) = (source.target(), destination.target());
+    let from = source.layout.elements(copy.src_binding, copy.src_array_element);
+    let to = destination.layout.elements(copy.dst_binding, copy.dst_array_element);
+    for (from, (binding, element)) in from.zip(to).take(copy.descriptor_count as usize) {
+        let writable = if binding.immutable_samplers.is_empty() { binding.stride } else { SAMPLER_OFFSET };
+        destination.element(binding, element).cut(0, writable).copy_from(source.element(from.0, from.1));
+    }
+}
+
+pub fn update_descriptor_sets(
+    _: &Device,
+    writes: &[Valid<vk::WriteDescriptorSet>],
+    copies: &[Valid<vk::CopyDescriptorSet>],
+) {
+    writes.iter().for_each(|write| write.dst_set.get().target().write(write));
+    copies.iter().for_each(|copy| copy_descriptors(copy));
+}

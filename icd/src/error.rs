@@ -1,0 +1,106 @@
+//! Failures, and the guards that turn them and panics into a `VkResult` and one message.
+
+use std::any::Any;
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use generated::vk;
+
+/// Any result but `VK_SUCCESS`. One made from a bare code is an ordinary answer, and is not logged.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub code: vk::Result,
+    message: Option<Box<str>>,
+}
+
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+impl Error {
+    #[cold]
+    pub fn new(code: vk::Result, message: impl Display) -> Self {
+        Self { code, message: Some(message.to_string().into()) }
+    }
+
+    /// A request that is outside the API, or outside what the driver advertises.
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(vk::Result::ERROR_UNKNOWN, message)
+    }
+
+    /// A refusal that programs expect and recover from, which `SCORIA_LOG=info` explains.
+    pub fn refusal(code: vk::Result, reason: impl Display) -> Self {
+        log::info!("{reason}");
+        code.into()
+    }
+
+    pub fn from_panic(payload: &(dyn Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        Self::invalid(format_args!("internal error: {}", text.unwrap_or("unknown cause")))
+    }
+
+    /// Says what the failure concerns.
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: self.message.map(|message| format!("{subject}: {message}").into()), ..self }
+    }
+
+    #[cold]
+    pub fn report(&self, context: &str) {
+        if let Some(message) = &self.message {
+            log::error!("{context}: {message}");
+        }
+    }
+}
+
+impl From<vk::Result> for Error {
+    fn from(code: vk::Result) -> Self {
+        Self { code, message: None }
+    }
+}
+
+/// A command that has no result to fail with has panicked, so its work is missing.
+static WORK_WAS_DROPPED: AtomicBool = AtomicBool::new(false);
+
+/// Whether a command has been dropped since the last call. Submitting work then loses the device.
+pub fn take_dropped_work() -> bool {
+    WORK_WAS_DROPPED.load(Ordering::Relaxed) && WORK_WAS_DROPPED.swap(false, Ordering::Relaxed)
+}
+
+#[inline]
+pub fn guard<T: Default>(command: &str, body: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| {
+        Error::from_panic(&*payload).report(command);
+        WORK_WAS_DROPPED.store(true, Ordering::Relaxed);
+        T::default()
+    })
+}
+
+#[inline]
+pub fn guard_result(command: &str, body: impl FnOnce() -> Result) -> vk::Result {
+    match catch_panic(body) {
+        Ok(()) => vk::Result::SUCCESS,
+        Err(error) => {
+            error.report(command);
+            error.code
+        }
+    }
+}
+
+#[inline]
+pub fn catch_panic<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Error::from_panic(&*payload)))
+}
+
+impl From<shader::Error> for Error {
+    fn from(error: shader::Error) -> Self {
+        match error {
+            shader::Error::OutOfMemory(_) => Self::new(vk::Result::ERROR_OUT_OF_HOST_MEMORY, error),
+            _ => Self::invalid(error),
+        }
+    }
+}
+
+impl From<rasterizer::Error> for Error {
+    fn from(error: rasterizer::Error) -> Self {
+        Self::invalid(error)
+    }
+}

@@ -1,0 +1,46 @@
+//! Prints messages on standard error, and passes them to the application's debug messengers.
+
+use std::io::Write;
+use std::sync::Once;
+
+use log::{Level, Log, Metadata, Record};
+
+use crate::debug_utils;
+use crate::settings::SETTINGS;
+
+struct Logger;
+
+impl Log for Logger {
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        metadata.level() <= SETTINGS.log
+    }
+
+    fn log(&self, record: &Record) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
+        let label = match record.level() {
+            Level::Error => "error",
+            Level::Warn => "warning",
+            Level::Info => "info",
+            Level::Debug | Level::Trace => "debug",
+        };
+        let message = record.args().to_string();
+        // One write keeps the lines of several threads apart. There is nowhere to report its failure.
+        let _ = std::io::stderr().write_all(format!("scoria: {label}: {message}\n").as_bytes());
+        debug_utils::forward(record.level(), &message);
+    }
+
+    fn flush(&self) {}
+}
+
+/// Starts logging, unless a program that links the driver statically has a logger of its own.
+pub fn start() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        if log::set_logger(&Logger).is_ok() {
+            log::set_max_level(SETTINGS.log);
+        }
+        SETTINGS.complaints.iter().for_each(|complaint| log::warn!("{complaint}"));
+    });
+}

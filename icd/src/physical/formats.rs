@@ -1,0 +1,231 @@
+//! Format and image format queries, answered from the table in `texel`.
+
+use texel::{Capabilities, Format};
+use vk::{FormatFeatureFlags2 as Feature, ImageCreateFlags as Create, ImageUsageFlags as Usage};
+
+use super::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MAX_VOLUME_SIZE, SAMPLE_COUNTS};
+use super::{PhysicalDevice, external_memory};
+use crate::prelude::*;
+
+pub fn known_format(format: vk::Format) -> Option<Format> {
+    Format::from_vk(format.as_raw() as u32)
+}
+
+/// The format of an object that is being made.
+pub fn required_format(format: vk::Format) -> Result<Format> {
+    let unsupported = || format!("the format {format:?} is not supported");
+    known_format(format).ok_or_else(|| Error::new(vk::Result::ERROR_FORMAT_NOT_SUPPORTED, unsupported()))
+}
+
+fn capabilities(format: vk::Format) -> Capabilities {
+    known_format(format).map(Format::capabilities).unwrap_or_default()
+}
+
+fn features_where<const N: usize>(rows: [(bool, Feature); N]) -> Feature {
+    rows.into_iter().filter(|(holds, _)| *holds).fold(Feature::empty(), |all, (_, features)| all | features)
+}
+
+const WITHOUT_FORMAT: Feature = Feature::from_raw(
+    Feature::STORAGE_READ_WITHOUT_FORMAT.as_raw() | Feature::STORAGE_WRITE_WITHOUT_FORMAT.as_raw(),
+);
+
+fn image_features(can: Capabilities, tiling: vk::ImageTiling) -> Feature {
+    let tiles =
+        tiling == vk::ImageTiling::OPTIMAL || (tiling == vk::ImageTiling::LINEAR && can.linear_tiling);
+    if !can.image || !tiles {
+        return Feature::empty();
+    }
+    let copies = Feature::TRANSFER_SRC | Feature::TRANSFER_DST | Feature::HOST_IMAGE_TRANSFER_EXT;
+    let ycbcr = Feature::MIDPOINT_CHROMA_SAMPLES
+        | Feature::COSITED_CHROMA_SAMPLES
+        | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER
+        | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_SEPARATE_RECONSTRUCTION_FILTER
+        | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_CHROMA_RECONSTRUCTION_EXPLICIT_FORCEABLE;
+    features_where([
+        (true, Feature::SAMPLED_IMAGE | copies),
+        (can.filter, Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+        (can.filter && !can.ycbcr, Feature::SAMPLED_IMAGE_FILTER_MINMAX),
+        (can.depth_compare, Feature::SAMPLED_IMAGE_DEPTH_COMPARISON),
+        (can.storage, Feature::STORAGE_IMAGE | WITHOUT_FORMAT),
+        (can.atomic, Feature::STORAGE_IMAGE_ATOMIC),
+        (can.color_attachment, Feature::COLOR_ATTACHMENT),
+        (can.blend, Feature::COLOR_ATTACHMENT_BLEND),
+        (can.depth_stencil_attachment, Feature::DEPTH_STENCIL_ATTACHMENT),
+        (can.blit_source, Feature::BLIT_SRC),
+        (can.blit_destination, Feature::BLIT_DST),
+        (can.ycbcr, ycbcr),
+        (can.disjoint, Feature::DISJOINT),
+    ])
+}
+
+fn buffer_features(can: Capabilities) -> Feature {
+    features_where([
+        (can.uniform_texel_buffer, Feature::UNIFORM_TEXEL_BUFFER),
+        (can.storage, Feature::STORAGE_TEXEL_BUFFER | WITHOUT_FORMAT),
+        (can.atomic, Feature::STORAGE_TEXEL_BUFFER_ATOMIC),
+        (can.vertex, Feature::VERTEX_BUFFER),
+    ])
+}
+
+/// Of linear images, optimal images and buffers.
+fn all_features(format: vk::Format) -> [Feature; 3] {
+    let can = capabilities(format);
+    [
+        image_features(can, vk::ImageTiling::LINEAR),
+        image_features(can, vk::ImageTiling::OPTIMAL),
+        buffer_features(can),
+    ]
+}
+
+pub fn get_physical_device_format_properties(_: &PhysicalDevice, format: vk::Format) -> vk::FormatProperties {
+    let narrow = |features: Feature| vk::FormatFeatureFlags::from_raw(features.as_raw() as u32 & 0x7fff_ffff);
+    let [linear_tiling_features, optimal_tiling_features, buffer_features] = all_features(format).map(narrow);
+    vk::FormatProperties { linear_tiling_features, optimal_tiling_features, buffer_features }
+}
+
+pub fn get_physical_device_format_properties2(
+    physical: &PhysicalDevice,
+    format: vk::Format,
+    out: &mut Valid<vk::FormatProperties2>,
+) {
+    out.format_properties = get_physical_device_format_properties(physical, format);
+    if let Some(out) = out.next_mut::<vk::FormatProperties3>() {
+        [out.linear_tiling_features, out.optimal_tiling_features, out.buffer_features] = all_features(format);
+    }
+}
+
+fn supports_usage(features: Feature, usage: Usage) -> bool {
+    let attachment = Feature::COLOR_ATTACHMENT | Feature::DEPTH_STENCIL_ATTACHMENT;
+    let needs = [
+        (Usage::SAMPLED, Feature::SAMPLED_IMAGE),
+        (Usage::STORAGE, Feature::STORAGE_IMAGE),
+        (Usage::COLOR_ATTACHMENT, Feature::COLOR_ATTACHMENT),
+        (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
+        (Usage::INPUT_ATTACHMENT, attachment),
+    ];
+    needs.into_iter().all(|(used, needed)| !usage.contains(used) || features.intersects(needed))
+}
+
+/// The features of all the formats that views of an image may have.
+fn view_features(format: Format, flags: Create, tiling: vk::ImageTiling) -> Feature {
+    let info = format.info();
+    let viewable = |view: &&Format| {
+        let plain = view.info().block == [1, 1] && !view.has_depth() && !view.has_stencil();
+        let same_texels = !format.is_compressed() || flags.contains(Create::BLOCK_TEXEL_VIEW_COMPATIBLE);
+        let colour = !format.has_depth() && !format.has_stencil() && info.kind != texel::Kind::Interleaved422;
+        **view == format
+            || (plain
+                && colour
+                && same_texels
+                && format.planes().any(|plane| plane.format.bytes() == view.bytes()))
+    };
+    Format::ALL
+        .iter()
+        .filter(viewable)
+        .fold(Feature::empty(), |all, view| all | image_features(view.capabilities(), tiling))
+}
+
+pub fn get_physical_device_image_format_properties(
+    _: &PhysicalDevice,
+    requested: vk::Format,
+    shape: vk::ImageType,
+    tiling: vk::ImageTiling,
+    usage: Usage,
+    flags: Create,
+) -> Result<vk::ImageFormatProperties> {
+    let refuse = |why: &str| {
+        let reason = format_args!(
+            "a {shape:?} {tiling:?} image of {requested:?} for {usage:?} is not supported: {why}"
+        );
+        Error::refusal(vk::Result::ERROR_FORMAT_NOT_SUPPORTED, reason)
+    };
+    let features = image_features(capabilities(requested), tiling);
+    let format =
+        known_format(requested).filter(|_| !features.is_empty()).ok_or_else(|| refuse("no such format"))?;
+    let usable =
+        if flags.contains(Create::EXTENDED_USAGE) { view_features(format, flags, tiling) } else { features };
+    if !supports_usage(usable, usage) {
+        return Err(refuse("the format does not allow that usage"));
+    }
+    if flags.intersects(
+        Create::SPARSE_BINDING | Create::SPARSE_RESIDENCY | Create::SPARSE_ALIASED | Create::PROTECTED,
+    ) {
+        return Err(refuse("there are no sparse or protected images"));
+    }
+    let ycbcr = format.needs_ycbcr_conversion();
+    let (size, layers) = match shape {
+        vk::ImageType::TYPE_2D => ([MAX_IMAGE_SIZE, MAX_IMAGE_SIZE, 1], MAX_LAYERS),
+        _ if ycbcr => return Err(refuse("Y'CbCr images have two dimensions")),
+        vk::ImageType::TYPE_1D => ([MAX_IMAGE_SIZE, 1, 1], MAX_LAYERS),
+        _ => ([MAX_VOLUME_SIZE; 3], 1),
+    };
+    let multisampled = shape == vk::ImageType::TYPE_2D
+        && tiling == vk::ImageTiling::OPTIMAL
+        && !flags.contains(Create::CUBE_COMPATIBLE)
+        && features.intersects(Feature::COLOR_ATTACHMENT | Feature::DEPTH_STENCIL_ATTACHMENT);
+    Ok(vk::ImageFormatProperties {
+        max_extent: vk::Extent3D { width: size[0], height: size[1], depth: size[2] },
+        max_mip_levels: if ycbcr { 1 } else { size[0].ilog2() + 1 },
+        max_array_layers: layers,
+        sample_counts: if multisampled { SAMPLE_COUNTS } else { vk::SampleCountFlags::TYPE_1 },
+        max_resource_size: texel::MAX_IMAGE_BYTES,
+    })
+}
+
+pub fn get_physical_device_image_format_properties2(
+    physical: &PhysicalDevice,
+    info: &Valid<vk::PhysicalDeviceImageFormatInfo2>,
+    out: &mut Valid<vk::ImageFormatProperties2>,
+) -> Result {
+    out.image_format_properties = Default::default();
+    if let Some(out) = out.next_mut::<vk::HostImageCopyDevicePerformanceQuery>() {
+        (out.optimal_device_access, out.identical_memory_layout) = (vk::TRUE, vk::TRUE);
+    }
+    if let Some(out) = out.next_mut::<vk::SamplerYcbcrConversionImageFormatProperties>() {
+        out.combined_image_sampler_descriptor_count = 1;
+    }
+    let kind = info.next::<vk::PhysicalDeviceExternalImageFormatInfo>().map(|external| external.handle_type);
+    if let Some(kind) = kind.filter(|kind| !kind.is_empty()) {
+        let refusal = || {
+            Error::refusal(
+                vk::Result::ERROR_FORMAT_NOT_SUPPORTED,
+                format_args!("images cannot be shared as {kind:?}"),
+            )
+        };
+        let properties = external_memory(kind).ok_or_else(refusal)?;
+        if let Some(out) = out.next_mut::<vk::ExternalImageFormatProperties>() {
+            out.external_memory_properties = properties;
+        }
+    }
+    let stencil = info.next::<vk::ImageStencilUsageCreateInfo>().map(|stencil| stencil.stencil_usage);
+    let usage = info.usage | stencil.unwrap_or_default();
+    out.image_format_properties = get_physical_device_image_format_properties(
+        physical,
+        info.format,
+        info.ty,
+        info.tiling,
+        usage,
+        info.flags,
+    )?;
+    Ok(())
+}
+
+pub fn get_physical_device_sparse_image_format_properties(
+    _: &PhysicalDevice,
+    _: vk::Format,
+    _: vk::ImageType,
+    _: vk::SampleCountFlags,
+    _: Usage,
+    _: vk::ImageTiling,
+    out: Enumeration<vk::SparseImageFormatProperties>,
+) {
+    out.fill([]).ok();
+}
+
+pub fn get_physical_device_sparse_image_format_properties2(
+    _: &PhysicalDevice,
+    _: &Valid<vk::PhysicalDeviceSparseImageFormatInfo2>,
+    out: Enumeration<Valid<vk::SparseImageFormatProperties2>>,
+) {
+    out.fill([]).ok();
+}

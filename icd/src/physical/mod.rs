@@ -1,0 +1,151 @@
+//! The physical device: what it is, and what it can do.
+
+mod formats;
+pub mod heap;
+pub mod limits;
+mod properties;
+
+use std::ffi::CStr;
+
+pub use formats::*;
+use generated::Extensions;
+pub use properties::*;
+
+use crate::prelude::*;
+
+/// Queues take turns on the same workers.
+pub const QUEUE_COUNT: u32 = 8;
+
+/// It carries what a device inherits from the instance.
+pub struct PhysicalDevice {
+    pub api_version: u32,
+    pub extensions: Extensions,
+}
+
+object!(PhysicalDevice, vk::PhysicalDevice);
+
+pub fn enumerate_device_extension_properties(
+    _: &PhysicalDevice,
+    layer: Option<&CStr>,
+    out: Enumeration<vk::ExtensionProperties>,
+) -> Result {
+    crate::instance::list_extensions(layer, false, out)
+}
+
+pub fn enumerate_device_layer_properties(
+    _: &PhysicalDevice,
+    out: Enumeration<vk::LayerProperties>,
+) -> Result {
+    Ok(out.fill([])?)
+}
+
+pub fn get_physical_device_tool_properties(
+    _: &PhysicalDevice,
+    out: Enumeration<Valid<vk::PhysicalDeviceToolProperties>>,
+) -> Result {
+    Ok(out.fill([])?)
+}
+
+pub fn get_physical_device_features(_: &PhysicalDevice) -> vk::PhysicalDeviceFeatures {
+    generated::core_features()
+}
+
+pub fn get_physical_device_features2(_: &PhysicalDevice, out: &mut Valid<vk::PhysicalDeviceFeatures2>) {
+    generated::fill_features(out);
+}
+
+fn queue_family() -> vk::QueueFamilyProperties {
+    vk::QueueFamilyProperties {
+        queue_flags: vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER,
+        queue_count: QUEUE_COUNT,
+        timestamp_valid_bits: 64,
+        min_image_transfer_granularity: vk::Extent3D { width: 1, height: 1, depth: 1 },
+    }
+}
+
+pub fn get_physical_device_queue_family_properties(
+    _: &PhysicalDevice,
+    out: Enumeration<vk::QueueFamilyProperties>,
+) {
+    out.fill([queue_family()]).ok();
+}
+
+pub fn get_physical_device_queue_family_properties2(
+    _: &PhysicalDevice,
+    out: Enumeration<Valid<vk::QueueFamilyProperties2>>,
+) {
+    let write = |out: &mut Valid<vk::QueueFamilyProperties2>, family| {
+        out.queue_family_properties = family;
+        if let Some(global) = out.next_mut::<vk::QueueFamilyGlobalPriorityProperties>() {
+            use vk::QueueGlobalPriorityKHR as Priority;
+            // A priority is a hint, so each can be granted.
+            let priorities = [Priority::LOW, Priority::MEDIUM, Priority::HIGH, Priority::REALTIME];
+            global.priority_count = priorities.len() as u32;
+            global.priorities[..priorities.len()].copy_from_slice(&priorities);
+        }
+    };
+    out.fill_with([queue_family()], write).ok();
+}
+
+pub fn get_physical_device_memory_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceMemoryProperties {
+    use vk::MemoryPropertyFlags as Flags;
+    let property_flags =
+        Flags::DEVICE_LOCAL | Flags::HOST_VISIBLE | Flags::HOST_COHERENT | Flags::HOST_CACHED;
+    vk::PhysicalDeviceMemoryProperties::default()
+        .memory_types(&[vk::MemoryType { property_flags, heap_index: 0 }])
+        .memory_heaps(&[vk::MemoryHeap { size: heap::size(), flags: vk::MemoryHeapFlags::DEVICE_LOCAL }])
+}
+
+pub fn get_physical_device_memory_properties2(
+    physical: &PhysicalDevice,
+    out: &mut Valid<vk::PhysicalDeviceMemoryProperties2>,
+) {
+    out.memory_properties = get_physical_device_memory_properties(physical);
+    if let Some(budget) = out.next_mut::<vk::PhysicalDeviceMemoryBudgetPropertiesEXT>() {
+        (budget.heap_budget, budget.heap_usage) = Default::default();
+        (budget.heap_budget[0], budget.heap_usage[0]) = (heap::size(), heap::usage());
+    }
+}
+
+/// How memory of a handle type can be shared, if it can.
+pub fn external_memory(kind: vk::ExternalMemoryHandleTypeFlags) -> Option<vk::ExternalMemoryProperties> {
+    use vk::{ExternalMemoryFeatureFlags as Can, ExternalMemoryHandleTypeFlags as Kind};
+    let (external_memory_features, export_from_imported_handle_types) = match kind {
+        Kind::OPAQUE_FD => (Can::IMPORTABLE | Can::EXPORTABLE, kind),
+        Kind::HOST_ALLOCATION_EXT | Kind::HOST_MAPPED_FOREIGN_MEMORY_EXT => (Can::IMPORTABLE, Kind::empty()),
+        _ => return None,
+    };
+    Some(vk::ExternalMemoryProperties {
+        external_memory_features,
+        export_from_imported_handle_types,
+        compatible_handle_types: kind,
+    })
+}
+
+pub fn get_physical_device_external_buffer_properties(
+    _: &PhysicalDevice,
+    info: &Valid<vk::PhysicalDeviceExternalBufferInfo>,
+    out: &mut Valid<vk::ExternalBufferProperties>,
+) {
+    let unshared = vk::ExternalMemoryProperties::default().compatible_handle_types(info.handle_type);
+    out.external_memory_properties =
+        external_memory(info.handle_type).filter(|_| info.flags.is_empty()).unwrap_or(unshared);
+}
+
+pub fn get_physical_device_external_fence_properties(
+    _: &PhysicalDevice,
+    _: &Valid<vk::PhysicalDeviceExternalFenceInfo>,
+    out: &mut Valid<vk::ExternalFenceProperties>,
+) {
+    (out.export_from_imported_handle_types, out.compatible_handle_types, out.external_fence_features) =
+        Default::default();
+}
+
+pub fn get_physical_device_external_semaphore_properties(
+    _: &PhysicalDevice,
+    _: &Valid<vk::PhysicalDeviceExternalSemaphoreInfo>,
+    out: &mut Valid<vk::ExternalSemaphoreProperties>,
+) {
+    (out.export_from_imported_handle_types, out.compatible_handle_types, out.external_semaphore_features) =
+        Default::default();
+}

@@ -1,0 +1,229 @@
+//! The device's identity, and its properties beyond Vulkan 1.0.
+
+use std::cell::Cell;
+
+use generated::Properties;
+use vk::{ImageLayout as Layout, ResolveModeFlags as Resolve, ShaderStageFlags as Stages};
+
+use super::limits::*;
+use super::{PhysicalDevice, heap};
+use crate::instance::padded;
+use crate::prelude::*;
+
+const NAME: &[u8] = b"Scoria";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const SUBGROUP_SIZE: u32 = jit::LANES as u32;
+
+/// Khronos has assigned the driver no vendor id, and it borrows nobody's.
+pub const VENDOR_ID: u32 = 0;
+pub const DEVICE_ID: u32 = 0;
+
+/// Images are laid out alike in every layout, so the host can copy in any of them.
+const HOST_COPY_LAYOUTS: &[Layout] = &[
+    Layout::GENERAL,
+    Layout::COLOR_ATTACHMENT_OPTIMAL,
+    Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+    Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+    Layout::SHADER_READ_ONLY_OPTIMAL,
+    Layout::TRANSFER_SRC_OPTIMAL,
+    Layout::TRANSFER_DST_OPTIMAL,
+    Layout::DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
+    Layout::DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL,
+    Layout::DEPTH_ATTACHMENT_OPTIMAL,
+    Layout::DEPTH_READ_ONLY_OPTIMAL,
+    Layout::STENCIL_ATTACHMENT_OPTIMAL,
+    Layout::STENCIL_READ_ONLY_OPTIMAL,
+    Layout::READ_ONLY_OPTIMAL,
+    Layout::ATTACHMENT_OPTIMAL,
+    Layout::RENDERING_LOCAL_READ_KHR,
+];
+
+/// Changes with each release, as the layout of images and of caches may.
+pub fn release_uuid() -> [u8; vk::UUID_SIZE] {
+    padded(&[NAME, b" ", VERSION.as_bytes()].concat()).map(|character| character as u8)
+}
+
+pub fn get_physical_device_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceProperties {
+    let mut numbers = VERSION.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
+    let [major, minor, patch] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
+    vk::PhysicalDeviceProperties {
+        api_version: generated::API_VERSION,
+        driver_version: vk::make_api_version(0, major, minor, patch),
+        vendor_id: VENDOR_ID,
+        device_id: DEVICE_ID,
+        device_type: vk::PhysicalDeviceType::CPU,
+        device_name: padded(NAME),
+        pipeline_cache_uuid: release_uuid(),
+        limits: LIMITS,
+        sparse_properties: Default::default(),
+    }
+}
+
+pub fn get_physical_device_properties2(
+    physical: &PhysicalDevice,
+    out: &mut Valid<vk::PhysicalDeviceProperties2>,
+) {
+    out.properties = get_physical_device_properties(physical);
+    properties().fill(out);
+    if let Some(out) = out.next_mut::<vk::PhysicalDeviceHostImageCopyProperties>() {
+        out.copy_src_layout_count = list_layouts(out.p_copy_src_layouts.is_null(), out.copy_src_layouts());
+        out.copy_dst_layout_count = list_layouts(out.p_copy_dst_layouts.is_null(), out.copy_dst_layouts());
+    }
+    if let Some(out) = out.next_mut::<vk::PhysicalDeviceVulkan14Properties>() {
+        out.copy_src_layout_count = list_layouts(out.p_copy_src_layouts.is_null(), out.copy_src_layouts());
+        out.copy_dst_layout_count = list_layouts(out.p_copy_dst_layouts.is_null(), out.copy_dst_layouts());
+    }
+    if let Some(out) = out.next_mut::<vk::PhysicalDeviceLayeredApiPropertiesListKHR>() {
+        out.layered_api_count = 0;
+    }
+}
+
+fn list_layouts(count_only: bool, out: &[Cell<Layout>]) -> u32 {
+    let written = out.iter().zip(HOST_COPY_LAYOUTS).map(|(out, &layout)| out.set(layout)).count();
+    (if count_only { HOST_COPY_LAYOUTS.len() } else { written }) as u32
+}
+
+/// Whatever is not named here is zero or false, the driver id and the conformance version included.
+fn properties() -> Properties {
+    use vk::SubgroupFeatureFlags as Op;
+    let stages = Stages::ALL_GRAPHICS | Stages::COMPUTE;
+    let operations = Op::BASIC
+        | Op::VOTE
+        | Op::ARITHMETIC
+        | Op::BALLOT
+        | Op::SHUFFLE
+        | Op::SHUFFLE_RELATIVE
+        | Op::CLUSTERED
+        | Op::QUAD
+        | Op::ROTATE_KHR
+        | Op::ROTATE_CLUSTERED_KHR;
+    let robust_buffers = vk::PipelineRobustnessBufferBehavior::ROBUST_BUFFER_ACCESS_2;
+    Properties {
+        driver_name: padded(NAME),
+        driver_info: padded(VERSION.as_bytes()),
+        driver_uuid: release_uuid(),
+        device_uuid: *b"Scoria processor",
+
+        // Memory and images
+        max_memory_allocation_size: heap::size().max(1 << 30),
+        max_buffer_size: MAX_BUFFER_SIZE,
+        min_imported_host_pointer_alignment: heap::page_size(),
+        storage_texel_buffer_offset_alignment_bytes: OFFSET_ALIGNMENT,
+        storage_texel_buffer_offset_single_texel_alignment: true,
+        uniform_texel_buffer_offset_alignment_bytes: OFFSET_ALIGNMENT,
+        uniform_texel_buffer_offset_single_texel_alignment: true,
+        optimal_tiling_layout_uuid: release_uuid(),
+        identical_memory_type_requirements: true,
+        block_texel_view_compatible_multiple_layers: true,
+        depth_stencil_swizzle_one_support: true,
+        filter_minmax_image_component_mapping: true,
+        filter_minmax_single_component_formats: true,
+
+        // Descriptors
+        max_per_set_descriptors: MAX_DESCRIPTORS,
+        max_push_descriptors: 32,
+        max_combined_image_sampler_descriptor_count: 1,
+        max_update_after_bind_descriptors_in_all_pools: u32::MAX,
+        max_per_stage_update_after_bind_resources: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_samplers: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_uniform_buffers: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_storage_buffers: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_sampled_images: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_storage_images: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_input_attachments: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_samplers: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_uniform_buffers: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_uniform_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_storage_buffers: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_storage_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_sampled_images: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_storage_images: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_input_attachments: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_total_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_total_storage_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_total_uniform_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_total_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_total_storage_buffers_dynamic: MAX_DESCRIPTORS,
+        max_descriptor_set_total_uniform_buffers_dynamic: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_inline_uniform_blocks: MAX_INLINE_BLOCKS,
+        max_per_stage_descriptor_update_after_bind_inline_uniform_blocks: MAX_INLINE_BLOCKS,
+        max_descriptor_set_inline_uniform_blocks: MAX_INLINE_BLOCKS,
+        max_descriptor_set_update_after_bind_inline_uniform_blocks: MAX_INLINE_BLOCKS,
+        max_inline_uniform_block_size: MAX_INLINE_BLOCK_SIZE,
+        max_inline_uniform_total_size: MAX_INLINE_BLOCKS * MAX_INLINE_BLOCK_SIZE,
+
+        // Robustness, which is always on
+        robust_buffer_access_update_after_bind: true,
+        robust_storage_buffer_access_size_alignment: 4,
+        robust_uniform_buffer_access_size_alignment: OFFSET_ALIGNMENT,
+        default_robustness_storage_buffers: robust_buffers,
+        default_robustness_uniform_buffers: robust_buffers,
+        default_robustness_vertex_inputs: robust_buffers,
+        default_robustness_images: vk::PipelineRobustnessImageBehavior::ROBUST_IMAGE_ACCESS_2,
+
+        // Shaders
+        subgroup_size: SUBGROUP_SIZE,
+        min_subgroup_size: SUBGROUP_SIZE,
+        max_subgroup_size: SUBGROUP_SIZE,
+        max_compute_workgroup_subgroups: LIMITS.max_compute_work_group_invocations / SUBGROUP_SIZE,
+        required_subgroup_size_stages: stages,
+        subgroup_supported_stages: stages,
+        supported_stages: stages,
+        subgroup_supported_operations: operations,
+        supported_operations: operations,
+        subgroup_quad_operations_in_all_stages: true,
+        quad_operations_in_all_stages: true,
+        denorm_behavior_independence: vk::ShaderFloatControlsIndependence::ALL,
+        rounding_mode_independence: vk::ShaderFloatControlsIndependence::ALL,
+        shader_signed_zero_inf_nan_preserve_float16: true,
+        shader_signed_zero_inf_nan_preserve_float32: true,
+        shader_signed_zero_inf_nan_preserve_float64: true,
+        shader_denorm_preserve_float16: true,
+        shader_denorm_preserve_float32: true,
+        shader_denorm_preserve_float64: true,
+        shader_rounding_mode_rte_float16: true,
+        shader_rounding_mode_rte_float32: true,
+        shader_rounding_mode_rte_float64: true,
+
+        // Drawing
+        point_clipping_behavior: vk::PointClippingBehavior::ALL_CLIP_PLANES,
+        line_sub_pixel_precision_bits: rasterizer::SUBPIXEL_BITS,
+        max_multiview_view_count: 32,
+        max_multiview_instance_index: u32::MAX,
+        max_vertex_attrib_divisor: u32::MAX,
+        max_multi_draw_count: u32::MAX,
+        framebuffer_integer_color_sample_counts: SAMPLE_COUNTS,
+        supported_depth_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::AVERAGE | Resolve::MIN | Resolve::MAX,
+        supported_stencil_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::MIN | Resolve::MAX,
+        independent_resolve: true,
+        independent_resolve_none: true,
+        supports_non_zero_first_instance: true,
+        polygon_mode_point_size: true,
+        provoking_vertex_mode_per_pipeline: true,
+        dynamic_primitive_topology_unrestricted: true,
+        dynamic_rendering_local_read_depth_stencil_attachments: true,
+        dynamic_rendering_local_read_multisampled_attachments: true,
+        separate_depth_stencil_attachment_access: true,
+        early_fragment_multisample_coverage_after_sample_counting: true,
+        early_fragment_sample_mask_test_before_sample_counting: true,
+        graphics_pipeline_library_fast_linking: true,
+        graphics_pipeline_library_independent_interpolation_decoration: true,
+
+        // Transform feedback
+        max_transform_feedback_streams: rasterizer::MAX_STREAMS as u32,
+        max_transform_feedback_buffers: rasterizer::MAX_STREAMS as u32,
+        max_transform_feedback_buffer_size: u32::MAX.into(),
+        max_transform_feedback_stream_data_size: 512,
+        max_transform_feedback_buffer_data_size: 512,
+        max_transform_feedback_buffer_data_stride: 2048,
+        transform_feedback_queries: true,
+        transform_feedback_draw: true,
+        transform_feedback_rasterization_stream_select: true,
+        transform_feedback_preserves_triangle_fan_provoking_vertex: true,
+
+        // Queues
+        max_timeline_semaphore_value_difference: u64::MAX,
+        max_command_buffer_nesting_level: u32::MAX,
+        ..Properties::ZERO
+    }
+}

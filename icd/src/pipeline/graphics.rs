@@ -1,0 +1,77 @@
+//! Graphics pipelines and their libraries. A whole pipeline is a library that has every part.
+
+use std::sync::Arc;
+
+use rasterizer::{Program, Stages};
+use shader::{Engine, Stage, StageKind};
+use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags};
+
+use super::state::StaticState;
+use super::{Pipeline, PipelineKind, compile_stage, stage_kind, static_state};
+use crate::prelude::*;
+
+const ALL_PARTS: Part = Part::from_raw(0b1111);
+
+#[derive(Default)]
+pub struct GraphicsPipeline {
+    pub state: StaticState,
+    stages: Vec<(StageKind, Arc<Stage>)>,
+    /// A library has none.
+    pub program: Option<Program>,
+}
+
+impl GraphicsPipeline {
+    fn link(&self) -> Result<Program> {
+        let stage =
+            |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
+        Ok(Program::new(Stages {
+            vertex: stage(StageKind::Vertex)
+                .ok_or_else(|| Error::invalid("the pipeline has no vertex stage"))?,
+            control: stage(StageKind::TessellationControl),
+            evaluation: stage(StageKind::TessellationEvaluation),
+            geometry: stage(StageKind::Geometry),
+            fragment: stage(StageKind::Fragment),
+        })?)
+    }
+}
+
+pub fn graphics_pipeline(
+    engine: &Engine,
+    info: &Valid<vk::GraphicsPipelineCreateInfo>,
+    flags: Flags,
+) -> Result<Pipeline> {
+    let libraries = info.next::<vk::PipelineLibraryCreateInfoKHR>().map_or(&[][..], |list| list.libraries());
+    let is_library = flags.contains(Flags::LIBRARY);
+    let own_parts = match info.next::<vk::GraphicsPipelineLibraryCreateInfoEXT>() {
+        Some(library) => library.flags,
+        None if is_library || !libraries.is_empty() => Part::empty(),
+        None => ALL_PARTS,
+    };
+
+    let (mut pipeline, mut push_constant_bytes) = (GraphicsPipeline::default(), 0);
+    for library in libraries.iter().map(|library| library.get()) {
+        if let PipelineKind::Graphics(graphics) = &library.kind {
+            pipeline.state.merge(&graphics.state);
+            pipeline.stages.extend_from_slice(&graphics.stages);
+            push_constant_bytes = library.push_constant_bytes.max(push_constant_bytes);
+        }
+    }
+    let discards = pipeline.state.values.draw.rasterization.discard;
+    pipeline.state.merge(&static_state::read(info, own_parts, discards)?);
+
+    let has_stages = own_parts.intersects(Part::PRE_RASTERIZATION_SHADERS | Part::FRAGMENT_SHADER);
+    for stage in if has_stages { info.stages() } else { &[] } {
+        let kind = stage_kind(stage.stage)?;
+        let part =
+            if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
+        if own_parts.contains(part) {
+            let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
+            pipeline.stages.push((kind, Arc::new(compile_stage(engine, stage, &layout)?)));
+            push_constant_bytes = layout.push_constant_bytes.max(push_constant_bytes);
+        }
+    }
+    if !is_library {
+        pipeline.program = Some(pipeline.link()?);
+    }
+    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), push_constant_bytes })
+}

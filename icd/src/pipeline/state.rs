@@ -1,0 +1,133 @@
+//! Graphics state. A pipeline's static state is dynamic state that binding it sets.
+
+use generated::vk::{self, DynamicState, GraphicsPipelineLibraryFlagsEXT as Part};
+use rasterizer::{ColorTarget, MAX_VERTEX_INPUTS, MAX_VIEWPORTS};
+
+#[derive(Clone, Default)]
+pub struct GraphicsState {
+    pub draw: rasterizer::State,
+    /// Unless this is set, depth is clipped when it is not clamped.
+    pub depth_clip: Option<bool>,
+    pub viewport_count: usize,
+    pub viewports: [vk::Viewport; MAX_VIEWPORTS],
+    pub scissors: [vk::Rect2D; MAX_VIEWPORTS],
+    pub strides: [u32; MAX_VERTEX_INPUTS],
+}
+
+/// State that is static or dynamic as a whole.
+struct Piece {
+    part: Part,
+    /// Any one of these makes it dynamic.
+    dynamic: &'static [DynamicState],
+    copy: fn(&mut GraphicsState, &GraphicsState),
+}
+
+/// Each row is `dynamic states: fields;` or `dynamic states: { copying function };`.
+macro_rules! pieces {
+    ($($part:ident { $($($dynamic:ident)|*: $how:tt;)* })*) => {
+        &[$($(Piece { part: Part::$part, dynamic: &[$(DynamicState::$dynamic),*], copy: pieces!($how) },)*)*]
+    };
+    (($($($field:ident).+),+)) => {
+        |to, from| { $(to.$($field).+.clone_from(&from.$($field).+);)+ }
+    };
+    ({ $copy:expr }) => {
+        $copy
+    };
+}
+
+const PIECES: &[Piece] = pieces! {
+    VERTEX_INPUT_INTERFACE {
+        VERTEX_INPUT_EXT: (draw.vertex_input);
+        VERTEX_INPUT_EXT | VERTEX_INPUT_BINDING_STRIDE: (strides);
+        PRIMITIVE_TOPOLOGY: (draw.assembly.topology);
+        PRIMITIVE_RESTART_ENABLE: (draw.assembly.primitive_restart);
+    }
+    PRE_RASTERIZATION_SHADERS {
+        VIEWPORT_WITH_COUNT: (viewport_count);
+        VIEWPORT | VIEWPORT_WITH_COUNT: (viewports);
+        SCISSOR | SCISSOR_WITH_COUNT: (scissors);
+        PATCH_CONTROL_POINTS_EXT: (draw.tessellation.patch_control_points);
+        TESSELLATION_DOMAIN_ORIGIN_EXT: (draw.tessellation.lower_left_origin);
+        PROVOKING_VERTEX_MODE_EXT: (draw.assembly.provoking_vertex);
+        RASTERIZER_DISCARD_ENABLE: (draw.rasterization.discard);
+        RASTERIZATION_STREAM_EXT: (draw.rasterization.stream);
+        POLYGON_MODE_EXT: (draw.rasterization.polygon_mode);
+        CULL_MODE: (draw.rasterization.cull_front, draw.rasterization.cull_back);
+        FRONT_FACE: (draw.rasterization.front_is_clockwise);
+        DEPTH_CLAMP_ENABLE_EXT: (draw.rasterization.depth_clamp);
+        DEPTH_CLIP_ENABLE_EXT: (depth_clip);
+        DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: (draw.rasterization.negative_one_to_one);
+        DEPTH_BIAS_ENABLE: (draw.rasterization.depth_bias_enable);
+        DEPTH_BIAS: (draw.rasterization.depth_bias);
+        LINE_WIDTH: (draw.lines.width);
+        LINE_RASTERIZATION_MODE_EXT: (draw.lines.mode);
+        LINE_STIPPLE_ENABLE_EXT: (draw.lines.stipple_enable);
+        LINE_STIPPLE_KHR: (draw.lines.stipple_factor, draw.lines.stipple_pattern);
+    }
+    FRAGMENT_SHADER {
+        DEPTH_TEST_ENABLE: (draw.depth_stencil.depth_test);
+        DEPTH_WRITE_ENABLE: (draw.depth_stencil.depth_write);
+        DEPTH_COMPARE_OP: (draw.depth_stencil.depth_compare);
+        DEPTH_BOUNDS_TEST_ENABLE: (draw.depth_stencil.depth_bounds_test);
+        DEPTH_BOUNDS: (draw.depth_stencil.depth_bounds);
+        STENCIL_TEST_ENABLE: (draw.depth_stencil.stencil_test);
+        STENCIL_OP: (draw.depth_stencil.front.ops, draw.depth_stencil.back.ops);
+        STENCIL_COMPARE_MASK: (draw.depth_stencil.front.compare_mask, draw.depth_stencil.back.compare_mask);
+        STENCIL_WRITE_MASK: (draw.depth_stencil.front.write_mask, draw.depth_stencil.back.write_mask);
+        STENCIL_REFERENCE: (draw.depth_stencil.front.reference, draw.depth_stencil.back.reference);
+        : (draw.multisample.min_sample_shading);
+    }
+    FRAGMENT_OUTPUT_INTERFACE {
+        RASTERIZATION_SAMPLES_EXT: (draw.multisample.samples);
+        SAMPLE_MASK_EXT: (draw.multisample.sample_mask);
+        ALPHA_TO_COVERAGE_ENABLE_EXT: (draw.multisample.alpha_to_coverage);
+        ALPHA_TO_ONE_ENABLE_EXT: (draw.multisample.alpha_to_one);
+        LOGIC_OP_ENABLE_EXT: (draw.color.logic_op_enable);
+        LOGIC_OP_EXT: (draw.color.logic_op);
+        BLEND_CONSTANTS: (draw.color.blend_constants);
+        COLOR_WRITE_ENABLE_EXT: { |to, from| copy_targets(to, from, |to, from| to.write_enable = from.write_enable) };
+        COLOR_WRITE_MASK_EXT: { |to, from| copy_targets(to, from, |to, from| to.write_mask = from.write_mask) };
+        COLOR_BLEND_ENABLE_EXT: { |to, from| copy_targets(to, from, |to, from| to.blend_enable = from.blend_enable) };
+        COLOR_BLEND_EQUATION_EXT: { |to, from| copy_targets(to, from, |to, from| to.blend = from.blend) };
+    }
+};
+
+const _: () = assert!(PIECES.len() <= u64::BITS as usize);
+
+fn copy_targets(to: &mut GraphicsState, from: &GraphicsState, copy: impl Fn(&mut ColorTarget, &ColorTarget)) {
+    to.draw.color.targets.iter_mut().zip(&from.draw.color.targets).for_each(|(to, from)| copy(to, from));
+}
+
+/// Some of the pieces of a state.
+#[derive(Default)]
+pub struct StaticState {
+    pub values: GraphicsState,
+    /// One bit for each of `PIECES`.
+    pieces: u64,
+}
+
+impl StaticState {
+    /// The pieces of some parts of a pipeline that are not dynamic.
+    pub fn new(values: GraphicsState, parts: Part, dynamic: &[DynamicState]) -> Self {
+        let is_static =
+            |piece: &Piece| parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d));
+        Self {
+            values,
+            pieces: PIECES.iter().rev().fold(0, |bits, piece| bits << 1 | u64::from(is_static(piece))),
+        }
+    }
+
+    pub fn apply(&self, state: &mut GraphicsState) {
+        for (bit, piece) in PIECES.iter().enumerate() {
+            if self.pieces >> bit & 1 != 0 {
+                (piece.copy)(state, &self.values);
+            }
+        }
+    }
+
+    /// Takes in the state of a library.
+    pub fn merge(&mut self, library: &Self) {
+        library.apply(&mut self.values);
+        self.pieces |= library.pieces;
+    }
+}

@@ -1,0 +1,242 @@
+//! Reads a graphics pipeline's fixed-function state.
+//!
+//! A pointer to state that the pipeline does not need may dangle, so each is followed only under the
+//! conditions of the specification's "Graphics Pipelines" section.
+
+use rasterizer::{DepthBias, DepthStencil, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexAttribute};
+use vk::{DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part};
+
+use super::state::{GraphicsState, StaticState};
+use super::translate;
+use crate::physical::required_format;
+use crate::prelude::*;
+
+type Info<'a> = Valid<vk::GraphicsPipelineCreateInfo<'a>>;
+
+/// Reads the state of some parts. `discards` is whether a library has turned rasterization off for good.
+pub fn read(info: &Info, parts: Part, discards: bool) -> Result<StaticState> {
+    let dynamic = info.dynamic_state().map_or(&[][..], |state| state.dynamic_states());
+    let mut reader = Reader { info, dynamic, state: GraphicsState::default() };
+    let mut rasterizes = !discards;
+    if parts.contains(Part::VERTEX_INPUT_INTERFACE) {
+        reader.vertex_input()?;
+    }
+    if parts.contains(Part::PRE_RASTERIZATION_SHADERS) {
+        rasterizes = reader.pre_rasterization();
+    }
+    if rasterizes && parts.contains(Part::FRAGMENT_SHADER) {
+        reader.depth_stencil(parts);
+    }
+    if rasterizes && parts.intersects(Part::FRAGMENT_SHADER | Part::FRAGMENT_OUTPUT_INTERFACE) {
+        reader.multisample();
+    }
+    if rasterizes && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE) {
+        reader.color();
+    }
+    Ok(StaticState::new(reader.state, parts, dynamic))
+}
+
+struct Reader<'a> {
+    info: &'a Info<'a>,
+    dynamic: &'a [Dynamic],
+    state: GraphicsState,
+}
+
+/// Checks the numbers of a vertex attribute, whichever way it was given.
+pub fn vertex_attribute(
+    location: u32,
+    binding: u32,
+    format: vk::Format,
+    offset: u32,
+    rate: rasterizer::InputRate,
+) -> Result<VertexAttribute> {
+    if location.max(binding) as usize >= MAX_VERTEX_INPUTS {
+        return Err(Error::invalid(format_args!(
+            "vertex location {location} and binding {binding} must be below {MAX_VERTEX_INPUTS}"
+        )));
+    }
+    Ok(VertexAttribute { location, binding, format: required_format(format)?, offset, rate })
+}
+
+impl Reader<'_> {
+    fn is_static(&self, states: &[Dynamic]) -> bool {
+        !states.iter().any(|state| self.dynamic.contains(state))
+    }
+
+    fn vertex_input(&mut self) -> Result {
+        if let Some(assembly) = self.info.input_assembly_state() {
+            self.state.draw.assembly.topology = translate::topology(assembly.topology);
+            self.state.draw.assembly.primitive_restart = assembly.primitive_restart_enable != 0;
+        }
+        let input = self.is_static(&[Dynamic::VERTEX_INPUT_EXT]).then(|| self.info.vertex_input_state());
+        let Some(input) = input.flatten() else { return Ok(()) };
+        let divisors = input.next::<vk::PipelineVertexInputDivisorStateCreateInfo>();
+        let divisors = divisors.map_or(&[][..], |divisors| divisors.vertex_binding_divisors());
+        for binding in input.vertex_binding_descriptions() {
+            let divisor = divisors.iter().find(|d| d.binding == binding.binding).map_or(1, |d| d.divisor);
+            let rate = translate::input_rate(binding.input_rate, divisor);
+            for a in input.vertex_attribute_descriptions().iter().filter(|a| a.binding == binding.binding) {
+                self.state
+                    .draw
+                    .vertex_input
+                    .attributes
+                    .push(vertex_attribute(a.location, a.binding, a.format, a.offset, rate)?);
+            }
+            if let Some(stride) = self.state.strides.get_mut(binding.binding as usize) {
+                *stride = binding.stride;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether rasterization may be on.
+    fn pre_rasterization(&mut self) -> bool {
+        let tessellates =
+            self.info.stages().iter().any(|stage| stage.stage == vk::ShaderStageFlags::TESSELLATION_CONTROL);
+        if let Some(info) = tessellates.then(|| self.info.tessellation_state()).flatten() {
+            let origin = info.next::<vk::PipelineTessellationDomainOriginStateCreateInfo>();
+            self.state.draw.tessellation = rasterizer::Tessellation {
+                patch_control_points: info.patch_control_points,
+                lower_left_origin: origin
+                    .is_some_and(|o| o.domain_origin == vk::TessellationDomainOrigin::LOWER_LEFT),
+            };
+        }
+        if let Some(info) = self.info.rasterization_state() {
+            self.rasterization(info);
+            self.lines(info);
+        }
+        let rasterizes =
+            !self.state.draw.rasterization.discard || !self.is_static(&[Dynamic::RASTERIZER_DISCARD_ENABLE]);
+        if let Some(info) = rasterizes.then(|| self.info.viewport_state()).flatten() {
+            self.viewports(info);
+        }
+        rasterizes
+    }
+
+    fn rasterization(&mut self, info: &Valid<vk::PipelineRasterizationStateCreateInfo>) {
+        let out = &mut self.state.draw.rasterization;
+        out.discard = info.rasterizer_discard_enable != 0;
+        out.polygon_mode = translate::polygon_mode(info.polygon_mode);
+        (out.cull_front, out.cull_back) = translate::culled_faces(info.cull_mode);
+        out.front_is_clockwise = info.front_face == vk::FrontFace::CLOCKWISE;
+        out.depth_clamp = info.depth_clamp_enable != 0;
+        out.depth_bias_enable = info.depth_bias_enable != 0;
+        out.depth_bias = DepthBias {
+            constant: info.depth_bias_constant_factor,
+            clamp: info.depth_bias_clamp,
+            slope: info.depth_bias_slope_factor,
+            ..DepthBias::default()
+        };
+        out.stream = info
+            .next::<vk::PipelineRasterizationStateStreamCreateInfoEXT>()
+            .map_or(0, |s| s.rasterization_stream);
+        let clip = info.next::<vk::PipelineRasterizationDepthClipStateCreateInfoEXT>();
+        self.state.depth_clip = clip.map(|clip| clip.depth_clip_enable != 0);
+        if let Some(provoking) = info.next::<vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT>() {
+            self.state.draw.assembly.provoking_vertex =
+                translate::provoking_vertex(provoking.provoking_vertex_mode);
+        }
+    }
+
+    fn lines(&mut self, info: &Valid<vk::PipelineRasterizationStateCreateInfo>) {
+        let out = &mut self.state.draw.lines;
+        out.width = info.line_width;
+        if let Some(lines) = info.next::<vk::PipelineRasterizationLineStateCreateInfo>() {
+            out.mode = translate::line_mode(lines.line_rasterization_mode);
+            out.stipple_enable = lines.stippled_line_enable != 0;
+            (out.stipple_factor, out.stipple_pattern) =
+                (lines.line_stipple_factor, lines.line_stipple_pattern);
+        }
+    }
+
+    fn viewports(&mut self, info: &Valid<vk::PipelineViewportStateCreateInfo>) {
+        self.state.viewport_count = MAX_VIEWPORTS.min(info.viewport_count as usize);
+        if self.is_static(&[Dynamic::VIEWPORT, Dynamic::VIEWPORT_WITH_COUNT]) {
+            self.state
+                .viewports
+                .iter_mut()
+                .zip(info.viewports())
+                .for_each(|(out, viewport)| *out = *viewport);
+        }
+        if self.is_static(&[Dynamic::SCISSOR, Dynamic::SCISSOR_WITH_COUNT]) {
+            self.state.scissors.iter_mut().zip(info.scissors()).for_each(|(out, scissor)| *out = *scissor);
+        }
+        let control = info.next::<vk::PipelineViewportDepthClipControlCreateInfoEXT>();
+        self.state.draw.rasterization.negative_one_to_one =
+            control.is_some_and(|c| c.negative_one_to_one != 0);
+    }
+
+    fn subpass(&self) -> Option<&crate::render_pass::Subpass> {
+        self.info.render_pass.try_get()?.during().subpasses.get(self.info.subpass as usize)
+    }
+
+    fn depth_stencil(&mut self, parts: Part) {
+        let used = match (self.subpass(), self.info.next::<vk::PipelineRenderingCreateInfo>()) {
+            (Some(subpass), _) => subpass.depth_stencil.is_some(),
+            // A library without the output interface does not know the formats.
+            _ if !parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE) => true,
+            (None, Some(formats)) => {
+                [formats.depth_attachment_format, formats.stencil_attachment_format]
+                    != [vk::Format::UNDEFINED; 2]
+            }
+            (None, None) => false,
+        };
+        let Some(info) = used.then(|| self.info.depth_stencil_state()).flatten() else { return };
+        self.state.draw.depth_stencil = DepthStencil {
+            depth_test: info.depth_test_enable != 0,
+            depth_write: info.depth_write_enable != 0,
+            depth_compare: translate::compare_op(info.depth_compare_op),
+            depth_bounds_test: info.depth_bounds_test_enable != 0,
+            depth_bounds: [info.min_depth_bounds, info.max_depth_bounds],
+            stencil_test: info.stencil_test_enable != 0,
+            front: translate::stencil_face(info.front),
+            back: translate::stencil_face(info.back),
+        };
+    }
+
+    fn multisample(&mut self) {
+        let Some(info) = self.info.multisample_state() else { return };
+        let mask = self.is_static(&[Dynamic::SAMPLE_MASK_EXT]).then(|| info.sample_mask()).flatten();
+        let out = &mut self.state.draw.multisample;
+        out.samples = info.rasterization_samples.as_raw();
+        out.sample_mask = mask.copied().unwrap_or(u32::MAX);
+        out.min_sample_shading = if info.sample_shading_enable != 0 { info.min_sample_shading } else { 0.0 };
+        out.alpha_to_coverage = info.alpha_to_coverage_enable != 0;
+        out.alpha_to_one = info.alpha_to_one_enable != 0;
+    }
+
+    fn color(&mut self) {
+        let used = match self.subpass() {
+            Some(subpass) => subpass.colors.iter().any(Option::is_some),
+            None => self.info.next::<vk::PipelineRenderingCreateInfo>().is_some_and(|formats| {
+                formats.color_attachment_formats().iter().any(|&format| format != vk::Format::UNDEFINED)
+            }),
+        };
+        let Some(info) = used.then(|| self.info.color_blend_state()).flatten() else { return };
+        let per_target = [
+            Dynamic::COLOR_BLEND_ENABLE_EXT,
+            Dynamic::COLOR_BLEND_EQUATION_EXT,
+            Dynamic::COLOR_WRITE_MASK_EXT,
+        ];
+        let has_targets = per_target.iter().any(|&state| self.is_static(&[state]));
+        let enables = self
+            .is_static(&[Dynamic::COLOR_WRITE_ENABLE_EXT])
+            .then(|| info.next::<vk::PipelineColorWriteCreateInfoEXT>());
+        let out = &mut self.state.draw.color;
+        out.logic_op_enable = info.logic_op_enable != 0;
+        out.logic_op = translate::logic_op(info.logic_op);
+        out.blend_constants = info.blend_constants;
+        if has_targets {
+            out.targets
+                .iter_mut()
+                .zip(info.attachments())
+                .for_each(|(out, state)| *out = translate::color_target(state));
+        }
+        if let Some(enables) = enables.flatten() {
+            out.targets
+                .iter_mut()
+                .zip(enables.color_write_enables())
+                .for_each(|(out, &on)| out.write_enable = on != 0);
+        }
+    }
+}

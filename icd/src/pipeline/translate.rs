@@ -1,0 +1,190 @@
+//! Vulkan's enumerations and small structures as the rasterizer's. A value that is out of range, as ignored
+//! state may be, becomes the default.
+
+use generated::vk;
+use rasterizer::*;
+
+/// The values are listed in the order of Vulkan's numbers.
+fn numbered<T: Copy + Default>(number: i32, values: &[T]) -> T {
+    values.get(number as usize).copied().unwrap_or_default()
+}
+
+pub fn topology(topology: vk::PrimitiveTopology) -> Topology {
+    use Topology::*;
+    let all = [
+        PointList,
+        LineList,
+        LineStrip,
+        TriangleList,
+        TriangleStrip,
+        TriangleFan,
+        LineListWithAdjacency,
+        LineStripWithAdjacency,
+        TriangleListWithAdjacency,
+        TriangleStripWithAdjacency,
+        PatchList,
+    ];
+    numbered(topology.as_raw(), &all)
+}
+
+pub fn polygon_mode(mode: vk::PolygonMode) -> PolygonMode {
+    numbered(mode.as_raw(), &[PolygonMode::Fill, PolygonMode::Line, PolygonMode::Point])
+}
+
+pub fn provoking_vertex(mode: vk::ProvokingVertexModeEXT) -> ProvokingVertex {
+    numbered(mode.as_raw(), &[ProvokingVertex::First, ProvokingVertex::Last])
+}
+
+pub fn line_mode(mode: vk::LineRasterizationMode) -> LineMode {
+    numbered(
+        mode.as_raw(),
+        &[LineMode::default(), LineMode::Rectangular, LineMode::Bresenham, LineMode::Smooth],
+    )
+}
+
+/// Whether front and back faces are culled.
+pub fn culled_faces(mode: vk::CullModeFlags) -> (bool, bool) {
+    (mode.contains(vk::CullModeFlags::FRONT), mode.contains(vk::CullModeFlags::BACK))
+}
+
+pub fn compare_op(op: vk::CompareOp) -> CompareOp {
+    use CompareOp::*;
+    numbered(op.as_raw(), &[Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always])
+}
+
+pub fn stencil_ops(ops: [vk::StencilOp; 3], compare: vk::CompareOp) -> StencilOps {
+    use StencilOp::*;
+    let all = [
+        Keep,
+        Zero,
+        Replace,
+        IncrementAndClamp,
+        DecrementAndClamp,
+        Invert,
+        IncrementAndWrap,
+        DecrementAndWrap,
+    ];
+    let [fail, pass, depth_fail] = ops.map(|op| numbered(op.as_raw(), &all));
+    StencilOps { fail, pass, depth_fail, compare: compare_op(compare) }
+}
+
+pub fn stencil_face(face: vk::StencilOpState) -> StencilFace {
+    StencilFace {
+        ops: stencil_ops([face.fail_op, face.pass_op, face.depth_fail_op], face.compare_op),
+        compare_mask: face.compare_mask as u8,
+        write_mask: face.write_mask as u8,
+        reference: face.reference as u8,
+    }
+}
+
+pub fn logic_op(op: vk::LogicOp) -> LogicOp {
+    use LogicOp::*;
+    let all = [
+        Clear,
+        And,
+        AndReverse,
+        Copy,
+        AndInverted,
+        NoOp,
+        Xor,
+        Or,
+        Nor,
+        Equivalent,
+        Invert,
+        OrReverse,
+        CopyInverted,
+        OrInverted,
+        Nand,
+        Set,
+    ];
+    numbered(op.as_raw(), &all)
+}
+
+fn blend_equation(source: vk::BlendFactor, destination: vk::BlendFactor, op: vk::BlendOp) -> BlendEquation {
+    use BlendFactor::*;
+    let factors = [
+        Zero,
+        One,
+        SrcColor,
+        OneMinusSrcColor,
+        DstColor,
+        OneMinusDstColor,
+        SrcAlpha,
+        OneMinusSrcAlpha,
+        DstAlpha,
+        OneMinusDstAlpha,
+        ConstantColor,
+        OneMinusConstantColor,
+        ConstantAlpha,
+        OneMinusConstantAlpha,
+        SrcAlphaSaturate,
+        Src1Color,
+        OneMinusSrc1Color,
+        Src1Alpha,
+        OneMinusSrc1Alpha,
+    ];
+    let ops = [BlendOp::Add, BlendOp::Subtract, BlendOp::ReverseSubtract, BlendOp::Min, BlendOp::Max];
+    BlendEquation {
+        source: numbered(source.as_raw(), &factors),
+        destination: numbered(destination.as_raw(), &factors),
+        op: numbered(op.as_raw(), &ops),
+    }
+}
+
+pub fn blend(equation: &vk::ColorBlendEquationEXT) -> Blend {
+    Blend {
+        color: blend_equation(
+            equation.src_color_blend_factor,
+            equation.dst_color_blend_factor,
+            equation.color_blend_op,
+        ),
+        alpha: blend_equation(
+            equation.src_alpha_blend_factor,
+            equation.dst_alpha_blend_factor,
+            equation.alpha_blend_op,
+        ),
+    }
+}
+
+pub fn color_target(state: &vk::PipelineColorBlendAttachmentState) -> ColorTarget {
+    ColorTarget {
+        write_enable: true,
+        write_mask: state.color_write_mask.as_raw() as u8,
+        blend_enable: state.blend_enable != 0,
+        blend: Blend {
+            color: blend_equation(
+                state.src_color_blend_factor,
+                state.dst_color_blend_factor,
+                state.color_blend_op,
+            ),
+            alpha: blend_equation(
+                state.src_alpha_blend_factor,
+                state.dst_alpha_blend_factor,
+                state.alpha_blend_op,
+            ),
+        },
+    }
+}
+
+pub fn input_rate(rate: vk::VertexInputRate, divisor: u32) -> InputRate {
+    if rate == vk::VertexInputRate::INSTANCE { InputRate::Instance { divisor } } else { InputRate::Vertex }
+}
+
+pub fn rect(rect: vk::Rect2D) -> Rect {
+    Rect { x: rect.offset.x, y: rect.offset.y, width: rect.extent.width, height: rect.extent.height }
+}
+
+pub fn viewport(viewport: vk::Viewport, scissor: vk::Rect2D) -> Viewport {
+    let vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
+    Viewport { x, y, width, height, min_depth, max_depth, scissor: rect(scissor) }
+}
+
+pub fn resolve_mode(mode: vk::ResolveModeFlags) -> Option<ResolveMode> {
+    match mode {
+        vk::ResolveModeFlags::SAMPLE_ZERO => Some(ResolveMode::SampleZero),
+        vk::ResolveModeFlags::AVERAGE => Some(ResolveMode::Average),
+        vk::ResolveModeFlags::MIN => Some(ResolveMode::Min),
+        vk::ResolveModeFlags::MAX => Some(ResolveMode::Max),
+        _ => None,
+    }
+}

@@ -1,0 +1,190 @@
+//! Runs command lists, one command after another. Commands spread their own work over the workers.
+
+use std::sync::Arc;
+
+use rasterizer::{Bindings, Draw, FeedbackBuffer, Pass, PassInfo, Rasterizer};
+use shader::{ComputeProgram, Dispatch, Engine};
+use smallvec::SmallVec;
+
+use super::queries::Queries;
+use crate::prelude::*;
+use crate::record::CommandBuffer;
+use crate::record::list::{Command, CommandList, Groups, Indirect};
+
+pub struct Executor {
+    engine: Arc<Engine>,
+    rasterizer: Rasterizer,
+}
+
+impl Executor {
+    pub fn new(engine: Arc<Engine>) -> Self {
+        Self { rasterizer: Rasterizer::new(engine.clone()), engine }
+    }
+
+    pub fn execute(&mut self, buffers: &[Ref<CommandBuffer>]) -> Result {
+        let _mode = jit::FloatMode::standard();
+        buffers.iter().try_for_each(|buffer| {
+            let mut run = Run {
+                engine: &self.engine,
+                stack: SmallVec::new(),
+                queries: Queries::default(),
+                skipping: false,
+            };
+            run.enter(buffer.during())?;
+            run.outside_passes(&mut self.rasterizer)
+        })
+    }
+}
+
+/// The execution of one primary command buffer.
+struct Run<'a> {
+    engine: &'a Engine,
+    /// The primary and the secondaries within it, each with the commands that it has left.
+    stack: SmallVec<[(&'a CommandList, std::slice::Iter<'a, Command>); 2]>,
+    queries: Queries,
+    /// Conditional rendering has turned draws, dispatches and attachment clears off.
+    skipping: bool,
+}
+
+impl<'a> Run<'a> {
+    fn enter(&mut self, buffer: &'a CommandBuffer) -> Result {
+        if let Some(error) = &buffer.error {
+            return Err(error.clone().about("a command buffer that failed to record was submitted"));
+        }
+        self.stack.push((&buffer.list, buffer.list.commands.iter()));
+        Ok(())
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<(&'a CommandList, &'a Command)> {
+        loop {
+            let (list, commands) = self.stack.last_mut()?;
+            if let Some(command) = commands.next() {
+                return Some((list, command));
+            }
+            self.stack.pop();
+        }
+    }
+
+    fn outside_passes(&mut self, rasterizer: &mut Rasterizer) -> Result {
+        while let Some((list, command)) = self.next() {
+            match *command {
+                Command::Transfer(index) => list.transfers[index].run(self.engine)?,
+                Command::Dispatch { .. } if self.skipping => {}
+                Command::Dispatch { program, resources, base, ref groups } => {
+                    let count = match *groups {
+                        Groups::Direct(count) => count,
+                        Groups::Indirect(parameters) => parameters.read(0),
+                    };
+                    self.dispatch(&program, &Dispatch { resources, base, count })?;
+                }
+                Command::BeginPass(index) => self.pass(rasterizer, &list.passes[index])?,
+                Command::Event { event, set } => event.store(set),
+                Command::ResetQueries(pool, ref queries) => pool.reset(queries.clone()),
+                Command::CopyQueries { pool, ref queries, out, stride, flags } => {
+                    pool.copy_results(queries.clone(), out, stride, flags);
+                }
+                _ => self.anywhere(command, 1, "outside")?,
+            }
+            self.queries.publish();
+        }
+        Ok(())
+    }
+
+    fn dispatch(&mut self, program: &ComputeProgram, dispatch: &Dispatch) -> Result {
+        let factors = program.stage().declarations().workgroup_size.into_iter().chain(dispatch.count);
+        self.queries.count_compute(factors.fold(1, |product, factor| product.wrapping_mul(factor.into())));
+        // SAFETY: the list holds the tables, and valid usage keeps alive what their descriptors name.
+        Ok(unsafe { program.dispatch(self.engine, dispatch) }?)
+    }
+
+    fn pass(&mut self, rasterizer: &mut Rasterizer, info: &PassInfo) -> Result {
+        // SAFETY: the lists outlive the pass, and valid usage keeps attachments and resources alive.
+        let mut pass = unsafe { rasterizer.begin(info) };
+        pass.set_queries(&self.queries.counters());
+        let views = info.view_mask.count_ones().max(1);
+        while let Some((list, command)) = self.next() {
+            match command {
+                Command::Draw(..) | Command::DrawIndirect(..) | Command::ClearAttachment(_)
+                    if self.skipping => {}
+                Command::Draw(state, draw) => pass.draw(list.bindings(state), draw),
+                Command::DrawIndirect(state, indirect) => {
+                    draw_indirect(&mut pass, list.bindings(state), indirect)
+                }
+                Command::ClearAttachment(clear) => pass.clear(clear),
+                Command::Barrier => pass.flush(),
+                Command::BeginFeedback(index) => {
+                    let feedback = &list.feedback[*index];
+                    pass.begin_feedback(std::array::from_fn(|stream| FeedbackBuffer {
+                        offset: feedback.counters[stream].read::<u32>(0) as usize,
+                        ..feedback.buffers[stream]
+                    }));
+                }
+                Command::EndFeedback(index) => {
+                    let counters = list.feedback[*index].counters.iter();
+                    counters
+                        .zip(pass.end_feedback())
+                        .for_each(|(counter, offset)| counter.write(0, offset as u32));
+                }
+                Command::BeginQuery { .. } | Command::EndQuery(_) => {
+                    self.anywhere(command, views, "inside")?;
+                    pass.set_queries(&self.queries.counters());
+                }
+                Command::EndPass => break,
+                _ => self.anywhere(command, views, "inside")?,
+            }
+        }
+        Ok(pass.end()?)
+    }
+
+    /// The commands that are allowed both inside and outside a pass.
+    fn anywhere(&mut self, command: &Command, views: u32, place: &str) -> Result {
+        match *command {
+            Command::Execute(secondary) => self.enter(secondary.during())?,
+            Command::BeginCondition { word, inverted } => {
+                self.skipping = (word.read::<u32>(0) != 0) == inverted
+            }
+            Command::EndCondition => self.skipping = false,
+            Command::BeginQuery { query, stream } => self.queries.begin(query, stream),
+            Command::EndQuery(query) => self.queries.end(query, views),
+            Command::Timestamp(query) => self.queries.timestamp(query, views),
+            _ => {
+                return Err(Error::invalid(format_args!(
+                    "a command that is not allowed {place} a render pass was recorded there"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn draw_indirect<'a>(pass: &mut Pass<'a>, bindings: Bindings<'a>, indirect: &Indirect) {
+    match *indirect {
+        Indirect::Commands { commands, stride, count, max_count, indices } => {
+            for draw_index in 0..count.map_or(max_count, |count| max_count.min(count.read(0))) {
+                let place = u64::from(draw_index) * u64::from(stride);
+                let [count, instance_count, first, fourth] = commands.read::<[u32; 4]>(place);
+                let (vertex_offset, first_instance) = match indices {
+                    Some(_) => (fourth as i32, commands.read(place + 16)),
+                    None => (0, fourth),
+                };
+                pass.draw(
+                    bindings,
+                    &Draw {
+                        indices,
+                        count,
+                        first,
+                        vertex_offset,
+                        instance_count,
+                        first_instance,
+                        draw_index,
+                    },
+                );
+            }
+        }
+        Indirect::ByteCount { counter, offset, stride, instance_count, first_instance } => {
+            let count = counter.read::<u32>(0).saturating_sub(offset).checked_div(stride).unwrap_or(0);
+            pass.draw(bindings, &Draw { count, instance_count, first_instance, ..Draw::default() });
+        }
+    }
+}

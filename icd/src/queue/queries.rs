@@ -1,0 +1,70 @@
+//! The queries that a batch has begun, and those whose results wait for the end of a pass.
+
+use std::sync::Arc;
+
+use rasterizer::Counters;
+
+use crate::record::list::Query;
+use crate::sync::{Quantity, timestamp};
+
+struct Tally {
+    query: Query,
+    stream: u8,
+    /// A timestamp has none.
+    counters: Option<Arc<Counters>>,
+    compute_invocations: u64,
+    /// Under multiview a query takes one index for each view.
+    views: u32,
+}
+
+#[derive(Default)]
+pub struct Queries {
+    active: Vec<Tally>,
+    ended: Vec<Tally>,
+}
+
+impl Queries {
+    pub fn begin(&mut self, query: Query, stream: u8) {
+        self.active.push(Tally {
+            query,
+            stream,
+            counters: Some(Arc::default()),
+            compute_invocations: 0,
+            views: 1,
+        });
+    }
+
+    pub fn end(&mut self, query: Query, views: u32) {
+        if let Some(position) = self.active.iter().position(|tally| tally.query == query) {
+            self.ended.push(Tally { views, ..self.active.remove(position) });
+        }
+    }
+
+    pub fn timestamp(&mut self, query: Query, views: u32) {
+        self.ended.push(Tally { query, stream: 0, counters: None, compute_invocations: 0, views });
+    }
+
+    pub fn counters(&self) -> Vec<Arc<Counters>> {
+        self.active.iter().filter_map(|tally| tally.counters.clone()).collect()
+    }
+
+    pub fn count_compute(&mut self, invocations: u64) {
+        for tally in &mut self.active {
+            tally.compute_invocations = tally.compute_invocations.wrapping_add(invocations);
+        }
+    }
+
+    /// Makes the ended queries available. The first view's index gets the total, and the others zero.
+    pub fn publish(&mut self) {
+        for Tally { query, stream, counters, compute_invocations, views } in self.ended.drain(..) {
+            let count = |counter| counters.as_ref().map_or(0, |counters| counters.get(counter));
+            query.pool.complete(query.index, |quantity| match quantity {
+                Quantity::Drawing(counter) => count(counter),
+                Quantity::Stream(counter) => count(counter(stream)),
+                Quantity::ComputeInvocations => compute_invocations,
+                Quantity::Time => timestamp(),
+            });
+            (1..views).for_each(|view| query.pool.complete(query.index + view, |_| 0));
+        }
+    }
+}

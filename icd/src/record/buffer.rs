@@ -1,0 +1,107 @@
+//! The command buffer, and the state that it keeps while it records.
+
+use shader::PUSH_CONSTANT_BYTES;
+
+use super::list::{Command, CommandList};
+use super::{BindPoint, Graphics, RenderPassInstance, cmd_set_rendering_attachment_locations};
+use crate::prelude::*;
+
+pub struct CommandBuffer {
+    pub list: CommandList,
+    pub(super) state: RecordingState,
+    /// The first command that could not be recorded fails `vkEndCommandBuffer` and any submission.
+    pub error: Option<Error>,
+    /// The address of the device's engine.
+    pub(super) engine: u64,
+    secondary: bool,
+}
+
+object!(CommandBuffer, vk::CommandBuffer);
+
+pub(super) struct RecordingState {
+    pub graphics: Graphics,
+    pub compute_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
+    /// Those of graphics, then those of compute.
+    pub bind_points: [BindPoint; 2],
+    pub push_constants: [u8; PUSH_CONSTANT_BYTES],
+    /// The last copy of them in the list, or nothing if they have changed since.
+    pub stored_push_constants: Span,
+    pub in_pass: bool,
+    pub render_pass: Option<RenderPassInstance>,
+}
+
+impl Default for RecordingState {
+    fn default() -> Self {
+        Self {
+            graphics: Graphics::default(),
+            compute_pipeline: None,
+            bind_points: Default::default(),
+            push_constants: [0; _],
+            stored_push_constants: Span::default(),
+            in_pass: false,
+            render_pass: None,
+        }
+    }
+}
+
+impl CommandBuffer {
+    pub fn new(device: &Device, level: vk::CommandBufferLevel) -> Self {
+        Self {
+            list: CommandList::default(),
+            state: RecordingState::default(),
+            error: None,
+            engine: std::sync::Arc::as_ptr(&device.engine).expose_provenance() as u64,
+            secondary: level == vk::CommandBufferLevel::SECONDARY,
+        }
+    }
+
+    pub fn reset(&mut self, release_memory: bool) {
+        if release_memory {
+            self.list = CommandList::default();
+        }
+        self.list.clear();
+        self.error = None;
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, command: Command) {
+        self.list.commands.push(command);
+    }
+
+    #[cold]
+    pub(super) fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    pub(super) fn check(&mut self, outcome: Result) {
+        outcome.unwrap_or_else(|error| self.fail(error));
+    }
+}
+
+pub fn begin_command_buffer(cmd: &mut CommandBuffer, info: &Valid<vk::CommandBufferBeginInfo>) -> Result {
+    cmd.reset(false);
+    cmd.state = RecordingState::default();
+    if cmd.secondary && info.flags.contains(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE) {
+        cmd.state.in_pass = true;
+        if let Some(locations) = info.inheritance_info().and_then(|inherited| inherited.next()) {
+            cmd_set_rendering_attachment_locations(cmd, locations);
+        }
+    }
+    Ok(())
+}
+
+pub fn end_command_buffer(cmd: &mut CommandBuffer) -> Result {
+    cmd.error.clone().map_or(Ok(()), Err)
+}
+
+pub fn reset_command_buffer(cmd: &mut CommandBuffer, flags: vk::CommandBufferResetFlags) -> Result {
+    cmd.reset(flags.contains(vk::CommandBufferResetFlags::RELEASE_RESOURCES));
+    Ok(())
+}
+
+pub fn cmd_execute_commands(cmd: &mut CommandBuffer, secondaries: &[vk::CommandBuffer]) {
+    secondaries.iter().for_each(|secondary| cmd.push(Command::Execute(secondary.get())));
+}
+
+/// The only valid mask names the one device.
+pub fn cmd_set_device_mask(_: &CommandBuffer, _mask: u32) {}

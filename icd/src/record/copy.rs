@@ -1,0 +1,146 @@
+//! Copies, blits, resolves and clears outside a render pass.
+
+use generated::ffi::color_bits;
+
+use super::CommandBuffer;
+use crate::prelude::*;
+use crate::resource::transfer::{self, Place, Rows, Transfer};
+use crate::resource::{Buffer, Image, filter};
+
+/// Defines both versions of a command from one body that records a region. The second version gathers
+/// the parameters in a structure, and its regions have the same members as those of the first.
+macro_rules! both_versions {
+    (
+        $old:ident($($parameter:ident: $ty:ty),*; $region_ty:ty $(; $filter:ident)?),
+        $new:ident($info:ty),
+        |$cmd:ident, $region:ident| $body:block
+    ) => {
+        #[allow(unused_variables, reason = "images lie alike in every layout")]
+        pub fn $old($cmd: &mut CommandBuffer, $($parameter: $ty,)* regions: &[$region_ty] $(, $filter: vk::Filter)?) {
+            for $region in regions $body
+        }
+
+        #[allow(unused_variables, reason = "images lie alike in every layout")]
+        pub fn $new($cmd: &mut CommandBuffer, info: &Valid<$info>) {
+            $(let $parameter = info.$parameter;)*
+            $(let $filter = info.$filter;)?
+            for $region in info.regions() $body
+        }
+    };
+}
+
+both_versions! {
+    cmd_copy_buffer(src_buffer: vk::Buffer, dst_buffer: vk::Buffer; vk::BufferCopy),
+    cmd_copy_buffer2(vk::CopyBufferInfo2),
+    |cmd, region| {
+        let source = src_buffer.get().span.cut(region.src_offset, region.size);
+        let destination = dst_buffer.get().span.cut(region.dst_offset, region.size);
+        cmd.list.transfer(Transfer::Bytes { source, destination });
+    }
+}
+
+both_versions! {
+    cmd_copy_buffer_to_image(
+        src_buffer: vk::Buffer, dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::BufferImageCopy
+    ),
+    cmd_copy_buffer_to_image2(vk::CopyBufferToImageInfo2),
+    |cmd, region| {
+        let rows = rows(src_buffer, region.buffer_offset, region.buffer_row_length, region.buffer_image_height);
+        let to = Place::new(dst_image.get(), region.image_subresource, region.image_offset);
+        let outcome = transfer::upload(rows, to, region.image_extent, &mut cmd.sink());
+        cmd.check(outcome);
+    }
+}
+
+both_versions! {
+    cmd_copy_image_to_buffer(
+        src_image: vk::Image, src_image_layout: vk::ImageLayout, dst_buffer: vk::Buffer; vk::BufferImageCopy
+    ),
+    cmd_copy_image_to_buffer2(vk::CopyImageToBufferInfo2),
+    |cmd, region| {
+        let from = Place::new(src_image.get(), region.image_subresource, region.image_offset);
+        let rows = rows(dst_buffer, region.buffer_offset, region.buffer_row_length, region.buffer_image_height);
+        let outcome = transfer::download(from, rows, region.image_extent, &mut cmd.sink());
+        cmd.check(outcome);
+    }
+}
+
+both_versions! {
+    cmd_copy_image(
+        src_image: vk::Image, src_image_layout: vk::ImageLayout,
+        dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::ImageCopy
+    ),
+    cmd_copy_image2(vk::CopyImageInfo2),
+    |cmd, region| {
+        let from = Place::new(src_image.get(), region.src_subresource, region.src_offset);
+        let to = Place::new(dst_image.get(), region.dst_subresource, region.dst_offset);
+        transfer::copy_image(from, to, region.extent, &mut cmd.sink());
+    }
+}
+
+both_versions! {
+    cmd_resolve_image(
+        src_image: vk::Image, src_image_layout: vk::ImageLayout,
+        dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::ImageResolve
+    ),
+    cmd_resolve_image2(vk::ResolveImageInfo2),
+    |cmd, region| {
+        let from = Place::new(src_image.get(), region.src_subresource, region.src_offset);
+        let to = Place::new(dst_image.get(), region.dst_subresource, region.dst_offset);
+        transfer::resolve_image(from, to, region.extent, &mut cmd.sink());
+    }
+}
+
+both_versions! {
+    cmd_blit_image(
+        src_image: vk::Image, src_image_layout: vk::ImageLayout,
+        dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::ImageBlit; filter
+    ),
+    cmd_blit_image2(vk::BlitImageInfo2),
+    |cmd, region| {
+        let from = (Place::new(src_image.get(), region.src_subresource, region.src_offsets[0]), region.src_offsets[1]);
+        let to = (Place::new(dst_image.get(), region.dst_subresource, region.dst_offsets[0]), region.dst_offsets[1]);
+        let outcome = self::filter(filter).map(|filter| transfer::blit_image(from, to, filter, &mut cmd.sink()));
+        cmd.check(outcome);
+    }
+}
+
+impl CommandBuffer {
+    pub(super) fn sink(&mut self) -> impl FnMut(Transfer) {
+        |transfer| self.list.transfer(transfer)
+    }
+}
+
+fn rows(buffer: vk::Buffer, offset: u64, row_length: u32, image_height: u32) -> Rows {
+    Rows { memory: buffer.get().span.skip(offset), row_length, image_height }
+}
+
+pub fn cmd_fill_buffer(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, size: u64, word: u32) {
+    cmd.list.transfer(Transfer::Fill { destination: buffer.span.cut(offset, size), word });
+}
+
+pub fn cmd_update_buffer(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, data: &[u8]) {
+    let source = cmd.list.arena.store(data);
+    cmd.list.transfer(Transfer::Bytes { source, destination: buffer.span.skip(offset) });
+}
+
+pub fn cmd_clear_color_image(
+    cmd: &mut CommandBuffer,
+    image: &Image,
+    _: vk::ImageLayout,
+    color: &vk::ClearColorValue,
+    ranges: &[vk::ImageSubresourceRange],
+) {
+    ranges.iter().for_each(|range| transfer::clear_image(image, range, color_bits(color), &mut cmd.sink()));
+}
+
+pub fn cmd_clear_depth_stencil_image(
+    cmd: &mut CommandBuffer,
+    image: &Image,
+    _: vk::ImageLayout,
+    value: &vk::ClearDepthStencilValue,
+    ranges: &[vk::ImageSubresourceRange],
+) {
+    let bits = [value.depth.to_bits(), value.stencil, 0, 0];
+    ranges.iter().for_each(|range| transfer::clear_image(image, range, bits, &mut cmd.sink()));
+}

@@ -1,0 +1,350 @@
+//! Draws, the buffers that they read and write, and the snapshots of state that they share.
+
+use generated::ffi::Strided;
+use rasterizer::{
+    Draw, FeedbackBuffer, IndexBuffer, IndexType, MAX_STREAMS, MAX_VERTEX_INPUTS, Program, VertexBuffer,
+};
+
+use super::CommandBuffer;
+use super::list::{Command, CommandList, DrawState, Feedback, Indirect, Run};
+use crate::pipeline::state::GraphicsState;
+use crate::pipeline::{GraphicsPipeline, Pipeline, PipelineKind, translate};
+use crate::prelude::*;
+use crate::resource::{Buffer, buffer_range};
+
+/// Programs tend to cycle through a few states, and the rasterizer knows a state by its address.
+const REUSED_STATES: usize = 8;
+
+/// What draws use. Each snapshot is `None` once what it was taken of has changed.
+#[derive(Default)]
+pub(super) struct Graphics {
+    pipeline: Option<(Ref<Pipeline>, Ref<Program>)>,
+    values: GraphicsState,
+    vertex_buffers: [Span; MAX_VERTEX_INPUTS],
+    bound_vertex_buffers: usize,
+    index_buffer: IndexBuffer,
+    feedback_buffers: [FeedbackBuffer; MAX_STREAMS],
+    state_snapshot: Option<u32>,
+    viewport_snapshot: Option<Run>,
+    vertex_snapshot: Option<Run>,
+}
+
+impl Graphics {
+    pub fn bind(&mut self, pipeline: Ref<Pipeline>, graphics: &GraphicsPipeline) {
+        graphics.state.apply(&mut self.values);
+        (self.state_snapshot, self.viewport_snapshot, self.vertex_snapshot) = (None, None, None);
+        let program = pipeline.try_map(|pipeline| match &pipeline.kind {
+            PipelineKind::Graphics(graphics) => graphics.program.as_ref(),
+            PipelineKind::Compute(_) => None,
+        });
+        self.pipeline = program.map(|program| (pipeline, program));
+    }
+
+    pub fn change_state(&mut self) -> &mut GraphicsState {
+        self.state_snapshot = None;
+        &mut self.values
+    }
+
+    pub fn change_viewports(&mut self) -> &mut GraphicsState {
+        self.viewport_snapshot = None;
+        &mut self.values
+    }
+
+    pub fn change_strides(&mut self) -> &mut [u32] {
+        self.vertex_snapshot = None;
+        &mut self.values.strides
+    }
+
+    fn snapshot_state(&mut self, list: &mut CommandList) -> u32 {
+        let state = &mut self.values.draw;
+        state.rasterization.depth_clip = self.values.depth_clip.unwrap_or(!state.rasterization.depth_clamp);
+        let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
+        let index = recent.find(|&index| list.states[index] == *state).unwrap_or_else(|| {
+            list.states.push(state.clone());
+            list.states.len() - 1
+        });
+        *self.state_snapshot.insert(index as u32)
+    }
+
+    fn snapshot_viewports(&mut self, list: &mut CommandList) -> Run {
+        let GraphicsState { viewports, scissors, viewport_count, .. } = &self.values;
+        let viewports =
+            (0..*viewport_count).map(|index| translate::viewport(viewports[index], scissors[index]));
+        *self.viewport_snapshot.insert(Run::append(&mut list.viewports, viewports))
+    }
+
+    fn snapshot_vertex_buffers(&mut self, list: &mut CommandList) -> Run {
+        let bound = self.vertex_buffers[..self.bound_vertex_buffers].iter().zip(self.values.strides);
+        let buffers = bound.map(|(&span, stride)| VertexBuffer { memory: span.into(), stride });
+        *self.vertex_snapshot.insert(Run::append(&mut list.vertex_buffers, buffers))
+    }
+}
+
+impl CommandBuffer {
+    #[inline]
+    fn draw_with(&mut self, command: impl FnOnce(DrawState) -> Command) {
+        let Some((pipeline, program)) = self.state.graphics.pipeline.filter(|_| self.state.in_pass) else {
+            return self.fail(Error::invalid("a draw needs a graphics pipeline and a render pass"));
+        };
+        let resources = self.resources(vk::PipelineBindPoint::GRAPHICS, &pipeline);
+        let (graphics, list) = (&mut self.state.graphics, &mut self.list);
+        let state = graphics.state_snapshot.unwrap_or_else(|| graphics.snapshot_state(list));
+        let viewports = graphics.viewport_snapshot.unwrap_or_else(|| graphics.snapshot_viewports(list));
+        let vertex_buffers =
+            graphics.vertex_snapshot.unwrap_or_else(|| graphics.snapshot_vertex_buffers(list));
+        self.push(command(DrawState { program, state, viewports, vertex_buffers, resources }));
+    }
+
+    fn draw(&mut self, draw: Draw) {
+        self.draw_with(|state| Command::Draw(state, draw));
+    }
+
+    fn draw_indirect(
+        &mut self,
+        indexed: bool,
+        commands: Span,
+        count: Option<Span>,
+        max_count: u32,
+        stride: u32,
+    ) {
+        let indices = self.indices().filter(|_| indexed);
+        self.draw_with(|state| {
+            Command::DrawIndirect(state, Indirect::Commands { commands, stride, count, max_count, indices })
+        });
+    }
+
+    fn indices(&self) -> Option<IndexBuffer> {
+        Some(self.state.graphics.index_buffer)
+    }
+
+    /// Returns the index of the entry in the list.
+    fn feedback(&mut self, first: u32, buffers: &[vk::Buffer], offsets: &[u64]) -> usize {
+        let mut counters = [Span::default(); MAX_STREAMS];
+        for (index, (counter, &buffer)) in counters.iter_mut().skip(first as usize).zip(buffers).enumerate() {
+            *counter = buffer_range(buffer, offsets.get(index).copied().unwrap_or(0), 4);
+        }
+        self.list.feedback.push(Feedback { buffers: self.state.graphics.feedback_buffers, counters });
+        self.list.feedback.len() - 1
+    }
+}
+
+/// The ranges of several buffers, whose sizes are optional.
+fn ranges(buffers: &[vk::Buffer], offsets: &[u64], sizes: &[u64]) -> impl Iterator<Item = Span> {
+    let sizes = sizes.iter().copied().chain(std::iter::repeat(vk::WHOLE_SIZE));
+    buffers
+        .iter()
+        .zip(offsets)
+        .zip(sizes)
+        .map(|((&buffer, &offset), size)| buffer_range(buffer, offset, size))
+}
+
+pub fn cmd_bind_vertex_buffers(cmd: &mut CommandBuffer, first: u32, buffers: &[vk::Buffer], offsets: &[u64]) {
+    cmd_bind_vertex_buffers2(cmd, first, buffers, offsets, &[], &[]);
+}
+
+pub fn cmd_bind_vertex_buffers2(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    buffers: &[vk::Buffer],
+    offsets: &[u64],
+    sizes: &[u64],
+    strides: &[u64],
+) {
+    let (graphics, first) = (&mut cmd.state.graphics, first as usize);
+    graphics
+        .vertex_buffers
+        .iter_mut()
+        .skip(first)
+        .zip(ranges(buffers, offsets, sizes))
+        .for_each(|(out, span)| *out = span);
+    graphics
+        .change_strides()
+        .iter_mut()
+        .skip(first)
+        .zip(strides)
+        .for_each(|(out, &stride)| *out = stride as u32);
+    graphics.bound_vertex_buffers =
+        (first + buffers.len()).clamp(graphics.bound_vertex_buffers, MAX_VERTEX_INPUTS);
+}
+
+pub fn cmd_bind_index_buffer(cmd: &mut CommandBuffer, buffer: vk::Buffer, offset: u64, ty: vk::IndexType) {
+    cmd_bind_index_buffer2(cmd, buffer, offset, vk::WHOLE_SIZE, ty);
+}
+
+pub fn cmd_bind_index_buffer2(
+    cmd: &mut CommandBuffer,
+    buffer: vk::Buffer,
+    offset: u64,
+    size: u64,
+    ty: vk::IndexType,
+) {
+    let index_type = match ty {
+        vk::IndexType::UINT8_KHR => IndexType::U8,
+        vk::IndexType::UINT16 => IndexType::U16,
+        _ => IndexType::U32,
+    };
+    cmd.state.graphics.index_buffer =
+        IndexBuffer { memory: buffer_range(buffer, offset, size).into(), index_type };
+}
+
+pub fn cmd_draw(cmd: &mut CommandBuffer, count: u32, instance_count: u32, first: u32, first_instance: u32) {
+    cmd.draw(Draw { count, first, instance_count, first_instance, ..Draw::default() });
+}
+
+pub fn cmd_draw_indexed(
+    cmd: &mut CommandBuffer,
+    count: u32,
+    instance_count: u32,
+    first: u32,
+    vertex_offset: i32,
+    first_instance: u32,
+) {
+    cmd.draw(Draw {
+        indices: cmd.indices(),
+        count,
+        first,
+        vertex_offset,
+        instance_count,
+        first_instance,
+        draw_index: 0,
+    });
+}
+
+pub fn cmd_draw_multi_ext(
+    cmd: &mut CommandBuffer,
+    draws: Strided<vk::MultiDrawInfoEXT>,
+    instance_count: u32,
+    first_instance: u32,
+) {
+    for (draw_index, vk::MultiDrawInfoEXT { first_vertex: first, vertex_count: count }) in (0..).zip(draws) {
+        cmd.draw(Draw { count, first, instance_count, first_instance, draw_index, ..Draw::default() });
+    }
+}
+
+pub fn cmd_draw_multi_indexed_ext(
+    cmd: &mut CommandBuffer,
+    draws: Strided<vk::MultiDrawIndexedInfoEXT>,
+    instance_count: u32,
+    first_instance: u32,
+    shared_offset: Option<&i32>,
+) {
+    for (draw_index, draw) in (0..).zip(draws) {
+        let (count, first) = (draw.index_count, draw.first_index);
+        let vertex_offset = shared_offset.copied().unwrap_or(draw.vertex_offset);
+        cmd.draw(Draw {
+            indices: cmd.indices(),
+            count,
+            first,
+            vertex_offset,
+            instance_count,
+            first_instance,
+            draw_index,
+        });
+    }
+}
+
+pub fn cmd_draw_indirect(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, count: u32, stride: u32) {
+    cmd.draw_indirect(false, buffer.span.skip(offset), None, count, stride);
+}
+
+pub fn cmd_draw_indexed_indirect(
+    cmd: &mut CommandBuffer,
+    buffer: &Buffer,
+    offset: u64,
+    count: u32,
+    stride: u32,
+) {
+    cmd.draw_indirect(true, buffer.span.skip(offset), None, count, stride);
+}
+
+pub fn cmd_draw_indirect_count(
+    cmd: &mut CommandBuffer,
+    buffer: &Buffer,
+    offset: u64,
+    count: &Buffer,
+    count_offset: u64,
+    max_count: u32,
+    stride: u32,
+) {
+    cmd.draw_indirect(
+        false,
+        buffer.span.skip(offset),
+        Some(count.span.skip(count_offset)),
+        max_count,
+        stride,
+    );
+}
+
+pub fn cmd_draw_indexed_indirect_count(
+    cmd: &mut CommandBuffer,
+    buffer: &Buffer,
+    offset: u64,
+    count: &Buffer,
+    count_offset: u64,
+    max_count: u32,
+    stride: u32,
+) {
+    cmd.draw_indirect(true, buffer.span.skip(offset), Some(count.span.skip(count_offset)), max_count, stride);
+}
+
+pub fn cmd_draw_indirect_byte_count_ext(
+    cmd: &mut CommandBuffer,
+    instance_count: u32,
+    first_instance: u32,
+    buffer: &Buffer,
+    buffer_offset: u64,
+    offset: u32,
+    stride: u32,
+) {
+    let indirect = Indirect::ByteCount {
+        counter: buffer.span.skip(buffer_offset),
+        offset,
+        stride,
+        instance_count,
+        first_instance,
+    };
+    cmd.draw_with(|state| Command::DrawIndirect(state, indirect));
+}
+
+pub fn cmd_bind_transform_feedback_buffers_ext(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    buffers: &[vk::Buffer],
+    offsets: &[u64],
+    sizes: &[u64],
+) {
+    let bindings = cmd.state.graphics.feedback_buffers.iter_mut().skip(first as usize);
+    bindings.zip(ranges(buffers, offsets, sizes)).for_each(|(out, span)| out.memory = span.into());
+}
+
+pub fn cmd_begin_transform_feedback_ext(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    counters: &[vk::Buffer],
+    offsets: &[u64],
+) {
+    let entry = cmd.feedback(first, counters, offsets);
+    cmd.push(Command::BeginFeedback(entry));
+}
+
+pub fn cmd_end_transform_feedback_ext(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    counters: &[vk::Buffer],
+    offsets: &[u64],
+) {
+    let entry = cmd.feedback(first, counters, offsets);
+    cmd.push(Command::EndFeedback(entry));
+}
+
+pub fn cmd_begin_conditional_rendering_ext(
+    cmd: &mut CommandBuffer,
+    info: &Valid<vk::ConditionalRenderingBeginInfoEXT>,
+) {
+    let inverted = info.flags.contains(vk::ConditionalRenderingFlagsEXT::INVERTED);
+    cmd.push(Command::BeginCondition { word: buffer_range(info.buffer, info.offset, 4), inverted });
+}
+
+pub fn cmd_end_conditional_rendering_ext(cmd: &mut CommandBuffer) {
+    cmd.push(Command::EndCondition);
+}

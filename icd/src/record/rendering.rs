@@ -1,0 +1,105 @@
+//! Dynamic rendering. A suspended pass simply ends with its attachments stored, and resuming loads them.
+
+use generated::ffi::clear_bits;
+use rasterizer::{Attachment, AttachmentIndex, Clear, LoadOp, Locations, PassInfo, Resolve, StoreOp};
+use texel::Aspect;
+
+use super::CommandBuffer;
+use super::list::Command;
+use crate::pipeline::translate;
+use crate::prelude::*;
+use crate::resource::aspects;
+use crate::resource::transfer::aspect_value;
+
+impl CommandBuffer {
+    pub(super) fn begin_pass(&mut self, pass: PassInfo) {
+        self.push(Command::BeginPass(self.list.passes.len()));
+        self.list.passes.push(pass);
+        self.state.in_pass = true;
+        self.set().color.locations = Locations::default();
+    }
+
+    pub(super) fn end_pass(&mut self) {
+        self.push(Command::EndPass);
+        self.state.in_pass = false;
+    }
+}
+
+pub(super) fn load_op(op: vk::AttachmentLoadOp, clear_bits: [u32; 4], aspect: Aspect) -> LoadOp {
+    match op {
+        vk::AttachmentLoadOp::CLEAR => LoadOp::Clear(aspect_value(clear_bits, aspect)),
+        vk::AttachmentLoadOp::DONT_CARE => LoadOp::DontCare,
+        _ => LoadOp::Load,
+    }
+}
+
+pub(super) fn store_op(op: vk::AttachmentStoreOp) -> StoreOp {
+    if op == vk::AttachmentStoreOp::DONT_CARE { StoreOp::DontCare } else { StoreOp::Store }
+}
+
+fn attachment(
+    info: &vk::RenderingAttachmentInfo,
+    aspect: Aspect,
+    flags: vk::RenderingFlags,
+) -> Option<Attachment> {
+    let surface = info.image_view.try_get()?.attachment(aspect)?;
+    let (resuming, suspending) =
+        (flags.contains(vk::RenderingFlags::RESUMING), flags.contains(vk::RenderingFlags::SUSPENDING));
+    let resolve =
+        |mode| Some(Resolve { surface: info.resolve_image_view.try_get()?.attachment(aspect)?, mode });
+    Some(Attachment {
+        surface,
+        load: if resuming {
+            LoadOp::Load
+        } else {
+            load_op(info.load_op, clear_bits(&info.clear_value), aspect)
+        },
+        store: if suspending { StoreOp::Store } else { store_op(info.store_op) },
+        resolve: translate::resolve_mode(info.resolve_mode).filter(|_| !suspending).and_then(resolve),
+    })
+}
+
+pub fn cmd_begin_rendering(cmd: &mut CommandBuffer, info: &Valid<vk::RenderingInfo>) {
+    let colors = info.color_attachments();
+    cmd.begin_pass(PassInfo {
+        area: translate::rect(info.render_area),
+        layers: info.layer_count,
+        view_mask: info.view_mask,
+        colors: std::array::from_fn(|index| attachment(colors.get(index)?, Aspect::Color, info.flags)),
+        depth: info.depth_attachment().and_then(|depth| attachment(depth, Aspect::Depth, info.flags)),
+        stencil: info
+            .stencil_attachment()
+            .and_then(|stencil| attachment(stencil, Aspect::Stencil, info.flags)),
+    });
+}
+
+pub fn cmd_end_rendering(cmd: &mut CommandBuffer) {
+    cmd.end_pass();
+}
+
+pub fn cmd_clear_attachments(
+    cmd: &mut CommandBuffer,
+    clears: &[vk::ClearAttachment],
+    rects: &[vk::ClearRect],
+) {
+    for clear in clears {
+        for aspect in aspects(clear.aspect_mask) {
+            let attachment = match aspect {
+                Aspect::Depth => AttachmentIndex::Depth,
+                Aspect::Stencil => AttachmentIndex::Stencil,
+                _ if clear.color_attachment == vk::ATTACHMENT_UNUSED => continue,
+                _ => AttachmentIndex::Color(clear.color_attachment),
+            };
+            let value = aspect_value(clear_bits(&clear.clear_value), aspect);
+            for &vk::ClearRect { rect, base_array_layer: first_layer, layer_count } in rects {
+                cmd.push(Command::ClearAttachment(Clear {
+                    attachment,
+                    value,
+                    rect: translate::rect(rect),
+                    first_layer,
+                    layer_count,
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Render pass instances, recorded as one pass of dynamic rendering for each subpass.
+//!
+//! An attachment's load operation belongs to the first subpass that uses each of its views, and its store
+//! operation to the last ("Render Pass Load Operations"). In between it is stored and loaded.
+
+use generated::ffi::clear_bits;
+use rasterizer::{Attachment, LoadOp, PassInfo, Rect, Resolve, ResolveMode, StoreOp};
+use shader::transfer::Region;
+use smallvec::SmallVec;
+use texel::{Aspect, Surface};
+
+use super::list::Command;
+use super::{CommandBuffer, load_op, store_op};
+use crate::pipeline::translate;
+use crate::prelude::*;
+use crate::render_pass::{Operations, Reference, RenderPass, Subpass};
+use crate::resource::ImageView;
+use crate::resource::transfer::Transfer;
+
+pub(super) struct RenderPassInstance {
+    pass: Ref<RenderPass>,
+    subpass: usize,
+    area: Rect,
+    layers: u32,
+    attachments: SmallVec<[Bound; 4]>,
+}
+
+struct Bound {
+    view: Ref<ImageView>,
+    clear_bits: [u32; 4],
+    /// The views that earlier subpasses have used. Without multiview, bit 0 stands for all layers.
+    loaded_views: u32,
+}
+
+impl RenderPassInstance {
+    fn subpass(&self) -> &Subpass {
+        &self.pass.subpasses[self.subpass]
+    }
+
+    fn views(&self) -> u32 {
+        self.subpass().view_mask.max(1)
+    }
+
+    fn operations(&self, index: usize, aspect: Aspect) -> Operations {
+        let description = &self.pass.attachments[index];
+        if aspect == Aspect::Stencil { description.stencil } else { description.color_or_depth }
+    }
+
+    fn first_load(&self, index: usize, aspect: Aspect) -> LoadOp {
+        load_op(self.operations(index, aspect).load, self.attachments[index].clear_bits, aspect)
+    }
+
+    /// Whether the pass itself can perform the load operation. It cannot for only some of its views.
+    fn loads_in_pass(&self, index: usize) -> bool {
+        self.subpass().renders_to(index) && self.attachments[index].loaded_views & self.views() == 0
+    }
+
+    fn surface(&self, reference: Reference, aspect: Aspect) -> Option<Surface> {
+        self.attachments[reference?].view.attachment(aspect)
+    }
+
+    fn attachment(
+        &self,
+        reference: Reference,
+        aspect: Aspect,
+        resolve: Option<Resolve>,
+    ) -> Option<Attachment> {
+        let (index, surface) = (reference?, self.surface(reference, aspect)?);
+        let last = self.pass.attachments[index].last_use == self.subpass;
+        Some(Attachment {
+            surface,
+            load: if self.loads_in_pass(index) { self.first_load(index, aspect) } else { LoadOp::Load },
+            store: if last { store_op(self.operations(index, aspect).store) } else { StoreOp::Store },
+            resolve,
+        })
+    }
+
+    fn color(&self, index: usize) -> Option<Attachment> {
+        let subpass = self.subpass();
+        let resolve =
+            self.surface(subpass.resolves.get(index).copied().flatten(), Aspect::Color).map(|surface| {
+                let integer = surface.format.info().numeric.is_integer();
+                Resolve {
+                    surface,
+                    mode: if integer { ResolveMode::SampleZero } else { ResolveMode::Average },
+                }
+            });
+        self.attachment(*subpass.colors.get(index)?, Aspect::Color, resolve)
+    }
+
+    fn depth_or_stencil(&self, aspect: Aspect, mode: vk::ResolveModeFlags) -> Option<Attachment> {
+        let subpass = self.subpass();
+        let resolve = self.surface(subpass.depth_stencil_resolve, aspect).zip(translate::resolve_mode(mode));
+        self.attachment(
+            subpass.depth_stencil,
+            aspect,
+            resolve.map(|(surface, mode)| Resolve { surface, mode }),
+        )
+    }
+
+    fn pass_info(&self) -> PassInfo {
+        let subpass = self.subpass();
+        PassInfo {
+            area: self.area,
+            layers: self.layers,
+            view_mask: subpass.view_mask,
+            colors: std::array::from_fn(|index| self.color(index)),
+            depth: self.depth_or_stencil(Aspect::Depth, subpass.depth_resolve_mode),
+            stencil: self.depth_or_stencil(Aspect::Stencil, subpass.stencil_resolve_mode),
+        }
+    }
+
+    /// Clears the views of an attachment that this subpass is the first to use, ahead of the pass.
+    fn clear_before(&self, index: usize, cmd: &mut CommandBuffer) {
+        let fresh = self.views() & !self.attachments[index].loaded_views;
+        let layers = if self.subpass().view_mask == 0 { self.layers } else { 1 };
+        let Rect { x, y, width, height } = self.area;
+        for aspect in [Aspect::Color, Aspect::Depth, Aspect::Stencil] {
+            let (Some(surface), LoadOp::Clear(value)) =
+                (self.surface(Some(index), aspect), self.first_load(index, aspect))
+            else {
+                continue;
+            };
+            for view in (0..u32::BITS).filter(|view| fresh >> view & 1 != 0) {
+                let region = Region { origin: [x as u32, y as u32, view], extent: [width, height, layers] };
+                cmd.list.transfer(Transfer::Clear { surface, region, value });
+            }
+        }
+    }
+
+    fn begin_subpass(mut self, cmd: &mut CommandBuffer) {
+        let pass = self.pass;
+        let Some(subpass) = pass.subpasses.get(self.subpass) else {
+            return cmd.fail(Error::invalid(format_args!("the render pass has no subpass {}", self.subpass)));
+        };
+        subpass
+            .attachments()
+            .filter(|&index| !self.loads_in_pass(index))
+            .for_each(|index| self.clear_before(index, cmd));
+        cmd.begin_pass(self.pass_info());
+        // Shaders read input attachments from memory, which a load operation must therefore reach.
+        if subpass.inputs.iter().flatten().any(|&index| self.loads_in_pass(index)) {
+            cmd.push(Command::Barrier);
+        }
+        let views = self.views();
+        subpass.attachments().for_each(|index| self.attachments[index].loaded_views |= views);
+        cmd.state.render_pass = Some(self);
+    }
+}
+
+pub fn cmd_begin_render_pass(
+    cmd: &mut CommandBuffer,
+    info: &Valid<vk::RenderPassBeginInfo>,
+    _: vk::SubpassContents,
+) {
+    let (pass, framebuffer) = (info.render_pass.get(), info.framebuffer.get());
+    let views = match info.next::<vk::RenderPassAttachmentBeginInfo>() {
+        Some(imageless) if framebuffer.views.is_empty() => imageless.attachments(),
+        _ => &framebuffer.views,
+    };
+    if views.len() != pass.attachments.len() {
+        let (given, needed) = (views.len(), pass.attachments.len());
+        return cmd.fail(Error::invalid(format_args!(
+            "the framebuffer has {given} attachments, and the render pass {needed}"
+        )));
+    }
+    let bound = views.iter().zip(&pass.attachments).enumerate().map(|(index, (view, description))| {
+        let cleared = [description.color_or_depth.load, description.stencil.load]
+            .contains(&vk::AttachmentLoadOp::CLEAR);
+        let value = cleared.then(|| info.clear_values().get(index)).flatten();
+        Bound { view: view.get(), clear_bits: value.map(clear_bits).unwrap_or_default(), loaded_views: 0 }
+    });
+    let (area, layers) = (translate::rect(info.render_area), framebuffer.layers);
+    RenderPassInstance { pass, subpass: 0, area, layers, attachments: bound.collect() }.begin_subpass(cmd);
+}
+
+pub fn cmd_next_subpass(cmd: &mut CommandBuffer, _: vk::SubpassContents) {
+    if let Some(instance) = cmd.state.render_pass.take() {
+        cmd.end_pass();
+        RenderPassInstance { subpass: instance.subpass + 1, ..instance }.begin_subpass(cmd);
+    }
+}
+
+pub fn cmd_end_render_pass(cmd: &mut CommandBuffer) {
+    cmd.state.render_pass = None;
+    cmd.end_pass();
+}
+
+pub fn cmd_begin_render_pass2(
+    cmd: &mut CommandBuffer,
+    info: &Valid<vk::RenderPassBeginInfo>,
+    begin: &Valid<vk::SubpassBeginInfo>,
+) {
+    cmd_begin_render_pass(cmd, info, begin.contents);
+}
+
+pub fn cmd_next_subpass2(
+    cmd: &mut CommandBuffer,
+    begin: &Valid<vk::SubpassBeginInfo>,
+    _: &Valid<vk::SubpassEndInfo>,
+) {
+    cmd_next_subpass(cmd, begin.contents);
+}
+
+pub fn cmd_end_render_pass2(cmd: &mut CommandBuffer, _: &Valid<vk::SubpassEndInfo>) {
+    cmd_end_render_pass(cmd);
+}

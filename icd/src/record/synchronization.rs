@@ -1,0 +1,89 @@
+//! Barriers and events.
+//!
+//! Outside a pass, commands run one after another on coherent memory, which satisfies any dependency. For
+//! the same reason a wait never blocks: its event was set earlier on the queue, or before the submission.
+
+use super::CommandBuffer;
+use super::list::Command;
+use crate::prelude::*;
+use crate::resource::transfer::decode_image;
+use crate::sync::Event;
+
+impl CommandBuffer {
+    fn barrier(&mut self) {
+        if self.state.in_pass && !matches!(self.list.commands.last(), Some(Command::Barrier)) {
+            self.push(Command::Barrier);
+        }
+    }
+
+    /// Copies keep the decoded form of a compressed image current. Other writes show at a barrier.
+    fn image_barrier(&mut self, image: vk::Image, range: &vk::ImageSubresourceRange, from: vk::ImageLayout) {
+        let image = image.get();
+        if !self.state.in_pass && (image.has_writable_blocks || from == vk::IMAGE_LAYOUT_ZERO_INITIALIZED_EXT)
+        {
+            decode_image(image, range, &mut self.sink());
+        }
+    }
+
+    fn barrier_with(&mut self, images: &[Valid<vk::ImageMemoryBarrier>]) {
+        self.barrier();
+        images.iter().for_each(|barrier| {
+            self.image_barrier(barrier.image, &barrier.subresource_range, barrier.old_layout)
+        });
+    }
+}
+
+pub fn cmd_pipeline_barrier(
+    cmd: &mut CommandBuffer,
+    _source: vk::PipelineStageFlags,
+    _destination: vk::PipelineStageFlags,
+    _: vk::DependencyFlags,
+    _: &[Valid<vk::MemoryBarrier>],
+    _: &[Valid<vk::BufferMemoryBarrier>],
+    images: &[Valid<vk::ImageMemoryBarrier>],
+) {
+    cmd.barrier_with(images);
+}
+
+pub fn cmd_pipeline_barrier2(cmd: &mut CommandBuffer, dependency: &Valid<vk::DependencyInfo>) {
+    cmd.barrier();
+    for barrier in dependency.image_memory_barriers() {
+        cmd.image_barrier(barrier.image, &barrier.subresource_range, barrier.old_layout);
+    }
+}
+
+pub fn cmd_wait_events(
+    cmd: &mut CommandBuffer,
+    _: &[vk::Event],
+    _source: vk::PipelineStageFlags,
+    _destination: vk::PipelineStageFlags,
+    _: &[Valid<vk::MemoryBarrier>],
+    _: &[Valid<vk::BufferMemoryBarrier>],
+    images: &[Valid<vk::ImageMemoryBarrier>],
+) {
+    cmd.barrier_with(images);
+}
+
+pub fn cmd_wait_events2(
+    cmd: &mut CommandBuffer,
+    _: &[vk::Event],
+    dependencies: &[Valid<vk::DependencyInfo>],
+) {
+    dependencies.iter().for_each(|dependency| cmd_pipeline_barrier2(cmd, dependency));
+}
+
+pub fn cmd_set_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags) {
+    cmd.push(Command::Event { event, set: true });
+}
+
+pub fn cmd_set_event2(cmd: &mut CommandBuffer, event: Ref<Event>, _: &Valid<vk::DependencyInfo>) {
+    cmd.push(Command::Event { event, set: true });
+}
+
+pub fn cmd_reset_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags) {
+    cmd.push(Command::Event { event, set: false });
+}
+
+pub fn cmd_reset_event2(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags2) {
+    cmd.push(Command::Event { event, set: false });
+}

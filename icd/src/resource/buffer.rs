@@ -1,0 +1,96 @@
+//! Buffers and buffer views.
+
+use shader::image::ImageDescriptor;
+
+use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
+use crate::physical::limits::MAX_BUFFER_SIZE;
+use crate::physical::required_format;
+use crate::prelude::*;
+
+pub struct Buffer {
+    size: u64,
+    /// Empty until memory is bound.
+    pub span: Span,
+}
+
+object!(Buffer, vk::Buffer, destroy_buffer);
+
+/// A range of a buffer, which is empty if the handle is null.
+#[inline]
+pub fn buffer_range(buffer: vk::Buffer, offset: u64, size: u64) -> Span {
+    buffer.try_get().map_or_else(Span::default, |buffer| buffer.span.cut(offset, size))
+}
+
+pub fn create_buffer(
+    _: &Device,
+    info: &Valid<vk::BufferCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::Buffer> {
+    if info.size > MAX_BUFFER_SIZE {
+        let message =
+            format_args!("a buffer of {} bytes is over maxBufferSize ({MAX_BUFFER_SIZE})", info.size);
+        return Err(Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message));
+    }
+    allocator.create(Buffer { size: info.size, span: Span::default() })
+}
+
+pub fn get_buffer_memory_requirements(_: &Device, buffer: &Buffer) -> vk::MemoryRequirements {
+    requirements(buffer.size)
+}
+
+pub fn get_buffer_memory_requirements2(
+    _: &Device,
+    info: &Valid<vk::BufferMemoryRequirementsInfo2>,
+    out: &mut Valid<vk::MemoryRequirements2>,
+) {
+    write_requirements(info.buffer.get().size, out);
+}
+
+pub fn get_device_buffer_memory_requirements(
+    _: &Device,
+    info: &Valid<vk::DeviceBufferMemoryRequirements>,
+    out: &mut Valid<vk::MemoryRequirements2>,
+) {
+    write_requirements(info.create_info().map_or(0, |buffer| buffer.size), out);
+}
+
+pub fn bind_buffer_memory(_: &Device, buffer: &mut Buffer, memory: &DeviceMemory, offset: u64) -> Result {
+    buffer.span = bound_range(memory, offset, buffer.size)?;
+    Ok(())
+}
+
+pub fn bind_buffer_memory2(device: &Device, infos: &[Valid<vk::BindBufferMemoryInfo>]) -> Result {
+    let mut outcome = Ok(());
+    for info in infos {
+        let bind =
+            |buffer: &mut Buffer| bind_buffer_memory(device, buffer, &info.memory.get(), info.memory_offset);
+        outcome = outcome.and(report_binding(info, info.buffer.get().change(bind)));
+    }
+    outcome
+}
+
+pub fn get_buffer_device_address(_: &Device, info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
+    info.buffer.get().span.address()
+}
+
+/// Zero says that the address cannot be captured.
+pub fn get_buffer_opaque_capture_address(_: &Device, _: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
+    0
+}
+
+pub struct BufferView(pub ImageDescriptor);
+
+object!(BufferView, vk::BufferView, destroy_buffer_view);
+
+pub fn create_buffer_view(
+    _: &Device,
+    info: &Valid<vk::BufferViewCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::BufferView> {
+    let span = buffer_range(info.buffer, info.offset, info.range);
+    allocator.create(BufferView(ImageDescriptor::texel_buffer(
+        span.start(),
+        span.size(),
+        required_format(info.format)?,
+    )))
+}

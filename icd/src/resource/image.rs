@@ -1,0 +1,245 @@
+//! Images. `texel` decides where their parts lie.
+
+use std::ops::Range;
+
+use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface};
+use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
+
+use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
+use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, SAMPLE_COUNTS};
+use crate::physical::required_format;
+use crate::prelude::*;
+
+pub struct Image {
+    layout: ImageLayout,
+    /// Only a disjoint image uses more than the first.
+    bindings: [Span; 3],
+    pub is_volume: bool,
+    /// It is compressed, and shaders or attachments may write its blocks through a view.
+    pub has_writable_blocks: bool,
+}
+
+object!(Image, vk::Image, destroy_image);
+
+impl Image {
+    pub fn new(info: &vk::ImageCreateInfo) -> Result<Self> {
+        let vk::Extent3D { width, height, depth } = info.extent;
+        let (layers, samples) = (info.array_layers, info.samples.as_raw());
+        if width.max(height).max(depth) > MAX_IMAGE_SIZE || layers > MAX_LAYERS {
+            let message = format_args!(
+                "an image of {width}x{height}x{depth} with {layers} layers is over the limits of \
+                 {MAX_IMAGE_SIZE} texels a side and {MAX_LAYERS} layers"
+            );
+            return Err(Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message));
+        }
+        if !SAMPLE_COUNTS.contains(info.samples) {
+            return Err(Error::invalid(format_args!("images have 1, 4 or 8 samples, not {samples}")));
+        }
+        let layout = ImageLayout::new(ImageDescription {
+            format: required_format(info.format)?,
+            extent: [width, height, depth],
+            levels: info.mip_levels,
+            layers,
+            samples,
+            linear: info.tiling == vk::ImageTiling::LINEAR,
+            mutable_format: info.flags.contains(Create::MUTABLE_FORMAT),
+            disjoint: info.flags.contains(Create::DISJOINT),
+        });
+        let writes = vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::COLOR_ATTACHMENT;
+        Ok(Self {
+            layout: layout.map_err(|cause| Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, cause))?,
+            bindings: Default::default(),
+            is_volume: info.image_type == vk::ImageType::TYPE_3D,
+            has_writable_blocks: info.flags.contains(Create::BLOCK_TEXEL_VIEW_COMPATIBLE)
+                && info.usage.intersects(writes),
+        })
+    }
+
+    pub fn description(&self) -> &ImageDescription {
+        self.layout.description()
+    }
+
+    pub fn format(&self) -> Format {
+        self.description().format
+    }
+
+    pub fn texels(&self) -> texel::Image<'_> {
+        texel::Image { layout: &self.layout, bindings: self.bindings.map(Span::start) }
+    }
+
+    pub fn surface(&self, aspect: Aspect, level: u32) -> Surface {
+        self.texels().surface(aspect, level)
+    }
+
+    pub fn levels(&self, first: u32, count: u32) -> Range<u32> {
+        first..first.saturating_add(count).min(self.description().levels)
+    }
+
+    pub fn layers(&self, first: u32, count: u32) -> Range<u32> {
+        first..first.saturating_add(count).min(self.description().layers)
+    }
+
+    /// The bytes that a binding needs, which is the whole image unless it is disjoint.
+    pub fn size(&self, binding: usize) -> u64 {
+        self.layout.size(binding)
+    }
+
+    pub fn bind(&mut self, binding: usize, span: Span) {
+        self.bindings[binding] = span;
+    }
+
+    fn binding(&self, plane: Option<Aspects>) -> usize {
+        match plane.map(first_aspect) {
+            Some(Aspect::Plane(index)) if self.description().disjoint => index.into(),
+            _ => 0,
+        }
+    }
+
+    fn subresource_layout(&self, subresource: &vk::ImageSubresource) -> vk::SubresourceLayout {
+        let aspect = first_aspect(subresource.aspect_mask);
+        let texel::SubresourceLayout { offset, size, row_pitch, slice_pitch } =
+            self.layout.subresource(aspect, subresource.mip_level, subresource.array_layer);
+        vk::SubresourceLayout { offset, size, row_pitch, array_pitch: slice_pitch, depth_pitch: slice_pitch }
+    }
+
+    fn write_subresource_layout(
+        &self,
+        subresource: &vk::ImageSubresource,
+        out: &mut Valid<vk::SubresourceLayout2>,
+    ) {
+        out.subresource_layout = self.subresource_layout(subresource);
+        if let Some(out) = out.next_mut::<vk::SubresourceHostMemcpySize>() {
+            let surface = self.surface(first_aspect(subresource.aspect_mask), subresource.mip_level);
+            let slices = if self.is_volume { surface.slices } else { 1 };
+            let packed =
+                Surface::in_buffer(surface.base, surface.format, surface.width, surface.height, slices);
+            out.size = packed.slice_pitch as u64 * u64::from(slices);
+        }
+    }
+}
+
+pub fn aspects(mask: Aspects) -> impl Iterator<Item = Aspect> {
+    let all = [
+        (Aspects::COLOR, Aspect::Color),
+        (Aspects::DEPTH, Aspect::Depth),
+        (Aspects::STENCIL, Aspect::Stencil),
+        (Aspects::PLANE_0, Aspect::Plane(0)),
+        (Aspects::PLANE_1, Aspect::Plane(1)),
+        (Aspects::PLANE_2, Aspect::Plane(2)),
+    ];
+    all.into_iter().filter(move |(bit, _)| mask.contains(*bit)).map(|(_, aspect)| aspect)
+}
+
+pub fn first_aspect(mask: Aspects) -> Aspect {
+    aspects(mask).next().unwrap_or(Aspect::Color)
+}
+
+pub fn create_image(
+    _: &Device,
+    info: &Valid<vk::ImageCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::Image> {
+    allocator.create(Image::new(info)?)
+}
+
+pub fn get_image_memory_requirements(_: &Device, image: &Image) -> vk::MemoryRequirements {
+    requirements(image.size(0))
+}
+
+pub fn get_image_memory_requirements2(
+    _: &Device,
+    info: &Valid<vk::ImageMemoryRequirementsInfo2>,
+    out: &mut Valid<vk::MemoryRequirements2>,
+) {
+    let image = info.image.get();
+    let plane = info.next::<vk::ImagePlaneMemoryRequirementsInfo>().map(|plane| plane.plane_aspect);
+    write_requirements(image.size(image.binding(plane)), out);
+}
+
+/// An image that could not be created needs more memory than there is.
+pub fn get_device_image_memory_requirements(
+    _: &Device,
+    info: &Valid<vk::DeviceImageMemoryRequirements>,
+    out: &mut Valid<vk::MemoryRequirements2>,
+) {
+    let image = info.create_info().and_then(|info| Image::new(info).ok());
+    write_requirements(
+        image.map_or(u64::MAX, |image| image.size(image.binding(Some(info.plane_aspect)))),
+        out,
+    );
+}
+
+pub fn bind_image_memory(_: &Device, image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
+    image.bind(0, bound_range(memory, offset, image.size(0))?);
+    Ok(())
+}
+
+pub fn bind_image_memory2(_: &Device, infos: &[Valid<vk::BindImageMemoryInfo>]) -> Result {
+    let mut outcome = Ok(());
+    for info in infos {
+        outcome = outcome.and(report_binding(info, info.image.get().change(|image| bind_plane(image, info))));
+    }
+    outcome
+}
+
+fn bind_plane(image: &mut Image, info: &Valid<vk::BindImageMemoryInfo>) -> Result {
+    let binding = image.binding(info.next::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect));
+    image.bind(binding, bound_range(&info.memory.get(), info.memory_offset, image.size(binding))?);
+    Ok(())
+}
+
+pub fn get_image_subresource_layout(
+    _: &Device,
+    image: &Image,
+    subresource: &vk::ImageSubresource,
+) -> vk::SubresourceLayout {
+    image.subresource_layout(subresource)
+}
+
+pub fn get_image_subresource_layout2(
+    _: &Device,
+    image: &Image,
+    subresource: &Valid<vk::ImageSubresource2>,
+    out: &mut Valid<vk::SubresourceLayout2>,
+) {
+    image.write_subresource_layout(&subresource.image_subresource, out);
+}
+
+pub fn get_device_image_subresource_layout(
+    _: &Device,
+    info: &Valid<vk::DeviceImageSubresourceInfo>,
+    out: &mut Valid<vk::SubresourceLayout2>,
+) {
+    match (info.create_info().and_then(|info| Image::new(info).ok()), info.subresource()) {
+        (Some(image), Some(subresource)) => {
+            image.write_subresource_layout(&subresource.image_subresource, out)
+        }
+        _ => out.subresource_layout = Default::default(),
+    }
+}
+
+// No image is sparse.
+
+pub fn get_image_sparse_memory_requirements(
+    _: &Device,
+    _: &Image,
+    out: Enumeration<vk::SparseImageMemoryRequirements>,
+) {
+    out.fill([]).ok();
+}
+
+pub fn get_image_sparse_memory_requirements2(
+    _: &Device,
+    _: &Valid<vk::ImageSparseMemoryRequirementsInfo2>,
+    out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
+) {
+    out.fill([]).ok();
+}
+
+pub fn get_device_image_sparse_memory_requirements(
+    _: &Device,
+    _: &Valid<vk::DeviceImageMemoryRequirements>,
+    out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
+) {
+    out.fill([]).ok();
+}

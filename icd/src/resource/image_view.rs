@@ -1,0 +1,70 @@
+//! Image views, as descriptors and as attachments.
+
+use std::ops::Range;
+
+use shader::image::{ImageDescriptor, Swizzle, ViewDescription};
+use texel::{Aspect, Format, Surface};
+
+use super::{Image, first_aspect};
+use crate::physical::required_format;
+use crate::prelude::*;
+
+pub struct ImageView {
+    sampled: shader::image::ImageView,
+    image: Ref<Image>,
+    format: Format,
+    aspect: Aspect,
+    level: u32,
+    slices: Range<u32>,
+}
+
+object!(ImageView, vk::ImageView, destroy_image_view);
+
+impl ImageView {
+    pub fn descriptor(&self) -> ImageDescriptor {
+        self.sampled.descriptor()
+    }
+
+    /// The view's first level as a colour, depth or stencil attachment, if its format has that aspect.
+    /// An attachment has both depth and stencil whatever the view's aspect mask says.
+    pub fn attachment(&self, aspect: Aspect) -> Option<Surface> {
+        let (depth, stencil) = (self.format.has_depth(), self.format.has_stencil());
+        let aspect = match aspect {
+            Aspect::Depth => depth.then_some(aspect),
+            Aspect::Stencil => stencil.then_some(aspect),
+            _ => (!depth && !stencil).then_some(self.aspect),
+        }?;
+        let surface = self.image.surface(aspect, self.level).viewed_as(self.format.aspect_format(aspect));
+        Some(surface.sliced(self.slices.clone()))
+    }
+}
+
+pub fn swizzle(mapping: vk::ComponentMapping) -> [Swizzle; 4] {
+    [mapping.r, mapping.g, mapping.b, mapping.a]
+        .map(|source| Swizzle::from_vk(source.as_raw()).unwrap_or_default())
+}
+
+pub fn create_image_view(
+    _: &Device,
+    info: &Valid<vk::ImageViewCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::ImageView> {
+    let (image, range) = (info.image.get(), info.subresource_range);
+    let conversion =
+        info.next::<vk::SamplerYcbcrConversionInfo>().and_then(|ycbcr| ycbcr.conversion.try_get());
+    let view = ViewDescription {
+        format: required_format(info.format)?,
+        aspect: first_aspect(range.aspect_mask),
+        levels: image.levels(range.base_mip_level, range.level_count),
+        slices: match info.view_type {
+            vk::ImageViewType::TYPE_3D => 0..u32::MAX,
+            _ => range.base_array_layer..range.base_array_layer.saturating_add(range.layer_count),
+        },
+        swizzle: conversion.map_or_else(|| swizzle(info.components), |conversion| conversion.swizzle),
+        min_lod: 0.0,
+        ycbcr: conversion.map(|conversion| conversion.conversion),
+    };
+    let sampled = shader::image::ImageView::new(image.texels(), &view);
+    let ViewDescription { format, aspect, levels, slices, .. } = view;
+    allocator.create(ImageView { sampled, image, format, aspect, level: levels.start, slices })
+}

@@ -1,0 +1,203 @@
+//! Device memory. There is one type, and it is always mapped and coherent.
+
+use std::ffi::c_void;
+use std::fs::File;
+use std::io;
+use std::os::fd::{BorrowedFd, FromRawFd, IntoRawFd};
+
+use super::Allocation;
+use crate::physical::heap::{self, Charge};
+use crate::physical::limits::MEMORY_ALIGNMENT;
+use crate::prelude::*;
+
+const ALL_MEMORY_TYPES: u32 = 1;
+
+pub struct DeviceMemory {
+    pub span: Span,
+    /// What other devices and processes share the memory through.
+    file: Option<File>,
+    /// Absent if the memory is the application's.
+    _allocation: Option<(Allocation, Charge)>,
+}
+
+object!(DeviceMemory, vk::DeviceMemory, free_memory);
+
+impl DeviceMemory {
+    fn owning(allocation: Allocation, file: Option<File>) -> Self {
+        let span = allocation.span();
+        Self { span, file, _allocation: Some((allocation, Charge::new(span.size()))) }
+    }
+
+    fn exportable(size: u64) -> io::Result<Self> {
+        // SAFETY: the name is a C string, and a descriptor that the call returns is ours alone.
+        let file = match unsafe { libc::memfd_create(c"scoria".as_ptr(), libc::MFD_CLOEXEC) } {
+            ..0 => return Err(io::Error::last_os_error()),
+            // SAFETY: as above.
+            descriptor => unsafe { File::from_raw_fd(descriptor) },
+        };
+        file.set_len(size)?;
+        Ok(Self::owning(Allocation::shared(&file, size as usize)?, Some(file)))
+    }
+
+    /// Works on a duplicate, since the descriptor stays the application's unless the import succeeds.
+    fn imported(descriptor: i32, size: u64) -> io::Result<Self> {
+        if descriptor < 0 {
+            return Err(io::Error::from_raw_os_error(libc::EBADF));
+        }
+        // SAFETY: the application keeps the descriptor open during the command.
+        let file = File::from(unsafe { BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned()?);
+        if file.metadata()?.len() < size {
+            return Err(io::Error::other("it is smaller than the allocation"));
+        }
+        Ok(Self::owning(Allocation::shared(&file, size as usize)?, Some(file)))
+    }
+}
+
+pub fn allocate_memory(
+    _: &Device,
+    info: &Valid<vk::MemoryAllocateInfo>,
+    allocator: Allocator,
+) -> Result<vk::DeviceMemory> {
+    let size = info.allocation_size;
+    if let Some(import) =
+        info.next::<vk::ImportMemoryHostPointerInfoEXT>().filter(|i| !i.handle_type.is_empty())
+    {
+        // SAFETY: the application keeps imported memory mapped for as long as it is used.
+        let span = unsafe { Span::new(import.p_host_pointer.cast(), size as usize) };
+        return allocator.create(DeviceMemory { span, file: None, _allocation: None });
+    }
+    if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
+        let memory = DeviceMemory::imported(import.fd, size).map_err(|cause| {
+            let message = format_args!("cannot import file descriptor {}: {cause}", import.fd);
+            Error::new(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE, message)
+        })?;
+        let memory = allocator.create(memory)?;
+        // SAFETY: a successful import passes the descriptor to the driver.
+        drop(unsafe { File::from_raw_fd(import.fd) });
+        return Ok(memory);
+    }
+    let exported =
+        info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());
+    let memory = match size {
+        _ if size > heap::size() => Err(io::Error::other(format!("the heap has {}", heap::size()))),
+        _ if exported => DeviceMemory::exportable(size),
+        _ => Allocation::zeroed(size as usize).map(|allocation| DeviceMemory::owning(allocation, None)),
+    };
+    allocator.create(memory.map_err(|cause| {
+        Error::new(
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+            format_args!("cannot allocate {size} bytes: {cause}"),
+        )
+    })?)
+}
+
+/// What a buffer or an image of this size needs.
+pub fn requirements(size: u64) -> vk::MemoryRequirements {
+    vk::MemoryRequirements {
+        size: size.checked_next_multiple_of(MEMORY_ALIGNMENT).unwrap_or(size),
+        alignment: MEMORY_ALIGNMENT,
+        memory_type_bits: ALL_MEMORY_TYPES,
+    }
+}
+
+pub fn write_requirements(size: u64, out: &mut Valid<vk::MemoryRequirements2>) {
+    out.memory_requirements = requirements(size);
+    if let Some(out) = out.next_mut::<vk::MemoryDedicatedRequirements>() {
+        (out.prefers_dedicated_allocation, out.requires_dedicated_allocation) = (vk::FALSE, vk::FALSE);
+    }
+}
+
+/// The part of some memory that a resource is bound to.
+pub fn bound_range(memory: &DeviceMemory, offset: u64, size: u64) -> Result<Span> {
+    let span = memory.span.cut(offset, size);
+    if span.size() < size {
+        let available = memory.span.size();
+        return Err(Error::invalid(format_args!(
+            "{size} bytes at offset {offset} do not fit in memory of {available} bytes"
+        )));
+    }
+    Ok(span)
+}
+
+/// Tells the application how one of several bindings went, if it asks.
+pub fn report_binding<T: vk::TaggedStructure>(info: &Valid<T>, outcome: Result) -> Result {
+    if let Some(out) = info.next::<vk::BindMemoryStatus>().and_then(|status| status.result()) {
+        out.set(outcome.as_ref().map_or_else(|error| error.code, |()| vk::Result::SUCCESS));
+    }
+    outcome
+}
+
+pub fn map_memory(
+    _: &Device,
+    memory: &DeviceMemory,
+    offset: u64,
+    _size: u64,
+    _: vk::MemoryMapFlags,
+) -> Result<*mut c_void> {
+    Ok(memory.span.skip(offset).start().cast())
+}
+
+pub fn map_memory2(device: &Device, info: &Valid<vk::MemoryMapInfo>) -> Result<*mut c_void> {
+    map_memory(device, &info.memory.get(), info.offset, info.size, info.flags)
+}
+
+pub fn unmap_memory(_: &Device, _: &DeviceMemory) {}
+
+pub fn unmap_memory2(_: &Device, _: &Valid<vk::MemoryUnmapInfo>) -> Result {
+    Ok(())
+}
+
+pub fn flush_mapped_memory_ranges(_: &Device, _: &[Valid<vk::MappedMemoryRange>]) -> Result {
+    Ok(())
+}
+
+pub fn invalidate_mapped_memory_ranges(_: &Device, _: &[Valid<vk::MappedMemoryRange>]) -> Result {
+    Ok(())
+}
+
+pub fn get_device_memory_commitment(_: &Device, memory: &DeviceMemory) -> u64 {
+    memory.span.size()
+}
+
+/// Zero says that the address cannot be captured.
+pub fn get_device_memory_opaque_capture_address(
+    _: &Device,
+    _: &Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
+) -> u64 {
+    0
+}
+
+/// A priority chooses between heaps, and there is only one.
+pub fn set_device_memory_priority_ext(_: &Device, _: &DeviceMemory, _priority: f32) {}
+
+pub fn get_memory_fd_khr(_: &Device, info: &Valid<vk::MemoryGetFdInfoKHR>) -> Result<i32> {
+    let memory = info.memory.get();
+    let file =
+        memory.file.as_ref().ok_or_else(|| Error::invalid("the memory was not allocated for export"))?;
+    let duplicate =
+        file.try_clone().map_err(|cause| Error::new(vk::Result::ERROR_TOO_MANY_OBJECTS, cause))?;
+    Ok(duplicate.into_raw_fd())
+}
+
+/// Opaque descriptors, the only kind that can be imported, may not be asked about.
+pub fn get_memory_fd_properties_khr(
+    _: &Device,
+    kind: vk::ExternalMemoryHandleTypeFlags,
+    _descriptor: i32,
+    _: &mut Valid<vk::MemoryFdPropertiesKHR>,
+) -> Result {
+    Err(Error::refusal(
+        vk::Result::ERROR_INVALID_EXTERNAL_HANDLE,
+        format_args!("{kind:?} has no memory properties"),
+    ))
+}
+
+pub fn get_memory_host_pointer_properties_ext(
+    _: &Device,
+    _: vk::ExternalMemoryHandleTypeFlags,
+    _pointer: *const u8,
+    out: &mut Valid<vk::MemoryHostPointerPropertiesEXT>,
+) -> Result {
+    out.memory_type_bits = ALL_MEMORY_TYPES;
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! Memory, and the objects that give it meaning: buffers, images, their views, and samplers.
+
+mod allocation;
+mod buffer;
+mod host_copy;
+mod image;
+mod image_view;
+mod memory;
+mod sampler;
+pub mod transfer;
+
+pub use allocation::Allocation;
+pub use buffer::*;
+pub use host_copy::*;
+pub use image::*;
+pub use image_view::*;
+pub use memory::*;
+pub use sampler::*;

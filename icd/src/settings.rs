@@ -1,0 +1,136 @@
+//! The environment variables, read once. `docs/settings.md` describes them.
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use jit::Backend;
+use log::LevelFilter;
+use shader::{Dump, Options};
+
+const MAX_THREADS: usize = 1024;
+
+const LOG_LEVELS: &[(&str, LevelFilter)] = &[
+    ("off", LevelFilter::Off),
+    ("error", LevelFilter::Error),
+    ("warn", LevelFilter::Warn),
+    ("info", LevelFilter::Info),
+    ("debug", LevelFilter::Debug),
+];
+
+pub struct Settings {
+    pub log: LevelFilter,
+    threads: Option<NonZeroUsize>,
+    backend: Option<Backend>,
+    dump: Dump,
+    /// One message for each value that was not understood, and so left at its default.
+    pub complaints: Vec<String>,
+}
+
+pub static SETTINGS: LazyLock<Settings> =
+    LazyLock::new(|| Settings::read(|name| Some(std::env::var_os(name)?.to_string_lossy().into_owned())));
+
+impl Settings {
+    fn read(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let mut reader = Reader { variable: &variable, complaints: Vec::new() };
+        let log = reader.parse("SCORIA_LOG", |value| choose(LOG_LEVELS, value)).unwrap_or(LevelFilter::Warn);
+        let threads = reader.parse("SCORIA_THREADS", threads);
+        let backend = reader.parse("SCORIA_BACKEND", backend);
+        let dump = reader.parse("SCORIA_DUMP", dump).unwrap_or_default();
+        Self { log, threads, backend, dump, complaints: reader.complaints }
+    }
+
+    pub fn engine_options(&self) -> Options {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Options {
+            backend: self.backend.unwrap_or_else(Backend::best),
+            threads: self.threads.map_or_else(|| *CORES, usize::from),
+            dump: self.dump,
+        }
+    }
+}
+
+struct Reader<'a> {
+    variable: &'a dyn Fn(&str) -> Option<String>,
+    complaints: Vec<String>,
+}
+
+impl Reader<'_> {
+    /// `parse` gets the value in lower case and without outer spaces. Its error lists the good values.
+    fn parse<T>(&mut self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+        let typed = (self.variable)(name).filter(|value| !value.trim().is_empty())?;
+        let complain = |good| self.complaints.push(format!("ignoring {name}={typed:?}: use {good}"));
+        parse(&typed.trim().to_lowercase()).map_err(complain).ok()
+    }
+}
+
+fn choose<T: Copy>(choices: &[(&str, T)], value: &str) -> Result<T, String> {
+    let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+    let choice = choices.iter().find(|(name, _)| *name == value);
+    choice.map(|(_, choice)| *choice).ok_or_else(|| format!("one of {}", names()))
+}
+
+fn threads(value: &str) -> Result<NonZeroUsize, String> {
+    let count = value.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
+    count.ok_or_else(|| format!("a number from 1 to {MAX_THREADS}"))
+}
+
+fn backend(value: &str) -> Result<Backend, String> {
+    let available = Backend::ALL.iter().filter(|backend| backend.is_supported());
+    choose(&available.map(|&backend| (backend.name(), backend)).collect::<Vec<_>>(), value)
+}
+
+fn dump(value: &str) -> Result<Dump, String> {
+    type Switch = fn(&mut Dump) -> &mut bool;
+    let forms: [(&str, Switch); _] = [
+        ("passes", |dump| &mut dump.passes),
+        ("shader", |dump| &mut dump.shader),
+        ("lanes", |dump| &mut dump.lanes),
+        ("asm", |dump| &mut dump.assembly),
+        ("perf", |dump| &mut dump.perf_map),
+    ];
+    let mut dump = Dump::default();
+    for word in value.split([',', ' ']).filter(|word| !word.is_empty()) {
+        *choose(&forms, word).map_err(|good| format!("{good}, or several with commas"))?(&mut dump) = true;
+    }
+    Ok(dump)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(variables: &[(&str, &str)]) -> Settings {
+        Settings::read(|name| {
+            variables.iter().find(|(set, _)| *set == name).map(|(_, value)| value.to_string())
+        })
+    }
+
+    #[test]
+    fn case_and_spaces_do_not_matter() {
+        let settings = read(&[
+            ("SCORIA_LOG", " Info"),
+            ("SCORIA_THREADS", "3 "),
+            ("SCORIA_BACKEND", "INTERPRETER"),
+            ("SCORIA_DUMP", "Shader, asm"),
+        ]);
+        let options = settings.engine_options();
+        assert_eq!(
+            (settings.log, options.threads, options.backend),
+            (LevelFilter::Info, 3, Backend::Interpreter)
+        );
+        assert_eq!(options.dump, Dump { shader: true, assembly: true, ..Dump::default() });
+        assert!(settings.complaints.is_empty());
+    }
+
+    #[test]
+    fn a_bad_value_gets_the_good_ones_and_the_default() {
+        let settings = read(&[("SCORIA_LOG", "loud"), ("SCORIA_THREADS", "0"), ("SCORIA_DUMP", "")]);
+        assert_eq!((settings.log, settings.threads), (LevelFilter::Warn, None));
+        let expected = [
+            "ignoring SCORIA_LOG=\"loud\": use one of off, error, warn, info, debug",
+            "ignoring SCORIA_THREADS=\"0\": use a number from 1 to 1024",
+        ];
+        assert_eq!(settings.complaints, expected);
+    }
+}

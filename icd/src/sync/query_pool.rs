@@ -1,0 +1,138 @@
+//! Query pools and the layout of their results.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use rasterizer::Counter;
+use vk::QueryResultFlags as Flags;
+
+use crate::prelude::*;
+
+/// What one value of a query counts.
+#[derive(Clone, Copy)]
+pub enum Quantity {
+    Drawing(Counter),
+    /// A counter of the stream that the query is begun with.
+    Stream(fn(u8) -> Counter),
+    ComputeInvocations,
+    Time,
+}
+
+/// In the order of the bits of `VkQueryPipelineStatisticFlags`.
+const STATISTICS: [Quantity; 11] = [
+    Quantity::Drawing(Counter::InputVertices),
+    Quantity::Drawing(Counter::InputPrimitives),
+    Quantity::Drawing(Counter::VertexInvocations),
+    Quantity::Drawing(Counter::GeometryInvocations),
+    Quantity::Drawing(Counter::GeometryPrimitives),
+    Quantity::Drawing(Counter::ClippingInvocations),
+    Quantity::Drawing(Counter::ClippingPrimitives),
+    Quantity::Drawing(Counter::FragmentInvocations),
+    Quantity::Drawing(Counter::ControlPatches),
+    Quantity::Drawing(Counter::EvaluationInvocations),
+    Quantity::ComputeInvocations,
+];
+
+pub struct QueryPool {
+    pub quantities: Vec<Quantity>,
+    available: Vec<AtomicBool>,
+    values: Vec<AtomicU64>,
+}
+
+object!(QueryPool, vk::QueryPool, destroy_query_pool);
+
+impl QueryPool {
+    fn values(&self, query: u32) -> &[AtomicU64] {
+        &self.values[query as usize * self.quantities.len()..][..self.quantities.len()]
+    }
+
+    fn is_available(&self, query: u32) -> bool {
+        self.available[query as usize].load(Ordering::Acquire)
+    }
+
+    pub fn reset(&self, queries: Range<u32>) {
+        queries.for_each(|query| self.available[query as usize].store(false, Ordering::Release));
+    }
+
+    pub fn complete(&self, query: u32, value: impl Fn(Quantity) -> u64) {
+        for (out, &quantity) in self.values(query).iter().zip(&self.quantities) {
+            out.store(value(quantity), Ordering::Relaxed);
+        }
+        self.available[query as usize].store(true, Ordering::Release);
+    }
+
+    /// Returns whether all the results were available. A partial result is zero.
+    pub fn copy_results(&self, queries: Range<u32>, out: Span, stride: u64, flags: Flags) -> bool {
+        let mut all_available = true;
+        for (row, query) in (0..).zip(queries) {
+            let write = |column: u64, value: u64| match flags.contains(Flags::TYPE_64) {
+                true => out.write(row * stride + column * 8, value),
+                false => out.write(row * stride + column * 4, value as u32),
+            };
+            let available = self.is_available(query);
+            if available || flags.contains(Flags::PARTIAL) {
+                for (column, value) in (0..).zip(self.values(query)) {
+                    write(column, if available { value.load(Ordering::Relaxed) } else { 0 });
+                }
+            }
+            if flags.contains(Flags::WITH_AVAILABILITY) {
+                write(self.quantities.len() as u64, available.into());
+            }
+            all_available &= available;
+        }
+        all_available
+    }
+}
+
+pub fn create_query_pool(
+    _: &Device,
+    info: &Valid<vk::QueryPoolCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::QueryPool> {
+    let quantities = match info.query_type {
+        vk::QueryType::OCCLUSION => vec![Quantity::Drawing(Counter::SamplesPassed)],
+        vk::QueryType::TIMESTAMP => vec![Quantity::Time],
+        vk::QueryType::PIPELINE_STATISTICS => {
+            let chosen =
+                (0..STATISTICS.len()).filter(|bit| info.pipeline_statistics.as_raw() >> bit & 1 != 0);
+            chosen.map(|bit| STATISTICS[bit]).collect()
+        }
+        vk::QueryType::TRANSFORM_FEEDBACK_STREAM_EXT => {
+            vec![Quantity::Stream(Counter::FeedbackWritten), Quantity::Stream(Counter::FeedbackNeeded)]
+        }
+        vk::QueryType::PRIMITIVES_GENERATED_EXT => vec![Quantity::Stream(Counter::PrimitivesGenerated)],
+        other => return Err(Error::invalid(format_args!("queries of the type {other:?} are not supported"))),
+    };
+    let count = info.query_count as usize;
+    let available = std::iter::repeat_with(AtomicBool::default).take(count).collect();
+    let values = std::iter::repeat_with(AtomicU64::default).take(count * quantities.len()).collect();
+    allocator.create(QueryPool { quantities, available, values })
+}
+
+pub fn reset_query_pool(_: &Device, pool: &QueryPool, first: u32, count: u32) {
+    pool.reset(first..first + count);
+}
+
+pub fn get_query_pool_results(
+    device: &Device,
+    pool: &QueryPool,
+    first: u32,
+    count: u32,
+    out: &mut [u8],
+    stride: u64,
+    flags: Flags,
+) -> Result {
+    let ready = || (first..first + count).all(|query| pool.is_available(query));
+    if flags.contains(Flags::WAIT) {
+        device.scheduler.wait(u64::MAX, ready)?;
+    } else {
+        device.scheduler.poll(ready)?;
+    }
+    // SAFETY: the slice outlives the span, and is borrowed exclusively.
+    let out = unsafe { Span::new(out.as_mut_ptr(), out.len()) };
+    if pool.copy_results(first..first + count, out, stride, flags) {
+        Ok(())
+    } else {
+        Err(vk::Result::NOT_READY.into())
+    }
+}
