@@ -53,7 +53,7 @@ impl Rasterizer {
     /// valid until the pass ends. Nothing else may use the render area of an attachment meanwhile.
     pub unsafe fn begin<'a>(&'a mut self, info: &PassInfo) -> Pass<'a> {
         self.batch.clear();
-        let target = Target::new(&self.engine, info);
+        let target = Target::new(&self.engine, info, &self.batch.error);
         Pass { rasterizer: self, target, current: None, queries: Queries::new(), feedback: None }
     }
 }
@@ -259,9 +259,13 @@ impl<'a> Pass<'a> {
         if self.rasterizer.batch.is_full() {
             self.run(Goal::Progress);
         }
+        let texel = match target::clear_texel(&self.rasterizer.engine, format, clear.value) {
+            Ok(texel) => texel,
+            Err(error) => return drop(self.rasterizer.batch.error.set(error)),
+        };
         self.rasterizer.batch.jobs.push(Job::Fill(Fill {
             attachment,
-            texel: target::clear_texel(&self.rasterizer.engine, format, clear.value),
+            texel,
             bounds: self.target.area.intersect(clear.rect.into()),
             layers: match self.target.view_mask {
                 0 => clear.first_layer..clear.first_layer.saturating_add(clear.layer_count),

@@ -1,7 +1,7 @@
 //! The attachments of a pass, and how far each tile has come.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use shader::{Engine, Error, Kernel, transfer};
@@ -38,7 +38,8 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(engine: &Engine, info: &PassInfo) -> Self {
+    /// An attachment whose clear value cannot be converted is left out, with the reason in `error`.
+    pub fn new(engine: &Engine, info: &PassInfo, error: &OnceLock<Error>) -> Self {
         let attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
             DEPTH => info.depth,
             STENCIL => info.stencil,
@@ -53,7 +54,9 @@ impl Target {
         let slots = std::array::from_fn(|index| {
             let mut attachment = attachments[index]?;
             if let LoadOp::Clear(value) = &mut attachment.load {
-                *value = clear_texel(engine, attachment.surface.format, *value);
+                *value = clear_texel(engine, attachment.surface.format, *value)
+                    .map_err(|cause| error.set(cause))
+                    .ok()?;
             }
             Some(Slot { attachment, start: layout.start(index), resolver: None })
         });
@@ -112,7 +115,7 @@ pub fn sample_count(samples: u32) -> usize {
     }
 }
 
-pub fn clear_texel(engine: &Engine, format: Format, mut value: ClearValue) -> [u32; 4] {
+pub fn clear_texel(engine: &Engine, format: Format, mut value: ClearValue) -> Result<[u32; 4], Error> {
     if format.has_depth() {
         // Depths are compared by their bits, so a zero must have no sign.
         value[0] = (f32::from_bits(value[0]) + 0.0).to_bits();

@@ -28,11 +28,10 @@ pub struct FragmentArguments {
     pub view: u32,
 }
 
-/// The subgroups of one step. Two hide the latency of long shaders, and a block has two anyway.
+/// The subgroups of one step.
 #[inline]
 pub fn fragment_width(linked: &Linked, packing: Packing) -> usize {
-    const LONG: u32 = 300;
-    if packing == Packing::Blocks || linked.fragment_usage.cost > LONG { 2 } else { 1 }
+    if packing == Packing::Blocks { 2 } else { linked.fragment_usage.width.max(1) }
 }
 
 /// The kernel takes [`FragmentArguments`]. When counting, it returns the samples that passed, and
@@ -51,15 +50,13 @@ pub fn compile_fragment(
             let lanes = Lanes { b, key: &variant.key, packing, width, arguments, first };
             let io =
                 Io::new(&lanes, &linked.fragment_declarations, linked.varyings(variant.key.smooth_lines));
-            Step { engine, linked, variant, lanes: &lanes, coverage: io.coverage.clone(), io, counts, next }
-                .emit();
+            Step { linked, variant, lanes: &lanes, coverage: io.coverage.clone(), io, counts, next }.emit();
         });
         b.leave(Some(counts.get()));
     })
 }
 
 struct Step<'a, 'k> {
-    engine: &'k Engine,
     linked: &'k Linked,
     variant: &'k Variant<FragmentKey>,
     lanes: &'k Lanes<'a, 'k>,
@@ -121,18 +118,10 @@ impl<'a> Step<'a, '_> {
         let (b, live) = (self.lanes.b, self.live());
         self.count(&[live], 32);
         self.io.prepare();
-        // Lanes outside the triangle have wild inputs, on which a loop might never end.
         let usage = stage.usage();
-        let active = if !usage.has_loops && !usage.uses_subgroups {
-            b.mask(true)
-        } else if usage.needs_quads {
-            let rows = live | live.shuffle([1, 0, 3, 2]);
-            rows | rows.shuffle([2, 3, 0, 1])
-        } else {
-            live
-        };
+        let rows = live | live.shuffle([1, 0, 3, 2]);
+        let active = if usage.needs_quads { rows | rows.shuffle([2, 3, 0, 1]) } else { live };
         let invocations = Invocations {
-            engine: self.engine,
             width: self.lanes.width,
             active,
             live,

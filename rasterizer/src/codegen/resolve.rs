@@ -26,7 +26,7 @@ pub fn compile_resolve(
             let texels: Vec<_> = (0..samples)
                 .map(|sample| (0..format.words()).map(|word| load(sample, word)).collect())
                 .collect();
-            for (word, value) in transfer::combine_samples(b, format, mode, &texels).into_iter().enumerate() {
+            for (word, value) in transfer::resolve_texels(b, format, mode, &texels).into_iter().enumerate() {
                 (destination + 4 * word * plane_words(1)).store(value);
             }
         });

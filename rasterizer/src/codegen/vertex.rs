@@ -107,9 +107,8 @@ pub fn compile_vertex(
             let mut io = Io::new(&variant.key, arguments, vertices, checked);
             let (stage, live) = (&linked.stages.vertex, b.lane_indices(1).lt(count - first));
             let invocations = Invocations {
-                engine,
                 width: 1,
-                active: if stage.usage().uses_subgroups { live } else { b.mask(true) },
+                active: live,
                 live,
                 resources: field!(arguments, VertexArguments, resources),
                 keys: variant.textures.as_ref(),
