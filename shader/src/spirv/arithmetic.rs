@@ -1,0 +1,135 @@
+//! Core instructions that compute component by component, and integer dot products.
+
+use rspirv::spirv::Op;
+
+use super::code::{Code, Num, Nums};
+use super::integer::Sign::{self, Signed, Unsigned};
+use super::module::{Id, Inst};
+use super::{Result, Translator, unsupported};
+
+type Binary = fn(&Code, Num, Num) -> Num;
+
+/// How an instruction of two operands widens them, and what it computes.
+fn binary_operation(op: Op) -> Option<(Sign, Binary)> {
+    use Op::*;
+    Some(match op {
+        IAdd => (Unsigned, Code::add),
+        ISub => (Unsigned, Code::sub),
+        IMul => (Unsigned, Code::mul),
+        UDiv => (Unsigned, |b, x, y| b.div(Unsigned, x, y)),
+        SDiv => (Signed, |b, x, y| b.div(Signed, x, y)),
+        UMod => (Unsigned, |b, x, y| b.rem(Unsigned, x, y)),
+        SRem => (Signed, |b, x, y| b.rem(Signed, x, y)),
+        SMod => (Signed, Code::modulo),
+        ShiftLeftLogical => (Unsigned, Code::shift_left),
+        ShiftRightLogical => (Unsigned, |b, x, y| b.shift_right(Unsigned, x, y)),
+        ShiftRightArithmetic => (Signed, |b, x, y| b.shift_right(Signed, x, y)),
+        BitwiseAnd | LogicalAnd => (Unsigned, Code::and),
+        BitwiseOr | LogicalOr => (Unsigned, Code::or),
+        BitwiseXor | LogicalNotEqual => (Unsigned, Code::xor),
+        LogicalEqual => (Unsigned, |b, x, y| b.not(b.xor(x, y))),
+        IEqual => (Unsigned, Code::equal),
+        INotEqual => (Unsigned, |b, x, y| b.not(b.equal(x, y))),
+        ULessThan => (Unsigned, |b, x, y| b.less(Unsigned, x, y)),
+        SLessThan => (Signed, |b, x, y| b.less(Signed, x, y)),
+        UGreaterThan => (Unsigned, |b, x, y| b.less(Unsigned, y, x)),
+        SGreaterThan => (Signed, |b, x, y| b.less(Signed, y, x)),
+        ULessThanEqual => (Unsigned, |b, x, y| b.not(b.less(Unsigned, y, x))),
+        SLessThanEqual => (Signed, |b, x, y| b.not(b.less(Signed, y, x))),
+        UGreaterThanEqual => (Unsigned, |b, x, y| b.not(b.less(Unsigned, x, y))),
+        SGreaterThanEqual => (Signed, |b, x, y| b.not(b.less(Signed, x, y))),
+        FMul | VectorTimesScalar | MatrixTimesScalar => (Signed, Code::fmul),
+        FOrdEqual => (Signed, Code::feq),
+        FOrdNotEqual => (Signed, |b, x, y| b.or(b.flt(x, y), b.flt(y, x))),
+        FOrdLessThan => (Signed, Code::flt),
+        FOrdGreaterThan => (Signed, |b, x, y| b.flt(y, x)),
+        FOrdLessThanEqual => (Signed, Code::fle),
+        FOrdGreaterThanEqual => (Signed, |b, x, y| b.fle(y, x)),
+        FUnordEqual => (Signed, |b, x, y| b.not(b.or(b.flt(x, y), b.flt(y, x)))),
+        FUnordNotEqual => (Signed, |b, x, y| b.not(b.feq(x, y))),
+        FUnordLessThan => (Signed, |b, x, y| b.not(b.fle(y, x))),
+        FUnordGreaterThan => (Signed, |b, x, y| b.not(b.fle(x, y))),
+        FUnordLessThanEqual => (Signed, |b, x, y| b.not(b.flt(y, x))),
+        FUnordGreaterThanEqual => (Signed, |b, x, y| b.not(b.flt(x, y))),
+        _ => return None,
+    })
+}
+
+impl Translator<'_> {
+    pub(super) fn arithmetic(&mut self, inst: Inst) -> Result<()> {
+        use Op::*;
+        let (b, [x, y, z, w]) = (self.b, [0, 1, 2, 3].map(|index| inst.arg(index)));
+        if let Some((sign, operation)) = binary_operation(inst.op) {
+            return self.map(inst, sign, [x, y], |[x, y]| operation(b, x, y));
+        }
+        match inst.op {
+            FAdd | FSub => self.sum(inst),
+            FDiv => self.define_floats(inst, &self.real(inst)?.divide_all(&self.floats(x)?, &self.floats(y)?)),
+            FMod | FRem => {
+                let (real, round) = (self.real(inst)?, if inst.op == FMod { Code::floor } else { Code::trunc });
+                self.map_floats(inst, [x, y], |[x, y]| real.remainder(x, y, round))
+            }
+            FNegate => self.map_floats(inst, [x], |[x]| b.fneg(x)),
+            FmaKHR => self.map_floats(inst, [x, y, z], |[x, y, z]| b.fma(x, y, z)),
+            IsNan => self.map_floats(inst, [x], |[x]| b.is_nan(x)),
+            IsInf => self.map_floats(inst, [x], |[x]| b.is_infinite(x)),
+            SNegate => self.map(inst, Unsigned, [x], |[x]| b.negate(x)),
+            Not | LogicalNot => self.map(inst, Unsigned, [x], |[x]| b.not(x)),
+            Any => self.define(inst, [b.any(self.stored(x)?.1)]),
+            All => self.define(inst, [b.all(self.stored(x)?.1)]),
+            BitCount => self.map(inst, Unsigned, [x], |[x]| b.count_bits(x)),
+            BitReverse => {
+                let spare = 32u32.saturating_sub(self.ty(inst.ty)?.scalar.bits());
+                self.map(inst, Unsigned, [x], |[x]| b.shift_right_by(b.reverse_bits(x), spare))
+            }
+            BitFieldInsert => self.map(inst, Unsigned, [x, y, z, w], |[x, field, offset, count]| b.insert_field(x, field, offset.low(), count.low())),
+            BitFieldSExtract | BitFieldUExtract => {
+                let sign = if inst.op == BitFieldSExtract { Signed } else { Unsigned };
+                self.map(inst, sign, [x, y, z], |[x, offset, count]| b.extract_field(sign, x, offset.low(), count.low()))
+            }
+            IAddCarry | ISubBorrow | UMulExtended | SMulExtended => self.extended_arithmetic(inst),
+            SDot | SDotAccSat => self.integer_dot(inst, [Signed, Signed]),
+            UDot | UDotAccSat => self.integer_dot(inst, [Unsigned, Unsigned]),
+            SUDot | SUDotAccSat => self.integer_dot(inst, [Signed, Unsigned]),
+            _ => unsupported("this instruction"),
+        }
+    }
+
+    /// The instructions that give a low and a high half.
+    fn extended_arithmetic(&mut self, inst: Inst) -> Result<()> {
+        let (b, sign) = (self.b, if inst.op == Op::SMulExtended { Signed } else { Unsigned });
+        let bits = self.stored(inst.arg(0))?.0.bits();
+        let cut = |x| b.resize(Unsigned, bits, x);
+        let carry = |x, y| cut(b.and(b.less(Unsigned, x, y), b.word(1)));
+        let operands = self.widened(inst.arg(0), sign)?.into_iter().zip(self.widened(inst.arg(1), sign)?);
+        let (low, high): (Nums, Nums) = operands
+            .map(|(x, y)| match inst.op {
+                Op::IAddCarry => (cut(b.add(x, y)), carry(cut(b.add(x, y)), y)),
+                Op::ISubBorrow => (cut(b.sub(x, y)), carry(x, y)),
+                _ if bits < 32 => (cut(b.mul(x, y)), cut(b.shift_right_by(b.mul(x, y), bits))),
+                _ => (b.mul(x, y), b.mul_high(sign, x, y)),
+            })
+            .unzip();
+        self.define(inst, low.into_iter().chain(high))
+    }
+
+    fn integer_dot(&mut self, inst: Inst, signs: [Sign; 2]) -> Result<()> {
+        let (b, bits) = (self.b, self.ty(inst.ty)?.scalar.bits());
+        let (x, y) = (self.dot_operand(inst.arg(0), signs[0], bits)?, self.dot_operand(inst.arg(1), signs[1], bits)?);
+        let zero = b.int(x[0], 0);
+        let mut sum = x.into_iter().zip(y).fold(zero, |sum, (x, y)| b.add(sum, b.mul(x, y)));
+        if matches!(inst.op, Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat) {
+            sum = b.add_saturating(signs[0], bits, sum, self.widened(inst.arg(2), signs[0])?[0]);
+        }
+        self.define_widened(inst, signs[0], &[sum])
+    }
+
+    /// The components of a vector, or the four bytes of a word, widened for a result of `bits` bits.
+    fn dot_operand(&self, id: Id, sign: Sign, bits: u32) -> Result<Nums> {
+        let (b, mut components) = (self.b, self.widened(id, sign)?);
+        if let [packed] = components[..] {
+            components = (0..4).map(|byte| b.extract_field(sign, packed, b.word(8 * byte), b.word(8))).collect();
+        }
+        Ok(components.into_iter().map(|x| b.resize(sign, bits.max(32), x)).collect())
+    }
+}

@@ -1,0 +1,83 @@
+//! Function calls, which are all inlined.
+
+use rspirv::spirv::Op;
+use smallvec::SmallVec;
+
+use super::module::{Id, Inst};
+use super::pointer::{Base, Pointer};
+use super::values::Entry;
+use super::{Result, Translator, invalid};
+use crate::ir::Label;
+
+/// A call that is being inlined.
+pub struct Frame {
+    function: Id,
+    /// Where returns go and leave their value, if there is any but the one at the end.
+    early_return: Option<(Label, Pointer)>,
+    result: Option<Entry>,
+}
+
+impl<'m> Translator<'m> {
+    pub(super) fn call(&mut self, inst: Inst<'m>) -> Result<()> {
+        let arguments = inst.args_from(1).iter().map(|&id| self.argument(id)).collect::<Result<SmallVec<[_; 8]>>>()?;
+        let result = self.inline(inst.arg(0), &arguments)?;
+        self.current = inst;
+        match result {
+            Some(entry) => self.set(inst.id, entry),
+            None => self.define_zero(inst),
+        }
+    }
+
+    /// What an id stands for, in a form that another id can share.
+    pub(super) fn argument(&self, id: Id) -> Result<Entry> {
+        match self.entry(id)? {
+            Entry::Type(_) => invalid(format!("%{id} is not a value")),
+            entry => Ok(entry),
+        }
+    }
+
+    /// Returns the function's result, unless it has none or never returns.
+    pub(super) fn inline(&mut self, function: Id, arguments: &[Entry]) -> Result<Option<Entry>> {
+        let (module, body) = (self.module, self.module.function(function)?);
+        if self.frames.iter().any(|frame| frame.function == function) {
+            return invalid(format!("function %{function} is recursive"));
+        }
+        let parameter_count = module.insts(body.clone()).take_while(|inst| inst.op == Op::FunctionParameter).count();
+        if parameter_count != arguments.len() {
+            return invalid(format!("function %{function} takes {parameter_count} arguments"));
+        }
+        self.entries[body.start..][..parameter_count].copy_from_slice(arguments);
+        let first = module.block(module.inst(body.start + parameter_count).id)?;
+
+        self.spend(body.len() / 16 + self.frames.len() / 16)?;
+        let is_return = |inst: &Inst| matches!(inst.op, Op::Return | Op::ReturnValue);
+        let final_returns = self.outermost_blocks(first, 0).filter(|block| is_return(&block.terminator)).count();
+        let mut early_return = None;
+        if module.insts(body).filter(is_return).count() > final_returns {
+            let ty = self.type_id(module.definition(function)?.ty)?;
+            let result = Pointer::new(Base::Local(self.new_local(ty)?), ty);
+            early_return = Some((self.b.builder().begin_block(), result));
+        }
+
+        self.frames.push(Frame { function, early_return, result: None });
+        self.follow(first.label, 0)?;
+        let result = self.frames.pop().and_then(|frame| frame.result);
+        let Some((_, result)) = early_return else { return Ok(result) };
+        self.b.builder().end(&[]);
+        self.snapshot(result).map(Some)
+    }
+
+    pub(super) fn leave_function(&mut self, inst: Inst) -> Result<()> {
+        let value = inst.args.first().copied().filter(|_| inst.op == Op::ReturnValue);
+        let result = value.map(|id| self.argument(id)).transpose()?;
+        let Some(frame) = self.frames.last_mut() else { return invalid("it is outside any function") };
+        frame.result = result;
+        if let Some((exit, place)) = frame.early_return {
+            if let Some(value) = value {
+                self.store_id(place, value)?;
+            }
+            self.b.builder().break_to(exit, &[]);
+        }
+        Ok(())
+    }
+}

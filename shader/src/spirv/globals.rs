@@ -1,0 +1,240 @@
+//! Constants and variables.
+
+use rspirv::spirv::{Decoration, Op, StorageClass};
+use rustc_hash::FxHashSet;
+
+use super::code::Num;
+use super::decorations::Decorated;
+use super::integer::Sign;
+use super::module::{Id, Inst};
+use super::pointer::{Base, Pointer};
+use super::types::{Shape, TypeId, align};
+use super::values::Entry;
+use super::{Result, Translator, invalid, limits, unsupported};
+use crate::Error;
+use crate::ir::{Binding, Local, Space};
+
+/// A variable that descriptors back.
+#[derive(Clone, Copy)]
+pub struct Resource {
+    pub binding: Binding,
+    /// Where a buffer's contents lie.
+    pub space: Option<Space>,
+}
+
+impl<'m> Translator<'m> {
+    pub(super) fn declare_globals(&mut self, specialisation: &[(u32, u64)]) -> Result<()> {
+        let module = self.module;
+        let mut specialisation = specialisation.to_vec();
+        specialisation.sort_by_key(|&(id, _)| id);
+        for inst in module.globals() {
+            self.current = inst;
+            if let Err(error) = self.declare_global(inst, &specialisation) {
+                if inst.id == 0 || self.steps > limits::STEPS {
+                    return Err(error);
+                }
+                // Other entry points may be the only ones to need it.
+                let passed_on = self.refusals.last() == Some(&error);
+                if !passed_on {
+                    self.refusals.push(inst.blame(error));
+                }
+                self.set(inst.id, Entry::Refused(self.refusals.len() as u32 - 1))?;
+            }
+        }
+        self.distrust_aliased_buffers();
+        self.fill_tables()
+    }
+
+    fn declare_global(&mut self, inst: Inst<'m>, specialisation: &[(u32, u64)]) -> Result<()> {
+        use Op::*;
+        let b = self.b;
+        let specialised = || {
+            let spec_id = self.module.decorations.of(inst.id).get(Decoration::SpecId)?;
+            Some(specialisation[specialisation.binary_search_by_key(&spec_id, |&(id, _)| id).ok()?].1)
+        };
+        match inst.op {
+            TypeForwardPointer => {
+                let pointer = self.module.definition(inst.arg(0))?;
+                if pointer.op == TypePointer { self.declare_type(pointer) } else { unsupported("this kind of pointer") }
+            }
+            TypePointer if self.entry(inst.id).is_ok() => Ok(()),
+            TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler | TypeSampledImage
+            | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => self.declare_type(inst),
+            ConstantTrue | ConstantFalse => self.define(inst, [b.boolean(inst.op == ConstantTrue)]),
+            SpecConstantTrue | SpecConstantFalse => {
+                let value = specialised().map_or(inst.op == SpecConstantTrue, |bits| bits != 0);
+                self.define(inst, [b.boolean(value)])
+            }
+            Constant | SpecConstant => {
+                let literal = u64::from(inst.arg(1)) << 32 | u64::from(inst.arg(0));
+                let bits = (inst.op == SpecConstant).then(specialised).flatten().unwrap_or(literal);
+                let number = match self.ty(inst.ty)?.scalar.bits() {
+                    64 => b.long(bits),
+                    width => b.word(bits as u32 & u32::MAX >> (32 - width)),
+                };
+                self.define(inst, [number])
+            }
+            ConstantComposite | SpecConstantComposite => self.construct(inst),
+            ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => self.replicate(inst),
+            ConstantNull | Undef => self.define_zero(inst),
+            SpecConstantOp => self.specialised_operation(inst),
+            Variable => self.declare_variable(inst),
+            ExtInstImport | DecorationGroup => Ok(()),
+            _ if inst.id == 0 => Ok(()),
+            _ => unsupported("this instruction"),
+        }
+    }
+
+    fn specialised_operation(&mut self, inst: Inst<'m>) -> Result<()> {
+        match Op::from_u32(inst.arg(0)) {
+            Some(op) if !matches!(op, Op::FunctionCall | Op::Phi) => self.instruction(Inst { op, args: inst.args_from(1), ..inst }),
+            _ => invalid(format!("opcode {} cannot make a constant", inst.arg(0))),
+        }
+    }
+
+    pub(super) fn define_zero(&mut self, inst: Inst) -> Result<()> {
+        let ty = self.type_id(inst.ty)?;
+        let entry = self.snapshot(Pointer::new(Base::Zero, ty))?;
+        self.set(inst.id, entry)
+    }
+
+    /// The storage class and pointee of a pointer type.
+    pub(super) fn pointee(&self, pointer_type: TypeId) -> Result<(StorageClass, TypeId)> {
+        match self.types[pointer_type].shape {
+            Shape::Pointer { class, pointee } => Ok((class, self.type_id(pointee)?)),
+            _ => invalid(format!("%{} is not a pointer type", self.types[pointer_type].id)),
+        }
+    }
+
+    pub(super) fn declare_variable(&mut self, inst: Inst) -> Result<()> {
+        use StorageClass::*;
+        let (class, ty) = self.pointee(self.type_id(inst.ty)?)?;
+        let base = match class {
+            Function | Private => return self.declare_private(inst, class, ty),
+            // The entry point declares its own.
+            Input | Output => return Ok(()),
+            Workgroup => {
+                self.modes.explicit_workgroup_layout |= self.is_block(self.types.innermost(ty));
+                Base::Unplaced
+            }
+            PushConstant => self.memory(Space::PushConstant, &[]),
+            UniformConstant | Uniform | StorageBuffer => self.declare_resource(inst.id, class, ty)?,
+            _ => return unsupported(format!("storage class {class:?}")),
+        };
+        self.define_pointer(inst.id, Pointer::new(base, ty))
+    }
+
+    pub(super) fn is_block(&self, ty: TypeId) -> bool {
+        self.module.decorations.of(self.types[ty].id).has(Decoration::Block)
+    }
+
+    pub(super) fn new_local(&mut self, ty: TypeId) -> Result<Local> {
+        match self.types[ty].words {
+            words @ ..=limits::VARIABLE_WORDS => Ok(self.b.local(words)),
+            _ => Err(Error::Limit(format!("a variable has more than {} words", limits::VARIABLE_WORDS))),
+        }
+    }
+
+    fn declare_private(&mut self, inst: Inst, class: StorageClass, ty: TypeId) -> Result<()> {
+        if let Some(&constant) = self.module.survey.constant_variables.get(&inst.id)
+            && let Ok(Entry::Value(span)) = self.entry(constant)
+            && span.ty == ty
+        {
+            let local = self.table_local(constant, ty)?;
+            return self.define_pointer(inst.id, Pointer::new(Base::Table { span, local }, ty));
+        }
+        let pointer = Pointer::new(Base::Local(self.new_local(ty)?), ty);
+        self.define_pointer(inst.id, pointer)?;
+        match inst.args.get(1) {
+            Some(&null) if class == StorageClass::Private && self.module.definition(null)?.op == Op::ConstantNull => Ok(()),
+            Some(&initialiser) => self.store_id(pointer, initialiser),
+            None => Ok(()),
+        }
+    }
+
+    fn table_local(&mut self, constant: Id, ty: TypeId) -> Result<Local> {
+        if let Some(&local) = self.tables.get(&constant) {
+            return Ok(local);
+        }
+        let local = self.new_local(ty)?;
+        self.tables.insert(constant, local);
+        Ok(local)
+    }
+
+    /// Fills each table once, ahead of all control flow.
+    fn fill_tables(&mut self) -> Result<()> {
+        let mut constants: Vec<Id> = self.module.survey.constant_variables.values().copied().collect();
+        constants.sort_unstable();
+        constants.dedup();
+        for constant in constants {
+            if let Ok(Entry::Value(span)) = self.entry(constant) {
+                let local = self.table_local(constant, span.ty)?;
+                self.b.fill_local(local, self.words_of(span));
+            }
+        }
+        Ok(())
+    }
+
+    fn declare_resource(&mut self, variable: Id, class: StorageClass, ty: TypeId) -> Result<Base> {
+        let decorated = self.module.decorations.of(variable);
+        let (Some(set), Some(binding)) = (decorated.get(Decoration::DescriptorSet), decorated.get(Decoration::Binding)) else {
+            return invalid("a resource needs a descriptor set and a binding");
+        };
+        let block = self.types.innermost(ty);
+        let space = match class {
+            StorageClass::UniformConstant => None,
+            StorageClass::Uniform if self.is_block(block) => Some(Space::Uniform),
+            _ => Some(self.storage_space(decorated, block)),
+        };
+        self.resources.push(Resource { binding: Binding { set, binding }, space });
+        Ok(Base::Descriptors(self.resources.len() as u32 - 1))
+    }
+
+    fn storage_space(&self, variable: Decorated, block: TypeId) -> Space {
+        use Decoration::*;
+        let block = &self.types[block];
+        let members = || (0..block.count).map(|member| self.module.decorations.of_member(block.id, member));
+        let changes = |decorated: Decorated| [Coherent, Volatile, Aliased].into_iter().any(|kind| decorated.has(kind));
+        let is_read_only = variable.has(NonWritable) || members().all(|member| member.has(NonWritable));
+        if is_read_only && !changes(variable) && !members().any(changes) { Space::ReadOnly } else { Space::Storage }
+    }
+
+    /// A buffer is not read-only if another variable can write to its binding.
+    fn distrust_aliased_buffers(&mut self) {
+        let writable = self.resources.iter().filter(|resource| resource.space == Some(Space::Storage));
+        let written: FxHashSet<Binding> = writable.map(|resource| resource.binding).collect();
+        for resource in &mut self.resources {
+            if resource.space == Some(Space::ReadOnly) && written.contains(&resource.binding) {
+                resource.space = Some(Space::Storage);
+            }
+        }
+    }
+
+    /// Gives a workgroup variable its place, when it is first used.
+    pub(super) fn place_in_workgroup(&mut self, ty: TypeId) -> Result<Pointer> {
+        const VECTOR_BYTES: u32 = 32;
+        let used = self.declarations.workgroup_memory_bytes;
+        let (offset, bytes) = match self.types[ty].bytes {
+            _ if self.modes.explicit_workgroup_layout => (0, self.explicit_size(ty, Default::default())?),
+            bytes @ VECTOR_BYTES.. => (align(used, VECTOR_BYTES), bytes),
+            bytes => (align(used, self.types[ty].alignment), bytes),
+        };
+        let end = align(offset.saturating_add(bytes), 4);
+        if end > limits::WORKGROUP_BYTES {
+            return Err(Error::Limit(format!("workgroup variables take more than {} bytes", limits::WORKGROUP_BYTES)));
+        }
+        self.declarations.workgroup_memory_bytes = used.max(end);
+        Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
+    }
+
+    /// `OpArrayLength`.
+    pub(super) fn array_length(&mut self, inst: Inst) -> Result<()> {
+        let (b, block) = (self.b, self.pointer(inst.arg(0))?);
+        let array = self.part_of(block, inst.arg(1))?;
+        let Base::Memory { address: [_, _, size], .. } = array.base else { return invalid("the array is not in a buffer") };
+        let start = b.offset(array);
+        let bytes = b.sub(b.max(Sign::Unsigned, Num::Word(size), start), start);
+        let length = b.div(Sign::Unsigned, bytes, b.word(self.types[array.ty].stride));
+        self.define_widened(inst, Sign::Unsigned, &[length])
+    }
+}

@@ -1,0 +1,97 @@
+//! Sends each instruction of a block to the code that translates it.
+
+use rspirv::spirv::Op;
+
+use super::module::Inst;
+use super::pointer::{Base, Pointer};
+use super::values::Entry;
+use super::{Result, Translator, invalid};
+use crate::ir;
+
+impl<'m> Translator<'m> {
+    pub(super) fn instruction(&mut self, inst: Inst<'m>) -> Result<()> {
+        self.current = inst;
+        self.dispatch(inst)?;
+        if self.b.is_mistyped() { invalid("its operands have the wrong types") } else { Ok(()) }
+    }
+
+    fn dispatch(&mut self, inst: Inst<'m>) -> Result<()> {
+        use Op::*;
+        let b = self.b;
+        match inst.op {
+            Variable => self.declare_variable(inst),
+            Load => self.load_instruction(inst),
+            Store => self.pointer(inst.arg(0)).and_then(|pointer| self.store_id(pointer, inst.arg(1))),
+            CopyMemory => {
+                let (target, source) = (self.pointer(inst.arg(0))?, self.pointer(inst.arg(1))?);
+                self.copy(target, source)
+            }
+            AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => self.access_chain(inst),
+            ArrayLength => self.array_length(inst),
+            PtrEqual | PtrNotEqual | PtrDiff => self.compare_pointers(inst),
+
+            Undef => self.define_zero(inst),
+            Phi => {
+                let place = Pointer::new(Base::Local(self.phi_local(inst)?), self.type_id(inst.ty)?);
+                self.load(place).and_then(|value| self.set(inst.id, Entry::Value(value)))
+            }
+            FunctionCall => self.call(inst),
+            CopyObject | ExpectKHR => self.argument(inst.arg(0)).and_then(|entry| self.set(inst.id, entry)),
+            CopyLogical => self.retype(inst),
+            CompositeConstruct | SampledImage => self.construct(inst),
+            CompositeConstructReplicateEXT => self.replicate(inst),
+            CompositeExtract => self.extract(inst),
+            CompositeInsert => self.insert(inst),
+            VectorShuffle => self.shuffle(inst),
+            VectorExtractDynamic => self.extract_dynamic(inst),
+            VectorInsertDynamic => self.insert_dynamic(inst),
+            Select => self.select(inst),
+
+            ExtInst => self.extended(inst),
+            Transpose | Dot | OuterProduct | MatrixTimesVector | VectorTimesMatrix | MatrixTimesMatrix => self.matrix_operation(inst),
+            ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | QuantizeToF16 => self.convert(inst),
+            Bitcast => self.bitcast(inst),
+            ConvertPtrToU | ConvertUToPtr => self.convert_address(inst),
+
+            Image => self.image_of(inst),
+            ImageTexelPointer => self.set(inst.id, Entry::Texel(inst.id)),
+            ImageSampleImplicitLod | ImageSampleExplicitLod | ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod
+            | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSampleProjDrefImplicitLod
+            | ImageSampleProjDrefExplicitLod | ImageFetch | ImageGather | ImageDrefGather | ImageRead | ImageWrite
+            | ImageQuerySizeLod | ImageQuerySize | ImageQueryLod | ImageQueryLevels | ImageQuerySamples => self.image_instruction(inst),
+
+            AtomicLoad | AtomicStore | AtomicExchange | AtomicCompareExchange | AtomicCompareExchangeWeak | AtomicIIncrement
+            | AtomicIDecrement | AtomicIAdd | AtomicISub | AtomicSMin | AtomicUMin | AtomicSMax | AtomicUMax | AtomicAnd
+            | AtomicOr | AtomicXor | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => self.atomic(inst),
+            ControlBarrier | MemoryBarrier => self.barrier(inst),
+
+            DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse => self.derivative(inst),
+            DemoteToHelperInvocation => {
+                b.emit(ir::Op::Demote, &[]);
+                Ok(())
+            }
+            IsHelperInvocationEXT => self.define(inst, [b.op(ir::Op::IsHelper, &[])]),
+            EmitVertex | EmitStreamVertex | EndPrimitive | EndStreamPrimitive => self.geometry_output(inst),
+            ReadClockKHR => self.define(inst, [b.op(ir::Op::Clock, &[])]),
+            // The rasterizer orders whole invocations.
+            BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Ok(()),
+            AssumeTrueKHR => Ok(()),
+            op if super::subgroup::is_subgroup_operation(op) => self.subgroup_operation(inst),
+            _ => self.arithmetic(inst),
+        }
+    }
+
+    fn geometry_output(&mut self, inst: Inst) -> Result<()> {
+        if self.declarations.kind != crate::interface::StageKind::Geometry {
+            return invalid("it is outside a geometry shader");
+        }
+        let stream = inst.args.first().map_or(Ok(0), |&id| self.constant(id))?;
+        if matches!(inst.op, Op::EmitVertex | Op::EmitStreamVertex) {
+            self.write_outputs(stream);
+            self.b.emit(ir::Op::EmitVertex { stream }, &[]);
+        } else {
+            self.b.emit(ir::Op::EndPrimitive { stream }, &[]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,19 @@
+//! The sizes past which a module is refused.
+
+/// 64 MiB.
+pub const MODULE_WORDS: usize = 1 << 24;
+/// "Universal Limits" in the SPIR-V specification.
+pub const ID_BOUND: u32 = 0x3f_ffff;
+/// Decorations, after groups have been applied.
+pub const DECORATIONS: usize = 1 << 22;
+/// Nested types.
+pub const TYPE_DEPTH: u32 = 512;
+/// Nested control flow and calls together.
+pub const NESTING: u32 = 4096;
+/// Instructions and words of composites, after inlining.
+pub const STEPS: usize = 1 << 22;
+/// The words of one variable that an invocation has to itself: 16 MiB.
+pub const VARIABLE_WORDS: u32 = 1 << 22;
+/// All of a workgroup's variables, as they are laid out here.
+pub const WORKGROUP_BYTES: u32 = 1 << 20;
+pub const WORKGROUP_INVOCATIONS: u64 = 1024;

@@ -1,0 +1,182 @@
+//! Loads, stores and copies.
+
+use rspirv::spirv::MemoryAccess;
+use smallvec::SmallVec;
+
+use super::code::Num;
+use super::integer::Sign;
+use super::module::{Id, Inst};
+use super::pointer::{Base, Pointer};
+use super::types::Shape;
+use super::values::{Entry, Span};
+use super::{Result, Translator, invalid};
+use crate::ir::{Access, Op, Space, Value, descend};
+
+/// Larger values stay in memory, and loops copy them.
+pub const LARGE_VALUE_WORDS: u32 = 512;
+/// Among this many constants or fewer, selections are quicker than a look-up.
+const FEW_CHOICES: u32 = 4;
+const ACCESS_ELEMENTS: usize = 4;
+
+impl Translator<'_> {
+    pub(super) fn load_instruction(&mut self, inst: Inst) -> Result<()> {
+        let mut pointer = self.pointer(inst.arg(0))?;
+        let shared = MemoryAccess::VOLATILE | MemoryAccess::MAKE_POINTER_VISIBLE;
+        if MemoryAccess::from_bits_retain(inst.arg(1)).intersects(shared) {
+            pointer = pointer.coherent();
+        }
+        if self.types[pointer.ty].words <= LARGE_VALUE_WORDS {
+            let start = self.words.len();
+            self.push_loaded(pointer)?;
+            return self.define_from(inst, start);
+        }
+        if !pointer.is_constant() {
+            let copy = Pointer::new(Base::Local(self.new_local(pointer.ty)?), pointer.ty);
+            self.copy(copy, pointer)?;
+            pointer = copy;
+        }
+        let index = self.keep(pointer);
+        self.set(inst.id, Entry::Stored(index))
+    }
+
+    pub(super) fn load(&mut self, pointer: Pointer) -> Result<Span> {
+        let start = self.words.len();
+        self.push_loaded(pointer)?;
+        self.close(pointer.ty, start)
+    }
+
+    /// Whether an access is made in one piece, rather than part by part.
+    fn is_whole(&self, pointer: Pointer) -> bool {
+        match (pointer.base, self.types[pointer.ty].shape) {
+            (Base::Local(_) | Base::Table { .. } | Base::Zero | Base::BuiltIn(_), _) => true,
+            (Base::Memory { space, .. }, Shape::Vector) => pointer.component_stride == 0 || !self.is_explicit(space),
+            (_, shape) => !matches!(shape, Shape::Vector | Shape::Matrix | Shape::Array | Shape::Struct { .. }),
+        }
+    }
+
+    fn push_loaded(&mut self, pointer: Pointer) -> Result<()> {
+        let (b, ty) = (self.b, self.types[pointer.ty]);
+        if !self.is_whole(pointer) {
+            self.spend(ty.count as usize)?;
+            return descend(|| (0..ty.count).try_for_each(|index| self.push_loaded(self.part_of(pointer, index)?)));
+        }
+        self.spend(ty.words as usize)?;
+        let offsets = (0..ty.words).map(|word| b.offset(pointer.plus(word)));
+        match pointer.base {
+            Base::Local(local) => self.words.extend(offsets.map(|index| b.load_local(local, index).value())),
+            Base::Zero | Base::Unplaced => self.words.extend((0..ty.words).map(|_| b.word(0).value())),
+            Base::Table { span, local } => {
+                for index in offsets {
+                    let table = self.words_of(span);
+                    let word = match b.known(index) {
+                        Some(index) => table.get(index as usize).copied().unwrap_or(b.word(0).value()),
+                        None if table.len() <= FEW_CHOICES as usize => b.choose(index, &self.as_words(span)).value(),
+                        None => b.load_local(local, index).value(),
+                    };
+                    self.words.push(word);
+                }
+            }
+            Base::BuiltIn(built_in) => {
+                let words = self.read_built_in(built_in)?;
+                self.words.extend(offsets.map(|index| b.choose(index, &words).value()));
+            }
+            Base::Descriptors(resource) => {
+                let handle = [b.word(resource).value(), b.offset(pointer).value()];
+                self.words.extend(handle.into_iter().cycle().take(ty.words as usize));
+            }
+            Base::Interface(place) => self.words.extend(self.read_interface(pointer, place, None).words()),
+            Base::Memory { space, address } => {
+                for (part, access) in self.accesses(pointer, space) {
+                    self.words.extend(b.emit_words(Op::Load(access), &b.address(space, address, part)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn as_words(&self, span: Span) -> SmallVec<[Num; 4]> {
+        self.words_of(span).iter().map(|&word| Num::Word(word)).collect()
+    }
+
+    /// The accesses that cover a scalar or vector.
+    fn accesses(&self, pointer: Pointer, space: Space) -> impl Iterator<Item = (Pointer, Access)> + use<> {
+        let ty = &self.types[pointer.ty];
+        let (words, bytes) = (ty.words, if self.is_explicit(space) { ty.scalar.bits().min(32) / 8 } else { 4 });
+        (0..words).step_by(ACCESS_ELEMENTS).map(move |first| {
+            let count = (words - first).min(ACCESS_ELEMENTS as u32) as u8;
+            (pointer.plus(first * bytes), Access { space, bytes: bytes as u8, count })
+        })
+    }
+
+    pub(super) fn store_id(&mut self, pointer: Pointer, value: Id) -> Result<()> {
+        match (self.entry(value)?, pointer.base) {
+            // It has held this value from the start.
+            (_, Base::Table { .. }) => Ok(()),
+            (Entry::Stored(source), _) => self.copy(pointer, self.pointers[source as usize]),
+            _ => {
+                let span = self.span(value)?;
+                self.store(pointer, span)
+            }
+        }
+    }
+
+    pub(super) fn store(&mut self, pointer: Pointer, value: Span) -> Result<()> {
+        let (b, ty) = (self.b, self.types[pointer.ty]);
+        if ty.words != self.types[value.ty].words {
+            return invalid("the value does not have the pointee's type");
+        }
+        if !self.is_whole(pointer) {
+            self.spend(ty.count as usize)?;
+            return descend(|| {
+                (0..ty.count).try_for_each(|index| {
+                    let (ty, first_word) = self.types.part(pointer.ty, index)?;
+                    self.store(self.part_of(pointer, index)?, Span { ty, start: value.start + first_word })
+                })
+            });
+        }
+        self.spend(ty.words as usize)?;
+        let value = Span { ty: pointer.ty, ..value };
+        match pointer.base {
+            Base::Local(local) => {
+                for (&word, index) in self.words_of(value).iter().zip(0..) {
+                    b.store_local(local, b.offset(pointer.plus(index)), Num::Word(word));
+                }
+            }
+            Base::Interface(place) if ty.is_numeric() => self.write_interface(pointer, place, self.split(value)[0])?,
+            Base::Memory { space, address } if !matches!(space, Space::Uniform | Space::PushConstant) => {
+                let space = if space == Space::ReadOnly { Space::Storage } else { space };
+                let exposed = self.split(value).into_iter().flat_map(|x| b.exposed(ty.scalar, x).words());
+                let words: SmallVec<[Value; 8]> = exposed.collect();
+                for ((part, access), words) in self.accesses(pointer, space).zip(words.chunks(ACCESS_ELEMENTS)) {
+                    let mut args = SmallVec::<[Value; 8]>::from_slice(&b.address(space, address, part));
+                    args.extend_from_slice(words);
+                    b.emit_words(Op::Store(access), &args);
+                }
+            }
+            _ => return invalid("the pointee cannot be written"),
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self, target: Pointer, source: Pointer) -> Result<()> {
+        let (b, ty) = (self.b, self.types[source.ty]);
+        if ty.words <= LARGE_VALUE_WORDS {
+            let value = self.load(source)?;
+            return self.store(target, value);
+        }
+        if !matches!(ty.shape, Shape::Array) {
+            self.spend(ty.count as usize)?;
+            return descend(|| (0..ty.count).try_for_each(|index| self.copy(self.part_of(target, index)?, self.part_of(source, index)?)));
+        }
+        let (counter, zero) = (b.local(1), b.word(0));
+        b.store_local(counter, zero, zero);
+        let (exit, _) = b.builder().begin_loop(&[]);
+        let index = b.load_local(counter, zero);
+        descend(|| self.copy(self.element_of(target, index)?, self.element_of(source, index)?))?;
+        let next = b.add(index, b.word(1));
+        b.store_local(counter, zero, next);
+        b.break_if(b.not(b.less(Sign::Unsigned, next, b.word(ty.count))), exit);
+        b.builder().end(&[]);
+        Ok(())
+    }
+}

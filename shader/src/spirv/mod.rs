@@ -1,0 +1,152 @@
+//! SPIR-V to shader IR.
+//!
+//! [`Module::parse`] indexes a binary once. [`translate`] then walks one entry point in program order:
+//! it folds specialisation constants, inlines calls, splits composites into words and resolves
+//! pointers, so that only scalar operations in structured regions remain.
+
+mod arithmetic;
+mod atomic;
+mod built_ins;
+mod calls;
+mod code;
+mod composite;
+mod control;
+mod conversion;
+mod decorations;
+mod float;
+mod globals;
+mod glsl;
+mod image;
+mod instruction;
+mod integer;
+mod interface;
+mod limits;
+mod matrix;
+mod memory;
+mod modes;
+mod module;
+mod pointer;
+mod rewrite;
+mod subgroup;
+mod survey;
+mod switch;
+mod types;
+mod values;
+
+use rustc_hash::FxHashMap;
+
+pub use module::Module;
+
+use crate::Error;
+use crate::interface::{Declarations, Slots, StageKind};
+use crate::ir::{self, Label, Local, Value};
+use code::Code;
+use module::{Id, Inst};
+
+type Result<T> = std::result::Result<T, Error>;
+
+#[cold]
+fn invalid<T>(cause: impl Into<String>) -> Result<T> {
+    Err(Error::Invalid(cause.into()))
+}
+
+#[cold]
+fn unsupported<T>(what: impl Into<String>) -> Result<T> {
+    Err(Error::Unsupported(what.into()))
+}
+
+struct Translator<'m> {
+    module: &'m Module,
+    b: &'m Code,
+    declarations: Declarations,
+    modes: modes::Modes,
+    types: types::Types,
+
+    /// What each id stands for, by the position of its definition. Each inlined call overwrites its own.
+    entries: Vec<values::Entry>,
+    words: Vec<Value>,
+    pointers: Vec<pointer::Pointer>,
+    refusals: Vec<Error>,
+    resources: Vec<globals::Resource>,
+    /// The local that holds each constant which is indexed at run time.
+    tables: FxHashMap<Id, Local>,
+    outputs: interface::Outputs,
+
+    /// The blocks that are reached by leaving an open region.
+    exits: FxHashMap<Id, Label>,
+    phis: FxHashMap<Id, Local>,
+    frames: Vec<calls::Frame>,
+    /// Where an invocation that ends early goes.
+    termination: Option<Label>,
+
+    /// The instruction that an error is about.
+    current: Inst<'m>,
+    nesting: u32,
+    steps: usize,
+}
+
+/// Translates an entry point. `specialisation` pairs each `SpecId` with its value's bits.
+pub fn translate(
+    module: &Module,
+    kind: StageKind,
+    entry: &str,
+    specialisation: &[(u32, u64)],
+) -> Result<(ir::Function, Declarations)> {
+    let entry = modes::find_entry_point(module, kind, entry)?;
+    let mut stored_built_ins = Slots::default();
+    // A geometry shader's loop can emit a vertex ahead of its first store to a built-in output. That is
+    // only seen afterwards, and takes a second round.
+    loop {
+        let code = Code::default();
+        let mut translator = Translator::new(module, &code, kind, entry, stored_built_ins);
+        translator.entry_point(entry, specialisation).map_err(|error| translator.current.blame(error))?;
+        let Translator { declarations, outputs, .. } = translator;
+        match outputs.late_built_ins() {
+            Some(all) => stored_built_ins = all,
+            None => return Ok((code.into_builder().finish(), declarations)),
+        }
+    }
+}
+
+impl<'m> Translator<'m> {
+    fn new(module: &'m Module, b: &'m Code, kind: StageKind, entry: Inst<'m>, stored_built_ins: Slots) -> Self {
+        Translator {
+            module,
+            b,
+            declarations: Declarations { kind, workgroup_size: [1; 3], invocations: 1, ..Declarations::default() },
+            modes: modes::Modes::default(),
+            types: types::Types::default(),
+            entries: vec![values::Entry::Undefined; module.len()],
+            words: Vec::with_capacity(2 * module.len()),
+            pointers: Vec::with_capacity(module.len() / 4),
+            refusals: Vec::new(),
+            resources: Vec::new(),
+            tables: FxHashMap::default(),
+            outputs: interface::Outputs::new(stored_built_ins),
+            exits: FxHashMap::default(),
+            phis: FxHashMap::default(),
+            frames: Vec::new(),
+            termination: None,
+            current: entry,
+            nesting: 0,
+            steps: 0,
+        }
+    }
+
+    fn entry_point(&mut self, entry: Inst<'m>, specialisation: &[(u32, u64)]) -> Result<()> {
+        let function = entry.arg(1);
+        self.declare_globals(specialisation)?;
+        self.read_modes(function)?;
+        self.declare_interface(entry.string(2).1)?;
+        self.current = entry;
+        self.termination = self.module.survey.terminates.then(|| self.b.builder().begin_block());
+        self.inline(function, &[])?;
+        if self.termination.is_some() {
+            self.b.builder().end(&[]);
+        }
+        if self.declarations.kind != StageKind::Geometry {
+            self.write_outputs(0);
+        }
+        Ok(())
+    }
+}

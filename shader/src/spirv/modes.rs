@@ -1,0 +1,126 @@
+//! Entry points and their execution modes.
+
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
+
+use super::module::{Id, Inst, Module};
+use super::rewrite::Rules;
+use super::{Result, Translator, invalid, limits, unsupported};
+use crate::Error;
+use crate::interface::{Domain, OutputPrimitive, Spacing, StageKind};
+
+/// The modes that only the front end needs to know.
+pub struct Modes {
+    /// For 16, 32 and 64 bits.
+    rules: [Rules; 3],
+    pub transform_feedback: bool,
+    /// Each four invocations of a compute shader form a square, for the sake of derivatives.
+    pub square_quads: bool,
+    /// Workgroup variables are blocks with offsets and strides, and all of them alias.
+    pub explicit_workgroup_layout: bool,
+}
+
+impl Default for Modes {
+    fn default() -> Modes {
+        Modes { rules: [Rules::RELAXED; 3], transform_feedback: false, square_quads: false, explicit_workgroup_layout: false }
+    }
+}
+
+fn width_index(bits: u32) -> usize {
+    (bits as usize / 32).min(2)
+}
+
+impl Modes {
+    pub fn rules(&self, bits: u32) -> Rules {
+        self.rules[width_index(bits)]
+    }
+}
+
+pub fn find_entry_point<'m>(module: &'m Module, kind: StageKind, name: &str) -> Result<Inst<'m>> {
+    let model = match kind {
+        StageKind::Vertex => ExecutionModel::Vertex,
+        StageKind::TessellationControl => ExecutionModel::TessellationControl,
+        StageKind::TessellationEvaluation => ExecutionModel::TessellationEvaluation,
+        StageKind::Geometry => ExecutionModel::Geometry,
+        StageKind::Fragment => ExecutionModel::Fragment,
+        StageKind::Compute => ExecutionModel::GLCompute,
+    };
+    let matches = |inst: &Inst| inst.op == Op::EntryPoint && inst.arg(0) == model as u32 && inst.string(2).0 == name.as_bytes();
+    module.globals().find(matches).map_or_else(|| invalid(format!("the module has no {kind:?} entry point named \"{name}\"")), Ok)
+}
+
+impl Translator<'_> {
+    pub(super) fn read_modes(&mut self, function: Id) -> Result<()> {
+        let module = self.module;
+        for inst in module.globals() {
+            if matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId) && inst.arg(0) == function {
+                self.current = inst;
+                let Some(mode) = ExecutionMode::from_u32(inst.arg(1)) else {
+                    return unsupported(format!("execution mode {}", inst.arg(1)));
+                };
+                self.read_mode(mode, [2, 3, 4].map(|index| inst.arg(index)))?;
+            }
+        }
+        if self.declarations.kind == StageKind::Compute { self.settle_workgroup_size() } else { Ok(()) }
+    }
+
+    fn read_mode(&mut self, mode: ExecutionMode, args: [u32; 3]) -> Result<()> {
+        use ExecutionMode::*;
+        let declared = &mut self.declarations;
+        let tessellates = declared.kind != StageKind::Geometry;
+        match mode {
+            LocalSize => declared.workgroup_size = args,
+            LocalSizeId => {
+                self.declarations.workgroup_size = [self.constant(args[0])?, self.constant(args[1])?, self.constant(args[2])?];
+            }
+            Invocations => declared.invocations = args[0],
+            OutputVertices => declared.output_vertices = Some(args[0]),
+            SpacingEqual => declared.spacing = Some(Spacing::Equal),
+            SpacingFractionalEven => declared.spacing = Some(Spacing::FractionalEven),
+            SpacingFractionalOdd => declared.spacing = Some(Spacing::FractionalOdd),
+            VertexOrderCw | VertexOrderCcw => declared.clockwise = Some(mode == VertexOrderCw),
+            PointMode => declared.point_mode = true,
+            Triangles if tessellates => declared.domain = Some(Domain::Triangles),
+            Quads => declared.domain = Some(Domain::Quads),
+            Isolines => declared.domain = Some(Domain::Isolines),
+            OutputPoints => declared.output_primitive = Some(OutputPrimitive::Points),
+            OutputLineStrip => declared.output_primitive = Some(OutputPrimitive::LineStrip),
+            OutputTriangleStrip => declared.output_primitive = Some(OutputPrimitive::TriangleStrip),
+            EarlyFragmentTests => declared.early_fragment_tests = true,
+            PostDepthCoverage => declared.post_depth_coverage = true,
+            PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT | SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => {
+                declared.interlock = true;
+            }
+            Xfb => self.modes.transform_feedback = true,
+            DerivativeGroupQuadsKHR => self.modes.square_quads = true,
+            SignedZeroInfNanPreserve => self.modes.rules[width_index(args[0])].keep_specials = true,
+            FPFastMathDefault => {
+                self.modes.rules[width_index(self.ty(args[0])?.scalar.bits())] = Rules::from_mode(self.constant(args[1])?);
+            }
+            // The draw's topology gives a geometry shader's input.
+            InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency => {}
+            // Promises that the shader makes.
+            DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint | LocalSizeHintId => {}
+            // What always holds.
+            OriginUpperLeft | DenormPreserve | RoundingModeRTE | SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR
+            | DerivativeGroupLinearKHR | QuadDerivativesKHR | RequireFullQuadsKHR => {}
+            _ => return unsupported(format!("execution mode {mode:?}")),
+        }
+        Ok(())
+    }
+
+    /// A constant with the `WorkgroupSize` decoration takes precedence over the modes.
+    fn settle_workgroup_size(&mut self) -> Result<()> {
+        let is_size = |&(_, built_in): &(Id, u32)| built_in == BuiltIn::WorkgroupSize as u32;
+        for (id, _) in self.module.decorations.all(Decoration::BuiltIn).filter(is_size) {
+            let Ok((_, sizes)) = self.stored(id) else { continue };
+            for (size, number) in self.declarations.workgroup_size.iter_mut().zip(sizes) {
+                *size = self.b.known(number).unwrap_or(0) as u32;
+            }
+        }
+        let size = self.declarations.workgroup_size;
+        match size.iter().fold(1u64, |product, &side| product.saturating_mul(side.into())) {
+            1..=limits::WORKGROUP_INVOCATIONS => Ok(()),
+            _ => Err(Error::Limit(format!("the workgroup size {size:?} is not 1 to {} invocations", limits::WORKGROUP_INVOCATIONS))),
+        }
+    }
+}

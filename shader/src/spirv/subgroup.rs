@@ -1,0 +1,223 @@
+//! Subgroup operations and derivatives, built from ballots and moves between lanes.
+
+use rspirv::spirv::{GroupOperation, Op};
+
+use super::code::{Code, Num, Nums};
+use super::integer::Sign::{self, Signed, Unsigned};
+use super::module::{Id, Inst};
+use super::rewrite::Real;
+use super::{Result, Translator, unsupported};
+use crate::interface::SystemValue;
+use crate::ir;
+
+pub const SUBGROUP_SIZE: u32 = jit::LANES as u32;
+pub const ALL_LANES: u32 = (1 << SUBGROUP_SIZE) - 1;
+
+pub fn is_subgroup_operation(op: Op) -> bool {
+    use Op::*;
+    (GroupNonUniformElect..=GroupNonUniformQuadSwap).contains(&op)
+        || matches!(op, GroupNonUniformRotateKHR | GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR)
+        || has_no_scope(op)
+}
+
+fn has_no_scope(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        SubgroupBallotKHR | SubgroupFirstInvocationKHR | SubgroupReadInvocationKHR | SubgroupAllKHR | SubgroupAnyKHR
+            | SubgroupAllEqualKHR | GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR
+    )
+}
+
+impl Code {
+    fn lane(&self) -> Num {
+        self.system(SystemValue::Lane)
+    }
+
+    fn ballot(&self, condition: Num) -> Num {
+        self.op(ir::Op::Ballot, &[condition])
+    }
+
+    pub fn ballot_vector(&self, bits: Num) -> Nums {
+        Nums::from_buf([bits, self.word(0), self.word(0), self.word(0)])
+    }
+
+    fn first_active_lane(&self) -> Num {
+        self.lowest_bit(self.ballot(self.boolean(true)))
+    }
+
+    fn all_agree(&self, condition: Num) -> Num {
+        self.is_zero(self.ballot(self.not(condition)))
+    }
+
+    fn read_lane(&self, x: Num, lane: Num) -> Num {
+        x.map(|word| self.op(ir::Op::Shuffle, &[word, lane]))
+    }
+
+    fn permute(&self, x: Num, source: impl Fn(u32) -> u32) -> Num {
+        let pattern = std::array::from_fn(|lane| (source(lane as u32) % SUBGROUP_SIZE) as u8);
+        x.map(|word| self.op(ir::Op::Permute(pattern), &[word]))
+    }
+
+    /// Gives each lane the value in the lane that `source` computes from its number and `operand`.
+    fn move_lanes(&self, x: Num, operand: Num, source: &dyn Fn(Num, Num) -> Num) -> Num {
+        if self.known(operand).is_none() {
+            return self.read_lane(x, source(self.lane(), operand));
+        }
+        self.permute(x, |lane| self.known(source(self.word(lane), operand)).unwrap_or(0) as u32)
+    }
+
+    fn reduce(&self, x: Num, cluster: u32, combine: &dyn Fn(Num, Num) -> Num) -> Num {
+        let distances = [1, 2, 4].into_iter().filter(|&distance| distance < cluster);
+        let result = distances.fold(x, |x, distance| combine(x, self.permute(x, |lane| lane ^ distance)));
+        if cluster >= SUBGROUP_SIZE { self.read_lane(result, self.word(0)) } else { result }
+    }
+
+    /// The value `distance` lanes down, or `fill` where there is none.
+    fn shift_lanes(&self, x: Num, distance: u32, fill: Num) -> Num {
+        let shifted = self.permute(x, |lane| lane.wrapping_sub(distance));
+        self.select(self.less(Signed, self.lane(), self.word(distance)), fill, shifted)
+    }
+
+    fn scan(&self, x: Num, identity: Num, combine: &dyn Fn(Num, Num) -> Num) -> Num {
+        [1, 2, 4].into_iter().fold(x, |x, distance| combine(self.shift_lanes(x, distance, identity), x))
+    }
+}
+
+/// What a reduction does with two values.
+fn combine(real: Real, op: Op, sign: Sign, x: Num, y: Num) -> Num {
+    use Op::*;
+    let b = real.b;
+    match op {
+        GroupNonUniformIAdd => b.add(x, y),
+        GroupNonUniformIMul => b.mul(x, y),
+        GroupNonUniformFAdd => b.fadd(x, y),
+        GroupNonUniformFMul => b.fmul(x, y),
+        GroupNonUniformFMin => real.number_min(x, y),
+        GroupNonUniformFMax => real.number_max(x, y),
+        GroupNonUniformSMin | GroupNonUniformUMin => b.min(sign, x, y),
+        GroupNonUniformSMax | GroupNonUniformUMax => b.max(sign, x, y),
+        GroupNonUniformBitwiseAnd | GroupNonUniformLogicalAnd => b.and(x, y),
+        GroupNonUniformBitwiseOr | GroupNonUniformLogicalOr => b.or(x, y),
+        _ => b.xor(x, y),
+    }
+}
+
+fn identity(b: &Code, op: Op, sign: Sign, bits: u32, model: Num) -> Num {
+    use Op::*;
+    match op {
+        GroupNonUniformIMul => b.int(model, 1),
+        GroupNonUniformFMul => b.float(model, 1.0),
+        GroupNonUniformFMin => b.float(model, f64::INFINITY),
+        GroupNonUniformFMax => b.float(model, f64::NEG_INFINITY),
+        GroupNonUniformSMin | GroupNonUniformUMin => b.range(sign, bits, model).1,
+        GroupNonUniformSMax => b.range(sign, bits, model).0,
+        GroupNonUniformBitwiseAnd | GroupNonUniformLogicalAnd => b.int(model, -1),
+        _ => b.int(model, 0),
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn subgroup_operation(&mut self, inst: Inst) -> Result<()> {
+        use Op::*;
+        let b = self.b;
+        let inst = if has_no_scope(inst.op) { inst } else { Inst { args: inst.args_from(1), ..inst } };
+        let operand = |index| self.scalar(inst.arg(index)).map(Num::low);
+        let ballot = |index| operand(index).map(|bits| b.and(bits, b.word(ALL_LANES)));
+        let bit = |bits, lane| b.is_nonzero(b.and(b.shift_right(Unsigned, bits, lane), b.word(1)));
+        let in_quad = |condition| b.is_nonzero(b.and(b.ballot(condition), b.shift_left(b.word(0xf), b.and(b.lane(), b.word(4)))));
+        let result = match inst.op {
+            GroupNonUniformElect => b.equal(b.lane(), b.first_active_lane()),
+            GroupNonUniformAll | SubgroupAllKHR => b.all_agree(operand(0)?),
+            GroupNonUniformAny | SubgroupAnyKHR => b.is_nonzero(b.ballot(operand(0)?)),
+            GroupNonUniformAllEqual | SubgroupAllEqualKHR => self.all_equal(inst.arg(0))?,
+            GroupNonUniformQuadAllKHR => b.not(in_quad(b.not(operand(0)?))),
+            GroupNonUniformQuadAnyKHR => in_quad(operand(0)?),
+            GroupNonUniformBallot | SubgroupBallotKHR => return self.define(inst, b.ballot_vector(b.ballot(operand(0)?))),
+            GroupNonUniformInverseBallot => bit(operand(0)?, b.lane()),
+            GroupNonUniformBallotBitExtract => bit(operand(0)?, operand(1)?),
+            GroupNonUniformBallotFindLSB => b.lowest_bit(ballot(0)?),
+            GroupNonUniformBallotFindMSB => b.highest_bit(ballot(0)?),
+            GroupNonUniformBallotBitCount => {
+                let ignored = match GroupOperation::from_u32(inst.arg(0)) {
+                    Some(GroupOperation::InclusiveScan) => b.shift_left(b.word(!1), b.lane()),
+                    Some(GroupOperation::ExclusiveScan) => b.shift_left(b.word(!0), b.lane()),
+                    _ => b.word(0),
+                };
+                b.count_bits(b.and(ballot(1)?, b.not(ignored)))
+            }
+            op if (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) => return self.subgroup_arithmetic(inst),
+            _ => return self.subgroup_move(inst),
+        };
+        self.define_widened(inst, Unsigned, &[result])
+    }
+
+    fn all_equal(&self, id: Id) -> Result<Num> {
+        let (b, first) = (self.b, self.b.first_active_lane());
+        let equal = if self.stored(id)?.0.is_float() { Code::feq } else { Code::equal };
+        Ok(b.all_agree(b.all(self.widened(id, Unsigned)?.into_iter().map(|x| equal(b, x, b.read_lane(x, first))))))
+    }
+
+    fn subgroup_move(&mut self, inst: Inst) -> Result<()> {
+        use Op::*;
+        let (b, (_, components)) = (self.b, self.stored(inst.arg(0))?);
+        let reads_first = matches!(inst.op, GroupNonUniformBroadcastFirst | SubgroupFirstInvocationKHR);
+        let operand = if reads_first { b.first_active_lane() } else { self.scalar(inst.arg(1))?.low() };
+        let cluster = match inst.op {
+            GroupNonUniformQuadBroadcast => 4,
+            _ => inst.args.get(2).map_or(Ok(SUBGROUP_SIZE), |&id| self.constant(id))?,
+        };
+        let within_cluster = |lane, index| {
+            let mask = b.word(cluster.wrapping_sub(1));
+            b.or(b.and(lane, b.not(mask)), b.and(index, mask))
+        };
+        let moved = |x| match inst.op {
+            GroupNonUniformShuffleXor => b.move_lanes(x, operand, &|lane, mask| b.xor(lane, mask)),
+            GroupNonUniformShuffleUp => b.move_lanes(x, operand, &|lane, delta| b.sub(lane, delta)),
+            GroupNonUniformShuffleDown => b.move_lanes(x, operand, &|lane, delta| b.add(lane, delta)),
+            GroupNonUniformRotateKHR => b.move_lanes(x, operand, &|lane, delta| within_cluster(lane, b.add(lane, delta))),
+            GroupNonUniformQuadBroadcast => b.move_lanes(x, operand, &within_cluster),
+            GroupNonUniformQuadSwap => b.move_lanes(x, operand, &|lane, direction| b.xor(lane, b.add(direction, b.word(1)))),
+            _ => b.read_lane(x, operand),
+        };
+        self.define(inst, components.into_iter().map(moved))
+    }
+
+    fn subgroup_arithmetic(&mut self, inst: Inst) -> Result<()> {
+        let (b, real, bits) = (self.b, self.real(inst)?, self.ty(inst.ty)?.scalar.bits());
+        let sign = if matches!(inst.op, Op::GroupNonUniformSMin | Op::GroupNonUniformSMax) { Signed } else { Unsigned };
+        let operation = GroupOperation::from_u32(inst.arg(0));
+        let cluster = match operation {
+            Some(GroupOperation::ClusteredReduce) => self.constant(inst.arg(2))?,
+            Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) => SUBGROUP_SIZE,
+            _ => return unsupported(format!("group operation {}", inst.arg(0))),
+        };
+        let active = b.op(ir::Op::Active, &[]);
+        let combine = |x, y| combine(real, inst.op, sign, x, y);
+        self.map(inst, sign, [inst.arg(1)], |[x]| {
+            let identity = identity(b, inst.op, sign, bits, x);
+            let x = b.select(active, x, identity);
+            match operation {
+                Some(GroupOperation::InclusiveScan) => b.scan(x, identity, &combine),
+                Some(GroupOperation::ExclusiveScan) => b.shift_lanes(b.scan(x, identity, &combine), 1, identity),
+                _ => b.reduce(x, cluster, &combine),
+            }
+        })
+    }
+
+    pub(super) fn derivative(&mut self, inst: Inst) -> Result<()> {
+        use Op::*;
+        const RIGHT: u32 = 1;
+        const DOWN: u32 = 2;
+        let (b, is_coarse) = (self.b, matches!(inst.op, DPdxCoarse | DPdyCoarse | FwidthCoarse));
+        let difference = |x, step: u32| {
+            let start = |lane: u32| lane & !if is_coarse { RIGHT | DOWN } else { step };
+            b.fsub(b.permute(x, |lane| start(lane) | step), b.permute(x, start))
+        };
+        self.map_floats(inst, [inst.arg(0)], |[x]| match inst.op {
+            DPdx | DPdxFine | DPdxCoarse => difference(x, RIGHT),
+            DPdy | DPdyFine | DPdyCoarse => difference(x, DOWN),
+            _ => b.fadd(b.fabs(difference(x, RIGHT)), b.fabs(difference(x, DOWN))),
+        })
+    }
+}

@@ -1,0 +1,258 @@
+//! Types, with the sizes that they have after specialisation.
+
+use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+
+use super::module::{Id, Inst};
+use super::values::Entry;
+use super::{Result, Translator, invalid, limits, unsupported};
+use crate::Error;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TypeId(u32);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    Bool,
+    Int { bits: u8, signed: bool },
+    Float { bits: u8 },
+}
+
+#[derive(Clone, Copy)]
+pub struct ImageType {
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// Void and function types.
+    Empty,
+    Scalar,
+    Vector,
+    Matrix,
+    /// Its count is zero if only the buffer's size bounds it.
+    Array,
+    Struct { first_member: u32 },
+    Pointer { class: StorageClass, pointee: Id },
+    Image(ImageType),
+    Sampler,
+    SampledImage(ImageType),
+}
+
+#[derive(Clone, Copy)]
+pub struct Type {
+    pub id: Id,
+    pub shape: Shape,
+    /// Of a scalar, vector, matrix or texel.
+    pub scalar: Scalar,
+    /// The component, column or element.
+    pub element: TypeId,
+    /// Components, columns, elements or members.
+    pub count: u32,
+    /// The `ArrayStride` decoration.
+    pub stride: u32,
+    /// The size of a value. Like the other sizes, it saturates.
+    pub words: u32,
+    /// The size and alignment in workgroup memory that the module does not lay out itself.
+    pub bytes: u32,
+    pub alignment: u32,
+    /// How many interface locations it takes.
+    pub locations: u32,
+    depth: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub ty: TypeId,
+    pub first_word: u32,
+    pub first_byte: u32,
+    /// The `Offset` decoration.
+    pub offset: u32,
+    pub matrix: MatrixLayout,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct MatrixLayout {
+    pub stride: u32,
+    pub row_major: bool,
+}
+
+#[derive(Default)]
+pub struct Types {
+    types: Vec<Type>,
+    members: Vec<Member>,
+}
+
+impl Scalar {
+    pub fn bits(self) -> u32 {
+        match self {
+            Scalar::Bool => 32,
+            Scalar::Int { bits, .. } | Scalar::Float { bits } => bits.into(),
+        }
+    }
+
+    pub fn words(self) -> u32 {
+        self.bits().div_ceil(32)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Scalar::Float { .. })
+    }
+}
+
+impl Type {
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.shape, Shape::Scalar | Shape::Vector | Shape::Matrix)
+    }
+
+    pub fn is_composite(&self) -> bool {
+        matches!(self.shape, Shape::Vector | Shape::Matrix | Shape::Array | Shape::Struct { .. })
+    }
+}
+
+impl std::ops::Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id.0 as usize]
+    }
+}
+
+impl Types {
+    pub fn members(&self, ty: TypeId) -> &[Member] {
+        match self[ty].shape {
+            Shape::Struct { first_member } => &self.members[first_member as usize..][..self[ty].count as usize],
+            _ => &[],
+        }
+    }
+
+    /// The type and first word of one part of a composite value.
+    pub fn part(&self, ty: TypeId, index: u32) -> Result<(TypeId, u32)> {
+        let whole = &self[ty];
+        if !whole.is_composite() || index >= whole.count {
+            return invalid(format!("type %{} has no part {index}", whole.id));
+        }
+        Ok(match self.members(ty).get(index as usize) {
+            Some(member) => (member.ty, member.first_word),
+            None => (whole.element, self[whole.element].words.saturating_mul(index)),
+        })
+    }
+
+    /// What is left of a type without its array dimensions.
+    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
+        while let Shape::Array = self[ty].shape {
+            ty = self[ty].element;
+        }
+        ty
+    }
+
+    fn leaf(&self, id: Id, shape: Shape, scalar: Scalar, words: u32) -> Type {
+        let (element, bytes) = (TypeId(self.types.len() as u32), 4 * words);
+        let alignment = bytes.clamp(4, 8);
+        Type { id, shape, scalar, element, count: 1, stride: 0, words, bytes, alignment, locations: 1, depth: 0 }
+    }
+
+    fn repeated(&self, id: Id, shape: Shape, element: TypeId, count: u32) -> Type {
+        let part = self[element];
+        let [words, bytes, locations] = [part.words, part.bytes, part.locations].map(|size| size.saturating_mul(count));
+        let locations = if let Shape::Vector = shape { words.div_ceil(4) } else { locations };
+        Type { id, shape, element, count, stride: 0, words, bytes, locations, depth: part.depth + 1, ..part }
+    }
+}
+
+/// The words of a pointer that is held as a value. Only some storage classes allow that.
+fn pointer_words(class: StorageClass) -> u32 {
+    match class {
+        StorageClass::StorageBuffer | StorageClass::Uniform => 4,
+        StorageClass::PhysicalStorageBuffer => 2,
+        _ => 1,
+    }
+}
+
+pub fn align(offset: u32, alignment: u32) -> u32 {
+    offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+impl Translator<'_> {
+    pub(super) fn type_id(&self, id: Id) -> Result<TypeId> {
+        match self.entry(id)? {
+            Entry::Type(ty) => Ok(ty),
+            _ => invalid(format!("%{id} is not a type")),
+        }
+    }
+
+    pub(super) fn ty(&self, id: Id) -> Result<&Type> {
+        Ok(&self.types[self.type_id(id)?])
+    }
+
+    pub(super) fn declare_type(&mut self, inst: Inst) -> Result<()> {
+        let mut ty = self.describe_type(inst)?;
+        if ty.depth > limits::TYPE_DEPTH {
+            return Err(Error::Limit(format!("types nest more than {} deep", limits::TYPE_DEPTH)));
+        }
+        if matches!(ty.shape, Shape::Array | Shape::Pointer { .. }) {
+            ty.stride = self.module.decorations.of(inst.id).get(Decoration::ArrayStride).unwrap_or(0);
+        }
+        self.types.types.push(ty);
+        self.set(inst.id, Entry::Type(TypeId(self.types.types.len() as u32 - 1)))
+    }
+
+    fn describe_type(&mut self, inst: Inst) -> Result<Type> {
+        let scalar = |scalar: Scalar| self.types.leaf(inst.id, Shape::Scalar, scalar, scalar.words());
+        let repeated = |shape, count| Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
+        let element_shape = || self.ty(inst.arg(0)).map(|ty| ty.shape);
+        Ok(match (inst.op, inst.args) {
+            (Op::TypeVoid | Op::TypeFunction, _) => self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0),
+            (Op::TypeBool, _) => scalar(Scalar::Bool),
+            (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed]) => scalar(Scalar::Int { bits: bits as u8, signed: signed != 0 }),
+            (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(Scalar::Float { bits: bits as u8 }),
+            (Op::TypeVector, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Scalar) => repeated(Shape::Vector, count)?,
+            (Op::TypeMatrix, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Vector) => repeated(Shape::Matrix, count)?,
+            (Op::TypeArray, _) => repeated(Shape::Array, self.constant(inst.arg(1))?)?,
+            (Op::TypeRuntimeArray, _) => repeated(Shape::Array, 0)?,
+            (Op::TypeStruct, _) => self.describe_struct(inst)?,
+            (Op::TypePointer, &[class, pointee]) => {
+                let Some(class) = StorageClass::from_u32(class) else { return unsupported("its storage class") };
+                let address = Scalar::Int { bits: 64, signed: false };
+                self.types.leaf(inst.id, Shape::Pointer { class, pointee }, address, pointer_words(class))
+            }
+            (Op::TypeImage, &[texel, dim, _, arrayed, multisampled, ..]) => {
+                let Some(dim) = Dim::from_u32(dim) else { return unsupported("its dimensionality") };
+                let image = ImageType { dim, arrayed: arrayed != 0, multisampled: multisampled != 0 };
+                self.types.leaf(inst.id, Shape::Image(image), self.ty(texel)?.scalar, 2)
+            }
+            (Op::TypeSampler, _) => self.types.leaf(inst.id, Shape::Sampler, Scalar::Bool, 2),
+            (Op::TypeSampledImage, _) => {
+                let Shape::Image(image) = element_shape()? else { return invalid("it needs an image type") };
+                self.types.leaf(inst.id, Shape::SampledImage(image), self.ty(inst.arg(0))?.scalar, 4)
+            }
+            _ => return unsupported("this form of the type"),
+        })
+    }
+
+    fn describe_struct(&mut self, inst: Inst) -> Result<Type> {
+        let shape = Shape::Struct { first_member: self.types.members.len() as u32 };
+        let mut whole = Type { count: 0, locations: 0, ..self.types.leaf(inst.id, shape, Scalar::Bool, 0) };
+        for &member_type in inst.args {
+            let ty = self.type_id(member_type)?;
+            let (part, decorated) = (self.types[ty], self.module.decorations.of_member(inst.id, whole.count));
+            let stride = decorated.get(Decoration::MatrixStride).unwrap_or(0);
+            let first_byte = align(whole.bytes, part.alignment);
+            self.types.members.push(Member {
+                ty,
+                first_word: whole.words,
+                first_byte,
+                offset: decorated.get(Decoration::Offset).unwrap_or(0),
+                matrix: MatrixLayout { stride, row_major: decorated.has(Decoration::RowMajor) },
+            });
+            whole.count += 1;
+            whole.words = whole.words.saturating_add(part.words);
+            whole.bytes = first_byte.saturating_add(part.bytes);
+            whole.alignment = whole.alignment.max(part.alignment);
+            whole.locations = whole.locations.saturating_add(part.locations);
+            whole.depth = whole.depth.max(part.depth + 1);
+        }
+        Ok(Type { bytes: align(whole.bytes, whole.alignment), ..whole })
+    }
+}
