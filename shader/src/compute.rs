@@ -54,22 +54,34 @@ thread_local! {
 impl ComputeProgram {
     /// Code is made when a dispatch first needs it.
     pub fn new(engine: &Engine, stage: Stage) -> Result<ComputeProgram, Error> {
+        let widest = stage.usage().width;
+        ComputeProgram::with_width(engine, stage, widest)
+    }
+
+    /// Runs as many subgroups at a time, up to `widest`, as divide the workgroup evenly.
+    pub(crate) fn with_width(engine: &Engine, stage: Stage, widest: usize) -> Result<ComputeProgram, Error> {
         let declared = stage.declarations();
         let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
         let invocations = size.iter().fold(1u32, |product, &side| product.saturating_mul(side));
         if !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
             let limit = MAX_WORKGROUP_INVOCATIONS;
-            return Err(Error::Limit(format!("a workgroup of {size:?}, where 1 to {limit} invocations are allowed")));
+            return Err(Error::Limit(format!(
+                "a workgroup of {size:?}, where 1 to {limit} invocations are allowed"
+            )));
         }
         if bytes > MAX_WORKGROUP_MEMORY_BYTES {
             let limit = MAX_WORKGROUP_MEMORY_BYTES;
-            return Err(Error::Limit(format!("{bytes} bytes of workgroup memory, where {limit} are allowed")));
+            return Err(Error::Limit(format!(
+                "{bytes} bytes of workgroup memory, where {limit} are allowed"
+            )));
         }
-        let width = choose_width(&stage, invocations as usize);
-        let batches = (invocations as usize).div_ceil(width * LANES);
+        let subgroups = (invocations as usize).div_ceil(LANES);
+        let width =
+            [4, 2].into_iter().find(|&width| width <= widest && subgroups.is_multiple_of(width)).unwrap_or(1);
+        let batches = subgroups / width;
         let split = batches > 1 && stage.usage().has_barriers;
         let (function, bytes) = passes::into_phases(&stage.function, split, bytes, engine.options().dump);
-        let memory = WorkgroupMemory::new(&function, bytes, width, if split { batches } else { 1 });
+        let memory = WorkgroupMemory::new(&stage, &function, bytes, width, if split { batches } else { 1 });
         Ok(ComputeProgram { stage, function, width, memory, variants: Mutex::default() })
     }
 
@@ -132,7 +144,8 @@ impl ComputeProgram {
             return Ok(kernel.clone());
         }
         let parameters = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
-        let kernel = Arc::new(engine.compile("compute", &parameters, None, |b| self.build(b, keys.as_ref()))?);
+        let kernel =
+            Arc::new(engine.compile("compute", &parameters, None, |b| self.build(b, keys.as_ref()))?);
         variants.insert(keys, kernel.clone());
         Ok(kernel)
     }
@@ -140,7 +153,8 @@ impl ComputeProgram {
     /// Writes `kernel(arguments, scratch, first x, end x, y, z)`, which runs part of a row of workgroups.
     fn build(&self, b: &Builder, keys: Option<&TextureKeys>) {
         let arguments = b.argument(0).as_ptr().readonly();
-        let count = std::array::from_fn(|axis| (arguments + offset_of!(Arguments, count) + 4 * axis).load_i32());
+        let count =
+            std::array::from_fn(|axis| (arguments + offset_of!(Arguments, count) + 4 * axis).load_i32());
         b.for_range(b.argument(2), b.argument(3), 1, |x, _| {
             let workgroup = Workgroup {
                 size: self.stage.declarations().workgroup_size,
@@ -159,10 +173,4 @@ impl ComputeProgram {
             vectorise::emit_workgroup(b, &self.stage, &self.function, &invocations, workgroup);
         });
     }
-}
-
-/// The most subgroups at a time that the stage gains from and that divide the workgroup evenly.
-fn choose_width(stage: &Stage, invocations: usize) -> usize {
-    let subgroups = invocations.div_ceil(LANES);
-    [4, 2].into_iter().find(|&width| width <= stage.usage().width && subgroups.is_multiple_of(width)).unwrap_or(1)
 }

@@ -77,10 +77,10 @@ impl Engine {
         }
         let stack_bytes = image.statistics().frame_bytes;
         let code = image.load().map_err(failed)?;
-        if dump.perf_map {
-            if let Err(error) = code.write_perf_map() {
-                log::warn!("cannot write the perf map: {error}");
-            }
+        if dump.perf_map
+            && let Err(error) = code.write_perf_map()
+        {
+            log::warn!("cannot write the perf map: {error}");
         }
         Ok(Kernel { code, stack_bytes })
     }

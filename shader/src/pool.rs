@@ -1,7 +1,7 @@
 //! The private worker threads. Whoever starts a job works on it too.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, JoinHandle};
 
 use jit::FloatMode;
@@ -76,7 +76,9 @@ impl Pool {
     fn workers(&self) -> Option<&Workers> {
         let start = || {
             Workers::start(self.threads - 1)
-                .inspect_err(|error| log::warn!("running on one thread, as no others could be started: {error}"))
+                .inspect_err(|error| {
+                    log::warn!("running on one thread, as no others could be started: {error}")
+                })
                 .ok()
         };
         self.workers.get_or_init(start).as_ref()

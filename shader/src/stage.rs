@@ -7,7 +7,9 @@ use jit::{Builder, Mask};
 use crate::ir::{Function, Op};
 use crate::variants::KeyPlaces;
 use crate::vectorise::{self, Invocations, StageIo};
-use crate::{Declarations, Engine, Error, Layout, Module, Resources, StageKind, TextureKeys, Usage, passes, spirv};
+use crate::{
+    Declarations, Engine, Error, Layout, Module, Resources, StageKind, TextureKeys, Usage, passes, spirv,
+};
 
 /// The most private memory that stays addressable in one invocation, in words.
 const MAX_PRIVATE_WORDS: u64 = 1 << 18;
@@ -35,6 +37,14 @@ impl Stage {
         let StageSource { module, kind, entry, specialisation, layout } = source;
         let (function, declarations) = spirv::translate(module, kind, entry, specialisation)?;
         let function = passes::optimise(function, &format!("{kind:?} {entry}"), engine.options().dump);
+        Stage::of_function(function, declarations, layout)
+    }
+
+    pub(crate) fn of_function(
+        function: Function,
+        declarations: Declarations,
+        layout: Arc<Layout>,
+    ) -> Result<Stage, Error> {
         check_bindings(&function, &layout)?;
         let private_words: u64 = function.locals.iter().map(|&words| u64::from(words)).sum();
         if private_words > MAX_PRIVATE_WORDS {
@@ -72,7 +82,12 @@ impl Stage {
     /// those of `invocations.live` that were not discarded.
     ///
     /// Barriers cost nothing here, since all lanes run in step: a patch must fit in one set of invocations.
-    pub fn emit<'a>(&self, b: &'a Builder, invocations: &Invocations<'a, '_>, io: &mut dyn StageIo<'a>) -> Mask<'a> {
+    pub fn emit<'a>(
+        &self,
+        b: &'a Builder,
+        invocations: &Invocations<'a, '_>,
+        io: &mut dyn StageIo<'a>,
+    ) -> Mask<'a> {
         vectorise::emit_stage(b, self, invocations, io)
     }
 }
@@ -85,7 +100,8 @@ fn check_bindings(function: &Function, layout: &Layout) -> Result<(), Error> {
             Op::Image { image, sampler, .. } => [Some(image), sampler],
             _ => return,
         };
-        missing = missing.or(bindings.into_iter().flatten().find(|named| !layout.bindings.contains_key(named)));
+        missing =
+            missing.or(bindings.into_iter().flatten().find(|named| !layout.bindings.contains_key(named)));
     });
     missing.map_or(Ok(()), |named| {
         let (set, binding) = (named.set, named.binding);

@@ -45,7 +45,10 @@ pub(crate) struct KeyPlaces(Vec<KeyPlace>);
 impl KeyPlace {
     fn new(layout: &Layout, binding: Binding, element: u32, part: TexturePart) -> Option<KeyPlace> {
         let binding = layout.bindings.get(&binding)?;
-        Some(KeyPlace { table: binding.table, offset: binding.element_offset(element)? + part.offset() as u64 })
+        Some(KeyPlace {
+            table: binding.table,
+            offset: binding.element_offset(element)? + part.offset() as u64,
+        })
     }
 }
 
@@ -57,7 +60,8 @@ impl KeyPlaces {
             let parts = [(Some(image), TexturePart::Image), (sampler, TexturePart::Sampler)];
             for ((binding, part), &element) in parts.into_iter().zip(&inst.args) {
                 let named = binding.zip(function.constant(element));
-                let place = named.and_then(|(binding, element)| KeyPlace::new(layout, binding, element, part));
+                let place =
+                    named.and_then(|(binding, element)| KeyPlace::new(layout, binding, element, part));
                 places.extend(place.filter(|place| places.len() < MAX_KEYS && !places.contains(place)));
             }
         });
@@ -88,6 +92,9 @@ impl KeyPlaces {
             let place = KeyPlace::new(layout, binding, element, part)?;
             keys?.0.get(self.0.iter().position(|&known| known == place)?).copied()
         };
-        (key(image, TexturePart::Image).map(bytemuck::cast), key(sampler, TexturePart::Sampler).map(bytemuck::cast))
+        (
+            key(image, TexturePart::Image).map(bytemuck::cast),
+            key(sampler, TexturePart::Sampler).map(bytemuck::cast),
+        )
     }
 }

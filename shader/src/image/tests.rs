@@ -15,7 +15,8 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 }
 
 fn random_format(rng: &mut Rng) -> Format {
-    let common = [Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB, Format::R16G16B16A16_SFLOAT, Format::D16_UNORM];
+    let common =
+        [Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB, Format::R16G16B16A16_SFLOAT, Format::D16_UNORM];
     let formats = if rng.bool() { &common } else { Format::ALL };
     let format = pick(rng, formats);
     if format.capabilities().image { format } else { Format::R32_UINT }
@@ -26,8 +27,10 @@ fn random_op(rng: &mut Rng, format: Format) -> ImageOp {
     let lod = pick(rng, &[Lod::Implicit, Lod::Bias, Lod::Explicit, Lod::Gradient]);
     let gather = Gather { component: rng.u8(..4) };
     let atomic = Atomic(pick(rng, &[AtomicOp::Add, AtomicOp::CompareExchange, AtomicOp::FloatMax]));
-    let kind = pick(rng, &[Sample(lod), Sample(lod), Sample(lod), gather, Fetch, Read, Write, atomic, QueryLod]);
-    let mut op = ImageOp::new(kind, pick(rng, &[Dim::D1, Dim::D2, Dim::D2, Dim::D3, Dim::Cube]), TexelClass::Float);
+    let kind =
+        pick(rng, &[Sample(lod), Sample(lod), Sample(lod), gather, Fetch, Read, Write, atomic, QueryLod]);
+    let mut op =
+        ImageOp::new(kind, pick(rng, &[Dim::D1, Dim::D2, Dim::D2, Dim::D3, Dim::Cube]), TexelClass::Float);
     if format.needs_ycbcr_conversion() || (kind == gather && op.dim != Dim::Cube) {
         op.dim = Dim::D2;
     }
@@ -36,7 +39,10 @@ fn random_op(rng: &mut Rng, format: Format) -> ImageOp {
     op.level = kind == Fetch;
     op.min_lod = kind == Sample(lod) && rng.bool();
     if op.dim != Dim::Cube && (kind == gather || kind == Sample(lod)) {
-        op.offsets = pick(rng, &[Offsets::None, if kind == gather { Offsets::Four } else { Offsets::None }, Offsets::One]);
+        op.offsets = pick(
+            rng,
+            &[Offsets::None, if kind == gather { Offsets::Four } else { Offsets::None }, Offsets::One],
+        );
     }
     op
 }
@@ -51,11 +57,21 @@ fn random_image(rng: &mut Rng, format: Format, op: ImageOp) -> ImageDescription 
         Dim::Cube => ([width, width, 1], 6 * layers),
     };
     let levels = if format.needs_ycbcr_conversion() || rng.bool() { 1 } else { width.ilog2() + 1 };
-    ImageDescription { format, extent, levels, layers, samples: 1, linear: false, mutable_format: false, disjoint: false }
+    ImageDescription {
+        format,
+        extent,
+        levels,
+        layers,
+        samples: 1,
+        linear: false,
+        mutable_format: false,
+        disjoint: false,
+    }
 }
 
 fn random_sampler(rng: &mut Rng) -> SamplerDescriptor {
-    let [mag_filter, min_filter, mipmap_filter] = [(); 3].map(|()| pick(rng, &[Filter::Nearest, Filter::Linear, Filter::Linear]));
+    let [mag_filter, min_filter, mipmap_filter] =
+        [(); 3].map(|()| pick(rng, &[Filter::Nearest, Filter::Linear, Filter::Linear]));
     SamplerDescriptor::new(&SamplerDescription {
         mag_filter,
         min_filter,
@@ -152,10 +168,19 @@ impl Case {
         let image = Image { layout: &self.layout, bindings: [memory[GUARD_BYTES..].as_mut_ptr(); 3] };
         let view = ImageView::new(image, &self.view);
         let (descriptor, mut results) = (view.descriptor(), vec![[0; LANES]; self.op.result_count()]);
-        let arguments = [&raw const descriptor as u64, &raw const self.sampler as u64, self.operands.as_ptr() as u64, results.as_mut_ptr() as u64];
+        let arguments = [
+            &raw const descriptor as u64,
+            &raw const self.sampler as u64,
+            self.operands.as_ptr() as u64,
+            results.as_mut_ptr() as u64,
+        ];
         // SAFETY: the descriptors, the image and both arrays are what the code was written for.
         unsafe { self.compile(backend, width, descriptor.key).call(&arguments) };
-        assert!(memory.starts_with(&guard) && memory.ends_with(&guard), "{:?} wrote outside its image", self.op);
+        assert!(
+            memory.starts_with(&guard) && memory.ends_with(&guard),
+            "{:?} wrote outside its image",
+            self.op
+        );
         (results, memory[GUARD_BYTES..][..self.texels.len()].to_vec())
     }
 }
@@ -166,6 +191,12 @@ fn results_depend_on_neither_width_nor_back_end_nor_other_memory() {
         let case = Case::new(&mut Rng::with_seed(seed));
         assert_eq!(ImageOp::unpack(case.op.pack()), case.op);
         let same = case.run(Backend::Interpreter, 1, 0) == case.run(Backend::best(), 2 << (seed % 2), 0xa5);
-        assert!(same, "seed {seed}: {:?} on {:?} with {:?}", case.op, case.layout.description(), case.sampler.key.state());
+        assert!(
+            same,
+            "seed {seed}: {:?} on {:?} with {:?}",
+            case.op,
+            case.layout.description(),
+            case.sampler.key.state()
+        );
     }
 }

@@ -202,7 +202,9 @@ impl Builder {
         let results = self.new_values(arrivals.0.as_ref().map_or(0, Vec::len), Definition::Merge);
         let node = match open {
             Open::Then(_) => unreachable!("the first arm has ended"),
-            Open::Else(condition, then) => Node::If(Box::new(If { label, condition, arms: [then, body], results })),
+            Open::Else(condition, then) => {
+                Node::If(Box::new(If { label, condition, arms: [then, body], results }))
+            }
             Open::Block { is_phase, .. } => Node::Block(Box::new(Block { is_phase, label, body, results })),
             Open::Loop(_, initial, parameters) => {
                 Node::Loop(Box::new(Loop { label, initial, parameters, body, results }))
@@ -213,7 +215,9 @@ impl Builder {
             self.scope().end = Some(End::Unreachable);
             return Values::new();
         };
-        let pick = |(agreed, result): (Option<Value>, Value)| agreed.filter(|&v| self.is_visible(v)).unwrap_or(result);
+        let pick = |(agreed, result): (Option<Value>, Value)| {
+            agreed.filter(|&v| self.is_visible(v)).unwrap_or(result)
+        };
         agreed.into_iter().zip(results.iter()).map(pick).collect()
     }
 

@@ -9,6 +9,8 @@
 mod builder;
 mod fold;
 mod op;
+#[cfg(test)]
+mod parse;
 mod simplify;
 mod text;
 mod verify;

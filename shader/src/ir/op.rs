@@ -94,10 +94,18 @@ pub enum Op {
     /// `(address…, elements…)`. Out of bounds, a buffer's element is dropped.
     Store(Access),
     /// `(address…, operands…)` to the old value. It and each operand are `words` (1 or 2) long.
-    Atomic { space: Space, op: AtomicOp, words: u8 },
+    Atomic {
+        space: Space,
+        op: AtomicOp,
+        words: u8,
+    },
     /// `(image's array element, sampler's array element, operands…)`. A combined image and sampler
     /// names one binding twice.
-    Image { op: ImageOp, image: Binding, sampler: Option<Binding> },
+    Image {
+        op: ImageOp,
+        image: Binding,
+        sampler: Option<Binding>,
+    },
     /// Orders this invocation's memory accesses as other workgroups and the host see them.
     Fence,
     /// Waits for the whole workgroup or patch.
@@ -128,8 +136,12 @@ pub enum Op {
     /// Makes the invocation a helper. To terminate is to demote and then to leave the function's block.
     Demote,
     IsHelper,
-    EmitVertex { stream: u32 },
-    EndPrimitive { stream: u32 },
+    EmitVertex {
+        stream: u32,
+    },
+    EndPrimitive {
+        stream: u32,
+    },
     /// The low and high words of a clock that never runs backwards.
     Clock,
 }
@@ -233,10 +245,11 @@ impl Op {
         use Op::*;
         match self {
             IAdd | ISub | IMul | UMulHigh | SMulHigh | UDiv | SDiv | URem | SRem | And | Or | Xor | Shl
-            | ShrU | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | FAdd | FSub | FMul | FDiv | FMin
-            | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) => (2, 1),
-            PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS | FToU
-            | SToF | UToF | ToHalf | FromHalf | Canonical | LoadLocal(_) | LoadTable(_) | Ballot | Permute(_) => (1, 1),
+            | ShrU | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | FAdd | FSub | FMul | FDiv
+            | FMin | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) => (2, 1),
+            PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS
+            | FToU | SToF | UToF | ToHalf | FromHalf | Canonical | LoadLocal(_) | LoadTable(_) | Ballot
+            | Permute(_) => (1, 1),
             Select | Fma => (3, 1),
             Math(function) => (function.operand_count(), 1),
             Double(op) => op.signature(),
@@ -262,13 +275,29 @@ impl Op {
     pub fn effect(self) -> Effect {
         use Op::*;
         match self {
-            StoreLocal(_) | Store(_) | Atomic { .. } | Fence | Barrier | Output(_) | WritePort(_) | Demote
-            | EmitVertex { .. } | EndPrimitive { .. } => Effect::Writes,
+            StoreLocal(_)
+            | Store(_)
+            | Atomic { .. }
+            | Fence
+            | Barrier
+            | Output(_)
+            | WritePort(_)
+            | Demote
+            | EmitVertex { .. }
+            | EndPrimitive { .. } => Effect::Writes,
             Image { op, .. } if op.writes_memory() => Effect::Writes,
             Load(access) if access.space.is_constant() => Effect::Pure,
             Image { op, .. } if op.is_shape_query() => Effect::Pure,
-            LoadLocal(_) | Load(_) | Image { .. } | Active | Ballot | Shuffle | Permute(_) | ReadPort(_)
-            | IsHelper | Clock => Effect::Reads,
+            LoadLocal(_)
+            | Load(_)
+            | Image { .. }
+            | Active
+            | Ballot
+            | Shuffle
+            | Permute(_)
+            | ReadPort(_)
+            | IsHelper
+            | Clock => Effect::Reads,
             _ => Effect::Pure,
         }
     }
@@ -277,7 +306,20 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            IAdd | IMul | UMulHigh | SMulHigh | And | Or | Xor | SMin | SMax | UMin | UMax | IEq | FAdd | FMul | FEq
+            IAdd | IMul
+                | UMulHigh
+                | SMulHigh
+                | And
+                | Or
+                | Xor
+                | SMin
+                | SMax
+                | UMin
+                | UMax
+                | IEq
+                | FAdd
+                | FMul
+                | FEq
         )
     }
 
@@ -286,8 +328,30 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            IAdd | ISub | IMul | UMulHigh | SMulHigh | UDiv | SDiv | URem | SRem | And | Or | Xor | Shl | ShrU
-                | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | PopCount | LeadingZeros | Select
+            IAdd | ISub
+                | IMul
+                | UMulHigh
+                | SMulHigh
+                | UDiv
+                | SDiv
+                | URem
+                | SRem
+                | And
+                | Or
+                | Xor
+                | Shl
+                | ShrU
+                | ShrS
+                | SMin
+                | SMax
+                | UMin
+                | UMax
+                | IEq
+                | SLt
+                | ULt
+                | PopCount
+                | LeadingZeros
+                | Select
         )
     }
 
@@ -296,7 +360,10 @@ impl Op {
         use Op::*;
         self.is_integer()
             || self.computes_float()
-            || matches!(self, FEq | FLt | FLe | FToS | FToU | SToF | UToF | ToHalf | Canonical | Double(_) | Routine(_))
+            || matches!(
+                self,
+                FEq | FLt | FLe | FToS | FToU | SToF | UToF | ToHalf | Canonical | Double(_) | Routine(_)
+            )
     }
 
     /// Whether its result is a float that may be a NaN of the CPU's choosing.

@@ -33,7 +33,9 @@ impl Builder {
         Some(match (op, c) {
             (IAdd | ISub | Or | Xor | Shl | ShrU | ShrS | UMax, 0) | (IMul | UDiv | SDiv, 1) => a,
             (And | UMin, TRUE) => a,
-            (IMul | UMulHigh | SMulHigh | And | UMin | ULt | UDiv | SDiv | URem | SRem, 0) => self.constant(0),
+            (IMul | UMulHigh | SMulHigh | And | UMin | ULt | UDiv | SDiv | URem | SRem, 0) => {
+                self.constant(0)
+            }
             (Or, TRUE) => self.constant(TRUE),
             (ISub, _) => self.immediate(IAdd, a, c.wrapping_neg()),
             (Shl, _) => self.immediate(IMul, a, 1 << (c % 32)),
@@ -86,7 +88,8 @@ impl Builder {
             ISub | Xor | SLt | ULt if a == b => Some(self.constant(0)),
             IEq if a == b => Some(self.constant(TRUE)),
             IAdd | ISub => {
-                let [(a, first), (b, second)] = [a, b].map(|term| self.matching(IAdd, term).unwrap_or((term, 0)));
+                let [(a, first), (b, second)] =
+                    [a, b].map(|term| self.matching(IAdd, term).unwrap_or((term, 0)));
                 if (first, second) == (0, 0) {
                     return None;
                 }

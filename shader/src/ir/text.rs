@@ -84,7 +84,9 @@ impl Printer<'_, '_> {
                 self.f.write_str("if")?;
                 self.values(&[node.condition])
             }
-            Node::Block(node) => write!(self.f, "{} @{}", if node.is_phase { "phase" } else { "block" }, node.label.0),
+            Node::Block(node) => {
+                write!(self.f, "{} @{}", if node.is_phase { "phase" } else { "block" }, node.label.0)
+            }
             Node::Loop(node) => {
                 write!(self.f, "loop @{} ", node.label.0)?;
                 self.definitions(node.parameters)?;

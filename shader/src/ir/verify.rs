@@ -9,7 +9,8 @@
 use super::{Body, End, Function, Label, Node, Op, Results, Value, descend};
 
 pub fn verify(function: &Function) -> Result<(), String> {
-    let mut verifier = Verifier { function, visible: vec![false; function.definitions.len()], targets: Vec::new() };
+    let mut verifier =
+        Verifier { function, visible: vec![false; function.definitions.len()], targets: Vec::new() };
     verifier.body(&function.body, Results::default(), 0)
 }
 
@@ -51,9 +52,11 @@ impl Verifier<'_> {
                 let target = self.targets.iter().rev().find(|(target, _)| target == label);
                 self.uses(args, target.ok_or_else(|| format!("@{} does not enclose its break", label.0))?.1)?;
             }
-            End::Unreachable => require(body.nodes.last().is_some_and(|last| last.label().is_some()), || {
-                "control can reach the end of a body that says it cannot".into()
-            })?,
+            End::Unreachable => {
+                require(body.nodes.last().is_some_and(|last| last.label().is_some()), || {
+                    "control can reach the end of a body that says it cannot".into()
+                })?
+            }
         }
         body.nodes.iter().try_for_each(|node| self.set_visible(node.results(self.function), false))?;
         self.set_visible(parameters, false)

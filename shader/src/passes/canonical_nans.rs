@@ -85,7 +85,8 @@ impl Flow<'_> {
             }
             node.bodies().iter().for_each(|inner| descend(|| self.body(inner, merges)));
         }
-        let merges = if let End::Break(label, _) = body.end { self.results[label.index()] } else { yields_to };
+        let merges =
+            if let End::Break(label, _) = body.end { self.results[label.index()] } else { yields_to };
         self.merge(body.end.args(), merges);
     }
 
@@ -93,7 +94,9 @@ impl Flow<'_> {
         let from_operand = inst.args.iter().any(|arg| self.computed[arg.index()]);
         let memory = match inst.op {
             Op::LoadLocal(local) | Op::StoreLocal(local) => Some(local.index()),
-            Op::Load(access) | Op::Store(access) if access.space == Space::Workgroup => Some(self.in_memory.len() - 1),
+            Op::Load(access) | Op::Store(access) if access.space == Space::Workgroup => {
+                Some(self.in_memory.len() - 1)
+            }
             _ => None,
         };
         if let Some(place) = memory.filter(|_| from_operand) {

@@ -15,9 +15,14 @@ pub fn run(function: &mut Function) {
                 Op::StoreLocal(local) => {
                     let (index, words) = (local.index(), function.locals[local.index()]);
                     let always_first = std::ptr::eq(node, outermost) && !loaded[index];
-                    match function.constant(inst.args[0]).zip(function.constant(inst.args[1])).filter(|_| always_first) {
+                    match function
+                        .constant(inst.args[0])
+                        .zip(function.constant(inst.args[1]))
+                        .filter(|_| always_first)
+                    {
                         Some((word, bits)) => {
-                            tables[index].get_or_insert_with(|| vec![0; words as usize])[word.min(words - 1) as usize] = bits;
+                            tables[index].get_or_insert_with(|| vec![0; words as usize])
+                                [word.min(words - 1) as usize] = bits;
                         }
                         None => is_constant[index] = false,
                     }

@@ -108,7 +108,8 @@ impl<'f> Liveness<'f> {
             needed |= self.body(body, yields_to);
         }
         // Breaks and yields were visited before it was known that they matter.
-        self.changed |= live_count(self) != live_before || needed && !self.node(label) && !matches!(node, Node::If(_));
+        self.changed |=
+            live_count(self) != live_before || needed && !self.node(label) && !matches!(node, Node::If(_));
         self.nodes[label.index()] |= needed;
         match node {
             Node::If(node) => self.values[node.condition.index()] |= self.nodes[label.index()],

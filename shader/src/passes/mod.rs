@@ -7,6 +7,8 @@ mod phases;
 mod promote;
 mod rewriter;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod trip_count;
 mod usage;
 
@@ -40,7 +42,8 @@ pub fn optimise(function: Function, name: &str, dump: Dump) -> Function {
 /// Puts all that depends on the invocation into phases: one, or with `split` those that its barriers
 /// separate. Also returns the new size of workgroup memory.
 pub fn into_phases(function: &Function, split: bool, memory_bytes: u32, dump: Dump) -> (Function, u32) {
-    let (function, bytes) = if split { phases::split(function, memory_bytes) } else { (phases::whole(function), memory_bytes) };
+    let (function, bytes) =
+        if split { phases::split(function, memory_bytes) } else { (phases::whole(function), memory_bytes) };
     (checked(function, "Compute", "phases", dump.passes || dump.shader && split), bytes)
 }
 

@@ -32,7 +32,8 @@ impl<'f> Words<'f> {
         let mut promotable: Vec<bool> = function.locals.iter().map(|&words| words <= MAX_WORDS).collect();
         function.for_each_inst(&function.body, &mut |inst| {
             if let Op::LoadLocal(local) | Op::StoreLocal(local) = inst.op {
-                promotable[local.index()] &= function.locals[local.index()] == 1 || function.constant(inst.args[0]).is_some();
+                promotable[local.index()] &=
+                    function.locals[local.index()] == 1 || function.constant(inst.args[0]).is_some();
             }
         });
         let mut count = 0;
@@ -40,14 +41,16 @@ impl<'f> Words<'f> {
             count += words as usize;
             count - words as usize
         };
-        let first = function.locals.iter().zip(promotable).map(|(&words, yes)| yes.then(|| number(words))).collect();
+        let first =
+            function.locals.iter().zip(promotable).map(|(&words, yes)| yes.then(|| number(words))).collect();
         (count > 0).then_some(Words { function, first, count })
     }
 
     /// The promoted word that an instruction loads or stores.
     fn accessed(&self, inst: &Inst) -> Option<usize> {
         let (Op::LoadLocal(local) | Op::StoreLocal(local)) = inst.op else { return None };
-        let index = self.function.constant(inst.args[0]).unwrap_or(0).min(self.function.locals[local.index()] - 1);
+        let index =
+            self.function.constant(inst.args[0]).unwrap_or(0).min(self.function.locals[local.index()] - 1);
         Some(self.first[local.index()]? + index as usize)
     }
 }
@@ -57,7 +60,13 @@ type Open = (usize, Option<Label>);
 
 /// Visits each access to a promoted word, with the bodies around it and whether it is a store.
 fn for_each_access(words: &Words, visit: &mut dyn FnMut(usize, bool, &[Open])) {
-    fn walk(words: &Words, body: &Body, open: &mut Vec<Open>, next: &mut usize, visit: &mut dyn FnMut(usize, bool, &[Open])) {
+    fn walk(
+        words: &Words,
+        body: &Body,
+        open: &mut Vec<Open>,
+        next: &mut usize,
+        visit: &mut dyn FnMut(usize, bool, &[Open]),
+    ) {
         for node in &body.nodes {
             if let Node::Inst(id) = node {
                 let inst = words.function.inst(*id);
@@ -112,7 +121,9 @@ impl Promoter<'_> {
     /// The new forms of `args`, followed by the words that the node carries.
     fn with_carried(&mut self, args: &[Value], label: Option<Label>) -> Values {
         let mut values = self.rewriter.values(args);
-        values.extend(label.iter().flat_map(|label| &self.carried[label.index()]).map(|&word| self.current[word]));
+        values.extend(
+            label.iter().flat_map(|label| &self.carried[label.index()]).map(|&word| self.current[word]),
+        );
         values
     }
 
@@ -158,7 +169,8 @@ impl Promoter<'_> {
         let yields = match node {
             Node::Inst(_) => unreachable!("an instruction is no construct"),
             Node::If(node) => {
-                let (condition, before) = (self.rewriter.value(node.condition), self.with_carried(&[], Some(label)));
+                let (condition, before) =
+                    (self.rewriter.value(node.condition), self.with_carried(&[], Some(label)));
                 self.rewriter.new.begin_if(condition);
                 let yields = self.body(&node.arms[0], Some(label));
                 self.rewriter.new.begin_else(&yields);

@@ -28,7 +28,8 @@ impl<'f> Rewriter<'f> {
 
     pub fn value(&mut self, value: Value) -> Value {
         self.mapped(value).unwrap_or_else(|| {
-            let constant = self.new.constant(self.old.constant(value).expect("a definition precedes its uses"));
+            let constant =
+                self.new.constant(self.old.constant(value).expect("a definition precedes its uses"));
             self.define(value, constant);
             constant
         })

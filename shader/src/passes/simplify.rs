@@ -7,7 +7,9 @@ use super::liveness::Liveness;
 use super::rewriter::Rewriter;
 use super::trip_count::unrolled_length;
 use super::usage::weight;
-use crate::ir::{Block, Body, Effect, End, Function, If, Label, Loop, Node, Op, Results, Value, Values, descend};
+use crate::ir::{
+    Block, Body, Effect, End, Function, If, Label, Loop, Node, Op, Results, Value, Values, descend,
+};
 
 /// The most weight that both arms together may have to be run regardless of the condition.
 const SPECULATION_BUDGET: u32 = 12;
@@ -84,7 +86,11 @@ impl Simplifier<'_> {
                 Values::new()
             }
             // What kept control from getting here was an endless loop with no effect, and is gone.
-            End::Unreachable => self.liveness.feeding(&merges.iter().collect::<Values>(), merges).map(|_| self.rewriter.new.constant(0)).collect(),
+            End::Unreachable => self
+                .liveness
+                .feeding(&merges.iter().collect::<Values>(), merges)
+                .map(|_| self.rewriter.new.constant(0))
+                .collect(),
             end => self.feeding(end.args(), merges),
         }
     }
@@ -205,8 +211,13 @@ impl Simplifier<'_> {
     fn keep_loop(&mut self, node: &Loop) -> Values {
         // A parameter that is fed only itself, or its first value again, is that value.
         let mut changing = Vec::new();
-        for (index, parameter) in node.parameters.iter().enumerate().filter(|&(_, value)| self.liveness.value(value)) {
-            let (first, next) = (node.initial[index], if let End::Yield(args) = &node.body.end { args[index] } else { parameter });
+        for (index, parameter) in
+            node.parameters.iter().enumerate().filter(|&(_, value)| self.liveness.value(value))
+        {
+            let (first, next) = (
+                node.initial[index],
+                if let End::Yield(args) = &node.body.end { args[index] } else { parameter },
+            );
             let value = self.value(first);
             self.rewriter.define(parameter, value);
             changing.push((next != parameter && next != first).then_some((parameter, value)));
@@ -219,7 +230,8 @@ impl Simplifier<'_> {
             self.rewriter.define(old, new);
         }
         let yields = self.body(&node.body, node.parameters, None);
-        let yields: Values = yields.into_iter().zip(&changing).filter_map(|(value, kept)| kept.map(|_| value)).collect();
+        let yields: Values =
+            yields.into_iter().zip(&changing).filter_map(|(value, kept)| kept.map(|_| value)).collect();
         self.rewriter.new.end(&yields)
     }
 }

@@ -40,7 +40,8 @@ fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) 
     for node in &body.nodes {
         if let Node::Inst(id) = node {
             let inst = function.inst(*id);
-            *indexes_local |= matches!(inst.op, Op::LoadLocal(_) | Op::StoreLocal(_)) && function.constant(inst.args[0]).is_none();
+            *indexes_local |= matches!(inst.op, Op::LoadLocal(_) | Op::StoreLocal(_))
+                && function.constant(inst.args[0]).is_none();
             // Barriers split a body into phases, which gain nothing from being repeated.
             total += if inst.op == Op::Barrier { BUDGET / 2 } else { weight(inst.op) };
         }
@@ -79,7 +80,9 @@ impl Run<'_> {
                 Node::Inst(id) => {
                     let inst = function.inst(*id);
                     let args: Option<Vec<u32>> = inst.args.iter().map(|&arg| self.value(arg)).collect();
-                    if let Some(result) = args.filter(|args| !args.is_empty()).and_then(|args| ir::evaluate(inst.op, &args)) {
+                    if let Some(result) =
+                        args.filter(|args| !args.is_empty()).and_then(|args| ir::evaluate(inst.op, &args))
+                    {
                         self.known.insert(results.get(0), Some(result));
                     }
                 }

@@ -14,7 +14,11 @@ pub fn weight(op: Op) -> u32 {
         Op::Image { op, .. } if op.uses_sampler() => 48,
         Op::Image { .. } | Op::Routine(_) | Op::Atomic { .. } => 12,
         Op::Math(_) | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => 12,
-        Op::Load(access) | Op::Store(access) if !matches!(access.space, Space::Workgroup | Space::PushConstant) => 6,
+        Op::Load(access) | Op::Store(access)
+            if !matches!(access.space, Space::Workgroup | Space::PushConstant) =>
+        {
+            6
+        }
         Op::FDiv | Op::FSqrt | Op::Double(_) => 4,
         _ => 1,
     }
@@ -56,7 +60,10 @@ pub fn usage(function: &Function) -> Usage {
 
 fn cost(function: &Function, body: &Body) -> u32 {
     body.nodes.iter().fold(0, |sum: u32, node| {
-        let inner = node.bodies().iter().fold(0, |sum: u32, body| sum.saturating_add(descend(|| cost(function, body))));
+        let inner = node
+            .bodies()
+            .iter()
+            .fold(0, |sum: u32, body| sum.saturating_add(descend(|| cost(function, body))));
         sum.saturating_add(match node {
             Node::Inst(id) => weight(function.inst(*id).op),
             Node::Loop(_) => inner.saturating_mul(ITERATIONS),

@@ -87,7 +87,9 @@ impl<'a> LaneAddress<'a> {
         let offset = word(self.words.len() - 1);
         let (base, bounds) = match self.region {
             Some(region) => (region.base.address(), region.bounds),
-            None if self.words.len() == Space::Physical.address_words() => (join_words(word(0), word(1)), Bounds::Unchecked),
+            None if self.words.len() == Space::Physical.address_words() => {
+                (join_words(word(0), word(1)), Bounds::Unchecked)
+            }
             None => (join_words(word(0), word(1)), Bounds::Checked(word(2))),
         };
         let within = move |end: usize| match bounds {
@@ -111,7 +113,9 @@ impl<'a> Vectoriser<'a, '_> {
                 let base = (self.resources + offset_of!(Resources, push_constants)).load_ptr();
                 (base, Bounds::Checked(self.b.u32(self.stage.layout.push_constant_bytes)))
             }
-            _ if address[..address.len() - 1].iter().any(|&word| self.shape(word) != Shape::Uniform) => return None,
+            _ if address[..address.len() - 1].iter().any(|&word| self.shape(word) != Shape::Uniform) => {
+                return None;
+            }
             _ => {
                 let joined = || join_words(self.scalar(address[0]), self.scalar(address[1])).as_ptr();
                 let padding = UNIFORM_BUFFER_ALIGNMENT - 1;
@@ -129,13 +133,16 @@ impl<'a> Vectoriser<'a, '_> {
     /// The places of `bytes` at a uniform or affine offset.
     pub(super) fn strided(&self, region: Region<'a>, offset: Value, bytes: usize) -> Option<Strided<'a>> {
         let b = self.b;
-        let stride = self.uniformity.fact(offset).stride().filter(|stride| stride.unsigned_abs() <= MAX_STRIDE)?;
+        let stride =
+            self.uniformity.fact(offset).stride().filter(|stride| stride.unsigned_abs() <= MAX_STRIDE)?;
         let reach = (LANES as i32 - 1) * stride;
         let base = |part: usize| self.base(offset, part.min(self.width - 1));
         let at_bases = || std::array::from_fn(|part| region.base + base(part));
         let (starts, is_safe) = match region.bounds {
             Bounds::Clamped(size) if reach.unsigned_abs() > size => return None,
-            Bounds::Clamped(size) => (std::array::from_fn(|part| self.clamped(region.base, size, offset, part)), b.i32(1)),
+            Bounds::Clamped(size) => {
+                (std::array::from_fn(|part| self.clamped(region.base, size, offset, part)), b.i32(1))
+            }
             Bounds::Unchecked if stride == 0 => (at_bases(), b.i32(1)),
             Bounds::Unchecked => (at_bases(), self.mask.all()),
             Bounds::Checked(size) => {
@@ -151,7 +158,9 @@ impl<'a> Vectoriser<'a, '_> {
     fn clamped(&self, memory: Ptr<'a>, size: u32, offset: Value, part: usize) -> Ptr<'a> {
         let (variable, constant) = match self.function.split_constant(offset) {
             (None, constant) => return memory + constant.min(size),
-            (Some(variable), constant) if (constant as i32).unsigned_abs() <= size => (variable, constant as i32),
+            (Some(variable), constant) if (constant as i32).unsigned_abs() <= size => {
+                (variable, constant as i32)
+            }
             _ => (offset, 0),
         };
         let shifted = (self.base(variable, part.min(self.width - 1)) + 2 * size).umin(5 * size);
@@ -162,6 +171,9 @@ impl<'a> Vectoriser<'a, '_> {
     pub(super) fn lane_address(&self, space: Space, address: &[Value]) -> LaneAddress<'a> {
         let region = self.region(space, address);
         let needed = if region.is_some() { &address[address.len() - 1..] } else { address };
-        LaneAddress { region, words: needed.iter().enumerate().map(|(row, &word)| self.staged(word, row)).collect() }
+        LaneAddress {
+            region,
+            words: needed.iter().enumerate().map(|(row, &word)| self.staged(word, row)).collect(),
+        }
     }
 }

@@ -36,7 +36,9 @@ impl<'a> Vectoriser<'a, '_> {
         match (op, flag(0), flag(1)) {
             (Op::And | Op::Or | Op::Xor, Some(a), Some(b)) => Lanes::of_flag(scalar(op, &[a, b])),
             (Op::Xor, Some(a), _) if self.function.constant(args[1]) == Some(TRUE) => Lanes::of_flag(a.eq(0)),
-            (Op::Select, ..) => Lanes::of_scalar(self.condition(args[0]).select(self.scalar(args[1]), self.scalar(args[2]))),
+            (Op::Select, ..) => {
+                Lanes::of_scalar(self.condition(args[0]).select(self.scalar(args[1]), self.scalar(args[2])))
+            }
             (Op::IEq | Op::SLt | Op::ULt, ..) => Lanes::of_flag(compare(op, &operands(0))),
             _ => Lanes::of_scalar(scalar(op, &operands(0))),
         }
@@ -70,7 +72,9 @@ impl<'a> Vectoriser<'a, '_> {
             (Op::SLt, _) => a.lt(b).as_int(),
             (Op::ULt, _) => a.ult(b).as_int(),
             (Op::PopCount, _) => count_ones(a),
-            (Op::LeadingZeros, _) => count_ones(![1, 2, 4, 8, 16].into_iter().fold(a, |bits, step: u32| bits | bits >> step)),
+            (Op::LeadingZeros, _) => {
+                count_ones(![1, 2, 4, 8, 16].into_iter().fold(a, |bits, step: u32| bits | bits >> step))
+            }
             (Op::Select, _) => a.as_mask().select(b, args[2]),
             _ => unreachable!("{op:?} is not integer arithmetic"),
         }
@@ -168,7 +172,10 @@ fn double<'a>(op: DoubleOp, args: &[Int<'a>]) -> Vec<Int<'a>> {
     if op == DoubleOp::FromFloat {
         return Int::split_longs(args[0].as_float().to_doubles().map(Double::as_long)).to_vec();
     }
-    let operands: Vec<_> = args.chunks(2).map(|words| Int::join_longs([words[0], words[1]]).map(|half| half.as_double())).collect();
+    let operands: Vec<_> = args
+        .chunks(2)
+        .map(|words| Int::join_longs([words[0], words[1]]).map(|half| half.as_double()))
+        .collect();
     if op == DoubleOp::ToFloat {
         return vec![Float::from_doubles(operands[0]).as_int()];
     }

@@ -22,7 +22,13 @@ fn unshared<'a>(op: AtomicOp, old: Scalar<'a>, operand: Scalar<'a>) -> Option<Sc
     })
 }
 
-fn apply<'a>(space: Space, op: AtomicOp, place: Ptr<'a>, operands: &[Scalar<'a>], bytes: usize) -> Scalar<'a> {
+fn apply<'a>(
+    space: Space,
+    op: AtomicOp,
+    place: Ptr<'a>,
+    operands: &[Scalar<'a>],
+    bytes: usize,
+) -> Scalar<'a> {
     if let (Space::Workgroup, &[operand]) = (space, operands) {
         let old = place.load_scalar(bytes);
         if let Some(new) = unshared(op, old, operand) {
@@ -34,11 +40,22 @@ fn apply<'a>(space: Space, op: AtomicOp, place: Ptr<'a>, operands: &[Scalar<'a>]
 }
 
 impl<'a> Vectoriser<'a, '_> {
-    pub(super) fn atomic(&mut self, space: Space, op: AtomicOp, words: usize, args: &[Value], results: Results) {
+    pub(super) fn atomic(
+        &mut self,
+        space: Space,
+        op: AtomicOp,
+        words: usize,
+        args: &[Value],
+        results: Results,
+    ) {
         let (b, bytes) = (self.b, 4 * words);
         let (address, operands) = args.split_at(space.address_words());
         let lanes = self.lane_address(space, address);
-        let staged: Vec<_> = operands.iter().enumerate().map(|(index, &word)| self.staged(word, address.len() + index)).collect();
+        let staged: Vec<_> = operands
+            .iter()
+            .enumerate()
+            .map(|(index, &word)| self.staged(word, address.len() + index))
+            .collect();
         let old = self.lane_by_lane(self.effect_mask(), args.len(), words, |lane| {
             let operand = |words: &[Staged<'a>]| match words {
                 [low, high] => join_words(low.lane(lane), high.lane(lane)),

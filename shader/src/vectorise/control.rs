@@ -51,9 +51,17 @@ impl<'a> Vectoriser<'a, '_> {
         match &body.end {
             End::Yield(args) => return Some(args),
             End::Break(label, args) => {
-                let depth = self.exits.iter().rposition(|exit| exit.label == *label).expect("a label encloses its breaks");
+                let depth = self
+                    .exits
+                    .iter()
+                    .rposition(|exit| exit.label == *label)
+                    .expect("a label encloses its breaks");
                 self.arrive(depth, args, false);
-                if self.exits[depth].gathers { self.go_to_waiting_lanes() } else { self.b.break_(self.exits[depth].target) }
+                if self.exits[depth].gathers {
+                    self.go_to_waiting_lanes()
+                } else {
+                    self.b.break_(self.exits[depth].target)
+                }
             }
             End::Unreachable => self.go_to_waiting_lanes(),
         }
@@ -84,7 +92,9 @@ impl<'a> Vectoriser<'a, '_> {
             match slot {
                 Slot::Vector(var) if blend => var.set(self.mask.select(self.vector(arg), var.get())),
                 Slot::Vector(var) => var.set(self.vector(arg)),
-                Slot::Bases(vars) => vars.iter().enumerate().for_each(|(part, var)| var.set(self.base(arg, part))),
+                Slot::Bases(vars) => {
+                    vars.iter().enumerate().for_each(|(part, var)| var.set(self.base(arg, part)))
+                }
             }
         }
     }

@@ -22,14 +22,16 @@ impl<'a> Vectoriser<'a, '_> {
     fn in_table(&self, table: u32, offset: Scalar<'a>, bytes: usize) -> (Scalar<'a>, Scalar<'a>) {
         let tables = (self.resources + offset_of!(Resources, tables)).load_ptr().readonly();
         let table = tables + table as usize * size_of::<Table>();
-        let [address, size] = [offset_of!(Table, address), offset_of!(Table, size)].map(|field| (table + field).load_i64());
+        let [address, size] =
+            [offset_of!(Table, address), offset_of!(Table, size)].map(|field| (table + field).load_i64());
         (address + offset, (offset + bytes).ule(size))
     }
 
     /// The first `bytes` of a descriptor, which are zeros if there is no such element.
     fn descriptor(&self, binding: Binding, element: Scalar<'a>, bytes: usize) -> Ptr<'a> {
         let layout = self.stage.layout.bindings[&binding];
-        let (address, fits) = self.in_table(layout.table, element.zero_extend() * layout.stride + layout.offset, bytes);
+        let (address, fits) =
+            self.in_table(layout.table, element.zero_extend() * layout.stride + layout.offset, bytes);
         (fits & element.ult(layout.count)).select(address, self.zeros().address()).as_ptr().readonly()
     }
 
@@ -37,11 +39,15 @@ impl<'a> Vectoriser<'a, '_> {
     fn buffer_range(&self, binding: Binding, element: Scalar<'a>) -> (Scalar<'a>, Scalar<'a>) {
         let layout = self.stage.layout.bindings[&binding];
         if layout.inline_block {
-            let (address, fits) = self.in_table(layout.table, self.b.i64(layout.offset.into()), layout.count as usize);
+            let (address, fits) =
+                self.in_table(layout.table, self.b.i64(layout.offset.into()), layout.count as usize);
             return (address, fits.select(layout.count, 0));
         }
         let descriptor = self.descriptor(binding, element, size_of::<BufferDescriptor>());
-        ((descriptor + offset_of!(BufferDescriptor, address)).load_i64(), (descriptor + offset_of!(BufferDescriptor, size)).load_i32())
+        (
+            (descriptor + offset_of!(BufferDescriptor, address)).load_i64(),
+            (descriptor + offset_of!(BufferDescriptor, size)).load_i32(),
+        )
     }
 
     pub(super) fn buffer(&mut self, binding: Binding, element: Value, results: Results) {
@@ -49,26 +55,40 @@ impl<'a> Vectoriser<'a, '_> {
         if self.shape(element) == Shape::Uniform {
             let range = self.buffer_range(binding, self.scalar(element));
             self.buffer_addresses.insert(results.get(0), range.0.as_ptr());
-            results.iter().zip(words(range)).for_each(|(result, word)| self.define(result, Lanes::of_scalar(word)));
+            results
+                .iter()
+                .zip(words(range))
+                .for_each(|(result, word)| self.define(result, Lanes::of_scalar(word)));
         } else {
             let elements = self.staged(element, 0);
-            let vectors = self.lane_by_lane(self.mask, 1, 3, |lane| words(self.buffer_range(binding, elements.lane(lane))));
+            let vectors = self
+                .lane_by_lane(self.mask, 1, 3, |lane| words(self.buffer_range(binding, elements.lane(lane))));
             results.iter().zip(vectors).for_each(|(result, vector)| self.define_vector(result, vector));
         }
     }
 
-    pub(super) fn image(&mut self, op: ImageOp, image: Binding, sampler: Option<Binding>, args: &[Value], results: Results) {
+    pub(super) fn image(
+        &mut self,
+        op: ImageOp,
+        image: Binding,
+        sampler: Option<Binding>,
+        args: &[Value],
+        results: Results,
+    ) {
         let (b, elements) = (self.b, [args[0], args[1]]);
         let operands: Vec<Int<'a>> = args[2..].iter().map(|&arg| self.vector(arg)).collect();
         let named = |binding: Option<Binding>, element| binding.zip(self.function.constant(element));
         let named = [named(Some(image), elements[0]), named(sampler, elements[1])];
         let (image_key, sampler_key) = self.stage.key_places.look_up(self.keys, &self.stage.layout, named);
         let run = |[image_element, sampler_element]: [Scalar<'a>; 2], mask: Mask<'a>| {
-            let part = |binding, element, part: TexturePart| self.descriptor(binding, element, size_of::<TextureDescriptor>()) + part.offset();
+            let part = |binding, element, part: TexturePart| {
+                self.descriptor(binding, element, size_of::<TextureDescriptor>()) + part.offset()
+            };
             let bindings = image::Bindings {
                 image: part(image, image_element, TexturePart::Image),
                 image_key,
-                sampler: sampler.map_or(self.zeros(), |sampler| part(sampler, sampler_element, TexturePart::Sampler)),
+                sampler: sampler
+                    .map_or(self.zeros(), |sampler| part(sampler, sampler_element, TexturePart::Sampler)),
                 sampler_key,
                 engine: (self.resources + offset_of!(Resources, engine)).load_i64(),
             };
@@ -98,7 +118,8 @@ impl<'a> Vectoriser<'a, '_> {
             let bits = waiting.get().bits();
             b.break_if(done, bits.eq(0));
             let chosen = staged.map(|element| element.lane(bits.trailing_zeros()));
-            let alike = (0..2).fold(waiting.get(), |alike, index| alike & self.vector(elements[index]).eq(chosen[index]));
+            let alike = (0..2)
+                .fold(waiting.get(), |alike, index| alike & self.vector(elements[index]).eq(chosen[index]));
             for (result, vector) in results.iter().zip(run(chosen, alike)) {
                 result.set(alike.select(vector, result.get()));
             }

@@ -12,7 +12,8 @@ use crate::math::Routine;
 
 type Rows = [[u32; ROW_BYTES / 4]; 4];
 
-static ROUTINE: Import = Import::new("routine", &[Type::I32, Type::I64, Type::I32], None, routine as *const ());
+static ROUTINE: Import =
+    Import::new("routine", &[Type::I32, Type::I64, Type::I32], None, routine as *const ());
 static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), clock as *const ());
 
 /// Replaces the operands in the first lanes of `rows` by the results.
@@ -35,7 +36,8 @@ impl<'a> Vectoriser<'a, '_> {
         for row in 0..4 {
             self.row(row).store(args.get(row).copied().unwrap_or(b.int(0)).broadcast(width));
         }
-        let number = Routine::ALL.iter().position(|&known| known == routine).expect("every routine is listed");
+        let number =
+            Routine::ALL.iter().position(|&known| known == routine).expect("every routine is listed");
         b.call(&ROUTINE, &[b.u32(number as u32), self.row(0).address(), b.u32((width * LANES) as u32)]);
         (0..routine.result_count()).map(|row| self.row(row).load_wide(width)).collect()
     }

@@ -56,7 +56,14 @@ pub trait StageIo<'a> {
         unreachable!("this stage has no arrayed interface")
     }
 
-    fn write_port(&mut self, _port: Port, _vertex: Int<'a>, _slot: Int<'a>, _value: Int<'a>, _mask: Mask<'a>) {
+    fn write_port(
+        &mut self,
+        _port: Port,
+        _vertex: Int<'a>,
+        _slot: Int<'a>,
+        _value: Int<'a>,
+        _mask: Mask<'a>,
+    ) {
         unreachable!("only tessellation control shaders write an arrayed interface")
     }
 

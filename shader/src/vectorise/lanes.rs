@@ -1,6 +1,6 @@
 //! The forms that a shader value takes in lane code, and the ways between them.
 
-use jit::{Float, Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
+use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
 
 use super::Vectoriser;
 use super::uniformity::Shape;
@@ -110,13 +110,11 @@ impl<'a> Vectoriser<'a, '_> {
             return self.b.uint(bits);
         }
         self.forms(value).vector.unwrap_or_else(|| match self.shape(value) {
-            Shape::Affine(stride) => Int::from_fn(self.width, |part| self.base(value, part).splat()) + self.steps(stride),
+            Shape::Affine(stride) => {
+                Int::from_fn(self.width, |part| self.base(value, part).splat()) + self.steps(stride)
+            }
             _ => self.scalar(value).splat(),
         })
-    }
-
-    pub(super) fn float(&self, value: Value) -> Float<'a> {
-        self.vector(value).as_float()
     }
 
     pub(super) fn boolean(&self, value: Value) -> Mask<'a> {

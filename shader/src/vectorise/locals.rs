@@ -25,7 +25,8 @@ pub(super) fn bytes(function: &Function, width: usize) -> usize {
 pub(super) fn clear(memory: Ptr<'_>, bytes: usize) {
     const STEP: usize = 256;
     let b = memory.builder();
-    let clear_part = |start: Ptr<'_>, bytes: usize| (0..bytes).step_by(32).for_each(|at| (start + at).store(b.int(0)));
+    let clear_part =
+        |start: Ptr<'_>, bytes: usize| (0..bytes).step_by(32).for_each(|at| (start + at).store(b.int(0)));
     b.for_range(0, bytes / STEP * STEP, STEP, |offset, _| clear_part(memory + offset, STEP));
     clear_part(memory + bytes / STEP * STEP, bytes % STEP);
 }

@@ -14,6 +14,8 @@ mod lanes;
 mod load;
 mod locals;
 mod store;
+#[cfg(test)]
+mod tests;
 mod uniformity;
 mod workgroup;
 
@@ -72,7 +74,8 @@ pub(crate) fn emit_stage<'a>(
     io: &mut dyn StageIo<'a>,
 ) -> Mask<'a> {
     let uniformity = Uniformity::of(&stage.function, invocations.width, &|_| Fact::VARYING);
-    let mut vectoriser = Vectoriser::new(b, stage, &stage.function, &uniformity, invocations, Surroundings::Graphics(io));
+    let mut vectoriser =
+        Vectoriser::new(b, stage, &stage.function, &uniformity, invocations, Surroundings::Graphics(io));
     vectoriser.place_locals_on_stack();
     vectoriser.function_body();
     vectoriser.live()
@@ -86,9 +89,11 @@ pub(crate) fn emit_workgroup<'a>(
     invocations: &Invocations<'a, '_>,
     workgroup: Workgroup<'a>,
 ) {
-    let uniformity = Uniformity::of(function, invocations.width, &|value| workgroup.fact(value, invocations.width));
+    let uniformity =
+        Uniformity::of(function, invocations.width, &|value| workgroup.fact(value, invocations.width));
     workgroup.clear_memory();
-    Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup)).function_body();
+    Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup))
+        .function_body();
 }
 
 impl<'a, 'f> Vectoriser<'a, 'f> {
@@ -169,7 +174,9 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
     fn system(&mut self, value: SystemValue, result: Value) {
         let lanes = match (&self.surroundings, value) {
             (_, SystemValue::Lane) => Lanes::of_scalar(self.b.i32(0)),
-            (Surroundings::Compute(workgroup), _) => workgroup.system(value, self.first_invocation, self.width),
+            (Surroundings::Compute(workgroup), _) => {
+                workgroup.system(value, self.first_invocation, self.width)
+            }
             (Surroundings::Graphics(_), _) => Lanes::of_vector(self.io().system(value)),
         };
         self.define(result, lanes);
@@ -187,7 +194,9 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
                 return self.define(result, Lanes::of_bases(self.width, |part| set.part(part).bits()));
             }
             _ if self.shape(inst.args[0]) == Shape::Uniform => value,
-            Op::Permute(pattern) if (0..4).all(|lane| pattern[lane] < 4 && pattern[lane + 4] == pattern[lane] + 4) => {
+            Op::Permute(pattern)
+                if (0..4).all(|lane| pattern[lane] < 4 && pattern[lane + 4] == pattern[lane] + 4) =>
+            {
                 value.shuffle([pattern[0], pattern[1], pattern[2], pattern[3]])
             }
             Op::Permute(pattern) => value.permute(self.b.ints(pattern.map(i32::from))),
@@ -211,7 +220,9 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
                 self.io().interpolate(slot, at)
             }
             Op::IsHelper => (!self.live()).as_int(),
-            Op::Demote => return self.live.1.expect("the stage discards").set(self.live().and_not(self.mask)),
+            Op::Demote => {
+                return self.live.1.expect("the stage discards").set(self.live().and_not(self.mask));
+            }
             Op::Output(slot) => return self.io().output(slot, args[0]),
             Op::WritePort(port) => return self.io().write_port(port, args[0], args[1], args[2], mask),
             Op::EmitVertex { stream } => return self.io().emit_vertex(stream, mask),

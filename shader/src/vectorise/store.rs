@@ -16,9 +16,13 @@ impl<'a> Vectoriser<'a, '_> {
         if args.iter().all(|&arg| self.shape(arg) == Shape::Uniform) {
             return b.if_(mask.any(), || self.store_lane(access, address, values)(b.i32(0)));
         }
-        let Some(region) = self.region(access.space, address).filter(|_| access.bytes == 4) else { return by_lane(mask) };
-        let (offset, words): (Value, Vec<Int<'a>>) =
-            (address[address.len() - 1], values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect());
+        let Some(region) = self.region(access.space, address).filter(|_| access.bytes == 4) else {
+            return by_lane(mask);
+        };
+        let (offset, words): (Value, Vec<Int<'a>>) = (
+            address[address.len() - 1],
+            values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect(),
+        );
         let is_contiguous = |strided: &Strided| strided.stride == 4 && words.len() == 1;
         match self.strided(region, offset, span(access)) {
             // No other thread sees workgroup memory, so inactive lanes can write back what is there.
@@ -33,7 +37,8 @@ impl<'a> Vectoriser<'a, '_> {
             }
             None if words.len() == 1 => {
                 let offsets = region.confine(self.vector(offset).broadcast(self.width));
-                let contiguous = (offsets - offsets.permute(b.int(0))).eq(self.steps(4)) & region.contains(offsets, 4);
+                let contiguous =
+                    (offsets - offsets.permute(b.int(0))).eq(self.steps(4)) & region.contains(offsets, 4);
                 let start = |part: usize| region.base + offsets.extract(part * LANES);
                 let whole = || words[0].parts().enumerate().for_each(|(part, word)| start(part).store(word));
                 b.if_else((mask & contiguous).all(), whole, || by_lane(mask));
@@ -42,7 +47,13 @@ impl<'a> Vectoriser<'a, '_> {
         }
     }
 
-    fn whole_or_by_lane(&self, mask: Mask<'a>, is_safe: jit::Scalar<'a>, whole: impl FnOnce(), by_lane: impl FnOnce(Mask<'a>)) {
+    fn whole_or_by_lane(
+        &self,
+        mask: Mask<'a>,
+        is_safe: jit::Scalar<'a>,
+        whole: impl FnOnce(),
+        by_lane: impl FnOnce(Mask<'a>),
+    ) {
         self.b.if_likely_else(mask.all() & is_safe, whole, || by_lane(mask));
     }
 
@@ -72,9 +83,18 @@ impl<'a> Vectoriser<'a, '_> {
     }
 
     /// Stages a store's operands, and returns what writes one lane of it.
-    fn store_lane(&self, access: Access, address: &[Value], values: &[Value]) -> impl FnOnce(jit::Scalar<'a>) + use<'a> {
+    fn store_lane(
+        &self,
+        access: Access,
+        address: &[Value],
+        values: &[Value],
+    ) -> impl FnOnce(jit::Scalar<'a>) + use<'a> {
         let (bytes, lanes) = (usize::from(access.bytes), self.lane_address(access.space, address));
-        let staged: Vec<_> = values.iter().enumerate().map(|(index, &value)| self.staged(value, address.len() + index)).collect();
+        let staged: Vec<_> = values
+            .iter()
+            .enumerate()
+            .map(|(index, &value)| self.staged(value, address.len() + index))
+            .collect();
         let sink = self.row(address.len() + values.len()).address();
         move |lane| {
             let (place, within) = lanes.at(lane);

@@ -82,7 +82,9 @@ impl Uniformity {
     pub fn of(function: &Function, width: usize, system: &dyn Fn(SystemValue) -> Fact) -> Uniformity {
         let constant = |index| function.constant(Value(index as u32));
         let count = function.definitions.len();
-        let facts = (0..count).map(|index| constant(index).map(|bits| Fact::scalar(Shape::Uniform, bits.trailing_zeros() as u8)));
+        let facts = (0..count).map(|index| {
+            constant(index).map(|bits| Fact::scalar(Shape::Uniform, bits.trailing_zeros() as u8))
+        });
         let flows = vec![Flow::default(); function.label_count as usize];
         let found = Uniformity { facts: facts.collect(), flows, used_as_scalar: vec![false; count] };
         let mut analysis = Analysis { function, width, system, found, open: Vec::new(), changed: true };
@@ -161,7 +163,8 @@ impl Analysis<'_> {
         match node {
             Node::If(node) => {
                 self.found.used_as_scalar[node.condition.index()] = true;
-                self.found.flows[label.index()].gathers = self.found.fact(node.condition).shape != Shape::Uniform;
+                self.found.flows[label.index()].gathers =
+                    self.found.fact(node.condition).shape != Shape::Uniform;
             }
             Node::Loop(node) => {
                 merges = node.parameters;
@@ -199,7 +202,9 @@ impl Analysis<'_> {
             Op::Ballot => Fact::of_shape(self.per_subgroup()),
             Op::Shuffle | Op::Permute(_) if all_uniform(1) => in_vector,
             Op::Shuffle if self.width == 1 && arg(1).shape == Shape::Uniform => in_vector,
-            Op::Buffer(_) | Op::Clock | Op::LoadTable(_) if all_uniform(inst.args.len()) => Fact::of_shape(Shape::Uniform),
+            Op::Buffer(_) | Op::Clock | Op::LoadTable(_) if all_uniform(inst.args.len()) => {
+                Fact::of_shape(Shape::Uniform)
+            }
             Op::Load(access) if all_uniform(inst.args.len() - 1) => match arg(inst.args.len() - 1).shape {
                 // A subgroup with no active lane must not follow an unchecked address.
                 Shape::Affine(0) if access.space == Space::Physical => Fact::VARYING,
@@ -217,7 +222,9 @@ impl Analysis<'_> {
         let facts = inst.args.iter().map(|&arg| self.found.fact(arg));
         let (a, b) = (self.found.fact(inst.args[0]), self.found.fact(inst.args[inst.args.len() - 1]));
         let low_zeros = match inst.op {
-            Op::IAdd | Op::ISub | Op::Or | Op::SMin | Op::SMax | Op::UMin | Op::UMax => a.low_zeros.min(b.low_zeros),
+            Op::IAdd | Op::ISub | Op::Or | Op::SMin | Op::SMax | Op::UMin | Op::UMax => {
+                a.low_zeros.min(b.low_zeros)
+            }
             Op::IMul => a.low_zeros + b.low_zeros,
             Op::And => a.low_zeros.max(b.low_zeros),
             Op::Shl => a.low_zeros,

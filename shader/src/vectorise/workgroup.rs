@@ -7,8 +7,8 @@ use jit::{Int, LANES, Ptr, Scalar};
 use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
 use super::{Surroundings, Vectoriser, locals};
-use crate::SystemValue;
 use crate::ir::Function;
+use crate::{Stage, SystemValue};
 
 /// The layout of a thread's scratch memory: each batch's locals, then workgroup memory between margins.
 ///
@@ -19,6 +19,7 @@ pub struct WorkgroupMemory {
     batch_bytes: usize,
     /// One if each batch runs to its end before the next starts.
     saved_batches: usize,
+    /// The shader has locals of its own, which start as zeros. Those that carry values between phases need not.
     has_arrays: bool,
 }
 
@@ -26,12 +27,19 @@ impl WorkgroupMemory {
     /// A margin is this many times as long as workgroup memory.
     const MARGIN: usize = 5;
 
-    pub fn new(function: &Function, shared_bytes: u32, width: usize, saved_batches: usize) -> Self {
+    /// `function` is the stage's, split into phases.
+    pub fn new(
+        stage: &Stage,
+        function: &Function,
+        shared_bytes: u32,
+        width: usize,
+        saved_batches: usize,
+    ) -> Self {
         WorkgroupMemory {
             shared_bytes: (shared_bytes as usize).next_multiple_of(64),
             batch_bytes: locals::bytes(function, width).next_multiple_of(64),
             saved_batches,
-            has_arrays: function.locals.iter().any(|&words| words > 1),
+            has_arrays: stage.function.locals.iter().any(|&words| words > 0),
         }
     }
 
@@ -116,7 +124,9 @@ impl<'a> Workgroup<'a> {
                     Shape::Varying => {
                         let count = self.invocations().next_multiple_of((width * LANES) as u32);
                         let table: Vec<u32> = (0..count).map(|index| index / period % size).collect();
-                        Lanes::of_vector(b.data(bytemuck::cast_slice(&table)).index(first, 4).load_wide(width))
+                        Lanes::of_vector(
+                            b.data(bytemuck::cast_slice(&table)).index(first, 4).load_wide(width),
+                        )
                     }
                 }
             }
@@ -127,7 +137,11 @@ impl<'a> Workgroup<'a> {
 
 /// Divides numbers up to the largest workgroup's size, for which a 20-bit reciprocal is exact.
 fn divide(index: Scalar<'_>, divisor: u32) -> Scalar<'_> {
-    if divisor.is_power_of_two() { index >> divisor.ilog2() } else { (index * (1u32 << 20).div_ceil(divisor)) >> 20 }
+    if divisor.is_power_of_two() {
+        index >> divisor.ilog2()
+    } else {
+        (index * (1u32 << 20).div_ceil(divisor)) >> 20
+    }
 }
 
 impl<'a> Vectoriser<'a, '_> {
@@ -150,13 +164,18 @@ impl<'a> Vectoriser<'a, '_> {
             }
             self.locals.base = workgroup.scratch;
             if saved_batches > 1 {
-                self.locals.base = (workgroup.scratch + first * (batch_bytes as u32 / batch)).address().as_ptr();
+                self.locals.base =
+                    (workgroup.scratch + first * (batch_bytes as u32 / batch)).address().as_ptr();
             } else {
                 locals::clear(workgroup.scratch, batch_bytes);
             }
             phase(self);
         };
-        if invocations <= batch { { run }(b.i32(0)) } else { b.for_range(0, invocations, batch, |first, _| { run }(first)) }
+        if invocations <= batch {
+            run(b.i32(0));
+        } else {
+            b.for_range(0, invocations, batch, |first, _| run(first));
+        }
         self.mask = outer_mask;
     }
 }

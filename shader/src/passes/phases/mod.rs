@@ -12,8 +12,8 @@ mod plan;
 
 use super::rewriter::Rewriter;
 use crate::ir::{
-    Access, Block, Body, Effect, End, Function, Inst, Label, Local, Node, Op, Results, Space, Value,
-    Values, descend,
+    Access, Block, Body, Effect, End, Function, Inst, Label, Local, Node, Op, Results, Space, Value, Values,
+    descend,
 };
 use plan::Plan;
 
@@ -25,7 +25,12 @@ pub fn whole(function: &Function) -> Function {
     let mut function = function.clone();
     let (label, body) = (Label(function.label_count), std::mem::take(&mut function.body));
     function.label_count += 1;
-    function.body.nodes.push(Node::Block(Box::new(Block { is_phase: true, label, body, results: Results::default() })));
+    function.body.nodes.push(Node::Block(Box::new(Block {
+        is_phase: true,
+        label,
+        body,
+        results: Results::default(),
+    })));
     function.body.end = End::Yield(Values::new());
     function
 }
@@ -127,7 +132,8 @@ impl Splitter<'_> {
         }
         let Some(inst) = self.rewriter.old.producer(value).filter(|_| *budget > 0) else { return false };
         *budget -= 1;
-        (inst.op.is_integer() || matches!(inst.op, Op::System(_))) && inst.args.iter().all(|&arg| self.is_repeatable(arg, budget))
+        (inst.op.is_integer() || matches!(inst.op, Op::System(_)))
+            && inst.args.iter().all(|&arg| self.is_repeatable(arg, budget))
     }
 
     /// A value for use in the open phase.
@@ -137,7 +143,10 @@ impl Splitter<'_> {
         }
         let (old, new) = (self.rewriter.old, self.rewriter.value(value));
         let is_stale = !self.rewriter.new.is_visible(new);
-        match old.producer(value).filter(|_| is_stale && self.is_repeatable(value, &mut { MAX_REPEATED_DEPTH })) {
+        match old
+            .producer(value)
+            .filter(|_| is_stale && self.is_repeatable(value, &mut { MAX_REPEATED_DEPTH }))
+        {
             Some(inst) => {
                 self.inst(inst);
                 self.rewriter.value(value)
@@ -202,7 +211,8 @@ impl Splitter<'_> {
     /// Returns the outer values that the body yields to `merges`.
     fn outer_body(&mut self, body: &Body, merges: Results) -> Values {
         let plan = self.plan;
-        let is_outer_construct = |node: &Node| node.label().is_some_and(|label| plan.is_outer_construct(label));
+        let is_outer_construct =
+            |node: &Node| node.label().is_some_and(|label| plan.is_outer_construct(label));
         for run in body.nodes.split_inclusive(is_outer_construct) {
             let construct = run.last().filter(|&last| is_outer_construct(last));
             self.straight_run(&run[..run.len() - usize::from(construct.is_some())]);

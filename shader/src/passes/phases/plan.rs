@@ -1,7 +1,9 @@
 //! Decides what is outer code, and which labels are deferred.
 
 use crate::SystemValue;
-use crate::ir::{Block, Body, Effect, End, Function, If, Inst, Label, Node, Op, Results, Value, Values, descend};
+use crate::ir::{
+    Block, Body, Effect, End, Function, If, Inst, Label, Node, Op, Results, Value, Values, descend,
+};
 
 /// Rewrites each `if` that holds a barrier as two blocks, so that invocations only ever part at breaks.
 pub fn without_outer_ifs(function: &Function) -> Function {
@@ -32,14 +34,23 @@ fn as_blocks(function: &mut Function, node: &mut If) -> Node {
     let [test, skip] = [0, 1].map(|index| Label(function.label_count + index));
     function.label_count += 2;
     let [mut then, mut otherwise] = std::mem::take(&mut node.arms);
-    let arms = [End::Yield(Values::new()), End::Break(skip, Values::new())].map(|end| Body { nodes: Vec::new(), end });
+    let arms = [End::Yield(Values::new()), End::Break(skip, Values::new())]
+        .map(|end| Body { nodes: Vec::new(), end });
     let none = Results::default();
-    then.nodes.insert(0, Node::If(Box::new(If { label: test, condition: node.condition, arms, results: none })));
+    then.nodes
+        .insert(0, Node::If(Box::new(If { label: test, condition: node.condition, arms, results: none })));
     if let End::Yield(args) = then.end {
         then.end = End::Break(node.label, args);
     }
-    otherwise.nodes.insert(0, Node::Block(Box::new(Block { is_phase: false, label: skip, body: then, results: none })));
-    Node::Block(Box::new(Block { is_phase: false, label: node.label, body: otherwise, results: node.results }))
+    otherwise
+        .nodes
+        .insert(0, Node::Block(Box::new(Block { is_phase: false, label: skip, body: then, results: none })));
+    Node::Block(Box::new(Block {
+        is_phase: false,
+        label: node.label,
+        body: otherwise,
+        results: node.results,
+    }))
 }
 
 #[derive(Clone, Default)]
@@ -128,7 +139,8 @@ impl Plan {
     }
 
     fn is_common(&self, inst: &Inst) -> bool {
-        let per_invocation = |value| !matches!(value, SystemValue::WorkgroupId(_) | SystemValue::NumWorkgroups(_));
+        let per_invocation =
+            |value| !matches!(value, SystemValue::WorkgroupId(_) | SystemValue::NumWorkgroups(_));
         inst.op.effect() == Effect::Pure
             && !matches!(inst.op, Op::System(value) if per_invocation(value))
             && inst.args.iter().all(|&arg| self.is_outer(arg))
@@ -151,7 +163,9 @@ impl Plan {
             End::Break(target, args) => {
                 self.merge(args, self.results(*target));
                 let mut crossed = self.open.iter().rev().take_while(|&label| label != target);
-                if self.is_outer_construct(*target) && (in_phase || crossed.any(|&label| self.is_deferred(label))) {
+                if self.is_outer_construct(*target)
+                    && (in_phase || crossed.any(|&label| self.is_deferred(label)))
+                {
                     self.changed |= !std::mem::replace(&mut self.constructs[target.index()].deferred, true);
                     self.make_inner(self.results(*target).iter());
                 }

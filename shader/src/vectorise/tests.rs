@@ -1,0 +1,323 @@
+//! Seeded random programs, optimised and vectorised at each width, against one invocation at a time.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use crate::ir::{self, Access, Binding, Body, Builder, End, Function, Label, Local, Node, Op, Space, Value};
+use crate::*;
+
+/// Each invocation owns this many words of the output, and reads anywhere in the input.
+const OUTPUT_WORDS: u32 = 8;
+/// Not a whole number of vectors, so that accesses straddle the end.
+const INPUT_WORDS: u32 = 77;
+const WORKGROUPS: u32 = 2;
+
+struct Generator {
+    rng: Rng,
+    builder: Builder,
+    values: Vec<Value>,
+    locals: Vec<Local>,
+    labels: Vec<Label>,
+    output_offset: Value,
+    has_barriers: bool,
+}
+
+impl Generator {
+    fn program(seed: u64, size: [u32; 3]) -> Function {
+        let mut builder = Builder::default();
+        let ids = [
+            SystemValue::LocalInvocationIndex,
+            SystemValue::WorkgroupId(0),
+            SystemValue::LocalInvocationId(0),
+            SystemValue::LocalInvocationId(1),
+            SystemValue::NumWorkgroups(0),
+        ];
+        let values = ids.map(|id| builder.op(Op::System(id), &[])).to_vec();
+        let locals = [1, 1, 1, 1, 3].map(|words| builder.local(words)).to_vec();
+        let (rng, output_offset) = (Rng::with_seed(seed), values[0]);
+        let mut this = Generator {
+            rng,
+            builder,
+            values,
+            locals,
+            labels: Vec::new(),
+            output_offset,
+            has_barriers: seed % 2 == 1,
+        };
+        let first = this.with_constant(Op::IMul, this.values[1], size.iter().product());
+        let invocation = this.builder.op(Op::IAdd, &[first, this.values[0]]);
+        this.output_offset = this.with_constant(Op::IMul, invocation, 4 * OUTPUT_WORDS);
+        this.block(0);
+        let last: Vec<_> =
+            (0..4).map(|local| this.with_constants(Op::LoadLocal(this.locals[local]), 0)).collect();
+        this.store(4, &last);
+        this.builder.finish()
+    }
+
+    fn with_constants(&mut self, op: Op, bits: u32) -> Value {
+        let constant = self.builder.constant(bits);
+        self.builder.op(op, &[constant])
+    }
+
+    fn with_constant(&mut self, op: Op, value: Value, bits: u32) -> Value {
+        let constant = self.builder.constant(bits);
+        self.builder.op(op, &[value, constant])
+    }
+
+    fn pick(&mut self) -> Value {
+        match self.rng.u8(..8) {
+            0 => self.builder.constant(self.rng.u32(..20)),
+            1 => self.builder.constant([7, 8, 0xffff_fff8, u32::MAX, 1 << 31][self.rng.usize(..5)]),
+            _ => self.values[self.rng.usize(..self.values.len())],
+        }
+    }
+
+    fn condition(&mut self) -> Value {
+        let args = [self.pick(), self.pick()];
+        self.builder.op([Op::ULt, Op::SLt, Op::IEq][self.rng.usize(..3)], &args)
+    }
+
+    fn buffer(&mut self, binding: u32, offset: Value) -> Vec<Value> {
+        let zero = self.builder.constant(0);
+        [&self.builder.emit(Op::Buffer(Binding { set: 0, binding }), &[zero])[..], &[offset]].concat()
+    }
+
+    fn store(&mut self, word: u32, values: &[Value]) {
+        let offset = self.with_constant(Op::IAdd, self.output_offset, 4 * word);
+        let args = [&self.buffer(1, offset)[..], values].concat();
+        self.builder
+            .emit(Op::Store(Access { space: Space::Storage, bytes: 4, count: values.len() as u8 }), &args);
+    }
+
+    fn load(&mut self) {
+        let (bytes, count) = ([1, 2, 4, 4][self.rng.usize(..4)], self.rng.u8(1..=4));
+        let index = self.pick();
+        let offset = self.with_constant(Op::IMul, index, u32::from(bytes) * self.rng.clone().u32(1..5));
+        let address = self.buffer(0, offset);
+        let space = if self.rng.bool() { Space::ReadOnly } else { Space::Storage };
+        self.values.extend(self.builder.emit(Op::Load(Access { space, bytes, count }), &address));
+    }
+
+    fn arithmetic(&mut self) {
+        use Op::*;
+        let ops = [
+            IAdd, IAdd, ISub, IMul, UMulHigh, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, ShrU, ShrS, SMin,
+            UMax,
+        ];
+        let (a, b) = (self.pick(), self.pick());
+        let value = match self.rng.u8(..8) {
+            0 => {
+                let condition = self.condition();
+                self.builder.op(Select, &[condition, a, b])
+            }
+            1 => [SToF, FToU].into_iter().fold(a, |value, op| self.builder.op(op, &[value])),
+            2 => self.builder.op([PopCount, LeadingZeros][self.rng.usize(..2)], &[a]),
+            _ => self.builder.op(ops[self.rng.usize(..ops.len())], &[a, b]),
+        };
+        self.values.push(value);
+    }
+
+    fn statements(&mut self, depth: u32) {
+        let known = self.values.len();
+        for _ in 0..self.rng.u32(2..9) {
+            let (local, index, value) =
+                (self.locals[self.rng.usize(..self.locals.len())], self.pick(), self.pick());
+            match self.rng.u8(..if depth < 4 { 16 } else { 11 }) {
+                0..3 => self.arithmetic(),
+                3 => self.load(),
+                4 | 5 => self.values.push(self.builder.op(Op::LoadLocal(local), &[index])),
+                6..9 => drop(self.builder.emit(Op::StoreLocal(local), &[index, value])),
+                9 => self.store(self.rng.clone().u32(..4), &[value]),
+                10 if self.has_barriers => drop(self.builder.emit(Op::Barrier, &[])),
+                10 => self.arithmetic(),
+                11..14 => self.branch(depth + 1),
+                14 => self.block(depth + 1),
+                _ => self.repeat(depth + 1),
+            }
+        }
+        self.values.truncate(known);
+    }
+
+    fn branch(&mut self, depth: u32) {
+        let condition = self.condition();
+        self.builder.begin_if(condition);
+        for arm in 0..2 {
+            if self.rng.bool() {
+                self.statements(depth);
+            }
+            if self.rng.u8(..4) == 0 {
+                self.builder.break_to(self.labels[self.rng.usize(..self.labels.len())], &[]);
+            }
+            if arm == 0 { self.builder.begin_else(&[]) } else { drop(self.builder.end(&[])) }
+        }
+    }
+
+    fn block(&mut self, depth: u32) {
+        self.labels.push(self.builder.begin_block());
+        self.statements(depth);
+        self.labels.pop();
+        self.builder.end(&[]);
+    }
+
+    fn repeat(&mut self, depth: u32) {
+        let (bound, zero) = (self.pick(), self.builder.constant(0));
+        let bound = self.with_constant(Op::And, bound, 3);
+        let (label, parameters) = self.builder.begin_loop(&[zero]);
+        let done = self.builder.op(Op::IEq, &[parameters.get(0), bound]);
+        self.builder.begin_if(done);
+        self.builder.break_to(label, &[]);
+        self.builder.end(&[]);
+        self.labels.push(label);
+        self.values.push(parameters.get(0));
+        self.block(depth);
+        self.labels.pop();
+        self.values.pop();
+        let next = self.with_constant(Op::IAdd, parameters.get(0), 1);
+        self.builder.end(&[next]);
+    }
+}
+
+/// One invocation, as the IR's documentation describes it.
+struct Reference<'r> {
+    function: &'r Function,
+    system: &'r dyn Fn(SystemValue) -> u32,
+    input: &'r [u8],
+    output: &'r mut [u32],
+    values: Vec<u32>,
+    locals: Vec<Vec<u32>>,
+}
+
+impl Reference<'_> {
+    fn read(&self, values: &[Value]) -> Vec<u32> {
+        values
+            .iter()
+            .map(|&value| self.function.constant(value).unwrap_or(self.values[value.index()]))
+            .collect()
+    }
+
+    fn write(&mut self, results: ir::Results, words: Vec<u32>) {
+        results.iter().zip(words).for_each(|(result, word)| self.values[result.index()] = word);
+    }
+
+    /// Returns what the body yields, or the label that it breaks to.
+    fn body(&mut self, body: &Body) -> Result<Vec<u32>, Label> {
+        for node in &body.nodes {
+            let words = match self.node(node) {
+                Err(label) if Some(label) == node.label() => Vec::new(),
+                other => other?,
+            };
+            self.write(node.results(self.function), words);
+        }
+        if let End::Break(label, _) = body.end { Err(label) } else { Ok(self.read(body.end.args())) }
+    }
+
+    fn node(&mut self, node: &Node) -> Result<Vec<u32>, Label> {
+        match node {
+            Node::Inst(id) => Ok(self.inst(self.function.inst(*id))),
+            Node::If(node) => self.body(&node.arms[usize::from(self.read(&[node.condition])[0] == 0)]),
+            Node::Block(node) => self.body(&node.body),
+            Node::Loop(node) => {
+                let mut parameters = self.read(&node.initial);
+                loop {
+                    self.write(node.parameters, parameters);
+                    parameters = self.body(&node.body)?;
+                }
+            }
+        }
+    }
+
+    fn inst(&mut self, inst: &ir::Inst) -> Vec<u32> {
+        let args = self.read(&inst.args);
+        match inst.op {
+            Op::System(value) => return vec![(self.system)(value)],
+            Op::LoadLocal(local) | Op::StoreLocal(local) => {
+                let words = &mut self.locals[local.index()];
+                let index = (args[0] as usize).min(words.len() - 1);
+                words[index] = args.get(1).copied().unwrap_or(words[index]);
+                return vec![words[index]];
+            }
+            Op::Load(Access { bytes, count, .. }) => {
+                let element = |index: usize| {
+                    self.input.get(args[3] as usize + index * usize::from(bytes)..)?.get(..bytes.into())
+                };
+                let word =
+                    |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+                return (0..count.into()).map(|index| element(index).map_or(0, word)).collect();
+            }
+            Op::Store(_) => self.output[args[3] as usize / 4..][..args.len() - 4].copy_from_slice(&args[4..]),
+            Op::Buffer(_) | Op::Barrier => {}
+            op => return vec![ir::evaluate(op, &args).expect("the operation folds")],
+        }
+        Vec::new()
+    }
+}
+
+fn expected(function: &Function, size: [u32; 3], input: &[u32]) -> Vec<u32> {
+    let invocations = size.iter().product::<u32>();
+    let mut output = vec![0; (WORKGROUPS * invocations * OUTPUT_WORDS) as usize];
+    for invocation in 0..WORKGROUPS * invocations {
+        let index = invocation % invocations;
+        let system = &|value| match value {
+            SystemValue::WorkgroupId(_) => invocation / invocations,
+            SystemValue::NumWorkgroups(_) => WORKGROUPS,
+            SystemValue::LocalInvocationId(0) => index % size[0],
+            SystemValue::LocalInvocationId(_) => index / size[0],
+            _ => index,
+        };
+        let (values, input) = (vec![0; function.definitions.len()], bytemuck::cast_slice(input));
+        let locals = function.locals.iter().map(|&words| vec![0; words as usize]).collect();
+        let mut reference = Reference { function, system, input, output: &mut output, values, locals };
+        reference.body(&function.body).expect("no break leaves the function");
+    }
+    output
+}
+
+fn run(
+    engine: &Engine,
+    function: Function,
+    workgroup_size: [u32; 3],
+    width: usize,
+    input: &[u32],
+) -> Vec<u32> {
+    let mut output =
+        vec![0u32; (WORKGROUPS * workgroup_size.iter().product::<u32>() * OUTPUT_WORDS) as usize];
+    let descriptors = [(input.as_ptr() as u64, input.len()), (output.as_mut_ptr() as u64, output.len())]
+        .map(|(address, words)| BufferDescriptor { address, size: 4 * words as u64 });
+    let table = Table { address: descriptors.as_ptr() as u64, size: size_of_val(&descriptors) as u64 };
+    let place =
+        |binding| BindingLayout { table: 0, offset: 16 * binding, stride: 16, count: 1, inline_block: false };
+    let bindings = (0..2).map(|binding| (Binding { set: 0, binding }, place(binding))).collect();
+    let layout = Arc::new(Layout { bindings, push_constant_bytes: 0 });
+    let stage =
+        Stage::of_function(function, Declarations { workgroup_size, ..Declarations::default() }, layout)
+            .unwrap();
+    let program = ComputeProgram::with_width(engine, stage, width).unwrap();
+    let resources = Resources { tables: &raw const table as u64, ..Resources::default() };
+    // SAFETY: the one table that the layout names describes two vectors that outlive the dispatch.
+    unsafe { program.dispatch(engine, &Dispatch { resources, base: [0; 3], count: [WORKGROUPS, 1, 1] }) }
+        .unwrap();
+    output
+}
+
+#[test]
+fn random_programs_give_the_results_of_one_invocation_at_a_time() {
+    let engine = Engine::new(Options { backend: jit::Backend::best(), threads: 1, dump: Dump::default() });
+    let mut distinct_results = std::collections::HashSet::new();
+    for seed in 0..600 {
+        let size = [[64, 1, 1], [8, 8, 1], [16, 4, 1], [5, 9, 1], [30, 2, 1]][seed as usize % 5];
+        let mut rng = Rng::with_seed(seed);
+        let input: Vec<u32> = (0..INPUT_WORDS).map(|_| rng.u32(..) >> rng.u32(..32)).collect();
+        let function = Generator::program(seed, size);
+        let (expected, optimised) =
+            (expected(&function, size, &input), passes::optimise(function.clone(), "test", Dump::default()));
+        for (function, width) in [(&function, 2), (&optimised, 1), (&optimised, 2), (&optimised, 4)] {
+            assert!(
+                run(&engine, function.clone(), size, width, &input) == expected,
+                "seed {seed}, width {width}:\n{function}"
+            );
+        }
+        distinct_results.insert(expected);
+    }
+    assert!(distinct_results.len() > 400, "the programs should do something");
+}
