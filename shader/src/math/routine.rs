@@ -50,7 +50,11 @@ impl Routine {
 
     pub fn result_count(self) -> usize {
         use Routine::*;
-        if matches!(self, DoubleToS32 | DoubleToU32 | S64ToFloat | U64ToFloat | DoubleToOddFloat) { 1 } else { 2 }
+        if matches!(self, DoubleToS32 | DoubleToU32 | S64ToFloat | U64ToFloat | DoubleToOddFloat) {
+            1
+        } else {
+            2
+        }
     }
 
     pub fn evaluate(self, words: [u32; 4]) -> [u32; 2] {

@@ -64,9 +64,12 @@ impl Translator<'_> {
         }
         match inst.op {
             FAdd | FSub => self.sum(inst),
-            FDiv => self.define_floats(inst, &self.real(inst)?.divide_all(&self.floats(x)?, &self.floats(y)?)),
+            FDiv => {
+                self.define_floats(inst, &self.real(inst)?.divide_all(&self.floats(x)?, &self.floats(y)?))
+            }
             FMod | FRem => {
-                let (real, round) = (self.real(inst)?, if inst.op == FMod { Code::floor } else { Code::trunc });
+                let (real, round) =
+                    (self.real(inst)?, if inst.op == FMod { Code::floor } else { Code::trunc });
                 self.map_floats(inst, [x, y], |[x, y]| real.remainder(x, y, round))
             }
             FNegate => self.map_floats(inst, [x], |[x]| b.fneg(x)),
@@ -82,10 +85,14 @@ impl Translator<'_> {
                 let spare = 32u32.saturating_sub(self.ty(inst.ty)?.scalar.bits());
                 self.map(inst, Unsigned, [x], |[x]| b.shift_right_by(b.reverse_bits(x), spare))
             }
-            BitFieldInsert => self.map(inst, Unsigned, [x, y, z, w], |[x, field, offset, count]| b.insert_field(x, field, offset.low(), count.low())),
+            BitFieldInsert => self.map(inst, Unsigned, [x, y, z, w], |[x, field, offset, count]| {
+                b.insert_field(x, field, offset.low(), count.low())
+            }),
             BitFieldSExtract | BitFieldUExtract => {
                 let sign = if inst.op == BitFieldSExtract { Signed } else { Unsigned };
-                self.map(inst, sign, [x, y, z], |[x, offset, count]| b.extract_field(sign, x, offset.low(), count.low()))
+                self.map(inst, sign, [x, y, z], |[x, offset, count]| {
+                    b.extract_field(sign, x, offset.low(), count.low())
+                })
             }
             IAddCarry | ISubBorrow | UMulExtended | SMulExtended => self.extended_arithmetic(inst),
             SDot | SDotAccSat => self.integer_dot(inst, [Signed, Signed]),
@@ -115,7 +122,8 @@ impl Translator<'_> {
 
     fn integer_dot(&mut self, inst: Inst, signs: [Sign; 2]) -> Result<()> {
         let (b, bits) = (self.b, self.ty(inst.ty)?.scalar.bits());
-        let (x, y) = (self.dot_operand(inst.arg(0), signs[0], bits)?, self.dot_operand(inst.arg(1), signs[1], bits)?);
+        let (x, y) =
+            (self.dot_operand(inst.arg(0), signs[0], bits)?, self.dot_operand(inst.arg(1), signs[1], bits)?);
         let zero = b.int(x[0], 0);
         let mut sum = x.into_iter().zip(y).fold(zero, |sum, (x, y)| b.add(sum, b.mul(x, y)));
         if matches!(inst.op, Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat) {
@@ -128,7 +136,8 @@ impl Translator<'_> {
     fn dot_operand(&self, id: Id, sign: Sign, bits: u32) -> Result<Nums> {
         let (b, mut components) = (self.b, self.widened(id, sign)?);
         if let [packed] = components[..] {
-            components = (0..4).map(|byte| b.extract_field(sign, packed, b.word(8 * byte), b.word(8))).collect();
+            components =
+                (0..4).map(|byte| b.extract_field(sign, packed, b.word(8 * byte), b.word(8))).collect();
         }
         Ok(components.into_iter().map(|x| b.resize(sign, bits.max(32), x)).collect())
     }

@@ -10,8 +10,12 @@ use super::{Result, Translator, invalid, unsupported};
 use crate::image::AtomicOp;
 use crate::ir::{self, Space};
 
-const RELEASES: MemorySemantics = MemorySemantics::RELEASE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
-const ACQUIRES: MemorySemantics = MemorySemantics::ACQUIRE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
+const RELEASES: MemorySemantics = MemorySemantics::RELEASE
+    .union(MemorySemantics::ACQUIRE_RELEASE)
+    .union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
+const ACQUIRES: MemorySemantics = MemorySemantics::ACQUIRE
+    .union(MemorySemantics::ACQUIRE_RELEASE)
+    .union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
 
 fn atomic_op(op: Op) -> AtomicOp {
     match op {
@@ -36,14 +40,17 @@ fn atomic_op(op: Op) -> AtomicOp {
 impl Translator<'_> {
     pub(super) fn atomic(&mut self, inst: Inst) -> Result<()> {
         let (b, op) = (self.b, atomic_op(inst.op));
-        let scalar = if inst.op == Op::AtomicStore { self.stored(inst.arg(3))?.0 } else { self.ty(inst.ty)?.scalar };
+        let scalar =
+            if inst.op == Op::AtomicStore { self.stored(inst.arg(3))?.0 } else { self.ty(inst.ty)?.scalar };
         if scalar.bits() < 32 {
             return unsupported(format!("atomics of {} bits", scalar.bits()));
         }
         let value = |index| self.scalar(inst.arg(index)).map(|x| b.exposed(scalar, x));
         let operands = match inst.op {
             Op::AtomicLoad => Nums::new(),
-            Op::AtomicIIncrement | Op::AtomicIDecrement => Nums::from_elem(if scalar.bits() == 64 { b.long(1) } else { b.word(1) }, 1),
+            Op::AtomicIIncrement | Op::AtomicIDecrement => {
+                Nums::from_elem(if scalar.bits() == 64 { b.long(1) } else { b.word(1) }, 1)
+            }
             _ if op == AtomicOp::CompareExchange => Nums::from_slice(&[value(4)?, value(5)?]),
             _ => Nums::from_elem(value(3)?, 1),
         };
@@ -58,17 +65,25 @@ impl Translator<'_> {
 
     fn memory_atomic(&mut self, pointer: Id, op: AtomicOp, words: u8, operands: &[Num]) -> Result<Num> {
         let pointer = self.pointer(pointer)?.coherent();
-        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup), address } = pointer.base else {
+        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup), address } =
+            pointer.base
+        else {
             return invalid("its pointer is not to a storage buffer, an image or workgroup memory");
         };
         let address = self.b.address(space, address, pointer).into_iter().map(Num::Word);
-        Ok(self.b.op(ir::Op::Atomic { space, op, words }, &address.chain(operands.iter().copied()).collect::<Nums>()))
+        Ok(self.b.op(
+            ir::Op::Atomic { space, op, words },
+            &address.chain(operands.iter().copied()).collect::<Nums>(),
+        ))
     }
 
     /// Adds a fence if the semantics have one of `orders`, and concern other workgroups.
     fn fence(&self, scope: Id, semantics: Id, orders: MemorySemantics) -> Result<()> {
         let semantics = MemorySemantics::from_bits_retain(self.constant(semantics)?);
-        let is_wide = matches!(Scope::from_u32(self.constant(scope)?), Some(Scope::Device | Scope::QueueFamily | Scope::CrossDevice));
+        let is_wide = matches!(
+            Scope::from_u32(self.constant(scope)?),
+            Some(Scope::Device | Scope::QueueFamily | Scope::CrossDevice)
+        );
         let is_shared = semantics.intersects(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
         if is_wide && is_shared && semantics.intersects(orders) {
             self.b.emit(ir::Op::Fence, &[]);

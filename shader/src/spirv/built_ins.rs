@@ -39,7 +39,8 @@ impl Translator<'_> {
         use BuiltIn::*;
         let (b, size) = (self.b, self.declarations.workgroup_size);
         let one = |value| smallvec![b.system(value)];
-        let several = |value: fn(u8) -> SystemValue, count| (0..count).map(|index| b.system(value(index))).collect();
+        let several =
+            |value: fn(u8) -> SystemValue, count| (0..count).map(|index| b.system(value(index))).collect();
         let ballot = |bits| b.ballot_vector(b.and(bits, b.word(ALL_LANES)));
         let from_lane = |bits| b.shift_left(b.word(bits), b.system(SystemValue::Lane));
         Ok(match built_in {
@@ -71,11 +72,19 @@ impl Translator<'_> {
             }
             LocalInvocationIndex => one(SystemValue::LocalInvocationIndex),
             GlobalInvocationId => {
-                let corner = |axis: u8| b.mul(b.system(SystemValue::WorkgroupId(axis)), b.word(size[usize::from(axis)]));
-                self.local_invocation_id().into_iter().zip(0..).map(|(local, axis)| b.add(corner(axis), local)).collect()
+                let corner = |axis: u8| {
+                    b.mul(b.system(SystemValue::WorkgroupId(axis)), b.word(size[usize::from(axis)]))
+                };
+                self.local_invocation_id()
+                    .into_iter()
+                    .zip(0..)
+                    .map(|(local, axis)| b.add(corner(axis), local))
+                    .collect()
             }
             SubgroupId => one(SystemValue::SubgroupId),
-            NumSubgroups => smallvec![b.word(size.iter().fold(1u32, |count, &side| count.wrapping_mul(side)).div_ceil(SUBGROUP_SIZE))],
+            NumSubgroups => smallvec![b.word(
+                size.iter().fold(1u32, |count, &side| count.wrapping_mul(side)).div_ceil(SUBGROUP_SIZE)
+            )],
             SubgroupSize => smallvec![b.word(SUBGROUP_SIZE)],
             SubgroupLocalInvocationId => one(SystemValue::Lane),
             SubgroupEqMask => ballot(from_lane(1)),
@@ -92,7 +101,8 @@ impl Translator<'_> {
         if !self.modes.square_quads {
             return [0, 1, 2].map(|axis| b.system(SystemValue::LocalInvocationId(axis)));
         }
-        let split = |x, size| (b.div(Sign::Unsigned, x, b.word(size)), b.rem(Sign::Unsigned, x, b.word(size)));
+        let split =
+            |x, size| (b.div(Sign::Unsigned, x, b.word(size)), b.rem(Sign::Unsigned, x, b.word(size)));
         let (quad, corner) = split(b.system(SystemValue::LocalInvocationIndex), 4);
         let (row, column) = split(quad, width / 2);
         let ((layer, row), (down, right)) = (split(row, height / 2), split(corner, 2));

@@ -19,7 +19,8 @@ pub struct Frame {
 
 impl<'m> Translator<'m> {
     pub(super) fn call(&mut self, inst: Inst<'m>) -> Result<()> {
-        let arguments = inst.args_from(1).iter().map(|&id| self.argument(id)).collect::<Result<SmallVec<[_; 8]>>>()?;
+        let arguments =
+            inst.args_from(1).iter().map(|&id| self.argument(id)).collect::<Result<SmallVec<[_; 8]>>>()?;
         let result = self.inline(inst.arg(0), &arguments)?;
         self.current = inst;
         match result {
@@ -42,7 +43,8 @@ impl<'m> Translator<'m> {
         if self.frames.iter().any(|frame| frame.function == function) {
             return invalid(format!("function %{function} is recursive"));
         }
-        let parameter_count = module.insts(body.clone()).take_while(|inst| inst.op == Op::FunctionParameter).count();
+        let parameter_count =
+            module.insts(body.clone()).take_while(|inst| inst.op == Op::FunctionParameter).count();
         if parameter_count != arguments.len() {
             return invalid(format!("function %{function} takes {parameter_count} arguments"));
         }
@@ -51,7 +53,8 @@ impl<'m> Translator<'m> {
 
         self.spend(body.len() / 16 + self.frames.len() / 16)?;
         let is_return = |inst: &Inst| matches!(inst.op, Op::Return | Op::ReturnValue);
-        let final_returns = self.outermost_blocks(first, 0).filter(|block| is_return(&block.terminator)).count();
+        let final_returns =
+            self.outermost_blocks(first, 0).filter(|block| is_return(&block.terminator)).count();
         let mut early_return = None;
         if module.insts(body).filter(is_return).count() > final_returns {
             let ty = self.type_id(module.definition(function)?.ty)?;

@@ -172,7 +172,9 @@ impl Code {
     pub fn choose(&self, index: Num, choices: &[Num]) -> Num {
         let Some((&first, rest)) = choices.split_first() else { return self.word(0) };
         let chosen = |position| self.equal(index, self.int(index, position));
-        rest.iter().zip(1..).fold(first, |result, (&choice, position)| self.select(chosen(position), choice, result))
+        rest.iter()
+            .zip(1..)
+            .fold(first, |result, (&choice, position)| self.select(chosen(position), choice, result))
     }
 
     pub fn local(&self, words: u32) -> Local {

@@ -13,7 +13,11 @@ use super::{Result, Translator, invalid};
 impl Translator<'_> {
     /// The value at a place that will not change while the value is in use.
     pub(super) fn snapshot(&mut self, pointer: Pointer) -> Result<Entry> {
-        if self.types[pointer.ty].words > LARGE_VALUE_WORDS { Ok(Entry::Stored(self.keep(pointer))) } else { self.load(pointer).map(Entry::Value) }
+        if self.types[pointer.ty].words > LARGE_VALUE_WORDS {
+            Ok(Entry::Stored(self.keep(pointer)))
+        } else {
+            self.load(pointer).map(Entry::Value)
+        }
     }
 
     fn concatenate(&mut self, inst: Inst, parts: &[Span]) -> Result<()> {
@@ -77,7 +81,9 @@ impl Translator<'_> {
     pub(super) fn shuffle(&mut self, inst: Inst) -> Result<()> {
         let ((_, first), (_, second)) = (self.stored(inst.arg(0))?, self.stored(inst.arg(1))?);
         let b = self.b;
-        let component = |&index: &u32| first.iter().chain(&second).nth(index as usize).copied().unwrap_or_else(|| b.int(first[0], 0));
+        let component = |&index: &u32| {
+            first.iter().chain(&second).nth(index as usize).copied().unwrap_or_else(|| b.int(first[0], 0))
+        };
         self.define(inst, inst.args_from(2).iter().map(component))
     }
 
@@ -89,7 +95,10 @@ impl Translator<'_> {
     pub(super) fn insert_dynamic(&mut self, inst: Inst) -> Result<()> {
         let (b, new, index) = (self.b, self.stored(inst.arg(1))?.1[0], self.scalar(inst.arg(2))?);
         let old = self.stored(inst.arg(0))?.1.into_iter().zip(0..);
-        self.define(inst, old.map(|(old, position)| b.select(b.equal(index, b.int(index, position)), new, old)))
+        self.define(
+            inst,
+            old.map(|(old, position)| b.select(b.equal(index, b.int(index, position)), new, old)),
+        )
     }
 
     pub(super) fn select(&mut self, inst: Inst) -> Result<()> {
@@ -103,14 +112,21 @@ impl Translator<'_> {
         let (if_true, if_false) = (self.span(inst.arg(1))?, self.span(inst.arg(2))?);
         let words_per_condition = self.range(if_true).len().div_ceil(conditions.len());
         let pairs = self.words_of(if_true).iter().zip(self.words_of(if_false)).enumerate();
-        let words: Nums = pairs.map(|(index, (&x, &y))| b.select(conditions[index / words_per_condition], Num::Word(x), Num::Word(y))).collect();
+        let words: Nums = pairs
+            .map(|(index, (&x, &y))| {
+                b.select(conditions[index / words_per_condition], Num::Word(x), Num::Word(y))
+            })
+            .collect();
         self.define(inst, words)
     }
 
     /// `OpImage`: the first half of a sampled image.
     pub(super) fn image_of(&mut self, inst: Inst) -> Result<()> {
         let (whole, ty) = (self.span(inst.arg(0))?, self.type_id(inst.ty)?);
-        if !matches!((self.types[whole.ty].shape, self.types[ty].shape), (Shape::SampledImage(_), Shape::Image(_))) {
+        if !matches!(
+            (self.types[whole.ty].shape, self.types[ty].shape),
+            (Shape::SampledImage(_), Shape::Image(_))
+        ) {
             return invalid("it takes a sampled image and gives an image");
         }
         self.set(inst.id, Entry::Value(Span { ty, ..whole }))

@@ -33,7 +33,10 @@ impl<'m> Translator<'m> {
     pub(super) fn follow(&mut self, label: Id, next: Id) -> Result<()> {
         self.nesting += 1;
         if self.nesting > limits::NESTING {
-            return Err(Error::Limit(format!("control flow and calls nest more than {} deep", limits::NESTING)));
+            return Err(Error::Limit(format!(
+                "control flow and calls nest more than {} deep",
+                limits::NESTING
+            )));
         }
         descend(|| {
             let mut position = Some(label);
@@ -77,7 +80,12 @@ impl<'m> Translator<'m> {
     }
 
     /// Makes branches to the block `label` break to `exit`, while `body` is translated.
-    pub(super) fn with_exit(&mut self, label: Id, exit: Label, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn with_exit(
+        &mut self,
+        label: Id,
+        exit: Label,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let outer = self.exits.insert(label, exit);
         body(self)?;
         match outer {
@@ -88,7 +96,12 @@ impl<'m> Translator<'m> {
     }
 
     /// Translates `body`, after which comes the block `end`. Unless it is direct, breaks may go there.
-    pub(super) fn region(&mut self, end: Id, is_direct: bool, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn region(
+        &mut self,
+        end: Id,
+        is_direct: bool,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         if is_direct {
             return body(self);
         }
@@ -104,14 +117,19 @@ impl<'m> Translator<'m> {
         Ok(match self.module.block(continuation)?.predecessors.saturating_sub(entries) {
             0 => true,
             1 => self.outermost_blocks(Block { merge: None, ..header }, merge).any(|block| {
-                block.merge.is_none() && self.module.successors(block.terminator).any(|label| label == continuation)
+                block.merge.is_none()
+                    && self.module.successors(block.terminator).any(|label| label == continuation)
             }),
             _ => false,
         })
     }
 
     /// The blocks from `first` on that lie in no further construct, short of the block `exit`.
-    pub(super) fn outermost_blocks<'b>(&'b self, first: Block<'b>, exit: Id) -> impl Iterator<Item = Block<'b>> {
+    pub(super) fn outermost_blocks<'b>(
+        &'b self,
+        first: Block<'b>,
+        exit: Id,
+    ) -> impl Iterator<Item = Block<'b>> {
         std::iter::successors(Some(first), move |block| {
             let mut onward = self.module.successors(block.terminator).filter(|&label| label != exit);
             let label = match block.merge {

@@ -13,7 +13,9 @@ impl Code {
         if bits >= 32 {
             return numbers.iter().flat_map(|x| x.words().map(Num::Word)).collect();
         }
-        let join = |parts: &[Num]| self.any(parts.iter().zip(0..).map(|(&x, index)| self.shift_left_by(x, index * bits)));
+        let join = |parts: &[Num]| {
+            self.any(parts.iter().zip(0..).map(|(&x, index)| self.shift_left_by(x, index * bits)))
+        };
         numbers.chunks((32 / bits) as usize).map(join).collect()
     }
 
@@ -23,7 +25,12 @@ impl Code {
         match bits {
             64 => Num::pair(word(2 * index), word(2 * index + 1)),
             32 => word(index),
-            _ => self.extract_field(sign, word(index * bits / 32), self.word(index * bits % 32), self.word(bits)),
+            _ => self.extract_field(
+                sign,
+                word(index * bits / 32),
+                self.word(index * bits % 32),
+                self.word(bits),
+            ),
         }
     }
 }
@@ -36,14 +43,30 @@ fn normalised_one(sign: Sign, bits: u32) -> f64 {
 impl Translator<'_> {
     pub(super) fn convert(&mut self, inst: Inst) -> Result<()> {
         let (b, bits, operand) = (self.b, self.ty(inst.ty)?.scalar.bits(), [inst.arg(0)]);
-        let sign = if matches!(inst.op, Op::ConvertFToU | Op::ConvertUToF | Op::UConvert) { Unsigned } else { Signed };
+        let sign = if matches!(inst.op, Op::ConvertFToU | Op::ConvertUToF | Op::UConvert) {
+            Unsigned
+        } else {
+            Signed
+        };
         match inst.op {
-            Op::ConvertFToU | Op::ConvertFToS => self.map(inst, sign, operand, |[x]| b.float_to_int(sign, bits, x)),
-            Op::ConvertUToF | Op::ConvertSToF => self.map(inst, sign, operand, |[x]| b.int_to_float(sign, bits, x)),
+            Op::ConvertFToU | Op::ConvertFToS => {
+                self.map(inst, sign, operand, |[x]| b.float_to_int(sign, bits, x))
+            }
+            Op::ConvertUToF | Op::ConvertSToF => {
+                self.map(inst, sign, operand, |[x]| b.int_to_float(sign, bits, x))
+            }
             Op::QuantizeToF16 => self.map_floats(inst, operand, |[x]| b.quantize_to_half(x)),
-            Op::FConvert => match self.module.decorations.of(inst.id).get(Decoration::FPRoundingMode).and_then(FPRoundingMode::from_u32) {
+            Op::FConvert => match self
+                .module
+                .decorations
+                .of(inst.id)
+                .get(Decoration::FPRoundingMode)
+                .and_then(FPRoundingMode::from_u32)
+            {
                 None | Some(FPRoundingMode::RTE) => self.map_floats(inst, operand, |[x]| x),
-                Some(FPRoundingMode::RTZ) => self.define(inst, self.floats(inst.arg(0))?.into_iter().map(|x| b.truncate_to(bits, x))),
+                Some(FPRoundingMode::RTZ) => {
+                    self.define(inst, self.floats(inst.arg(0))?.into_iter().map(|x| b.truncate_to(bits, x)))
+                }
                 Some(mode) => unsupported(format!("rounding mode {mode:?}")),
             },
             _ => self.map(inst, sign, operand, |[x]| x),

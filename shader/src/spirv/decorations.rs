@@ -74,9 +74,15 @@ impl Decorations {
             };
             for place in inst.args_from(1).chunks_exact(words_per_target) {
                 let (target, member) = (place[0], place.get(1).copied().unwrap_or(WHOLE));
-                records.extend(self.of(inst.arg(0)).0.iter().map(|&record| Record { target, member, ..record }));
+                records.extend(self.of(inst.arg(0)).0.iter().map(|&record| Record {
+                    target,
+                    member,
+                    ..record
+                }));
                 if records.len() > limits::DECORATIONS {
-                    return Err(inst.blame(Error::Limit(format!("more than {} decorations", limits::DECORATIONS))));
+                    return Err(
+                        inst.blame(Error::Limit(format!("more than {} decorations", limits::DECORATIONS)))
+                    );
                 }
             }
         }

@@ -47,7 +47,8 @@ impl Code {
     }
 
     pub fn known_float(&self, x: Num) -> Option<f64> {
-        self.known(x).map(|bits| if x.is_pair() { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() })
+        self.known(x)
+            .map(|bits| if x.is_pair() { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() })
     }
 
     pub fn fneg(&self, x: Num) -> Num {
@@ -66,7 +67,9 @@ impl Code {
 
     /// Gives a non-negative `magnitude` the sign of `x`.
     pub fn with_sign_of(&self, x: Num, magnitude: Num) -> Num {
-        self.on_high_word(magnitude, |high| self.or(high, self.and(self.canonical(x).high(), self.word(SIGN_BIT))))
+        self.on_high_word(magnitude, |high| {
+            self.or(high, self.and(self.canonical(x).high(), self.word(SIGN_BIT)))
+        })
     }
 
     fn on_high_word(&self, x: Num, change: impl FnOnce(Num) -> Num) -> Num {
@@ -147,7 +150,9 @@ impl Code {
     pub fn float_to_int(&self, sign: Sign, bits: u32, x: Num) -> Num {
         use Routine::*;
         match x {
-            _ if bits == 64 => self.op(Op::Routine(sign.pick(DoubleToS64, DoubleToU64)), &[self.to_double(x)]),
+            _ if bits == 64 => {
+                self.op(Op::Routine(sign.pick(DoubleToS64, DoubleToU64)), &[self.to_double(x)])
+            }
             Num::Pair(..) => self.op(Op::Routine(sign.pick(DoubleToS32, DoubleToU32)), &[x]),
             Num::Word(_) => self.op(sign.pick(Op::FToS, Op::FToU), &[x]),
         }
@@ -174,7 +179,8 @@ impl Code {
     pub fn ldexp(&self, x: Num, exponent: Num) -> Num {
         let (mantissa_bits, bias) = encoding(x);
         let limit = i64::from(bias - 1);
-        let clamp = |n, limit: i64| self.clamp(Sign::Signed, n, self.int(n, -limit), self.int(n, limit)).low();
+        let clamp =
+            |n, limit: i64| self.clamp(Sign::Signed, n, self.int(n, -limit), self.int(n, limit)).low();
         let exponent = clamp(exponent, 3 * limit);
         let last = clamp(exponent, limit);
         let middle = clamp(self.sub(exponent, last), limit);
@@ -197,6 +203,9 @@ impl Code {
             self.or(self.and(high, self.word(!(field << shift))), self.word((bias - 1) << shift))
         });
         let is_special = self.or(self.is_zero(biased), self.equal(biased, self.word(field)));
-        (self.select(is_special, x, significand), self.select(is_special, self.word(0), self.sub(biased, excess)))
+        (
+            self.select(is_special, x, significand),
+            self.select(is_special, self.word(0), self.sub(biased, excess)),
+        )
     }
 }

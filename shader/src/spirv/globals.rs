@@ -55,11 +55,17 @@ impl<'m> Translator<'m> {
         match inst.op {
             TypeForwardPointer => {
                 let pointer = self.module.definition(inst.arg(0))?;
-                if pointer.op == TypePointer { self.declare_type(pointer) } else { unsupported("this kind of pointer") }
+                if pointer.op == TypePointer {
+                    self.declare_type(pointer)
+                } else {
+                    unsupported("this kind of pointer")
+                }
             }
             TypePointer if self.entry(inst.id).is_ok() => Ok(()),
-            TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler | TypeSampledImage
-            | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => self.declare_type(inst),
+            TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler
+            | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => {
+                self.declare_type(inst)
+            }
             ConstantTrue | ConstantFalse => self.define(inst, [b.boolean(inst.op == ConstantTrue)]),
             SpecConstantTrue | SpecConstantFalse => {
                 let value = specialised().map_or(inst.op == SpecConstantTrue, |bits| bits != 0);
@@ -87,7 +93,9 @@ impl<'m> Translator<'m> {
 
     fn specialised_operation(&mut self, inst: Inst<'m>) -> Result<()> {
         match Op::from_u32(inst.arg(0)) {
-            Some(op) if !matches!(op, Op::FunctionCall | Op::Phi) => self.instruction(Inst { op, args: inst.args_from(1), ..inst }),
+            Some(op) if !matches!(op, Op::FunctionCall | Op::Phi) => {
+                self.instruction(Inst { op, args: inst.args_from(1), ..inst })
+            }
             _ => invalid(format!("opcode {} cannot make a constant", inst.arg(0))),
         }
     }
@@ -146,7 +154,11 @@ impl<'m> Translator<'m> {
         let pointer = Pointer::new(Base::Local(self.new_local(ty)?), ty);
         self.define_pointer(inst.id, pointer)?;
         match inst.args.get(1) {
-            Some(&null) if class == StorageClass::Private && self.module.definition(null)?.op == Op::ConstantNull => Ok(()),
+            Some(&null)
+                if class == StorageClass::Private && self.module.definition(null)?.op == Op::ConstantNull =>
+            {
+                Ok(())
+            }
             Some(&initialiser) => self.store_id(pointer, initialiser),
             None => Ok(()),
         }
@@ -177,7 +189,9 @@ impl<'m> Translator<'m> {
 
     fn declare_resource(&mut self, variable: Id, class: StorageClass, ty: TypeId) -> Result<Base> {
         let decorated = self.module.decorations.of(variable);
-        let (Some(set), Some(binding)) = (decorated.get(Decoration::DescriptorSet), decorated.get(Decoration::Binding)) else {
+        let (Some(set), Some(binding)) =
+            (decorated.get(Decoration::DescriptorSet), decorated.get(Decoration::Binding))
+        else {
             return invalid("a resource needs a descriptor set and a binding");
         };
         let block = self.types.innermost(ty);
@@ -194,9 +208,14 @@ impl<'m> Translator<'m> {
         use Decoration::*;
         let block = &self.types[block];
         let members = || (0..block.count).map(|member| self.module.decorations.of_member(block.id, member));
-        let changes = |decorated: Decorated| [Coherent, Volatile, Aliased].into_iter().any(|kind| decorated.has(kind));
+        let changes =
+            |decorated: Decorated| [Coherent, Volatile, Aliased].into_iter().any(|kind| decorated.has(kind));
         let is_read_only = variable.has(NonWritable) || members().all(|member| member.has(NonWritable));
-        if is_read_only && !changes(variable) && !members().any(changes) { Space::ReadOnly } else { Space::Storage }
+        if is_read_only && !changes(variable) && !members().any(changes) {
+            Space::ReadOnly
+        } else {
+            Space::Storage
+        }
     }
 
     /// A buffer is not read-only if another variable can write to its binding.
@@ -221,7 +240,10 @@ impl<'m> Translator<'m> {
         };
         let end = align(offset.saturating_add(bytes), 4);
         if end > limits::WORKGROUP_BYTES {
-            return Err(Error::Limit(format!("workgroup variables take more than {} bytes", limits::WORKGROUP_BYTES)));
+            return Err(Error::Limit(format!(
+                "workgroup variables take more than {} bytes",
+                limits::WORKGROUP_BYTES
+            )));
         }
         self.declarations.workgroup_memory_bytes = used.max(end);
         Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
@@ -231,7 +253,9 @@ impl<'m> Translator<'m> {
     pub(super) fn array_length(&mut self, inst: Inst) -> Result<()> {
         let (b, block) = (self.b, self.pointer(inst.arg(0))?);
         let array = self.part_of(block, inst.arg(1))?;
-        let Base::Memory { address: [_, _, size], .. } = array.base else { return invalid("the array is not in a buffer") };
+        let Base::Memory { address: [_, _, size], .. } = array.base else {
+            return invalid("the array is not in a buffer");
+        };
         let start = b.offset(array);
         let bytes = b.sub(b.max(Sign::Unsigned, Num::Word(size), start), start);
         let length = b.div(Sign::Unsigned, bytes, b.word(self.types[array.ty].stride));

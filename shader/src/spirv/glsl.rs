@@ -41,8 +41,12 @@ impl Translator<'_> {
         };
         let inst = Inst { args: inst.args_from(2), ..inst };
         match op {
-            SAbs | SSign | UMin | SMin | UMax | SMax | UClamp | SClamp | FindILsb | FindSMsb | FindUMsb => self.integer_function(inst, op),
-            Length | Distance | Cross | Normalize | FaceForward | Reflect | Refract => self.geometric_function(inst, op),
+            SAbs | SSign | UMin | SMin | UMax | SMax | UClamp | SClamp | FindILsb | FindSMsb | FindUMsb => {
+                self.integer_function(inst, op)
+            }
+            Length | Distance | Cross | Normalize | FaceForward | Reflect | Refract => {
+                self.geometric_function(inst, op)
+            }
             Modf | ModfStruct | Frexp | FrexpStruct => self.decompose(inst, op),
             Determinant => self.determinant(inst),
             MatrixInverse => self.inverse(inst),
@@ -96,9 +100,12 @@ impl Translator<'_> {
             FClamp => self.map_floats(inst, [x, y, z], |[x, low, high]| real.min(real.max(x, low), high)),
             NMin => self.map_floats(inst, [x, y], |[x, y]| real.number_min(x, y)),
             NMax => self.map_floats(inst, [x, y], |[x, y]| real.number_max(x, y)),
-            NClamp => self.map_floats(inst, [x, y, z], |[x, low, high]| real.number_min(real.number_max(x, low), high)),
+            NClamp => self
+                .map_floats(inst, [x, y, z], |[x, low, high]| real.number_min(real.number_max(x, low), high)),
             FMix => self.map_floats(inst, [x, y, z], |[x, y, weight]| real.mix(x, y, weight)),
-            Step => self.map_floats(inst, [x, y], |[edge, x]| b.select(b.flt(x, edge), b.float(x, 0.0), b.float(x, 1.0))),
+            Step => self.map_floats(inst, [x, y], |[edge, x]| {
+                b.select(b.flt(x, edge), b.float(x, 0.0), b.float(x, 1.0))
+            }),
             SmoothStep => self.map_floats(inst, [x, y, z], |[low, high, x]| smooth_step(real, low, high, x)),
             Fma => self.map_floats(inst, [x, y, z], |[x, y, z]| b.fma(x, y, z)),
             Ldexp => self.map_floats(inst, [x, y], |[x, exponent]| b.ldexp(x, exponent)),
@@ -119,7 +126,8 @@ impl Translator<'_> {
             FindILsb => self.map(inst, sign, [x], |[x]| b.lowest_bit(x)),
             FindSMsb => self.map(inst, sign, [x], |[x]| b.highest_bit(b.xor(x, b.sign_mask(x)))),
             _ => {
-                let positions: Nums = self.widened(x, Unsigned)?.into_iter().map(|x| b.highest_bit(x)).collect();
+                let positions: Nums =
+                    self.widened(x, Unsigned)?.into_iter().map(|x| b.highest_bit(x)).collect();
                 self.define_widened(inst, Signed, &positions)
             }
         }
@@ -128,15 +136,19 @@ impl Translator<'_> {
     fn geometric_function(&mut self, inst: Inst, op: Glsl) -> Result<()> {
         let (b, real, x) = (self.b, self.real(inst)?, self.floats(inst.arg(0))?);
         let length = |x: &[Num]| if let [x] = *x { b.fabs(x) } else { b.sqrt(real.dot(x, x)) };
-        let y = if matches!(op, Glsl::Length | Glsl::Normalize) { x.clone() } else { self.floats(inst.arg(1))? };
+        let y =
+            if matches!(op, Glsl::Length | Glsl::Normalize) { x.clone() } else { self.floats(inst.arg(1))? };
         let pairs = || x.iter().copied().zip(y.iter().copied());
         let zero = b.float(x[0], 0.0);
         let result: Nums = match op {
             Glsl::Length => Nums::from_elem(length(&x), 1),
-            Glsl::Distance => Nums::from_elem(length(&pairs().map(|(x, y)| b.fsub(x, y)).collect::<Nums>()), 1),
+            Glsl::Distance => {
+                Nums::from_elem(length(&pairs().map(|(x, y)| b.fsub(x, y)).collect::<Nums>()), 1)
+            }
             Glsl::Normalize => real.divide_all(&x, &Nums::from_elem(length(&x), x.len())),
             Glsl::Cross if x.len() == 3 && y.len() == 3 => {
-                let component = |(i, j): (usize, usize)| real.difference_of_products([x[i], y[j]], [x[j], y[i]]);
+                let component =
+                    |(i, j): (usize, usize)| real.difference_of_products([x[i], y[j]], [x[j], y[i]]);
                 [(1, 2), (2, 0), (0, 1)].into_iter().map(component).collect()
             }
             Glsl::FaceForward => {
@@ -148,10 +160,19 @@ impl Translator<'_> {
                 pairs().map(|(incident, normal)| real.sub_product(incident, twice, normal)).collect()
             }
             Glsl::Refract => {
-                let (ratio, cosine, one) = (b.round_to(zero.bits(), self.scalar(inst.arg(2))?), real.dot(&y, &x), b.float(zero, 1.0));
-                let square = real.sub_product(one, b.fmul(ratio, ratio), real.sub_product(one, cosine, cosine));
+                let (ratio, cosine, one) = (
+                    b.round_to(zero.bits(), self.scalar(inst.arg(2))?),
+                    real.dot(&y, &x),
+                    b.float(zero, 1.0),
+                );
+                let square =
+                    real.sub_product(one, b.fmul(ratio, ratio), real.sub_product(one, cosine, cosine));
                 let (bend, reflects) = (real.mul_add(ratio, cosine, b.sqrt(square)), b.flt(square, zero));
-                pairs().map(|(incident, normal)| b.select(reflects, zero, real.sub_product(b.fmul(ratio, incident), bend, normal))).collect()
+                pairs()
+                    .map(|(incident, normal)| {
+                        b.select(reflects, zero, real.sub_product(b.fmul(ratio, incident), bend, normal))
+                    })
+                    .collect()
             }
             _ => return invalid("a cross product takes vectors of three components"),
         };
@@ -161,7 +182,8 @@ impl Translator<'_> {
     /// `Modf` and `Frexp`, whose second result goes through a pointer or into a struct.
     fn decompose(&mut self, inst: Inst, op: Glsl) -> Result<()> {
         let (b, (scalar, _)) = (self.b, self.stored(inst.arg(0))?);
-        let pointer = if matches!(op, Glsl::Modf | Glsl::Frexp) { Some(self.pointer(inst.arg(1))?) } else { None };
+        let pointer =
+            if matches!(op, Glsl::Modf | Glsl::Frexp) { Some(self.pointer(inst.arg(1))?) } else { None };
         let second_type = match pointer {
             Some(pointer) => pointer.ty,
             None => self.types.part(self.type_id(inst.ty)?, 1)?.0,
@@ -174,8 +196,10 @@ impl Translator<'_> {
             (b.with_sign_of(x, b.fabs(fraction)), b.trunc(x))
         };
         let second_scalar = self.types[second_type].scalar;
-        let narrowed = |(first, second)| (b.narrow(scalar, Signed, first), b.narrow(second_scalar, Signed, second));
-        let (first, second): (Nums, Nums) = self.floats(inst.arg(0))?.into_iter().map(split).map(narrowed).unzip();
+        let narrowed =
+            |(first, second)| (b.narrow(scalar, Signed, first), b.narrow(second_scalar, Signed, second));
+        let (first, second): (Nums, Nums) =
+            self.floats(inst.arg(0))?.into_iter().map(split).map(narrowed).unzip();
         let Some(pointer) = pointer else { return self.define(inst, first.into_iter().chain(second)) };
         let start = self.words.len();
         self.words.extend(second.into_iter().flat_map(Num::words));

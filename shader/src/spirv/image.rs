@@ -48,13 +48,23 @@ fn compares(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
-        ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod | ImageDrefGather
+        ImageSampleDrefImplicitLod
+            | ImageSampleDrefExplicitLod
+            | ImageSampleProjDrefImplicitLod
+            | ImageSampleProjDrefExplicitLod
+            | ImageDrefGather
     )
 }
 
 fn projects(op: Op) -> bool {
     use Op::*;
-    matches!(op, ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod)
+    matches!(
+        op,
+        ImageSampleProjImplicitLod
+            | ImageSampleProjExplicitLod
+            | ImageSampleProjDrefImplicitLod
+            | ImageSampleProjDrefExplicitLod
+    )
 }
 
 impl Translator<'_> {
@@ -67,9 +77,13 @@ impl Translator<'_> {
         }
         match inst.op {
             Op::ImageQuerySizeLod => (request.op.level, request.lod) = (true, self.image_words(inst.arg(1))?),
-            Op::ImageGather => request.op.kind = ImageOpKind::Gather { component: self.constant(inst.arg(2))?.min(3) as u8 },
+            Op::ImageGather => {
+                request.op.kind = ImageOpKind::Gather { component: self.constant(inst.arg(2))?.min(3) as u8 }
+            }
             Op::ImageWrite => request.data = self.texel_words(inst.arg(2), request.op.class)?,
-            op if compares(op) => (request.op.compare, request.reference) = (true, self.image_words(inst.arg(2))?),
+            op if compares(op) => {
+                (request.op.compare, request.reference) = (true, self.image_words(inst.arg(2))?)
+            }
             _ => {}
         }
         self.optional_operands(&mut request, inst.args_from(1 + fixed_operands))?;
@@ -108,7 +122,9 @@ impl Translator<'_> {
 
     fn request(&self, handle: Span, kind: ImageOpKind) -> Result<Request> {
         let ty = &self.types[handle.ty];
-        let (Shape::Image(image) | Shape::SampledImage(image)) = ty.shape else { return invalid("it needs an image") };
+        let (Shape::Image(image) | Shape::SampledImage(image)) = ty.shape else {
+            return invalid("it needs an image");
+        };
         let dim = match image.dim {
             spirv::Dim::Dim1D => Dim::D1,
             spirv::Dim::Dim2D | spirv::Dim::DimSubpassData => Dim::D2,
@@ -123,7 +139,11 @@ impl Translator<'_> {
             Scalar::Int { signed: false, .. } => TexelClass::Unsigned,
             _ => TexelClass::Float,
         };
-        let op = ImageOp { arrayed: image.arrayed, multisampled: image.multisampled, ..ImageOp::new(kind, dim, class) };
+        let op = ImageOp {
+            arrayed: image.arrayed,
+            multisampled: image.multisampled,
+            ..ImageOp::new(kind, dim, class)
+        };
         let words = self.words_of(handle);
         Ok(Request {
             op,
@@ -152,11 +172,16 @@ impl Translator<'_> {
     /// A scalar or vector as 32-bit floats or integers.
     fn image_words(&self, id: Id) -> Result<Nums> {
         let is_float = self.stored(id)?.0.is_float();
-        Ok(self.widened(id, Signed)?.into_iter().map(|x| if is_float { self.b.to_float(x) } else { x.low() }).collect())
+        Ok(self
+            .widened(id, Signed)?
+            .into_iter()
+            .map(|x| if is_float { self.b.to_float(x) } else { x.low() })
+            .collect())
     }
 
     fn texel_words(&self, id: Id, class: TexelClass) -> Result<Nums> {
-        let (b, components) = (self.b, self.widened(id, if class == TexelClass::Signed { Signed } else { Unsigned })?);
+        let (b, components) =
+            (self.b, self.widened(id, if class == TexelClass::Signed { Signed } else { Unsigned })?);
         let mut words = match class {
             TexelClass::Integer64 => b.pack(64, &components[..1]),
             TexelClass::Float => components.into_iter().map(|x| b.canonical(x)).collect(),
@@ -170,13 +195,19 @@ impl Translator<'_> {
         let Some((&mask, ids)) = args.split_first() else { return Ok(()) };
         let mut ids = ids.iter().copied();
         let mut next = || ids.next().unwrap_or(0);
-        let (op, axes) = (&mut request.op, request.op.dim.axes());
+        let (axes, op) = (request.op.dim.axes(), &mut request.op);
         let samples = matches!(op.kind, ImageOpKind::Sample(_));
         for operand in ImageOperands::from_bits_retain(mask).iter() {
             match operand {
-                ImageOperands::BIAS if samples => (op.kind, request.lod) = (ImageOpKind::Sample(Lod::Bias), self.image_words(next())?),
-                ImageOperands::LOD if samples => (op.kind, request.lod) = (ImageOpKind::Sample(Lod::Explicit), self.image_words(next())?),
-                ImageOperands::LOD if !op.uses_sampler() => (op.level, request.lod) = (true, self.image_words(next())?),
+                ImageOperands::BIAS if samples => {
+                    (op.kind, request.lod) = (ImageOpKind::Sample(Lod::Bias), self.image_words(next())?)
+                }
+                ImageOperands::LOD if samples => {
+                    (op.kind, request.lod) = (ImageOpKind::Sample(Lod::Explicit), self.image_words(next())?)
+                }
+                ImageOperands::LOD if !op.uses_sampler() => {
+                    (op.level, request.lod) = (true, self.image_words(next())?)
+                }
                 ImageOperands::GRAD if samples => {
                     op.kind = ImageOpKind::Sample(Lod::Gradient);
                     for gradient in [next(), next()] {
@@ -191,13 +222,21 @@ impl Translator<'_> {
                     let offsets = self.span(next())?;
                     let scalar = self.types[offsets.ty].scalar;
                     op.offsets = Offsets::Four;
-                    request.offsets = self.split(offsets).into_iter().map(|x| self.b.widen(scalar, Signed, x).low()).collect();
+                    request.offsets = self
+                        .split(offsets)
+                        .into_iter()
+                        .map(|x| self.b.widen(scalar, Signed, x).low())
+                        .collect();
                 }
                 ImageOperands::SAMPLE => request.sample = self.image_words(next())?,
                 ImageOperands::MIN_LOD => (op.min_lod, request.min_lod) = (true, self.image_words(next())?),
                 ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE => _ = next(),
-                ImageOperands::SIGN_EXTEND if op.class == TexelClass::Unsigned => op.class = TexelClass::Signed,
-                ImageOperands::ZERO_EXTEND if op.class == TexelClass::Signed => op.class = TexelClass::Unsigned,
+                ImageOperands::SIGN_EXTEND if op.class == TexelClass::Unsigned => {
+                    op.class = TexelClass::Signed
+                }
+                ImageOperands::ZERO_EXTEND if op.class == TexelClass::Signed => {
+                    op.class = TexelClass::Unsigned
+                }
                 ImageOperands::SIGN_EXTEND
                 | ImageOperands::ZERO_EXTEND
                 | ImageOperands::NON_PRIVATE_TEXEL
@@ -214,7 +253,8 @@ impl Translator<'_> {
         let b = self.b;
         request.coordinates.truncate(2);
         for (coordinate, axis) in request.coordinates.iter_mut().zip(0..) {
-            *coordinate = b.add(b.float_to_int(Signed, 32, b.system(SystemValue::FragCoord(axis))), *coordinate);
+            *coordinate =
+                b.add(b.float_to_int(Signed, 32, b.system(SystemValue::FragCoord(axis))), *coordinate);
         }
         request.coordinates.push(b.system(SystemValue::AttachmentLayer));
         request.op = ImageOp { kind: ImageOpKind::Fetch, arrayed: true, ..request.op };
@@ -222,11 +262,27 @@ impl Translator<'_> {
     }
 
     fn emit_image(&self, request: Request) -> Result<Values> {
-        let Request { op, image, sampler, mut coordinates, reference, lod, offsets, sample, min_lod, data, .. } = request;
+        let Request {
+            op,
+            image,
+            sampler,
+            mut coordinates,
+            reference,
+            lod,
+            offsets,
+            sample,
+            min_lod,
+            data,
+            ..
+        } = request;
         coordinates.truncate(op.coordinate_count());
         let elements = [image.1, sampler.map_or_else(|| self.b.word(0), |sampler| sampler.1)];
-        let parts: [&[Num]; 8] = [&elements, &coordinates, &reference, &lod, &offsets, &sample, &min_lod, &data];
-        let words = self.b.emit(ir::Op::Image { op, image: image.0, sampler: sampler.map(|sampler| sampler.0) }, &parts.concat());
+        let parts: [&[Num]; 8] =
+            [&elements, &coordinates, &reference, &lod, &offsets, &sample, &min_lod, &data];
+        let words = self.b.emit(
+            ir::Op::Image { op, image: image.0, sampler: sampler.map(|sampler| sampler.0) },
+            &parts.concat(),
+        );
         if self.b.is_mistyped() { invalid("its operands do not suit the image's type") } else { Ok(words) }
     }
 }

@@ -26,7 +26,9 @@ impl<'m> Translator<'m> {
                 let (target, source) = (self.pointer(inst.arg(0))?, self.pointer(inst.arg(1))?);
                 self.copy(target, source)
             }
-            AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => self.access_chain(inst),
+            AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => {
+                self.access_chain(inst)
+            }
             ArrayLength => self.array_length(inst),
             PtrEqual | PtrNotEqual | PtrDiff => self.compare_pointers(inst),
 
@@ -48,24 +50,58 @@ impl<'m> Translator<'m> {
             Select => self.select(inst),
 
             ExtInst => self.extended(inst),
-            Transpose | Dot | OuterProduct | MatrixTimesVector | VectorTimesMatrix | MatrixTimesMatrix => self.matrix_operation(inst),
-            ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | QuantizeToF16 => self.convert(inst),
+            Transpose | Dot | OuterProduct | MatrixTimesVector | VectorTimesMatrix | MatrixTimesMatrix => {
+                self.matrix_operation(inst)
+            }
+            ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert
+            | QuantizeToF16 => self.convert(inst),
             Bitcast => self.bitcast(inst),
             ConvertPtrToU | ConvertUToPtr => self.convert_address(inst),
 
             Image => self.image_of(inst),
             ImageTexelPointer => self.set(inst.id, Entry::Texel(inst.id)),
-            ImageSampleImplicitLod | ImageSampleExplicitLod | ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod
-            | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSampleProjDrefImplicitLod
-            | ImageSampleProjDrefExplicitLod | ImageFetch | ImageGather | ImageDrefGather | ImageRead | ImageWrite
-            | ImageQuerySizeLod | ImageQuerySize | ImageQueryLod | ImageQueryLevels | ImageQuerySamples => self.image_instruction(inst),
+            ImageSampleImplicitLod
+            | ImageSampleExplicitLod
+            | ImageSampleDrefImplicitLod
+            | ImageSampleDrefExplicitLod
+            | ImageSampleProjImplicitLod
+            | ImageSampleProjExplicitLod
+            | ImageSampleProjDrefImplicitLod
+            | ImageSampleProjDrefExplicitLod
+            | ImageFetch
+            | ImageGather
+            | ImageDrefGather
+            | ImageRead
+            | ImageWrite
+            | ImageQuerySizeLod
+            | ImageQuerySize
+            | ImageQueryLod
+            | ImageQueryLevels
+            | ImageQuerySamples => self.image_instruction(inst),
 
-            AtomicLoad | AtomicStore | AtomicExchange | AtomicCompareExchange | AtomicCompareExchangeWeak | AtomicIIncrement
-            | AtomicIDecrement | AtomicIAdd | AtomicISub | AtomicSMin | AtomicUMin | AtomicSMax | AtomicUMax | AtomicAnd
-            | AtomicOr | AtomicXor | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => self.atomic(inst),
+            AtomicLoad
+            | AtomicStore
+            | AtomicExchange
+            | AtomicCompareExchange
+            | AtomicCompareExchangeWeak
+            | AtomicIIncrement
+            | AtomicIDecrement
+            | AtomicIAdd
+            | AtomicISub
+            | AtomicSMin
+            | AtomicUMin
+            | AtomicSMax
+            | AtomicUMax
+            | AtomicAnd
+            | AtomicOr
+            | AtomicXor
+            | AtomicFAddEXT
+            | AtomicFMinEXT
+            | AtomicFMaxEXT => self.atomic(inst),
             ControlBarrier | MemoryBarrier => self.barrier(inst),
 
-            DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse => self.derivative(inst),
+            DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse
+            | FwidthCoarse => self.derivative(inst),
             DemoteToHelperInvocation => {
                 b.emit(ir::Op::Demote, &[]);
                 Ok(())

@@ -111,11 +111,19 @@ impl Code {
     }
 
     pub fn min(&self, sign: Sign, x: Num, y: Num) -> Num {
-        if x.is_pair() { self.select(self.less(sign, x, y), x, y) } else { self.op(sign.pick(Op::SMin, Op::UMin), &[x, y]) }
+        if x.is_pair() {
+            self.select(self.less(sign, x, y), x, y)
+        } else {
+            self.op(sign.pick(Op::SMin, Op::UMin), &[x, y])
+        }
     }
 
     pub fn max(&self, sign: Sign, x: Num, y: Num) -> Num {
-        if x.is_pair() { self.select(self.less(sign, x, y), y, x) } else { self.op(sign.pick(Op::SMax, Op::UMax), &[x, y]) }
+        if x.is_pair() {
+            self.select(self.less(sign, x, y), y, x)
+        } else {
+            self.op(sign.pick(Op::SMax, Op::UMax), &[x, y])
+        }
     }
 
     pub fn clamp(&self, sign: Sign, x: Num, low: Num, high: Num) -> Num {
@@ -232,7 +240,10 @@ impl Code {
         }
         [1, 2, 4, 8, 16].into_iter().fold(x, |x, distance| {
             let mask = self.word(u32::MAX / ((1 << distance) + 1));
-            self.or(self.and(self.shift_right_by(x, distance), mask), self.shift_left_by(self.and(x, mask), distance))
+            self.or(
+                self.and(self.shift_right_by(x, distance), mask),
+                self.shift_left_by(self.and(x, mask), distance),
+            )
         })
     }
 

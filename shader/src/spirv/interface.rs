@@ -74,7 +74,9 @@ impl Outputs {
 
     /// All the stored built-ins, if outputs were written before some of them were known.
     pub fn late_built_ins(&self) -> Option<Slots> {
-        self.stored_at_first_write.filter(|&early| early != self.stored_built_ins).map(|_| self.stored_built_ins)
+        self.stored_at_first_write
+            .filter(|&early| early != self.stored_built_ins)
+            .map(|_| self.stored_built_ins)
     }
 }
 
@@ -131,7 +133,8 @@ impl<'m> Translator<'m> {
         }
 
         let mut words = Vec::new();
-        let one_vertex = if let Base::Interface(Place { channel: Channel::Port(_, None), .. }) = pointer.base {
+        let one_vertex = if let Base::Interface(Place { channel: Channel::Port(_, None), .. }) = pointer.base
+        {
             self.part_of(pointer, 0)?
         } else {
             pointer
@@ -164,11 +167,14 @@ impl<'m> Translator<'m> {
         use StageKind::*;
         let (per_vertex, per_patch) = match (self.declarations.kind, is_output) {
             (TessellationControl, true) => (Port::VertexOutput, Port::PatchOutput),
-            (TessellationControl | TessellationEvaluation | Geometry, false) => (Port::VertexInput, Port::PatchInput),
+            (TessellationControl | TessellationEvaluation | Geometry, false) => {
+                (Port::VertexInput, Port::PatchInput)
+            }
             _ => return Channel::Input,
         };
         let is_patch = |decorated: Decorated| {
-            decorated.has(Decoration::Patch) || matches!(built_in_of(decorated), Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner))
+            decorated.has(Decoration::Patch)
+                || matches!(built_in_of(decorated), Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner))
         };
         let first_member = self.module.decorations.of_member(self.types[self.types.innermost(ty)].id, 0);
         if is_patch(decorated) || is_patch(first_member) || !matches!(self.types[ty].shape, Shape::Array) {
@@ -179,7 +185,11 @@ impl<'m> Translator<'m> {
 
     fn built_in_pointer(&self, pointer: Pointer, place: Place, built_in: BuiltIn) -> Pointer {
         match built_ins::first_slot(built_in, self.declarations.kind, place.is_output) {
-            Some(first) => Pointer { base: Base::Interface(Place { built_in: Some(first), ..place }), offset: first, ..pointer },
+            Some(first) => Pointer {
+                base: Base::Interface(Place { built_in: Some(first), ..place }),
+                offset: first,
+                ..pointer
+            },
             None => Pointer::new(Base::BuiltIn(built_in), pointer.ty),
         }
     }
@@ -204,7 +214,13 @@ impl<'m> Translator<'m> {
         Ok(part.plus(start).plus(decorated(index).get(Decoration::Component).unwrap_or(0)))
     }
 
-    fn list_words(&mut self, pointer: Pointer, qualifiers: Qualifiers, captured_at: &mut Option<u32>, words: &mut Vec<Word>) -> Result<()> {
+    fn list_words(
+        &mut self,
+        pointer: Pointer,
+        qualifiers: Qualifiers,
+        captured_at: &mut Option<u32>,
+        words: &mut Vec<Word>,
+    ) -> Result<()> {
         self.spend(1)?;
         let ty = self.types[pointer.ty];
         let place = match pointer.base {
@@ -223,19 +239,27 @@ impl<'m> Translator<'m> {
             }
             for slot in pointer.offset..pointer.offset + ty.words {
                 let is_float = ty.scalar == Scalar::Float { bits: 32 };
-                words.push(Word { slot, built_in: place.built_in, qualifiers, captured_at: *captured_at, is_float });
+                words.push(Word {
+                    slot,
+                    built_in: place.built_in,
+                    qualifiers,
+                    captured_at: *captured_at,
+                    is_float,
+                });
                 *captured_at = captured_at.map(|offset| offset.saturating_add(4));
             }
             return Ok(());
         }
-        let is_block_array = matches!(ty.shape, Shape::Array) && self.is_block(self.types.innermost(pointer.ty));
+        let is_block_array =
+            matches!(ty.shape, Shape::Array) && self.is_block(self.types.innermost(pointer.ty));
         let is_block = self.is_block(pointer.ty);
         for index in 0..ty.count {
             let decorated = self.module.decorations.of_member(ty.id, index);
             let mut qualifiers = qualifiers.with(decorated);
             if is_block_array {
                 // Each element of an array of blocks is captured to a buffer of its own.
-                let blocks = self.types[ty.element].locations / self.types[self.types.innermost(ty.element)].locations.max(1);
+                let blocks = self.types[ty.element].locations
+                    / self.types[self.types.innermost(ty.element)].locations.max(1);
                 qualifiers.buffer = qualifiers.buffer.wrapping_add(index.wrapping_mul(blocks));
             }
             if is_block || decorated.has(Decoration::Offset) {
@@ -278,14 +302,23 @@ impl<'m> Translator<'m> {
     }
 
     /// Reads a scalar, at another place in the pixel if `elsewhere` names one.
-    pub(super) fn read_interface(&self, pointer: Pointer, place: Place, elsewhere: Option<(InterpolateAt, &[Num])>) -> Num {
+    pub(super) fn read_interface(
+        &self,
+        pointer: Pointer,
+        place: Place,
+        elsewhere: Option<(InterpolateAt, &[Num])>,
+    ) -> Num {
         let (b, scalar, (first, last)) = (self.b, self.types[pointer.ty].scalar, place.slots);
         let input = |slot| match elsewhere {
-            Some((at, args)) if !self.declarations.flat.contains(slot) => b.op(ir::Op::Interpolate(slot, at), args),
+            Some((at, args)) if !self.declarations.flat.contains(slot) => {
+                b.op(ir::Op::Interpolate(slot, at), args)
+            }
             _ => b.op(ir::Op::Input(slot), &[]),
         };
         let word = |pointer: Pointer| match (place.channel, pointer.dynamic) {
-            (Channel::Port(port, vertex), _) => b.op(ir::Op::ReadPort(port), &[vertex.unwrap_or(b.word(0)), b.offset(pointer)]),
+            (Channel::Port(port, vertex), _) => {
+                b.op(ir::Op::ReadPort(port), &[vertex.unwrap_or(b.word(0)), b.offset(pointer)])
+            }
             (Channel::Output(local), _) => b.load_local(local, b.offset(pointer.plus(first.wrapping_neg()))),
             (Channel::Input, None) => input(pointer.offset.clamp(first, last)),
             (Channel::Input, Some(_)) => {
@@ -304,11 +337,17 @@ impl<'m> Translator<'m> {
         let (b, scalar) = (self.b, self.types[pointer.ty].scalar);
         let sign = if let Scalar::Int { signed: true, .. } = scalar { Sign::Signed } else { Sign::Unsigned };
         let value = b.widen(scalar, sign, value);
-        let value = if value.is_pair() || matches!(place.channel, Channel::Port(..)) { b.exposed(scalar, value) } else { value };
+        let value = if value.is_pair() || matches!(place.channel, Channel::Port(..)) {
+            b.exposed(scalar, value)
+        } else {
+            value
+        };
         for (word, index) in value.words().map(Num::Word).zip(0..) {
             let pointer = pointer.plus(index);
             match place.channel {
-                Channel::Output(local) => b.store_local(local, b.offset(pointer.plus(place.slots.0.wrapping_neg())), word),
+                Channel::Output(local) => {
+                    b.store_local(local, b.offset(pointer.plus(place.slots.0.wrapping_neg())), word)
+                }
                 Channel::Port(port, Some(vertex)) if place.is_output => {
                     b.emit(ir::Op::WritePort(port), &[vertex, b.offset(pointer), word]);
                 }
@@ -345,7 +384,9 @@ impl<'m> Translator<'m> {
         self.steps += outputs.words.len();
         for &(word, local, index) in &outputs.words {
             let is_stored = word.built_in.is_none_or(|first| outputs.stored_built_ins.contains(first));
-            if is_stored && (word.qualifiers.stream == stream || self.declarations.kind != StageKind::Geometry) {
+            if is_stored
+                && (word.qualifiers.stream == stream || self.declarations.kind != StageKind::Geometry)
+            {
                 let value = b.load_local(local, b.word(index));
                 let is_exposed = word.is_float && word.captured_at.is_some();
                 b.emit(ir::Op::Output(word.slot), &[if is_exposed { b.canonical(value) } else { value }]);

@@ -35,7 +35,8 @@ impl Matrix {
         if self.columns != other.rows {
             return invalid("the operands' sizes do not match");
         }
-        let terms = |row, column| (0..self.columns).map(move |inner| (self.at(row, inner), other.at(inner, column)));
+        let terms =
+            |row, column| (0..self.columns).map(move |inner| (self.at(row, inner), other.at(inner, column)));
         Ok(Matrix::from_fn(self.rows, other.columns, |row, column| real.sum_of_products(terms(row, column))))
     }
 
@@ -96,7 +97,11 @@ impl Translator<'_> {
 
     fn square_matrix(&mut self, id: Id) -> Result<Matrix> {
         let matrix = self.matrix(id)?;
-        if matrix.rows == matrix.columns && matrix.rows > 1 { Ok(matrix) } else { invalid("the matrix is not square") }
+        if matrix.rows == matrix.columns && matrix.rows > 1 {
+            Ok(matrix)
+        } else {
+            invalid("the matrix is not square")
+        }
     }
 
     pub(super) fn determinant(&mut self, inst: Inst) -> Result<()> {

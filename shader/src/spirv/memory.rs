@@ -49,8 +49,12 @@ impl Translator<'_> {
     fn is_whole(&self, pointer: Pointer) -> bool {
         match (pointer.base, self.types[pointer.ty].shape) {
             (Base::Local(_) | Base::Table { .. } | Base::Zero | Base::BuiltIn(_), _) => true,
-            (Base::Memory { space, .. }, Shape::Vector) => pointer.component_stride == 0 || !self.is_explicit(space),
-            (_, shape) => !matches!(shape, Shape::Vector | Shape::Matrix | Shape::Array | Shape::Struct { .. }),
+            (Base::Memory { space, .. }, Shape::Vector) => {
+                pointer.component_stride == 0 || !self.is_explicit(space)
+            }
+            (_, shape) => {
+                !matches!(shape, Shape::Vector | Shape::Matrix | Shape::Array | Shape::Struct { .. })
+            }
         }
     }
 
@@ -58,7 +62,9 @@ impl Translator<'_> {
         let (b, ty) = (self.b, self.types[pointer.ty]);
         if !self.is_whole(pointer) {
             self.spend(ty.count as usize)?;
-            return descend(|| (0..ty.count).try_for_each(|index| self.push_loaded(self.part_of(pointer, index)?)));
+            return descend(|| {
+                (0..ty.count).try_for_each(|index| self.push_loaded(self.part_of(pointer, index)?))
+            });
         }
         self.spend(ty.words as usize)?;
         let offsets = (0..ty.words).map(|word| b.offset(pointer.plus(word)));
@@ -70,7 +76,9 @@ impl Translator<'_> {
                     let table = self.words_of(span);
                     let word = match b.known(index) {
                         Some(index) => table.get(index as usize).copied().unwrap_or(b.word(0).value()),
-                        None if table.len() <= FEW_CHOICES as usize => b.choose(index, &self.as_words(span)).value(),
+                        None if table.len() <= FEW_CHOICES as usize => {
+                            b.choose(index, &self.as_words(span)).value()
+                        }
                         None => b.load_local(local, index).value(),
                     };
                     self.words.push(word);
@@ -101,7 +109,8 @@ impl Translator<'_> {
     /// The accesses that cover a scalar or vector.
     fn accesses(&self, pointer: Pointer, space: Space) -> impl Iterator<Item = (Pointer, Access)> + use<> {
         let ty = &self.types[pointer.ty];
-        let (words, bytes) = (ty.words, if self.is_explicit(space) { ty.scalar.bits().min(32) / 8 } else { 4 });
+        let (words, bytes) =
+            (ty.words, if self.is_explicit(space) { ty.scalar.bits().min(32) / 8 } else { 4 });
         (0..words).step_by(ACCESS_ELEMENTS).map(move |first| {
             let count = (words - first).min(ACCESS_ELEMENTS as u32) as u8;
             (pointer.plus(first * bytes), Access { space, bytes: bytes as u8, count })
@@ -142,12 +151,16 @@ impl Translator<'_> {
                     b.store_local(local, b.offset(pointer.plus(index)), Num::Word(word));
                 }
             }
-            Base::Interface(place) if ty.is_numeric() => self.write_interface(pointer, place, self.split(value)[0])?,
+            Base::Interface(place) if ty.is_numeric() => {
+                self.write_interface(pointer, place, self.split(value)[0])?
+            }
             Base::Memory { space, address } if !matches!(space, Space::Uniform | Space::PushConstant) => {
                 let space = if space == Space::ReadOnly { Space::Storage } else { space };
                 let exposed = self.split(value).into_iter().flat_map(|x| b.exposed(ty.scalar, x).words());
                 let words: SmallVec<[Value; 8]> = exposed.collect();
-                for ((part, access), words) in self.accesses(pointer, space).zip(words.chunks(ACCESS_ELEMENTS)) {
+                for ((part, access), words) in
+                    self.accesses(pointer, space).zip(words.chunks(ACCESS_ELEMENTS))
+                {
                     let mut args = SmallVec::<[Value; 8]>::from_slice(&b.address(space, address, part));
                     args.extend_from_slice(words);
                     b.emit_words(Op::Store(access), &args);
@@ -166,7 +179,11 @@ impl Translator<'_> {
         }
         if !matches!(ty.shape, Shape::Array) {
             self.spend(ty.count as usize)?;
-            return descend(|| (0..ty.count).try_for_each(|index| self.copy(self.part_of(target, index)?, self.part_of(source, index)?)));
+            return descend(|| {
+                (0..ty.count).try_for_each(|index| {
+                    self.copy(self.part_of(target, index)?, self.part_of(source, index)?)
+                })
+            });
         }
         let (counter, zero) = (b.local(1), b.word(0));
         b.store_local(counter, zero, zero);

@@ -109,11 +109,22 @@ pub fn translate(
 }
 
 impl<'m> Translator<'m> {
-    fn new(module: &'m Module, b: &'m Code, kind: StageKind, entry: Inst<'m>, stored_built_ins: Slots) -> Self {
+    fn new(
+        module: &'m Module,
+        b: &'m Code,
+        kind: StageKind,
+        entry: Inst<'m>,
+        stored_built_ins: Slots,
+    ) -> Self {
         Translator {
             module,
             b,
-            declarations: Declarations { kind, workgroup_size: [1; 3], invocations: 1, ..Declarations::default() },
+            declarations: Declarations {
+                kind,
+                workgroup_size: [1; 3],
+                invocations: 1,
+                ..Declarations::default()
+            },
             modes: modes::Modes::default(),
             types: types::Types::default(),
             entries: vec![values::Entry::Undefined; module.len()],

@@ -21,7 +21,12 @@ pub struct Modes {
 
 impl Default for Modes {
     fn default() -> Modes {
-        Modes { rules: [Rules::RELAXED; 3], transform_feedback: false, square_quads: false, explicit_workgroup_layout: false }
+        Modes {
+            rules: [Rules::RELAXED; 3],
+            transform_feedback: false,
+            square_quads: false,
+            explicit_workgroup_layout: false,
+        }
     }
 }
 
@@ -44,8 +49,13 @@ pub fn find_entry_point<'m>(module: &'m Module, kind: StageKind, name: &str) -> 
         StageKind::Fragment => ExecutionModel::Fragment,
         StageKind::Compute => ExecutionModel::GLCompute,
     };
-    let matches = |inst: &Inst| inst.op == Op::EntryPoint && inst.arg(0) == model as u32 && inst.string(2).0 == name.as_bytes();
-    module.globals().find(matches).map_or_else(|| invalid(format!("the module has no {kind:?} entry point named \"{name}\"")), Ok)
+    let matches = |inst: &Inst| {
+        inst.op == Op::EntryPoint && inst.arg(0) == model as u32 && inst.string(2).0 == name.as_bytes()
+    };
+    module
+        .globals()
+        .find(matches)
+        .map_or_else(|| invalid(format!("the module has no {kind:?} entry point named \"{name}\"")), Ok)
 }
 
 impl Translator<'_> {
@@ -70,7 +80,8 @@ impl Translator<'_> {
         match mode {
             LocalSize => declared.workgroup_size = args,
             LocalSizeId => {
-                self.declarations.workgroup_size = [self.constant(args[0])?, self.constant(args[1])?, self.constant(args[2])?];
+                self.declarations.workgroup_size =
+                    [self.constant(args[0])?, self.constant(args[1])?, self.constant(args[2])?];
             }
             Invocations => declared.invocations = args[0],
             OutputVertices => declared.output_vertices = Some(args[0]),
@@ -87,22 +98,38 @@ impl Translator<'_> {
             OutputTriangleStrip => declared.output_primitive = Some(OutputPrimitive::TriangleStrip),
             EarlyFragmentTests => declared.early_fragment_tests = true,
             PostDepthCoverage => declared.post_depth_coverage = true,
-            PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT | SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => {
+            PixelInterlockOrderedEXT
+            | PixelInterlockUnorderedEXT
+            | SampleInterlockOrderedEXT
+            | SampleInterlockUnorderedEXT => {
                 declared.interlock = true;
             }
             Xfb => self.modes.transform_feedback = true,
             DerivativeGroupQuadsKHR => self.modes.square_quads = true,
             SignedZeroInfNanPreserve => self.modes.rules[width_index(args[0])].keep_specials = true,
             FPFastMathDefault => {
-                self.modes.rules[width_index(self.ty(args[0])?.scalar.bits())] = Rules::from_mode(self.constant(args[1])?);
+                self.modes.rules[width_index(self.ty(args[0])?.scalar.bits())] =
+                    Rules::from_mode(self.constant(args[1])?);
             }
             // The draw's topology gives a geometry shader's input.
             InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency => {}
             // Promises that the shader makes.
-            DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint | LocalSizeHintId => {}
+            DepthReplacing
+            | DepthGreater
+            | DepthLess
+            | DepthUnchanged
+            | StencilRefReplacingEXT
+            | LocalSizeHint
+            | LocalSizeHintId => {}
             // What always holds.
-            OriginUpperLeft | DenormPreserve | RoundingModeRTE | SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR
-            | DerivativeGroupLinearKHR | QuadDerivativesKHR | RequireFullQuadsKHR => {}
+            OriginUpperLeft
+            | DenormPreserve
+            | RoundingModeRTE
+            | SubgroupUniformControlFlowKHR
+            | MaximallyReconvergesKHR
+            | DerivativeGroupLinearKHR
+            | QuadDerivativesKHR
+            | RequireFullQuadsKHR => {}
             _ => return unsupported(format!("execution mode {mode:?}")),
         }
         Ok(())
@@ -120,7 +147,10 @@ impl Translator<'_> {
         let size = self.declarations.workgroup_size;
         match size.iter().fold(1u64, |product, &side| product.saturating_mul(side.into())) {
             1..=limits::WORKGROUP_INVOCATIONS => Ok(()),
-            _ => Err(Error::Limit(format!("the workgroup size {size:?} is not 1 to {} invocations", limits::WORKGROUP_INVOCATIONS))),
+            _ => Err(Error::Limit(format!(
+                "the workgroup size {size:?} is not 1 to {} invocations",
+                limits::WORKGROUP_INVOCATIONS
+            ))),
         }
     }
 }

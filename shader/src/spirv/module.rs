@@ -147,7 +147,8 @@ impl Module {
         use Op::*;
         match record.op {
             Nop | Source | SourceContinued | SourceExtension | Name | MemberName | String | Line | NoLine
-            | ModuleProcessed | Capability | Extension | MemoryModel | DecorateString | MemberDecorateString => true,
+            | ModuleProcessed | Capability | Extension | MemoryModel | DecorateString
+            | MemberDecorateString => true,
             ExtInst | ExtInstWithForwardRefsKHR => {
                 self.definition(self.words[record.start as usize]).is_ok_and(|set| {
                     let name = set.string(0).0;
@@ -194,7 +195,9 @@ fn native_words(words: &[u32]) -> Result<Vec<u32>> {
     }
     match words.first() {
         Some(&MAGIC_NUMBER) => Ok(words.to_vec()),
-        Some(word) if word.swap_bytes() == MAGIC_NUMBER => Ok(words.iter().map(|word| word.swap_bytes()).collect()),
+        Some(word) if word.swap_bytes() == MAGIC_NUMBER => {
+            Ok(words.iter().map(|word| word.swap_bytes()).collect())
+        }
         _ => invalid("the code does not start with SPIR-V's magic number"),
     }
 }

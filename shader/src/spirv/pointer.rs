@@ -149,8 +149,12 @@ impl Translator<'_> {
         let (class, ty) = self.pointee(span.ty)?;
         let (space, dynamic) = match class {
             StorageClass::PhysicalStorageBuffer => (Space::Physical, None),
-            StorageClass::StorageBuffer | StorageClass::Uniform => (Space::Storage, Some(Num::Word(words[3]))),
-            StorageClass::Workgroup => (Space::Workgroup, Some(b.sub(Num::Word(words[0]), b.word(WORKGROUP_TAG)))),
+            StorageClass::StorageBuffer | StorageClass::Uniform => {
+                (Space::Storage, Some(Num::Word(words[3])))
+            }
+            StorageClass::Workgroup => {
+                (Space::Workgroup, Some(b.sub(Num::Word(words[0]), b.word(WORKGROUP_TAG))))
+            }
             _ => return unsupported(format!("a variable pointer in storage class {class:?}")),
         };
         Ok(Pointer { dynamic, ..Pointer::new(self.memory(space, words), ty) })
@@ -160,8 +164,12 @@ impl Translator<'_> {
         let b = self.b;
         match pointer.base {
             Base::Memory { space: Space::Physical, .. } => Ok(self.absolute(pointer)?.words().collect()),
-            Base::Memory { space: Space::Workgroup, .. } => Ok(b.offset(pointer.plus(WORKGROUP_TAG)).words().collect()),
-            Base::Memory { space: space @ (Space::Storage | Space::ReadOnly), address } => Ok(b.address(space, address, pointer)),
+            Base::Memory { space: Space::Workgroup, .. } => {
+                Ok(b.offset(pointer.plus(WORKGROUP_TAG)).words().collect())
+            }
+            Base::Memory { space: space @ (Space::Storage | Space::ReadOnly), address } => {
+                Ok(b.address(space, address, pointer))
+            }
             _ => unsupported("a pointer as a value, unless it is to a storage buffer or workgroup memory"),
         }
     }
@@ -188,16 +196,22 @@ impl Translator<'_> {
         match pointer.base {
             Base::Memory { space, .. } if self.is_explicit(space) => match whole.shape {
                 Shape::Array => whole.stride,
-                Shape::Matrix if !pointer.matrix.row_major && pointer.matrix.stride != 0 => pointer.matrix.stride,
+                Shape::Matrix if !pointer.matrix.row_major && pointer.matrix.stride != 0 => {
+                    pointer.matrix.stride
+                }
                 Shape::Matrix if !pointer.matrix.row_major => part.count * whole.scalar.bits() / 8,
                 Shape::Vector if pointer.component_stride != 0 => pointer.component_stride,
                 _ => whole.scalar.bits() / 8,
             },
             Base::Memory { .. } => part.bytes,
-            Base::Interface(place) if place.built_in.is_none() && !matches!(whole.shape, Shape::Vector) => part.locations.wrapping_mul(4),
+            Base::Interface(place) if place.built_in.is_none() && !matches!(whole.shape, Shape::Vector) => {
+                part.locations.wrapping_mul(4)
+            }
             Base::Descriptors(_) => {
                 let inner = std::iter::successors(Some(part), |ty| Some(&self.types[ty.element]));
-                inner.take_while(|ty| matches!(ty.shape, Shape::Array)).fold(1, |count, ty| ty.count.wrapping_mul(count))
+                inner
+                    .take_while(|ty| matches!(ty.shape, Shape::Array))
+                    .fold(1, |count, ty| ty.count.wrapping_mul(count))
             }
             _ => part.words,
         }
@@ -228,7 +242,9 @@ impl Translator<'_> {
         };
         let part = Pointer { ty: member.ty, matrix: member.matrix, ..pointer };
         match pointer.base {
-            Base::Memory { space, .. } => Ok(part.plus(if self.is_explicit(space) { member.offset } else { member.first_byte })),
+            Base::Memory { space, .. } => {
+                Ok(part.plus(if self.is_explicit(space) { member.offset } else { member.first_byte }))
+            }
             Base::Interface(place) => self.interface_member(pointer, place, index),
             Base::Descriptors(_) => unsupported("a struct of images or samplers"),
             _ => Ok(part.plus(member.first_word)),
@@ -255,7 +271,9 @@ impl Translator<'_> {
     /// The distance from a pointee to the next one in its array.
     fn neighbour_stride(&self, id: Id, pointer: Pointer) -> Result<u32> {
         Ok(match pointer.base {
-            Base::Memory { space, .. } if self.is_explicit(space) => self.ty(self.module.definition(id)?.ty)?.stride,
+            Base::Memory { space, .. } if self.is_explicit(space) => {
+                self.ty(self.module.definition(id)?.ty)?.stride
+            }
             Base::Memory { .. } => self.types[pointer.ty].bytes,
             _ => self.types[pointer.ty].words,
         })
@@ -277,16 +295,22 @@ impl Translator<'_> {
         self.spend(1)?;
         let whole = self.types[ty];
         let (bytes, rows) = (whole.scalar.bits() / 8, self.types[whole.element].count);
-        let repeated = |count: u32, stride: u32, last: u32| count.saturating_sub(1).saturating_mul(stride).saturating_add(last);
+        let repeated = |count: u32, stride: u32, last: u32| {
+            count.saturating_sub(1).saturating_mul(stride).saturating_add(last)
+        };
         Ok(match whole.shape {
             Shape::Scalar | Shape::Vector | Shape::Pointer { .. } => whole.count * bytes,
             Shape::Matrix if matrix.row_major => repeated(rows, matrix.stride, whole.count * bytes),
             Shape::Matrix => repeated(whole.count, matrix.stride, rows * bytes),
-            Shape::Array => repeated(whole.count, whole.stride, descend(|| self.explicit_size(whole.element, matrix))?),
+            Shape::Array => {
+                repeated(whole.count, whole.stride, descend(|| self.explicit_size(whole.element, matrix))?)
+            }
             _ => {
                 let mut end = 0;
                 for member in self.types.members(ty).to_vec() {
-                    end = descend(|| self.explicit_size(member.ty, member.matrix))?.saturating_add(member.offset).max(end);
+                    end = descend(|| self.explicit_size(member.ty, member.matrix))?
+                        .saturating_add(member.offset)
+                        .max(end);
                 }
                 end
             }

@@ -32,7 +32,11 @@ impl Rules {
             return Rules::RELAXED;
         }
         let keep_specials = !mode.contains(Mode::NOT_NAN | Mode::NOT_INF | Mode::NSZ);
-        Rules { contract: mode.contains(Mode::ALLOW_CONTRACT), reciprocal: mode.contains(Mode::ALLOW_RECIP), keep_specials }
+        Rules {
+            contract: mode.contains(Mode::ALLOW_CONTRACT),
+            reciprocal: mode.contains(Mode::ALLOW_RECIP),
+            keep_specials,
+        }
     }
 }
 
@@ -74,7 +78,8 @@ impl<'m> Translator<'m> {
     /// The operands of the multiplication that defines an id, if it may be contracted.
     fn factors(&self, id: Id) -> Result<Option<[Id; 2]>> {
         let product = self.module.definition(id)?;
-        let fuses = matches!(product.op, Op::FMul | Op::VectorTimesScalar) && self.real(product)?.rules.contract;
+        let fuses =
+            matches!(product.op, Op::FMul | Op::VectorTimesScalar) && self.real(product)?.rules.contract;
         Ok(fuses.then(|| [product.arg(0), product.arg(1)]))
     }
 }

@@ -24,8 +24,14 @@ fn has_no_scope(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
-        SubgroupBallotKHR | SubgroupFirstInvocationKHR | SubgroupReadInvocationKHR | SubgroupAllKHR | SubgroupAnyKHR
-            | SubgroupAllEqualKHR | GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR
+        SubgroupBallotKHR
+            | SubgroupFirstInvocationKHR
+            | SubgroupReadInvocationKHR
+            | SubgroupAllKHR
+            | SubgroupAnyKHR
+            | SubgroupAllEqualKHR
+            | GroupNonUniformQuadAllKHR
+            | GroupNonUniformQuadAnyKHR
     )
 }
 
@@ -125,7 +131,9 @@ impl Translator<'_> {
         let operand = |index| self.scalar(inst.arg(index)).map(Num::low);
         let ballot = |index| operand(index).map(|bits| b.and(bits, b.word(ALL_LANES)));
         let bit = |bits, lane| b.is_nonzero(b.and(b.shift_right(Unsigned, bits, lane), b.word(1)));
-        let in_quad = |condition| b.is_nonzero(b.and(b.ballot(condition), b.shift_left(b.word(0xf), b.and(b.lane(), b.word(4)))));
+        let in_quad = |condition| {
+            b.is_nonzero(b.and(b.ballot(condition), b.shift_left(b.word(0xf), b.and(b.lane(), b.word(4)))))
+        };
         let result = match inst.op {
             GroupNonUniformElect => b.equal(b.lane(), b.first_active_lane()),
             GroupNonUniformAll | SubgroupAllKHR => b.all_agree(operand(0)?),
@@ -133,7 +141,9 @@ impl Translator<'_> {
             GroupNonUniformAllEqual | SubgroupAllEqualKHR => self.all_equal(inst.arg(0))?,
             GroupNonUniformQuadAllKHR => b.not(in_quad(b.not(operand(0)?))),
             GroupNonUniformQuadAnyKHR => in_quad(operand(0)?),
-            GroupNonUniformBallot | SubgroupBallotKHR => return self.define(inst, b.ballot_vector(b.ballot(operand(0)?))),
+            GroupNonUniformBallot | SubgroupBallotKHR => {
+                return self.define(inst, b.ballot_vector(b.ballot(operand(0)?)));
+            }
             GroupNonUniformInverseBallot => bit(operand(0)?, b.lane()),
             GroupNonUniformBallotBitExtract => bit(operand(0)?, operand(1)?),
             GroupNonUniformBallotFindLSB => b.lowest_bit(ballot(0)?),
@@ -146,7 +156,9 @@ impl Translator<'_> {
                 };
                 b.count_bits(b.and(ballot(1)?, b.not(ignored)))
             }
-            op if (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) => return self.subgroup_arithmetic(inst),
+            op if (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) => {
+                return self.subgroup_arithmetic(inst);
+            }
             _ => return self.subgroup_move(inst),
         };
         self.define_widened(inst, Unsigned, &[result])
@@ -155,7 +167,9 @@ impl Translator<'_> {
     fn all_equal(&self, id: Id) -> Result<Num> {
         let (b, first) = (self.b, self.b.first_active_lane());
         let equal = if self.stored(id)?.0.is_float() { Code::feq } else { Code::equal };
-        Ok(b.all_agree(b.all(self.widened(id, Unsigned)?.into_iter().map(|x| equal(b, x, b.read_lane(x, first))))))
+        Ok(b.all_agree(
+            b.all(self.widened(id, Unsigned)?.into_iter().map(|x| equal(b, x, b.read_lane(x, first)))),
+        ))
     }
 
     fn subgroup_move(&mut self, inst: Inst) -> Result<()> {
@@ -175,9 +189,13 @@ impl Translator<'_> {
             GroupNonUniformShuffleXor => b.move_lanes(x, operand, &|lane, mask| b.xor(lane, mask)),
             GroupNonUniformShuffleUp => b.move_lanes(x, operand, &|lane, delta| b.sub(lane, delta)),
             GroupNonUniformShuffleDown => b.move_lanes(x, operand, &|lane, delta| b.add(lane, delta)),
-            GroupNonUniformRotateKHR => b.move_lanes(x, operand, &|lane, delta| within_cluster(lane, b.add(lane, delta))),
+            GroupNonUniformRotateKHR => {
+                b.move_lanes(x, operand, &|lane, delta| within_cluster(lane, b.add(lane, delta)))
+            }
             GroupNonUniformQuadBroadcast => b.move_lanes(x, operand, &within_cluster),
-            GroupNonUniformQuadSwap => b.move_lanes(x, operand, &|lane, direction| b.xor(lane, b.add(direction, b.word(1)))),
+            GroupNonUniformQuadSwap => {
+                b.move_lanes(x, operand, &|lane, direction| b.xor(lane, b.add(direction, b.word(1))))
+            }
             _ => b.read_lane(x, operand),
         };
         self.define(inst, components.into_iter().map(moved))
@@ -185,11 +203,17 @@ impl Translator<'_> {
 
     fn subgroup_arithmetic(&mut self, inst: Inst) -> Result<()> {
         let (b, real, bits) = (self.b, self.real(inst)?, self.ty(inst.ty)?.scalar.bits());
-        let sign = if matches!(inst.op, Op::GroupNonUniformSMin | Op::GroupNonUniformSMax) { Signed } else { Unsigned };
+        let sign = if matches!(inst.op, Op::GroupNonUniformSMin | Op::GroupNonUniformSMax) {
+            Signed
+        } else {
+            Unsigned
+        };
         let operation = GroupOperation::from_u32(inst.arg(0));
         let cluster = match operation {
             Some(GroupOperation::ClusteredReduce) => self.constant(inst.arg(2))?,
-            Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) => SUBGROUP_SIZE,
+            Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) => {
+                SUBGROUP_SIZE
+            }
             _ => return unsupported(format!("group operation {}", inst.arg(0))),
         };
         let active = b.op(ir::Op::Active, &[]);
@@ -199,7 +223,9 @@ impl Translator<'_> {
             let x = b.select(active, x, identity);
             match operation {
                 Some(GroupOperation::InclusiveScan) => b.scan(x, identity, &combine),
-                Some(GroupOperation::ExclusiveScan) => b.shift_lanes(b.scan(x, identity, &combine), 1, identity),
+                Some(GroupOperation::ExclusiveScan) => {
+                    b.shift_lanes(b.scan(x, identity, &combine), 1, identity)
+                }
                 _ => b.reduce(x, cluster, &combine),
             }
         })

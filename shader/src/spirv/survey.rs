@@ -33,7 +33,10 @@ pub struct Block<'m> {
 
 fn is_terminator(op: Op) -> bool {
     use Op::*;
-    matches!(op, Branch | BranchConditional | Switch | Return | ReturnValue | Kill | TerminateInvocation | Unreachable)
+    matches!(
+        op,
+        Branch | BranchConditional | Switch | Return | ReturnValue | Kill | TerminateInvocation | Unreachable
+    )
 }
 
 impl Survey {
@@ -44,7 +47,8 @@ impl Survey {
             predecessors: vec![0; module.len()],
             constant_variables: constant_variables(module),
             terminates: false,
-            decorates_arithmetic: decorated(Decoration::NoContraction) || decorated(Decoration::FPFastMathMode),
+            decorates_arithmetic: decorated(Decoration::NoContraction)
+                || decorated(Decoration::FPFastMathMode),
         };
         let (mut function, mut label) = (None, None);
         let mut last_predecessor = vec![0; module.len()];
@@ -86,7 +90,8 @@ impl Module {
         if self.inst(position).op != Op::Label || last == 0 {
             return invalid(format!("%{label} is not a block with a terminator that is supported"));
         }
-        let merge = Some(self.inst(last - 1)).filter(|inst| matches!(inst.op, Op::SelectionMerge | Op::LoopMerge));
+        let merge =
+            Some(self.inst(last - 1)).filter(|inst| matches!(inst.op, Op::SelectionMerge | Op::LoopMerge));
         Ok(Block {
             label,
             start: position + 1,
@@ -152,7 +157,8 @@ fn constant_variables(module: &Module) -> FxHashMap<Id, Id> {
         let (pointers, written) = match inst.op {
             Op::Variable => {
                 let class = StorageClass::from_u32(inst.arg(0));
-                if matches!(class, Some(StorageClass::Function | StorageClass::Private)) && is_array(inst.ty) {
+                if matches!(class, Some(StorageClass::Function | StorageClass::Private)) && is_array(inst.ty)
+                {
                     roots.insert(inst.id, inst.id);
                     contents.insert(inst.id, inst.args.get(1).map_or(Content::Nothing, |&id| content_of(id)));
                 }
@@ -178,6 +184,7 @@ fn constant_variables(module: &Module) -> FxHashMap<Id, Id> {
             }
         }
     }
-    let constant = |(variable, content)| if let Content::Constant(id) = content { Some((variable, id)) } else { None };
+    let constant =
+        |(variable, content)| if let Content::Constant(id) = content { Some((variable, id)) } else { None };
     contents.into_iter().filter_map(constant).collect()
 }

@@ -66,7 +66,9 @@ impl Translator<'_> {
         places.retain(|label, _| *label != merge && !self.exits.contains_key(label));
         let is_shared = |label: &Id| self.module.block(*label).is_ok_and(|block| block.predecessors > 1);
         if places.keys().any(is_shared) {
-            for index in (0..cases.len()).filter(|&index| places.contains_key(&cases[index].label)).collect::<Vec<_>>() {
+            for index in
+                (0..cases.len()).filter(|&index| places.contains_key(&cases[index].label)).collect::<Vec<_>>()
+            {
                 let follower = self.find_follower(cases[index].label, &places, merge)?;
                 if let Some(follower) = follower.filter(|&follower| !cases[follower].is_follower) {
                     (cases[index].follower, cases[follower].is_follower) = (Some(follower), true);
@@ -95,13 +97,22 @@ impl Translator<'_> {
     }
 
     /// Translates the first `count` cases of a chain, for invocations that chose one of its cases.
-    fn fall_through(&mut self, from: Id, cases: &[Case], chain: &[usize], count: usize, next: Id) -> Result<()> {
+    fn fall_through(
+        &mut self,
+        from: Id,
+        cases: &[Case],
+        chain: &[usize],
+        count: usize,
+        next: Id,
+    ) -> Result<()> {
         let label = cases[chain[count - 1]].label;
         if count == 1 {
             self.enter_chain(from, cases, chain)?;
         } else {
             self.nesting += 1;
-            descend(|| self.region(label, false, |this| this.fall_through(from, cases, chain, count - 1, label)))?;
+            descend(|| {
+                self.region(label, false, |this| this.fall_through(from, cases, chain, count - 1, label))
+            })?;
             self.nesting -= 1;
         }
         self.follow(label, next)

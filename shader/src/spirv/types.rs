@@ -33,8 +33,13 @@ pub enum Shape {
     Matrix,
     /// Its count is zero if only the buffer's size bounds it.
     Array,
-    Struct { first_member: u32 },
-    Pointer { class: StorageClass, pointee: Id },
+    Struct {
+        first_member: u32,
+    },
+    Pointer {
+        class: StorageClass,
+        pointee: Id,
+    },
     Image(ImageType),
     Sampler,
     SampledImage(ImageType),
@@ -122,7 +127,9 @@ impl std::ops::Index<TypeId> for Types {
 impl Types {
     pub fn members(&self, ty: TypeId) -> &[Member] {
         match self[ty].shape {
-            Shape::Struct { first_member } => &self.members[first_member as usize..][..self[ty].count as usize],
+            Shape::Struct { first_member } => {
+                &self.members[first_member as usize..][..self[ty].count as usize]
+            }
             _ => &[],
         }
     }
@@ -150,12 +157,25 @@ impl Types {
     fn leaf(&self, id: Id, shape: Shape, scalar: Scalar, words: u32) -> Type {
         let (element, bytes) = (TypeId(self.types.len() as u32), 4 * words);
         let alignment = bytes.clamp(4, 8);
-        Type { id, shape, scalar, element, count: 1, stride: 0, words, bytes, alignment, locations: 1, depth: 0 }
+        Type {
+            id,
+            shape,
+            scalar,
+            element,
+            count: 1,
+            stride: 0,
+            words,
+            bytes,
+            alignment,
+            locations: 1,
+            depth: 0,
+        }
     }
 
     fn repeated(&self, id: Id, shape: Shape, element: TypeId, count: u32) -> Type {
         let part = self[element];
-        let [words, bytes, locations] = [part.words, part.bytes, part.locations].map(|size| size.saturating_mul(count));
+        let [words, bytes, locations] =
+            [part.words, part.bytes, part.locations].map(|size| size.saturating_mul(count));
         let locations = if let Shape::Vector = shape { words.div_ceil(4) } else { locations };
         Type { id, shape, element, count, stride: 0, words, bytes, locations, depth: part.depth + 1, ..part }
     }
@@ -200,20 +220,29 @@ impl Translator<'_> {
 
     fn describe_type(&mut self, inst: Inst) -> Result<Type> {
         let scalar = |scalar: Scalar| self.types.leaf(inst.id, Shape::Scalar, scalar, scalar.words());
-        let repeated = |shape, count| Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
+        let repeated =
+            |shape, count| Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
         let element_shape = || self.ty(inst.arg(0)).map(|ty| ty.shape);
         Ok(match (inst.op, inst.args) {
             (Op::TypeVoid | Op::TypeFunction, _) => self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0),
             (Op::TypeBool, _) => scalar(Scalar::Bool),
-            (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed]) => scalar(Scalar::Int { bits: bits as u8, signed: signed != 0 }),
+            (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed]) => {
+                scalar(Scalar::Int { bits: bits as u8, signed: signed != 0 })
+            }
             (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(Scalar::Float { bits: bits as u8 }),
-            (Op::TypeVector, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Scalar) => repeated(Shape::Vector, count)?,
-            (Op::TypeMatrix, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Vector) => repeated(Shape::Matrix, count)?,
+            (Op::TypeVector, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Scalar) => {
+                repeated(Shape::Vector, count)?
+            }
+            (Op::TypeMatrix, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Vector) => {
+                repeated(Shape::Matrix, count)?
+            }
             (Op::TypeArray, _) => repeated(Shape::Array, self.constant(inst.arg(1))?)?,
             (Op::TypeRuntimeArray, _) => repeated(Shape::Array, 0)?,
             (Op::TypeStruct, _) => self.describe_struct(inst)?,
             (Op::TypePointer, &[class, pointee]) => {
-                let Some(class) = StorageClass::from_u32(class) else { return unsupported("its storage class") };
+                let Some(class) = StorageClass::from_u32(class) else {
+                    return unsupported("its storage class");
+                };
                 let address = Scalar::Int { bits: 64, signed: false };
                 self.types.leaf(inst.id, Shape::Pointer { class, pointee }, address, pointer_words(class))
             }

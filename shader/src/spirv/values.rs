@@ -55,7 +55,10 @@ impl Translator<'_> {
     pub(super) fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps += steps;
         if self.steps > limits::STEPS {
-            return Err(Error::Limit(format!("inlined, the shader has more than {} instructions", limits::STEPS)));
+            return Err(Error::Limit(format!(
+                "inlined, the shader has more than {} instructions",
+                limits::STEPS
+            )));
         }
         Ok(())
     }
@@ -142,7 +145,9 @@ impl Translator<'_> {
     /// The components of a scalar, vector or matrix, in their stored form. There is at least one.
     pub(super) fn stored(&self, id: Id) -> Result<(Scalar, Nums)> {
         match self.entry(id)? {
-            Entry::Value(span) if self.types[span.ty].is_numeric() => Ok((self.types[span.ty].scalar, self.split(span))),
+            Entry::Value(span) if self.types[span.ty].is_numeric() => {
+                Ok((self.types[span.ty].scalar, self.split(span)))
+            }
             _ => invalid(format!("%{id} is not a scalar, vector or matrix")),
         }
     }
@@ -183,11 +188,22 @@ impl Translator<'_> {
         self.map_slices(inst, sign, &operands, &|args| function(std::array::from_fn(|index| args[index])))
     }
 
-    pub(super) fn map_floats<const N: usize>(&mut self, inst: Inst, operands: [Id; N], function: impl Fn([Num; N]) -> Num) -> Result<()> {
+    pub(super) fn map_floats<const N: usize>(
+        &mut self,
+        inst: Inst,
+        operands: [Id; N],
+        function: impl Fn([Num; N]) -> Num,
+    ) -> Result<()> {
         self.map(inst, Sign::Signed, operands, function)
     }
 
-    fn map_slices(&mut self, inst: Inst, sign: Sign, ids: &[Id], function: &dyn Fn(&[Num]) -> Num) -> Result<()> {
+    fn map_slices(
+        &mut self,
+        inst: Inst,
+        sign: Sign,
+        ids: &[Id],
+        function: &dyn Fn(&[Num]) -> Num,
+    ) -> Result<()> {
         let mut operands: [Nums; 4] = Default::default();
         for (operand, &id) in operands.iter_mut().zip(ids) {
             *operand = self.widened(id, sign)?;
