@@ -85,12 +85,6 @@ impl<T: Pod> Spare<T> {
     }
 
     #[inline]
-    pub fn push(&mut self, value: T) {
-        self.room(1)[0] = value;
-        self.len += 1;
-    }
-
-    #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }

@@ -374,7 +374,7 @@ impl<I: Isa> Floats<I> {
         pub min -> Floats, _mm256_min_ps, |a, b| if a < b { a } else { b };
         pub max -> Floats, _mm256_max_ps, |a, b| if a > b { a } else { b };
         pub lt -> Ints, _mm256_cmp_ps::<_CMP_LT_OQ>, |a, b| -i32::from(a < b);
-        pub eq -> Ints, _mm256_cmp_ps::<_CMP_EQ_OQ>, |a, b| -i32::from(a == b);
+
     }
 
     #[inline(always)]
