@@ -98,9 +98,3 @@ impl From<shader::Error> for Error {
         }
     }
 }
-
-impl From<rasterizer::Error> for Error {
-    fn from(error: rasterizer::Error) -> Self {
-        Self::invalid(error)
-    }
-}

@@ -412,3 +412,49 @@ pub fn determinant<I: Isa>(a: Floats<I>, b: Floats<I>, c: Floats<I>, d: Floats<I
     let product = (c * d).negated();
     a.mul_add(b, product) - c.mul_add(d, product)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every operation, on the same operands.
+    struct Operations<'a>([[i32; LANES]; 4], &'a mut Vec<[i32; LANES]>);
+
+    impl Vectorised for Operations<'_> {
+        fn run<I: Isa>(self) {
+            let [a, b, c, d] = self.0.map(Ints::<I>::new);
+            let (x, y, z) = (a.to_floats(), (b.shr(9) | Ints::splat(1)).to_floats(), c.to_floats());
+            let groups = Ints::to_groups([a, b, c, d]);
+            let mut results =
+                vec![a + b, a - b, a * b, a & b, a | b, a ^ b, a.min(b), a.max(b), a.gt(b), a.eq(a & b)];
+            results.extend([
+                a.not_and(b),
+                a.shl_each(b & Ints::splat(63)),
+                a.shl(5),
+                a.select(b, c),
+                a.permute(b),
+            ]);
+            results.extend([
+                Ints::compaction(a.signs() as u8),
+                a.swap_middle_pairs(),
+                x.lt(z),
+                (z / y / y).min(y).max(y.abs().negated()).round(),
+            ]);
+            results.extend([x + y, x - y, x * y, x / y, determinant(x, y, z, y)].map(Floats::bits));
+            results.extend(a.zip_pairs(b).into_iter().chain(Ints::from_groups(groups.each_ref())));
+            self.1.extend(results.into_iter().map(Ints::lanes).chain(cast::<_, [[i32; LANES]; 4]>(groups)));
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let operands = from_fn(|_| from_fn(|_| rng.i32(..)));
+            let (mut best, mut portable) = (Vec::new(), Vec::new());
+            dispatch(Operations(operands, &mut best));
+            run_portable(Operations(operands, &mut portable));
+            assert_eq!(best, portable);
+        }
+    }
+}

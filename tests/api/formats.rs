@@ -1,9 +1,9 @@
 //! Conversion between texels and colours, in both directions, and decoding of compressed blocks.
 
+use crate::harness::reference::{Colour, decode_srgb, encode_srgb, from_unorm8};
+use crate::harness::*;
 use bytemuck::Pod;
 use half::f16;
-use scoria_tests::reference::{Colour, decode_srgb, encode_srgb, from_unorm8};
-use scoria_tests::*;
 use vk::Filter;
 
 use crate::blending::noise;

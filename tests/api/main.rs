@@ -13,6 +13,8 @@ mod determinism;
 mod formats;
 mod interpolation;
 mod multisample;
+mod ordering;
+mod primitives;
 mod samplers;
 mod sampling;
 mod storage_images;

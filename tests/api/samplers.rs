@@ -1,7 +1,7 @@
 //! The less common states of samplers, and the agreement of the sampler's paths.
 
-use scoria_tests::reference::{self, Colour, cube_face, from_unorm8};
-use scoria_tests::*;
+use crate::harness::reference::{self, Colour, cube_face, from_unorm8};
+use crate::harness::*;
 use vk::{Filter, SamplerAddressMode as Address};
 
 use crate::blending::noise;

@@ -1,7 +1,7 @@
 //! Loads, stores and atomics on storage images and texel buffers.
 
+use crate::harness::*;
 use bytemuck::Pod;
-use scoria_tests::*;
 
 /// Moves each texel of a 37 x 3 image one place right, in rows of lanes and then in columns.
 fn assert_shifts<T: Pod + Close>(gpu: &Gpu, format: Format, texel: impl Fn(u32) -> T) {
