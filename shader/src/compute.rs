@@ -69,12 +69,7 @@ impl ComputeProgram {
                 "a workgroup of {size:?}, where 1 to {limit} invocations are allowed"
             )));
         }
-        if bytes > MAX_WORKGROUP_MEMORY_BYTES {
-            let limit = MAX_WORKGROUP_MEMORY_BYTES;
-            return Err(Error::Limit(format!(
-                "{bytes} bytes of workgroup memory, where {limit} are allowed"
-            )));
-        }
+
         let subgroups = (invocations as usize).div_ceil(LANES);
         let width =
             [4, 2].into_iter().find(|&width| width <= widest && subgroups.is_multiple_of(width)).unwrap_or(1);

@@ -11,8 +11,8 @@ use super::pointer::{Base, Pointer};
 use super::types::{Shape, TypeId, align};
 use super::values::Entry;
 use super::{Result, Translator, invalid, limits, unsupported};
-use crate::Error;
 use crate::ir::{Binding, Local, Space};
+use crate::{Error, MAX_WORKGROUP_MEMORY_BYTES};
 
 /// A variable that descriptors back.
 #[derive(Clone, Copy)]
@@ -238,14 +238,17 @@ impl<'m> Translator<'m> {
             bytes @ VECTOR_BYTES.. => (align(used, VECTOR_BYTES), bytes),
             bytes => (align(used, self.types[ty].alignment), bytes),
         };
-        let end = align(offset.saturating_add(bytes), 4);
-        if end > limits::WORKGROUP_BYTES {
+        self.packed_workgroup_bytes = match self.modes.explicit_workgroup_layout {
+            true => self.packed_workgroup_bytes.max(bytes),
+            false => self.packed_workgroup_bytes.saturating_add(self.types[ty].packed_bytes),
+        };
+        if self.packed_workgroup_bytes > MAX_WORKGROUP_MEMORY_BYTES {
+            let (bytes, limit) = (self.packed_workgroup_bytes, MAX_WORKGROUP_MEMORY_BYTES);
             return Err(Error::Limit(format!(
-                "workgroup variables take more than {} bytes",
-                limits::WORKGROUP_BYTES
+                "{bytes} bytes of workgroup memory, where {limit} are allowed"
             )));
         }
-        self.declarations.workgroup_memory_bytes = used.max(end);
+        self.declarations.workgroup_memory_bytes = used.max(align(offset + bytes, 4));
         Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
     }
 

@@ -14,6 +14,3 @@ pub const NESTING: u32 = 4096;
 pub const STEPS: usize = 1 << 22;
 /// The words of one variable that an invocation has to itself: 16 MiB.
 pub const VARIABLE_WORDS: u32 = 1 << 22;
-/// All of a workgroup's variables, as they are laid out here.
-pub const WORKGROUP_BYTES: u32 = 1 << 20;
-pub const WORKGROUP_INVOCATIONS: u64 = 1024;

@@ -156,8 +156,9 @@ impl Translator<'_> {
             }
             Base::Memory { space, address } if !matches!(space, Space::Uniform | Space::PushConstant) => {
                 let space = if space == Space::ReadOnly { Space::Storage } else { space };
-                let exposed = self.split(value).into_iter().flat_map(|x| b.exposed(ty.scalar, x).words());
-                let words: SmallVec<[Value; 8]> = exposed.collect();
+                let exposed = |x| if self.is_explicit(space) { b.exposed(ty.scalar, x) } else { x };
+                let words: SmallVec<[Value; 8]> =
+                    self.split(value).into_iter().flat_map(|x| exposed(x).words()).collect();
                 for ((part, access), words) in
                     self.accesses(pointer, space).zip(words.chunks(ACCESS_ELEMENTS))
                 {

@@ -71,6 +71,8 @@ struct Translator<'m> {
     /// The local that holds each constant which is indexed at run time.
     tables: FxHashMap<Id, Local>,
     outputs: interface::Outputs,
+    /// The workgroup memory that counts against the limit. More is used, for speed.
+    packed_workgroup_bytes: u32,
 
     /// The blocks that are reached by leaving an open region.
     exits: FxHashMap<Id, Label>,
@@ -134,6 +136,7 @@ impl<'m> Translator<'m> {
             resources: Vec::new(),
             tables: FxHashMap::default(),
             outputs: interface::Outputs::new(stored_built_ins),
+            packed_workgroup_bytes: 0,
             exits: FxHashMap::default(),
             phis: FxHashMap::default(),
             frames: Vec::new(),

@@ -4,8 +4,7 @@ use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 
 use super::module::{Id, Inst, Module};
 use super::rewrite::Rules;
-use super::{Result, Translator, invalid, limits, unsupported};
-use crate::Error;
+use super::{Result, Translator, invalid, unsupported};
 use crate::interface::{Domain, OutputPrimitive, Spacing, StageKind};
 
 /// The modes that only the front end needs to know.
@@ -70,7 +69,8 @@ impl Translator<'_> {
                 self.read_mode(mode, [2, 3, 4].map(|index| inst.arg(index)))?;
             }
         }
-        if self.declarations.kind == StageKind::Compute { self.settle_workgroup_size() } else { Ok(()) }
+        self.settle_workgroup_size();
+        Ok(())
     }
 
     fn read_mode(&mut self, mode: ExecutionMode, args: [u32; 3]) -> Result<()> {
@@ -136,21 +136,13 @@ impl Translator<'_> {
     }
 
     /// A constant with the `WorkgroupSize` decoration takes precedence over the modes.
-    fn settle_workgroup_size(&mut self) -> Result<()> {
+    fn settle_workgroup_size(&mut self) {
         let is_size = |&(_, built_in): &(Id, u32)| built_in == BuiltIn::WorkgroupSize as u32;
         for (id, _) in self.module.decorations.all(Decoration::BuiltIn).filter(is_size) {
             let Ok((_, sizes)) = self.stored(id) else { continue };
             for (size, number) in self.declarations.workgroup_size.iter_mut().zip(sizes) {
                 *size = self.b.known(number).unwrap_or(0) as u32;
             }
-        }
-        let size = self.declarations.workgroup_size;
-        match size.iter().fold(1u64, |product, &side| product.saturating_mul(side.into())) {
-            1..=limits::WORKGROUP_INVOCATIONS => Ok(()),
-            _ => Err(Error::Limit(format!(
-                "the workgroup size {size:?} is not 1 to {} invocations",
-                limits::WORKGROUP_INVOCATIONS
-            ))),
         }
     }
 }

@@ -62,6 +62,8 @@ pub struct Type {
     /// The size and alignment in workgroup memory that the module does not lay out itself.
     pub bytes: u32,
     pub alignment: u32,
+    /// The size without padding, and without a whole word for each narrow number.
+    pub packed_bytes: u32,
     /// How many interface locations it takes.
     pub locations: u32,
     depth: u32,
@@ -156,7 +158,7 @@ impl Types {
 
     fn leaf(&self, id: Id, shape: Shape, scalar: Scalar, words: u32) -> Type {
         let (element, bytes) = (TypeId(self.types.len() as u32), 4 * words);
-        let alignment = bytes.clamp(4, 8);
+        let (alignment, packed_bytes) = (bytes.clamp(4, 8), words * scalar.bits().min(32) / 8);
         Type {
             id,
             shape,
@@ -167,6 +169,7 @@ impl Types {
             words,
             bytes,
             alignment,
+            packed_bytes,
             locations: 1,
             depth: 0,
         }
@@ -174,10 +177,23 @@ impl Types {
 
     fn repeated(&self, id: Id, shape: Shape, element: TypeId, count: u32) -> Type {
         let part = self[element];
-        let [words, bytes, locations] =
-            [part.words, part.bytes, part.locations].map(|size| size.saturating_mul(count));
+        let [words, bytes, packed_bytes, locations] =
+            [part.words, part.bytes, part.packed_bytes, part.locations]
+                .map(|size| size.saturating_mul(count));
         let locations = if let Shape::Vector = shape { words.div_ceil(4) } else { locations };
-        Type { id, shape, element, count, stride: 0, words, bytes, locations, depth: part.depth + 1, ..part }
+        Type {
+            id,
+            shape,
+            element,
+            count,
+            stride: 0,
+            words,
+            bytes,
+            packed_bytes,
+            locations,
+            depth: part.depth + 1,
+            ..part
+        }
     }
 }
 
@@ -278,6 +294,7 @@ impl Translator<'_> {
             whole.count += 1;
             whole.words = whole.words.saturating_add(part.words);
             whole.bytes = first_byte.saturating_add(part.bytes);
+            whole.packed_bytes = whole.packed_bytes.saturating_add(part.packed_bytes);
             whole.alignment = whole.alignment.max(part.alignment);
             whole.locations = whole.locations.saturating_add(part.locations);
             whole.depth = whole.depth.max(part.depth + 1);
