@@ -1,5 +1,7 @@
 //! The physical device: what it is, and what it can do.
 
+#[cfg(test)]
+mod document;
 mod formats;
 pub mod heap;
 pub mod limits;

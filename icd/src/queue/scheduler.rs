@@ -144,8 +144,8 @@ impl Scheduler {
     }
 
     pub fn wait_idle(&self, queues: Range<usize>) -> Result {
-        let is_idle = |state: &State, queue| {
-            state.queues[queue as usize].is_empty() && state.running_queue != Some(queue)
+        let is_idle = |state: &State, queue: usize| {
+            state.queues[queue].is_empty() && state.running_queue != Some(queue)
         };
         self.wait_until(Duration::MAX, &|state| queues.clone().all(|queue| is_idle(state, queue)))
     }

@@ -1,0 +1,125 @@
+//! Writes `docs/features.md` from the driver's tables, and checks that the committed page is current.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use generated::{API_VERSION, EXTENSIONS, FEATURE_STRUCTURES, vk};
+use texel::{Capabilities, Format};
+
+use super::QUEUE_COUNT;
+use super::limits::LIMITS;
+
+const UPDATE: &str = "SCORIA_UPDATE_DOCS";
+
+fn introduction() -> String {
+    let (minor, patch) = (vk::api_version_minor(API_VERSION), vk::api_version_patch(API_VERSION));
+    format!(
+        "# Features\n\n\
+         Scoria reports Vulkan 1.{minor}.{patch}, one queue family of {QUEUE_COUNT} queues, and one memory type, which is\n\
+         device-local, host-visible, coherent and cached. The heap is the machine's memory or the container's limit.\n\n\
+         `{UPDATE}=1 cargo test -p scoria-icd` writes this page from the driver's tables. To add an extension\n\
+         or a feature, start in `generated/support.txt`.\n"
+    )
+}
+
+/// Names as a paragraph of short lines.
+fn paragraph<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.map(|name| format!("`{name}`")).collect();
+    let lines: Vec<_> = names.chunks(3).map(|line| line.join(", ")).collect();
+    format!("\n## {title}\n\n{}\n", lines.join(",\n"))
+}
+
+fn extensions(title: &str, instance: bool) -> String {
+    paragraph(
+        title,
+        EXTENSIONS.iter().filter(|row| row.instance == instance).map(|row| row.name.to_str().unwrap()),
+    )
+}
+
+fn features(title: &str, supported: bool) -> String {
+    let all = FEATURE_STRUCTURES.iter().flat_map(|structure| structure.features);
+    let mut names: Vec<_> =
+        all.filter(|feature| feature.supported == supported).map(|feature| feature.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    paragraph(title, names.into_iter())
+}
+
+fn limits() -> String {
+    let text = format!("{LIMITS:#?}")
+        .replace("[\n        ", "")
+        .replace(",\n    ]", "")
+        .replace(",\n        ", ", ");
+    let row = |(name, value): (&str, &str)| {
+        let name: String = name.trim().split('_').enumerate().map(camel_case).collect();
+        format!("| `{name}` | {} |\n", value.trim_end_matches(',').replace("TYPE_", "").replace(" | ", ", "))
+    };
+    let rows: String = text.lines().filter_map(|line| line.split_once(": ")).map(row).collect();
+    format!(
+        "\n## Limits\n\n\
+         Cube faces are at most as large as other images, as one image takes less than 4 GiB.\n\n\
+         | Limit | Value |\n| --- | --- |\n{rows}"
+    )
+}
+
+fn camel_case((position, word): (usize, &str)) -> String {
+    if position == 0 { word.to_owned() } else { word[..1].to_uppercase() + &word[1..] }
+}
+
+fn uses(can: Capabilities) -> String {
+    let uses = [
+        (can.image, "sampled"),
+        (can.filter, "filtered"),
+        (can.storage, "storage"),
+        (can.atomic, "atomics"),
+        (can.color_attachment || can.depth_stencil_attachment, "attachment"),
+        (can.blend, "blended"),
+        (can.linear_tiling, "linear tiling"),
+        (can.uniform_texel_buffer, "texel buffer"),
+        (can.vertex, "vertex"),
+        (can.ycbcr, "Y′CbCr"),
+    ];
+    uses.iter().filter(|(can, _)| *can).map(|(_, name)| *name).collect::<Vec<_>>().join(", ")
+}
+
+fn formats() -> String {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for &format in Format::ALL {
+        groups.entry(uses(format.capabilities())).or_default().push(format!("`{}`", format.name()));
+    }
+    groups.remove("");
+    let rows: String =
+        groups.iter().map(|(uses, names)| format!("| {uses} | {} |\n", names.join(" "))).collect();
+    format!("\n## Formats\n\n| Uses | Formats |\n| --- | --- |\n{rows}")
+}
+
+#[test]
+fn the_features_page_is_current() {
+    let page = [
+        introduction(),
+        extensions("Instance extensions", true),
+        extensions("Device extensions", false),
+        features("Features", true),
+        features("Features that are not supported", false),
+        limits(),
+        formats(),
+    ]
+    .concat();
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/features.md");
+    if std::env::var_os(UPDATE).is_some() {
+        std::fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "docs/features.md is stale: run the test with {UPDATE}=1"
+    );
+}
+
+#[test]
+fn the_manifest_names_the_version_that_the_driver_reports() {
+    let manifest =
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../icd.json")).unwrap();
+    let version =
+        format!("\"1.{}.{}\"", vk::api_version_minor(API_VERSION), vk::api_version_patch(API_VERSION));
+    assert!(manifest.contains(&version), "icd.json does not say {version}");
+}
