@@ -9,8 +9,9 @@ use crate::bounds::Bounds;
 use crate::chunk::Tag;
 use crate::codegen::{FragmentKey, VertexKey};
 use crate::commands::{Draw, VertexBuffer};
-use crate::front::Piece;
+use crate::front::{PatchRange, Piece};
 use crate::pipeline::Pipeline;
+use crate::program::PrimitiveVariants;
 use crate::variants::Variant;
 use crate::viewport::Frame;
 
@@ -34,6 +35,8 @@ pub struct Bound {
     pub pipeline: u32,
     pub vertex_variant: u32,
     pub fragment_variant: u32,
+    /// Only a program with stages between those two has them.
+    pub primitive_variants: u32,
     pub first_frame: u32,
     pub frame_count: u32,
     /// There is one for each binding of the vertex variant's key.
@@ -46,6 +49,7 @@ pub struct Run {
     pub view: u32,
     /// Counted from the draw's first.
     pub instances: Range<u32>,
+    /// Among the batch's pieces or, for a tessellated draw, its patches.
     pub pieces: Range<usize>,
     pub first_primitive: u32,
 }
@@ -70,10 +74,12 @@ pub struct Batch {
     pub pipelines: Vec<Pipeline>,
     pub vertex_variants: Vec<Arc<Variant<VertexKey>>>,
     pub fragment_variants: Vec<Arc<Variant<FragmentKey>>>,
+    pub primitive_variants: Vec<PrimitiveVariants>,
     pub frames: Vec<Frame>,
     pub vertex_buffers: Vec<VertexBuffer>,
     pub draws: Vec<DrawRecord>,
     pub pieces: Vec<Piece>,
+    pub patches: Vec<PatchRange>,
     pub runs: Vec<Run>,
     pub jobs: Vec<Job>,
     /// The groups of the largest triangle record.
@@ -92,10 +98,12 @@ impl Batch {
         self.pipelines.clear();
         self.vertex_variants.clear();
         self.fragment_variants.clear();
+        self.primitive_variants.clear();
         self.frames.clear();
         self.vertex_buffers.clear();
         self.draws.clear();
         self.pieces.clear();
+        self.patches.clear();
         self.runs.clear();
         self.jobs.clear();
         (self.record_groups, self.greatest_cost, self.room, self.bytes) = (0, 0, 0, 0);

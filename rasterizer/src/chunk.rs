@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::bounds::Bounds;
+use crate::feedback::Captured;
 use crate::simd::Group;
 
 /// Every primitive is rasterized as triangles that wind clockwise and start with the provoking vertex.
@@ -105,6 +106,7 @@ pub struct Chunk {
     pub vertices: Spare<Group>,
     pub triangles: Spare<Triangle>,
     pub spans: Spare<TileSpan>,
+    pub captured: Captured,
     /// Each layer in turn, with the first triangle that goes to it.
     layer_changes: Vec<(u32, u32)>,
     pub tiles: Bounds,
@@ -119,6 +121,7 @@ impl Chunk {
         self.vertices.truncate(0);
         self.triangles.truncate(0);
         self.spans.truncate(0);
+        self.captured.clear();
         self.layer_changes.clear();
         (self.tiles, self.layers) = Default::default();
     }

@@ -26,6 +26,16 @@ impl Memory {
         unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(self.address), self.size) }
     }
 
+    /// A word that does not lie within the range is dropped.
+    pub(crate) fn write(&self, offset: usize, word: u32) {
+        if offset + size_of::<u32>() <= self.size {
+            // SAFETY: `new` was promised that the range is mapped, and the word lies within it.
+            unsafe {
+                std::ptr::with_exposed_provenance_mut::<u32>(self.address + offset).write_unaligned(word)
+            }
+        }
+    }
+
     /// # Safety
     /// The range must stay mapped until every pass that is given it has ended.
     pub unsafe fn new(start: *mut u8, size: usize) -> Self {

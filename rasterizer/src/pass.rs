@@ -1,12 +1,14 @@
 //! A render pass instance that is being executed.
 
+mod patches;
+
 use std::ops::Range;
 use std::ptr;
 use std::sync::{Arc, Mutex};
 
 use shader::{Engine, Error, TextureKeys};
 
-use crate::batch::{Batch, Bound, DrawRecord, Fill, JOB_PRIMITIVES, Job, Run};
+use crate::batch::{Batch, Bound, DrawRecord, Fill, Job, Run};
 use crate::bounds::Bounds;
 use crate::chunk::Chunk;
 use crate::codegen::{FragmentKey, VertexKey};
@@ -107,7 +109,13 @@ impl<'a> Pass<'a> {
         if primitives > 0 && (seen || !self.queries.is_empty() || self.feedback.is_some()) {
             let mut views = self.target.view_mask.max(1);
             while views != 0 {
-                self.divide(bindings, draw, &strips, primitives, views.trailing_zeros());
+                let view = views.trailing_zeros();
+                match &bindings.program.linked.tessellator {
+                    None => self.divide(bindings, draw, &strips, primitives, view),
+                    Some(tessellator) => {
+                        self.divide_patches(bindings, draw, &strips, &tessellator.patch, view)
+                    }
+                }
                 views &= views - 1;
             }
         }
@@ -149,13 +157,16 @@ impl<'a> Pass<'a> {
     ) {
         let pipeline = self.pipeline();
         // The stipple pattern runs on along a strip.
-        let indivisible = pipeline.lines.stipple_enable && pipeline.shape.is_line_strip();
-        let limit = if indivisible { u32::MAX } else { JOB_PRIMITIVES };
+        let indivisible =
+            pipeline.lines.stipple_enable && pipeline.shape.is_line_strip() && !pipeline.shape.adjacency;
+        let (job_primitives, amplification) = (pipeline.job_primitives, pipeline.amplification);
+        let limit = if indivisible { u32::MAX } else { job_primitives };
         let mut instance = 0;
         while instance < draw.instance_count {
             let mut instances = 1;
-            if draw.instance_count > 1 && primitives <= JOB_PRIMITIVES {
-                let room = self.rasterizer.batch.instances_that_fit(primitives + INSTANCE_WEIGHT);
+            if draw.instance_count > 1 && primitives <= job_primitives {
+                let room =
+                    self.rasterizer.batch.instances_that_fit(primitives * amplification + INSTANCE_WEIGHT);
                 instances = room.min(draw.instance_count - instance);
             }
             let (mut first_primitive, mut cursor) = (0, (0, 0));
@@ -186,9 +197,10 @@ impl<'a> Pass<'a> {
         let primitive_bytes = match (pipeline.projected, draw.indices.is_some()) {
             (true, true) => 20 + vertex_bytes * 5 / 8,
             (true, false) => 20 + vertex_bytes * 3,
-            (false, _) => 40 + vertex_bytes * 4,
+            (false, _) => pipeline.general_primitive_bytes(),
         };
-        let (shape, batch) = (pipeline.shape, &mut self.rasterizer.batch);
+        let (shape, amplification, batch) =
+            (pipeline.shape, pipeline.amplification, &mut self.rasterizer.batch);
         let (first_piece, mut wanted) = (batch.pieces.len(), part.primitives);
         while wanted > 0 {
             let strip = strips[cursor.0].clone();
@@ -201,7 +213,9 @@ impl<'a> Pass<'a> {
             *cursor = if end == total { (cursor.0 + 1, 0) } else { (cursor.0, end) };
         }
         let Part { view, instances, first_primitive, primitives } = part;
-        let weight = primitives.saturating_add(INSTANCE_WEIGHT).saturating_mul(instances.len() as u32);
+        let weight = (primitives * amplification)
+            .saturating_add(INSTANCE_WEIGHT)
+            .saturating_mul(instances.len() as u32);
         let bytes = primitives as usize * instances.len() * primitive_bytes;
         let (draw, pieces) = (batch.draws.len() as u32 - 1, first_piece..batch.pieces.len());
         batch.push_run(Run { draw, view, instances, pieces, first_primitive }, weight, bytes);
@@ -287,7 +301,6 @@ impl<'a> Pass<'a> {
     }
 
     pub fn begin_feedback(&mut self, buffers: [FeedbackBuffer; MAX_STREAMS]) {
-        _ = self.rasterizer.batch.error.set(Error::Unsupported("transform feedback".into()));
         self.feedback = Some(buffers);
         self.current = None;
     }
@@ -312,6 +325,9 @@ impl<'a> Pass<'a> {
         }
         let (chunks, target) = (&mut chunks[..batch.jobs.len()], &self.target);
         front::run(&front::Context { engine, batch, target }, chunks, front_workers);
+        if let Some(buffers) = &mut self.feedback {
+            chunks.iter().for_each(|chunk| chunk.captured.write(batch, buffers));
+        }
         tile::run(&tile::Context { engine, batch, target, chunks, goal }, tile_workers);
         self.target.has_pending_clears &= goal == Goal::Progress;
         batch.clear();
@@ -343,6 +359,11 @@ impl Current<'_> {
                 changed[index] |= keys != self.textures[index];
                 self.textures[index] = keys;
             }
+        }
+        if program.linked.has_primitive_stages() {
+            self.bound.primitive_variants = batch.primitive_variants.len() as u32;
+            // SAFETY: `Rasterizer::begin` was promised that resources are valid.
+            batch.primitive_variants.push(unsafe { program.primitive_variants(&bindings.resources) });
         }
         if changed[0] {
             self.bound.vertex_variant = batch.vertex_variants.len() as u32;

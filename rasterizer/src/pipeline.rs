@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use crate::batch::JOB_PRIMITIVES;
 use crate::codegen::{FragmentKey, Uniforms, VertexKey};
 use crate::commands::{Counter, Counters};
 use crate::depth::{Bias, EarlyDepth};
 use crate::front::{Faces, Shape};
+use crate::geometry::Amplifier;
 use crate::program::Linked;
 use crate::rules::{self, Plan};
-use crate::state::{LineMode, Lines, Rasterization, State};
+use crate::state::{LineMode, Lines, Rasterization, State, Topology};
+use crate::tessellation::MAX_PATCH_SIZE;
 use crate::tile::{ATTACHMENTS, TileLayout};
 use crate::varyings::Varyings;
 
@@ -19,6 +22,12 @@ pub type Queries = SmallVec<[Arc<Counters>; 2]>;
 pub struct Pipeline {
     pub linked: Arc<Linked>,
     pub shape: Shape,
+    pub lower_left_origin: bool,
+    /// The most primitives that the geometry shader makes of one.
+    pub amplification: u32,
+    /// How many primitives, before that, fill a job.
+    pub job_primitives: u32,
+    pub feedback: bool,
     pub rasterization: Rasterization,
     pub lines: Lines,
     pub faces: Faces,
@@ -54,14 +63,23 @@ impl Pipeline {
         let plan = rules::plan(linked, &mut key);
         // With several samples, the mask is applied along with coverage.
         let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
+        let amplification = linked.amplifier.as_ref().map_or(1, Amplifier::amplification);
         let pipeline = Self {
             linked: linked.clone(),
             shape: Shape {
-                topology: state.assembly.topology,
+                topology: if linked.tessellator.is_some() {
+                    Topology::PatchList
+                } else {
+                    state.assembly.topology
+                },
                 provoking_vertex: state.assembly.provoking_vertex,
-                patch_size: state.tessellation.patch_control_points,
+                patch_size: state.tessellation.patch_control_points.min(MAX_PATCH_SIZE),
                 adjacency: linked.stages.geometry.is_some(),
             },
+            lower_left_origin: state.tessellation.lower_left_origin,
+            amplification,
+            job_primitives: (JOB_PRIMITIVES / amplification).max(jit::LANES as u32),
+            feedback,
             rasterization: Rasterization { discard: rasterization.discard || masked_out, ..rasterization },
             lines: state.lines,
             faces: Faces::new(&rasterization),
@@ -89,6 +107,13 @@ impl Pipeline {
     #[inline]
     pub fn vertex_groups(&self) -> usize {
         1 + self.varyings().groups()
+    }
+
+    /// The memory that a primitive which vertex code does not project is expected to take in a chunk.
+    pub fn general_primitive_bytes(&self) -> usize {
+        let captures: usize = self.linked.captures.iter().map(Vec::len).sum();
+        let captured = if self.feedback { 3 * size_of::<u32>() * captures } else { 0 };
+        (40 + 4 * 16 * self.vertex_groups() + captured) * self.amplification as usize
     }
 
     #[inline]

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
-use shader::{Declarations, Error, Stage, Usage};
+use shader::{Capture, Declarations, Error, Resources, Stage, Usage};
 
 use crate::codegen::{FragmentKey, VertexKey};
-use crate::variants::Variants;
+use crate::commands::MAX_STREAMS;
+use crate::feedback;
+use crate::geometry::Amplifier;
+use crate::tessellation::Tessellator;
+use crate::variants::{Variant, Variants};
 use crate::varyings::{Varyings, VertexLayout};
 
 /// The stages of a graphics pipeline.
@@ -18,11 +22,26 @@ pub struct Stages {
     pub fragment: Option<Arc<Stage>>,
 }
 
+/// The positions of the stages between the vertex shader and rasterization, in lists of them.
+pub(crate) const CONTROL: usize = 0;
+pub(crate) const EVALUATION: usize = 1;
+pub(crate) const GEOMETRY: usize = 2;
+
+/// The code of those stages. No state affects it.
+pub(crate) type PrimitiveVariants = [Option<Arc<Variant<()>>>; 3];
+
+impl Stages {
+    pub(crate) fn primitive_stages(&self) -> [Option<&Stage>; 3] {
+        [&self.control, &self.evaluation, &self.geometry].map(Option::as_deref)
+    }
+}
+
 /// Linked stages and the code that has been made from them.
 pub struct Program {
     pub(crate) linked: Arc<Linked>,
     pub(crate) vertex_variants: Variants<VertexKey>,
     pub(crate) fragment_variants: Variants<FragmentKey>,
+    primitive_variants: [Variants<()>; 3],
 }
 
 /// Stages, and how words pass between them.
@@ -30,6 +49,11 @@ pub(crate) struct Linked {
     pub stages: Stages,
     /// What the vertex shader writes.
     pub vertex_layout: VertexLayout,
+    pub tessellator: Option<Tessellator>,
+    pub evaluation_layout: VertexLayout,
+    pub amplifier: Option<Amplifier>,
+    /// What transform feedback takes from each stream.
+    pub captures: [Vec<Capture>; MAX_STREAMS],
     /// What the last stage before rasterization writes.
     pub last_layout: VertexLayout,
     /// Without and with the words of smooth lines.
@@ -42,15 +66,24 @@ pub(crate) struct Linked {
 impl Program {
     /// Links the stages. Code is made when a draw first needs it.
     pub fn new(stages: Stages) -> Result<Self, Error> {
-        if stages.control.is_some() || stages.evaluation.is_some() || stages.geometry.is_some() {
-            return Err(Error::Unsupported("tessellation and geometry shaders".into()));
-        }
+        let [control, evaluation, geometry] = stages.primitive_stages();
+        let tessellator = match [control, evaluation].map(|stage| stage.map(Stage::declarations)) {
+            [Some(control), Some(evaluation)] => Some(Tessellator::new(control, evaluation)?),
+            [None, None] => None,
+            _ => return Err(Error::Invalid("a pipeline needs both tessellation stages, or neither".into())),
+        };
         let fragment = stages.fragment.as_deref();
         let fragment_declarations = fragment.map(Stage::declarations).cloned().unwrap_or_default();
         let fragment_usage = fragment.map(Stage::usage).cloned().unwrap_or_default();
         let last = stages.geometry.as_ref().or(stages.evaluation.as_ref()).unwrap_or(&stages.vertex);
         let linked = Linked {
             vertex_layout: VertexLayout::new(stages.vertex.usage().outputs),
+            tessellator,
+            evaluation_layout: VertexLayout::new(
+                evaluation.map(|stage| stage.usage().outputs).unwrap_or_default(),
+            ),
+            amplifier: geometry.map(Amplifier::new).transpose()?,
+            captures: feedback::captures_by_stream(&last.declarations().captures),
             last_layout: VertexLayout::new(last.usage().outputs),
             varyings: [false, true]
                 .map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth)),
@@ -62,6 +95,18 @@ impl Program {
             linked: Arc::new(linked),
             vertex_variants: Variants::new(),
             fragment_variants: Variants::new(),
+            primitive_variants: std::array::from_fn(|_| Variants::new()),
+        })
+    }
+
+    /// # Safety
+    /// The tables of `resources` must be readable.
+    pub(crate) unsafe fn primitive_variants(&self, resources: &Resources) -> PrimitiveVariants {
+        let stages = self.linked.stages.primitive_stages();
+        std::array::from_fn(|index| {
+            // SAFETY: the caller's promise.
+            let keys = unsafe { stages[index]?.texture_keys(resources) };
+            Some(self.primitive_variants[index].get(&(), &keys))
         })
     }
 }
@@ -79,11 +124,7 @@ impl Linked {
 
     /// Whether a stage before rasterization stores to memory.
     pub fn front_writes_memory(&self) -> bool {
-        let Stages { vertex, control, evaluation, geometry, .. } = &self.stages;
-        [control, evaluation, geometry]
-            .into_iter()
-            .flatten()
-            .chain([vertex])
-            .any(|stage| stage.usage().writes_memory)
+        let later = self.stages.primitive_stages().into_iter().flatten();
+        later.chain([&*self.stages.vertex]).any(|stage| stage.usage().writes_memory)
     }
 }

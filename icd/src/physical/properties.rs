@@ -217,6 +217,7 @@ fn properties() -> Properties {
         max_transform_feedback_buffer_data_size: 512,
         max_transform_feedback_buffer_data_stride: 2048,
         transform_feedback_queries: true,
+        transform_feedback_streams_lines_triangles: true,
         transform_feedback_draw: true,
         transform_feedback_rasterization_stream_select: true,
         transform_feedback_preserves_triangle_fan_provoking_vertex: true,

@@ -6,14 +6,20 @@ mod depth_stencil;
 mod fetch;
 mod fragment;
 mod fragment_key;
+mod geometry;
 mod interpolate;
 mod lanes;
+mod primitive_input;
 mod resolve;
+mod tessellation;
 mod vertex;
 
 pub use fragment::{FragmentArguments, compile_fragment, fragment_width};
 pub use fragment_key::{DepthTest, FragmentKey, SampleShading, Timing, Uniforms};
+pub use geometry::compile_geometry;
+pub use primitive_input::PrimitiveArguments;
 pub use resolve::compile_resolve;
+pub use tessellation::{EvaluationArguments, compile_control, compile_evaluation};
 pub use vertex::{VertexArguments, VertexKey, compile_vertex};
 
 /// The address of a field of the structure at `$pointer`.

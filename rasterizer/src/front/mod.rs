@@ -5,13 +5,17 @@ mod clip;
 mod cull;
 mod emit;
 mod lines;
+mod patches;
 mod primitives;
+mod streams;
 
 use std::sync::{Mutex, PoisonError};
 
 pub use assembly::{Piece, Shape, find_strips};
 pub use cull::{Faces, covered_span};
-use shader::Engine;
+pub use patches::{PatchRange, Patches, control};
+pub use primitives::Primitives;
+use shader::{Engine, Error, Kernel, Stage, TextureKeys};
 
 use crate::batch::{Batch, DrawRecord, Job, Run};
 use crate::chunk::{Chunk, Spare, Tag};
@@ -21,11 +25,12 @@ use crate::pipeline::Pipeline;
 use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::ProvokingVertex;
 use crate::target::Target;
+use crate::tessellation::Pattern;
 use crate::tile::TILE_SHIFT;
 use assembly::Assembled;
 use cull::{Culling, PADDING, TriangleList};
 use emit::Emitter;
-use primitives::Primitives;
+use streams::Streams;
 
 pub struct Context<'a> {
     pub engine: &'a Engine,
@@ -42,6 +47,8 @@ pub struct Worker {
     /// Vertices as the vertex shader wrote them.
     shaded: Spare<Group>,
     strip_starts: Vec<u32>,
+    pattern: Pattern,
+    streams: Streams,
     emitted: emit::Scratch,
 }
 
@@ -54,6 +61,21 @@ pub struct Instance<'a> {
     pub pipeline: &'a Pipeline,
     /// Counted from the draw's first.
     pub number: u32,
+}
+
+impl<'a> Instance<'a> {
+    /// The code of one of the stages between the vertex shader and rasterization.
+    fn kernel(
+        &self,
+        stage: usize,
+        compile: impl FnOnce(&Engine, &Stage, Option<&TextureKeys>) -> Result<Kernel, Error>,
+    ) -> Option<&'a Kernel> {
+        let Context { engine, batch, .. } = self.context;
+        let variant =
+            batch.primitive_variants[self.record.bound.primitive_variants as usize][stage].as_ref()?;
+        let stage = self.pipeline.linked.stages.primitive_stages()[stage]?;
+        batch.check(variant.kernel(0, || compile(engine, stage, variant.textures.as_ref())))
+    }
 }
 
 pub fn run(context: &Context, chunks: &mut [Chunk], workers: &[Mutex<Worker>]) {
@@ -84,7 +106,13 @@ impl Worker {
     #[inline(always)]
     fn run<I: Isa>(&mut self, context: &Context, run: &Run, chunk: &mut Chunk) {
         let record = &context.batch.draws[run.draw as usize];
-        let (pipeline, pieces) = (context.batch.pipeline(record), &context.batch.pieces[run.pieces.clone()]);
+        let pipeline = context.batch.pipeline(record);
+        if let Some(tessellator) = &pipeline.linked.tessellator {
+            let instance = Instance { context, run, record, pipeline, number: run.instances.start };
+            self.evaluate(instance, tessellator, chunk);
+            return;
+        }
+        let pieces = &context.batch.pieces[run.pieces.clone()];
         self.assembled.assemble(&record.draw, &pipeline.shape, pieces, pipeline.exact_vertices);
         pipeline.count(Counter::VertexInvocations, (self.assembled.count * run.instances.len()) as u64);
         for number in run.instances.clone() {
@@ -162,9 +190,9 @@ impl Worker {
             corners: &corners[..corners.len() - PADDING],
             strip_starts: &self.strip_starts,
             first_id: instance.run.first_primitive,
+            id_step: 1,
         };
-        pipeline.count(Counter::PrimitivesGenerated(0), primitives.len() as u64);
-        primitives::rasterize(Emitter::new(instance, chunk, &mut self.emitted), &primitives);
+        self.streams.run(instance, &primitives, chunk, &mut self.emitted);
     }
 }
 

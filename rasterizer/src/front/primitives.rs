@@ -27,11 +27,17 @@ pub struct Primitives<'a> {
     pub strip_starts: &'a [u32],
     /// The `PrimitiveId` of the first, unless the layout has that slot.
     pub first_id: u32,
+    /// One, or zero for the primitives of a patch.
+    pub id_step: u32,
 }
 
 impl<'a> Primitives<'a> {
     pub fn len(&self) -> usize {
         self.corners.len() / self.size
+    }
+
+    pub fn id(&self, number: u32) -> u32 {
+        self.first_id.wrapping_add(number * self.id_step)
     }
 
     pub fn vertex(&self, number: u32) -> &'a [u32] {
@@ -87,7 +93,7 @@ pub fn rasterize(emitter: Emitter, primitives: &Primitives) {
         }
         let vertices: SmallVec<[&[u32]; 3]> =
             corners.iter().map(|&corner| primitives.vertex(corner)).collect();
-        stage.primitive(&vertices, primitives.first_id.wrapping_add(number));
+        stage.primitive(&vertices, primitives.id(number));
     }
     stage.emitter.flush();
 }

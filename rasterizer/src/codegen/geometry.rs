@@ -1,0 +1,97 @@
+//! The code of geometry shaders. Each invocation appends vertices to a part of the output of its own.
+
+use jit::{Int, LANES, Mask, Ptr, Type, Var};
+use shader::{Engine, Error, Kernel, Port, Stage, StageIo, SystemValue, TextureKeys, slot};
+
+use super::primitive_input::PrimitiveInput;
+use crate::commands::MAX_STREAMS;
+use crate::geometry::{Amplifier, STARTS_STRIP};
+use crate::simd::Group;
+use crate::varyings::VertexLayout;
+
+/// The kernel takes [`super::PrimitiveArguments`] and the addresses of vertices, their marks, and each
+/// invocation's count of them. Whole vectors of invocations write to these.
+pub fn compile_geometry(
+    engine: &Engine,
+    stage: &Stage,
+    keys: Option<&TextureKeys>,
+    input_layout: &VertexLayout,
+    amplifier: &Amplifier,
+) -> Result<Kernel, Error> {
+    engine.compile("geometry", &[Type::I64; 4], None, |b| {
+        let (arguments, each) = (b.argument(0).as_ptr().readonly(), amplifier.invocations);
+        b.for_range(0, PrimitiveInput::count(arguments) * each, LANES, |first, _| {
+            let items = b.lane_indices(1) + first;
+            // Half an item keeps the quotient clear of whole numbers, where rounding could matter.
+            let numbers =
+                if each == 1 { items } else { ((items.to_float() + 0.5) * (1.0 / each as f32)).to_int() };
+            let input = PrimitiveInput::new(arguments, input_layout, numbers, items - numbers * each);
+            let invocations = input.invocations(each, keys);
+            let mut io = Io {
+                input,
+                amplifier,
+                vertices: b.argument(1).as_ptr(),
+                marks: b.argument(2).as_ptr(),
+                first_places: items * amplifier.places() as u32,
+                emitted: b.var(b.int(0)),
+                ended: b.var(b.int(-1)),
+                outputs: vec![None; slot::COUNT as usize],
+            };
+            stage.emit(b, &invocations, &mut io);
+            b.argument(3).as_ptr().index(first, 4).store(io.emitted.get());
+        });
+    })
+}
+
+struct Io<'a, 'l> {
+    input: PrimitiveInput<'a, 'l>,
+    amplifier: &'l Amplifier,
+    vertices: Ptr<'a>,
+    marks: Ptr<'a>,
+    first_places: Int<'a>,
+    emitted: Var<'a, Int<'a>>,
+    /// A bit for each stream whose next vertex starts a strip.
+    ended: Var<'a, Int<'a>>,
+    /// The words of the vertex that is about to be emitted.
+    outputs: Vec<Option<Int<'a>>>,
+}
+
+fn stream_bit(stream: u32) -> u32 {
+    1 << (stream % MAX_STREAMS as u32)
+}
+
+impl<'a> StageIo<'a> for Io<'a, '_> {
+    fn system(&mut self, value: SystemValue) -> Int<'a> {
+        self.input.system(value)
+    }
+
+    fn read_port(&mut self, _: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
+        self.input.read(vertex, slot)
+    }
+
+    fn output(&mut self, slot: u32, value: Int<'a>) {
+        self.outputs[slot as usize] = Some(value);
+    }
+
+    /// Every lane writes its next place, but only those in the mask move on.
+    fn emit_vertex(&mut self, stream: u32, mask: Mask<'a>) {
+        let (b, layout) = (mask.builder(), &self.amplifier.layout);
+        let places = self.first_places + self.emitted.get();
+        let starts = places * (size_of::<Group>() * layout.groups()) as u32;
+        for (group, slots) in layout.slots().chunks(4).enumerate() {
+            let words: [_; 4] = std::array::from_fn(|word| self.outputs[*slots.get(word)? as usize].take());
+            let place = |lane| self.vertices + starts.extract(lane) + group * size_of::<Group>();
+            let pairs = Int::transpose(words.map(|word| word.unwrap_or(b.int(0))));
+            (0..4).for_each(|lane| place(lane).store_halves(place(lane + 4), pairs[lane]));
+        }
+        let (bit, ended) = (stream_bit(stream), self.ended.get());
+        let marks = ((ended & bit).ne(0).as_int() & STARTS_STRIP) | (stream % MAX_STREAMS as u32);
+        self.marks.scatter(places, marks, b.mask(true), 1);
+        self.ended.set(ended.and_not(mask.as_int() & bit));
+        self.emitted.update(|emitted| (emitted - mask.as_int()).min(self.amplifier.max_vertices));
+    }
+
+    fn end_primitive(&mut self, stream: u32, mask: Mask<'a>) {
+        self.ended.update(|ended| ended | (mask.as_int() & stream_bit(stream)));
+    }
+}

@@ -1,0 +1,158 @@
+//! The code of tessellation control and evaluation shaders.
+
+use jit::{Float, Int, LANES, Mask, Ptr, Type};
+use shader::{
+    Domain, Engine, Error, Invocations, Kernel, Port, Resources, Stage, StageIo, SystemValue, TextureKeys,
+    slot,
+};
+
+use super::field;
+use super::primitive_input::{PrimitiveInput, look_up};
+use super::vertex::store_vertices;
+use crate::simd::Group;
+use crate::tessellation::{PatchLayout, Tessellator};
+use crate::varyings::VertexLayout;
+
+/// In bytes from the start of a patch.
+fn offsets<'a>(layout: &PatchLayout, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
+    look_up(slot, |slot| 4 * layout.lanes() * layout.row(port, slot)) + (vertex.umin(layout.size - 1) << 2)
+}
+
+/// The kernel takes [`super::PrimitiveArguments`] and the address of enough zeroed sets.
+pub fn compile_control(
+    engine: &Engine,
+    stage: &Stage,
+    keys: Option<&TextureKeys>,
+    input_layout: &VertexLayout,
+    layout: &PatchLayout,
+) -> Result<Kernel, Error> {
+    engine.compile("tessellation control", &[Type::I64; 2], None, |b| {
+        let arguments = b.argument(0).as_ptr().readonly();
+        let (lanes, shift) = (b.lane_indices(layout.lanes() / LANES), layout.lanes_per_patch().ilog2());
+        let invocation = lanes & ((1u32 << shift) - 1);
+        b.for_range(0, PrimitiveInput::count(arguments), layout.patches_per_set(), |first, _| {
+            let input =
+                PrimitiveInput::new(arguments, input_layout, lanes.shr_unsigned(shift) + first, invocation);
+            let invocations = input.invocations(layout.size, keys);
+            let set = b.argument(1).as_ptr().index(first, 4 * layout.set_words() / layout.patches_per_set());
+            let mut io = ControlIo { input, layout, set, patch_starts: (lanes - invocation) << 2 };
+            stage.emit(b, &invocations, &mut io);
+        });
+    })
+}
+
+struct ControlIo<'a, 'l> {
+    input: PrimitiveInput<'a, 'l>,
+    layout: &'l PatchLayout,
+    set: Ptr<'a>,
+    /// Of each lane's patch, in bytes.
+    patch_starts: Int<'a>,
+}
+
+impl<'a> ControlIo<'a, '_> {
+    /// The row that is meant, if each lane names its own vertex's word of it.
+    fn own_row(&self, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Option<Ptr<'a>> {
+        let is_own = port == Port::VertexOutput && vertex.same_as(self.input.invocation);
+        let slot = slot.constant().filter(|_| is_own)?;
+        Some(self.set + 4 * self.layout.lanes() * self.layout.row(port, slot as u32))
+    }
+}
+
+impl<'a> StageIo<'a> for ControlIo<'a, '_> {
+    fn system(&mut self, value: SystemValue) -> Int<'a> {
+        self.input.system(value)
+    }
+
+    fn read_port(&mut self, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
+        if matches!(port, Port::VertexInput | Port::PatchInput) {
+            return self.input.read(vertex, slot);
+        }
+        match self.own_row(port, vertex, slot) {
+            Some(row) => row.load_wide(self.patch_starts.width()),
+            None => self.set.gather(self.patch_starts + offsets(self.layout, port, vertex, slot)),
+        }
+    }
+
+    fn write_port(&mut self, port: Port, vertex: Int<'a>, slot: Int<'a>, value: Int<'a>, mask: Mask<'a>) {
+        match self.own_row(port, vertex, slot) {
+            Some(row) => {
+                let old: Int = row.load_wide(self.patch_starts.width());
+                row.store(mask.select(value, old));
+            }
+            None => {
+                self.set.scatter(self.patch_starts + offsets(self.layout, port, vertex, slot), value, mask, 4)
+            }
+        }
+    }
+}
+
+/// The vertices of one patch. Whole vectors of them are written.
+#[repr(C)]
+pub struct EvaluationArguments {
+    pub resources: Resources,
+    pub patch: *const u32,
+    pub coordinates: *const [f32; 2],
+    pub out: *mut Group,
+    pub count: u32,
+    pub id: u32,
+    pub view: u32,
+}
+
+/// The kernel takes [`EvaluationArguments`].
+pub fn compile_evaluation(
+    engine: &Engine,
+    stage: &Stage,
+    keys: Option<&TextureKeys>,
+    tessellator: &Tessellator,
+    layout: &VertexLayout,
+) -> Result<Kernel, Error> {
+    engine.compile("tessellation evaluation", &[Type::I64], None, |b| {
+        let arguments = b.argument(0).as_ptr().readonly();
+        let count = field!(arguments, EvaluationArguments, count).load_i32();
+        b.for_range(0, count, LANES, |first, _| {
+            let numbers = b.lane_indices(1) + first;
+            let coordinates = field!(arguments, EvaluationArguments, coordinates).load_ptr().unchanging();
+            let [u, v] = coordinates.gather_words(numbers.min(count - 1) << 3).map(Int::as_float);
+            let w = if tessellator.mode.domain == Domain::Triangles { 1.0 - u - v } else { b.float(0.0) };
+            let (live, resources) = (numbers.lt(count), field!(arguments, EvaluationArguments, resources));
+            let outputs = vec![b.int(0); slot::COUNT as usize];
+            let mut io =
+                EvaluationIo { arguments, layout: &tessellator.patch, coordinates: [u, v, w], outputs };
+            stage.emit(b, &Invocations { width: 1, active: live, live, resources, keys }, &mut io);
+            let mut words: Vec<Int> = layout.slots().iter().map(|&slot| io.outputs[slot as usize]).collect();
+            words.resize(4 * layout.groups(), b.int(0));
+            let out = field!(arguments, EvaluationArguments, out).load_ptr();
+            store_vertices(out.index(first, 4 * words.len()), &words);
+        });
+    })
+}
+
+struct EvaluationIo<'a, 'l> {
+    arguments: Ptr<'a>,
+    layout: &'l PatchLayout,
+    coordinates: [Float<'a>; 3],
+    outputs: Vec<Int<'a>>,
+}
+
+impl<'a> StageIo<'a> for EvaluationIo<'a, '_> {
+    fn system(&mut self, value: SystemValue) -> Int<'a> {
+        let arguments = self.arguments;
+        match value {
+            SystemValue::TessCoord(axis) => self.coordinates[usize::from(axis)].as_int(),
+            SystemValue::PrimitiveId => field!(arguments, EvaluationArguments, id).load_splat(),
+            SystemValue::ViewIndex => field!(arguments, EvaluationArguments, view).load_splat(),
+            SystemValue::PatchVertices => arguments.builder().uint(self.layout.size),
+            _ => arguments.builder().int(0),
+        }
+    }
+
+    fn read_port(&mut self, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
+        let patch = field!(self.arguments, EvaluationArguments, patch).load_ptr().readonly();
+        let offsets = offsets(self.layout, port, vertex, slot);
+        offsets.constant().map_or_else(|| patch.gather(offsets), |offset| (patch + offset).load_splat())
+    }
+
+    fn output(&mut self, slot: u32, value: Int<'a>) {
+        self.outputs[slot as usize] = value;
+    }
+}

@@ -1,0 +1,114 @@
+//! From shaded primitives onwards: the geometry shader, transform feedback, and the stream that is drawn.
+
+use super::emit::{self, Emitter};
+use super::{Instance, Primitives, primitives};
+use crate::chunk::{Chunk, Spare};
+use crate::codegen::{self, PrimitiveArguments};
+use crate::commands::{Counter, MAX_STREAMS};
+use crate::geometry::{self, Amplifier, Stream};
+use crate::program::GEOMETRY;
+use crate::simd::{Group, LANES};
+
+/// A geometry shader is given as many primitives at a time as can fill this much memory.
+const EMITTED_BYTES: usize = 128 << 10;
+
+/// The working memory of one thread.
+#[derive(Default)]
+pub struct Streams {
+    vertices: Spare<Group>,
+    marks: Spare<u8>,
+    counts: Spare<u32>,
+    streams: [Stream; MAX_STREAMS],
+}
+
+impl Streams {
+    /// Takes the output of the vertex or evaluation shader.
+    pub fn run(
+        &mut self,
+        instance: Instance,
+        input: &Primitives,
+        chunk: &mut Chunk,
+        scratch: &mut emit::Scratch,
+    ) {
+        let Some(amplifier) = &instance.pipeline.linked.amplifier else {
+            return deliver(instance, 0, input, chunk, scratch);
+        };
+        let bytes = amplifier.places() * amplifier.layout.groups() * size_of::<Group>();
+        let at_once = (EMITTED_BYTES / bytes)
+            .next_multiple_of(LANES)
+            .max(LANES)
+            .div_ceil(amplifier.invocations as usize);
+        for (first, corners) in (0..).step_by(at_once).zip(input.corners.chunks(at_once * input.size)) {
+            let part = Primitives { corners, first_id: input.id(first), ..*input };
+            if self.amplify(instance, amplifier, &part).is_none() {
+                return;
+            }
+            for (number, stream) in (0..).zip(&self.streams).filter(|(_, stream)| !stream.corners.is_empty())
+            {
+                let output = Primitives {
+                    layout: &amplifier.layout,
+                    vertices: self.vertices.room(0),
+                    size: amplifier.size,
+                    corners: &stream.corners,
+                    strip_starts: &stream.strip_starts,
+                    first_id: 0,
+                    id_step: 0,
+                };
+                instance.pipeline.count(Counter::GeometryPrimitives, output.len() as u64);
+                deliver(instance, number, &output, chunk, scratch);
+            }
+        }
+    }
+
+    /// Runs the geometry shader, unless there is no code for it.
+    fn amplify(&mut self, instance: Instance, amplifier: &Amplifier, input: &Primitives) -> Option<()> {
+        let kernel = instance.kernel(GEOMETRY, |engine, stage, keys| {
+            codegen::compile_geometry(engine, stage, keys, input.layout, amplifier)
+        })?;
+        let invocations = input.len() * amplifier.invocations as usize;
+        let lanes = invocations.next_multiple_of(LANES);
+        let vertices = self.vertices.room(lanes * amplifier.places() * amplifier.layout.groups());
+        let (marks, counts) = (self.marks.room(lanes * amplifier.places()), self.counts.room(lanes));
+        let arguments = input.arguments(instance);
+        let outputs = [vertices.as_mut_ptr() as u64, marks.as_mut_ptr() as u64, counts.as_mut_ptr() as u64];
+        // SAFETY: the lists have room for whole vectors of invocations, the kernel keeps every index in
+        // range, and `Rasterizer::begin` was promised that resources are valid.
+        unsafe { kernel.call(&[&raw const arguments as u64, outputs[0], outputs[1], outputs[2]]) };
+        instance.pipeline.count(Counter::GeometryInvocations, invocations as u64);
+        let provoking = instance.pipeline.shape.provoking_vertex;
+        geometry::assemble(amplifier, provoking, marks, &counts[..invocations], &mut self.streams);
+        Some(())
+    }
+}
+
+fn deliver(
+    instance: Instance,
+    stream: u8,
+    list: &Primitives,
+    chunk: &mut Chunk,
+    scratch: &mut emit::Scratch,
+) {
+    let pipeline = instance.pipeline;
+    pipeline.count(Counter::PrimitivesGenerated(stream), list.len() as u64);
+    if pipeline.feedback {
+        chunk.captured.add(instance.context.batch, instance.record.bound.pipeline, stream, list);
+    }
+    if u32::from(stream) == pipeline.rasterization.stream {
+        primitives::rasterize(Emitter::new(instance, chunk, scratch), list);
+    }
+}
+
+impl Primitives<'_> {
+    pub(super) fn arguments(&self, instance: Instance) -> PrimitiveArguments {
+        PrimitiveArguments {
+            resources: instance.record.resources,
+            vertices: self.vertices.as_ptr(),
+            corners: self.corners.as_ptr(),
+            size: self.size as u32,
+            count: self.len() as u32,
+            first_id: self.first_id,
+            id_step: self.id_step,
+            view: instance.run.view,
+        }
+    }
+}
