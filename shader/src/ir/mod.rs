@@ -129,7 +129,7 @@ pub struct Loop {
     pub results: Results,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Body {
     pub nodes: Vec<Node>,
     pub end: End,
@@ -241,6 +241,21 @@ impl Node {
             Node::If(node) => node.results,
             Node::Block(node) => node.results,
             Node::Loop(node) => node.results,
+        }
+    }
+}
+
+// Bodies nest too deeply for the recursion that these two would get by default.
+impl Clone for Body {
+    fn clone(&self) -> Body {
+        Body { nodes: descend(|| self.nodes.clone()), end: self.end.clone() }
+    }
+}
+
+impl Drop for Body {
+    fn drop(&mut self) {
+        while let Some(mut node) = self.nodes.pop() {
+            node.bodies_mut().iter_mut().for_each(|inner| self.nodes.append(&mut inner.nodes));
         }
     }
 }

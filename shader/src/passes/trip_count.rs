@@ -36,6 +36,9 @@ pub fn unrolled_length(rewriter: &Rewriter, node: &Loop) -> Option<u32> {
 /// A body's weight, unless it is far too large. Giving up early keeps nested loops linear.
 fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) -> Option<u32> {
     const MAX_DEPTH: u32 = 12;
+    if depth > MAX_DEPTH {
+        return None;
+    }
     let mut total = 0;
     for node in &body.nodes {
         if let Node::Inst(id) = node {
@@ -49,7 +52,7 @@ fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) 
             let repeats = if matches!(node, Node::Loop(_)) { INNER_ITERATIONS } else { 1 };
             total += repeats * size(function, inner, depth + 1, indexes_local)?;
         }
-        if total > INDEXING_BUDGET || depth > MAX_DEPTH {
+        if total > INDEXING_BUDGET {
             return None;
         }
     }

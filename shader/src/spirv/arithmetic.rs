@@ -73,7 +73,12 @@ impl Translator<'_> {
                 self.map_floats(inst, [x, y], |[x, y]| real.remainder(x, y, round))
             }
             FNegate => self.map_floats(inst, [x], |[x]| b.fneg(x)),
-            FmaKHR => self.map_floats(inst, [x, y, z], |[x, y, z]| b.fma(x, y, z)),
+            FmaKHR => {
+                // Rounding to a float first could move a half's result onto a tie.
+                let is_half = self.ty(inst.ty)?.scalar.bits() == 16;
+                let exact = |x| if is_half { b.to_double(x) } else { x };
+                self.map_floats(inst, [x, y, z], |[x, y, z]| b.fma(exact(x), exact(y), exact(z)))
+            }
             IsNan => self.map_floats(inst, [x], |[x]| b.is_nan(x)),
             IsInf => self.map_floats(inst, [x], |[x]| b.is_infinite(x)),
             SNegate => self.map(inst, Unsigned, [x], |[x]| b.negate(x)),

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell, RefMut};
 
 use smallvec::SmallVec;
 
+use super::{Result, invalid, stages};
+use crate::interface::StageKind;
 use crate::ir::{Builder, Local, Op, TRUE, Value, Values};
 
 /// A boolean, integer or float. Narrow types are widened to a word while they are computed with.
@@ -68,14 +70,18 @@ impl Num {
     }
 }
 
-#[derive(Default)]
 pub struct Code {
     builder: RefCell<Builder>,
-    /// An operation was given the wrong number of words, which only an ill-typed module causes.
-    mistyped: Cell<bool>,
+    stage: StageKind,
+    /// Why an operation was left out, which only an invalid module causes.
+    fault: Cell<Option<&'static str>>,
 }
 
 impl Code {
+    pub fn new(stage: StageKind) -> Code {
+        Code { builder: RefCell::default(), stage, fault: Cell::new(None) }
+    }
+
     pub fn builder(&self) -> RefMut<'_, Builder> {
         self.builder.borrow_mut()
     }
@@ -84,17 +90,21 @@ impl Code {
         self.builder.into_inner()
     }
 
-    pub fn is_mistyped(&self) -> bool {
-        self.mistyped.get()
+    /// Fails if an operation since the last check could not be added.
+    pub fn check(&self) -> Result<()> {
+        self.fault.take().map_or(Ok(()), invalid)
     }
 
     pub fn emit_words(&self, op: Op, words: &[Value]) -> Values {
         let (operand_count, result_count) = op.signature();
-        if words.len() != operand_count {
-            self.mistyped.set(true);
-            return Values::from_elem(self.word(0).value(), result_count);
-        }
-        self.builder().emit(op, words)
+        self.fault.set(Some(if words.len() != operand_count {
+            "its operands have the wrong types"
+        } else if !stages::has(self.stage, op) {
+            "it uses something that this shader stage does not have"
+        } else {
+            return self.builder().emit(op, words);
+        }));
+        Values::from_elem(self.word(0).value(), result_count)
     }
 
     pub fn emit(&self, op: Op, args: &[Num]) -> Values {

@@ -102,7 +102,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn select(&mut self, inst: Inst) -> Result<()> {
-        let (b, (_, conditions)) = (self.b, self.stored(inst.arg(0))?);
+        let (b, conditions) = (self.b, self.conditions(inst.arg(0))?);
         if let [condition] = conditions[..]
             && let Some(bits) = b.known(condition)
         {

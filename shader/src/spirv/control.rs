@@ -7,6 +7,7 @@
 use rspirv::spirv::Op;
 
 use super::code::{Code, Num};
+use super::integer::Sign;
 use super::module::{Id, Inst};
 use super::survey::Block;
 use super::{Result, Translator, invalid, limits};
@@ -25,6 +26,19 @@ impl Code {
                 builder.end(&[]);
             }
         }
+    }
+
+    /// A loop that runs `body` on each number from `start` up to `end`.
+    pub fn count<R>(&self, start: Num, end: Num, step: u32, body: impl FnOnce(Num) -> R) -> R {
+        let (counter, zero) = (self.local(1), self.word(0));
+        self.store_local(counter, zero, start);
+        let (exit, _) = self.builder().begin_loop(&[]);
+        let index = self.load_local(counter, zero);
+        self.break_if(self.not(self.less(Sign::Unsigned, index, end)), exit);
+        let result = body(index);
+        self.store_local(counter, zero, self.add(index, self.word(step)));
+        self.builder().end(&[]);
+        result
     }
 }
 
@@ -163,13 +177,14 @@ impl<'m> Translator<'m> {
                 if let Some(termination) = self.termination {
                     self.b.builder().break_to(termination, &[]);
                 }
+                self.b.check()?;
             }
         }
         Ok(None)
     }
 
     fn branch(&mut self, from: Id, inst: Inst, next: Id) -> Result<Option<Id>> {
-        let (b, condition, targets) = (self.b, self.scalar(inst.arg(0))?, [inst.arg(1), inst.arg(2)]);
+        let (b, condition, targets) = (self.b, self.conditions(inst.arg(0))?[0], [inst.arg(1), inst.arg(2)]);
         if let Some(bits) = b.known(condition).or((targets[0] == targets[1]).then_some(0)) {
             return self.take_edge(from, targets[usize::from(bits == 0)]).map(Some);
         }

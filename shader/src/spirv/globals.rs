@@ -22,6 +22,12 @@ pub struct Resource {
     pub space: Option<Space>,
 }
 
+/// Whether an instruction only computes, so that `OpSpecConstantOp` may name it.
+fn makes_constants(op: Op) -> bool {
+    use Op::*;
+    matches!(op, VectorShuffle | CompositeExtract | CompositeInsert) || (ConvertFToU..=Not).contains(&op)
+}
+
 impl<'m> Translator<'m> {
     pub(super) fn declare_globals(&mut self, specialisation: &[(u32, u64)]) -> Result<()> {
         let module = self.module;
@@ -55,15 +61,15 @@ impl<'m> Translator<'m> {
         match inst.op {
             TypeForwardPointer => {
                 let pointer = self.module.definition(inst.arg(0))?;
-                if pointer.op == TypePointer {
+                if matches!(pointer.op, TypePointer | TypeUntypedPointerKHR) {
                     self.declare_type(pointer)
                 } else {
                     unsupported("this kind of pointer")
                 }
             }
-            TypePointer if self.entry(inst.id).is_ok() => Ok(()),
+            TypePointer | TypeUntypedPointerKHR if self.entry(inst.id).is_ok() => Ok(()),
             TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler
-            | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => {
+            | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeUntypedPointerKHR | TypeFunction => {
                 self.declare_type(inst)
             }
             ConstantTrue | ConstantFalse => self.define(inst, [b.boolean(inst.op == ConstantTrue)]),
@@ -84,7 +90,7 @@ impl<'m> Translator<'m> {
             ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => self.replicate(inst),
             ConstantNull | Undef => self.define_zero(inst),
             SpecConstantOp => self.specialised_operation(inst),
-            Variable => self.declare_variable(inst),
+            Variable | UntypedVariableKHR => self.declare_variable(inst),
             ExtInstImport | DecorationGroup => Ok(()),
             _ if inst.id == 0 => Ok(()),
             _ => unsupported("this instruction"),
@@ -93,7 +99,7 @@ impl<'m> Translator<'m> {
 
     fn specialised_operation(&mut self, inst: Inst<'m>) -> Result<()> {
         match Op::from_u32(inst.arg(0)) {
-            Some(op) if !matches!(op, Op::FunctionCall | Op::Phi) => {
+            Some(op) if makes_constants(op) => {
                 self.instruction(Inst { op, args: inst.args_from(1), ..inst })
             }
             _ => invalid(format!("opcode {} cannot make a constant", inst.arg(0))),
@@ -106,18 +112,22 @@ impl<'m> Translator<'m> {
         self.set(inst.id, entry)
     }
 
-    /// The storage class and pointee of a pointer type.
+    /// The storage class and pointee of a pointer type. An untyped pointer stands in for its own pointee.
     pub(super) fn pointee(&self, pointer_type: TypeId) -> Result<(StorageClass, TypeId)> {
         match self.types[pointer_type].shape {
-            Shape::Pointer { class, pointee } => Ok((class, self.type_id(pointee)?)),
+            Shape::Pointer { class, pointee } => Ok((class, pointee.map_or(Ok(pointer_type), |id| self.type_id(id))?)),
             _ => invalid(format!("%{} is not a pointer type", self.types[pointer_type].id)),
         }
     }
 
     pub(super) fn declare_variable(&mut self, inst: Inst) -> Result<()> {
         use StorageClass::*;
-        let (class, ty) = self.pointee(self.type_id(inst.ty)?)?;
+        let (class, mut ty) = self.pointee(self.type_id(inst.ty)?)?;
+        if inst.op == Op::UntypedVariableKHR {
+            ty = self.type_id(inst.arg(1))?;
+        }
         let base = match class {
+            Function | Private if inst.op != Op::Variable => return invalid("its storage class needs a type"),
             Function | Private => return self.declare_private(inst, class, ty),
             // The entry point declares its own.
             Input | Output => return Ok(()),
@@ -248,14 +258,13 @@ impl<'m> Translator<'m> {
                 "{bytes} bytes of workgroup memory, where {limit} are allowed"
             )));
         }
-        self.declarations.workgroup_memory_bytes = used.max(align(offset + bytes, 4));
+        self.declarations.workgroup_memory_bytes = used.max(align(offset.saturating_add(bytes), 4));
         Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
     }
 
     /// `OpArrayLength`.
-    pub(super) fn array_length(&mut self, inst: Inst) -> Result<()> {
-        let (b, block) = (self.b, self.pointer(inst.arg(0))?);
-        let array = self.part_of(block, inst.arg(1))?;
+    pub(super) fn array_length(&mut self, inst: Inst, block: Pointer, member: u32) -> Result<()> {
+        let (b, array) = (self.b, self.part_of(block, member)?);
         let Base::Memory { address: [_, _, size], .. } = array.base else {
             return invalid("the array is not in a buffer");
         };

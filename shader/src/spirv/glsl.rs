@@ -1,4 +1,4 @@
-//! The `GLSL.std.450` extended instructions.
+//! The extended instructions: `GLSL.std.450`, and the minimum and maximum of three.
 
 use std::f64::consts::{LN_2, LOG2_E, PI};
 
@@ -36,6 +36,9 @@ impl Translator<'_> {
     pub(super) fn extended(&mut self, inst: Inst) -> Result<()> {
         use Glsl::*;
         let set = self.module.definition(inst.arg(0))?.string(0).0;
+        if set == b"SPV_AMD_shader_trinary_minmax" {
+            return self.among_three(Inst { args: inst.args_from(2), ..inst }, inst.arg(1));
+        }
         let Some(op) = Glsl::from_u32(inst.arg(1)).filter(|_| set == b"GLSL.std.450") else {
             return unsupported(format!("instruction {} of {}", inst.arg(1), String::from_utf8_lossy(set)));
         };
@@ -131,6 +134,22 @@ impl Translator<'_> {
                 self.define_widened(inst, Signed, &positions)
             }
         }
+    }
+
+    /// The least, greatest and middle value, each of floats, unsigned and signed integers in turn.
+    fn among_three(&mut self, inst: Inst, number: u32) -> Result<()> {
+        let index @ 0..9 = number.wrapping_sub(1) else {
+            return unsupported(format!("instruction {number} of SPV_AMD_shader_trinary_minmax"));
+        };
+        let (b, real, is_float) = (self.b, self.real(inst)?, index % 3 == 0);
+        let sign = if index % 3 == 1 { Unsigned } else { Signed };
+        let min = |x, y| if is_float { real.min(x, y) } else { b.min(sign, x, y) };
+        let max = |x, y| if is_float { real.max(x, y) } else { b.max(sign, x, y) };
+        self.map(inst, sign, [0, 1, 2].map(|index| inst.arg(index)), |[x, y, z]| match index / 3 {
+            0 => min(min(x, y), z),
+            1 => max(max(x, y), z),
+            _ => max(min(x, y), min(max(x, y), z)),
+        })
     }
 
     fn geometric_function(&mut self, inst: Inst, op: Glsl) -> Result<()> {

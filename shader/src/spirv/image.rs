@@ -283,6 +283,6 @@ impl Translator<'_> {
             ir::Op::Image { op, image: image.0, sampler: sampler.map(|sampler| sampler.0) },
             &parts.concat(),
         );
-        if self.b.is_mistyped() { invalid("its operands do not suit the image's type") } else { Ok(words) }
+        self.b.check().map(|()| words)
     }
 }

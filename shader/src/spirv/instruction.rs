@@ -5,14 +5,14 @@ use rspirv::spirv::Op;
 use super::module::Inst;
 use super::pointer::{Base, Pointer};
 use super::values::Entry;
-use super::{Result, Translator, invalid};
+use super::{Result, Translator, invalid, limits};
 use crate::ir;
 
 impl<'m> Translator<'m> {
     pub(super) fn instruction(&mut self, inst: Inst<'m>) -> Result<()> {
         self.current = inst;
         self.dispatch(inst)?;
-        if self.b.is_mistyped() { invalid("its operands have the wrong types") } else { Ok(()) }
+        self.b.check()
     }
 
     fn dispatch(&mut self, inst: Inst<'m>) -> Result<()> {
@@ -21,15 +21,27 @@ impl<'m> Translator<'m> {
         match inst.op {
             Variable => self.declare_variable(inst),
             Load => self.load_instruction(inst),
-            Store => self.pointer(inst.arg(0)).and_then(|pointer| self.store_id(pointer, inst.arg(1))),
-            CopyMemory => {
-                let (target, source) = (self.pointer(inst.arg(0))?, self.pointer(inst.arg(1))?);
-                self.copy(target, source)
+            Store => {
+                let pointer = self.pointer_to(inst.arg(0), self.module.definition(inst.arg(1))?.ty)?;
+                self.store_id(pointer, inst.arg(1))
             }
+            CopyMemory => self.copy_memory(inst),
+            CopyMemorySized => self.copy_bytes(inst),
             AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => {
-                self.access_chain(inst)
+                self.access_chain(inst, None)
             }
-            ArrayLength => self.array_length(inst),
+            UntypedAccessChainKHR
+            | UntypedInBoundsAccessChainKHR
+            | UntypedPtrAccessChainKHR
+            | UntypedInBoundsPtrAccessChainKHR => {
+                self.access_chain(Inst { args: inst.args_from(1), ..inst }, Some(self.type_id(inst.arg(0))?))
+            }
+            RawAccessChainNV => self.raw_access_chain(inst),
+            ArrayLength => self.pointer(inst.arg(0)).and_then(|block| self.array_length(inst, block, inst.arg(1))),
+            UntypedArrayLengthKHR => {
+                let block = self.pointer(inst.arg(1))?;
+                self.array_length(inst, self.reinterpret(block, self.type_id(inst.arg(0))?)?, inst.arg(2))
+            }
             PtrEqual | PtrNotEqual | PtrDiff => self.compare_pointers(inst),
 
             Undef => self.define_zero(inst),
@@ -55,7 +67,7 @@ impl<'m> Translator<'m> {
             }
             ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert
             | QuantizeToF16 => self.convert(inst),
-            Bitcast => self.bitcast(inst),
+            Bitcast => self.cast(inst),
             ConvertPtrToU | ConvertUToPtr => self.convert_address(inst),
 
             Image => self.image_of(inst),
@@ -111,17 +123,17 @@ impl<'m> Translator<'m> {
             ReadClockKHR => self.define(inst, [b.op(ir::Op::Clock, &[])]),
             // The rasterizer orders whole invocations.
             BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Ok(()),
-            AssumeTrueKHR => Ok(()),
+            AssumeTrueKHR | UntypedPrefetchKHR => Ok(()),
             op if super::subgroup::is_subgroup_operation(op) => self.subgroup_operation(inst),
             _ => self.arithmetic(inst),
         }
     }
 
     fn geometry_output(&mut self, inst: Inst) -> Result<()> {
-        if self.declarations.kind != crate::interface::StageKind::Geometry {
-            return invalid("it is outside a geometry shader");
-        }
         let stream = inst.args.first().map_or(Ok(0), |&id| self.constant(id))?;
+        if stream >= limits::STREAMS {
+            return invalid(format!("there is no vertex stream {stream}"));
+        }
         if matches!(inst.op, Op::EmitVertex | Op::EmitStreamVertex) {
             self.write_outputs(stream);
             self.b.emit(ir::Op::EmitVertex { stream }, &[]);

@@ -9,7 +9,7 @@ use super::integer::Sign;
 use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::types::{Scalar, Shape, TypeId, align};
-use super::{Result, Translator, invalid};
+use super::{Result, Translator, invalid, unsupported};
 use crate::Error;
 use crate::interface::{Capture, Port, Slots, StageKind, slot};
 use crate::ir::{self, InterpolateAt, Local, descend};
@@ -122,6 +122,9 @@ impl<'m> Translator<'m> {
         let (_, ty) = self.pointee(self.type_id(inst.ty)?)?;
         let decorated = self.module.decorations.of(inst.id);
         let number = |kind| decorated.get(kind).unwrap_or(0);
+        if decorated.has(Decoration::BuiltIn) && built_in_of(decorated).is_none() {
+            return unsupported(format!("built-in {}", number(Decoration::BuiltIn)));
+        }
         let origin = number(Decoration::Location).saturating_mul(4);
         let source = if number(Decoration::Index) != 0 { slot::SECOND_SOURCE } else { 0 };
         let channel = self.channel(decorated, ty, is_output);
@@ -159,7 +162,7 @@ impl<'m> Translator<'m> {
                 self.b.emit(ir::Op::Barrier, &[]);
             }
         }
-        Ok(())
+        self.b.check()
     }
 
     /// The port of a variable, or `Input` if it has none.

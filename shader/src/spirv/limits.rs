@@ -14,3 +14,5 @@ pub const NESTING: u32 = 4096;
 pub const STEPS: usize = 1 << 22;
 /// The words of one variable that an invocation has to itself: 16 MiB.
 pub const VARIABLE_WORDS: u32 = 1 << 22;
+/// The vertex streams of a geometry shader.
+pub const STREAMS: u32 = 4;

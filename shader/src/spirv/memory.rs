@@ -4,7 +4,6 @@ use rspirv::spirv::MemoryAccess;
 use smallvec::SmallVec;
 
 use super::code::Num;
-use super::integer::Sign;
 use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::types::Shape;
@@ -20,7 +19,7 @@ const ACCESS_ELEMENTS: usize = 4;
 
 impl Translator<'_> {
     pub(super) fn load_instruction(&mut self, inst: Inst) -> Result<()> {
-        let mut pointer = self.pointer(inst.arg(0))?;
+        let mut pointer = self.pointer_to(inst.arg(0), inst.ty)?;
         let shared = MemoryAccess::VOLATILE | MemoryAccess::MAKE_POINTER_VISIBLE;
         if MemoryAccess::from_bits_retain(inst.arg(1)).intersects(shared) {
             pointer = pointer.coherent();
@@ -186,15 +185,8 @@ impl Translator<'_> {
                 })
             });
         }
-        let (counter, zero) = (b.local(1), b.word(0));
-        b.store_local(counter, zero, zero);
-        let (exit, _) = b.builder().begin_loop(&[]);
-        let index = b.load_local(counter, zero);
-        descend(|| self.copy(self.element_of(target, index)?, self.element_of(source, index)?))?;
-        let next = b.add(index, b.word(1));
-        b.store_local(counter, zero, next);
-        b.break_if(b.not(b.less(Sign::Unsigned, next, b.word(ty.count))), exit);
-        b.builder().end(&[]);
-        Ok(())
+        b.count(b.word(0), b.word(ty.count), 1, |index| {
+            descend(|| self.copy(self.element_of(target, index)?, self.element_of(source, index)?))
+        })
     }
 }

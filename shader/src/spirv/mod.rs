@@ -27,10 +27,12 @@ mod modes;
 mod module;
 mod pointer;
 mod rewrite;
+mod stages;
 mod subgroup;
 mod survey;
 mod switch;
 mod types;
+mod untyped;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -99,7 +101,7 @@ pub fn translate(
     // A geometry shader's loop can emit a vertex ahead of its first store to a built-in output. That is
     // only seen afterwards, and takes a second round.
     loop {
-        let code = Code::default();
+        let code = Code::new(kind);
         let mut translator = Translator::new(module, &code, kind, entry, stored_built_ins);
         translator.entry_point(entry, specialisation).map_err(|error| translator.current.blame(error))?;
         let Translator { declarations, outputs, .. } = translator;
@@ -161,6 +163,6 @@ impl<'m> Translator<'m> {
         if self.declarations.kind != StageKind::Geometry {
             self.write_outputs(0);
         }
-        Ok(())
+        self.b.check()
     }
 }

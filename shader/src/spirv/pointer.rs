@@ -91,7 +91,7 @@ impl Code {
         words
     }
 
-    fn advance(&self, mut pointer: Pointer, index: Num, stride: u32) -> Pointer {
+    pub fn advance(&self, mut pointer: Pointer, index: Num, stride: u32) -> Pointer {
         if let Some(index) = self.known(index.low()) {
             return pointer.plus(stride.wrapping_mul(index as u32));
         }
@@ -132,7 +132,7 @@ impl Translator<'_> {
     }
 
     /// Turns a pointer to a buffer's descriptor into one to its contents.
-    fn enter_buffer(&self, pointer: Pointer) -> Pointer {
+    pub(super) fn enter_buffer(&self, pointer: Pointer) -> Pointer {
         if let Base::Descriptors(index) = pointer.base
             && let resource = self.resources[index as usize]
             && let Some(space) = resource.space
@@ -251,10 +251,18 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn access_chain(&mut self, inst: Inst) -> Result<()> {
+    /// An untyped chain names the type that its base is taken to point to.
+    pub(super) fn access_chain(&mut self, inst: Inst, base_type: Option<TypeId>) -> Result<()> {
+        use Op::*;
         let mut pointer = self.pointer(inst.arg(0))?;
+        if let Some(ty) = base_type {
+            pointer = self.reinterpret(pointer, ty)?;
+        }
         let mut indices = inst.args_from(1);
-        if matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain) {
+        if matches!(
+            inst.op,
+            PtrAccessChain | InBoundsPtrAccessChain | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
+        ) {
             let stride = self.neighbour_stride(inst.arg(0), pointer)?;
             pointer = self.b.advance_far(pointer, self.widened(inst.arg(1), Sign::Signed)?[0], stride);
             indices = inst.args_from(2);
@@ -272,7 +280,8 @@ impl Translator<'_> {
     fn neighbour_stride(&self, id: Id, pointer: Pointer) -> Result<u32> {
         Ok(match pointer.base {
             Base::Memory { space, .. } if self.is_explicit(space) => {
-                self.ty(self.module.definition(id)?.ty)?.stride
+                // Without a stride, untyped pointers count bytes.
+                self.ty(self.module.definition(id)?.ty)?.stride.max(1)
             }
             Base::Memory { .. } => self.types[pointer.ty].bytes,
             _ => self.types[pointer.ty].words,

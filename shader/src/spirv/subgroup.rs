@@ -25,6 +25,7 @@ fn has_no_scope(op: Op) -> bool {
     matches!(
         op,
         SubgroupBallotKHR
+            | GroupNonUniformPartitionEXT
             | SubgroupFirstInvocationKHR
             | SubgroupReadInvocationKHR
             | SubgroupAllKHR
@@ -79,6 +80,26 @@ impl Code {
         if cluster >= SUBGROUP_SIZE { self.read_lane(result, self.word(0)) } else { result }
     }
 
+    /// Combines the lanes whose bits are set in `lanes`, which each lane has its own of.
+    fn reduce_among(&self, lanes: Num, x: Num, identity: Num, combine: &dyn Fn(Num, Num) -> Num) -> Num {
+        let term = |lane: u32| {
+            let is_left_out = self.is_zero(self.and(lanes, self.word(1 << lane)));
+            self.select(is_left_out, identity, self.permute(x, |_| lane))
+        };
+        (1..SUBGROUP_SIZE).map(term).fold(term(0), combine)
+    }
+
+    /// Those of `lanes` that count towards this lane's result.
+    fn contributors(&self, operation: GroupOperation, lanes: Num) -> Num {
+        use GroupOperation::*;
+        let ignored = match operation {
+            InclusiveScan | PartitionedInclusiveScanEXT => !1,
+            ExclusiveScan | PartitionedExclusiveScanEXT => !0,
+            _ => return lanes,
+        };
+        self.and(lanes, self.not(self.shift_left(self.word(ignored), self.lane())))
+    }
+
     /// The value `distance` lanes down, or `fill` where there is none.
     fn shift_lanes(&self, x: Num, distance: u32, fill: Num) -> Num {
         let shifted = self.permute(x, |lane| lane.wrapping_sub(distance));
@@ -88,6 +109,11 @@ impl Code {
     fn scan(&self, x: Num, identity: Num, combine: &dyn Fn(Num, Num) -> Num) -> Num {
         [1, 2, 4].into_iter().fold(x, |x, distance| combine(self.shift_lanes(x, distance, identity), x))
     }
+}
+
+fn group_operation(inst: Inst) -> Result<GroupOperation> {
+    let number = inst.arg(0);
+    GroupOperation::from_u32(number).map_or_else(|| unsupported(format!("group operation {number}")), Ok)
 }
 
 /// What a reduction does with two values.
@@ -138,24 +164,18 @@ impl Translator<'_> {
             GroupNonUniformElect => b.equal(b.lane(), b.first_active_lane()),
             GroupNonUniformAll | SubgroupAllKHR => b.all_agree(operand(0)?),
             GroupNonUniformAny | SubgroupAnyKHR => b.is_nonzero(b.ballot(operand(0)?)),
-            GroupNonUniformAllEqual | SubgroupAllEqualKHR => self.all_equal(inst.arg(0))?,
+            GroupNonUniformAllEqual | SubgroupAllEqualKHR => b.all_agree(self.equals_lane(inst.arg(0), b.first_active_lane())?),
             GroupNonUniformQuadAllKHR => b.not(in_quad(b.not(operand(0)?))),
             GroupNonUniformQuadAnyKHR => in_quad(operand(0)?),
             GroupNonUniformBallot | SubgroupBallotKHR => {
                 return self.define(inst, b.ballot_vector(b.ballot(operand(0)?)));
             }
+            GroupNonUniformPartitionEXT => return self.define(inst, b.ballot_vector(self.partition(inst.arg(0))?)),
             GroupNonUniformInverseBallot => bit(operand(0)?, b.lane()),
             GroupNonUniformBallotBitExtract => bit(operand(0)?, operand(1)?),
             GroupNonUniformBallotFindLSB => b.lowest_bit(ballot(0)?),
             GroupNonUniformBallotFindMSB => b.highest_bit(ballot(0)?),
-            GroupNonUniformBallotBitCount => {
-                let ignored = match GroupOperation::from_u32(inst.arg(0)) {
-                    Some(GroupOperation::InclusiveScan) => b.shift_left(b.word(!1), b.lane()),
-                    Some(GroupOperation::ExclusiveScan) => b.shift_left(b.word(!0), b.lane()),
-                    _ => b.word(0),
-                };
-                b.count_bits(b.and(ballot(1)?, b.not(ignored)))
-            }
+            GroupNonUniformBallotBitCount => b.count_bits(b.contributors(group_operation(inst)?, ballot(1)?)),
             op if (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) => {
                 return self.subgroup_arithmetic(inst);
             }
@@ -164,12 +184,20 @@ impl Translator<'_> {
         self.define_widened(inst, Unsigned, &[result])
     }
 
-    fn all_equal(&self, id: Id) -> Result<Num> {
-        let (b, first) = (self.b, self.b.first_active_lane());
+    /// Whether a scalar or vector is the same here as in `lane`.
+    fn equals_lane(&self, id: Id, lane: Num) -> Result<Num> {
+        let b = self.b;
         let equal = if self.stored(id)?.0.is_float() { Code::feq } else { Code::equal };
-        Ok(b.all_agree(
-            b.all(self.widened(id, Unsigned)?.into_iter().map(|x| equal(b, x, b.read_lane(x, first)))),
-        ))
+        Ok(b.all(self.widened(id, Unsigned)?.into_iter().map(|x| equal(b, x, b.read_lane(x, lane)))))
+    }
+
+    /// The active lanes that have this lane's value. A NaN is alone in its set.
+    fn partition(&self, id: Id) -> Result<Num> {
+        let b = self.b;
+        let alike = (0..SUBGROUP_SIZE).try_fold(b.shift_left(b.word(1), b.lane()), |alike, lane| {
+            Ok(b.or(alike, b.and(self.equals_lane(id, b.word(lane))?, b.word(1 << lane))))
+        });
+        alike.map(|alike| b.and(alike, b.ballot(b.boolean(true))))
     }
 
     fn subgroup_move(&mut self, inst: Inst) -> Result<()> {
@@ -202,30 +230,28 @@ impl Translator<'_> {
     }
 
     fn subgroup_arithmetic(&mut self, inst: Inst) -> Result<()> {
+        use GroupOperation::*;
         let (b, real, bits) = (self.b, self.real(inst)?, self.ty(inst.ty)?.scalar.bits());
         let sign = if matches!(inst.op, Op::GroupNonUniformSMin | Op::GroupNonUniformSMax) {
             Signed
         } else {
             Unsigned
         };
-        let operation = GroupOperation::from_u32(inst.arg(0));
-        let cluster = match operation {
-            Some(GroupOperation::ClusteredReduce) => self.constant(inst.arg(2))?,
-            Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) => {
-                SUBGROUP_SIZE
-            }
-            _ => return unsupported(format!("group operation {}", inst.arg(0))),
+        let operation = group_operation(inst)?;
+        let (cluster, partition) = match operation {
+            Reduce | InclusiveScan | ExclusiveScan => (SUBGROUP_SIZE, None),
+            ClusteredReduce => (self.constant(inst.arg(2))?, None),
+            _ => (SUBGROUP_SIZE, Some(b.contributors(operation, self.scalar(inst.arg(2))?.low()))),
         };
         let active = b.op(ir::Op::Active, &[]);
         let combine = |x, y| combine(real, inst.op, sign, x, y);
         self.map(inst, sign, [inst.arg(1)], |[x]| {
             let identity = identity(b, inst.op, sign, bits, x);
             let x = b.select(active, x, identity);
-            match operation {
-                Some(GroupOperation::InclusiveScan) => b.scan(x, identity, &combine),
-                Some(GroupOperation::ExclusiveScan) => {
-                    b.shift_lanes(b.scan(x, identity, &combine), 1, identity)
-                }
+            match (operation, partition) {
+                (_, Some(lanes)) => b.reduce_among(lanes, x, identity, &combine),
+                (InclusiveScan, _) => b.scan(x, identity, &combine),
+                (ExclusiveScan, _) => b.shift_lanes(b.scan(x, identity, &combine), 1, identity),
                 _ => b.reduce(x, cluster, &combine),
             }
         })

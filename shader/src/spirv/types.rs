@@ -38,7 +38,8 @@ pub enum Shape {
     },
     Pointer {
         class: StorageClass,
-        pointee: Id,
+        /// Absent if it is untyped.
+        pointee: Option<Id>,
     },
     Image(ImageType),
     Sampler,
@@ -111,6 +112,10 @@ impl Scalar {
 impl Type {
     pub fn is_numeric(&self) -> bool {
         matches!(self.shape, Shape::Scalar | Shape::Vector | Shape::Matrix)
+    }
+
+    pub fn is_logical_pointer(&self) -> bool {
+        matches!(self.shape, Shape::Pointer { class, .. } if class != StorageClass::PhysicalStorageBuffer)
     }
 
     pub fn is_composite(&self) -> bool {
@@ -255,7 +260,8 @@ impl Translator<'_> {
             (Op::TypeArray, _) => repeated(Shape::Array, self.constant(inst.arg(1))?)?,
             (Op::TypeRuntimeArray, _) => repeated(Shape::Array, 0)?,
             (Op::TypeStruct, _) => self.describe_struct(inst)?,
-            (Op::TypePointer, &[class, pointee]) => {
+            (Op::TypePointer | Op::TypeUntypedPointerKHR, &[class, ref pointee @ ..]) => {
+                let pointee = pointee.first().copied();
                 let Some(class) = StorageClass::from_u32(class) else {
                     return unsupported("its storage class");
                 };

@@ -161,6 +161,13 @@ impl Translator<'_> {
         Ok(numbers)
     }
 
+    pub(super) fn conditions(&self, id: Id) -> Result<Nums> {
+        match self.stored(id)? {
+            (Scalar::Bool, conditions) => Ok(conditions),
+            _ => invalid(format!("%{id} is not a boolean")),
+        }
+    }
+
     pub(super) fn floats(&self, id: Id) -> Result<Nums> {
         self.widened(id, Sign::Signed)
     }

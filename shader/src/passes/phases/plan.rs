@@ -39,8 +39,8 @@ fn as_blocks(function: &mut Function, node: &mut If) -> Node {
     let none = Results::default();
     then.nodes
         .insert(0, Node::If(Box::new(If { label: test, condition: node.condition, arms, results: none })));
-    if let End::Yield(args) = then.end {
-        then.end = End::Break(node.label, args);
+    if let End::Yield(args) = &mut then.end {
+        then.end = End::Break(node.label, std::mem::take(args));
     }
     otherwise
         .nodes

@@ -1,0 +1,39 @@
+//! Which operations each stage has. The code around a stage provides no others.
+
+use crate::interface::{StageKind, SystemValue};
+use crate::ir::{Access, Op, Space};
+
+pub fn has(kind: StageKind, op: Op) -> bool {
+    use StageKind::*;
+    match op {
+        Op::Load(Access { space, .. }) | Op::Store(Access { space, .. }) | Op::Atomic { space, .. } => {
+            space != Space::Workgroup || kind == Compute
+        }
+        Op::Barrier => matches!(kind, Compute | TessellationControl),
+        Op::Input(_) => matches!(kind, Vertex | Fragment),
+        Op::Output(_) => kind != Compute,
+        Op::Interpolate(..) | Op::Demote | Op::IsHelper => kind == Fragment,
+        Op::EmitVertex { .. } | Op::EndPrimitive { .. } => kind == Geometry,
+        Op::System(value) => has_system_value(kind, value),
+        _ => true,
+    }
+}
+
+fn has_system_value(kind: StageKind, value: SystemValue) -> bool {
+    use StageKind::*;
+    use SystemValue::*;
+    match value {
+        Lane => true,
+        LocalInvocationId(_) | LocalInvocationIndex | SubgroupId | WorkgroupId(_) | NumWorkgroups(_) => {
+            kind == Compute
+        }
+        VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex => kind == Vertex,
+        ViewIndex => kind != Compute,
+        InvocationId => matches!(kind, TessellationControl | Geometry),
+        PrimitiveId => matches!(kind, TessellationControl | TessellationEvaluation | Geometry),
+        PatchVertices => matches!(kind, TessellationControl | TessellationEvaluation),
+        TessCoord(_) => kind == TessellationEvaluation,
+        FragCoord(_) | FrontFacing | PointCoord(_) | SampleId | SamplePosition(_) | SampleMask
+        | AttachmentLayer => kind == Fragment,
+    }
+}
