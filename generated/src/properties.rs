@@ -114,6 +114,7 @@ pub struct Properties {
     pub max_transform_feedback_streams: u32,
     pub max_update_after_bind_descriptors_in_all_pools: u32,
     pub max_vertex_attrib_divisor: u32,
+    pub mesh_and_task_shader_derivatives: bool,
     pub min_imported_host_pointer_alignment: vk::DeviceSize,
     pub min_subgroup_size: u32,
     pub non_strict_single_pixel_wide_lines_use_parallelogram: bool,
@@ -178,6 +179,9 @@ impl Properties {
 
     /// Fills every structure of the chain, except for its arrays behind pointers.
     pub fn fill(&self, chain: &mut Valid<vk::PhysicalDeviceProperties2>) {
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceComputeShaderDerivativesPropertiesKHR>() {
+            out.mesh_and_task_shader_derivatives = self.mesh_and_task_shader_derivatives.into();
+        }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDepthStencilResolveProperties>() {
             out.supported_depth_resolve_modes = self.supported_depth_resolve_modes;
             out.supported_stencil_resolve_modes = self.supported_stencil_resolve_modes;

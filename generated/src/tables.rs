@@ -9,6 +9,7 @@ pub const API_VERSION: u32 = vk::make_api_version(0, 1, 4, 341);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extension {
+    AmdShaderTrinaryMinmax,
     Ext4444Formats,
     ExtCalibratedTimestamps,
     ExtColorWriteEnable,
@@ -50,8 +51,14 @@ pub enum Extension {
     ExtScalarBlockLayout,
     ExtSeparateStencilUsage,
     ExtShaderAtomicFloat,
+    ExtShaderAtomicFloat2,
     ExtShaderDemoteToHelperInvocation,
     ExtShaderImageAtomicInt64,
+    ExtShaderReplicatedComposites,
+    ExtShaderSubgroupBallot,
+    ExtShaderSubgroupPartitioned,
+    ExtShaderSubgroupVote,
+    ExtShaderUniformBufferUnsizedArray,
     ExtShaderViewportIndexLayer,
     ExtSubgroupSizeControl,
     ExtTexelBufferAlignment,
@@ -70,6 +77,7 @@ pub enum Extension {
     KhrBindMemory2,
     KhrBufferDeviceAddress,
     KhrCalibratedTimestamps,
+    KhrComputeShaderDerivatives,
     KhrCopyCommands2,
     KhrCreateRenderpass2,
     KhrDedicatedAllocation,
@@ -114,17 +122,23 @@ pub enum Extension {
     KhrSamplerYcbcrConversion,
     KhrSeparateDepthStencilLayouts,
     KhrShaderAtomicInt64,
+    KhrShaderClock,
     KhrShaderDrawParameters,
     KhrShaderExpectAssume,
     KhrShaderFloat16Int8,
     KhrShaderFloatControls,
     KhrShaderFloatControls2,
+    KhrShaderFma,
     KhrShaderIntegerDotProduct,
     KhrShaderMaximalReconvergence,
     KhrShaderNonSemanticInfo,
+    KhrShaderQuadControl,
+    KhrShaderRelaxedExtendedInstruction,
     KhrShaderSubgroupExtendedTypes,
     KhrShaderSubgroupRotate,
+    KhrShaderSubgroupUniformControlFlow,
     KhrShaderTerminateInvocation,
+    KhrShaderUntypedPointers,
     KhrSpirv14,
     KhrStorageBufferStorageClass,
     KhrSynchronization2,
@@ -134,10 +148,14 @@ pub enum Extension {
     KhrVariablePointers,
     KhrVertexAttributeDivisor,
     KhrVulkanMemoryModel,
+    KhrWorkgroupMemoryExplicitLayout,
     KhrZeroInitializeWorkgroupMemory,
+    NvRawAccessChains,
+    NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 126] = [
+pub static EXTENSIONS: [ExtensionInfo; 143] = [
+    ExtensionInfo::new(Extension::AmdShaderTrinaryMinmax, c"VK_AMD_shader_trinary_minmax", 1, false),
     ExtensionInfo::new(Extension::Ext4444Formats, c"VK_EXT_4444_formats", 1, false),
     ExtensionInfo::new(Extension::ExtCalibratedTimestamps, c"VK_EXT_calibrated_timestamps", 2, false),
     ExtensionInfo::new(Extension::ExtColorWriteEnable, c"VK_EXT_color_write_enable", 1, false),
@@ -204,6 +222,7 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
     ExtensionInfo::new(Extension::ExtScalarBlockLayout, c"VK_EXT_scalar_block_layout", 1, false),
     ExtensionInfo::new(Extension::ExtSeparateStencilUsage, c"VK_EXT_separate_stencil_usage", 1, false),
     ExtensionInfo::new(Extension::ExtShaderAtomicFloat, c"VK_EXT_shader_atomic_float", 1, false),
+    ExtensionInfo::new(Extension::ExtShaderAtomicFloat2, c"VK_EXT_shader_atomic_float2", 1, false),
     ExtensionInfo::new(
         Extension::ExtShaderDemoteToHelperInvocation,
         c"VK_EXT_shader_demote_to_helper_invocation",
@@ -211,6 +230,26 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
         false,
     ),
     ExtensionInfo::new(Extension::ExtShaderImageAtomicInt64, c"VK_EXT_shader_image_atomic_int64", 1, false),
+    ExtensionInfo::new(
+        Extension::ExtShaderReplicatedComposites,
+        c"VK_EXT_shader_replicated_composites",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(Extension::ExtShaderSubgroupBallot, c"VK_EXT_shader_subgroup_ballot", 1, false),
+    ExtensionInfo::new(
+        Extension::ExtShaderSubgroupPartitioned,
+        c"VK_EXT_shader_subgroup_partitioned",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(Extension::ExtShaderSubgroupVote, c"VK_EXT_shader_subgroup_vote", 1, false),
+    ExtensionInfo::new(
+        Extension::ExtShaderUniformBufferUnsizedArray,
+        c"VK_EXT_shader_uniform_buffer_unsized_array",
+        1,
+        false,
+    ),
     ExtensionInfo::new(
         Extension::ExtShaderViewportIndexLayer,
         c"VK_EXT_shader_viewport_index_layer",
@@ -239,6 +278,12 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
     ExtensionInfo::new(Extension::KhrBindMemory2, c"VK_KHR_bind_memory2", 1, false),
     ExtensionInfo::new(Extension::KhrBufferDeviceAddress, c"VK_KHR_buffer_device_address", 1, false),
     ExtensionInfo::new(Extension::KhrCalibratedTimestamps, c"VK_KHR_calibrated_timestamps", 1, false),
+    ExtensionInfo::new(
+        Extension::KhrComputeShaderDerivatives,
+        c"VK_KHR_compute_shader_derivatives",
+        1,
+        false,
+    ),
     ExtensionInfo::new(Extension::KhrCopyCommands2, c"VK_KHR_copy_commands2", 1, false),
     ExtensionInfo::new(Extension::KhrCreateRenderpass2, c"VK_KHR_create_renderpass2", 1, false),
     ExtensionInfo::new(Extension::KhrDedicatedAllocation, c"VK_KHR_dedicated_allocation", 3, false),
@@ -323,11 +368,13 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
         false,
     ),
     ExtensionInfo::new(Extension::KhrShaderAtomicInt64, c"VK_KHR_shader_atomic_int64", 1, false),
+    ExtensionInfo::new(Extension::KhrShaderClock, c"VK_KHR_shader_clock", 1, false),
     ExtensionInfo::new(Extension::KhrShaderDrawParameters, c"VK_KHR_shader_draw_parameters", 1, false),
     ExtensionInfo::new(Extension::KhrShaderExpectAssume, c"VK_KHR_shader_expect_assume", 1, false),
     ExtensionInfo::new(Extension::KhrShaderFloat16Int8, c"VK_KHR_shader_float16_int8", 1, false),
     ExtensionInfo::new(Extension::KhrShaderFloatControls, c"VK_KHR_shader_float_controls", 4, false),
     ExtensionInfo::new(Extension::KhrShaderFloatControls2, c"VK_KHR_shader_float_controls2", 1, false),
+    ExtensionInfo::new(Extension::KhrShaderFma, c"VK_KHR_shader_fma", 1, false),
     ExtensionInfo::new(Extension::KhrShaderIntegerDotProduct, c"VK_KHR_shader_integer_dot_product", 1, false),
     ExtensionInfo::new(
         Extension::KhrShaderMaximalReconvergence,
@@ -336,6 +383,13 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
         false,
     ),
     ExtensionInfo::new(Extension::KhrShaderNonSemanticInfo, c"VK_KHR_shader_non_semantic_info", 1, false),
+    ExtensionInfo::new(Extension::KhrShaderQuadControl, c"VK_KHR_shader_quad_control", 1, false),
+    ExtensionInfo::new(
+        Extension::KhrShaderRelaxedExtendedInstruction,
+        c"VK_KHR_shader_relaxed_extended_instruction",
+        1,
+        false,
+    ),
     ExtensionInfo::new(
         Extension::KhrShaderSubgroupExtendedTypes,
         c"VK_KHR_shader_subgroup_extended_types",
@@ -344,11 +398,18 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
     ),
     ExtensionInfo::new(Extension::KhrShaderSubgroupRotate, c"VK_KHR_shader_subgroup_rotate", 2, false),
     ExtensionInfo::new(
+        Extension::KhrShaderSubgroupUniformControlFlow,
+        c"VK_KHR_shader_subgroup_uniform_control_flow",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(
         Extension::KhrShaderTerminateInvocation,
         c"VK_KHR_shader_terminate_invocation",
         1,
         false,
     ),
+    ExtensionInfo::new(Extension::KhrShaderUntypedPointers, c"VK_KHR_shader_untyped_pointers", 1, false),
     ExtensionInfo::new(Extension::KhrSpirv14, c"VK_KHR_spirv_1_4", 1, false),
     ExtensionInfo::new(
         Extension::KhrStorageBufferStorageClass,
@@ -369,8 +430,21 @@ pub static EXTENSIONS: [ExtensionInfo; 126] = [
     ExtensionInfo::new(Extension::KhrVertexAttributeDivisor, c"VK_KHR_vertex_attribute_divisor", 1, false),
     ExtensionInfo::new(Extension::KhrVulkanMemoryModel, c"VK_KHR_vulkan_memory_model", 3, false),
     ExtensionInfo::new(
+        Extension::KhrWorkgroupMemoryExplicitLayout,
+        c"VK_KHR_workgroup_memory_explicit_layout",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(
         Extension::KhrZeroInitializeWorkgroupMemory,
         c"VK_KHR_zero_initialize_workgroup_memory",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(Extension::NvRawAccessChains, c"VK_NV_raw_access_chains", 1, false),
+    ExtensionInfo::new(
+        Extension::NvShaderSubgroupPartitioned,
+        c"VK_NV_shader_subgroup_partitioned",
         1,
         false,
     ),
@@ -476,6 +550,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceColorWriteEnableFeaturesEXT",
         tag: vk::PhysicalDeviceColorWriteEnableFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("colorWriteEnable")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR",
+        tag: vk::PhysicalDeviceComputeShaderDerivativesFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("computeDerivativeGroupQuads"), Feature::on("computeDerivativeGroupLinear")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceConditionalRenderingFeaturesEXT",
@@ -739,6 +818,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         ],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceRawAccessChainsFeaturesNV",
+        tag: vk::PhysicalDeviceRawAccessChainsFeaturesNV::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderRawAccessChains")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceRobustness2FeaturesKHR",
         tag: vk::PhysicalDeviceRobustness2FeaturesKHR::STRUCTURE_TYPE,
         features: &[
@@ -763,17 +847,35 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("separateDepthStencilLayouts")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT",
+        tag: vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT::STRUCTURE_TYPE,
+        features: &[
+            Feature::off("shaderBufferFloat16Atomics"),
+            Feature::off("shaderBufferFloat16AtomicAdd"),
+            Feature::off("shaderBufferFloat16AtomicMinMax"),
+            Feature::on("shaderBufferFloat32AtomicMinMax"),
+            Feature::on("shaderBufferFloat64AtomicMinMax"),
+            Feature::off("shaderSharedFloat16Atomics"),
+            Feature::off("shaderSharedFloat16AtomicAdd"),
+            Feature::off("shaderSharedFloat16AtomicMinMax"),
+            Feature::on("shaderSharedFloat32AtomicMinMax"),
+            Feature::on("shaderSharedFloat64AtomicMinMax"),
+            Feature::on("shaderImageFloat32AtomicMinMax"),
+            Feature::off("sparseImageFloat32AtomicMinMax"),
+        ],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceShaderAtomicFloatFeaturesEXT",
         tag: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::STRUCTURE_TYPE,
         features: &[
             Feature::on("shaderBufferFloat32Atomics"),
             Feature::on("shaderBufferFloat32AtomicAdd"),
-            Feature::off("shaderBufferFloat64Atomics"),
-            Feature::off("shaderBufferFloat64AtomicAdd"),
+            Feature::on("shaderBufferFloat64Atomics"),
+            Feature::on("shaderBufferFloat64AtomicAdd"),
             Feature::on("shaderSharedFloat32Atomics"),
             Feature::on("shaderSharedFloat32AtomicAdd"),
-            Feature::off("shaderSharedFloat64Atomics"),
-            Feature::off("shaderSharedFloat64AtomicAdd"),
+            Feature::on("shaderSharedFloat64Atomics"),
+            Feature::on("shaderSharedFloat64AtomicAdd"),
             Feature::on("shaderImageFloat32Atomics"),
             Feature::on("shaderImageFloat32AtomicAdd"),
             Feature::off("sparseImageFloat32Atomics"),
@@ -784,6 +886,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceShaderAtomicInt64Features",
         tag: vk::PhysicalDeviceShaderAtomicInt64Features::STRUCTURE_TYPE,
         features: &[Feature::on("shaderBufferInt64Atomics"), Feature::on("shaderSharedInt64Atomics")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderClockFeaturesKHR",
+        tag: vk::PhysicalDeviceShaderClockFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderSubgroupClock"), Feature::on("shaderDeviceClock")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures",
@@ -811,6 +918,15 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("shaderFloatControls2")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceShaderFmaFeaturesKHR",
+        tag: vk::PhysicalDeviceShaderFmaFeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("shaderFmaFloat16"),
+            Feature::on("shaderFmaFloat32"),
+            Feature::on("shaderFmaFloat64"),
+        ],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT",
         tag: vk::PhysicalDeviceShaderImageAtomicInt64FeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("shaderImageInt64Atomics"), Feature::off("sparseImageInt64Atomics")],
@@ -826,9 +942,29 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("shaderMaximalReconvergence")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceShaderQuadControlFeaturesKHR",
+        tag: vk::PhysicalDeviceShaderQuadControlFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderQuadControl")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR",
+        tag: vk::PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderRelaxedExtendedInstruction")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT",
+        tag: vk::PhysicalDeviceShaderReplicatedCompositesFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderReplicatedComposites")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures",
         tag: vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::STRUCTURE_TYPE,
         features: &[Feature::on("shaderSubgroupExtendedTypes")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderSubgroupPartitionedFeaturesEXT",
+        tag: vk::PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderSubgroupPartitioned")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceShaderSubgroupRotateFeatures",
@@ -836,9 +972,24 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("shaderSubgroupRotate"), Feature::on("shaderSubgroupRotateClustered")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR",
+        tag: vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderSubgroupUniformControlFlow")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceShaderTerminateInvocationFeatures",
         tag: vk::PhysicalDeviceShaderTerminateInvocationFeatures::STRUCTURE_TYPE,
         features: &[Feature::on("shaderTerminateInvocation")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT",
+        tag: vk::PhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderUniformBufferUnsizedArray")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderUntypedPointersFeaturesKHR",
+        tag: vk::PhysicalDeviceShaderUntypedPointersFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderUntypedPointers")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceSubgroupSizeControlFeatures",
@@ -1024,6 +1175,16 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("vulkanMemoryModel"),
             Feature::on("vulkanMemoryModelDeviceScope"),
             Feature::on("vulkanMemoryModelAvailabilityVisibilityChains"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR",
+        tag: vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("workgroupMemoryExplicitLayout"),
+            Feature::on("workgroupMemoryExplicitLayoutScalarBlockLayout"),
+            Feature::on("workgroupMemoryExplicitLayout8BitAccess"),
+            Feature::on("workgroupMemoryExplicitLayout16BitAccess"),
         ],
     },
     FeatureStructure {

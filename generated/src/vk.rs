@@ -25,6 +25,22 @@ pub type MemoryMapInfo<'a> = MemoryMapInfoKHR<'a>;
 pub type MemoryToImageCopy<'a> = MemoryToImageCopyEXT<'a>;
 pub type MemoryUnmapFlags = MemoryUnmapFlagsKHR;
 pub type MemoryUnmapInfo<'a> = MemoryUnmapInfoKHR<'a>;
+pub type PhysicalDeviceComputeShaderDerivativesFeaturesKHR<'a> =
+    PhysicalDeviceComputeShaderDerivativesFeaturesNV<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub mesh_and_task_shader_derivatives: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000511000);
+}
+
 pub type PhysicalDeviceDynamicRenderingLocalReadFeatures<'a> =
     PhysicalDeviceDynamicRenderingLocalReadFeaturesKHR<'a>;
 pub type PhysicalDeviceGlobalPriorityQueryFeatures<'a> = PhysicalDeviceGlobalPriorityQueryFeaturesKHR<'a>;
@@ -131,7 +147,88 @@ pub type PhysicalDeviceRobustness2FeaturesKHR<'a> = PhysicalDeviceRobustness2Fea
 pub type PhysicalDeviceRobustness2PropertiesKHR<'a> = PhysicalDeviceRobustness2PropertiesEXT<'a>;
 pub type PhysicalDeviceShaderExpectAssumeFeatures<'a> = PhysicalDeviceShaderExpectAssumeFeaturesKHR<'a>;
 pub type PhysicalDeviceShaderFloatControls2Features<'a> = PhysicalDeviceShaderFloatControls2FeaturesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderFmaFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_fma_float16: vk::Bool32,
+    pub shader_fma_float32: vk::Bool32,
+    pub shader_fma_float64: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderFmaFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000579000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_relaxed_extended_instruction: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000558000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderReplicatedCompositesFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_replicated_composites: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderReplicatedCompositesFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000564000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_subgroup_partitioned: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000662000);
+}
+
 pub type PhysicalDeviceShaderSubgroupRotateFeatures<'a> = PhysicalDeviceShaderSubgroupRotateFeaturesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_uniform_buffer_unsized_array: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000642000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderUntypedPointersFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_untyped_pointers: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderUntypedPointersFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000387000);
+}
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -257,5 +354,6 @@ pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescrip
 pub const IMAGE_LAYOUT_ZERO_INITIALIZED_EXT: ImageLayout = ImageLayout::from_raw(1000620000);
 pub const MEMORY_ALLOCATE_ZERO_INITIALIZE_BIT_EXT: MemoryAllocateFlags = MemoryAllocateFlags::from_raw(8);
 pub const RENDERING_CONTENTS_INLINE_BIT_KHR: RenderingFlags = RenderingFlags::from_raw(16);
+pub const SUBGROUP_FEATURE_PARTITIONED_BIT_EXT: SubgroupFeatureFlags = SubgroupFeatureFlags::from_raw(256);
 pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
     SubpassContents::from_raw(1000451000);

@@ -95,6 +95,7 @@ fn properties() -> Properties {
         | Op::SHUFFLE_RELATIVE
         | Op::CLUSTERED
         | Op::QUAD
+        | Op::PARTITIONED_NV
         | Op::ROTATE_KHR
         | Op::ROTATE_CLUSTERED_KHR;
     let robust_buffers = vk::PipelineRobustnessBufferBehavior::ROBUST_BUFFER_ACCESS_2;

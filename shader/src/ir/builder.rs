@@ -252,10 +252,9 @@ impl Builder {
     }
 
     fn new_values(&mut self, count: usize, definition: Definition) -> Results {
-        let (first, scope) = (self.scope_of.len(), self.scopes.last().map_or(0, |scope| scope.id));
-        self.function.definitions.resize(first + count, definition);
-        self.scope_of.resize(first + count, scope);
-        Results { first: first as u32, count: count as u32 }
+        let scope = self.scopes.last().map_or(0, |scope| scope.id);
+        self.scope_of.resize(self.scope_of.len() + count, scope);
+        self.function.new_values(count, definition)
     }
 
     fn new_inst(&mut self, op: Op, args: Values, result_count: usize) -> (Node, Results) {

@@ -55,7 +55,7 @@ fn float(op: Op, args: &[u32]) -> Option<u32> {
         Op::FLe => return Some(boolean(a <= b)),
         Op::FToS => return Some(a as i32 as u32),
         Op::FToU => return Some(a as u32),
-        Op::Canonical => return Some(args[0]),
+        Op::Canonical | Op::FromBits => return Some(args[0]),
         Op::ToHalf if !a.is_nan() => return Some(half::f16::from_f32(a).to_bits().into()),
         Op::FromHalf => half::f16::from_bits(args[0] as u16).to_f32(),
         Op::SToF => args[0] as i32 as f32,

@@ -176,6 +176,12 @@ impl Function {
         }
     }
 
+    pub fn new_values(&mut self, count: usize, definition: Definition) -> Results {
+        let first = self.definitions.len();
+        self.definitions.resize(first + count, definition);
+        Results { first: first as u32, count: count as u32 }
+    }
+
     /// The instruction that computes `value`.
     pub fn producer(&self, value: Value) -> Option<&Inst> {
         match self.definitions[value.index()] {

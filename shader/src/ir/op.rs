@@ -76,6 +76,8 @@ pub enum Op {
     FromHalf,
     /// Marks a float whose bits become visible: a NaN that arithmetic made gets the one pattern.
     Canonical,
+    /// Marks an integer's bits as they become a float, so that they are kept. Optimisation removes it.
+    FromBits,
     Math(math::Function),
     Double(DoubleOp),
     /// A rare computation that a host routine does for each lane.
@@ -248,7 +250,7 @@ impl Op {
             | ShrU | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | FAdd | FSub | FMul | FDiv
             | FMin | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) => (2, 1),
             PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS
-            | FToU | SToF | UToF | ToHalf | FromHalf | Canonical | LoadLocal(_) | LoadTable(_) | Ballot
+            | FToU | SToF | UToF | ToHalf | FromHalf | Canonical | FromBits | LoadLocal(_) | LoadTable(_) | Ballot
             | Permute(_) => (1, 1),
             Select | Fma => (3, 1),
             Math(function) => (function.operand_count(), 1),

@@ -13,6 +13,9 @@ impl Builder {
                 None => self.between_variables(op, a, b),
             },
             [condition, a, b] if op == Op::Select => self.select(condition, a, b),
+            [a] if op == Op::Canonical => {
+                self.function.producer(a).filter(|inst| inst.op == Op::FromBits).map(|inst| inst.args[0])
+            }
             _ => None,
         }
     }

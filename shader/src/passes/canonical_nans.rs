@@ -1,72 +1,146 @@
-//! Drops the `Canonical` marks on floats that no arithmetic can have made, so that moves keep their bits.
+//! Settles where NaNs get their one pattern, so that moves keep their bits.
+//!
+//! A `Canonical` mark is dropped if no arithmetic can have made its operand. If the operand may be
+//! computed or may be an integer's bits, the mark moves back to the arithmetic.
 
-use crate::ir::{Body, DoubleOp, End, Function, Inst, Node, Op, Results, Space, Value, descend};
+use smallvec::SmallVec;
 
-pub fn run(function: &mut Function) {
-    let is_mark = |inst: &Inst| matches!(inst.op, Op::Canonical | Op::Double(DoubleOp::Canonical));
-    if !function.insts.iter().any(is_mark) {
+use crate::image::TexelClass;
+use crate::ir::{
+    Body, Definition, DoubleOp, End, Function, Inst, InstId, Node, Op, Results, Space, Value, descend,
+};
+use crate::{Declarations, StageKind};
+
+pub fn run(function: &mut Function, declarations: &Declarations) {
+    let is_mark = |op| matches!(op, Op::Canonical | Op::Double(DoubleOp::Canonical));
+    if !function.insts.iter().any(|inst| is_mark(inst.op) || inst.op == Op::FromBits) {
         return;
     }
-    let mut flow = Flow {
-        function,
-        computed: vec![false; function.definitions.len()],
-        in_memory: vec![false; function.locals.len() + 1],
-        results: vec![Results::default(); function.label_count as usize],
-        changed: true,
+    let computes = |op: Op| match op {
+        Op::Image { op, .. } => op.uses_sampler() && op.class == TexelClass::Float,
+        Op::Input(slot) => declarations.kind == StageKind::Fragment && !declarations.flat.contains(slot),
+        Op::Interpolate(..) => true,
+        op => op.computes_float(),
     };
-    while std::mem::take(&mut flow.changed) {
-        flow.body(&function.body, Results::default());
-    }
-    let computed = flow.computed;
-    let mut moved: Vec<Value> = (0..function.definitions.len() as u32).map(Value).collect();
-    let mut needless = vec![false; function.insts.len()];
-    // The arena is in program order, so a mark's operand is settled before the mark.
-    for (inst, needless) in function.insts.iter_mut().zip(&mut needless) {
+    let moves = Moves::of(function);
+    let made_by = |wanted: &dyn Fn(Op) -> bool| -> Vec<Value> {
+        function.insts.iter().filter(|inst| wanted(inst.op)).flat_map(|inst| inst.results.iter()).collect()
+    };
+    let values = (0..function.definitions.len() as u32).map(Value);
+    let odd_nans = values.clone().filter(|&value| function.constant(value).is_some_and(is_odd_nan));
+    let computed = reach(&moves.onward, made_by(&computes));
+    let raw = reach(&moves.onward, made_by(&|op| op == Op::FromBits).into_iter().chain(odd_nans));
+    let has = |inst: &Inst, set: &[bool]| inst.args.iter().any(|arg| set[arg.index()]);
+    let mixed = function.insts.iter().filter(|inst| is_mark(inst.op) && has(inst, &computed) && has(inst, &raw));
+    let wanted = reach(&moves.backward, mixed.flat_map(|inst| inst.args.iter().copied()));
+
+    let mut fates = vec![Fate::Stays; function.insts.len()];
+    let mut moved: Vec<Value> = values.collect();
+    // The arena is in program order, so an operand is settled before its use.
+    for (index, fate) in fates.iter_mut().enumerate() {
+        let inst = &mut function.insts[index];
+        let (op, results) = (inst.op, inst.results);
+        let is_needless = op == Op::FromBits || is_mark(op) && (!has(inst, &computed) || has(inst, &raw));
         substitute(&mut inst.args, &moved);
-        *needless = is_mark(inst) && !inst.args.iter().any(|arg| computed[arg.index()]);
-        if *needless {
-            inst.results.iter().zip(&inst.args).for_each(|(result, &arg)| moved[result.index()] = arg);
+        if is_needless {
+            *fate = Fate::Goes;
+            results.iter().zip(&inst.args).for_each(|(result, &arg)| moved[result.index()] = arg);
+        } else if computes(op) && results.iter().any(|result| wanted[result.index()]) {
+            *fate = Fate::Marked(mark_results(function, op, results, &mut moved));
         }
     }
-    remove(&mut function.body, &needless, &moved);
+    edit(&mut function.body, &fates, &moved);
+}
+
+fn is_odd_nan(bits: u32) -> bool {
+    f32::from_bits(bits).is_nan() && bits != f32::NAN.to_bits()
+}
+
+#[derive(Clone)]
+enum Fate {
+    Stays,
+    Goes,
+    /// These instructions follow it.
+    Marked(std::ops::Range<u32>),
+}
+
+/// Adds marks on the results of an instruction to the arena.
+fn mark_results(function: &mut Function, op: Op, results: Results, moved: &mut [Value]) -> std::ops::Range<u32> {
+    let is_double = matches!(op, Op::Double(_)) && results.len() == 2;
+    let (op, words) = if is_double { (Op::Double(DoubleOp::Canonical), 2) } else { (Op::Canonical, 1) };
+    let first = function.insts.len() as u32;
+    for args in results.iter().collect::<Vec<_>>().chunks(words) {
+        let marked = function.new_values(words, Definition::Inst(InstId(function.insts.len() as u32)));
+        args.iter().zip(marked.iter()).for_each(|(arg, marked)| moved[arg.index()] = marked);
+        function.insts.push(Inst { op, args: args.into(), results: marked });
+    }
+    first..function.insts.len() as u32
 }
 
 fn substitute(values: &mut [Value], moved: &[Value]) {
     values.iter_mut().for_each(|value| *value = moved[value.index()]);
 }
 
-fn remove(body: &mut Body, needless: &[bool], moved: &[Value]) {
-    body.nodes.retain(|node| !matches!(node, Node::Inst(id) if needless[id.index()]));
-    for node in &mut body.nodes {
-        match node {
+fn edit(body: &mut Body, fates: &[Fate], moved: &[Value]) {
+    for mut node in std::mem::take(&mut body.nodes) {
+        let mut marks = 0..0;
+        match &mut node {
+            Node::Inst(id) => match &fates[id.index()] {
+                Fate::Stays => {}
+                Fate::Goes => continue,
+                Fate::Marked(added) => marks = added.clone(),
+            },
             Node::If(node) => node.condition = moved[node.condition.index()],
             Node::Loop(node) => substitute(&mut node.initial, moved),
-            _ => {}
+            Node::Block(_) => {}
         }
-        node.bodies_mut().iter_mut().for_each(|inner| descend(|| remove(inner, needless, moved)));
+        node.bodies_mut().iter_mut().for_each(|inner| descend(|| edit(inner, fates, moved)));
+        body.nodes.push(node);
+        body.nodes.extend(marks.map(|id| Node::Inst(InstId(id))));
     }
     if let End::Yield(args) | End::Break(_, args) = &mut body.end {
         substitute(args, moved);
     }
 }
 
-/// Follows computed floats through moves.
-struct Flow<'f> {
-    function: &'f Function,
-    computed: Vec<bool>,
-    /// Whether each local may hold one, and lastly workgroup memory.
-    in_memory: Vec<bool>,
-    results: Vec<Results>,
-    changed: bool,
+/// For each place, those next to it.
+type Edges = Vec<SmallVec<[u32; 2]>>;
+
+fn reach(edges: &Edges, starts: impl IntoIterator<Item = Value>) -> Vec<bool> {
+    let mut reached = vec![false; edges.len()];
+    let mut pending: Vec<usize> = starts.into_iter().map(Value::index).collect();
+    while let Some(place) = pending.pop() {
+        if !std::mem::replace(&mut reached[place], true) {
+            pending.extend(edges[place].iter().map(|&next| next as usize));
+        }
+    }
+    reached
 }
 
-impl Flow<'_> {
+/// How words move unchanged between places: the values, then the locals, and lastly workgroup memory.
+struct Moves<'f> {
+    function: &'f Function,
+    onward: Edges,
+    backward: Edges,
+    results: Vec<Results>,
+}
+
+impl<'f> Moves<'f> {
+    fn of(function: &'f Function) -> Self {
+        let edges = vec![SmallVec::new(); function.definitions.len() + function.locals.len() + 1];
+        let results = vec![Results::default(); function.label_count as usize];
+        let mut moves = Moves { function, onward: edges.clone(), backward: edges, results };
+        moves.body(&function.body, Results::default());
+        moves
+    }
+
+    fn add(&mut self, from: usize, to: usize) {
+        self.onward[from].push(to as u32);
+        self.backward[to].push(from as u32);
+    }
+
     fn merge(&mut self, args: &[Value], merges: Results) {
-        for (arg, merge) in args.iter().zip(merges.iter()) {
-            if self.computed[arg.index()] {
-                self.changed |= !std::mem::replace(&mut self.computed[merge.index()], true);
-            }
-        }
+        args.iter().zip(merges.iter()).for_each(|(arg, merge)| self.add(arg.index(), merge.index()));
     }
 
     fn body(&mut self, body: &Body, yields_to: Results) {
@@ -91,24 +165,25 @@ impl Flow<'_> {
     }
 
     fn inst(&mut self, inst: &Inst) {
-        let from_operand = inst.args.iter().any(|arg| self.computed[arg.index()]);
-        let memory = match inst.op {
-            Op::LoadLocal(local) | Op::StoreLocal(local) => Some(local.index()),
-            Op::Load(access) | Op::Store(access) if access.space == Space::Workgroup => {
-                Some(self.in_memory.len() - 1)
+        let sources = match inst.op {
+            Op::Select => &inst.args[1..],
+            // Selects on constants become these.
+            Op::And | Op::Or => &inst.args[..],
+            Op::Shuffle | Op::Permute(_) => &inst.args[..1],
+            Op::LoadLocal(local) | Op::StoreLocal(local) => {
+                return self.access(inst, self.function.definitions.len() + local.index());
             }
-            _ => None,
+            Op::Load(access) | Op::Store(access) if access.space == Space::Workgroup => {
+                return self.access(inst, self.onward.len() - 1);
+            }
+            _ => return,
         };
-        if let Some(place) = memory.filter(|_| from_operand) {
-            self.changed |= !std::mem::replace(&mut self.in_memory[place], true);
-        }
-        let computed = match inst.op {
-            // Selects on constants become `And` and `Or`.
-            Op::Select | Op::And | Op::Or | Op::Shuffle | Op::Permute(_) => from_operand,
-            Op::Image { op, .. } => op.uses_sampler(),
-            Op::Input(_) | Op::Interpolate(..) | Op::ReadPort(_) => true,
-            op => op.computes_float() || memory.is_some_and(|place| self.in_memory[place]),
-        };
-        inst.results.iter().for_each(|result| self.computed[result.index()] = computed);
+        sources.iter().for_each(|source| self.add(source.index(), inst.results.get(0).index()));
+    }
+
+    /// A load or store whose address is one word.
+    fn access(&mut self, inst: &Inst, memory: usize) {
+        inst.args[1..].iter().for_each(|arg| self.add(arg.index(), memory));
+        inst.results.iter().for_each(|result| self.add(memory, result.index()));
     }
 }

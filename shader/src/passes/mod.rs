@@ -14,6 +14,7 @@ mod usage;
 
 pub use usage::{usage, weight};
 
+use crate::Declarations;
 use crate::engine::{Dump, print_form};
 use crate::ir::{self, Function};
 
@@ -21,7 +22,7 @@ use crate::ir::{self, Function};
 /// whose elements bound another loop.
 const MAX_ROUNDS: usize = 6;
 
-pub fn optimise(function: Function, name: &str, dump: Dump) -> Function {
+pub fn optimise(function: Function, declarations: &Declarations, name: &str, dump: Dump) -> Function {
     let after = |pass, function| checked(function, name, pass, dump.passes);
     let mut function = after("translation", function);
     for _ in 0..MAX_ROUNDS {
@@ -35,7 +36,7 @@ pub fn optimise(function: Function, name: &str, dump: Dump) -> Function {
         }
     }
     constant_tables::run(&mut function);
-    canonical_nans::run(&mut function);
+    canonical_nans::run(&mut function, declarations);
     checked(function, name, "optimisation", dump.passes || dump.shader)
 }
 

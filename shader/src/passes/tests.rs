@@ -4,7 +4,7 @@ use super::*;
 use crate::ir::{Node, Op};
 
 fn optimised(text: &str) -> Function {
-    optimise(Function::parse(text), "test", Dump::default())
+    optimise(Function::parse(text), &Default::default(), "test", Dump::default())
 }
 
 fn ops(function: &Function) -> Vec<Op> {

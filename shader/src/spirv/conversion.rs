@@ -6,6 +6,7 @@ use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
 use super::module::Inst;
 use super::{Result, Translator, unsupported};
+use crate::ir;
 
 impl Code {
     /// Joins stored numbers of `bits` bits into words, the first in the lowest bits.
@@ -78,11 +79,13 @@ impl Translator<'_> {
         let (from, to) = (self.types[value.ty].scalar, *self.ty(inst.ty)?);
         let exposed: Nums = self.split(value).into_iter().map(|x| b.exposed(from, x)).collect();
         let bits = to.scalar.bits();
+        let keeps_bits = bits >= 32 && to.scalar.is_float();
+        let marked = |x: Num| if keeps_bits { x.map(|word| b.op(ir::Op::FromBits, &[word])) } else { x };
         if from.bits() == bits {
-            return self.define(inst, exposed);
+            return self.define(inst, exposed.into_iter().map(marked));
         }
         let words = b.pack(from.bits(), &exposed);
-        self.define(inst, (0..to.count.min(4)).map(|index| b.unpack(Unsigned, bits, &words, index)))
+        self.define(inst, (0..to.count.min(4)).map(|index| marked(b.unpack(Unsigned, bits, &words, index))))
     }
 
     /// Between a physical pointer and an integer of any width.
