@@ -5,6 +5,8 @@ mod code;
 mod image;
 mod interpreter;
 mod serialise;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
