@@ -195,6 +195,12 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCmdEndRendering", Level::Device, &[Core(3)], cmd_end_rendering as _),
             EntryPoint::new(
+                "vkCmdEndRendering2KHR",
+                Level::Device,
+                &[By(KhrMaintenance10)],
+                cmd_end_rendering2_khr as _,
+            ),
+            EntryPoint::new(
                 "vkCmdEndRenderingKHR",
                 Level::Device,
                 &[By(KhrDynamicRendering)],
@@ -294,6 +300,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(ExtExtendedDynamicState3)],
                 cmd_set_alpha_to_one_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetAttachmentFeedbackLoopEnableEXT",
+                Level::Device,
+                &[By(ExtAttachmentFeedbackLoopDynamicState)],
+                cmd_set_attachment_feedback_loop_enable_ext as _,
             ),
             EntryPoint::new("vkCmdSetBlendConstants", Level::Device, &[Core(0)], cmd_set_blend_constants as _),
             EntryPoint::new(
@@ -582,6 +594,18 @@ macro_rules! entry_points {
             EntryPoint::new("vkCmdWaitEvents", Level::Device, &[Core(0)], cmd_wait_events as _),
             EntryPoint::new("vkCmdWaitEvents2", Level::Device, &[Core(3)], cmd_wait_events2 as _),
             EntryPoint::new("vkCmdWaitEvents2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_wait_events2 as _),
+            EntryPoint::new(
+                "vkCmdWriteBufferMarker2AMD",
+                Level::Device,
+                &[By(AmdBufferMarker)],
+                cmd_write_buffer_marker2_amd as _,
+            ),
+            EntryPoint::new(
+                "vkCmdWriteBufferMarkerAMD",
+                Level::Device,
+                &[By(AmdBufferMarker)],
+                cmd_write_buffer_marker_amd as _,
+            ),
             EntryPoint::new("vkCmdWriteTimestamp", Level::Device, &[Core(0)], cmd_write_timestamp as _),
             EntryPoint::new("vkCmdWriteTimestamp2", Level::Device, &[Core(3)], cmd_write_timestamp2 as _),
             EntryPoint::new(
@@ -935,6 +959,7 @@ macro_rules! entry_points {
             EntryPoint::new("vkGetDeviceQueue", Level::Device, &[Core(0)], get_device_queue as _),
             EntryPoint::new("vkGetDeviceQueue2", Level::Device, &[Core(1)], get_device_queue2 as _),
             EntryPoint::new("vkGetEventStatus", Level::Device, &[Core(0)], get_event_status as _),
+            EntryPoint::new("vkGetFenceFdKHR", Level::Device, &[By(KhrExternalFenceFd)], get_fence_fd_khr as _),
             EntryPoint::new("vkGetFenceStatus", Level::Device, &[Core(0)], get_fence_status as _),
             EntryPoint::new(
                 "vkGetImageMemoryRequirements",
@@ -1229,6 +1254,19 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrTimelineSemaphore)],
                 get_semaphore_counter_value as _,
+            ),
+            EntryPoint::new(
+                "vkGetSemaphoreFdKHR",
+                Level::Device,
+                &[By(KhrExternalSemaphoreFd)],
+                get_semaphore_fd_khr as _,
+            ),
+            EntryPoint::new("vkImportFenceFdKHR", Level::Device, &[By(KhrExternalFenceFd)], import_fence_fd_khr as _),
+            EntryPoint::new(
+                "vkImportSemaphoreFdKHR",
+                Level::Device,
+                &[By(KhrExternalSemaphoreFd)],
+                import_semaphore_fd_khr as _,
             ),
             EntryPoint::new(
                 "vkInvalidateMappedMemoryRanges",
@@ -2231,6 +2269,16 @@ macro_rules! entry_points {
             guard("vkCmdEndRendering", || unsafe { commands::cmd_end_rendering(Argument::from_c(command_buffer)) })
         }
 
+        unsafe extern "system" fn cmd_end_rendering2_khr(
+            command_buffer: vk::CommandBuffer,
+            rendering_end_info: *const Valid<vk::RenderingEndInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndRendering2KHR", || unsafe {
+                commands::cmd_end_rendering2_khr(Argument::from_c(command_buffer), rendering_end_info.as_ref())
+            })
+        }
+
         unsafe extern "system" fn cmd_end_transform_feedback_ext(
             command_buffer: vk::CommandBuffer,
             first_counter_buffer: u32,
@@ -2533,6 +2581,16 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetAlphaToOneEnableEXT", || unsafe {
                 commands::cmd_set_alpha_to_one_enable_ext(Argument::from_c(command_buffer), alpha_to_one_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_attachment_feedback_loop_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            aspect_mask: vk::ImageAspectFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetAttachmentFeedbackLoopEnableEXT", || unsafe {
+                commands::cmd_set_attachment_feedback_loop_enable_ext(Argument::from_c(command_buffer), aspect_mask)
             })
         }
 
@@ -3155,6 +3213,44 @@ macro_rules! entry_points {
                     Argument::from_c(command_buffer),
                     ffi::slice(events, event_count as _),
                     ffi::slice(dependency_infos, event_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_write_buffer_marker2_amd(
+            command_buffer: vk::CommandBuffer,
+            stage: vk::PipelineStageFlags2,
+            dst_buffer: vk::Buffer,
+            dst_offset: vk::DeviceSize,
+            marker: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWriteBufferMarker2AMD", || unsafe {
+                commands::cmd_write_buffer_marker2_amd(
+                    Argument::from_c(command_buffer),
+                    stage,
+                    Argument::from_c(dst_buffer),
+                    dst_offset,
+                    marker,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_write_buffer_marker_amd(
+            command_buffer: vk::CommandBuffer,
+            pipeline_stage: vk::PipelineStageFlags,
+            dst_buffer: vk::Buffer,
+            dst_offset: vk::DeviceSize,
+            marker: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWriteBufferMarkerAMD", || unsafe {
+                commands::cmd_write_buffer_marker_amd(
+                    Argument::from_c(command_buffer),
+                    pipeline_stage,
+                    Argument::from_c(dst_buffer),
+                    dst_offset,
+                    marker,
                 )
             })
         }
@@ -4313,6 +4409,17 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_fence_fd_khr(
+            device: vk::Device,
+            get_fd_info: *const Valid<vk::FenceGetFdInfoKHR>,
+            fd: *mut i32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetFenceFdKHR", || unsafe {
+                commands::get_fence_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+            })
+        }
+
         unsafe extern "system" fn get_fence_status(device: vk::Device, fence: vk::Fence) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetFenceStatus", || unsafe {
@@ -4826,6 +4933,37 @@ macro_rules! entry_points {
             guard_result("vkGetSemaphoreCounterValue", || unsafe {
                 commands::get_semaphore_counter_value(Argument::from_c(device), Argument::from_c(semaphore))
                     .map(|output| value.write(output))
+            })
+        }
+
+        unsafe extern "system" fn get_semaphore_fd_khr(
+            device: vk::Device,
+            get_fd_info: *const Valid<vk::SemaphoreGetFdInfoKHR>,
+            fd: *mut i32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetSemaphoreFdKHR", || unsafe {
+                commands::get_semaphore_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+            })
+        }
+
+        unsafe extern "system" fn import_fence_fd_khr(
+            device: vk::Device,
+            import_fence_fd_info: *const Valid<vk::ImportFenceFdInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkImportFenceFdKHR", || unsafe {
+                commands::import_fence_fd_khr(Argument::from_c(device), &*import_fence_fd_info)
+            })
+        }
+
+        unsafe extern "system" fn import_semaphore_fd_khr(
+            device: vk::Device,
+            import_semaphore_fd_info: *const Valid<vk::ImportSemaphoreFdInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkImportSemaphoreFdKHR", || unsafe {
+                commands::import_semaphore_fd_khr(Argument::from_c(device), &*import_semaphore_fd_info)
             })
         }
 

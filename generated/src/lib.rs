@@ -18,6 +18,6 @@ pub mod vk;
 pub use properties::Properties;
 pub use support::{
     EntryPoint, ExtensionInfo, Extensions, Feature, FeatureStructure, Level, Provider, core_features,
-    fill_features, unsupported_feature,
+    fill_features, unsupported_features,
 };
 pub use tables::{API_VERSION, EXTENSIONS, Extension, FEATURE_STRUCTURES};

@@ -12,6 +12,7 @@ pub struct Properties {
     pub default_robustness_storage_buffers: vk::PipelineRobustnessBufferBehavior,
     pub default_robustness_uniform_buffers: vk::PipelineRobustnessBufferBehavior,
     pub default_robustness_vertex_inputs: vk::PipelineRobustnessBufferBehavior,
+    pub default_vertex_attribute_value: vk::DefaultVertexAttributeValueKHR,
     pub denorm_behavior_independence: vk::ShaderFloatControlsIndependence,
     pub depth_stencil_swizzle_one_support: bool,
     pub device_luid: [u8; vk::LUID_SIZE],
@@ -34,6 +35,7 @@ pub struct Properties {
     pub graphics_pipeline_library_fast_linking: bool,
     pub graphics_pipeline_library_independent_interpolation_decoration: bool,
     pub identical_memory_type_requirements: bool,
+    pub image2_d_view_of3_d_sparse: bool,
     pub independent_resolve: bool,
     pub independent_resolve_none: bool,
     pub integer_dot_product16_bit_mixed_signedness_accelerated: bool,
@@ -127,6 +129,9 @@ pub struct Properties {
     pub quad_divergent_implicit_lod: bool,
     pub quad_operations_in_all_stages: bool,
     pub required_subgroup_size_stages: vk::ShaderStageFlags,
+    pub resolve_srgb_format_applies_transfer_function: bool,
+    pub resolve_srgb_format_supports_transfer_function_control: bool,
+    pub rgba4_opaque_black_swizzled: bool,
     pub robust_buffer_access_update_after_bind: bool,
     pub robust_fragment_shading_rate_attachment_access: bool,
     pub robust_storage_buffer_access_size_alignment: vk::DeviceSize,
@@ -296,6 +301,13 @@ impl Properties {
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceLineRasterizationProperties>() {
             out.line_sub_pixel_precision_bits = self.line_sub_pixel_precision_bits;
         }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance10PropertiesKHR>() {
+            out.rgba4_opaque_black_swizzled = self.rgba4_opaque_black_swizzled.into();
+            out.resolve_srgb_format_applies_transfer_function =
+                self.resolve_srgb_format_applies_transfer_function.into();
+            out.resolve_srgb_format_supports_transfer_function_control =
+                self.resolve_srgb_format_supports_transfer_function_control.into();
+        }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance3Properties>() {
             out.max_per_set_descriptors = self.max_per_set_descriptors;
             out.max_memory_allocation_size = self.max_memory_allocation_size;
@@ -338,6 +350,10 @@ impl Properties {
                 self.max_descriptor_set_update_after_bind_total_storage_buffers_dynamic;
             out.max_descriptor_set_update_after_bind_total_buffers_dynamic =
                 self.max_descriptor_set_update_after_bind_total_buffers_dynamic;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance9PropertiesKHR>() {
+            out.image2_d_view_of3_d_sparse = self.image2_d_view_of3_d_sparse.into();
+            out.default_vertex_attribute_value = self.default_vertex_attribute_value;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMultiDrawPropertiesEXT>() {
             out.max_multi_draw_count = self.max_multi_draw_count;

@@ -31,20 +31,10 @@ impl Extensions {
         self.0[extension as usize]
     }
 
-    /// Adds extensions of the instance or of the device. The error is the first name that is not one.
-    pub fn with<'a>(
-        mut self,
-        names: impl Iterator<Item = &'a CStr>,
-        instance: bool,
-    ) -> Result<Self, &'a CStr> {
-        for name in names {
-            let row = EXTENSIONS.binary_search_by_key(&name, |row| row.name).map_err(|_| name)?;
-            if EXTENSIONS[row].instance != instance {
-                return Err(name);
-            }
-            self.0[row] = true;
-        }
-        Ok(self)
+    /// Adds an extension of the instance or of the device, and returns whether there is one of that name.
+    pub fn insert(&mut self, name: &CStr, instance: bool) -> bool {
+        let row = EXTENSIONS.binary_search_by_key(&name, |row| row.name).ok();
+        row.filter(|&row| EXTENSIONS[row].instance == instance).map(|row| self.0[row] = true).is_some()
     }
 }
 
@@ -85,11 +75,11 @@ impl FeatureStructure {
 
     /// # Safety
     /// `values` has one item for each feature.
-    unsafe fn first_unsupported(&self, values: *const vk::Bool32) -> Option<&'static str> {
+    unsafe fn unsupported(&self, values: *const vk::Bool32) -> impl Iterator<Item = &'static str> {
         // SAFETY: the caller's promise.
         let values = unsafe { ffi::slice(values, self.features.len()) };
-        let mut requested = self.features.iter().zip(values).filter(|(_, value)| **value != vk::FALSE);
-        requested.find(|(feature, _)| !feature.supported).map(|(feature, _)| feature.name)
+        let requested = self.features.iter().zip(values).filter(|(_, value)| **value != vk::FALSE);
+        requested.filter(|(feature, _)| !feature.supported).map(|(feature, _)| feature.name)
     }
 }
 
@@ -110,18 +100,17 @@ pub fn fill_features(chain: &mut Valid<vk::PhysicalDeviceFeatures2>) {
     }
 }
 
-/// The first feature that a new device asks for and cannot have.
-pub fn unsupported_feature(info: &Valid<vk::DeviceCreateInfo>) -> Option<&'static str> {
-    let core = info.enabled_features().and_then(|features| {
+/// The features that a new device asks for and cannot have.
+pub fn unsupported_features(info: &Valid<vk::DeviceCreateInfo>) -> impl Iterator<Item = &'static str> {
+    let core = info.enabled_features().map(|features| {
         // SAFETY: the first row describes this structure.
-        unsafe { FEATURE_STRUCTURES[0].first_unsupported(std::ptr::from_ref(features).cast()) }
+        unsafe { FEATURE_STRUCTURES[0].unsupported(std::ptr::from_ref(features).cast()) }
     });
-    core.or_else(|| {
-        // SAFETY: the tag says which features follow the header.
-        info.links().find_map(|(tag, link)| unsafe {
-            FeatureStructure::of(tag)?.first_unsupported(link.add(1).cast())
-        })
-    })
+    // SAFETY: the tag says which features follow the header.
+    let chained = info.links().filter_map(|(tag, link)| unsafe {
+        Some(FeatureStructure::of(tag)?.unsupported(link.add(1).cast()))
+    });
+    core.into_iter().chain(chained).flatten()
 }
 
 /// The kind of object that a command is called on.

@@ -9,8 +9,11 @@ pub const API_VERSION: u32 = vk::make_api_version(0, 1, 4, 341);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extension {
+    AmdBufferMarker,
     AmdShaderTrinaryMinmax,
     Ext4444Formats,
+    ExtAttachmentFeedbackLoopDynamicState,
+    ExtAttachmentFeedbackLoopLayout,
     ExtCalibratedTimestamps,
     ExtColorWriteEnable,
     ExtConditionalRendering,
@@ -91,11 +94,13 @@ pub enum Extension {
     KhrDynamicRenderingLocalRead,
     KhrExternalFence,
     KhrExternalFenceCapabilities,
+    KhrExternalFenceFd,
     KhrExternalMemory,
     KhrExternalMemoryCapabilities,
     KhrExternalMemoryFd,
     KhrExternalSemaphore,
     KhrExternalSemaphoreCapabilities,
+    KhrExternalSemaphoreFd,
     KhrFormatFeatureFlags2,
     KhrGetMemoryRequirements2,
     KhrGetPhysicalDeviceProperties2,
@@ -103,15 +108,19 @@ pub enum Extension {
     KhrImageFormatList,
     KhrImagelessFramebuffer,
     KhrIndexTypeUint8,
+    KhrInternallySynchronizedQueues,
     KhrLineRasterization,
     KhrLoadStoreOpNone,
     KhrMaintenance1,
+    KhrMaintenance10,
     KhrMaintenance2,
     KhrMaintenance3,
     KhrMaintenance4,
     KhrMaintenance5,
     KhrMaintenance6,
     KhrMaintenance7,
+    KhrMaintenance8,
+    KhrMaintenance9,
     KhrMapMemory2,
     KhrMultiview,
     KhrPipelineLibrary,
@@ -154,9 +163,22 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 143] = [
+pub static EXTENSIONS: [ExtensionInfo; 152] = [
+    ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(Extension::AmdShaderTrinaryMinmax, c"VK_AMD_shader_trinary_minmax", 1, false),
     ExtensionInfo::new(Extension::Ext4444Formats, c"VK_EXT_4444_formats", 1, false),
+    ExtensionInfo::new(
+        Extension::ExtAttachmentFeedbackLoopDynamicState,
+        c"VK_EXT_attachment_feedback_loop_dynamic_state",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(
+        Extension::ExtAttachmentFeedbackLoopLayout,
+        c"VK_EXT_attachment_feedback_loop_layout",
+        2,
+        false,
+    ),
     ExtensionInfo::new(Extension::ExtCalibratedTimestamps, c"VK_EXT_calibrated_timestamps", 2, false),
     ExtensionInfo::new(Extension::ExtColorWriteEnable, c"VK_EXT_color_write_enable", 1, false),
     ExtensionInfo::new(Extension::ExtConditionalRendering, c"VK_EXT_conditional_rendering", 2, false),
@@ -312,6 +334,7 @@ pub static EXTENSIONS: [ExtensionInfo; 143] = [
         1,
         true,
     ),
+    ExtensionInfo::new(Extension::KhrExternalFenceFd, c"VK_KHR_external_fence_fd", 1, false),
     ExtensionInfo::new(Extension::KhrExternalMemory, c"VK_KHR_external_memory", 1, false),
     ExtensionInfo::new(
         Extension::KhrExternalMemoryCapabilities,
@@ -327,6 +350,7 @@ pub static EXTENSIONS: [ExtensionInfo; 143] = [
         1,
         true,
     ),
+    ExtensionInfo::new(Extension::KhrExternalSemaphoreFd, c"VK_KHR_external_semaphore_fd", 1, false),
     ExtensionInfo::new(Extension::KhrFormatFeatureFlags2, c"VK_KHR_format_feature_flags2", 2, false),
     ExtensionInfo::new(Extension::KhrGetMemoryRequirements2, c"VK_KHR_get_memory_requirements2", 1, false),
     ExtensionInfo::new(
@@ -339,15 +363,24 @@ pub static EXTENSIONS: [ExtensionInfo; 143] = [
     ExtensionInfo::new(Extension::KhrImageFormatList, c"VK_KHR_image_format_list", 1, false),
     ExtensionInfo::new(Extension::KhrImagelessFramebuffer, c"VK_KHR_imageless_framebuffer", 1, false),
     ExtensionInfo::new(Extension::KhrIndexTypeUint8, c"VK_KHR_index_type_uint8", 1, false),
+    ExtensionInfo::new(
+        Extension::KhrInternallySynchronizedQueues,
+        c"VK_KHR_internally_synchronized_queues",
+        1,
+        false,
+    ),
     ExtensionInfo::new(Extension::KhrLineRasterization, c"VK_KHR_line_rasterization", 1, false),
     ExtensionInfo::new(Extension::KhrLoadStoreOpNone, c"VK_KHR_load_store_op_none", 1, false),
     ExtensionInfo::new(Extension::KhrMaintenance1, c"VK_KHR_maintenance1", 2, false),
+    ExtensionInfo::new(Extension::KhrMaintenance10, c"VK_KHR_maintenance10", 1, false),
     ExtensionInfo::new(Extension::KhrMaintenance2, c"VK_KHR_maintenance2", 1, false),
     ExtensionInfo::new(Extension::KhrMaintenance3, c"VK_KHR_maintenance3", 1, false),
     ExtensionInfo::new(Extension::KhrMaintenance4, c"VK_KHR_maintenance4", 2, false),
     ExtensionInfo::new(Extension::KhrMaintenance5, c"VK_KHR_maintenance5", 1, false),
     ExtensionInfo::new(Extension::KhrMaintenance6, c"VK_KHR_maintenance6", 1, false),
     ExtensionInfo::new(Extension::KhrMaintenance7, c"VK_KHR_maintenance7", 1, false),
+    ExtensionInfo::new(Extension::KhrMaintenance8, c"VK_KHR_maintenance8", 1, false),
+    ExtensionInfo::new(Extension::KhrMaintenance9, c"VK_KHR_maintenance9", 1, false),
     ExtensionInfo::new(Extension::KhrMapMemory2, c"VK_KHR_map_memory2", 1, false),
     ExtensionInfo::new(Extension::KhrMultiview, c"VK_KHR_multiview", 1, false),
     ExtensionInfo::new(Extension::KhrPipelineLibrary, c"VK_KHR_pipeline_library", 1, false),
@@ -538,6 +571,16 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         ],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceAttachmentFeedbackLoopDynamicStateFeaturesEXT",
+        tag: vk::PhysicalDeviceAttachmentFeedbackLoopDynamicStateFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("attachmentFeedbackLoopDynamicState")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceAttachmentFeedbackLoopLayoutFeaturesEXT",
+        tag: vk::PhysicalDeviceAttachmentFeedbackLoopLayoutFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("attachmentFeedbackLoopLayout")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceBufferDeviceAddressFeatures",
         tag: vk::PhysicalDeviceBufferDeviceAddressFeatures::STRUCTURE_TYPE,
         features: &[
@@ -707,6 +750,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         ],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceInternallySynchronizedQueuesFeaturesKHR",
+        tag: vk::PhysicalDeviceInternallySynchronizedQueuesFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("internallySynchronizedQueues")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceLineRasterizationFeatures",
         tag: vk::PhysicalDeviceLineRasterizationFeatures::STRUCTURE_TYPE,
         features: &[
@@ -717,6 +765,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("stippledBresenhamLines"),
             Feature::on("stippledSmoothLines"),
         ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceMaintenance10FeaturesKHR",
+        tag: vk::PhysicalDeviceMaintenance10FeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("maintenance10")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceMaintenance4Features",
@@ -737,6 +790,16 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceMaintenance7FeaturesKHR",
         tag: vk::PhysicalDeviceMaintenance7FeaturesKHR::STRUCTURE_TYPE,
         features: &[Feature::on("maintenance7")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceMaintenance8FeaturesKHR",
+        tag: vk::PhysicalDeviceMaintenance8FeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("maintenance8")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceMaintenance9FeaturesKHR",
+        tag: vk::PhysicalDeviceMaintenance9FeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("maintenance9")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceMemoryPriorityFeaturesEXT",

@@ -6,6 +6,22 @@ pub use ash::vk::*;
 
 use crate::vk;
 
+pub type AccessFlags3KHR = u64;
+pub const ACCESS_3_NONE_KHR: AccessFlags3KHR = 0;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct AttachmentFeedbackLoopInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub feedback_loop_enable: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for AttachmentFeedbackLoopInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000527001);
+}
+
 pub type BindDescriptorSetsInfo<'a> = BindDescriptorSetsInfoKHR<'a>;
 pub type BindMemoryStatus<'a> = BindMemoryStatusKHR<'a>;
 pub type BufferUsageFlags2 = BufferUsageFlags2KHR;
@@ -13,6 +29,10 @@ pub type BufferUsageFlags2CreateInfo<'a> = BufferUsageFlags2CreateInfoKHR<'a>;
 pub type CopyImageToImageInfo<'a> = CopyImageToImageInfoEXT<'a>;
 pub type CopyImageToMemoryInfo<'a> = CopyImageToMemoryInfoEXT<'a>;
 pub type CopyMemoryToImageInfo<'a> = CopyMemoryToImageInfoEXT<'a>;
+
+pub type DefaultVertexAttributeValueKHR = i32;
+pub const DEFAULT_VERTEX_ATTRIBUTE_VALUE_ZERO_ZERO_ZERO_ZERO_KHR: DefaultVertexAttributeValueKHR = 0;
+pub const DEFAULT_VERTEX_ATTRIBUTE_VALUE_ZERO_ZERO_ZERO_ONE_KHR: DefaultVertexAttributeValueKHR = 1;
 pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
 pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
@@ -21,6 +41,21 @@ pub type HostImageLayoutTransitionInfo<'a> = HostImageLayoutTransitionInfoEXT<'a
 pub type ImageSubresource2<'a> = ImageSubresource2KHR<'a>;
 pub type ImageToMemoryCopy<'a> = ImageToMemoryCopyEXT<'a>;
 pub type LineRasterizationMode = LineRasterizationModeKHR;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MemoryBarrierAccessFlags3KHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub src_access_mask3: vk::AccessFlags3KHR,
+    pub dst_access_mask3: vk::AccessFlags3KHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for MemoryBarrierAccessFlags3KHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000574002);
+}
+
 pub type MemoryMapInfo<'a> = MemoryMapInfoKHR<'a>;
 pub type MemoryToImageCopy<'a> = MemoryToImageCopyEXT<'a>;
 pub type MemoryUnmapFlags = MemoryUnmapFlagsKHR;
@@ -47,6 +82,19 @@ pub type PhysicalDeviceGlobalPriorityQueryFeatures<'a> = PhysicalDeviceGlobalPri
 pub type PhysicalDeviceHostImageCopyFeatures<'a> = PhysicalDeviceHostImageCopyFeaturesEXT<'a>;
 pub type PhysicalDeviceHostImageCopyProperties<'a> = PhysicalDeviceHostImageCopyPropertiesEXT<'a>;
 pub type PhysicalDeviceIndexTypeUint8Features<'a> = PhysicalDeviceIndexTypeUint8FeaturesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceInternallySynchronizedQueuesFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub internally_synchronized_queues: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceInternallySynchronizedQueuesFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000504000);
+}
 
 pub type PhysicalDeviceLayeredApiKHR = i32;
 pub const PHYSICAL_DEVICE_LAYERED_API_VULKAN_KHR: PhysicalDeviceLayeredApiKHR = 0;
@@ -100,6 +148,35 @@ unsafe impl TaggedStructure for PhysicalDeviceLayeredApiVulkanPropertiesKHR {
 
 pub type PhysicalDeviceLineRasterizationFeatures<'a> = PhysicalDeviceLineRasterizationFeaturesKHR<'a>;
 pub type PhysicalDeviceLineRasterizationProperties<'a> = PhysicalDeviceLineRasterizationPropertiesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance10FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub maintenance10: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance10FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance10PropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub rgba4_opaque_black_swizzled: vk::Bool32,
+    pub resolve_srgb_format_applies_transfer_function: vk::Bool32,
+    pub resolve_srgb_format_supports_transfer_function_control: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance10PropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630001);
+}
+
 pub type PhysicalDeviceMaintenance5Features<'a> = PhysicalDeviceMaintenance5FeaturesKHR<'a>;
 pub type PhysicalDeviceMaintenance5Properties<'a> = PhysicalDeviceMaintenance5PropertiesKHR<'a>;
 pub type PhysicalDeviceMaintenance6Features<'a> = PhysicalDeviceMaintenance6FeaturesKHR<'a>;
@@ -136,6 +213,46 @@ pub struct PhysicalDeviceMaintenance7PropertiesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceMaintenance7PropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562001);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance8FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub maintenance8: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance8FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000574000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance9FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub maintenance9: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance9FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000584000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance9PropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub image2_d_view_of3_d_sparse: vk::Bool32,
+    pub default_vertex_attribute_value: vk::DefaultVertexAttributeValueKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance9PropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000584001);
 }
 
 pub type PhysicalDevicePipelineProtectedAccessFeatures<'a> =
@@ -343,17 +460,104 @@ pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
 pub type PushDescriptorSetInfo<'a> = PushDescriptorSetInfoKHR<'a>;
 pub type PushDescriptorSetWithTemplateInfo<'a> = PushDescriptorSetWithTemplateInfoKHR<'a>;
 pub type QueueFamilyGlobalPriorityProperties<'a> = QueueFamilyGlobalPriorityPropertiesKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct QueueFamilyOwnershipTransferPropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub optimal_image_transfer_to_queue_families: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for QueueFamilyOwnershipTransferPropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000584002);
+}
+
 pub type QueueGlobalPriority = QueueGlobalPriorityKHR;
 pub type RenderingAreaInfo<'a> = RenderingAreaInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RenderingAttachmentFlagsInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub flags: vk::RenderingAttachmentFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for RenderingAttachmentFlagsInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630002);
+}
+
+pub type RenderingAttachmentFlagsKHR = u32;
 pub type RenderingAttachmentLocationInfo<'a> = RenderingAttachmentLocationInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RenderingEndInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for RenderingEndInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000619003);
+}
+
 pub type RenderingInputAttachmentIndexInfo<'a> = RenderingInputAttachmentIndexInfoKHR<'a>;
+
+pub type ResolveImageFlagsKHR = u32;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ResolveImageModeInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub flags: vk::ResolveImageFlagsKHR,
+    pub resolve_mode: vk::ResolveModeFlags,
+    pub stencil_resolve_mode: vk::ResolveModeFlags,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for ResolveImageModeInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630004);
+}
+
 pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
 pub type SubresourceLayout2<'a> = SubresourceLayout2KHR<'a>;
 pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;
 
+pub const ATTACHMENT_DESCRIPTION_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
+    AttachmentDescriptionFlags::from_raw(4);
+pub const ATTACHMENT_DESCRIPTION_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
+    AttachmentDescriptionFlags::from_raw(2);
+pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags::from_raw(64);
+pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
+    DependencyFlags::from_raw(32);
+pub const DEVICE_QUEUE_CREATE_INTERNALLY_SYNCHRONIZED_BIT_KHR: DeviceQueueCreateFlags =
+    DeviceQueueCreateFlags::from_raw(4);
+pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_COMPUTE_QUEUE_BIT_KHR: FormatFeatureFlags2 =
+    FormatFeatureFlags2::from_raw(4503599627370496);
+pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeatureFlags2 =
+    FormatFeatureFlags2::from_raw(9007199254740992);
+pub const FORMAT_FEATURE_2_STENCIL_COPY_ON_COMPUTE_QUEUE_BIT_KHR: FormatFeatureFlags2 =
+    FormatFeatureFlags2::from_raw(18014398509481984);
+pub const FORMAT_FEATURE_2_STENCIL_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeatureFlags2 =
+    FormatFeatureFlags2::from_raw(36028797018963968);
 pub const IMAGE_LAYOUT_ZERO_INITIALIZED_EXT: ImageLayout = ImageLayout::from_raw(1000620000);
 pub const MEMORY_ALLOCATE_ZERO_INITIALIZE_BIT_EXT: MemoryAllocateFlags = MemoryAllocateFlags::from_raw(8);
+pub const PIPELINE_CACHE_CREATE_INTERNALLY_SYNCHRONIZED_MERGE_BIT_KHR: PipelineCacheCreateFlags =
+    PipelineCacheCreateFlags::from_raw(8);
+pub const QUERY_POOL_CREATE_RESET_BIT_KHR: QueryPoolCreateFlags = QueryPoolCreateFlags::from_raw(1);
+pub const RENDERING_ATTACHMENT_INPUT_ATTACHMENT_FEEDBACK_BIT_KHR: RenderingAttachmentFlagsKHR = 1;
+pub const RENDERING_ATTACHMENT_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: RenderingAttachmentFlagsKHR = 4;
+pub const RENDERING_ATTACHMENT_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: RenderingAttachmentFlagsKHR = 2;
 pub const RENDERING_CONTENTS_INLINE_BIT_KHR: RenderingFlags = RenderingFlags::from_raw(16);
+pub const RENDERING_LOCAL_READ_CONCURRENT_ACCESS_CONTROL_BIT_KHR: RenderingFlags =
+    RenderingFlags::from_raw(256);
+pub const RESOLVE_IMAGE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 2;
+pub const RESOLVE_IMAGE_SKIP_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 1;
 pub const SUBGROUP_FEATURE_PARTITIONED_BIT_EXT: SubgroupFeatureFlags = SubgroupFeatureFlags::from_raw(256);
 pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
     SubpassContents::from_raw(1000451000);

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use generated::Extensions;
 use shader::Engine;
 
+use crate::error::refuse_each;
 use crate::instance::enable_extensions;
-use crate::physical::{PhysicalDevice, QUEUE_COUNT};
+use crate::physical::{PhysicalDevice, QUEUE_FAMILIES};
 use crate::prelude::*;
 use crate::queue::{Queue, Scheduler};
 use crate::settings::SETTINGS;
@@ -19,7 +20,15 @@ pub struct Device {
     pub extensions: Extensions,
     pub engine: Arc<Engine>,
     pub scheduler: Arc<Scheduler>,
-    queues: Vec<vk::Queue>,
+    queues: Vec<(QueueName, vk::Queue)>,
+}
+
+/// What the application asks for a queue by.
+#[derive(PartialEq)]
+struct QueueName {
+    flags: vk::DeviceQueueCreateFlags,
+    family: u32,
+    index: u32,
 }
 
 object!(Device, vk::Device);
@@ -27,7 +36,7 @@ object!(Device, vk::Device);
 impl Drop for Device {
     fn drop(&mut self) {
         self.scheduler.stop();
-        self.queues.iter().for_each(|&queue| Allocator::SYSTEM.destroy(queue));
+        self.queues.iter().for_each(|&(_, queue)| Allocator::SYSTEM.destroy(queue));
     }
 }
 
@@ -37,32 +46,31 @@ pub fn create_device(
     allocator: Allocator,
 ) -> Result<vk::Device> {
     let extensions = enable_extensions(physical.extensions, info.enabled_extension_names(), false)?;
-    if let Some(feature) = generated::unsupported_feature(info) {
-        let reason = format_args!("the feature {feature} is not supported");
-        return Err(Error::refusal(vk::Result::ERROR_FEATURE_NOT_PRESENT, reason));
-    }
-    let queue_count = count_queues(info)?;
+    refuse_each("feature", generated::unsupported_features(info), vk::Result::ERROR_FEATURE_NOT_PRESENT)?;
+    let queues = queue_names(info)?;
     let engine = Arc::new(Engine::new(SETTINGS.engine_options()));
-    let scheduler = Arc::new(Scheduler::new(engine.clone(), queue_count));
+    let scheduler = Arc::new(Scheduler::new(engine.clone(), queues.len()));
     let mut device =
         Device { api_version: physical.api_version, extensions, engine, scheduler, queues: Vec::new() };
-    for index in 0..queue_count {
-        device.queues.push(Allocator::SYSTEM.create(Queue { scheduler: device.scheduler.clone(), index })?);
+    for (index, name) in queues.into_iter().enumerate() {
+        let queue = Allocator::SYSTEM.create(Queue { scheduler: device.scheduler.clone(), index })?;
+        device.queues.push((name, queue));
     }
     allocator.create(device)
 }
 
-fn count_queues(info: &Valid<vk::DeviceCreateInfo>) -> Result<usize> {
-    match info.queue_create_infos() {
-        [] => Ok(0),
-        [only] if only.queue_family_index == 0 && only.queue_count <= QUEUE_COUNT => {
-            Ok(only.queue_count as usize)
+fn queue_names(info: &Valid<vk::DeviceCreateInfo>) -> Result<Vec<QueueName>> {
+    let mut names = Vec::new();
+    for request in info.queue_create_infos() {
+        let (flags, family, count) = (request.flags, request.queue_family_index, request.queue_count);
+        let offered = QUEUE_FAMILIES.get(family as usize).map_or(0, |family| family.queue_count);
+        if count > offered {
+            let message = format_args!("queue family {family} has {offered} queues, not {count}");
+            return Err(Error::new(vk::Result::ERROR_INITIALIZATION_FAILED, message));
         }
-        _ => Err(Error::new(
-            vk::Result::ERROR_INITIALIZATION_FAILED,
-            format_args!("there is one queue family, with {QUEUE_COUNT} queues"),
-        )),
+        names.extend((0..count).map(|index| QueueName { flags, family, index }));
     }
+    Ok(names)
 }
 
 pub fn destroy_device(device: vk::Device, allocator: Allocator) {
@@ -73,12 +81,19 @@ pub fn get_device_proc_addr(device: &Device, name: Option<&CStr>) -> vk::PFN_vkV
     crate::entry::device_proc_addr(device, name?)
 }
 
-pub fn get_device_queue(device: &Device, _family: u32, index: u32) -> vk::Queue {
-    device.queues.get(index as usize).copied().unwrap_or_default()
+fn find_queue(device: &Device, wanted: QueueName) -> vk::Queue {
+    device.queues.iter().find(|(name, _)| *name == wanted).map(|&(_, queue)| queue).unwrap_or_default()
+}
+
+pub fn get_device_queue(device: &Device, family: u32, index: u32) -> vk::Queue {
+    find_queue(device, QueueName { flags: Default::default(), family, index })
 }
 
 pub fn get_device_queue2(device: &Device, info: &Valid<vk::DeviceQueueInfo2>) -> vk::Queue {
-    if info.flags.is_empty() { get_device_queue(device, 0, info.queue_index) } else { vk::Queue::null() }
+    find_queue(
+        device,
+        QueueName { flags: info.flags, family: info.queue_family_index, index: info.queue_index },
+    )
 }
 
 pub fn device_wait_idle(device: &Device) -> Result {

@@ -51,6 +51,12 @@ impl Error {
     }
 }
 
+/// Fails if there are any names, and says of each that it is not supported.
+pub fn refuse_each(kind: &str, names: impl Iterator<Item = impl Display>, code: vk::Result) -> Result {
+    let refused = names.inspect(|name| log::info!("the {kind} {name} is not supported")).count();
+    if refused == 0 { Ok(()) } else { Err(code.into()) }
+}
+
 impl From<vk::Result> for Error {
     fn from(code: vk::Result) -> Self {
         Self { code, message: None }

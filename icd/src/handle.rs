@@ -46,6 +46,12 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub trait Object: Sized {
     type Handle: Handle<Object = Self>;
+
+    /// The handle through which this object was found.
+    fn handle(&self) -> Self::Handle {
+        let slot = std::ptr::from_ref(self).expose_provenance() - std::mem::offset_of!(Slot<Self>, object);
+        Self::Handle::from_raw(slot as u64)
+    }
 }
 
 pub trait Handle: vk::Handle + Copy {

@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char};
 
 use generated::{API_VERSION, EXTENSIONS, Extensions};
 
+use crate::error::refuse_each;
 use crate::physical::PhysicalDevice;
 use crate::prelude::*;
 
@@ -68,14 +69,13 @@ pub fn enumerate_physical_device_groups(
 }
 
 pub fn enable_extensions<'a>(
-    enabled: Extensions,
+    mut enabled: Extensions,
     names: impl Iterator<Item = &'a CStr>,
     instance: bool,
 ) -> Result<Extensions> {
-    enabled.with(names, instance).map_err(|name| {
-        let reason = format_args!("the extension {} is not supported", name.to_string_lossy());
-        Error::refusal(vk::Result::ERROR_EXTENSION_NOT_PRESENT, reason)
-    })
+    let unknown = names.filter(|name| !enabled.insert(name, instance)).map(CStr::to_string_lossy);
+    refuse_each("extension", unknown, vk::Result::ERROR_EXTENSION_NOT_PRESENT)?;
+    Ok(enabled)
 }
 
 pub fn list_extensions(

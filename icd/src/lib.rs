@@ -9,6 +9,7 @@ mod descriptor;
 mod device;
 mod entry;
 mod error;
+mod files;
 mod handle;
 mod instance;
 mod logger;

@@ -2,12 +2,10 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use jit::FloatMode;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
-
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct Pool {
     threads: usize,
@@ -91,8 +89,7 @@ impl Workers {
         let pool = ThreadPoolBuilder::new()
             .num_threads(count)
             .spawn_handler(|worker| {
-                let builder = thread::Builder::new().name("scoria-worker".into()).stack_size(STACK_BYTES);
-                handles.push(builder.spawn(|| worker.run())?);
+                handles.push(crate::spawn_thread("scoria-worker", || worker.run())?);
                 Ok(())
             })
             .build()?;

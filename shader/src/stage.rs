@@ -36,7 +36,8 @@ impl Stage {
         let _mode = jit::FloatMode::standard();
         let StageSource { module, kind, entry, specialisation, layout } = source;
         let (function, declarations) = spirv::translate(module, kind, entry, specialisation)?;
-        let function = passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), engine.options().dump);
+        let function =
+            passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), engine.options().dump);
         Stage::of_function(function, declarations, layout)
     }
 

@@ -9,6 +9,7 @@ use shader::image::SamplerDescriptor;
 use shader::{BufferDescriptor, TextureDescriptor, UNIFORM_BUFFER_ALIGNMENT};
 use vk::DescriptorType as Type;
 
+use super::DynamicBuffer;
 use crate::physical::limits::{MAX_DESCRIPTORS, MAX_INLINE_BLOCK_SIZE, MAX_INLINE_BLOCKS};
 use crate::prelude::*;
 
@@ -36,6 +37,7 @@ impl Binding {
             offset: 0,
             stride: match ty {
                 Type::INLINE_UNIFORM_BLOCK => 1,
+                _ if is_dynamic(ty) => size_of::<DynamicBuffer>() as u64,
                 _ if is_buffer(ty) => size_of::<BufferDescriptor>() as u64,
                 _ => size_of::<TextureDescriptor>() as u64,
             },
@@ -45,7 +47,7 @@ impl Binding {
     }
 
     pub fn is_dynamic(&self) -> bool {
-        matches!(self.ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC)
+        is_dynamic(self.ty)
     }
 
     pub fn is_inline(&self) -> bool {
@@ -59,6 +61,10 @@ impl Binding {
     fn end(&self, count: u32) -> u64 {
         self.element_offset(count).next_multiple_of(UNIFORM_BUFFER_ALIGNMENT.into())
     }
+}
+
+fn is_dynamic(ty: Type) -> bool {
+    matches!(ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC)
 }
 
 pub fn has_sampler(ty: Type) -> bool {
@@ -170,6 +176,12 @@ pub fn get_descriptor_set_layout_support(
 ) {
     let layout = SetLayout::new(info);
     out.supported = layout.is_supported().into();
+    if out.supported == vk::FALSE {
+        log::info!(
+            "a set has at most {MAX_DESCRIPTORS} descriptors, and {MAX_INLINE_BLOCKS} inline blocks of \
+             {MAX_INLINE_BLOCK_SIZE} bytes"
+        );
+    }
     if let Some(out) = out.next_mut::<vk::DescriptorSetVariableDescriptorCountLayoutSupport>() {
         out.max_variable_descriptor_count = layout.max_variable_count();
     }

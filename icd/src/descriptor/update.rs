@@ -16,6 +16,25 @@ pub enum Value {
     InlineByte(u8),
 }
 
+/// What a set holds of a dynamic buffer. Shaders read only the descriptor.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct DynamicBuffer {
+    descriptor: BufferDescriptor,
+    /// The bytes from the descriptor's address to the end of the buffer.
+    reach: u64,
+    padding: u64,
+}
+
+impl DynamicBuffer {
+    /// The range moved by an offset, and cut where it would leave the buffer.
+    pub fn offset_by(self, offset: u32) -> BufferDescriptor {
+        let offset = self.reach.min(offset.into());
+        let size = self.descriptor.size.min(self.reach - offset);
+        BufferDescriptor { address: self.descriptor.address + offset, size }
+    }
+}
+
 pub fn is_texel_buffer(ty: Type) -> bool {
     matches!(ty, Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER)
 }
@@ -72,7 +91,13 @@ impl Target<'_> {
             }
             Value::Buffer(info) => {
                 let span = buffer_range(info.buffer, info.offset, info.range.min(MAX_BUFFER_RANGE.into()));
-                place.write(0, BufferDescriptor { address: span.address(), size: span.size() });
+                let descriptor = BufferDescriptor { address: span.address(), size: span.size() };
+                if binding.is_dynamic() {
+                    let reach = buffer_range(info.buffer, info.offset, vk::WHOLE_SIZE).size();
+                    place.write(0, DynamicBuffer { descriptor, reach, padding: 0 });
+                } else {
+                    place.write(0, descriptor);
+                }
             }
             Value::TexelBuffer(view) => place.write(0, view.try_get().map(|view| view.0).unwrap_or_default()),
             Value::InlineByte(byte) => place.write(0, byte),

@@ -6,17 +6,19 @@ use std::path::Path;
 use generated::{API_VERSION, EXTENSIONS, FEATURE_STRUCTURES, vk};
 use texel::{Capabilities, Format};
 
-use super::QUEUE_COUNT;
+use super::QUEUE_FAMILIES;
 use super::limits::LIMITS;
 
 const UPDATE: &str = "SCORIA_UPDATE_DOCS";
 
 fn introduction() -> String {
     let (minor, patch) = (vk::api_version_minor(API_VERSION), vk::api_version_patch(API_VERSION));
+    let [general, compute, transfer] = QUEUE_FAMILIES.map(|family| family.queue_count);
     format!(
         "# Features\n\n\
-         Scoria reports Vulkan 1.{minor}.{patch}, one queue family of {QUEUE_COUNT} queues, and one memory type, which is\n\
-         device-local, host-visible, coherent and cached. The heap is the machine's memory or the container's limit.\n\n\
+         Scoria reports Vulkan 1.{minor}.{patch}, with {general} general queues, {compute} for compute and {transfer} for\n\
+         transfers. The one memory type is device-local, host-visible, coherent and cached. Its heap is the\n\
+         machine's memory or the container's limit.\n\n\
          `{UPDATE}=1 cargo test -p scoria-icd` writes this page from the driver's tables. To add an extension\n\
          or a feature, start in `generated/support.txt`.\n"
     )
@@ -57,7 +59,8 @@ fn limits() -> String {
     let rows: String = text.lines().filter_map(|line| line.split_once(": ")).map(row).collect();
     format!(
         "\n## Limits\n\n\
-         Cube faces are at most as large as other images, as one image takes less than 4 GiB.\n\n\
+         Two are below lavapipe's. `maxImageDimensionCube` is that of other images, as one image takes less than\n\
+         4 GiB. `maxFragmentDualSrcAttachments` is 1, as on GPUs: a second source exists for one output.\n\n\
          | Limit | Value |\n| --- | --- |\n{rows}"
     )
 }

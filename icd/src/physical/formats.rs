@@ -80,6 +80,9 @@ fn all_features(format: vk::Format) -> [Feature; 3] {
 pub fn get_physical_device_format_properties(_: &PhysicalDevice, format: vk::Format) -> vk::FormatProperties {
     let narrow = |features: Feature| vk::FormatFeatureFlags::from_raw(features.as_raw() as u32 & 0x7fff_ffff);
     let [linear_tiling_features, optimal_tiling_features, buffer_features] = all_features(format).map(narrow);
+    if (optimal_tiling_features | buffer_features).is_empty() && format != vk::Format::UNDEFINED {
+        log::info!("the format {format:?} is not supported");
+    }
     vk::FormatProperties { linear_tiling_features, optimal_tiling_features, buffer_features }
 }
 
@@ -90,8 +93,23 @@ pub fn get_physical_device_format_properties2(
 ) {
     out.format_properties = get_physical_device_format_properties(physical, format);
     if let Some(out) = out.next_mut::<vk::FormatProperties3>() {
-        [out.linear_tiling_features, out.optimal_tiling_features, out.buffer_features] = all_features(format);
+        let [linear, optimal, buffer] = all_features(format);
+        [out.linear_tiling_features, out.optimal_tiling_features] =
+            [linear, optimal].map(|features| with_aspect_copies(format, features));
+        out.buffer_features = buffer;
     }
+}
+
+/// Depth and stencil are copied on queues of every family.
+fn with_aspect_copies(format: vk::Format, features: Feature) -> Feature {
+    let format = known_format(format).filter(|_| !features.is_empty());
+    let depth = vk::FORMAT_FEATURE_2_DEPTH_COPY_ON_COMPUTE_QUEUE_BIT_KHR
+        | vk::FORMAT_FEATURE_2_DEPTH_COPY_ON_TRANSFER_QUEUE_BIT_KHR;
+    let stencil = vk::FORMAT_FEATURE_2_STENCIL_COPY_ON_COMPUTE_QUEUE_BIT_KHR
+        | vk::FORMAT_FEATURE_2_STENCIL_COPY_ON_TRANSFER_QUEUE_BIT_KHR;
+    let [has_depth, has_stencil] =
+        [Format::has_depth, Format::has_stencil].map(|has| format.is_some_and(has));
+    features | features_where([(has_depth, depth), (has_stencil, stencil)])
 }
 
 fn supports_usage(features: Feature, usage: Usage) -> bool {

@@ -1,5 +1,6 @@
 //! The one memory heap: the machine's memory, or as much of it as the container may have.
 
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -31,9 +32,15 @@ pub fn usage() -> u64 {
 pub struct Charge(u64);
 
 impl Charge {
-    pub fn new(bytes: u64) -> Self {
-        USAGE.fetch_add(bytes, Ordering::Relaxed);
-        Self(bytes)
+    /// Pages cost nothing until they are touched, so the system would grant far more and kill the process later.
+    pub fn new(bytes: u64) -> io::Result<Self> {
+        let with_bytes = |used: u64| used.checked_add(bytes).filter(|&total| total <= size());
+        match USAGE.fetch_update(Ordering::Relaxed, Ordering::Relaxed, with_bytes) {
+            Ok(_) => Ok(Self(bytes)),
+            Err(used) => {
+                Err(io::Error::other(format!("the heap has {}, of which {used} are in use", size())))
+            }
+        }
     }
 }
 

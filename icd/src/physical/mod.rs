@@ -6,17 +6,16 @@ mod formats;
 pub mod heap;
 pub mod limits;
 mod properties;
+mod queues;
 
 use std::ffi::CStr;
 
 pub use formats::*;
 use generated::Extensions;
 pub use properties::*;
+pub use queues::*;
 
 use crate::prelude::*;
-
-/// Queues take turns on the same workers.
-pub const QUEUE_COUNT: u32 = 8;
 
 /// It carries what a device inherits from the instance.
 pub struct PhysicalDevice {
@@ -54,39 +53,6 @@ pub fn get_physical_device_features(_: &PhysicalDevice) -> vk::PhysicalDeviceFea
 
 pub fn get_physical_device_features2(_: &PhysicalDevice, out: &mut Valid<vk::PhysicalDeviceFeatures2>) {
     generated::fill_features(out);
-}
-
-fn queue_family() -> vk::QueueFamilyProperties {
-    vk::QueueFamilyProperties {
-        queue_flags: vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER,
-        queue_count: QUEUE_COUNT,
-        timestamp_valid_bits: 64,
-        min_image_transfer_granularity: vk::Extent3D { width: 1, height: 1, depth: 1 },
-    }
-}
-
-pub fn get_physical_device_queue_family_properties(
-    _: &PhysicalDevice,
-    out: Enumeration<vk::QueueFamilyProperties>,
-) {
-    out.fill([queue_family()]).ok();
-}
-
-pub fn get_physical_device_queue_family_properties2(
-    _: &PhysicalDevice,
-    out: Enumeration<Valid<vk::QueueFamilyProperties2>>,
-) {
-    let write = |out: &mut Valid<vk::QueueFamilyProperties2>, family| {
-        out.queue_family_properties = family;
-        if let Some(global) = out.next_mut::<vk::QueueFamilyGlobalPriorityProperties>() {
-            use vk::QueueGlobalPriorityKHR as Priority;
-            // A priority is a hint, so each can be granted.
-            let priorities = [Priority::LOW, Priority::MEDIUM, Priority::HIGH, Priority::REALTIME];
-            global.priority_count = priorities.len() as u32;
-            global.priorities[..priorities.len()].copy_from_slice(&priorities);
-        }
-    };
-    out.fill_with([queue_family()], write).ok();
 }
 
 pub fn get_physical_device_memory_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceMemoryProperties {
@@ -130,24 +96,9 @@ pub fn get_physical_device_external_buffer_properties(
     out: &mut Valid<vk::ExternalBufferProperties>,
 ) {
     let unshared = vk::ExternalMemoryProperties::default().compatible_handle_types(info.handle_type);
-    out.external_memory_properties =
-        external_memory(info.handle_type).filter(|_| info.flags.is_empty()).unwrap_or(unshared);
-}
-
-pub fn get_physical_device_external_fence_properties(
-    _: &PhysicalDevice,
-    _: &Valid<vk::PhysicalDeviceExternalFenceInfo>,
-    out: &mut Valid<vk::ExternalFenceProperties>,
-) {
-    (out.export_from_imported_handle_types, out.compatible_handle_types, out.external_fence_features) =
-        Default::default();
-}
-
-pub fn get_physical_device_external_semaphore_properties(
-    _: &PhysicalDevice,
-    _: &Valid<vk::PhysicalDeviceExternalSemaphoreInfo>,
-    out: &mut Valid<vk::ExternalSemaphoreProperties>,
-) {
-    (out.export_from_imported_handle_types, out.compatible_handle_types, out.external_semaphore_features) =
-        Default::default();
+    let shared = external_memory(info.handle_type).filter(|_| info.flags.is_empty());
+    out.external_memory_properties = shared.unwrap_or_else(|| {
+        log::info!("such a buffer cannot be shared as {:?}", info.handle_type);
+        unshared
+    });
 }

@@ -36,6 +36,9 @@ const HOST_COPY_LAYOUTS: &[Layout] = &[
     Layout::READ_ONLY_OPTIMAL,
     Layout::ATTACHMENT_OPTIMAL,
     Layout::RENDERING_LOCAL_READ_KHR,
+    Layout::ATTACHMENT_FEEDBACK_LOOP_OPTIMAL_EXT,
+    Layout::PREINITIALIZED,
+    Layout::PRESENT_SRC_KHR,
 ];
 
 /// Changes with each release, as the layout of images and of caches may.
@@ -117,6 +120,7 @@ fn properties() -> Properties {
         identical_memory_type_requirements: true,
         block_texel_view_compatible_multiple_layers: true,
         depth_stencil_swizzle_one_support: true,
+        rgba4_opaque_black_swizzled: true,
         filter_minmax_image_component_mapping: true,
         filter_minmax_single_component_formats: true,
 
@@ -196,6 +200,7 @@ fn properties() -> Properties {
         framebuffer_integer_color_sample_counts: SAMPLE_COUNTS,
         supported_depth_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::AVERAGE | Resolve::MIN | Resolve::MAX,
         supported_stencil_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::MIN | Resolve::MAX,
+        resolve_srgb_format_applies_transfer_function: true,
         independent_resolve: true,
         independent_resolve_none: true,
         supports_non_zero_first_instance: true,

@@ -7,6 +7,8 @@ use shader::{ComputeProgram, Dispatch, Engine};
 use smallvec::SmallVec;
 
 use super::queries::Queries;
+use crate::debug_utils::describe;
+use crate::handle::Object;
 use crate::prelude::*;
 use crate::record::CommandBuffer;
 use crate::record::list::{Command, CommandList, Groups, Indirect};
@@ -49,7 +51,10 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn enter(&mut self, buffer: &'a CommandBuffer) -> Result {
         if let Some(error) = &buffer.error {
-            return Err(error.clone().about("a command buffer that failed to record was submitted"));
+            let name = describe(buffer.handle());
+            return Err(error
+                .clone()
+                .about(format_args!("command buffer {name} was submitted, but failed to record")));
         }
         self.stack.push((&buffer.list, buffer.list.commands.iter()));
         Ok(())
@@ -144,6 +149,7 @@ impl<'a> Run<'a> {
             Command::BeginCondition { word, inverted } => {
                 self.skipping = (word.read::<u32>(0) != 0) == inverted
             }
+            Command::Marker(place, word) => place.write(0, word),
             Command::EndCondition => self.skipping = false,
             Command::BeginQuery { query, stream } => self.queries.begin(query, stream),
             Command::EndQuery(query) => self.queries.end(query, views),

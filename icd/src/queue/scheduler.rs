@@ -18,13 +18,11 @@ use crate::error::{catch_panic, take_dropped_work};
 use crate::handle::lock;
 use crate::prelude::*;
 use crate::record::CommandBuffer;
-use crate::sync::Point;
+use crate::sync::{Point, SharedPage};
 
 const GRACE: Duration = Duration::from_micros(100);
 /// A batch cannot be interrupted, so a thread that will wait less than this leaves the work to others.
 const PATIENCE: Duration = Duration::from_secs(1);
-/// The queue thread compiles shaders, so it gets the stack that a main thread has.
-const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Batch {
@@ -52,6 +50,8 @@ struct State {
     running_queue: Option<usize>,
     waiters: usize,
     thread: Option<JoinHandle<()>>,
+    /// A thread for each shared timeline that has been waited for, as other devices wake nobody here.
+    watchers: Vec<(Arc<SharedPage>, JoinHandle<()>)>,
     /// The queue thread will not look for work unless it is woken.
     asleep: bool,
     stopping: bool,
@@ -93,6 +93,7 @@ impl Scheduler {
             running_queue: None,
             waiters: 0,
             thread: None,
+            watchers: Vec::new(),
             asleep: false,
             stopping: false,
             lost: false,
@@ -106,8 +107,11 @@ impl Scheduler {
             state.lose(&Error::invalid("an earlier command failed"));
         }
         state.check()?;
-        self.start_thread(&mut state)?;
+        if state.thread.is_none() {
+            state.thread = Some(self.spawn("scoria-queue", Self::serve)?);
+        }
         for batch in batches {
+            self.watch(&mut state, &batch.waits)?;
             let number = state.submitted;
             state.submitted += 1;
             state.queues[queue].push_back((number, batch));
@@ -141,6 +145,19 @@ impl Scheduler {
     /// Waits for a condition that batches or host signals bring about. The timeout is in nanoseconds.
     pub fn wait(&self, timeout: u64, done: impl Fn() -> bool) -> Result {
         self.wait_until(Duration::from_nanos(timeout), &|_| done())
+    }
+
+    /// Waits for all of some points, or for any one.
+    pub fn wait_for(
+        self: &Arc<Self>,
+        points: impl IntoIterator<Item = Point>,
+        all: bool,
+        timeout: u64,
+    ) -> Result {
+        let points: SmallVec<[Point; 2]> = points.into_iter().collect();
+        self.watch(&mut lock(&self.state), &points)?;
+        let needed = if all { points.len() } else { 1 };
+        self.wait(timeout, || points.iter().filter(|point| point.is_reached()).count() >= needed)
     }
 
     pub fn wait_idle(&self, queues: Range<usize>) -> Result {
@@ -210,16 +227,27 @@ impl Scheduler {
         state
     }
 
-    fn start_thread(self: &Arc<Self>, state: &mut State) -> Result {
-        if state.thread.is_none() {
-            let scheduler = self.clone();
-            let builder = std::thread::Builder::new().name("scoria-queue".into()).stack_size(STACK_BYTES);
-            state.thread = Some(builder.spawn(move || scheduler.serve()).map_err(|cause| {
-                Error::new(
-                    vk::Result::ERROR_OUT_OF_HOST_MEMORY,
-                    format_args!("cannot start the queue thread: {cause}"),
-                )
-            })?);
+    fn spawn(
+        self: &Arc<Self>,
+        name: &str,
+        body: impl FnOnce(&Self) + Send + 'static,
+    ) -> Result<JoinHandle<()>> {
+        let scheduler = self.clone();
+        shader::spawn_thread(name, move || body(&scheduler)).map_err(|cause| {
+            Error::new(vk::Result::ERROR_OUT_OF_HOST_MEMORY, format_args!("cannot start a thread: {cause}"))
+        })
+    }
+
+    /// Makes sure that the scheduler hears when another device reaches one of these points.
+    fn watch(self: &Arc<Self>, state: &mut State, points: &[Point]) -> Result {
+        for point in points {
+            let Some(page) = point.timeline.shared().filter(|_| !point.is_reached()) else { continue };
+            state.watchers.retain(|(_, thread)| !thread.is_finished());
+            if !state.watchers.iter().any(|(watched, _)| Arc::ptr_eq(watched, page)) {
+                let watched = page.clone();
+                let thread = self.spawn("scoria-watcher", move |this| watched.watch(|| this.signal([])))?;
+                state.watchers.push((page.clone(), thread));
+            }
         }
         Ok(())
     }
@@ -245,16 +273,18 @@ impl Scheduler {
         }
     }
 
-    /// Ends the queue thread, once any batch that it is running is done.
+    /// Ends the threads, once any batch that is running is done.
     pub fn stop(&self) {
-        let thread = {
-            let mut state = lock(&self.state);
-            state.stopping = true;
-            state.thread.take()
-        };
+        let mut state = lock(&self.state);
+        state.stopping = true;
+        let (queue_thread, watchers) = (state.thread.take(), std::mem::take(&mut state.watchers));
+        drop(state);
         self.alarm.notify_one();
-        if thread.is_some_and(|thread| thread.join().is_err()) {
-            log::error!("the queue thread panicked");
+        watchers.iter().for_each(|(page, _)| page.retire());
+        for thread in watchers.into_iter().map(|(_, thread)| thread).chain(queue_thread) {
+            if thread.join().is_err() {
+                log::error!("a thread of the queues panicked");
+            }
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Binding pipelines, descriptors and push constants.
 
-use shader::{BufferDescriptor, MAX_SETS, Resources, TABLE_COUNT, Table};
+use shader::{MAX_SETS, Resources, TABLE_COUNT, Table};
 use vk::PipelineBindPoint;
 
 use super::CommandBuffer;
-use crate::descriptor::{PipelineLayout, Target, UpdateTemplate, dynamic_table, template_data};
+use crate::descriptor::{
+    DynamicBuffer, PipelineLayout, Target, UpdateTemplate, dynamic_table, template_data,
+};
 use crate::pipeline::{Pipeline, PipelineKind};
 use crate::prelude::*;
 
@@ -103,18 +105,12 @@ pub fn cmd_bind_descriptor_sets(
         point.set_table(number, memory.skip(layout.dynamic_bytes));
         if layout.dynamic_bytes > 0 {
             let table = cmd.list.arena.take(layout.dynamic_bytes);
-            for place in (0..layout.dynamic_bytes).step_by(size_of::<BufferDescriptor>()) {
-                table.write(place, offset_by(memory.read(place), offsets.next().copied().unwrap_or(0)));
+            for place in (0..layout.dynamic_bytes).step_by(size_of::<DynamicBuffer>()) {
+                let offset = offsets.next().copied().unwrap_or(0);
+                table.write(place, memory.read::<DynamicBuffer>(place).offset_by(offset));
             }
             point.set_table(dynamic_table(number), table);
         }
-    }
-}
-
-fn offset_by(descriptor: BufferDescriptor, offset: u32) -> BufferDescriptor {
-    match descriptor.size {
-        0 => descriptor,
-        size => BufferDescriptor { address: descriptor.address + u64::from(offset), size },
     }
 }
 

@@ -4,6 +4,8 @@ use shader::PUSH_CONSTANT_BYTES;
 
 use super::list::{Command, CommandList};
 use super::{BindPoint, Graphics, RenderPassInstance, cmd_set_rendering_attachment_locations};
+use crate::debug_utils::describe;
+use crate::handle::Object;
 use crate::prelude::*;
 
 pub struct CommandBuffer {
@@ -91,7 +93,8 @@ pub fn begin_command_buffer(cmd: &mut CommandBuffer, info: &Valid<vk::CommandBuf
 }
 
 pub fn end_command_buffer(cmd: &mut CommandBuffer) -> Result {
-    cmd.error.clone().map_or(Ok(()), Err)
+    let about_buffer = |error: Error| error.about(format_args!("command buffer {}", describe(cmd.handle())));
+    cmd.error.clone().map(about_buffer).map_or(Ok(()), Err)
 }
 
 pub fn reset_command_buffer(cmd: &mut CommandBuffer, flags: vk::CommandBufferResetFlags) -> Result {

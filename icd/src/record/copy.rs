@@ -1,8 +1,10 @@
 //! Copies, blits, resolves and clears outside a render pass.
 
 use generated::ffi::color_bits;
+use shader::transfer::ResolveMode;
 
 use super::CommandBuffer;
+use crate::pipeline::translate::resolve_mode;
 use crate::prelude::*;
 use crate::resource::transfer::{self, Place, Rows, Transfer};
 use crate::resource::{Buffer, Image, filter};
@@ -78,16 +80,31 @@ both_versions! {
     }
 }
 
-both_versions! {
-    cmd_resolve_image(
-        src_image: vk::Image, src_image_layout: vk::ImageLayout,
-        dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::ImageResolve
-    ),
-    cmd_resolve_image2(vk::ResolveImageInfo2),
-    |cmd, region| {
-        let from = Place::new(src_image.get(), region.src_subresource, region.src_offset);
-        let to = Place::new(dst_image.get(), region.dst_subresource, region.dst_offset);
-        transfer::resolve_image(from, to, region.extent, &mut cmd.sink());
+const AVERAGE: [Option<ResolveMode>; 2] = [Some(ResolveMode::Average); 2];
+
+pub fn cmd_resolve_image(
+    cmd: &mut CommandBuffer,
+    source: Ref<Image>,
+    _: vk::ImageLayout,
+    destination: Ref<Image>,
+    _: vk::ImageLayout,
+    regions: &[vk::ImageResolve],
+) {
+    for region in regions {
+        let from = Place::new(source, region.src_subresource, region.src_offset);
+        let to = Place::new(destination, region.dst_subresource, region.dst_offset);
+        transfer::resolve_image(from, to, region.extent, AVERAGE, &mut cmd.sink());
+    }
+}
+
+pub fn cmd_resolve_image2(cmd: &mut CommandBuffer, info: &Valid<vk::ResolveImageInfo2>) {
+    let chosen = info.next::<vk::ResolveImageModeInfoKHR>();
+    let modes =
+        chosen.map_or(AVERAGE, |modes| [modes.resolve_mode, modes.stencil_resolve_mode].map(resolve_mode));
+    for region in info.regions() {
+        let from = Place::new(info.src_image.get(), region.src_subresource, region.src_offset);
+        let to = Place::new(info.dst_image.get(), region.dst_subresource, region.dst_offset);
+        transfer::resolve_image(from, to, region.extent, modes, &mut cmd.sink());
     }
 }
 

@@ -257,3 +257,6 @@ pub fn cmd_set_rendering_input_attachment_indices(
     _: &Valid<vk::RenderingInputAttachmentIndexInfo>,
 ) {
 }
+
+/// Shaders read an attachment from its memory, which a barrier makes current whether or not this is set.
+pub fn cmd_set_attachment_feedback_loop_enable_ext(_: &CommandBuffer, _: vk::ImageAspectFlags) {}

@@ -57,6 +57,8 @@ pub enum Command {
         event: Ref<Event>,
         set: bool,
     },
+    /// Writes a word once all earlier commands are complete.
+    Marker(Span, u32),
     BeginQuery {
         query: Query,
         stream: u8,

@@ -77,6 +77,10 @@ pub fn cmd_end_rendering(cmd: &mut CommandBuffer) {
     cmd.end_pass();
 }
 
+pub fn cmd_end_rendering2_khr(cmd: &mut CommandBuffer, _: Option<&Valid<vk::RenderingEndInfoKHR>>) {
+    cmd.end_pass();
+}
+
 pub fn cmd_clear_attachments(
     cmd: &mut CommandBuffer,
     clears: &[vk::ClearAttachment],

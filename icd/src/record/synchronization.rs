@@ -6,6 +6,7 @@
 use super::CommandBuffer;
 use super::list::Command;
 use crate::prelude::*;
+use crate::resource::Buffer;
 use crate::resource::transfer::decode_image;
 use crate::sync::Event;
 
@@ -86,4 +87,25 @@ pub fn cmd_reset_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::Pipeli
 
 pub fn cmd_reset_event2(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags2) {
     cmd.push(Command::Event { event, set: false });
+}
+
+pub fn cmd_write_buffer_marker_amd(
+    cmd: &mut CommandBuffer,
+    _: vk::PipelineStageFlags,
+    buffer: &Buffer,
+    offset: u64,
+    marker: u32,
+) {
+    cmd_write_buffer_marker2_amd(cmd, vk::PipelineStageFlags2::ALL_COMMANDS, buffer, offset, marker);
+}
+
+pub fn cmd_write_buffer_marker2_amd(
+    cmd: &mut CommandBuffer,
+    _: vk::PipelineStageFlags2,
+    buffer: &Buffer,
+    offset: u64,
+    marker: u32,
+) {
+    cmd.barrier();
+    cmd.push(Command::Marker(buffer.span.skip(offset), marker));
 }

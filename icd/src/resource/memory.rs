@@ -3,10 +3,12 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::io;
-use std::os::fd::{BorrowedFd, FromRawFd, IntoRawFd};
 
 use super::Allocation;
-use crate::physical::heap::{self, Charge};
+use crate::debug_utils::describe;
+use crate::files;
+use crate::handle::Object;
+use crate::physical::heap::Charge;
 use crate::physical::limits::MEMORY_ALIGNMENT;
 use crate::prelude::*;
 
@@ -23,33 +25,26 @@ pub struct DeviceMemory {
 object!(DeviceMemory, vk::DeviceMemory, free_memory);
 
 impl DeviceMemory {
-    fn owning(allocation: Allocation, file: Option<File>) -> Self {
-        let span = allocation.span();
-        Self { span, file, _allocation: Some((allocation, Charge::new(span.size()))) }
+    fn owning(allocation: Allocation, charge: Charge, file: Option<File>) -> Self {
+        Self { span: allocation.span(), file, _allocation: Some((allocation, charge)) }
     }
 
-    fn exportable(size: u64) -> io::Result<Self> {
-        // SAFETY: the name is a C string, and a descriptor that the call returns is ours alone.
-        let file = match unsafe { libc::memfd_create(c"scoria".as_ptr(), libc::MFD_CLOEXEC) } {
-            ..0 => return Err(io::Error::last_os_error()),
-            // SAFETY: as above.
-            descriptor => unsafe { File::from_raw_fd(descriptor) },
+    fn new(size: u64, exportable: bool) -> io::Result<Self> {
+        let charge = Charge::new(size)?;
+        let file = exportable.then(|| files::memory_file(size)).transpose()?;
+        let allocation = match &file {
+            Some(file) => Allocation::shared(file, size as usize)?,
+            None => Allocation::zeroed(size as usize)?,
         };
-        file.set_len(size)?;
-        Ok(Self::owning(Allocation::shared(&file, size as usize)?, Some(file)))
+        Ok(Self::owning(allocation, charge, file))
     }
 
-    /// Works on a duplicate, since the descriptor stays the application's unless the import succeeds.
-    fn imported(descriptor: i32, size: u64) -> io::Result<Self> {
-        if descriptor < 0 {
-            return Err(io::Error::from_raw_os_error(libc::EBADF));
-        }
-        // SAFETY: the application keeps the descriptor open during the command.
-        let file = File::from(unsafe { BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned()?);
+    /// The heap's usage leaves it out, as whoever exported it has been charged.
+    fn imported(file: File, size: u64) -> io::Result<Self> {
         if file.metadata()?.len() < size {
             return Err(io::Error::other("it is smaller than the allocation"));
         }
-        Ok(Self::owning(Allocation::shared(&file, size as usize)?, Some(file)))
+        Ok(Self::owning(Allocation::shared(&file, size as usize)?, Charge::new(0)?, Some(file)))
     }
 }
 
@@ -67,23 +62,13 @@ pub fn allocate_memory(
         return allocator.create(DeviceMemory { span, file: None, _allocation: None });
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
-        let memory = DeviceMemory::imported(import.fd, size).map_err(|cause| {
-            let message = format_args!("cannot import file descriptor {}: {cause}", import.fd);
-            Error::new(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE, message)
-        })?;
-        let memory = allocator.create(memory)?;
-        // SAFETY: a successful import passes the descriptor to the driver.
-        drop(unsafe { File::from_raw_fd(import.fd) });
-        return Ok(memory);
+        return files::import(import.fd, |file| {
+            allocator.create(DeviceMemory::imported(file, size).map_err(files::unusable)?)
+        });
     }
-    let exported =
+    let exportable =
         info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());
-    let memory = match size {
-        _ if size > heap::size() => Err(io::Error::other(format!("the heap has {}", heap::size()))),
-        _ if exported => DeviceMemory::exportable(size),
-        _ => Allocation::zeroed(size as usize).map(|allocation| DeviceMemory::owning(allocation, None)),
-    };
-    allocator.create(memory.map_err(|cause| {
+    allocator.create(DeviceMemory::new(size, exportable).map_err(|cause| {
         Error::new(
             vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
             format_args!("cannot allocate {size} bytes: {cause}"),
@@ -113,7 +98,8 @@ pub fn bound_range(memory: &DeviceMemory, offset: u64, size: u64) -> Result<Span
     if span.size() < size {
         let available = memory.span.size();
         return Err(Error::invalid(format_args!(
-            "{size} bytes at offset {offset} do not fit in memory of {available} bytes"
+            "{size} bytes at offset {offset} do not fit in memory {}, which has {available}",
+            describe(memory.handle())
         )));
     }
     Ok(span)
@@ -171,12 +157,7 @@ pub fn get_device_memory_opaque_capture_address(
 pub fn set_device_memory_priority_ext(_: &Device, _: &DeviceMemory, _priority: f32) {}
 
 pub fn get_memory_fd_khr(_: &Device, info: &Valid<vk::MemoryGetFdInfoKHR>) -> Result<i32> {
-    let memory = info.memory.get();
-    let file =
-        memory.file.as_ref().ok_or_else(|| Error::invalid("the memory was not allocated for export"))?;
-    let duplicate =
-        file.try_clone().map_err(|cause| Error::new(vk::Result::ERROR_TOO_MANY_OBJECTS, cause))?;
-    Ok(duplicate.into_raw_fd())
+    files::export(info.memory.get().file.as_ref())
 }
 
 /// Opaque descriptors, the only kind that can be imported, may not be asked about.

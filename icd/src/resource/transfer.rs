@@ -28,6 +28,7 @@ pub enum Transfer {
         region: Region,
         destination: Surface,
         origin: [u32; 3],
+        mode: ResolveMode,
     },
     Clear {
         surface: Surface,
@@ -58,9 +59,7 @@ impl Transfer {
                 Self::Copy { source, region, destination, origin } => {
                     transfer::copy(engine, &source, region, &destination, origin);
                 }
-                Self::Resolve { source, region, destination, origin } => {
-                    let integer = source.format.info().numeric.is_integer();
-                    let mode = if integer { ResolveMode::SampleZero } else { ResolveMode::Average };
+                Self::Resolve { source, region, destination, origin, mode } => {
                     transfer::resolve(engine, &source, region, &destination, origin, mode)?;
                 }
                 Self::Clear { surface, region, value } => transfer::clear(engine, &surface, region, value)?,
@@ -180,10 +179,19 @@ pub fn copy_image(from: Place, to: Place, extent: vk::Extent3D, sink: Sink) {
     }
 }
 
-pub fn resolve_image(from: Place, to: Place, extent: vk::Extent3D, sink: Sink) {
+/// The modes are that of colour or depth, then that of stencil. Integers are not averaged, but take sample 0.
+pub fn resolve_image(
+    from: Place,
+    to: Place,
+    extent: vk::Extent3D,
+    modes: [Option<ResolveMode>; 2],
+    sink: Sink,
+) {
     let (region, origin) = (from.region(extent), to.region(extent).origin);
     for (source, destination) in surface_pairs(from, to) {
-        sink(Transfer::Resolve { source, region, destination, origin });
+        if let Some(mode) = modes[usize::from(source.format.has_stencil())] {
+            sink(Transfer::Resolve { source, region, destination, origin, mode });
+        }
     }
 }
 

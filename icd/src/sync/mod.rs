@@ -3,13 +3,17 @@
 mod clock;
 mod event;
 mod fence;
+mod payload;
 mod query_pool;
 mod semaphore;
+mod shared;
 mod timeline;
 
 pub use clock::*;
 pub use event::*;
 pub use fence::*;
+pub use payload::*;
 pub use query_pool::*;
 pub use semaphore::*;
+pub use shared::*;
 pub use timeline::*;

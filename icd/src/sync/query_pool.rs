@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use rasterizer::Counter;
 use vk::QueryResultFlags as Flags;
 
+use crate::physical::heap::Charge;
 use crate::prelude::*;
 
 /// What one value of a query counts.
@@ -37,6 +38,7 @@ pub struct QueryPool {
     pub quantities: Vec<Quantity>,
     available: Vec<AtomicBool>,
     values: Vec<AtomicU64>,
+    _charge: Charge,
 }
 
 object!(QueryPool, vk::QueryPool, destroy_query_pool);
@@ -104,9 +106,24 @@ pub fn create_query_pool(
         other => return Err(Error::invalid(format_args!("queries of the type {other:?} are not supported"))),
     };
     let count = info.query_count as usize;
-    let available = std::iter::repeat_with(AtomicBool::default).take(count).collect();
-    let values = std::iter::repeat_with(AtomicU64::default).take(count * quantities.len()).collect();
-    allocator.create(QueryPool { quantities, available, values })
+    let no_room = |cause| {
+        Error::new(
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+            format_args!("no room for {count} queries: {cause}"),
+        )
+    };
+    let bytes = count * (size_of::<AtomicBool>() + quantities.len() * size_of::<AtomicU64>());
+    let _charge = Charge::new(bytes as u64).map_err(no_room)?;
+    let (available, values) =
+        (zeros(count).map_err(no_room)?, zeros(count * quantities.len()).map_err(no_room)?);
+    allocator.create(QueryPool { quantities, available, values, _charge })
+}
+
+fn zeros<T: Default>(count: usize) -> std::io::Result<Vec<T>> {
+    let mut zeros = Vec::new();
+    zeros.try_reserve_exact(count)?;
+    zeros.resize_with(count, T::default);
+    Ok(zeros)
 }
 
 pub fn reset_query_pool(_: &Device, pool: &QueryPool, first: u32, count: u32) {

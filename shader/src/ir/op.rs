@@ -250,8 +250,8 @@ impl Op {
             | ShrU | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | FAdd | FSub | FMul | FDiv
             | FMin | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) => (2, 1),
             PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS
-            | FToU | SToF | UToF | ToHalf | FromHalf | Canonical | FromBits | LoadLocal(_) | LoadTable(_) | Ballot
-            | Permute(_) => (1, 1),
+            | FToU | SToF | UToF | ToHalf | FromHalf | Canonical | FromBits | LoadLocal(_) | LoadTable(_)
+            | Ballot | Permute(_) => (1, 1),
             Select | Fma => (3, 1),
             Math(function) => (function.operand_count(), 1),
             Double(op) => op.signature(),

@@ -31,7 +31,8 @@ pub fn run(function: &mut Function, declarations: &Declarations) {
     let computed = reach(&moves.onward, made_by(&computes));
     let raw = reach(&moves.onward, made_by(&|op| op == Op::FromBits).into_iter().chain(odd_nans));
     let has = |inst: &Inst, set: &[bool]| inst.args.iter().any(|arg| set[arg.index()]);
-    let mixed = function.insts.iter().filter(|inst| is_mark(inst.op) && has(inst, &computed) && has(inst, &raw));
+    let mixed =
+        function.insts.iter().filter(|inst| is_mark(inst.op) && has(inst, &computed) && has(inst, &raw));
     let wanted = reach(&moves.backward, mixed.flat_map(|inst| inst.args.iter().copied()));
 
     let mut fates = vec![Fate::Stays; function.insts.len()];
@@ -65,7 +66,12 @@ enum Fate {
 }
 
 /// Adds marks on the results of an instruction to the arena.
-fn mark_results(function: &mut Function, op: Op, results: Results, moved: &mut [Value]) -> std::ops::Range<u32> {
+fn mark_results(
+    function: &mut Function,
+    op: Op,
+    results: Results,
+    moved: &mut [Value],
+) -> std::ops::Range<u32> {
     let is_double = matches!(op, Op::Double(_)) && results.len() == 2;
     let (op, words) = if is_double { (Op::Double(DoubleOp::Canonical), 2) } else { (Op::Canonical, 1) };
     let first = function.insts.len() as u32;

@@ -68,10 +68,21 @@ impl<'m> Translator<'m> {
                 }
             }
             TypePointer | TypeUntypedPointerKHR if self.entry(inst.id).is_ok() => Ok(()),
-            TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler
-            | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeUntypedPointerKHR | TypeFunction => {
-                self.declare_type(inst)
-            }
+            TypeVoid
+            | TypeBool
+            | TypeInt
+            | TypeFloat
+            | TypeVector
+            | TypeMatrix
+            | TypeImage
+            | TypeSampler
+            | TypeSampledImage
+            | TypeArray
+            | TypeRuntimeArray
+            | TypeStruct
+            | TypePointer
+            | TypeUntypedPointerKHR
+            | TypeFunction => self.declare_type(inst),
             ConstantTrue | ConstantFalse => self.define(inst, [b.boolean(inst.op == ConstantTrue)]),
             SpecConstantTrue | SpecConstantFalse => {
                 let value = specialised().map_or(inst.op == SpecConstantTrue, |bits| bits != 0);
@@ -99,9 +110,7 @@ impl<'m> Translator<'m> {
 
     fn specialised_operation(&mut self, inst: Inst<'m>) -> Result<()> {
         match Op::from_u32(inst.arg(0)) {
-            Some(op) if makes_constants(op) => {
-                self.instruction(Inst { op, args: inst.args_from(1), ..inst })
-            }
+            Some(op) if makes_constants(op) => self.instruction(Inst { op, args: inst.args_from(1), ..inst }),
             _ => invalid(format!("opcode {} cannot make a constant", inst.arg(0))),
         }
     }
@@ -115,7 +124,9 @@ impl<'m> Translator<'m> {
     /// The storage class and pointee of a pointer type. An untyped pointer stands in for its own pointee.
     pub(super) fn pointee(&self, pointer_type: TypeId) -> Result<(StorageClass, TypeId)> {
         match self.types[pointer_type].shape {
-            Shape::Pointer { class, pointee } => Ok((class, pointee.map_or(Ok(pointer_type), |id| self.type_id(id))?)),
+            Shape::Pointer { class, pointee } => {
+                Ok((class, pointee.map_or(Ok(pointer_type), |id| self.type_id(id))?))
+            }
             _ => invalid(format!("%{} is not a pointer type", self.types[pointer_type].id)),
         }
     }
@@ -127,7 +138,9 @@ impl<'m> Translator<'m> {
             ty = self.type_id(inst.arg(1))?;
         }
         let base = match class {
-            Function | Private if inst.op != Op::Variable => return invalid("its storage class needs a type"),
+            Function | Private if inst.op != Op::Variable => {
+                return invalid("its storage class needs a type");
+            }
             Function | Private => return self.declare_private(inst, class, ty),
             // The entry point declares its own.
             Input | Output => return Ok(()),

@@ -37,7 +37,9 @@ impl<'m> Translator<'m> {
                 self.access_chain(Inst { args: inst.args_from(1), ..inst }, Some(self.type_id(inst.arg(0))?))
             }
             RawAccessChainNV => self.raw_access_chain(inst),
-            ArrayLength => self.pointer(inst.arg(0)).and_then(|block| self.array_length(inst, block, inst.arg(1))),
+            ArrayLength => {
+                self.pointer(inst.arg(0)).and_then(|block| self.array_length(inst, block, inst.arg(1)))
+            }
             UntypedArrayLengthKHR => {
                 let block = self.pointer(inst.arg(1))?;
                 self.array_length(inst, self.reinterpret(block, self.type_id(inst.arg(0))?)?, inst.arg(2))

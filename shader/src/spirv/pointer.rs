@@ -261,7 +261,10 @@ impl Translator<'_> {
         let mut indices = inst.args_from(1);
         if matches!(
             inst.op,
-            PtrAccessChain | InBoundsPtrAccessChain | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
+            PtrAccessChain
+                | InBoundsPtrAccessChain
+                | UntypedPtrAccessChainKHR
+                | UntypedInBoundsPtrAccessChainKHR
         ) {
             let stride = self.neighbour_stride(inst.arg(0), pointer)?;
             pointer = self.b.advance_far(pointer, self.widened(inst.arg(1), Sign::Signed)?[0], stride);

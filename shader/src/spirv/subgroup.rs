@@ -164,13 +164,17 @@ impl Translator<'_> {
             GroupNonUniformElect => b.equal(b.lane(), b.first_active_lane()),
             GroupNonUniformAll | SubgroupAllKHR => b.all_agree(operand(0)?),
             GroupNonUniformAny | SubgroupAnyKHR => b.is_nonzero(b.ballot(operand(0)?)),
-            GroupNonUniformAllEqual | SubgroupAllEqualKHR => b.all_agree(self.equals_lane(inst.arg(0), b.first_active_lane())?),
+            GroupNonUniformAllEqual | SubgroupAllEqualKHR => {
+                b.all_agree(self.equals_lane(inst.arg(0), b.first_active_lane())?)
+            }
             GroupNonUniformQuadAllKHR => b.not(in_quad(b.not(operand(0)?))),
             GroupNonUniformQuadAnyKHR => in_quad(operand(0)?),
             GroupNonUniformBallot | SubgroupBallotKHR => {
                 return self.define(inst, b.ballot_vector(b.ballot(operand(0)?)));
             }
-            GroupNonUniformPartitionEXT => return self.define(inst, b.ballot_vector(self.partition(inst.arg(0))?)),
+            GroupNonUniformPartitionEXT => {
+                return self.define(inst, b.ballot_vector(self.partition(inst.arg(0))?));
+            }
             GroupNonUniformInverseBallot => bit(operand(0)?, b.lane()),
             GroupNonUniformBallotBitExtract => bit(operand(0)?, operand(1)?),
             GroupNonUniformBallotFindLSB => b.lowest_bit(ballot(0)?),

@@ -50,7 +50,10 @@ impl Translator<'_> {
         let (b, size) = (self.b, self.scalar(inst.arg(2))?.low());
         let [target, source] = [self.pointer(inst.arg(0))?.coherent(), self.pointer(inst.arg(1))?];
         let (
-            Base::Memory { space: to @ (Space::Storage | Space::Physical | Space::Workgroup), address: there },
+            Base::Memory {
+                space: to @ (Space::Storage | Space::Physical | Space::Workgroup),
+                address: there,
+            },
             Base::Memory { space: from, address: here },
         ) = (target.base, source.base)
         else {

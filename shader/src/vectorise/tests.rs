@@ -309,8 +309,10 @@ fn random_programs_give_the_results_of_one_invocation_at_a_time() {
         let mut rng = Rng::with_seed(seed);
         let input: Vec<u32> = (0..INPUT_WORDS).map(|_| rng.u32(..) >> rng.u32(..32)).collect();
         let function = Generator::program(seed, size);
-        let (expected, optimised) =
-            (expected(&function, size, &input), passes::optimise(function.clone(), &Default::default(), "test", Dump::default()));
+        let (expected, optimised) = (
+            expected(&function, size, &input),
+            passes::optimise(function.clone(), &Default::default(), "test", Dump::default()),
+        );
         for (function, width) in [(&function, 2), (&optimised, 1), (&optimised, 2), (&optimised, 4)] {
             assert!(
                 run(&engine, function.clone(), size, width, &input) == expected,
