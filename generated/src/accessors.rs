@@ -747,6 +747,14 @@ impl Valid<vk::PipelineVertexInputStateCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::PipelineViewportDepthClampControlCreateInfoEXT> {
+    #[inline]
+    pub fn depth_clamp_range(&self) -> Option<&vk::DepthClampRangeEXT> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_depth_clamp_range.cast()) }
+    }
+}
+
 impl Valid<vk::PipelineViewportStateCreateInfo<'_>> {
     #[inline]
     pub fn viewports(&self) -> &[vk::Viewport] {

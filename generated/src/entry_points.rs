@@ -340,6 +340,12 @@ macro_rules! entry_points {
                 cmd_set_cull_mode as _,
             ),
             EntryPoint::new("vkCmdSetDepthBias", Level::Device, &[Core(0)], cmd_set_depth_bias as _),
+            EntryPoint::new(
+                "vkCmdSetDepthBias2EXT",
+                Level::Device,
+                &[By(ExtDepthBiasControl)],
+                cmd_set_depth_bias2_ext as _,
+            ),
             EntryPoint::new("vkCmdSetDepthBiasEnable", Level::Device, &[Core(3)], cmd_set_depth_bias_enable as _),
             EntryPoint::new(
                 "vkCmdSetDepthBiasEnableEXT",
@@ -365,6 +371,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(ExtExtendedDynamicState3)],
                 cmd_set_depth_clamp_enable_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDepthClampRangeEXT",
+                Level::Device,
+                &[By(ExtDepthClampControl)],
+                cmd_set_depth_clamp_range_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetDepthClipEnableEXT",
@@ -2690,6 +2702,16 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_depth_bias2_ext(
+            command_buffer: vk::CommandBuffer,
+            depth_bias_info: *const Valid<vk::DepthBiasInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthBias2EXT", || unsafe {
+                commands::cmd_set_depth_bias2_ext(Argument::from_c(command_buffer), &*depth_bias_info)
+            })
+        }
+
         unsafe extern "system" fn cmd_set_depth_bias_enable(
             command_buffer: vk::CommandBuffer,
             depth_bias_enable: vk::Bool32,
@@ -2731,6 +2753,21 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetDepthClampEnableEXT", || unsafe {
                 commands::cmd_set_depth_clamp_enable_ext(Argument::from_c(command_buffer), depth_clamp_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_depth_clamp_range_ext(
+            command_buffer: vk::CommandBuffer,
+            depth_clamp_mode: vk::DepthClampModeEXT,
+            depth_clamp_range: *const vk::DepthClampRangeEXT,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDepthClampRangeEXT", || unsafe {
+                commands::cmd_set_depth_clamp_range_ext(
+                    Argument::from_c(command_buffer),
+                    depth_clamp_mode,
+                    depth_clamp_range.as_ref(),
+                )
             })
         }
 

@@ -18,6 +18,8 @@ pub enum Extension {
     ExtColorWriteEnable,
     ExtConditionalRendering,
     ExtDebugUtils,
+    ExtDepthBiasControl,
+    ExtDepthClampControl,
     ExtDepthClipControl,
     ExtDepthClipEnable,
     ExtDescriptorIndexing,
@@ -46,6 +48,7 @@ pub enum Extension {
     ExtPipelineCreationFeedback,
     ExtPipelineRobustness,
     ExtPrimitiveTopologyListRestart,
+    ExtPrimitivesGeneratedQuery,
     ExtPrivateData,
     ExtProvokingVertex,
     ExtQueueFamilyForeign,
@@ -163,7 +166,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 152] = [
+pub static EXTENSIONS: [ExtensionInfo; 155] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(Extension::AmdShaderTrinaryMinmax, c"VK_AMD_shader_trinary_minmax", 1, false),
     ExtensionInfo::new(Extension::Ext4444Formats, c"VK_EXT_4444_formats", 1, false),
@@ -183,6 +186,8 @@ pub static EXTENSIONS: [ExtensionInfo; 152] = [
     ExtensionInfo::new(Extension::ExtColorWriteEnable, c"VK_EXT_color_write_enable", 1, false),
     ExtensionInfo::new(Extension::ExtConditionalRendering, c"VK_EXT_conditional_rendering", 2, false),
     ExtensionInfo::new(Extension::ExtDebugUtils, c"VK_EXT_debug_utils", 2, true),
+    ExtensionInfo::new(Extension::ExtDepthBiasControl, c"VK_EXT_depth_bias_control", 1, false),
+    ExtensionInfo::new(Extension::ExtDepthClampControl, c"VK_EXT_depth_clamp_control", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClipControl, c"VK_EXT_depth_clip_control", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClipEnable, c"VK_EXT_depth_clip_enable", 1, false),
     ExtensionInfo::new(Extension::ExtDescriptorIndexing, c"VK_EXT_descriptor_indexing", 2, false),
@@ -233,6 +238,12 @@ pub static EXTENSIONS: [ExtensionInfo; 152] = [
     ExtensionInfo::new(
         Extension::ExtPrimitiveTopologyListRestart,
         c"VK_EXT_primitive_topology_list_restart",
+        1,
+        false,
+    ),
+    ExtensionInfo::new(
+        Extension::ExtPrimitivesGeneratedQuery,
+        c"VK_EXT_primitives_generated_query",
         1,
         false,
     ),
@@ -605,6 +616,21 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("conditionalRendering"), Feature::on("inheritedConditionalRendering")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceDepthBiasControlFeaturesEXT",
+        tag: vk::PhysicalDeviceDepthBiasControlFeaturesEXT::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("depthBiasControl"),
+            Feature::on("leastRepresentableValueForceUnormRepresentation"),
+            Feature::on("floatRepresentation"),
+            Feature::on("depthBiasExact"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceDepthClampControlFeaturesEXT",
+        tag: vk::PhysicalDeviceDepthClampControlFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("depthClampControl")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceDepthClipControlFeaturesEXT",
         tag: vk::PhysicalDeviceDepthClipControlFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("depthClipControl")],
@@ -860,6 +886,15 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[
             Feature::on("primitiveTopologyListRestart"),
             Feature::on("primitiveTopologyPatchListRestart"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDevicePrimitivesGeneratedQueryFeaturesEXT",
+        tag: vk::PhysicalDevicePrimitivesGeneratedQueryFeaturesEXT::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("primitivesGeneratedQuery"),
+            Feature::on("primitivesGeneratedQueryWithRasterizerDiscard"),
+            Feature::on("primitivesGeneratedQueryWithNonZeroStreams"),
         ],
     },
     FeatureStructure {

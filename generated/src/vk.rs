@@ -33,6 +33,18 @@ pub type CopyMemoryToImageInfo<'a> = CopyMemoryToImageInfoEXT<'a>;
 pub type DefaultVertexAttributeValueKHR = i32;
 pub const DEFAULT_VERTEX_ATTRIBUTE_VALUE_ZERO_ZERO_ZERO_ZERO_KHR: DefaultVertexAttributeValueKHR = 0;
 pub const DEFAULT_VERTEX_ATTRIBUTE_VALUE_ZERO_ZERO_ZERO_ONE_KHR: DefaultVertexAttributeValueKHR = 1;
+
+pub type DepthClampModeEXT = i32;
+pub const DEPTH_CLAMP_MODE_VIEWPORT_RANGE_EXT: DepthClampModeEXT = 0;
+pub const DEPTH_CLAMP_MODE_USER_DEFINED_RANGE_EXT: DepthClampModeEXT = 1;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DepthClampRangeEXT {
+    pub min_depth_clamp: f32,
+    pub max_depth_clamp: f32,
+}
+
 pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
 pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
@@ -74,6 +86,19 @@ pub struct PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000511000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceDepthClampControlFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub depth_clamp_control: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceDepthClampControlFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000582000);
 }
 
 pub type PhysicalDeviceDynamicRenderingLocalReadFeatures<'a> =
@@ -456,6 +481,21 @@ pub type PipelineRobustnessBufferBehavior = PipelineRobustnessBufferBehaviorEXT;
 pub type PipelineRobustnessCreateInfo<'a> = PipelineRobustnessCreateInfoEXT<'a>;
 pub type PipelineRobustnessImageBehavior = PipelineRobustnessImageBehaviorEXT;
 pub type PipelineVertexInputDivisorStateCreateInfo<'a> = PipelineVertexInputDivisorStateCreateInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PipelineViewportDepthClampControlCreateInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub depth_clamp_mode: vk::DepthClampModeEXT,
+    pub p_depth_clamp_range: *const vk::DepthClampRangeEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PipelineViewportDepthClampControlCreateInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000582001);
+}
+
 pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
 pub type PushDescriptorSetInfo<'a> = PushDescriptorSetInfoKHR<'a>;
 pub type PushDescriptorSetWithTemplateInfo<'a> = PushDescriptorSetWithTemplateInfoKHR<'a>;
@@ -537,6 +577,7 @@ pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: Dep
     DependencyFlags::from_raw(32);
 pub const DEVICE_QUEUE_CREATE_INTERNALLY_SYNCHRONIZED_BIT_KHR: DeviceQueueCreateFlags =
     DeviceQueueCreateFlags::from_raw(4);
+pub const DYNAMIC_STATE_DEPTH_CLAMP_RANGE_EXT: DynamicState = DynamicState::from_raw(1000582000);
 pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_COMPUTE_QUEUE_BIT_KHR: FormatFeatureFlags2 =
     FormatFeatureFlags2::from_raw(4503599627370496);
 pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeatureFlags2 =

@@ -16,6 +16,7 @@ impl Bias {
     pub fn new(state: DepthBias, layout: &TileLayout) -> Self {
         let unit = match (state.representation, layout.depth_scale()) {
             (DepthBiasRepresentation::Float, _) => Some(1.0),
+            (_, Some(scale)) if state.exact => Some(1.0 / (scale + 1.0)),
             // A float near one cannot hold a single step of a 24-bit format.
             (_, Some(scale)) => Some((1.0 / scale).max(f32::EPSILON)),
             (DepthBiasRepresentation::ForceUnorm, None) => Some(f32::EPSILON / 2.0),

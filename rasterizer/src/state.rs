@@ -98,6 +98,8 @@ pub struct Rasterization {
     pub cull_back: bool,
     pub front_is_clockwise: bool,
     pub depth_clamp: bool,
+    /// What `depth_clamp` clamps to, in place of each viewport's range.
+    pub depth_clamp_range: Option<[f32; 2]>,
     /// The opposite of `depth_clamp`, unless the application sets it apart.
     pub depth_clip: bool,
     /// The view volume spans z from -w, not from 0.
@@ -117,6 +119,7 @@ impl Default for Rasterization {
             cull_back: false,
             front_is_clockwise: false,
             depth_clamp: false,
+            depth_clamp_range: None,
             depth_clip: true,
             negative_one_to_one: false,
             depth_bias_enable: false,
@@ -140,9 +143,11 @@ pub struct DepthBias {
     pub clamp: f32,
     pub slope: f32,
     pub representation: DepthBiasRepresentation,
+    /// The unit of a fixed-point format is 2^-n, even where that may not change a depth.
+    pub exact: bool,
 }
 
-/// The unit of [`DepthBias::constant`]. It is always exact.
+/// The unit of [`DepthBias::constant`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DepthBiasRepresentation {
     #[default]

@@ -69,9 +69,10 @@ impl Frame {
             high: [x.max(x + width), y.max(y + height)].map(first_centre),
         };
         let scissor = area.intersect(scissor.into());
+        let ordered = [min_depth.min(max_depth), min_depth.max(max_depth)];
         let depth_range = match rasterization.depth_clamp {
             // Adding zero removes the sign of a zero, since depths are compared by their bits.
-            true => [min_depth.min(max_depth), min_depth.max(max_depth)].map(|z| z.clamp(0.0, 1.0) + 0.0),
+            true => rasterization.depth_clamp_range.unwrap_or(ordered).map(|z| z.clamp(0.0, 1.0) + 0.0),
             false => [0.0, 1.0],
         };
         Self { transform, scissor, inner_scissor: scissor.intersect(inside), depth_range }

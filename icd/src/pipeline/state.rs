@@ -14,6 +14,13 @@ pub struct GraphicsState {
     pub strides: [u32; MAX_VERTEX_INPUTS],
 }
 
+/// Names the dynamic states that are newer than `ash` like the others.
+pub trait NewerStates {
+    const DEPTH_CLAMP_RANGE_EXT: DynamicState = vk::DYNAMIC_STATE_DEPTH_CLAMP_RANGE_EXT;
+}
+
+impl NewerStates for DynamicState {}
+
 /// State that is static or dynamic as a whole.
 struct Piece {
     part: Part,
@@ -55,6 +62,7 @@ const PIECES: &[Piece] = pieces! {
         CULL_MODE: (draw.rasterization.cull_front, draw.rasterization.cull_back);
         FRONT_FACE: (draw.rasterization.front_is_clockwise);
         DEPTH_CLAMP_ENABLE_EXT: (draw.rasterization.depth_clamp);
+        DEPTH_CLAMP_RANGE_EXT: (draw.rasterization.depth_clamp_range);
         DEPTH_CLIP_ENABLE_EXT: (depth_clip);
         DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: (draw.rasterization.negative_one_to_one);
         DEPTH_BIAS_ENABLE: (draw.rasterization.depth_bias_enable);

@@ -3,10 +3,10 @@
 //! A pointer to state that the pipeline does not need may dangle, so each is followed only under the
 //! conditions of the specification's "Graphics Pipelines" section.
 
-use rasterizer::{DepthBias, DepthStencil, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexAttribute};
+use rasterizer::{DepthStencil, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexAttribute};
 use vk::{DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part};
 
-use super::state::{GraphicsState, StaticState};
+use super::state::{GraphicsState, NewerStates, StaticState};
 use super::translate;
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -121,12 +121,10 @@ impl Reader<'_> {
         out.front_is_clockwise = info.front_face == vk::FrontFace::CLOCKWISE;
         out.depth_clamp = info.depth_clamp_enable != 0;
         out.depth_bias_enable = info.depth_bias_enable != 0;
-        out.depth_bias = DepthBias {
-            constant: info.depth_bias_constant_factor,
-            clamp: info.depth_bias_clamp,
-            slope: info.depth_bias_slope_factor,
-            ..DepthBias::default()
-        };
+        out.depth_bias = translate::depth_bias(
+            [info.depth_bias_constant_factor, info.depth_bias_clamp, info.depth_bias_slope_factor],
+            info.next(),
+        );
         out.stream = info
             .next::<vk::PipelineRasterizationStateStreamCreateInfoEXT>()
             .map_or(0, |s| s.rasterization_stream);
@@ -160,6 +158,12 @@ impl Reader<'_> {
         }
         if self.is_static(&[Dynamic::SCISSOR, Dynamic::SCISSOR_WITH_COUNT]) {
             self.state.scissors.iter_mut().zip(info.scissors()).for_each(|(out, scissor)| *out = *scissor);
+        }
+        if let Some(clamp) = info.next::<vk::PipelineViewportDepthClampControlCreateInfoEXT>()
+            && self.is_static(&[Dynamic::DEPTH_CLAMP_RANGE_EXT])
+        {
+            self.state.draw.rasterization.depth_clamp_range =
+                translate::depth_clamp_range(clamp.depth_clamp_mode, || clamp.depth_clamp_range());
         }
         let control = info.next::<vk::PipelineViewportDepthClipControlCreateInfoEXT>();
         self.state.draw.rasterization.negative_one_to_one =

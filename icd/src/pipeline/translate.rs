@@ -1,8 +1,9 @@
 //! Vulkan's enumerations and small structures as the rasterizer's. A value that is out of range, as ignored
 //! state may be, becomes the default.
 
-use generated::vk;
 use rasterizer::*;
+
+use crate::prelude::{Valid, vk};
 
 /// The values are listed in the order of Vulkan's numbers.
 fn numbered<T: Copy + Default>(number: i32, values: &[T]) -> T {
@@ -40,6 +41,31 @@ pub fn line_mode(mode: vk::LineRasterizationMode) -> LineMode {
         mode.as_raw(),
         &[LineMode::default(), LineMode::Rectangular, LineMode::Bresenham, LineMode::Smooth],
     )
+}
+
+pub fn depth_bias(
+    [constant, clamp, slope]: [f32; 3],
+    unit: Option<&Valid<vk::DepthBiasRepresentationInfoEXT>>,
+) -> DepthBias {
+    use DepthBiasRepresentation::*;
+    let number = unit.map_or(0, |unit| unit.depth_bias_representation.as_raw());
+    let exact = unit.is_some_and(|unit| unit.depth_bias_exact != 0);
+    DepthBias {
+        constant,
+        clamp,
+        slope,
+        representation: numbered(number, &[Format, ForceUnorm, Float]),
+        exact,
+    }
+}
+
+/// The range is looked at only if the mode has one.
+pub fn depth_clamp_range<'a>(
+    mode: vk::DepthClampModeEXT,
+    range: impl FnOnce() -> Option<&'a vk::DepthClampRangeEXT>,
+) -> Option<[f32; 2]> {
+    let range = (mode == vk::DEPTH_CLAMP_MODE_USER_DEFINED_RANGE_EXT).then(range)??;
+    Some([range.min_depth_clamp, range.max_depth_clamp])
 }
 
 /// Whether front and back faces are culled.

@@ -1,6 +1,6 @@
 //! The commands that set dynamic state.
 
-use rasterizer::{ColorTarget, DepthBias, Locations, MAX_VIEWPORTS, State, StencilFace};
+use rasterizer::{ColorTarget, Locations, MAX_VIEWPORTS, State, StencilFace};
 
 use super::CommandBuffer;
 use crate::pipeline::{translate, vertex_attribute};
@@ -76,7 +76,20 @@ pub fn cmd_set_depth_bias_enable(cmd: &mut CommandBuffer, enable: bool) {
 }
 
 pub fn cmd_set_depth_bias(cmd: &mut CommandBuffer, constant: f32, clamp: f32, slope: f32) {
-    cmd.set().rasterization.depth_bias = DepthBias { constant, clamp, slope, ..DepthBias::default() };
+    cmd.set().rasterization.depth_bias = translate::depth_bias([constant, clamp, slope], None);
+}
+
+pub fn cmd_set_depth_bias2_ext(cmd: &mut CommandBuffer, info: &Valid<vk::DepthBiasInfoEXT>) {
+    let terms = [info.depth_bias_constant_factor, info.depth_bias_clamp, info.depth_bias_slope_factor];
+    cmd.set().rasterization.depth_bias = translate::depth_bias(terms, info.next());
+}
+
+pub fn cmd_set_depth_clamp_range_ext(
+    cmd: &mut CommandBuffer,
+    mode: vk::DepthClampModeEXT,
+    range: Option<&vk::DepthClampRangeEXT>,
+) {
+    cmd.set().rasterization.depth_clamp_range = translate::depth_clamp_range(mode, || range);
 }
 
 pub fn cmd_set_line_width(cmd: &mut CommandBuffer, width: f32) {
