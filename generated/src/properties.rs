@@ -73,6 +73,7 @@ pub struct Properties {
     pub max_combined_image_sampler_descriptor_count: u32,
     pub max_command_buffer_nesting_level: u32,
     pub max_compute_workgroup_subgroups: u32,
+    pub max_custom_border_color_samplers: u32,
     pub max_descriptor_set_inline_uniform_blocks: u32,
     pub max_descriptor_set_total_buffers_dynamic: u32,
     pub max_descriptor_set_total_storage_buffers_dynamic: u32,
@@ -186,6 +187,9 @@ impl Properties {
     pub fn fill(&self, chain: &mut Valid<vk::PhysicalDeviceProperties2>) {
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceComputeShaderDerivativesPropertiesKHR>() {
             out.mesh_and_task_shader_derivatives = self.mesh_and_task_shader_derivatives.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCustomBorderColorPropertiesEXT>() {
+            out.max_custom_border_color_samplers = self.max_custom_border_color_samplers;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDepthStencilResolveProperties>() {
             out.supported_depth_resolve_modes = self.supported_depth_resolve_modes;

@@ -10,13 +10,16 @@ pub const API_VERSION: u32 = vk::make_api_version(0, 1, 4, 341);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extension {
     AmdBufferMarker,
+    AmdShaderImageLoadStoreLod,
     AmdShaderTrinaryMinmax,
     Ext4444Formats,
     ExtAttachmentFeedbackLoopDynamicState,
     ExtAttachmentFeedbackLoopLayout,
+    ExtBorderColorSwizzle,
     ExtCalibratedTimestamps,
     ExtColorWriteEnable,
     ExtConditionalRendering,
+    ExtCustomBorderColor,
     ExtDebugUtils,
     ExtDepthBiasControl,
     ExtDepthClampControl,
@@ -33,7 +36,10 @@ pub enum Extension {
     ExtGraphicsPipelineLibrary,
     ExtHostImageCopy,
     ExtHostQueryReset,
+    ExtImage2dViewOf3d,
     ExtImageRobustness,
+    ExtImageSlicedViewOf3d,
+    ExtImageViewMinLod,
     ExtIndexTypeUint8,
     ExtInlineUniformBlock,
     ExtLineRasterization,
@@ -43,6 +49,7 @@ pub enum Extension {
     ExtMultiDraw,
     ExtMutableDescriptorType,
     ExtNestedCommandBuffer,
+    ExtNonSeamlessCubeMap,
     ExtPageableDeviceLocalMemory,
     ExtPipelineCreationCacheControl,
     ExtPipelineCreationFeedback,
@@ -166,8 +173,14 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 155] = [
+pub static EXTENSIONS: [ExtensionInfo; 162] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
+    ExtensionInfo::new(
+        Extension::AmdShaderImageLoadStoreLod,
+        c"VK_AMD_shader_image_load_store_lod",
+        1,
+        false,
+    ),
     ExtensionInfo::new(Extension::AmdShaderTrinaryMinmax, c"VK_AMD_shader_trinary_minmax", 1, false),
     ExtensionInfo::new(Extension::Ext4444Formats, c"VK_EXT_4444_formats", 1, false),
     ExtensionInfo::new(
@@ -182,9 +195,11 @@ pub static EXTENSIONS: [ExtensionInfo; 155] = [
         2,
         false,
     ),
+    ExtensionInfo::new(Extension::ExtBorderColorSwizzle, c"VK_EXT_border_color_swizzle", 1, false),
     ExtensionInfo::new(Extension::ExtCalibratedTimestamps, c"VK_EXT_calibrated_timestamps", 2, false),
     ExtensionInfo::new(Extension::ExtColorWriteEnable, c"VK_EXT_color_write_enable", 1, false),
     ExtensionInfo::new(Extension::ExtConditionalRendering, c"VK_EXT_conditional_rendering", 2, false),
+    ExtensionInfo::new(Extension::ExtCustomBorderColor, c"VK_EXT_custom_border_color", 12, false),
     ExtensionInfo::new(Extension::ExtDebugUtils, c"VK_EXT_debug_utils", 2, true),
     ExtensionInfo::new(Extension::ExtDepthBiasControl, c"VK_EXT_depth_bias_control", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClampControl, c"VK_EXT_depth_clamp_control", 1, false),
@@ -206,7 +221,10 @@ pub static EXTENSIONS: [ExtensionInfo; 155] = [
     ExtensionInfo::new(Extension::ExtGraphicsPipelineLibrary, c"VK_EXT_graphics_pipeline_library", 1, false),
     ExtensionInfo::new(Extension::ExtHostImageCopy, c"VK_EXT_host_image_copy", 1, false),
     ExtensionInfo::new(Extension::ExtHostQueryReset, c"VK_EXT_host_query_reset", 1, false),
+    ExtensionInfo::new(Extension::ExtImage2dViewOf3d, c"VK_EXT_image_2d_view_of_3d", 1, false),
     ExtensionInfo::new(Extension::ExtImageRobustness, c"VK_EXT_image_robustness", 1, false),
+    ExtensionInfo::new(Extension::ExtImageSlicedViewOf3d, c"VK_EXT_image_sliced_view_of_3d", 1, false),
+    ExtensionInfo::new(Extension::ExtImageViewMinLod, c"VK_EXT_image_view_min_lod", 1, false),
     ExtensionInfo::new(Extension::ExtIndexTypeUint8, c"VK_EXT_index_type_uint8", 1, false),
     ExtensionInfo::new(Extension::ExtInlineUniformBlock, c"VK_EXT_inline_uniform_block", 1, false),
     ExtensionInfo::new(Extension::ExtLineRasterization, c"VK_EXT_line_rasterization", 1, false),
@@ -216,6 +234,7 @@ pub static EXTENSIONS: [ExtensionInfo; 155] = [
     ExtensionInfo::new(Extension::ExtMultiDraw, c"VK_EXT_multi_draw", 1, false),
     ExtensionInfo::new(Extension::ExtMutableDescriptorType, c"VK_EXT_mutable_descriptor_type", 1, false),
     ExtensionInfo::new(Extension::ExtNestedCommandBuffer, c"VK_EXT_nested_command_buffer", 1, false),
+    ExtensionInfo::new(Extension::ExtNonSeamlessCubeMap, c"VK_EXT_non_seamless_cube_map", 1, false),
     ExtensionInfo::new(
         Extension::ExtPageableDeviceLocalMemory,
         c"VK_EXT_pageable_device_local_memory",
@@ -592,6 +611,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("attachmentFeedbackLoopLayout")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceBorderColorSwizzleFeaturesEXT",
+        tag: vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("borderColorSwizzle"), Feature::on("borderColorSwizzleFromImage")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceBufferDeviceAddressFeatures",
         tag: vk::PhysicalDeviceBufferDeviceAddressFeatures::STRUCTURE_TYPE,
         features: &[
@@ -614,6 +638,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceConditionalRenderingFeaturesEXT",
         tag: vk::PhysicalDeviceConditionalRenderingFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("conditionalRendering"), Feature::on("inheritedConditionalRendering")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceCustomBorderColorFeaturesEXT",
+        tag: vk::PhysicalDeviceCustomBorderColorFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("customBorderColors"), Feature::on("customBorderColorWithoutFormat")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceDepthBiasControlFeaturesEXT",
@@ -753,9 +782,24 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("hostQueryReset")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceImage2DViewOf3DFeaturesEXT",
+        tag: vk::PhysicalDeviceImage2DViewOf3DFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("image2DViewOf3D"), Feature::on("sampler2DViewOf3D")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceImageRobustnessFeatures",
         tag: vk::PhysicalDeviceImageRobustnessFeatures::STRUCTURE_TYPE,
         features: &[Feature::on("robustImageAccess")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceImageSlicedViewOf3DFeaturesEXT",
+        tag: vk::PhysicalDeviceImageSlicedViewOf3DFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("imageSlicedViewOf3D")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceImageViewMinLodFeaturesEXT",
+        tag: vk::PhysicalDeviceImageViewMinLodFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("minLod")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceImagelessFramebufferFeatures",
@@ -859,6 +903,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("nestedCommandBufferRendering"),
             Feature::on("nestedCommandBufferSimultaneousUse"),
         ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT",
+        tag: vk::PhysicalDeviceNonSeamlessCubeMapFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("nonSeamlessCubeMap")],
     },
     FeatureStructure {
         name: "VkPhysicalDevicePageableDeviceLocalMemoryFeaturesEXT",

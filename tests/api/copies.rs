@@ -185,3 +185,15 @@ fn clears_in_a_pass_keep_to_their_rectangles_and_their_turn() {
         _ => 1.0,
     });
 }
+
+#[test]
+fn an_unscaled_blit_flips_and_reorders_channels() {
+    let gpu = Gpu::new();
+    let texels = noise(21, 5, 5);
+    let source = gpu.image(RGBA8, 21, 5).write(&texels.values);
+    for (format, order) in [(RGBA8, [0, 1, 2, 3]), (Format::B8G8R8A8_UNORM, [2, 1, 0, 3])] {
+        let destination = gpu.image(format, 21, 5);
+        blit(&gpu, source, destination, [(0, 5), (21, 0)], vk::Filter::LINEAR);
+        destination.read().assert_eq(|x, y| order.map(|channel| texels[(x, 4 - y)][channel]));
+    }
+}

@@ -12,7 +12,12 @@ mod depth_stencil;
 mod determinism;
 mod feedback;
 mod formats;
+<<<<<<< HEAD
 mod geometry;
+=======
+mod host_copies;
+mod image_views;
+>>>>>>> 6f7085f (Add the image extensions, and shorten the sampler's paths)
 mod interpolation;
 mod multisample;
 mod ordering;
@@ -23,3 +28,4 @@ mod storage_images;
 mod synchronisation;
 mod tessellation;
 mod vertices;
+mod ycbcr;

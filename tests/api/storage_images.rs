@@ -75,3 +75,24 @@ fn a_texel_buffer_ends_with_its_last_whole_texel() {
         (0..16).map(|i| if i < 10 { [3 * i + 1, 3 * i + 2, 3 * i + 3, 10] } else { [0, 0, 0, 10] });
     assert_eq!(out.read::<[u32; 4]>(), expected.collect::<Vec<_>>());
 }
+
+#[test]
+fn atomics_work_on_floats_and_on_64_bit_integers() {
+    let gpu = Gpu::new();
+    let sums = gpu.image(Format::R32_SFLOAT, 1, 1).write(&[0.5f32]);
+    let longs = gpu.image(Format::R64_UINT, 2, 1).write(&[1u64, 2]);
+    let shader = "#extension GL_EXT_shader_atomic_float : require
+        #extension GL_EXT_shader_image_int64 : require
+        layout(local_size_x = 10) in;
+        layout(binding = 0, r32f) uniform image2D sums;
+        layout(binding = 1, r64ui) uniform u64image2D longs;
+        void main() {
+            uint64_t i = gl_GlobalInvocationID.x;
+            imageAtomicAdd(sums, ivec2(0), 0.25);
+            imageAtomicAdd(longs, ivec2(0), 0xffffffffUL);
+            imageAtomicMax(longs, ivec2(1, 0), i << 32 | 99 - i);
+        }";
+    gpu.dispatch(shader, &[sums.storage(), longs.storage()], [10, 1, 1]);
+    assert_eq!(sums.read::<f32>().values, [25.5]);
+    assert_eq!(longs.read::<u64>().values, [1 + 100 * 0xffff_ffff, 99 << 32]);
+}

@@ -159,6 +159,22 @@ impl Format {
         self.info().planes[self.plane_index(aspect)].map_or(self, |plane| plane.format)
     }
 
+    /// The integer format whose texels are as large, if there is one.
+    pub fn raw(self) -> Option<Format> {
+        use Format::*;
+        let sizes = [
+            R8_UINT,
+            R16_UINT,
+            R8G8B8_UINT,
+            R32_UINT,
+            R16G16B16_UINT,
+            R32G32_UINT,
+            R32G32B32_UINT,
+            R32G32B32A32_UINT,
+        ];
+        sizes.into_iter().find(|raw| raw.bytes() == self.bytes())
+    }
+
     /// The format of the copy that a compressed image is sampled from.
     pub fn decoded(self) -> Option<Format> {
         let FormatInfo { kind: Kind::Compressed(scheme), numeric, .. } = *self.info() else { return None };
@@ -176,11 +192,7 @@ impl Format {
     /// The other compressed format of the same class, if its blocks decode to other bits.
     pub(crate) fn decoding_twin(self) -> Option<Format> {
         let info = self.info();
-        let differs = match info.kind {
-            Kind::Compressed(Compression::Astc) => true,
-            Kind::Compressed(_) => !matches!(self.decoded()?, Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB),
-            _ => false,
-        };
+        let differs = !matches!(self.decoded()?, Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB);
         let is_twin = |other: &Format| {
             *other != self && other.info().kind == info.kind && other.info().block == info.block
         };

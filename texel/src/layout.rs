@@ -13,7 +13,8 @@ pub const MAX_IMAGE_BYTES: u64 = (1 << 32) - (1 << 16);
 /// The alignment of an image's memory, and of each level in it.
 pub const ALIGNMENT: u64 = 64;
 
-/// Room after each plane, so that a vector load that starts at any texel stays in the image.
+/// Room after each plane, so that a vector load that starts at any texel stays in the image. A further
+/// row follows it, which a linear filter may read with no weight.
 const SLACK: u64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +134,8 @@ impl ImageLayout {
             });
             offset = (offset + size).next_multiple_of(ALIGNMENT);
         }
-        self.binding_sizes[binding] = within_limit(Some(offset + SLACK))?;
+        self.binding_sizes[binding] =
+            within_limit(Some(offset + SLACK + levels[0].row_pitch.next_multiple_of(ALIGNMENT)))?;
         self.planes.push(PlaneLayout { format, decodes, binding, levels });
         Ok(())
     }

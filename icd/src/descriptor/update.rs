@@ -79,7 +79,9 @@ impl Target<'_> {
         let place = self.element(binding, element);
         match value {
             Value::Image(sampler, view) => {
-                if ty != Type::SAMPLER {
+                if ty == Type::STORAGE_IMAGE {
+                    place.write(0, view.try_get().map(|view| view.storage_descriptor()).unwrap_or_default());
+                } else if ty != Type::SAMPLER {
                     place.write(0, view.try_get().map(|view| view.descriptor()).unwrap_or_default());
                 }
                 if has_sampler(ty) && binding.immutable_samplers.is_empty() {

@@ -6,6 +6,7 @@ use rasterizer::{
 };
 use shader::image::{FILTER_PRECISION_BITS, MAX_ANISOTROPY, MAX_LOD_BIAS, MAX_TEXEL_BUFFER_ELEMENTS};
 
+pub const MAX_SAMPLERS: u32 = 1 << 20;
 pub const MAX_IMAGE_SIZE: u32 = 16384;
 pub const MAX_VOLUME_SIZE: u32 = 4096;
 pub const MAX_LAYERS: u32 = 2048;
@@ -34,7 +35,7 @@ pub const LIMITS: vk::PhysicalDeviceLimits = vk::PhysicalDeviceLimits {
     max_storage_buffer_range: MAX_BUFFER_RANGE,
     max_push_constants_size: shader::PUSH_CONSTANT_BYTES as u32,
     max_memory_allocation_count: u32::MAX,
-    max_sampler_allocation_count: 1 << 20,
+    max_sampler_allocation_count: MAX_SAMPLERS,
     buffer_image_granularity: 1,
     sparse_address_space_size: 0,
     max_bound_descriptor_sets: shader::MAX_SETS as u32,

@@ -128,6 +128,7 @@ fn properties() -> Properties {
         max_per_set_descriptors: MAX_DESCRIPTORS,
         max_push_descriptors: 32,
         max_combined_image_sampler_descriptor_count: 1,
+        max_custom_border_color_samplers: MAX_SAMPLERS,
         max_update_after_bind_descriptors_in_all_pools: u32::MAX,
         max_per_stage_update_after_bind_resources: MAX_DESCRIPTORS,
         max_per_stage_descriptor_update_after_bind_samplers: MAX_DESCRIPTORS,

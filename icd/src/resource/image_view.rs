@@ -11,6 +11,8 @@ use crate::prelude::*;
 
 pub struct ImageView {
     sampled: shader::image::ImageView,
+    /// Only storage descriptors see that a view is sliced.
+    storage: ImageDescriptor,
     image: Ref<Image>,
     format: Format,
     aspect: Aspect,
@@ -23,6 +25,10 @@ object!(ImageView, vk::ImageView, destroy_image_view);
 impl ImageView {
     pub fn descriptor(&self) -> ImageDescriptor {
         self.sampled.descriptor()
+    }
+
+    pub fn storage_descriptor(&self) -> ImageDescriptor {
+        self.storage
     }
 
     /// The view's first level as a colour, depth or stencil attachment, if its format has that aspect.
@@ -61,10 +67,13 @@ pub fn create_image_view(
             _ => range.base_array_layer..range.base_array_layer.saturating_add(range.layer_count),
         },
         swizzle: conversion.map_or_else(|| swizzle(info.components), |conversion| conversion.swizzle),
-        min_lod: 0.0,
+        min_lod: info.next::<vk::ImageViewMinLodCreateInfoEXT>().map_or(0.0, |limit| limit.min_lod),
         ycbcr: conversion.map(|conversion| conversion.conversion),
     };
     let sampled = shader::image::ImageView::new(image.texels(), &view);
+    let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled.descriptor(), |part| {
+        sampled.descriptor().sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
+    });
     let ViewDescription { format, aspect, levels, slices, .. } = view;
-    allocator.create(ImageView { sampled, image, format, aspect, level: levels.start, slices })
+    allocator.create(ImageView { sampled, storage, image, format, aspect, level: levels.start, slices })
 }

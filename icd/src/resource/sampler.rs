@@ -1,5 +1,6 @@
 //! Samplers and their Y′CbCr conversions.
 
+use generated::ffi::color_bits;
 use shader::image::{
     AddressMode, CompareOp, Filter, Reduction, SamplerDescription, SamplerDescriptor, Swizzle,
     YcbcrConversion, YcbcrModel,
@@ -17,9 +18,13 @@ pub fn filter(filter: vk::Filter) -> Result<Filter> {
         .ok_or_else(|| Error::invalid(format_args!("the filter {filter:?} is not supported")))
 }
 
-fn border(color: vk::BorderColor) -> [u32; 4] {
+/// A border is converted to the view's format and swizzled like a texel, so it needs no hint of either.
+fn border(info: &Valid<vk::SamplerCreateInfo>) -> [u32; 4] {
     let one = 1f32.to_bits();
-    match color {
+    match info.border_color {
+        vk::BorderColor::FLOAT_CUSTOM_EXT | vk::BorderColor::INT_CUSTOM_EXT => info
+            .next::<vk::SamplerCustomBorderColorCreateInfoEXT>()
+            .map_or([0; 4], |custom| color_bits(&custom.custom_border_color)),
         vk::BorderColor::FLOAT_OPAQUE_BLACK => [0, 0, 0, one],
         vk::BorderColor::FLOAT_OPAQUE_WHITE => [one; 4],
         vk::BorderColor::INT_OPAQUE_BLACK => [0, 0, 0, 1],
@@ -45,7 +50,7 @@ pub fn create_sampler(
         max_lod: info.max_lod,
         max_anisotropy: (info.anisotropy_enable != 0).then_some(info.max_anisotropy),
         compare: CompareOp::from_vk(info.compare_op.as_raw()).filter(|_| info.compare_enable != 0),
-        border: border(info.border_color),
+        border: border(info),
         unnormalized: info.unnormalized_coordinates != 0,
         reduction: reduction
             .and_then(|mode| Reduction::from_vk(mode.reduction_mode.as_raw()))

@@ -2,9 +2,10 @@
 
 use jit::{Int, Mask, Ptr, Scalar, Type};
 
+use super::grid::first_lane;
 use super::operation::Operands;
 use super::view::{Level, View, image_field};
-use super::{AtomicOp, Dim, ImageOp, ImageOpKind, TexelClass, Words, convert, memory};
+use super::{AtomicOp, Dim, Grid, ImageOp, ImageOpKind, TexelClass, Words, convert, memory};
 
 /// Needs no key: every field of a null descriptor is zero, as its answers must be.
 pub(super) fn query<'a>(op: ImageOp, descriptor: Ptr<'a>, level: Option<Int<'a>>) -> Vec<Int<'a>> {
@@ -79,18 +80,22 @@ impl<'a> Location<'a> {
         self.row.0 + view.distance(&self.level, 0, self.x.0)
     }
 
-    /// Whether each part is eight neighbours in a row. The two axes are tested apart, so that the
-    /// taps of a filter kernel share their tests.
-    fn is_contiguous(&self) -> Scalar<'a> {
+    /// Whether each part covers the grid. The two axes are tested apart, so that the taps of a filter
+    /// kernel share their tests.
+    fn is_contiguous(&self, grid: Grid) -> Scalar<'a> {
         let b = self.x.0.builder();
-        let first_lane = |value: Int<'a>| value.permute(b.int(0));
-        let across = self.x.0.eq(first_lane(self.x.0) + b.lane_indices(1)) & self.x.1;
-        across.all() & (self.row.0.eq(first_lane(self.row.0)) & self.row.1).all()
+        let across = self.x.0.eq(first_lane(self.x.0) + grid.places(b, 0)) & self.x.1;
+        let below = first_lane(self.level.pitch[0]) & -grid.places(b, 1);
+        across.all() & (self.row.0.eq(first_lane(self.row.0) + below) & self.row.1).all()
     }
 
-    fn first_texel(&self, view: &View<'a>, part: usize) -> Ptr<'a> {
-        let first_lane = |value: Int<'a>| value.part(part).extract(0);
-        (view.base() + first_lane(self.row.0)).index(first_lane(self.x.0), view.texel_bytes())
+    /// Of each part. Found before any branch, so that the taps share this work too.
+    fn first_texels(&self, view: &View<'a>, width: usize) -> Vec<Ptr<'a>> {
+        let first_texel = |part| {
+            let [x, row] = [self.x.0, self.row.0].map(|value| value.part(part).extract(0));
+            (view.base() + row).index(x, view.texel_bytes())
+        };
+        (0..width).map(first_texel).collect()
     }
 }
 
@@ -99,6 +104,7 @@ pub(super) fn emit<'a>(
     view: &View<'a>,
     operands: &Operands<'_, Int<'a>>,
     mask: Mask<'a>,
+    grid: Grid,
 ) -> Vec<Int<'a>> {
     // Such formats can only be sampled.
     if view.layout.block != [1, 1] || view.layout.bytes == 0 {
@@ -112,11 +118,15 @@ pub(super) fn emit<'a>(
         }
         ImageOpKind::Atomic(atomic) => apply_atomic(atomic, op.class, view, &location, operands.data, mask),
         _ => {
-            // Fetches from images mostly come in quads, which are never contiguous.
-            let in_rows = op.kind == ImageOpKind::Read || op.dim == Dim::Buffer;
-            let words = if in_rows { read_rows(view, &location) } else { read_scattered(view, &location) };
+            let words = match (op.dim, view.texel_bytes()) {
+                (Dim::Buffer | Dim::D1, _) => read_rows(view, &location, Grid::Row),
+                (_, bytes) if grid == Grid::Row || matches!(bytes, 4 | 8 | 16) => {
+                    read_rows(view, &location, grid)
+                }
+                _ => read_scattered(view, &location),
+            };
             if op.class == TexelClass::Integer64 {
-                widen(view, &words)
+                view.widen(&words)
             } else {
                 view.swizzle(view.decode(&words)).to_vec()
             }
@@ -130,35 +140,34 @@ fn read_scattered<'a>(view: &View<'a>, location: &Location<'a>) -> Words<'a> {
     words.into_iter().map(|word| word & valid).collect()
 }
 
-fn read_rows<'a>(view: &View<'a>, location: &Location<'a>) -> Words<'a> {
-    let (b, width) = (view.builder(), location.valid().width());
+fn read_rows<'a>(view: &View<'a>, location: &Location<'a>, grid: Grid) -> Words<'a> {
+    let (b, width, bytes) = (view.builder(), location.valid().width(), view.texel_bytes());
     let pad =
         |words: &[Int<'a>]| -> [Int<'a>; 4] { std::array::from_fn(|word| words[word.min(words.len() - 1)]) };
+    let starts = location.first_texels(view, width);
     let contiguous = || {
-        let load = |part| pad(&memory::load_texels(location.first_texel(view, part), view.texel_bytes()));
-        let parts: Vec<_> = (0..width).map(load).collect();
+        let load = |(part, &start): (usize, &Ptr<'a>)| match grid {
+            Grid::Row => pad(&memory::load_texels(start, bytes)),
+            Grid::Quads => pad(&memory::load_quads(
+                [start, start + location.level.pitch[0].part(part).extract(0)],
+                bytes,
+            )),
+        };
+        let parts: Vec<_> = starts.iter().enumerate().map(load).collect();
         std::array::from_fn(|word| Int::from_fn(width, |part| parts[part][word]))
     };
     Words::from(
-        b.if_likely_else(location.is_contiguous(), contiguous, || pad(&read_scattered(view, location))),
+        b.if_likely_else(location.is_contiguous(grid), contiguous, || pad(&read_scattered(view, location))),
     )
-}
-
-/// The eight words of a texel with one 64-bit channel.
-fn widen<'a>(view: &View<'a>, words: &[Int<'a>]) -> Vec<Int<'a>> {
-    let zero = view.builder().int(0);
-    let low = view.swizzle_with_one([words[0], zero, zero, view.builder().int(1)], 1);
-    let high = view.swizzle_with_one([words.get(1).copied().unwrap_or(zero), zero, zero, zero], 0);
-    low.into_iter().zip(high).flat_map(<[Int; 2]>::from).collect()
 }
 
 fn write<'a>(view: &View<'a>, location: &Location<'a>, texel: &[Int<'a>], mask: Mask<'a>) {
     let (b, bytes) = (view.builder(), view.texel_bytes());
     let words = convert::encode_layout(b, &view.layout, [texel[0], texel[1], texel[2], texel[3]]);
-    b.begin_if(location.is_contiguous() & mask.all());
-    for part in 0..mask.width() {
+    b.begin_if(location.is_contiguous(Grid::Row) & mask.all());
+    for (part, start) in location.first_texels(view, mask.width()).into_iter().enumerate() {
         let words: Words = words.iter().map(|word| word.part(part)).collect();
-        memory::store_texels(location.first_texel(view, part), &words, bytes);
+        memory::store_texels(start, &words, bytes);
     }
     b.begin_else();
     memory::scatter_texels(view.base(), location.offsets(view), &words, mask & location.valid(), bytes);

@@ -140,6 +140,14 @@ impl ImageDescriptor {
         }
     }
 
+    /// The depths of a 3D view of one level that exist among `slices`.
+    pub fn sliced(mut self, slices: Range<u32>) -> ImageDescriptor {
+        let start = slices.start.min(self.extent[2].saturating_sub(1));
+        self.base += u64::from(start) * u64::from(self.slice_pitch);
+        self.extent[2] = slices.end.max(start + 1).min(self.extent[2]) - start;
+        self
+    }
+
     /// A texel buffer over `bytes` bytes at `base`, of at most [`MAX_TEXEL_BUFFER_ELEMENTS`] texels.
     pub fn texel_buffer(base: *mut u8, bytes: u64, format: Format) -> ImageDescriptor {
         match bytes.checked_div(format.bytes().into()).unwrap_or(0).min(MAX_TEXEL_BUFFER_ELEMENTS.into()) {

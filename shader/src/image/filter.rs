@@ -9,12 +9,14 @@ use texel::Numeric;
 use super::footprint::{Pair, Rows};
 use super::view::View;
 use super::wrap::WHOLE;
-use super::{CompareOp, FILTER_PRECISION_BITS, Reduction, convert, srgb};
+use super::{CompareOp, Reduction, convert, srgb};
 
 pub(super) type Color<'a> = [Float<'a>; 4];
 
 /// The weights of a footprint in fixed point add up to this.
 const FIXED_WEIGHT: i32 = 1 << 14;
+/// Makes a shuffle of bytes give zero.
+const ZERO_BYTE: u8 = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Kernel<'a, 'v> {
@@ -22,6 +24,18 @@ pub(super) struct Kernel<'a, 'v> {
     pub reduction: Reduction,
     /// The comparison and its reference.
     pub compare: Option<(CompareOp, Float<'a>)>,
+}
+
+/// `second` has `weight` parts of [`WHOLE`].
+pub(super) fn interpolate<'a>(first: Float<'a>, second: Float<'a>, weight: Int<'a>) -> Float<'a> {
+    (second - first).mul_add(weight.to_float() * (1.0 / WHOLE as f32), first)
+}
+
+/// The lowest byte of each lane, as the low or the high byte of both its halves.
+fn in_both_halves(weight: Int, high: bool) -> Short {
+    let pattern =
+        std::array::from_fn(|byte| if (byte % 2 == 1) == high { byte as u8 & !3 } else { ZERO_BYTE });
+    weight.shuffle_bytes_by(pattern).as_short()
 }
 
 impl<'a> Kernel<'a, '_> {
@@ -55,8 +69,8 @@ impl<'a> Kernel<'a, '_> {
         self.view.layout.numeric == Numeric::Srgb && channel < 3
     }
 
-    /// Filters with the weight of the second texel along each axis. The result is in units of its
-    /// own, which can be averaged before [`Self::normalise`] converts them.
+    /// Filters with the weight of the second texel along each axis, of which only the low byte counts.
+    /// The result is in units of its own, which can be averaged before [`Self::normalise`] converts them.
     pub fn linear(&self, rows: &Rows<'a>, weights: &[Int<'a>]) -> Color<'a> {
         let (colors, rest): (Vec<Color>, _) = if self.is_fixed_point() {
             (rows.chunks(2).map(|rows| self.fixed_point(rows, weights)).collect(), weights.get(2..))
@@ -64,7 +78,7 @@ impl<'a> Kernel<'a, '_> {
             (rows.iter().flat_map(Pair::texels).map(|words| self.texel(&words)).collect(), Some(weights))
         };
         let along_axis = |colors: Vec<Color<'a>>, &weight: &Int<'a>| {
-            colors.chunks(2).map(|pair| self.mix(pair[0], pair[1], weight)).collect()
+            colors.chunks(2).map(|pair| self.mix(pair[0], pair[1], weight & (WHOLE - 1))).collect()
         };
         rest.unwrap_or_default().iter().fold(colors, along_axis)[0]
     }
@@ -81,12 +95,15 @@ impl<'a> Kernel<'a, '_> {
 
     /// `second` has `weight` parts of [`WHOLE`].
     pub fn mix(&self, first: Color<'a>, second: Color<'a>, weight: Int<'a>) -> Color<'a> {
-        let fraction = weight.to_float() * (1.0 / WHOLE as f32);
         std::array::from_fn(|channel| {
             let (first, second) = (first[channel], second[channel]);
             match self.reduction {
                 _ if first.constant().is_some() && first.same_as(second) => first,
-                Reduction::WeightedAverage => (second - first).mul_add(fraction, first),
+                // A weight of zero does not cancel an infinity.
+                Reduction::WeightedAverage if self.view.is_float() && self.compare.is_none() => {
+                    weight.gt(0).select(interpolate(first, second, weight), first)
+                }
+                Reduction::WeightedAverage => interpolate(first, second, weight),
                 Reduction::Min => weight.gt(0).select(second.min(first), first),
                 Reduction::Max => weight.gt(0).select(second.max(first), first),
             }
@@ -95,13 +112,13 @@ impl<'a> Kernel<'a, '_> {
 
     /// One or two rows.
     fn fixed_point(&self, rows: &[Pair<'a>], weights: &[Int<'a>]) -> Color<'a> {
-        let right = weights[0] << (FIXED_WEIGHT.ilog2() - FILTER_PRECISION_BITS);
-        let across = ((FIXED_WEIGHT - right) | right << 16).as_short();
+        let (b, step) = (self.view.builder(), FIXED_WEIGHT / WHOLE);
+        let steps = b.int(step << 16 | (-step & 0xffff)).as_short();
+        let across = in_both_halves(weights[0], false) * steps + b.int(FIXED_WEIGHT).as_short();
         let row_weights = match weights.get(1) {
             None => [across; 2],
             Some(&down) => {
-                let down = down << (15 - FILTER_PRECISION_BITS);
-                let bottom = across.mul_high_round((down | down << 16).as_short());
+                let bottom = across.mul_high_unsigned(in_both_halves(down, true));
                 [across - bottom, bottom]
             }
         };

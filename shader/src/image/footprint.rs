@@ -3,7 +3,7 @@
 use jit::{Int, Mask, Ptr};
 use smallvec::SmallVec;
 
-use super::view::{Level, Sampler, View, image_field};
+use super::view::{Level, Sampler, View};
 use super::wrap::{Axis, Tap};
 use super::{AddressMode, Words, convert, cube, memory};
 
@@ -123,8 +123,11 @@ impl<'a> Footprint<'a, '_> {
     pub fn rows(&self) -> Rows<'a> {
         let b = self.view.builder();
         let interior = self.axes.iter().fold(b.mask(true), |all, axis| all & axis.interior().1);
+        if interior.constant() == Some(true) {
+            return self.interior_rows();
+        }
         b.begin_if(self.mask.and_not(interior).none());
-        let mut rows = self.interior_rows(interior);
+        let mut rows = self.interior_rows();
         let results: Vec<_> = rows.iter().flat_map(|row| &row.vectors).map(|&vector| b.var(vector)).collect();
         // The faces of a cube's coarse levels are mostly edge.
         if self.seamless_face.is_some() {
@@ -144,25 +147,24 @@ impl<'a> Footprint<'a, '_> {
         rows
     }
 
-    fn interior_rows(&self, interior: Mask<'a>) -> Rows<'a> {
+    /// An image has room for a texel after its last column and for a row after its last row.
+    fn interior_rows(&self) -> Rows<'a> {
         let border = self.view.builder().mask(false);
         let (first, _) = self.locate(self.axes.iter().map(|axis| Tap { index: axis.interior().0, border }));
-        let keep = interior.broadcast(self.mask.width()).as_int();
-        let row_pitch = (self.view.descriptor + image_field!(row_pitch)).load_i32();
         let row = |index: usize| {
             let (down, behind) = (index & 1 == 1, index & 2 == 2);
-            let (mut base, mut offsets) = (self.view.base(), first);
+            let (mut base, mut offsets) = (self.view.base().unchanging(), first.broadcast(self.mask.width()));
             if behind {
-                offsets += self.level.pitch[1];
+                let depth = &self.axes[2];
+                offsets += self.level.pitch[1] & depth.interior().0.lt(depth.size - 1).as_int();
             }
             // With one pitch for all lanes, two rows share the work of taking the offsets apart.
-            // Lanes that do not matter read the start of the image, which may have only one row.
             if down && self.level.first {
-                base = base + (self.level.size[1].extract(0).ugt(1)).select(row_pitch, 0);
+                base = base + self.view.row_pitch();
             } else if down {
                 offsets += self.level.pitch[0];
             }
-            Pair::gather(base, offsets & keep, self.view.texel_bytes())
+            Pair::gather(base, offsets, self.view.texel_bytes())
         };
         (0..1 << (self.axes.len() - 1)).map(row).collect()
     }
@@ -170,7 +172,7 @@ impl<'a> Footprint<'a, '_> {
     fn wrapped_rows(&self) -> Rows<'a> {
         let b = self.view.builder();
         let places: Vec<(Int, Mask)> = if let Some(face) = self.seamless_face {
-            let first = [0, 1].map(|axis| self.axes[axis].interior().0);
+            let first = [0, 1].map(|axis| self.axes[axis].first());
             cube::seamless_offsets(self.view, &self.level, self.slice_offset(), face, first)
                 .map(|offset| (offset, b.mask(false)))
                 .to_vec()

@@ -16,8 +16,8 @@ pub(super) type Vector<'a> = SmallVec<[Float<'a>; 3]>;
 pub(super) struct Probes<'a> {
     /// A whole number from one to the sampler's limit.
     pub count: Float<'a>,
-    /// From one probe to the next.
-    pub step: Vector<'a>,
+    /// The pixel's extent along the line.
+    pub span: Vector<'a>,
 }
 
 pub(super) struct Detail<'a> {
@@ -119,12 +119,11 @@ fn scale_factor<'a>(
     let shortest = lengths[0].min(lengths[1]).max(1.0);
     let ratio = (longest / shortest).sqrt().clamp(1.0, sampler.max_anisotropy());
     let count = (ratio - RATIO_TOLERANCE).ceil();
-    let spacing = (1.0 / count) & count.gt(1.0).as_float();
     let across = lengths[0].gt(lengths[1]);
     let along_longest = derivatives[0].iter().zip(&derivatives[1]).map(|(&x, &y)| across.select(x, y));
     // Bounded, so that a derivative that is not finite cannot spoil a single probe.
-    let step = along_longest.map(|along: Float| along.clamp(-1e6, 1e6) * spacing).collect();
-    (longest / (ratio * ratio), Some(Probes { count, step }))
+    let span = along_longest.map(|along: Float| along.clamp(-1e6, 1e6)).collect();
+    (longest / (ratio * ratio), Some(Probes { count, span }))
 }
 
 /// How far the ratio of anisotropy may pass a whole number before it costs another probe.

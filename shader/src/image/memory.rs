@@ -57,6 +57,20 @@ pub fn load_texels(address: Ptr, bytes: usize) -> Words {
     }
 }
 
+/// Loads two quads that lie side by side, from four texels of 4, 8 or 16 bytes in each of two rows.
+pub(super) fn load_quads<'a>([top, bottom]: [Ptr<'a>; 2], bytes: usize) -> Words<'a> {
+    match bytes {
+        4 => Words::from_slice(&[top.load_halves::<jit::kind::I32>(bottom).permute64([0, 2, 1, 3])]),
+        8 => [[0, 2, 0, 2], [1, 3, 1, 3]]
+            .into_iter()
+            .map(|words| Int::shuffle_with(top.load(), bottom.load(), words))
+            .collect(),
+        _ => Words::from(Int::transpose(
+            [top, top + 16, bottom, bottom + 16].map(|left| left.load_halves(left + 32)),
+        )),
+    }
+}
+
 /// Stores eight consecutive texels from one part. Bits of the words beyond a texel must be zero.
 pub fn store_texels<'a>(address: Ptr<'a>, words: &[Int<'a>], bytes: usize) {
     let shorts = || words[0].pack_unsigned(words[0]).permute64([0, 2, 0, 2]);

@@ -4,12 +4,14 @@
 //! of range read as zero and are not written.
 
 mod access;
+mod aligned;
 mod atomic;
 mod convert;
 mod cube;
 mod descriptor;
 mod filter;
 mod footprint;
+mod grid;
 mod key;
 mod lod;
 mod memory;
@@ -30,6 +32,7 @@ pub use descriptor::{
     FILTER_PRECISION_BITS, ImageDescriptor, ImageView, MAX_ANISOTROPY, MAX_LOD_BIAS,
     MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, SamplerDescriptor, ViewDescription,
 };
+pub use grid::Grid;
 pub use key::{
     AddressMode, CompareOp, Filter, ImageKey, Reduction, SamplerKey, Swizzle, YcbcrConversion, YcbcrModel,
 };
@@ -60,11 +63,13 @@ pub struct Bindings<'a> {
     pub sampler_key: Option<SamplerKey>,
     /// The address of the [`Engine`](crate::Engine), which has the routines for unknown keys.
     pub engine: Scalar<'a>,
+    pub grid: Option<Grid>,
 }
 
 /// Emits an image instruction; `operation.rs` gives the order of operands and results.
 ///
-/// `mask` has the full width, and holds the lanes that write or whose results matter.
+/// `mask` has the full width, and holds the lanes that write or whose results matter. A NaN that a
+/// filter makes is not canonical.
 pub fn emit<'a>(
     b: &'a Builder,
     op: ImageOp,
@@ -90,8 +95,9 @@ pub fn emit<'a>(
             &Sampler { descriptor: bindings.sampler, state: sampler_key.state() },
             &operands,
             mask,
+            bindings.grid,
         )
     } else {
-        access::emit(op, &view, &operands, mask)
+        access::emit(op, &view, &operands, mask, bindings.grid.unwrap_or(Grid::Row))
     }
 }

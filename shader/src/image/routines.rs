@@ -117,6 +117,7 @@ fn build(b: &Builder, op: ImageOp, image_key: ImageKey, sampler_key: SamplerKey)
         sampler: sampler.readonly(),
         sampler_key: Some(sampler_key),
         engine: b.i64(0),
+        grid: None,
     };
     b.for_range(0, b.argument(3), 1, |part, _| {
         let frame = frames.index(part, frame_bytes(op));

@@ -1,8 +1,9 @@
 //! Image instructions that use a sampler: from coordinates through levels and probes to a colour.
 
 use jit::{Float, Int, Mask, Ptr, Scalar};
-use texel::{Format, Numeric};
+use texel::Format;
 
+use super::aligned::Block;
 use super::cube::Face;
 use super::filter::{Color, Kernel};
 use super::footprint::{Footprint, Pair, Rows};
@@ -11,7 +12,10 @@ use super::lod::{Detail, Probes, Vector};
 use super::operation::Operands;
 use super::view::{Level, Sampler, View};
 use super::wrap::{self, Axis, WHOLE};
-use super::{AddressMode, Dim, Filter, ImageOp, ImageOpKind, Offsets, Reduction, access, ycbcr};
+use super::{
+    AddressMode, Dim, Filter, Grid, ImageOp, ImageOpKind, Offsets, Reduction, Swizzle, TexelClass, access,
+    ycbcr,
+};
 
 /// A place in an image, for each lane.
 #[derive(Clone)]
@@ -25,6 +29,7 @@ pub(super) struct Point<'a, 'v> {
     face: Option<Int<'a>>,
     reference: Option<Float<'a>>,
     mask: Mask<'a>,
+    grid: Option<Grid>,
 }
 
 pub(super) fn emit<'a>(
@@ -33,11 +38,17 @@ pub(super) fn emit<'a>(
     sampler: &Sampler<'a>,
     operands: &Operands<'_, Int<'a>>,
     mask: Mask<'a>,
+    grid: Option<Grid>,
 ) -> Vec<Int<'a>> {
+    if op.class == TexelClass::Integer64 && matches!(op.kind, ImageOpKind::Sample(_)) && !op.compare {
+        let words = View { state: ImageState { swizzle: [Swizzle::Identity; 4], ..view.state }, ..*view };
+        let op = ImageOp { class: TexelClass::Unsigned, ..op };
+        return view.widen(&emit(op, &words, sampler, operands, mask, grid));
+    }
     let coordinate = |axis: usize| operands.coordinates[axis].as_float();
     let face = (op.dim == Dim::Cube).then(|| Face::new([0, 1, 2].map(coordinate)));
     let detail = || Detail::new(op, view, sampler, operands, face.as_ref());
-    let point = Point::new(op, view, sampler, operands, face.as_ref(), mask);
+    let point = Point { grid, ..Point::new(op, view, sampler, operands, face.as_ref(), mask) };
     let mut results = match op.kind {
         ImageOpKind::QueryLod => {
             let detail = detail();
@@ -83,6 +94,7 @@ impl<'a, 'v> Point<'a, 'v> {
             face: face.filter(|_| sampler.state.seamless).map(Face::index),
             reference: operands.reference.map(Int::as_float),
             mask,
+            grid: None,
         }
     }
 
@@ -179,65 +191,74 @@ impl<'a, 'v> Point<'a, 'v> {
         let one_level = !view.state.mipmapped || (self.sampler.state.first_level_only && !view.state.min_lod);
         let blends_levels = !one_level && mipmap_filter == Filter::Linear;
         let point = if detail.probes.is_some() { self.clone() } else { self.reduced() };
-        let probe = |point: &Self, level| match &detail.probes {
-            Some(probes) => point.anisotropic(level, filter, probes),
+        let finest = view.builder().mask(false);
+        let probe = |level, coarser| match &detail.probes {
+            Some(probes) => point.anisotropic(level, filter, probes, coarser),
             None => point.in_level(level, filter),
         };
         let color = if blends_levels {
             point.between_levels(detail, &probe)
         } else if one_level {
-            probe(&point, view.first_level())
+            probe(view.first_level(), finest)
         } else {
-            probe(&point, view.level(detail.level(view, Filter::Nearest).to_int()))
+            probe(view.level(detail.level(view, Filter::Nearest).to_int()), finest)
         };
-        let color = if filter == Filter::Linear { self.kernel().normalise(color) } else { color };
-        let computed = filter == Filter::Linear || blends_levels || detail.probes.is_some();
-        let may_be_nan = is_float(view) && self.reference.is_none();
-        if computed && may_be_nan { color.map(Float::canonical_nan) } else { color }
+        if filter == Filter::Linear { self.kernel().normalise(color) } else { color }
     }
 
     /// The point must be reduced. A linear filter's result still has to be normalised.
     pub fn in_level(&self, level: Level<'a>, filter: Filter) -> Color<'a> {
-        let footprint = self.footprint(level);
-        match filter {
-            Filter::Nearest => self.kernel().texel(&footprint.texel(Axis::nearest)),
-            Filter::Linear => {
-                let rows = footprint.rows();
-                self.kernel().linear(&rows, &footprint.axes.iter().map(Axis::weight).collect::<Vec<_>>())
-            }
+        let (mut footprint, kernel) = (self.footprint(level), self.kernel());
+        if filter == Filter::Nearest {
+            return kernel.texel(&footprint.texel(Axis::nearest));
+        }
+        for axis in &mut footprint.axes {
+            *axis = if self.face.is_some() { axis.weighted() } else { axis.folded() };
+        }
+        let gathered = || {
+            let positions: Vec<_> = footprint.axes.iter().map(Axis::position).collect();
+            kernel.linear(&footprint.rows(), &positions)
+        };
+        match self.grid.and_then(|grid| Block::new(&footprint, &kernel, grid)) {
+            Some(block) => self.view.builder().if_else(block.is_aligned(), || block.filter(), gathered),
+            None => gathered(),
         }
     }
 
     /// One copy of the code serves both levels. It starts with the coarser one, which is also the finer
-    /// one for lanes that do not blend, and stops there if none does.
+    /// one for lanes that do not blend, and stops there if none does. `probe` is told which lanes
+    /// are on their coarser level.
     fn between_levels(
         &self,
         detail: &Detail<'a>,
-        probe: &dyn Fn(&Self, Level<'a>) -> Color<'a>,
+        probe: &dyn Fn(Level<'a>, Mask<'a>) -> Color<'a>,
     ) -> Color<'a> {
         let (b, width) = (self.view.builder(), self.mask.width());
         let (finer, weight) = detail.blend(self.view);
         let blends = weight.gt(0);
-        let remaining = b.var((self.mask & blends).any());
-        let level = b.var((finer - blends.as_int()).broadcast(width));
+        let (remaining, coarser) = (b.var((self.mask & blends).any()), b.var(blends.broadcast(width)));
         let [coarse, fine] = [(); 2].map(|()| b.var([b.float(0.0).broadcast(width); 4]));
         b.loop_(|levels| {
-            fine.set(probe(self, self.view.level(level.get())));
+            fine.set(probe(self.view.level(finer - coarser.get().as_int()), coarser.get()));
             b.break_if(levels, remaining.get().eq(0));
             coarse.set(fine.get());
             remaining.set(b.i32(0));
-            level.set(finer);
+            coarser.set(b.mask(false).broadcast(width));
         });
-        let (fine, mixed) = (fine.get(), self.kernel().mix(fine.get(), coarse.get(), weight));
-        if is_float(self.view) {
-            // A weight of zero does not cancel an infinity.
-            return std::array::from_fn(|channel| blends.select(mixed[channel], fine[channel]));
-        }
-        mixed
+        self.kernel().mix(fine.get(), coarse.get(), weight)
     }
 
     /// "Texel Anisotropic Filtering": equal probes along the longer axis of the pixel's footprint.
-    fn anisotropic(&self, level: Level<'a>, filter: Filter, probes: &Probes<'a>) -> Color<'a> {
+    /// The coarser of two levels has half as many texels along it, and gets half as many probes.
+    fn anisotropic(
+        &self,
+        level: Level<'a>,
+        filter: Filter,
+        probes: &Probes<'a>,
+        coarser: Mask<'a>,
+    ) -> Color<'a> {
+        let count: Float = coarser.select((probes.count * 0.5).ceil(), probes.count);
+        let step: Vector = probes.span.iter().map(|&span| span * (1.0 / count)).collect();
         let (b, width) = (self.view.builder(), self.mask.width());
         let reduction = self.sampler.state.reduction;
         let identity = match reduction {
@@ -246,17 +267,17 @@ impl<'a, 'v> Point<'a, 'v> {
             Reduction::Max => f32::NEG_INFINITY,
         };
         let total = b.var([b.float(identity).broadcast(width); 4]);
-        let end = probes.count.mul_add(0.5, -0.5);
+        let end = count.mul_add(0.5, -0.5);
         let position = b.var((-end).broadcast(width));
         b.loop_(|repeat| {
             let (here, sum) = (position.get(), total.get());
             let along = |(axis, &centre): (usize, &Float<'a>)| {
-                let coordinate = here.mul_add(probes.step[axis], centre);
+                let coordinate = here.mul_add(step[axis], centre);
                 if self.face.is_some() { coordinate.clamp(0.0, 1.0) } else { coordinate }
             };
             let counts = here.le(end);
             let coordinates = self.coordinates.iter().enumerate().map(along).collect();
-            let color = Point { coordinates, mask: self.mask & counts, ..self.clone() }
+            let color = Point { coordinates, mask: self.mask & counts, grid: None, ..self.clone() }
                 .reduced()
                 .in_level(level, filter);
             total.set(std::array::from_fn(|channel| match reduction {
@@ -267,22 +288,18 @@ impl<'a, 'v> Point<'a, 'v> {
             position.set(here + 1.0);
             b.break_if(repeat, (self.mask & here.lt(end)).none());
         });
-        total.get().map(|sum| if reduction == Reduction::WeightedAverage { sum / probes.count } else { sum })
+        total.get().map(|sum| if reduction == Reduction::WeightedAverage { sum / count } else { sum })
     }
 }
 
 /// What a linear filter gives exactly between the texels of each 2×2 block, for the eight blocks
 /// that start at `top_left`.
 pub(crate) fn halve<'a>(format: Format, top_left: Ptr<'a>, row_pitch: Scalar<'a>) -> [Int<'a>; 4] {
-    let op = ImageOp::new(ImageOpKind::Fetch, Dim::D2, super::TexelClass::Float);
+    let op = ImageOp::new(ImageOpKind::Fetch, Dim::D2, TexelClass::Float);
     let view = View::new(top_left, ImageState::plain(format), op);
     let kernel = Kernel { view: &view, reduction: Reduction::WeightedAverage, compare: None };
     let rows: Rows =
         [top_left, top_left + row_pitch].into_iter().map(|row| Pair::load(row, view.texel_bytes())).collect();
     let color = kernel.normalise(kernel.linear(&rows, &[view.builder().int(WHOLE / 2); 2]));
-    color.map(|channel| if is_float(&view) { channel.canonical_nan() } else { channel }.as_int())
-}
-
-fn is_float(view: &View) -> bool {
-    matches!(view.layout.numeric, Numeric::Sfloat | Numeric::Ufloat)
+    color.map(Float::as_int)
 }

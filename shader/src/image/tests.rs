@@ -15,8 +15,13 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 }
 
 fn random_format(rng: &mut Rng) -> Format {
-    let common =
-        [Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB, Format::R16G16B16A16_SFLOAT, Format::D16_UNORM];
+    let common = [
+        Format::R8G8B8A8_UNORM,
+        Format::B8G8R8A8_SRGB,
+        Format::R16G16B16A16_SFLOAT,
+        Format::R32G32B32A32_SFLOAT,
+        Format::D16_UNORM,
+    ];
     let formats = if rng.bool() { &common } else { Format::ALL };
     let format = pick(rng, formats);
     if format.capabilities().image { format } else { Format::R32_UINT }
@@ -48,7 +53,7 @@ fn random_op(rng: &mut Rng, format: Format) -> ImageOp {
 }
 
 fn random_image(rng: &mut Rng, format: Format, op: ImageOp) -> ImageDescription {
-    let [width, height, depth] = [(); 3].map(|()| pick(rng, &[1u32, 2, 6, 34]));
+    let [width, height, depth] = [(); 3].map(|()| pick(rng, &[1u32, 2, 6, 34, 34]));
     let layers = if op.arrayed { 2 } else { 1 };
     let (extent, layers) = match op.dim {
         Dim::D1 | Dim::Buffer => ([width, 1, 1], layers),
@@ -99,6 +104,15 @@ fn random_operand(rng: &mut Rng, op: ImageOp) -> [u32; LANES] {
     })
 }
 
+/// Coordinates that follow the grid, in places that differ between subgroups.
+fn one_texel_apart(rng: &mut Rng, op: ImageOp, grid: Grid, axis: usize, size: u32) -> [u32; LANES] {
+    let (start, fraction) = (rng.i32(-1..size as i32), pick(rng, &[0.5, 0.75]));
+    std::array::from_fn(|lane| {
+        let texel = start + grid.place(lane % 8)[axis] + (lane / 8) as i32;
+        if op.uses_sampler() { ((texel as f32 + fraction) / size as f32).to_bits() } else { texel as u32 }
+    })
+}
+
 struct Case {
     op: ImageOp,
     layout: ImageLayout,
@@ -107,6 +121,7 @@ struct Case {
     texels: Vec<u8>,
     operands: Vec<[u32; LANES]>,
     active: u32,
+    grid: Grid,
 }
 
 impl Case {
@@ -136,8 +151,14 @@ impl Case {
             let end = operands.len() - usize::from(op.min_lod);
             operands[end - op.split(&vec![(); op.operand_count()]).offsets.len()..end].fill([1; LANES]);
         }
+        let grid = pick(rng, &[Grid::Row, Grid::Quads]);
+        if op.dim == Dim::D2 && rng.bool() {
+            for (axis, operand) in operands.iter_mut().enumerate().take(2) {
+                *operand = one_texel_apart(rng, op, grid, axis, layout.description().extent[axis]);
+            }
+        }
         let active = if rng.bool() { u32::MAX } else { rng.u32(..) };
-        Case { op, layout, view, sampler: random_sampler(rng), texels, operands, active }
+        Case { op, layout, view, sampler: random_sampler(rng), texels, operands, active, grid }
     }
 
     fn compile(&self, backend: Backend, width: usize, image_key: ImageKey) -> Code {
@@ -149,12 +170,15 @@ impl Case {
             sampler: sampler.readonly(),
             sampler_key: Some(self.sampler.key),
             engine: b.i64(0),
+            grid: (width > 1).then_some(self.grid),
         };
         b.for_range(0, LANES, 8 * width, |lane, _| {
             let load = |word| (operands.index(lane, 4) + 4 * LANES * word).load_wide(width);
             let operands: Vec<Int> = (0..self.operands.len()).map(load).collect();
             let mask = jit::Mask::from_bits(b.u32(self.active) >> lane, width);
             for (word, result) in emit(&b, self.op, &bindings, &operands, mask).into_iter().enumerate() {
+                let filtered = self.op.uses_sampler();
+                let result = if filtered { result.as_float().canonical_nan().as_int() } else { result };
                 (results.index(lane, 4) + 4 * LANES * word).store(result & mask.as_int());
             }
         });
@@ -187,7 +211,7 @@ impl Case {
 
 #[test]
 fn results_depend_on_neither_width_nor_back_end_nor_other_memory() {
-    for seed in 0..500 {
+    for seed in 0..1500 {
         let case = Case::new(&mut Rng::with_seed(seed));
         assert_eq!(ImageOp::unpack(case.op.pack()), case.op);
         let same = case.run(Backend::Interpreter, 1, 0) == case.run(Backend::best(), 2 << (seed % 2), 0xa5);

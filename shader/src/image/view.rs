@@ -2,8 +2,8 @@
 
 use std::mem::offset_of;
 
-use jit::{Builder, Float, Int, Kind, Ptr, Wide};
-use texel::FormatInfo;
+use jit::{Builder, Float, Int, Kind, Ptr, Scalar, Wide};
+use texel::{FormatInfo, Numeric};
 
 use super::descriptor::LevelTable;
 use super::key::{ImageState, SamplerState};
@@ -57,6 +57,16 @@ impl<'a> View<'a> {
 
     pub fn base(&self) -> Ptr<'a> {
         (self.descriptor + image_field!(base)).load_ptr()
+    }
+
+    /// Of the first level.
+    pub fn row_pitch(&self) -> Scalar<'a> {
+        (self.descriptor + image_field!(row_pitch)).load_i32()
+    }
+
+    /// Whether a texel may hold an infinity or a NaN.
+    pub fn is_float(&self) -> bool {
+        matches!(self.layout.numeric, Numeric::Sfloat | Numeric::Ufloat)
     }
 
     pub fn texel_bytes(&self) -> usize {
@@ -133,7 +143,15 @@ impl<'a> View<'a> {
         self.swizzle_with_one(channels, convert::one(&self.layout))
     }
 
-    pub fn swizzle_with_one(&self, channels: [Int<'a>; 4], one: u32) -> [Int<'a>; 4] {
+    /// The eight words of a texel with one 64-bit channel.
+    pub fn widen(&self, words: &[Int<'a>]) -> Vec<Int<'a>> {
+        let zero = self.builder().int(0);
+        let low = self.swizzle_with_one([words[0], zero, zero, self.builder().int(1)], 1);
+        let high = self.swizzle_with_one([words.get(1).copied().unwrap_or(zero), zero, zero, zero], 0);
+        low.into_iter().zip(high).flat_map(<[Int; 2]>::from).collect()
+    }
+
+    fn swizzle_with_one(&self, channels: [Int<'a>; 4], one: u32) -> [Int<'a>; 4] {
         std::array::from_fn(|index| match self.state.swizzle[index] {
             Swizzle::Identity => channels[index],
             Swizzle::Zero => self.builder().int(0),

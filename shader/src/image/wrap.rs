@@ -19,6 +19,10 @@ pub(super) struct Axis<'a> {
     pub mode: AddressMode,
     pub size: Int<'a>,
     offset: Option<Int<'a>>,
+    /// A texel of no weight has no effect, so any readable memory can stand in for it.
+    weighted: bool,
+    /// The position is kept between the centres of the first and the last texel.
+    clamped: bool,
 }
 
 /// A texel along one axis.
@@ -54,17 +58,32 @@ impl<'a> Axis<'a> {
             mode,
             size,
             offset: offset.filter(|offset| offset.constant() != Some(0)),
+            weighted: false,
+            clamped: false,
         }
+    }
+
+    /// For a linear filter that reaches into the neighbouring faces of a cube.
+    pub fn weighted(self) -> Self {
+        Axis { weighted: true, ..self }
+    }
+
+    /// For any other linear filter. Where a mode repeats the edge texel, the filter gives that texel
+    /// alone, so the position can stop at its centre and nothing is left to wrap.
+    pub fn folded(self) -> Self {
+        let coordinate = match (self.mode, self.offset) {
+            (AddressMode::ClampToEdge, _) => self.coordinate,
+            (AddressMode::MirrorClampToEdge, None) => self.coordinate.abs(),
+            (AddressMode::MirroredRepeat, None) => self.coordinate.min(2.0 - self.coordinate),
+            _ => return self.weighted(),
+        };
+        Axis { coordinate, mode: AddressMode::ClampToEdge, clamped: true, ..self.weighted() }
     }
 
     /// What a coordinate of one is, in units of 2^-`bits` texels.
     fn scale(&self, bits: u32) -> Float<'a> {
         let texels = if self.unnormalized { self.size.builder().int(1) } else { self.size };
         (texels << bits).to_float()
-    }
-
-    fn with_offset(&self, index: Int<'a>) -> Int<'a> {
-        self.offset.map_or(index, |offset| index + offset)
     }
 
     fn bounded(&self, position: Float<'a>) -> Float<'a> {
@@ -75,34 +94,70 @@ impl<'a> Axis<'a> {
     }
 
     pub fn nearest(&self) -> Tap<'a> {
-        let index = self.with_offset(self.bounded(self.coordinate * self.scale(0)).floor().to_int());
-        // One is the reduced form of a tiny negative coordinate, and belongs to the last texel.
-        if self.mode == AddressMode::Repeat && self.offset.is_none() {
-            self.inside(index)
-        } else {
-            self.wrap(index)
+        let position = self.coordinate * self.scale(0);
+        match (self.mode, self.offset) {
+            // One is the reduced form of a tiny negative coordinate, and belongs to the last texel.
+            (AddressMode::Repeat, None) => self.inside(position.to_int()),
+            (AddressMode::ClampToEdge, None) => self.inside(position.max(0.0).to_int()),
+            (AddressMode::MirroredRepeat, None) => {
+                self.inside(position.to_int().min(self.size + self.size - 1 - position.to_int()).max(0))
+            }
+            (_, offset) => {
+                let index = self.bounded(position).floor().to_int();
+                self.wrap(offset.map_or(index, |offset| index + offset))
+            }
         }
     }
 
     /// The distance from the centre of the first texel, in units of a weight.
-    fn position(&self) -> Float<'a> {
-        self.coordinate.mul_add(self.scale(FILTER_PRECISION_BITS), -(WHOLE / 2) as f32)
+    fn distance(&self) -> Float<'a> {
+        let offset = self.offset.unwrap_or(self.size.builder().int(0));
+        let origin = ((offset << FILTER_PRECISION_BITS) - WHOLE / 2).to_float();
+        self.coordinate.mul_add(self.scale(FILTER_PRECISION_BITS), origin)
     }
 
-    /// The weight of the second of the two texels of a linear filter, below [`WHOLE`].
+    /// The [position](Self::position) of the last texel.
+    pub fn end(&self) -> Int<'a> {
+        (self.size - 1) << FILTER_PRECISION_BITS
+    }
+
+    /// Equals the [position](Self::position) if it lies between zero and the [end](Self::end).
+    pub fn unclamped_position(&self) -> Int<'a> {
+        self.distance().round_to_int()
+    }
+
+    /// The first of the two texels of a linear filter, and below it the bits of the second one's weight.
+    pub fn position(&self) -> Int<'a> {
+        if self.clamped {
+            return self.distance().clamp(0.0, self.end().to_float()).round_to_int();
+        }
+        self.unclamped_position()
+    }
+
+    /// The weight of the second of those two texels, below [`WHOLE`].
     pub fn weight(&self) -> Int<'a> {
-        self.position().round_to_int() & (WHOLE - 1)
+        self.position() & (WHOLE - 1)
     }
 
-    /// The first of those two texels, and whether both lie inside, so that nothing has to wrap.
+    /// A texel of the image, and whether it and the memory after it serve as those two texels.
     pub fn interior(&self) -> (Int<'a>, Mask<'a>) {
-        let first = self.with_offset(self.position().round_to_int().sar(FILTER_PRECISION_BITS));
-        (first, (self.size - 1).gt(first).and_not(first.sar(31).as_mask()))
+        let position = self.position();
+        if self.clamped {
+            return (position >> FILTER_PRECISION_BITS, position.builder().mask(true));
+        }
+        let inside = position.umin(self.end());
+        let serves = if self.weighted { inside.eq(position) } else { inside.lt(self.end()) };
+        (inside >> FILTER_PRECISION_BITS, serves)
     }
 
     /// The first of those two texels, not wrapped yet.
     pub fn first(&self) -> Int<'a> {
-        self.with_offset(self.bounded(self.position()).round_to_int().sar(FILTER_PRECISION_BITS))
+        let position = match self.mode {
+            AddressMode::ClampToEdge if !self.weighted => self.bounded(self.distance()).round_to_int(),
+            AddressMode::MirrorClampToEdge => self.bounded(self.distance()).round_to_int(),
+            _ => self.position(),
+        };
+        position.sar(FILTER_PRECISION_BITS)
     }
 
     pub fn linear(&self) -> [Tap<'a>; 2] {

@@ -2,13 +2,13 @@
 
 use std::mem::offset_of;
 
-use jit::{Builder, Float, LANES, Type};
-use texel::{Format, Surface};
+use jit::{Builder, Float, Int, LANES, Type};
+use texel::{Format, Numeric, Surface};
 
 use super::rows::{for_each_row, write_row};
 use crate::image::{
     self, AddressMode, Bindings, Dim, Filter, ImageDescriptor, ImageOp, ImageOpKind, Lod, RoutineKey,
-    SamplerDescription, SamplerDescriptor, TexelClass,
+    SamplerDescription, SamplerDescriptor, TexelClass, Words,
 };
 use crate::{Engine, Error};
 
@@ -27,6 +27,8 @@ pub(crate) enum BlitKind {
     Sample(Filter, Dim),
     /// A linear filter that exactly halves width and height needs no coordinates.
     Halve,
+    /// Nor does a blit that keeps the width and height.
+    Convert,
 }
 
 /// How one axis of the destination maps to the source.
@@ -54,12 +56,13 @@ impl Mapping {
         self.first + f64::from(index) * self.step
     }
 
-    /// Whether each texel covers exactly two of a source that is `size` long.
-    fn halves(&self, size: u32) -> bool {
-        self.step == 2.0
-            && self.first >= 1.0
-            && self.first.fract() == 0.0
-            && self.source(self.count) <= f64::from(size) + 1.0
+    /// Whether each texel covers exactly `step` of a source that is `size` long.
+    fn covers(&self, step: f64, size: u32) -> bool {
+        let (start, end) = (self.first - step / 2.0, self.source(self.count) - step / 2.0);
+        self.step == step
+            && start.fract() == 0.0
+            && start.min(end) >= 0.0
+            && start.max(end) <= f64::from(size)
     }
 }
 
@@ -78,15 +81,26 @@ struct Row {
 pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
     /// Filtering a texel takes about as long as copying this many bytes.
     const TEXEL_COST: usize = 16;
-    let Blit { source, destination, filter, .. } = *blit;
+    let Blit { mut source, mut destination, filter, .. } = *blit;
     let [x, y, z] = [0, 1, 2].map(|axis| Mapping::new(blit, axis));
     if source.slices == 0 {
         return Ok(());
     }
+    let unscaled = x.covers(1.0, source.width)
+        && (y.covers(1.0, source.height) || y.covers(-1.0, source.height))
+        && z.step.abs() == 1.0;
+    // Texels that are neither mixed nor converted keep their bits.
+    let keeps_bits = source.format == destination.format && (unscaled || filter == Filter::Nearest);
+    if let Some(raw) = source.format.raw().filter(|_| keeps_bits) {
+        (source.format, destination.format) = (raw, raw);
+    }
     let kind = match filter {
+        _ if unscaled => BlitKind::Convert,
         _ if source.format.info().numeric.is_integer() => BlitKind::Sample(Filter::Nearest, Dim::D2),
         Filter::Linear if z.step.abs() != 1.0 => BlitKind::Sample(filter, Dim::D3),
-        Filter::Linear if x.halves(source.width) && y.halves(source.height) && x.count as usize >= LANES => {
+        Filter::Linear
+            if x.covers(2.0, source.width) && y.covers(2.0, source.height) && x.count as usize >= LANES =>
+        {
             BlitKind::Halve
         }
         _ => BlitKind::Sample(filter, Dim::D2),
@@ -100,7 +114,8 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
     });
     let key = RoutineKey::Blit { source: source.format, destination: destination.format, kind };
     let kernel = engine.routine(key, &[Type::I64, Type::I32, Type::I64, Type::I64], |b| match kind {
-        BlitKind::Sample(_, dim) => build_sampling(b, blit, &sampler, dim),
+        BlitKind::Sample(_, dim) => build_sampling(b, &source, destination.format, &sampler, dim),
+        BlitKind::Convert => build_conversion(b, source.format, destination.format),
         BlitKind::Halve => build_halving(b, source.format, destination.format),
     })?;
     for_each_row(engine, [x.count, y.count, z.count], TEXEL_COST * x.count as usize, &|row, slice| {
@@ -108,12 +123,13 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
         let nearest_slice = (w as u32).min(source.slices - 1);
         let to = destination.address(x.start, y.start + row, z.start + slice, 0) as u64;
         let run = |from: u64| {
-            // SAFETY: the row was cut to the destination. Sampling stays within the source, and halving
-            // is only chosen where it does.
+            // SAFETY: the row was cut to the destination. Sampling stays within the source, and the other
+            // kinds are only chosen where they do.
             unsafe { kernel.call(&[to, x.count.into(), from, source.row_pitch as u64]) };
         };
         let BlitKind::Sample(_, dim) = kind else {
-            return run(source.address(x.first as u32 - 1, v as u32 - 1, nearest_slice, 0) as u64);
+            let [left, top] = [x.first - x.step / 2.0, v - y.step.abs() / 2.0].map(|edge| edge as u32);
+            return run(source.address(left, top, nearest_slice, 0) as u64);
         };
         let image = ImageDescriptor::of(&if dim == Dim::D3 {
             source
@@ -126,14 +142,33 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
     Ok(())
 }
 
-fn build_sampling(b: &Builder, blit: &Blit, sampler: &SamplerDescriptor, dim: Dim) {
-    let (row, format) = (b.argument(2).as_ptr().readonly(), blit.destination.format);
+/// Encodes a colour that may come from a filter.
+fn encode<'a>(b: &'a Builder, source: Format, destination: Format, color: &[Int<'a>]) -> Words<'a> {
+    let keeps_nan = |format: Format| matches!(format.info().numeric, Numeric::Sfloat | Numeric::Ufloat);
+    let canonical = |channel: usize| match keeps_nan(source) && keeps_nan(destination) {
+        true => color[channel].as_float().canonical_nan().as_int(),
+        false => color[channel],
+    };
+    image::encode(b, destination, std::array::from_fn(canonical))
+}
+
+fn build_conversion(b: &Builder, source: Format, destination: Format) {
+    let (from, bytes) = (b.argument(2).as_ptr(), source.bytes() as usize);
+    write_row(b.argument(0).as_ptr(), b.argument(1), destination.bytes() as usize, |x| {
+        let words = image::load_texels(from.index(x, bytes), bytes);
+        encode(b, source, destination, &image::decode(b, source, &words))
+    });
+}
+
+fn build_sampling(b: &Builder, source: &Surface, format: Format, sampler: &SamplerDescriptor, dim: Dim) {
+    let row = b.argument(2).as_ptr().readonly();
     let bindings = Bindings {
         image: row + offset_of!(Row, image),
-        image_key: Some(ImageDescriptor::of(&blit.source).key),
+        image_key: Some(ImageDescriptor::of(source).key),
         sampler: row + offset_of!(Row, sampler),
         sampler_key: Some(sampler.key),
         engine: b.i64(0),
+        grid: None,
     };
     let op = ImageOp::new(ImageOpKind::Sample(Lod::Explicit), dim, TexelClass::Float);
     write_row(b.argument(0).as_ptr(), b.argument(1), format.bytes() as usize, |x| {
@@ -145,7 +180,7 @@ fn build_sampling(b: &Builder, blit: &Blit, sampler: &SamplerDescriptor, dim: Di
             [columns.to_float().mul_add(step, u), v, w].map(Float::as_int)[..dim.axes()].to_vec();
         operands.push(b.int(0));
         let color = image::emit(b, op, &bindings, &operands, columns.lt(b.argument(1)));
-        image::encode(b, format, [color[0], color[1], color[2], color[3]])
+        encode(b, source.format, format, &color)
     });
 }
 
@@ -156,6 +191,6 @@ fn build_halving(b: &Builder, source: Format, destination: Format) {
     b.for_range(0, width, LANES, |x, _| {
         let x = x.umin(width - LANES);
         let color = image::halve(source, from.index(x, 2 * source.bytes() as usize), b.argument(3));
-        image::store_texels(to.index(x, bytes), &image::encode(b, destination, color), bytes);
+        image::store_texels(to.index(x, bytes), &encode(b, source, destination, &color), bytes);
     });
 }

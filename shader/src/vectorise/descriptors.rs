@@ -7,7 +7,8 @@ use jit::{Int, Mask, Ptr, Scalar};
 use super::Vectoriser;
 use super::lanes::{Lanes, split_words};
 use super::uniformity::Shape;
-use crate::image::{self, ImageOp};
+use crate::StageKind;
+use crate::image::{self, Grid, ImageOp};
 use crate::ir::{Binding, Results, Value};
 use crate::resources::{BufferDescriptor, Resources, Table, TextureDescriptor};
 use crate::variants::TexturePart;
@@ -91,6 +92,11 @@ impl<'a> Vectoriser<'a, '_> {
                     .map_or(self.zeros(), |sampler| part(sampler, sampler_element, TexturePart::Sampler)),
                 sampler_key,
                 engine: (self.resources + offset_of!(Resources, engine)).load_i64(),
+                grid: match self.stage.declarations().kind {
+                    StageKind::Fragment => Some(Grid::Quads),
+                    StageKind::Compute => Some(Grid::Row),
+                    _ => None,
+                },
             };
             image::emit(b, op, &bindings, &operands, mask)
         };

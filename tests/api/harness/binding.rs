@@ -18,11 +18,17 @@ pub enum Descriptor {
 pub struct Binding {
     pub kind: vk::DescriptorType,
     pub descriptors: Vec<Descriptor>,
+    /// The layout holds the sampler of the only descriptor.
+    immutable: bool,
 }
 
 impl Binding {
     pub fn new(kind: vk::DescriptorType, descriptor: Descriptor) -> Self {
-        Self { kind, descriptors: vec![descriptor] }
+        Self { kind, descriptors: vec![descriptor], immutable: false }
+    }
+
+    pub fn immutable(self) -> Self {
+        Self { immutable: true, ..self }
     }
 
     pub fn sampler(sampler: vk::Sampler) -> Self {
@@ -81,7 +87,12 @@ impl Gpu {
 
     /// A set that holds `bindings`, and its layout.
     pub fn set(&self, bindings: &[Binding]) -> (vk::DescriptorSet, vk::DescriptorSetLayout) {
-        let entries = self.layout_entries(bindings);
+        let mut entries = self.layout_entries(bindings);
+        for (entry, binding) in entries.iter_mut().zip(bindings).filter(|(_, binding)| binding.immutable) {
+            if let Descriptor::Image(info) = &binding.descriptors[0] {
+                entry.p_immutable_samplers = &info.sampler;
+            }
+        }
         let layouts = [self.set_layout(vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries))];
         let sizes: Vec<_> = entries
             .iter()

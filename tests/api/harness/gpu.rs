@@ -43,6 +43,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT::STRUCTURE_TYPE,
     ),
     (ext::image_2d_view_of_3d::NAME, vk::PhysicalDeviceImage2DViewOf3DFeaturesEXT::STRUCTURE_TYPE),
+    (ext::image_sliced_view_of_3d::NAME, vk::PhysicalDeviceImageSlicedViewOf3DFeaturesEXT::STRUCTURE_TYPE),
     (ext::image_view_min_lod::NAME, vk::PhysicalDeviceImageViewMinLodFeaturesEXT::STRUCTURE_TYPE),
     (ext::multi_draw::NAME, vk::PhysicalDeviceMultiDrawFeaturesEXT::STRUCTURE_TYPE),
     (ext::mutable_descriptor_type::NAME, vk::PhysicalDeviceMutableDescriptorTypeFeaturesEXT::STRUCTURE_TYPE),
