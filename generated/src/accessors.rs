@@ -369,6 +369,14 @@ impl Valid<vk::DeviceGroupDeviceCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::DeviceGroupPresentInfoKHR<'_>> {
+    #[inline]
+    pub fn device_masks(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_device_masks.cast(), self.swapchain_count as usize) }
+    }
+}
+
 impl Valid<vk::DeviceGroupRenderPassBeginInfo<'_>> {
     #[inline]
     pub fn device_render_areas(&self) -> &[vk::Rect2D] {
@@ -769,6 +777,64 @@ impl Valid<vk::PipelineViewportStateCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::PresentId2KHR> {
+    #[inline]
+    pub fn present_ids(&self) -> &[u64] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_present_ids.cast(), self.swapchain_count as usize) }
+    }
+}
+
+impl Valid<vk::PresentIdKHR<'_>> {
+    #[inline]
+    pub fn present_ids(&self) -> &[u64] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_present_ids.cast(), self.swapchain_count as usize) }
+    }
+}
+
+impl Valid<vk::PresentInfoKHR<'_>> {
+    #[inline]
+    pub fn wait_semaphores(&self) -> &[vk::Semaphore] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
+    }
+
+    #[inline]
+    pub fn swapchains(&self) -> &[vk::SwapchainKHR] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_swapchains.cast(), self.swapchain_count as usize) }
+    }
+
+    #[inline]
+    pub fn image_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_indices.cast(), self.swapchain_count as usize) }
+    }
+
+    #[inline]
+    pub fn results(&self) -> &[Cell<vk::Result>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_results.cast(), self.swapchain_count as usize) }
+    }
+}
+
+impl Valid<vk::PresentRegionKHR<'_>> {
+    #[inline]
+    pub fn rectangles(&self) -> &[vk::RectLayerKHR] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_rectangles.cast(), self.rectangle_count as usize) }
+    }
+}
+
+impl Valid<vk::PresentRegionsKHR<'_>> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::PresentRegionKHR<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.swapchain_count as usize) }
+    }
+}
+
 impl Valid<vk::PushConstantsInfo<'_>> {
     #[inline]
     pub fn values(&self) -> &[u8] {
@@ -782,6 +848,14 @@ impl Valid<vk::PushDescriptorSetInfo<'_>> {
     pub fn descriptor_writes(&self) -> &[Valid<vk::WriteDescriptorSet<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_descriptor_writes.cast(), self.descriptor_write_count as usize) }
+    }
+}
+
+impl Valid<vk::ReleaseSwapchainImagesInfoKHR<'_>> {
+    #[inline]
+    pub fn image_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_indices.cast(), self.image_index_count as usize) }
     }
 }
 
@@ -1116,6 +1190,46 @@ impl Valid<vk::SubpassDescriptionDepthStencilResolve<'_>> {
     pub fn depth_stencil_resolve_attachment(&self) -> Option<&Valid<vk::AttachmentReference2<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_stencil_resolve_attachment.cast()) }
+    }
+}
+
+impl Valid<vk::SurfacePresentModeCompatibilityKHR<'_>> {
+    #[inline]
+    pub fn present_modes(&self) -> &[Cell<vk::PresentModeKHR>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_present_modes.cast(), self.present_mode_count as usize) }
+    }
+}
+
+impl Valid<vk::SwapchainCreateInfoKHR<'_>> {
+    #[inline]
+    pub fn queue_family_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
+    }
+}
+
+impl Valid<vk::SwapchainPresentFenceInfoKHR<'_>> {
+    #[inline]
+    pub fn fences(&self) -> &[vk::Fence] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_fences.cast(), self.swapchain_count as usize) }
+    }
+}
+
+impl Valid<vk::SwapchainPresentModeInfoKHR<'_>> {
+    #[inline]
+    pub fn present_modes(&self) -> &[vk::PresentModeKHR] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_present_modes.cast(), self.swapchain_count as usize) }
+    }
+}
+
+impl Valid<vk::SwapchainPresentModesCreateInfoKHR<'_>> {
+    #[inline]
+    pub fn present_modes(&self) -> &[vk::PresentModeKHR] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_present_modes.cast(), self.present_mode_count as usize) }
     }
 }
 

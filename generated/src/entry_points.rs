@@ -11,6 +11,13 @@ macro_rules! entry_points {
 
         /// Sorted by name.
         const ENTRY_POINTS: &[EntryPoint] = &[
+            EntryPoint::new(
+                "vkAcquireNextImage2KHR",
+                Level::Device,
+                &[By(KhrDeviceGroup), By(KhrSwapchain)],
+                acquire_next_image2_khr as _,
+            ),
+            EntryPoint::new("vkAcquireNextImageKHR", Level::Device, &[By(KhrSwapchain)], acquire_next_image_khr as _),
             EntryPoint::new("vkAllocateCommandBuffers", Level::Device, &[Core(0)], allocate_command_buffers as _),
             EntryPoint::new("vkAllocateDescriptorSets", Level::Device, &[Core(0)], allocate_descriptor_sets as _),
             EntryPoint::new("vkAllocateMemory", Level::Device, &[Core(0)], allocate_memory as _),
@@ -681,6 +688,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkCreateFence", Level::Device, &[Core(0)], create_fence as _),
             EntryPoint::new("vkCreateFramebuffer", Level::Device, &[Core(0)], create_framebuffer as _),
             EntryPoint::new("vkCreateGraphicsPipelines", Level::Device, &[Core(0)], create_graphics_pipelines as _),
+            EntryPoint::new(
+                "vkCreateHeadlessSurfaceEXT",
+                Level::Instance,
+                &[By(ExtHeadlessSurface)],
+                create_headless_surface_ext as _,
+            ),
             EntryPoint::new("vkCreateImage", Level::Device, &[Core(0)], create_image as _),
             EntryPoint::new("vkCreateImageView", Level::Device, &[Core(0)], create_image_view as _),
             EntryPoint::new("vkCreateInstance", Level::Global, &[Core(0)], create_instance as _),
@@ -717,6 +730,25 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCreateSemaphore", Level::Device, &[Core(0)], create_semaphore as _),
             EntryPoint::new("vkCreateShaderModule", Level::Device, &[Core(0)], create_shader_module as _),
+            EntryPoint::new("vkCreateSwapchainKHR", Level::Device, &[By(KhrSwapchain)], create_swapchain_khr as _),
+            EntryPoint::new(
+                "vkCreateWaylandSurfaceKHR",
+                Level::Instance,
+                &[By(KhrWaylandSurface)],
+                create_wayland_surface_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCreateXcbSurfaceKHR",
+                Level::Instance,
+                &[By(KhrXcbSurface)],
+                create_xcb_surface_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCreateXlibSurfaceKHR",
+                Level::Instance,
+                &[By(KhrXlibSurface)],
+                create_xlib_surface_khr as _,
+            ),
             EntryPoint::new("vkDestroyBuffer", Level::Device, &[Core(0)], destroy_buffer as _),
             EntryPoint::new("vkDestroyBufferView", Level::Device, &[Core(0)], destroy_buffer_view as _),
             EntryPoint::new("vkDestroyCommandPool", Level::Device, &[Core(0)], destroy_command_pool as _),
@@ -779,6 +811,8 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkDestroySemaphore", Level::Device, &[Core(0)], destroy_semaphore as _),
             EntryPoint::new("vkDestroyShaderModule", Level::Device, &[Core(0)], destroy_shader_module as _),
+            EntryPoint::new("vkDestroySurfaceKHR", Level::Instance, &[By(KhrSurface)], destroy_surface_khr as _),
+            EntryPoint::new("vkDestroySwapchainKHR", Level::Device, &[By(KhrSwapchain)], destroy_swapchain_khr as _),
             EntryPoint::new("vkDeviceWaitIdle", Level::Device, &[Core(0)], device_wait_idle as _),
             EntryPoint::new("vkEndCommandBuffer", Level::Device, &[Core(0)], end_command_buffer as _),
             EntryPoint::new(
@@ -912,6 +946,18 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrDeviceGroup)],
                 get_device_group_peer_memory_features as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceGroupPresentCapabilitiesKHR",
+                Level::Device,
+                &[By(KhrDeviceGroup), By(KhrSwapchain)],
+                get_device_group_present_capabilities_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceGroupSurfacePresentModesKHR",
+                Level::Device,
+                &[By(KhrDeviceGroup), By(KhrSwapchain)],
+                get_device_group_surface_present_modes_khr as _,
             ),
             EntryPoint::new(
                 "vkGetDeviceImageMemoryRequirements",
@@ -1168,6 +1214,12 @@ macro_rules! entry_points {
                 get_physical_device_memory_properties2 as _,
             ),
             EntryPoint::new(
+                "vkGetPhysicalDevicePresentRectanglesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrDeviceGroup), By(KhrSwapchain)],
+                get_physical_device_present_rectangles_khr as _,
+            ),
+            EntryPoint::new(
                 "vkGetPhysicalDeviceProperties",
                 Level::PhysicalDevice,
                 &[Core(0)],
@@ -1222,6 +1274,42 @@ macro_rules! entry_points {
                 get_physical_device_sparse_image_format_properties2 as _,
             ),
             EntryPoint::new(
+                "vkGetPhysicalDeviceSurfaceCapabilities2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetSurfaceCapabilities2)],
+                get_physical_device_surface_capabilities2_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSurfaceCapabilitiesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrSurface)],
+                get_physical_device_surface_capabilities_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSurfaceFormats2KHR",
+                Level::PhysicalDevice,
+                &[By(KhrGetSurfaceCapabilities2)],
+                get_physical_device_surface_formats2_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSurfaceFormatsKHR",
+                Level::PhysicalDevice,
+                &[By(KhrSurface)],
+                get_physical_device_surface_formats_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSurfacePresentModesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrSurface)],
+                get_physical_device_surface_present_modes_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceSurfaceSupportKHR",
+                Level::PhysicalDevice,
+                &[By(KhrSurface)],
+                get_physical_device_surface_support_khr as _,
+            ),
+            EntryPoint::new(
                 "vkGetPhysicalDeviceToolProperties",
                 Level::PhysicalDevice,
                 &[Core(3)],
@@ -1232,6 +1320,24 @@ macro_rules! entry_points {
                 Level::PhysicalDevice,
                 &[By(ExtToolingInfo)],
                 get_physical_device_tool_properties as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceWaylandPresentationSupportKHR",
+                Level::PhysicalDevice,
+                &[By(KhrWaylandSurface)],
+                get_physical_device_wayland_presentation_support_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceXcbPresentationSupportKHR",
+                Level::PhysicalDevice,
+                &[By(KhrXcbSurface)],
+                get_physical_device_xcb_presentation_support_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceXlibPresentationSupportKHR",
+                Level::PhysicalDevice,
+                &[By(KhrXlibSurface)],
+                get_physical_device_xlib_presentation_support_khr as _,
             ),
             EntryPoint::new("vkGetPipelineCacheData", Level::Device, &[Core(0)], get_pipeline_cache_data as _),
             EntryPoint::new("vkGetPrivateData", Level::Device, &[Core(3)], get_private_data as _),
@@ -1273,6 +1379,12 @@ macro_rules! entry_points {
                 &[By(KhrExternalSemaphoreFd)],
                 get_semaphore_fd_khr as _,
             ),
+            EntryPoint::new(
+                "vkGetSwapchainImagesKHR",
+                Level::Device,
+                &[By(KhrSwapchain)],
+                get_swapchain_images_khr as _,
+            ),
             EntryPoint::new("vkImportFenceFdKHR", Level::Device, &[By(KhrExternalFenceFd)], import_fence_fd_khr as _),
             EntryPoint::new(
                 "vkImportSemaphoreFdKHR",
@@ -1309,10 +1421,23 @@ macro_rules! entry_points {
                 &[By(ExtDebugUtils)],
                 queue_insert_debug_utils_label_ext as _,
             ),
+            EntryPoint::new("vkQueuePresentKHR", Level::Device, &[By(KhrSwapchain)], queue_present_khr as _),
             EntryPoint::new("vkQueueSubmit", Level::Device, &[Core(0)], queue_submit as _),
             EntryPoint::new("vkQueueSubmit2", Level::Device, &[Core(3)], queue_submit2 as _),
             EntryPoint::new("vkQueueSubmit2KHR", Level::Device, &[By(KhrSynchronization2)], queue_submit2 as _),
             EntryPoint::new("vkQueueWaitIdle", Level::Device, &[Core(0)], queue_wait_idle as _),
+            EntryPoint::new(
+                "vkReleaseSwapchainImagesEXT",
+                Level::Device,
+                &[By(ExtSwapchainMaintenance1)],
+                release_swapchain_images_khr as _,
+            ),
+            EntryPoint::new(
+                "vkReleaseSwapchainImagesKHR",
+                Level::Device,
+                &[By(KhrSwapchainMaintenance1)],
+                release_swapchain_images_khr as _,
+            ),
             EntryPoint::new("vkResetCommandBuffer", Level::Device, &[Core(0)], reset_command_buffer as _),
             EntryPoint::new("vkResetCommandPool", Level::Device, &[Core(0)], reset_command_pool as _),
             EntryPoint::new("vkResetDescriptorPool", Level::Device, &[Core(0)], reset_descriptor_pool as _),
@@ -1380,9 +1505,48 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkUpdateDescriptorSets", Level::Device, &[Core(0)], update_descriptor_sets as _),
             EntryPoint::new("vkWaitForFences", Level::Device, &[Core(0)], wait_for_fences as _),
+            EntryPoint::new(
+                "vkWaitForPresent2KHR",
+                Level::Device,
+                &[By(KhrPresentWait2)],
+                wait_for_present2_khr as _,
+            ),
+            EntryPoint::new("vkWaitForPresentKHR", Level::Device, &[By(KhrPresentWait)], wait_for_present_khr as _),
             EntryPoint::new("vkWaitSemaphores", Level::Device, &[Core(2)], wait_semaphores as _),
             EntryPoint::new("vkWaitSemaphoresKHR", Level::Device, &[By(KhrTimelineSemaphore)], wait_semaphores as _),
         ];
+
+        unsafe extern "system" fn acquire_next_image2_khr(
+            device: vk::Device,
+            acquire_info: *const Valid<vk::AcquireNextImageInfoKHR>,
+            image_index: *mut u32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkAcquireNextImage2KHR", || unsafe {
+                commands::acquire_next_image2_khr(Argument::from_c(device), &*acquire_info, &mut *image_index)
+            })
+        }
+
+        unsafe extern "system" fn acquire_next_image_khr(
+            device: vk::Device,
+            swapchain: vk::SwapchainKHR,
+            timeout: u64,
+            semaphore: vk::Semaphore,
+            fence: vk::Fence,
+            image_index: *mut u32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkAcquireNextImageKHR", || unsafe {
+                commands::acquire_next_image_khr(
+                    Argument::from_c(device),
+                    Argument::from_c(swapchain),
+                    timeout,
+                    Argument::from_c(semaphore),
+                    Argument::from_c(fence),
+                    &mut *image_index,
+                )
+            })
+        }
 
         unsafe extern "system" fn allocate_command_buffers(
             device: vk::Device,
@@ -3551,6 +3715,23 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn create_headless_surface_ext(
+            instance: vk::Instance,
+            create_info: *const Valid<vk::HeadlessSurfaceCreateInfoEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            surface: *mut vk::SurfaceKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateHeadlessSurfaceEXT", || unsafe {
+                commands::create_headless_surface_ext(
+                    Argument::from_c(instance),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|output| surface.write(output))
+            })
+        }
+
         unsafe extern "system" fn create_image(
             device: vk::Device,
             create_info: *const Valid<vk::ImageCreateInfo>,
@@ -3724,6 +3905,70 @@ macro_rules! entry_points {
             guard_result("vkCreateShaderModule", || unsafe {
                 commands::create_shader_module(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| shader_module.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_swapchain_khr(
+            device: vk::Device,
+            create_info: *const Valid<vk::SwapchainCreateInfoKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            swapchain: *mut vk::SwapchainKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateSwapchainKHR", || unsafe {
+                commands::create_swapchain_khr(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                    .map(|output| swapchain.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_wayland_surface_khr(
+            instance: vk::Instance,
+            create_info: *const Valid<vk::WaylandSurfaceCreateInfoKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            surface: *mut vk::SurfaceKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateWaylandSurfaceKHR", || unsafe {
+                commands::create_wayland_surface_khr(
+                    Argument::from_c(instance),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|output| surface.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_xcb_surface_khr(
+            instance: vk::Instance,
+            create_info: *const Valid<vk::XcbSurfaceCreateInfoKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            surface: *mut vk::SurfaceKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateXcbSurfaceKHR", || unsafe {
+                commands::create_xcb_surface_khr(
+                    Argument::from_c(instance),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|output| surface.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_xlib_surface_khr(
+            instance: vk::Instance,
+            create_info: *const Valid<vk::XlibSurfaceCreateInfoKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            surface: *mut vk::SurfaceKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateXlibSurfaceKHR", || unsafe {
+                commands::create_xlib_surface_khr(
+                    Argument::from_c(instance),
+                    &*create_info,
+                    Argument::from_c(allocator),
+                )
+                .map(|output| surface.write(output))
             })
         }
 
@@ -4077,6 +4322,36 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn destroy_surface_khr(
+            instance: vk::Instance,
+            surface: vk::SurfaceKHR,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroySurfaceKHR", || unsafe {
+                commands::destroy_surface_khr(
+                    Argument::from_c(instance),
+                    Argument::from_c(surface),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
+        unsafe extern "system" fn destroy_swapchain_khr(
+            device: vk::Device,
+            swapchain: vk::SwapchainKHR,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroySwapchainKHR", || unsafe {
+                commands::destroy_swapchain_khr(
+                    Argument::from_c(device),
+                    Argument::from_c(swapchain),
+                    Argument::from_c(allocator),
+                )
+            })
+        }
+
         unsafe extern "system" fn device_wait_idle(device: vk::Device) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkDeviceWaitIdle", || unsafe { commands::device_wait_idle(Argument::from_c(device)) })
@@ -4339,6 +4614,34 @@ macro_rules! entry_points {
                     local_device_index,
                     remote_device_index,
                 ))
+            })
+        }
+
+        unsafe extern "system" fn get_device_group_present_capabilities_khr(
+            device: vk::Device,
+            device_group_present_capabilities: *mut Valid<vk::DeviceGroupPresentCapabilitiesKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetDeviceGroupPresentCapabilitiesKHR", || unsafe {
+                commands::get_device_group_present_capabilities_khr(
+                    Argument::from_c(device),
+                    &mut *device_group_present_capabilities,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_device_group_surface_present_modes_khr(
+            device: vk::Device,
+            surface: vk::SurfaceKHR,
+            modes: *mut vk::DeviceGroupPresentModeFlagsKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetDeviceGroupSurfacePresentModesKHR", || unsafe {
+                commands::get_device_group_surface_present_modes_khr(
+                    Argument::from_c(device),
+                    Argument::from_c(surface),
+                )
+                .map(|output| modes.write(output))
             })
         }
 
@@ -4775,6 +5078,22 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_physical_device_present_rectangles_khr(
+            physical_device: vk::PhysicalDevice,
+            surface: vk::SurfaceKHR,
+            rect_count: *mut u32,
+            rects: *mut vk::Rect2D,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDevicePresentRectanglesKHR", || unsafe {
+                commands::get_physical_device_present_rectangles_khr(
+                    Argument::from_c(physical_device),
+                    Argument::from_c(surface),
+                    Enumeration::new(rect_count, rects),
+                )
+            })
+        }
+
         unsafe extern "system" fn get_physical_device_properties(
             physical_device: vk::PhysicalDevice,
             properties: *mut vk::PhysicalDeviceProperties,
@@ -4863,6 +5182,101 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_physical_device_surface_capabilities2_khr(
+            physical_device: vk::PhysicalDevice,
+            surface_info: *const Valid<vk::PhysicalDeviceSurfaceInfo2KHR>,
+            surface_capabilities: *mut Valid<vk::SurfaceCapabilities2KHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceSurfaceCapabilities2KHR", || unsafe {
+                commands::get_physical_device_surface_capabilities2_khr(
+                    Argument::from_c(physical_device),
+                    &*surface_info,
+                    &mut *surface_capabilities,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_surface_capabilities_khr(
+            physical_device: vk::PhysicalDevice,
+            surface: vk::SurfaceKHR,
+            surface_capabilities: *mut vk::SurfaceCapabilitiesKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", || unsafe {
+                commands::get_physical_device_surface_capabilities_khr(
+                    Argument::from_c(physical_device),
+                    Argument::from_c(surface),
+                )
+                .map(|output| surface_capabilities.write(output))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_surface_formats2_khr(
+            physical_device: vk::PhysicalDevice,
+            surface_info: *const Valid<vk::PhysicalDeviceSurfaceInfo2KHR>,
+            surface_format_count: *mut u32,
+            surface_formats: *mut Valid<vk::SurfaceFormat2KHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceSurfaceFormats2KHR", || unsafe {
+                commands::get_physical_device_surface_formats2_khr(
+                    Argument::from_c(physical_device),
+                    &*surface_info,
+                    Enumeration::new(surface_format_count, surface_formats),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_surface_formats_khr(
+            physical_device: vk::PhysicalDevice,
+            surface: vk::SurfaceKHR,
+            surface_format_count: *mut u32,
+            surface_formats: *mut vk::SurfaceFormatKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceSurfaceFormatsKHR", || unsafe {
+                commands::get_physical_device_surface_formats_khr(
+                    Argument::from_c(physical_device),
+                    Argument::from_c(surface),
+                    Enumeration::new(surface_format_count, surface_formats),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_surface_present_modes_khr(
+            physical_device: vk::PhysicalDevice,
+            surface: vk::SurfaceKHR,
+            present_mode_count: *mut u32,
+            present_modes: *mut vk::PresentModeKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceSurfacePresentModesKHR", || unsafe {
+                commands::get_physical_device_surface_present_modes_khr(
+                    Argument::from_c(physical_device),
+                    Argument::from_c(surface),
+                    Enumeration::new(present_mode_count, present_modes),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_surface_support_khr(
+            physical_device: vk::PhysicalDevice,
+            queue_family_index: u32,
+            surface: vk::SurfaceKHR,
+            supported: *mut vk::Bool32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceSurfaceSupportKHR", || unsafe {
+                commands::get_physical_device_surface_support_khr(
+                    Argument::from_c(physical_device),
+                    queue_family_index,
+                    Argument::from_c(surface),
+                )
+                .map(|output| supported.write(output))
+            })
+        }
+
         unsafe extern "system" fn get_physical_device_tool_properties(
             physical_device: vk::PhysicalDevice,
             tool_count: *mut u32,
@@ -4873,6 +5287,55 @@ macro_rules! entry_points {
                 commands::get_physical_device_tool_properties(
                     Argument::from_c(physical_device),
                     Enumeration::new(tool_count, tool_properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_wayland_presentation_support_khr(
+            physical_device: vk::PhysicalDevice,
+            queue_family_index: u32,
+            display: *mut vk::wl_display,
+        ) -> vk::Bool32 {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceWaylandPresentationSupportKHR", || unsafe {
+                commands::get_physical_device_wayland_presentation_support_khr(
+                    Argument::from_c(physical_device),
+                    queue_family_index,
+                    display,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_xcb_presentation_support_khr(
+            physical_device: vk::PhysicalDevice,
+            queue_family_index: u32,
+            connection: *mut vk::xcb_connection_t,
+            visual_id: vk::xcb_visualid_t,
+        ) -> vk::Bool32 {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceXcbPresentationSupportKHR", || unsafe {
+                commands::get_physical_device_xcb_presentation_support_khr(
+                    Argument::from_c(physical_device),
+                    queue_family_index,
+                    connection,
+                    visual_id,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_xlib_presentation_support_khr(
+            physical_device: vk::PhysicalDevice,
+            queue_family_index: u32,
+            dpy: *mut vk::Display,
+            visual_id: vk::VisualID,
+        ) -> vk::Bool32 {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceXlibPresentationSupportKHR", || unsafe {
+                commands::get_physical_device_xlib_presentation_support_khr(
+                    Argument::from_c(physical_device),
+                    queue_family_index,
+                    dpy,
+                    visual_id,
                 )
             })
         }
@@ -4981,6 +5444,22 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSemaphoreFdKHR", || unsafe {
                 commands::get_semaphore_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+            })
+        }
+
+        unsafe extern "system" fn get_swapchain_images_khr(
+            device: vk::Device,
+            swapchain: vk::SwapchainKHR,
+            swapchain_image_count: *mut u32,
+            swapchain_images: *mut vk::Image,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetSwapchainImagesKHR", || unsafe {
+                commands::get_swapchain_images_khr(
+                    Argument::from_c(device),
+                    Argument::from_c(swapchain),
+                    Enumeration::new(swapchain_image_count, swapchain_images),
+                )
             })
         }
 
@@ -5103,6 +5582,16 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn queue_present_khr(
+            queue: vk::Queue,
+            present_info: *const Valid<vk::PresentInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkQueuePresentKHR", || unsafe {
+                commands::queue_present_khr(Argument::from_c(queue), &*present_info)
+            })
+        }
+
         unsafe extern "system" fn queue_submit(
             queue: vk::Queue,
             submit_count: u32,
@@ -5138,6 +5627,16 @@ macro_rules! entry_points {
         unsafe extern "system" fn queue_wait_idle(queue: vk::Queue) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkQueueWaitIdle", || unsafe { commands::queue_wait_idle(Argument::from_c(queue)) })
+        }
+
+        unsafe extern "system" fn release_swapchain_images_khr(
+            device: vk::Device,
+            release_info: *const Valid<vk::ReleaseSwapchainImagesInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkReleaseSwapchainImagesKHR", || unsafe {
+                commands::release_swapchain_images_khr(Argument::from_c(device), &*release_info)
+            })
         }
 
         unsafe extern "system" fn reset_command_buffer(
@@ -5380,6 +5879,38 @@ macro_rules! entry_points {
                     Argument::from_c(device),
                     ffi::slice(fences, fence_count as _),
                     wait_all != 0,
+                    timeout,
+                )
+            })
+        }
+
+        unsafe extern "system" fn wait_for_present2_khr(
+            device: vk::Device,
+            swapchain: vk::SwapchainKHR,
+            present_wait2_info: *const Valid<vk::PresentWait2InfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWaitForPresent2KHR", || unsafe {
+                commands::wait_for_present2_khr(
+                    Argument::from_c(device),
+                    Argument::from_c(swapchain),
+                    &*present_wait2_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn wait_for_present_khr(
+            device: vk::Device,
+            swapchain: vk::SwapchainKHR,
+            present_id: u64,
+            timeout: u64,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWaitForPresentKHR", || unsafe {
+                commands::wait_for_present_khr(
+                    Argument::from_c(device),
+                    Argument::from_c(swapchain),
+                    present_id,
                     timeout,
                 )
             })

@@ -284,6 +284,33 @@ pub type PhysicalDevicePipelineProtectedAccessFeatures<'a> =
     PhysicalDevicePipelineProtectedAccessFeaturesEXT<'a>;
 pub type PhysicalDevicePipelineRobustnessFeatures<'a> = PhysicalDevicePipelineRobustnessFeaturesEXT<'a>;
 pub type PhysicalDevicePipelineRobustnessProperties<'a> = PhysicalDevicePipelineRobustnessPropertiesEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDevicePresentId2FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub present_id2: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDevicePresentId2FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000479002);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDevicePresentWait2FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub present_wait2: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDevicePresentWait2FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000480001);
+}
+
 pub type PhysicalDevicePushDescriptorProperties<'a> = PhysicalDevicePushDescriptorPropertiesKHR<'a>;
 pub type PhysicalDeviceRobustness2FeaturesKHR<'a> = PhysicalDeviceRobustness2FeaturesEXT<'a>;
 pub type PhysicalDeviceRobustness2PropertiesKHR<'a> = PhysicalDeviceRobustness2PropertiesEXT<'a>;
@@ -371,6 +398,9 @@ pub struct PhysicalDeviceShaderUntypedPointersFeaturesKHR {
 unsafe impl TaggedStructure for PhysicalDeviceShaderUntypedPointersFeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000387000);
 }
+
+pub type PhysicalDeviceSwapchainMaintenance1FeaturesKHR<'a> =
+    PhysicalDeviceSwapchainMaintenance1FeaturesEXT<'a>;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -496,6 +526,38 @@ unsafe impl TaggedStructure for PipelineViewportDepthClampControlCreateInfoEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000582001);
 }
 
+pub type PresentGravityFlagsKHR = PresentGravityFlagsEXT;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PresentId2KHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub swapchain_count: u32,
+    pub p_present_ids: *const u64,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PresentId2KHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000479001);
+}
+
+pub type PresentScalingFlagsKHR = PresentScalingFlagsEXT;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PresentWait2InfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub present_id: u64,
+    pub timeout: u64,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PresentWait2InfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000480002);
+}
+
 pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
 pub type PushDescriptorSetInfo<'a> = PushDescriptorSetInfoKHR<'a>;
 pub type PushDescriptorSetWithTemplateInfo<'a> = PushDescriptorSetWithTemplateInfoKHR<'a>;
@@ -515,6 +577,7 @@ unsafe impl TaggedStructure for QueueFamilyOwnershipTransferPropertiesKHR {
 }
 
 pub type QueueGlobalPriority = QueueGlobalPriorityKHR;
+pub type ReleaseSwapchainImagesInfoKHR<'a> = ReleaseSwapchainImagesInfoEXT<'a>;
 pub type RenderingAreaInfo<'a> = RenderingAreaInfoKHR<'a>;
 
 #[repr(C)]
@@ -566,6 +629,40 @@ unsafe impl TaggedStructure for ResolveImageModeInfoKHR {
 
 pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
 pub type SubresourceLayout2<'a> = SubresourceLayout2KHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SurfaceCapabilitiesPresentId2KHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub present_id2_supported: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for SurfaceCapabilitiesPresentId2KHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000479000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SurfaceCapabilitiesPresentWait2KHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub present_wait2_supported: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for SurfaceCapabilitiesPresentWait2KHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000480000);
+}
+
+pub type SurfacePresentModeCompatibilityKHR<'a> = SurfacePresentModeCompatibilityEXT<'a>;
+pub type SurfacePresentModeKHR<'a> = SurfacePresentModeEXT<'a>;
+pub type SurfacePresentScalingCapabilitiesKHR<'a> = SurfacePresentScalingCapabilitiesEXT<'a>;
+pub type SwapchainPresentFenceInfoKHR<'a> = SwapchainPresentFenceInfoEXT<'a>;
+pub type SwapchainPresentModeInfoKHR<'a> = SwapchainPresentModeInfoEXT<'a>;
+pub type SwapchainPresentModesCreateInfoKHR<'a> = SwapchainPresentModesCreateInfoEXT<'a>;
+pub type SwapchainPresentScalingCreateInfoKHR<'a> = SwapchainPresentScalingCreateInfoEXT<'a>;
 pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;
 
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
@@ -602,3 +699,9 @@ pub const RESOLVE_IMAGE_SKIP_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 1
 pub const SUBGROUP_FEATURE_PARTITIONED_BIT_EXT: SubgroupFeatureFlags = SubgroupFeatureFlags::from_raw(256);
 pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
     SubpassContents::from_raw(1000451000);
+pub const SWAPCHAIN_CREATE_DEFERRED_MEMORY_ALLOCATION_BIT_KHR: SwapchainCreateFlagsKHR =
+    SwapchainCreateFlagsKHR::from_raw(8);
+pub const SWAPCHAIN_CREATE_PRESENT_ID_2_BIT_KHR: SwapchainCreateFlagsKHR =
+    SwapchainCreateFlagsKHR::from_raw(64);
+pub const SWAPCHAIN_CREATE_PRESENT_WAIT_2_BIT_KHR: SwapchainCreateFlagsKHR =
+    SwapchainCreateFlagsKHR::from_raw(128);

@@ -15,6 +15,7 @@ mod instance;
 mod logger;
 mod physical;
 mod pipeline;
+mod present;
 mod private_data;
 mod queue;
 mod record;
@@ -36,6 +37,7 @@ mod commands {
     pub use crate::instance::*;
     pub use crate::physical::*;
     pub use crate::pipeline::*;
+    pub use crate::present::*;
     pub use crate::private_data::*;
     pub use crate::queue::*;
     pub use crate::record::*;

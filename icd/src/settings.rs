@@ -1,11 +1,15 @@
 //! The environment variables, read once. `docs/settings.md` describes them.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use generated::vk;
 use jit::Backend;
 use log::LevelFilter;
 use shader::{Dump, Options};
+
+use crate::present::FrameChoice;
 
 const MAX_THREADS: usize = 1024;
 
@@ -22,6 +26,9 @@ pub struct Settings {
     threads: Option<NonZeroUsize>,
     backend: Option<Backend>,
     dump: Dump,
+    pub frames: Option<PathBuf>,
+    pub frame_choice: Option<FrameChoice>,
+    pub conformance: vk::ConformanceVersion,
     /// One message for each value that was not understood, and so left at its default.
     pub complaints: Vec<String>,
 }
@@ -36,7 +43,10 @@ impl Settings {
         let threads = reader.parse("SCORIA_THREADS", threads);
         let backend = reader.parse("SCORIA_BACKEND", backend);
         let dump = reader.parse("SCORIA_DUMP", dump).unwrap_or_default();
-        Self { log, threads, backend, dump, complaints: reader.complaints }
+        let frames = reader.path("SCORIA_FRAMES");
+        let frame_choice = reader.parse("SCORIA_FRAME_NUMBERS", str::parse);
+        let conformance = reader.parse("SCORIA_REPORT_CONFORMANCE", conformance).unwrap_or_default();
+        Self { log, threads, backend, dump, frames, frame_choice, conformance, complaints: reader.complaints }
     }
 
     pub fn engine_options(&self) -> Options {
@@ -62,6 +72,11 @@ impl Reader<'_> {
         let complain = |good| self.complaints.push(format!("ignoring {name}={typed:?}: use {good}"));
         parse(&typed.trim().to_lowercase()).map_err(complain).ok()
     }
+
+    /// A relative path keeps its meaning when the program changes its directory.
+    fn path(&self, name: &str) -> Option<PathBuf> {
+        std::path::absolute((self.variable)(name)?.trim()).ok()
+    }
 }
 
 fn choose<T: Copy>(choices: &[(&str, T)], value: &str) -> Result<T, String> {
@@ -78,6 +93,13 @@ fn threads(value: &str) -> Result<NonZeroUsize, String> {
 fn backend(value: &str) -> Result<Backend, String> {
     let available = Backend::ALL.iter().filter(|backend| backend.is_supported());
     choose(&available.map(|&backend| (backend.name(), backend)).collect::<Vec<_>>(), value)
+}
+
+fn conformance(value: &str) -> Result<vk::ConformanceVersion, String> {
+    match value.split('.').map(str::parse).collect::<Result<Vec<u8>, _>>().as_deref() {
+        Ok(&[major, minor, subminor, patch]) => Ok(vk::ConformanceVersion { major, minor, subminor, patch }),
+        _ => Err("four numbers, such as 1.4.0.0".into()),
+    }
 }
 
 fn dump(value: &str) -> Result<Dump, String> {

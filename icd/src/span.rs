@@ -77,6 +77,12 @@ impl Span {
         self.copy_from(unsafe { Self::new(bytes.as_ptr(), bytes.len()) });
     }
 
+    #[inline]
+    pub fn read_bytes(self, out: &mut [u8]) {
+        // SAFETY: the slice outlives the copy, and is ours to write.
+        unsafe { Self::new(out.as_mut_ptr(), out.len()) }.copy_from(self);
+    }
+
     /// Copies as much as both spans hold.
     #[inline]
     pub fn copy_from(self, source: Span) {

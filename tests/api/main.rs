@@ -19,8 +19,10 @@ mod host_copies;
 mod image_views;
 >>>>>>> 6f7085f (Add the image extensions, and shorten the sampler's paths)
 mod interpolation;
+mod loader;
 mod multisample;
 mod ordering;
+mod presentation;
 mod primitives;
 mod samplers;
 mod sampling;

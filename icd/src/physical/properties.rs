@@ -9,6 +9,7 @@ use super::limits::*;
 use super::{PhysicalDevice, heap};
 use crate::instance::padded;
 use crate::prelude::*;
+use crate::settings::SETTINGS;
 
 const NAME: &[u8] = b"Scoria";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -86,7 +87,7 @@ fn list_layouts(count_only: bool, out: &[Cell<Layout>]) -> u32 {
     (if count_only { HOST_COPY_LAYOUTS.len() } else { written }) as u32
 }
 
-/// Whatever is not named here is zero or false, the driver id and the conformance version included.
+/// Whatever is not named here is zero or false, the driver id included.
 fn properties() -> Properties {
     use vk::SubgroupFeatureFlags as Op;
     let stages = Stages::ALL_GRAPHICS | Stages::COMPUTE;
@@ -105,6 +106,7 @@ fn properties() -> Properties {
     Properties {
         driver_name: padded(NAME),
         driver_info: padded(VERSION.as_bytes()),
+        conformance_version: SETTINGS.conformance,
         driver_uuid: release_uuid(),
         device_uuid: *b"Scoria processor",
 

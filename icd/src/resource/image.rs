@@ -183,6 +183,11 @@ pub fn bind_image_memory2(_: &Device, infos: &[Valid<vk::BindImageMemoryInfo>]) 
 }
 
 fn bind_plane(image: &mut Image, info: &Valid<vk::BindImageMemoryInfo>) -> Result {
+    let alias = info.next::<vk::BindImageMemorySwapchainInfoKHR>();
+    if let Some(memory) = alias.and_then(|alias| Some(alias.swapchain.try_get()?.memory(alias.image_index))) {
+        image.bind(0, memory);
+        return Ok(());
+    }
     let binding = image.binding(info.next::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect));
     image.bind(binding, bound_range(&info.memory.get(), info.memory_offset, image.size(binding))?);
     Ok(())

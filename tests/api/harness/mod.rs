@@ -29,6 +29,7 @@ mod instance;
 mod pass;
 mod pipeline;
 pub mod reference;
+pub mod system;
 
 pub use ash::vk::{self, Format, ShaderStageFlags as Stage};
 pub use assembler::assemble;

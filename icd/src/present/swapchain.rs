@@ -1,0 +1,259 @@
+//! Swapchains: their images, and the round of acquiring and presenting them.
+
+use std::collections::VecDeque;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
+use texel::Aspect;
+use vk::CompositeAlphaFlagsKHR as Alpha;
+
+use super::picture::{Picture, PixelFormat};
+use super::window::{Buffer, Window};
+use super::{MAX_IMAGES, MIN_IMAGES, frames};
+use crate::handle::lock;
+use crate::prelude::*;
+use crate::queue::{Batch, Queue};
+use crate::resource::{Allocation, Image};
+use crate::sync::{fence_point, signal_point, wait_point};
+
+pub struct Swapchain {
+    slots: Vec<Slot>,
+    window: Arc<dyn Window>,
+    state: Mutex<State>,
+    /// Wakes those who wait for a present.
+    changed: Condvar,
+}
+
+object!(Swapchain, vk::SwapchainKHR, destroy_swapchain_khr);
+
+struct State {
+    /// The images that the application does not have, oldest first.
+    spare: VecDeque<u32>,
+    /// How the last present went.
+    status: vk::Result,
+    retired: bool,
+    present_id: u64,
+}
+
+impl State {
+    /// Fails if no image will be acquired from the swapchain again.
+    fn check(&self) -> Result {
+        match self.status {
+            vk::Result::ERROR_SURFACE_LOST_KHR => Err(self.status.into()),
+            _ if self.retired => Err(vk::Result::ERROR_OUT_OF_DATE_KHR.into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// One image, and its memory.
+struct Slot {
+    image: vk::Image,
+    picture: Picture,
+    buffer: Box<dyn Buffer>,
+    _memory: Allocation,
+}
+
+impl Slot {
+    fn new(window: &dyn Window, info: &vk::SwapchainCreateInfoKHR, format: PixelFormat) -> Result<Self> {
+        let mut image = Image::new(&image_info(info))?;
+        let (file, memory) = shareable_memory(image.size(0)).map_err(|cause| {
+            Error::new(
+                vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+                format_args!("cannot allocate an image: {cause}"),
+            )
+        })?;
+        image.bind(0, memory.span());
+        let row_pitch = image.surface(Aspect::Color, 0).row_pitch;
+        let picture = Picture { span: memory.span(), format, extent: info.image_extent, row_pitch };
+        let buffer = window.share(picture, file, info.composite_alpha == Alpha::OPAQUE)?;
+        Ok(Self { image: Allocator::SYSTEM.create(image)?, picture, buffer, _memory: memory })
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        Allocator::SYSTEM.destroy(self.image);
+    }
+}
+
+fn shareable_memory(size: u64) -> io::Result<(OwnedFd, Allocation)> {
+    let file = memfd_create(c"scoria-swapchain", MemfdFlags::CLOEXEC)?;
+    ftruncate(&file, size)?;
+    let memory = Allocation::shared(&file, size as usize)?;
+    Ok((file, memory))
+}
+
+/// The parameters that the specification implies for a swapchain's images.
+fn image_info(info: &vk::SwapchainCreateInfoKHR) -> vk::ImageCreateInfo<'static> {
+    let mutable = info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT);
+    let flags = vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE;
+    vk::ImageCreateInfo::default()
+        .flags(if mutable { flags } else { vk::ImageCreateFlags::empty() })
+        .image_type(vk::ImageType::TYPE_2D)
+        .format(info.image_format)
+        .extent(info.image_extent.into())
+        .mip_levels(1)
+        .array_layers(1)
+        .samples(vk::SampleCountFlags::TYPE_1)
+        .usage(info.image_usage)
+}
+
+impl Swapchain {
+    fn change_state<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let outcome = change(&mut lock(&self.state));
+        self.changed.notify_all();
+        outcome
+    }
+
+    /// The memory that an image made for this swapchain is bound to.
+    pub fn memory(&self, index: u32) -> Span {
+        self.slots[index as usize].picture.span
+    }
+
+    fn take_spare(&self) -> Result<Option<u32>> {
+        let mut state = lock(&self.state);
+        state.check()?;
+        let free = state.spare.iter().position(|&index| !self.slots[index as usize].buffer.is_held());
+        Ok(free.and_then(|position| state.spare.remove(position)))
+    }
+
+    fn acquire(&self, timeout: Duration) -> Result<u32> {
+        let start = Instant::now();
+        let mut patience = Duration::ZERO;
+        loop {
+            self.window
+                .listen(patience)
+                .inspect_err(|error| self.change_state(|state| state.status = error.code))?;
+            if let Some(index) = self.take_spare()? {
+                return Ok(index);
+            }
+            patience = timeout.saturating_sub(start.elapsed());
+            // If the application has every image, no wait can bring one.
+            if patience.is_zero() || lock(&self.state).spare.is_empty() {
+                return Err(
+                    if timeout.is_zero() { vk::Result::NOT_READY } else { vk::Result::TIMEOUT }.into()
+                );
+            }
+        }
+    }
+
+    fn present(&self, index: u32, present_id: u64) -> vk::Result {
+        let mut status = lock(&self.state).status;
+        if status != vk::Result::ERROR_SURFACE_LOST_KHR {
+            let slot = &self.slots[index as usize];
+            frames::record(slot.picture);
+            let shown = slot.buffer.show().inspect_err(|error| error.report("vkQueuePresentKHR"));
+            status = shown.map_or_else(|error| error.code, |()| vk::Result::SUCCESS);
+        }
+        self.change_state(|state| {
+            state.spare.push_back(index);
+            state.status = status;
+            state.present_id = state.present_id.max(present_id);
+        });
+        status
+    }
+}
+
+pub fn create_swapchain_khr(
+    _: &Device,
+    info: &Valid<vk::SwapchainCreateInfoKHR>,
+    allocator: Allocator,
+) -> Result<vk::SwapchainKHR> {
+    if let Some(old) = info.old_swapchain.try_get() {
+        old.change_state(|state| state.retired = true);
+    }
+    let refuse = |message: String| Error::new(vk::Result::ERROR_INITIALIZATION_FAILED, message);
+    let count = info.min_image_count.max(MIN_IMAGES);
+    if count > MAX_IMAGES {
+        return Err(refuse(format!("a swapchain has at most {MAX_IMAGES} images, not {count}")));
+    }
+    if info.image_extent.width == 0 || info.image_extent.height == 0 {
+        return Err(refuse("a swapchain's images cannot be empty".into()));
+    }
+    let window = info.surface.get().window.clone();
+    let format = window.describe()?.formats.iter().find(|pixel| pixel.formats.contains(&info.image_format));
+    let &format = format
+        .ok_or_else(|| refuse(format!("the surface does not offer the format {:?}", info.image_format)))?;
+    let slots = (0..count).map(|_| Slot::new(&*window, info, format)).collect::<Result<_>>()?;
+    let state =
+        State { spare: (0..count).collect(), status: vk::Result::SUCCESS, retired: false, present_id: 0 };
+    allocator.create(Swapchain { slots, window, state: Mutex::new(state), changed: Condvar::new() })
+}
+
+pub fn get_swapchain_images_khr(_: &Device, swapchain: &Swapchain, out: Enumeration<vk::Image>) -> Result {
+    Ok(out.fill(swapchain.slots.iter().map(|slot| slot.image))?)
+}
+
+fn outcome(status: vk::Result) -> Result {
+    Ok(status.result()?)
+}
+
+pub fn acquire_next_image_khr(
+    device: &Device,
+    swapchain: &Swapchain,
+    timeout: u64,
+    semaphore: vk::Semaphore,
+    fence: vk::Fence,
+    index: &mut u32,
+) -> Result {
+    *index = swapchain.acquire(Duration::from_nanos(timeout))?;
+    let semaphore = semaphore.try_get().map(|_| signal_point(semaphore, 0));
+    device.scheduler.signal(semaphore.into_iter().chain(fence_point(fence)));
+    outcome(lock(&swapchain.state).status)
+}
+
+pub fn acquire_next_image2_khr(
+    device: &Device,
+    info: &Valid<vk::AcquireNextImageInfoKHR>,
+    index: &mut u32,
+) -> Result {
+    acquire_next_image_khr(device, &info.swapchain.get(), info.timeout, info.semaphore, info.fence, index)
+}
+
+pub fn release_swapchain_images_khr(_: &Device, info: &Valid<vk::ReleaseSwapchainImagesInfoKHR>) -> Result {
+    lock(&info.swapchain.get().state).spare.extend(info.image_indices());
+    Ok(())
+}
+
+pub fn queue_present_khr(queue: &Queue, info: &Valid<vk::PresentInfoKHR>) -> Result {
+    let waits = info.wait_semaphores().iter().map(|&semaphore| wait_point(semaphore, 0)).collect();
+    queue.submit([Batch { waits, ..Batch::default() }].into_iter(), vk::Fence::null())?;
+    queue.scheduler.wait_idle(queue.index..queue.index + 1)?;
+
+    let ids = info.next::<vk::PresentIdKHR>().map(|ids| ids.present_ids());
+    let ids = ids.or(info.next::<vk::PresentId2KHR>().map(|ids| ids.present_ids())).unwrap_or_default();
+    let mut worst = vk::Result::SUCCESS;
+    for (position, (swapchain, &index)) in info.swapchains().iter().zip(info.image_indices()).enumerate() {
+        let status = swapchain.get().present(index, ids.get(position).copied().unwrap_or(0));
+        info.results().get(position).inspect(|result| result.set(status));
+        if status != vk::Result::SUCCESS && worst != vk::Result::ERROR_SURFACE_LOST_KHR {
+            worst = status;
+        }
+    }
+    let fences = info.next::<vk::SwapchainPresentFenceInfoKHR>().map_or(&[][..], |info| info.fences());
+    queue.scheduler.signal(fences.iter().filter_map(|&fence| fence_point(fence)));
+    outcome(worst)
+}
+
+pub fn wait_for_present_khr(_: &Device, swapchain: &Swapchain, present_id: u64, timeout: u64) -> Result {
+    let pending = |state: &mut State| state.present_id < present_id && state.check().is_ok();
+    let waited =
+        swapchain.changed.wait_timeout_while(lock(&swapchain.state), Duration::from_nanos(timeout), pending);
+    let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+    if state.present_id >= present_id {
+        return Ok(());
+    }
+    state.check().and(Err(vk::Result::TIMEOUT.into()))
+}
+
+pub fn wait_for_present2_khr(
+    device: &Device,
+    swapchain: &Swapchain,
+    info: &Valid<vk::PresentWait2InfoKHR>,
+) -> Result {
+    wait_for_present_khr(device, swapchain, info.present_id, info.timeout)
+}

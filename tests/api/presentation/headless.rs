@@ -1,0 +1,160 @@
+//! What all swapchains do, and `SCORIA_FRAMES`.
+
+use std::path::Path;
+use std::{fs, thread};
+
+use ash::{ext, khr};
+use tempfile::TempDir;
+
+use super::*;
+
+const SIZE: [u32; 2] = [128, 9];
+
+fn surface(gpu: &Gpu) -> Surface<'_> {
+    let api = ext::headless_surface::Instance::new(entry(), &gpu.instance);
+    Surface::new(gpu, raw!(api.create_headless_surface(&Default::default(), None)))
+}
+
+#[test]
+fn images_come_in_turn_until_the_program_has_them_all() {
+    let gpu = Gpu::new();
+    let surface = surface(&gpu);
+    assert_eq!(surface.extent(), Ok([u32::MAX; 2]));
+    let swapchain = surface.swapchain(SIZE);
+    for frame in 0..6 {
+        let drawn = swapchain.draw_pattern(frame).unwrap();
+        assert_eq!((drawn.index, swapchain.present(drawn)), (frame % 3, Ok(false)));
+    }
+    assert_eq!([0; 3].map(|timeout| swapchain.acquire(timeout)), [Ok(0), Ok(1), Ok(2)]);
+    assert_eq!(swapchain.acquire(0), Err(vk::Result::NOT_READY));
+    assert_eq!(swapchain.acquire(1000), Err(vk::Result::TIMEOUT));
+
+    let release = vk::ReleaseSwapchainImagesInfoEXT::default().swapchain(swapchain.raw).image_indices(&[1]);
+    raw!(gpu.extension(ext::swapchain_maintenance1::Device::new).release_swapchain_images(&release)).unwrap();
+    assert_eq!(swapchain.acquire(0), Ok(1));
+}
+
+#[test]
+fn a_retired_swapchain_presents_what_was_acquired_and_is_then_out_of_date() {
+    let gpu = Gpu::new();
+    let surface = surface(&gpu);
+    let old = surface.swapchain(SIZE);
+    let frame = old.draw_pattern(0).unwrap();
+    let new = surface.swapchain_with([7, 5], |info| info.old_swapchain(old.raw)).unwrap();
+    assert_eq!(old.present(frame), Ok(false));
+    let waiter = gpu.extension(khr::present_wait::Device::new);
+    assert_eq!(
+        raw!(waiter.wait_for_present(old.raw, 1, PATIENCE_NS)),
+        Err(vk::Result::ERROR_OUT_OF_DATE_KHR)
+    );
+    assert_eq!(new.show_pattern(1), Ok(false));
+}
+
+#[test]
+fn a_present_signals_its_fence_and_wakes_those_who_wait_for_its_id() {
+    let gpu = Gpu::new();
+    let surface = surface(&gpu);
+    let swapchain = surface.swapchain(SIZE);
+    let (waiter, handle) = (gpu.extension(khr::present_wait::Device::new), swapchain.raw);
+    let wait = |id, timeout| raw!(waiter.wait_for_present(handle, id, timeout));
+    let fences = [gpu.fence()];
+    thread::scope(|scope| {
+        let early = scope.spawn(|| wait(5, u64::MAX));
+        let mut id = vk::PresentIdKHR::default().present_ids(&[7]);
+        let mut fence = vk::SwapchainPresentFenceInfoEXT::default().fences(&fences);
+        let chain = vk::PresentInfoKHR::default().push_next(&mut id).push_next(&mut fence);
+        swapchain.present_with(swapchain.draw_pattern(0).unwrap(), chain).unwrap();
+        assert_eq!(early.join().unwrap(), Ok(()));
+    });
+    assert_eq!(raw!(gpu.wait_for_fences(&fences, true, PATIENCE_NS)), Ok(()));
+    assert_eq!([wait(7, 0), wait(8, 1000)], [Ok(()), Err(vk::Result::TIMEOUT)]);
+}
+
+#[test]
+fn an_image_bound_to_a_mutable_swapchain_takes_views_of_another_format() {
+    let gpu = Gpu::new();
+    let surface = surface(&gpu);
+    let formats = [BGRA8, Format::B8G8R8A8_SRGB];
+    let mut list = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
+    let mutable = vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT;
+    let swapchain = surface.swapchain_with(SIZE, |info| info.flags(mutable).push_next(&mut list)).unwrap();
+    swapchain.acquire(0).unwrap();
+    let index = swapchain.acquire(0).unwrap();
+    let original = swapchain.images[index as usize];
+
+    let flags = vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE;
+    let mut list = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
+    let mut owner = vk::ImageSwapchainCreateInfoKHR::default().swapchain(swapchain.raw);
+    let info = original.info.flags(flags).push_next(&mut owner).push_next(&mut list);
+    let alias = gpu.own(raw!(gpu.create_image(&info, None)), ash::Device::destroy_image);
+    let mut place =
+        vk::BindImageMemorySwapchainInfoKHR::default().swapchain(swapchain.raw).image_index(index);
+    raw!(gpu.bind_image_memory2(&[vk::BindImageMemoryInfo::default().image(alias).push_next(&mut place)]))
+        .unwrap();
+
+    let alias = gpu.adopt_image(alias, &info);
+    let attachments = [vk::RenderingAttachmentInfo::default()
+        .image_view(alias.view_with(|view| view.format(formats[1])).0)
+        .image_layout(vk::ImageLayout::GENERAL)
+        .load_op(vk::AttachmentLoadOp::CLEAR)
+        .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: [0.5, 0.0, 1.0, 1.0] } })];
+    let area = vk::Extent2D { width: SIZE[0], height: SIZE[1] }.into();
+    let pass = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&attachments);
+    gpu.run(|cmd| {
+        cmd.transition(original, vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+        cmd.transition(alias, vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+        raw!(gpu.cmd_begin_rendering(*cmd, &pass));
+        raw!(gpu.cmd_end_rendering(*cmd));
+    });
+    original.read::<[u8; 4]>().assert_eq(|_, _| [255, 0, 188, 255]);
+}
+
+#[test]
+fn a_swapchain_that_cannot_be_made_is_refused_with_the_cause() {
+    let child = in_child(&[], || {
+        let gpu = Gpu::new();
+        let surface = surface(&gpu);
+        [
+            surface.swapchain_with(SIZE, |info| info.min_image_count(65)).err(),
+            surface.swapchain_with(SIZE, |info| info.image_format(RGBA32F)).err(),
+            surface.swapchain_with([0, 4], |info| info).err(),
+        ]
+    });
+    assert_eq!(child.result, format!("{:?}", [Some(vk::Result::ERROR_INITIALIZATION_FAILED); 3]));
+    for cause in ["at most 64 images", "format R32G32B32A32_SFLOAT", "cannot be empty"] {
+        assert!(child.stderr.contains(cause), "{}", child.stderr);
+    }
+}
+
+/// Presents five frames of the pattern, and returns the messages.
+fn record_frames(directory: &Path, numbers: &str) -> String {
+    let variables = [("SCORIA_FRAMES", directory.to_str().unwrap()), ("SCORIA_FRAME_NUMBERS", numbers)];
+    let child = in_child(&variables, || {
+        let gpu = Gpu::new();
+        let surface = surface(&gpu);
+        let swapchain = surface.swapchain(SIZE);
+        (1..=5).all(|frame| swapchain.show_pattern(frame) == Ok(false))
+    });
+    assert_eq!(child.result, "true");
+    child.stderr
+}
+
+#[test]
+fn the_chosen_frames_are_saved() {
+    let root = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    for (numbers, expected) in [("", &[1, 2, 3, 4, 5][..]), ("2, 4-", &[2, 4, 5])] {
+        let directory = root.path().join(format!("New Frames/{}", expected.len()));
+        assert_eq!(record_frames(&directory, numbers), "");
+        assert_eq!(fs::read_dir(&directory).unwrap().count(), expected.len());
+        for &frame in expected {
+            assert!(Rgb::read(&directory.join(format!("frame-00000{frame}.png"))) == pattern(SIZE, frame));
+        }
+    }
+}
+
+#[test]
+fn frames_that_cannot_be_saved_get_one_message_and_are_still_presented() {
+    let file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let messages = record_frames(file.path(), "");
+    assert!(messages.lines().count() == 1 && messages.contains("SCORIA_FRAMES: cannot write"), "{messages}");
+}
