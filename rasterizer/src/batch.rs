@@ -82,8 +82,8 @@ pub struct Batch {
     pub patches: Vec<PatchRange>,
     pub runs: Vec<Run>,
     pub jobs: Vec<Job>,
-    /// The groups of the largest triangle record.
-    pub record_groups: usize,
+    /// Whether any draw runs fragment code.
+    pub shades: bool,
     /// Whether any fragment code has work that is worth spreading over threads in a small area.
     pub greatest_cost: u32,
     /// The first reason that a draw was left out.
@@ -106,7 +106,7 @@ impl Batch {
         self.patches.clear();
         self.runs.clear();
         self.jobs.clear();
-        (self.record_groups, self.greatest_cost, self.room, self.bytes) = (0, 0, 0, 0);
+        (self.shades, self.greatest_cost, self.room, self.bytes) = (false, 0, 0, 0);
     }
 
     #[inline]

@@ -165,30 +165,27 @@ impl Chunk {
         }
     }
 
-    /// Replaces `bin` with the set of triangles that may touch a tile within `tiles`.
+    /// The triangles that may touch a tile within `tiles`: a first number, and a bit for each from there on.
     #[inline(always)]
-    pub fn select(&self, tile: [i32; 2], layer: u32, bin: &mut Vec<u64>) {
+    pub fn bin_of(&self, tile: [i32; 2], layer: u32) -> impl Iterator<Item = (usize, u64)> {
         let words = self.spans.len().div_ceil(64);
         let column = (tile[0] - self.tiles.low[0]) as usize;
         let row = self.tiles.size()[0] + (tile[1] - self.tiles.low[1]) as usize;
         let (column, row) = (&self.sets[column * words..][..words], &self.sets[row * words..][..words]);
-        bin.clear();
-        bin.extend(column.iter().zip(row).map(|(column, row)| column & row));
-        if self.layers.len() > 1 {
-            self.keep_layer(layer, bin);
-        }
+        let sets = column.iter().zip(row).map(|(column, row)| column & row).enumerate();
+        sets.filter(|&(_, bits)| bits != 0).map(move |(word, bits)| match self.layers.len() {
+            1 => (64 * word, bits),
+            _ => (64 * word, bits & self.in_layer(layer, 64 * word as u32)),
+        })
     }
 
-    fn keep_layer(&self, layer: u32, bin: &mut [u64]) {
-        let ends =
-            self.layer_changes.iter().skip(1).map(|&(_, start)| start).chain([self.spans.len() as u32]);
-        for (&(_, start), end) in
-            self.layer_changes.iter().zip(ends).filter(|((other, _), _)| *other != layer)
-        {
-            for word in start / 64..end.div_ceil(64) {
-                let below = |edge: u32| 1u64.unbounded_shl(edge.saturating_sub(64 * word)).wrapping_sub(1);
-                bin[word as usize] &= below(start) | !below(end);
-            }
-        }
+    /// Which of the 64 triangles from `first` on go to a layer.
+    fn in_layer(&self, layer: u32, first: u32) -> u64 {
+        let current = self.layer_changes.partition_point(|&(_, start)| start <= first).saturating_sub(1);
+        let changes = self.layer_changes[current..].iter().take_while(|&&(_, start)| start < first + 64);
+        changes.fold(0, |bits, &(other, start)| {
+            let later = u64::MAX << start.saturating_sub(first);
+            if other == layer { bits | later } else { bits & !later }
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Depth bias, and the depth test in the form that runs before shading.
 
-use crate::simd::{Floats, Ints, Isa};
+use crate::simd::{Floats, Ints, Isa, LANES};
 use crate::state::{CompareOp, DepthBias, DepthBiasRepresentation};
 use crate::tile::TileLayout;
 
@@ -64,25 +64,30 @@ impl EarlyDepth {
         Self { shift, threshold, write, scale: layout.depth_scale() }
     }
 
-    /// Tests and updates eight samples, and returns those of `live` that passed.
+    /// Tests and updates sixteen samples, unless `outside` is negative. Returns those that passed.
     #[inline(always)]
     pub fn apply<I: Isa>(
         &self,
-        depth: Floats<I>,
+        depths: [Floats<I>; 2],
         range: [f32; 2],
-        live: Ints<I>,
+        outside: [Ints<I>; 2],
         stored: &mut [u32],
-    ) -> Ints<I> {
-        let depth = depth.max(Floats::splat(range[0])).min(Floats::splat(range[1]));
+    ) -> u16 {
+        let (least, greatest) = (Floats::splat(range[0]), Floats::splat(range[1]));
+        let [upper, lower] = [depths[0].max(least).min(greatest), depths[1].max(least).min(greatest)];
         let new = match self.scale {
-            Some(scale) => (depth * Floats::splat(scale)).round(),
-            None => depth.bits(),
+            Some(scale) => [(upper * Floats::splat(scale)).round(), (lower * Floats::splat(scale)).round()],
+            None => [upper.bits(), lower.bits()],
         };
-        let old = Ints::load(stored);
-        let passed = live & (new - old + Ints::splat(self.shift)).gt(Ints::splat(self.threshold));
-        if self.write {
-            passed.select(new, old).store(stored);
+        let (old, mut passed) = ([Ints::load(stored), Ints::load(&stored[LANES..])], outside);
+        for half in 0..2 {
+            let accepted = (new[half] + Ints::splat(self.shift) - old[half]).gt(Ints::splat(self.threshold));
+            passed[half] = outside[half].not_and(accepted);
         }
-        passed
+        if self.write {
+            passed[0].select(new[0], old[0]).store(stored);
+            passed[1].select(new[1], old[1]).store(&mut stored[LANES..]);
+        }
+        (passed[0].signs() | passed[1].signs() << LANES) as u16
     }
 }

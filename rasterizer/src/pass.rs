@@ -255,7 +255,7 @@ impl<'a> Pass<'a> {
         let (linked, batch) = (&bindings.program.linked, &mut self.rasterizer.batch);
         let (pipeline, vertex_key, fragment_key) =
             Pipeline::new(linked, bindings.state, self.target.layout, &self.queries, self.feedback.is_some());
-        batch.record_groups = batch.record_groups.max(pipeline.varyings().record_groups());
+        batch.shades |= pipeline.plan.shades;
         batch.greatest_cost = batch.greatest_cost.max(linked.fragment_usage.cost);
         batch.pipelines.push(pipeline);
         let bound = Bound { pipeline: batch.pipelines.len() as u32 - 1, ..Bound::default() };

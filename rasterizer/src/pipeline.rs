@@ -14,7 +14,7 @@ use crate::program::Linked;
 use crate::rules::{self, Plan};
 use crate::state::{LineMode, Lines, Rasterization, State, Topology};
 use crate::tessellation::MAX_PATCH_SIZE;
-use crate::tile::{ATTACHMENTS, TileLayout};
+use crate::tile::{ATTACHMENTS, Prices, TileLayout};
 use crate::varyings::Varyings;
 
 pub type Queries = SmallVec<[Arc<Counters>; 2]>;
@@ -38,6 +38,7 @@ pub struct Pipeline {
     pub exact_vertices: bool,
     pub smooth_lines: bool,
     pub plan: Plan,
+    pub prices: Prices,
     pub early_depth: Option<EarlyDepth>,
     pub bias: Option<Bias>,
     /// The attachments that it may change, a bit for each.
@@ -89,6 +90,7 @@ impl Pipeline {
             exact_vertices: rules::needs_exact_vertices(linked, counting),
             smooth_lines,
             plan,
+            prices: Prices::new(linked, &plan),
             early_depth: plan.early_depth.map(|test| EarlyDepth::new(test.compare, test.write, &layout)),
             bias: rasterization.depth_bias_enable.then(|| Bias::new(rasterization.depth_bias, &layout)),
             writes,

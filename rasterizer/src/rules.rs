@@ -38,6 +38,8 @@ pub struct Plan {
     pub shades: bool,
     /// Fragment code uses depth or stencil, so it must have run before a later early depth test.
     pub tests_in_code: bool,
+    /// Fragment code computes depths.
+    pub code_needs_depth: bool,
     /// Fragments that later opaque ones cover need no shading.
     pub may_hide: bool,
     pub opaque: bool,
@@ -83,6 +85,7 @@ pub fn plan(linked: &Linked, key: &mut FragmentKey) -> Plan {
         early_depth,
         shades: has_effects || key.colors.iter().any(Option::is_some),
         tests_in_code,
+        code_needs_depth: tests_in_code || usage.system_values.contains(&SystemValue::FragCoord(2)),
         may_hide: !has_effects && !sees_coverage,
         opaque: replaces_all && !drops_samples && !tests_in_code,
         ordered,

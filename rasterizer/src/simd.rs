@@ -72,6 +72,16 @@ fn run_portable(work: impl Vectorised) {
     work.run::<Portable>();
 }
 
+/// Starts to bring a value into the cache.
+#[inline(always)]
+pub fn prefetch<T>(_value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it accepts any address.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(_value.cast());
+    }
+}
+
 macro_rules! either {
     ($avx2:expr, $portable:expr) => {{
         #[cfg(target_arch = "x86_64")]
@@ -156,6 +166,12 @@ impl<I: Isa> Ints<I> {
         either!(Self(_mm256_set1_epi32(value), PhantomData), Self::new([value; LANES]))
     }
 
+    /// 0, 1, 2 and so on.
+    #[inline(always)]
+    pub fn indices() -> Self {
+        Self::new([0, 1, 2, 3, 4, 5, 6, 7])
+    }
+
     #[inline(always)]
     pub fn lanes(self) -> [i32; LANES] {
         cast(self.0)
@@ -192,6 +208,7 @@ impl<I: Isa> Ints<I> {
         pub eq -> Ints, _mm256_cmpeq_epi32, |a, b| -i32::from(a == b);
         pub not_and -> Ints, _mm256_andnot_si256, |a, b| !a & b;
         pub shl_each -> Ints, _mm256_sllv_epi32, |a, b| a.checked_shl(b as u32).unwrap_or(0);
+        pub shr_each -> Ints, _mm256_srlv_epi32, |a, b| (a as u32).checked_shr(b as u32).unwrap_or(0) as i32;
     }
 
     #[inline(always)]
@@ -283,7 +300,7 @@ impl<I: Isa> Ints<I> {
 
     /// Lanes `0 8 1 9 4 12 5 13`, then the others likewise.
     #[inline(always)]
-    fn zip_words(self, other: Self) -> [Self; 2] {
+    pub fn zip_words(self, other: Self) -> [Self; 2] {
         either!(
             [
                 Self(_mm256_unpacklo_epi32(self.0, other.0), PhantomData),
@@ -430,6 +447,7 @@ mod tests {
             results.extend([
                 a.not_and(b),
                 a.shl_each(b & Ints::splat(63)),
+                a.shr_each(b & Ints::splat(63)),
                 a.shl(5),
                 a.select(b, c),
                 a.permute(b),

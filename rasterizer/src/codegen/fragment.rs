@@ -8,8 +8,7 @@ use super::interpolate::Io;
 use super::lanes::Lanes;
 use super::{color, depth_stencil, field};
 use crate::program::Linked;
-use crate::simd::Group;
-use crate::tile::Packing;
+use crate::tile::{Packing, Records};
 use crate::variants::Variant;
 
 #[repr(C)]
@@ -18,12 +17,14 @@ pub struct FragmentArguments {
     /// For each of `count` blocks, quads or pixels.
     pub places: *const u32,
     pub coverage: *const u32,
-    pub records: *const Group,
+    pub records: *const Records,
     pub planes: *mut u32,
     pub uniforms: *const Uniforms,
     pub count: u32,
     /// The tile's corner.
     pub origin: [f32; 2],
+    /// What depth is clamped to.
+    pub depth_range: [f32; 2],
     pub layer: u32,
     pub view: u32,
 }

@@ -1,32 +1,41 @@
 //! A fragment shader's inputs and outputs ("Interpolation Decorations").
 
+use std::mem::offset_of;
+
 use jit::{Float, Int, Mask};
 use shader::{Declarations, Interpolation, StageIo, SystemValue, slot};
 
+use super::corners::Corners;
 use super::field;
 use super::fragment::FragmentArguments;
 use super::fragment_key::SampleShading;
 use super::lanes::Lanes;
 use crate::chunk::Tag;
-use crate::tile::layout::{record, sample_offsets};
+use crate::tile::layout::sample_offsets;
+use crate::tile::{Binned, Gradients, Records};
 use crate::varyings::{LINE_EDGES, POINT_COORD, Varyings};
 
 /// An offset from the pixel's centre.
 type Offset<'a> = Option<[Float<'a>; 2]>;
 
+const ORIGIN: usize = offset_of!(Records, gradients) + offset_of!(Gradients, origin);
+const WEIGHTS: usize = offset_of!(Records, gradients) + offset_of!(Gradients, weights);
+
 /// The weights of a triangle's second and third vertex at some point.
 #[derive(Clone, Copy)]
 struct Weights<'a> {
-    linear: [Float<'a>; 2],
-    perspective: [Float<'a>; 2],
     /// 1/w, over that of the first vertex.
     relative_inverse_w: Float<'a>,
+    /// Times that ratio, they are linear in the framebuffer.
+    scaled: [Float<'a>; 2],
+    perspective: [Float<'a>; 2],
 }
 
 pub struct Io<'a, 'k> {
     lanes: &'k Lanes<'a, 'k>,
     declarations: &'k Declarations,
     varyings: &'k Varyings,
+    corners: Corners<'a, 'k>,
     /// The pixel's centre in the tile, and from the triangle's first vertex.
     position: [Float<'a>; 2],
     from_origin: [Float<'a>; 2],
@@ -37,11 +46,12 @@ pub struct Io<'a, 'k> {
 
 impl<'a, 'k> Io<'a, 'k> {
     pub fn new(lanes: &'k Lanes<'a, 'k>, declarations: &'k Declarations, varyings: &'k Varyings) -> Self {
-        let (position, origin) = (lanes.position(), lanes.record(record::ORIGIN));
+        let (position, origin) = (lanes.position(), lanes.record_group(ORIGIN));
         Self {
             lanes,
             declarations,
             varyings,
+            corners: Corners::new(lanes, varyings),
             position,
             from_origin: [0, 1].map(|axis| position[axis] - origin[axis].as_float()),
             coverage: (0..lanes.samples()).map(|sample| lanes.coverage(sample)).collect(),
@@ -61,26 +71,22 @@ impl<'a, 'k> Io<'a, 'k> {
     fn weights(&self, offset: Offset<'a>) -> Weights<'a> {
         let [x, y] = offset
             .map_or(self.from_origin, |offset| [0, 1].map(|axis| self.from_origin[axis] + offset[axis]));
-        let [x1, y1, x2, y2] = self.lanes.record(record::WEIGHTS).map(Int::as_float);
-        let [_, _, ratio1, ratio2] = self.lanes.record(record::ORIGIN).map(Int::as_float);
-        let linear = [y1.mul_add(y, x1 * x), y2.mul_add(y, x2 * x)];
-        let relative_inverse_w = linear[0].mul_add(ratio1 - 1.0, linear[1].mul_add(ratio2 - 1.0, 1.0));
-        let w = 1.0 / relative_inverse_w;
-        Weights { linear, perspective: [linear[0] * ratio1 * w, linear[1] * ratio2 * w], relative_inverse_w }
+        let [x1, y1, x2, y2] = self.lanes.record_group(WEIGHTS).map(Int::as_float);
+        let [_, _, across, down] = self.lanes.record_group(ORIGIN).map(Int::as_float);
+        let relative_inverse_w = down.mul_add(y, across.mul_add(x, 1.0));
+        let (scaled, w) = ([y1.mul_add(y, x1 * x), y2.mul_add(y, x2 * x)], 1.0 / relative_inverse_w);
+        Weights { relative_inverse_w, scaled, perspective: scaled.map(|weight| weight * w) }
     }
 
     fn varying(&self, slot: u32, offset: Offset<'a>) -> Int<'a> {
         let Some(position) = self.varyings.position_of(slot) else { return self.lanes.b.int(0) };
-        let word = |vertex: usize| {
-            self.lanes.record(self.varyings.record_group(position / 4) + vertex)[position % 4]
-        };
         if position >= self.varyings.interpolated {
-            return word(0);
+            return self.corners.flat(position);
         }
-        let weights = self.weights(offset);
-        let [second, third] =
-            if position < self.varyings.perspective { weights.perspective } else { weights.linear };
-        third.mul_add(word(2).as_float(), second.mul_add(word(1).as_float(), word(0).as_float())).as_int()
+        let Weights { scaled, perspective, .. } = self.weights(offset);
+        let linear = |index: usize| scaled[index] * (self.corners.inverse_w(0) / self.corners.inverse_w(1 + index));
+        let weights = if position < self.varyings.perspective { perspective } else { [0, 1].map(linear) };
+        self.corners.interpolate(position, weights, offset.is_none()).as_int()
     }
 
     fn offset_of(&self, sample: Int<'a>) -> [Float<'a>; 2] {
@@ -114,7 +120,7 @@ impl<'a, 'k> Io<'a, 'k> {
 
     /// Before clamping. With no sample, at the fragment's own position. Coverage computes the same bits.
     pub fn depth(&self, sample: Option<usize>) -> Float<'a> {
-        let [depth, across, down, _] = self.lanes.record(record::DEPTH).map(Int::as_float);
+        let [depth, across, down, _] = self.lanes.record_group(offset_of!(Records, depths)).map(Int::as_float);
         let centre = down.mul_add(self.from_origin[1], across.mul_add(self.from_origin[0], depth));
         let spread = sample
             .filter(|_| self.coverage.len() > 1)
@@ -123,12 +129,14 @@ impl<'a, 'k> Io<'a, 'k> {
     }
 
     pub fn clamp_depth(&self, depth: Float<'a>) -> Float<'a> {
-        let [_, least, greatest, _] = self.lanes.record(record::FACTS).map(Int::as_float);
+        let range = field!(self.lanes.arguments, FragmentArguments, depth_range);
+        let [least, greatest]: [Float; 2] = [range.load_splat(), (range + 4).load_splat()];
         depth.clamp(least, greatest)
     }
 
     pub fn is_front_facing(&self) -> Mask<'a> {
-        (self.lanes.record(record::FACTS)[0] & Tag::FRONT_FACING).eq(Tag::FRONT_FACING)
+        let tag = self.lanes.record_group(offset_of!(Records, binned) + offset_of!(Binned, tag) - 8)[2];
+        (tag & Tag::FRONT_FACING).eq(Tag::FRONT_FACING)
     }
 
     /// How much of the pixel a smooth line covers.
@@ -149,7 +157,7 @@ impl<'a, 'k> Io<'a, 'k> {
             2 => self.depth(None),
             _ => {
                 self.weights(self.own_offset()).relative_inverse_w
-                    * self.lanes.record(record::DEPTH)[3].as_float()
+                    * self.corners.inverse_w(0)
             }
         }
     }

@@ -103,12 +103,19 @@ impl<'a> Lanes<'a, '_> {
         }
     }
 
-    /// One group of each lane's triangle record.
-    pub fn record(&self, group: usize) -> [Int<'a>; 4] {
+    /// Part of the record of the triangle of one block, quad or pixel.
+    pub fn record(&self, unit: usize, offset: usize) -> Ptr<'a> {
         let records = field!(self.arguments, FragmentArguments, records).load_ptr().unchanging();
-        let address = |unit: usize| {
-            records.index((self.places() + (4 * unit + 2)).load_u16(), place::RECORD_UNIT) + 16 * group
-        };
+        records.index((self.places() + (4 * unit + 2)).load_u16(), place::RECORD_UNIT) + offset
+    }
+
+    /// One group of each lane's record.
+    pub fn record_group(&self, offset: usize) -> [Int<'a>; 4] {
+        self.spread(&|unit| self.record(unit, offset))
+    }
+
+    /// Loads four words for each block, quad or pixel, and gives them to its lanes.
+    pub fn spread(&self, address: &dyn Fn(usize) -> Ptr<'a>) -> [Int<'a>; 4] {
         match self.packing {
             Packing::Blocks => std::array::from_fn(|word| (address(0) + 4 * word).load_splat()),
             Packing::Quads => {
@@ -116,7 +123,7 @@ impl<'a> Lanes<'a, '_> {
                     Int::from_fn(self.width, |part| address(2 * part).load_halves(address(2 * part + 1)));
                 [0, 1, 2, 3].map(|word| pairs.shuffle([word; 4]))
             }
-            Packing::Pixels => Int::load_lanes(self.width, &address),
+            Packing::Pixels => Int::load_lanes(self.width, address),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod blend;
 mod color;
+mod corners;
 mod depth_stencil;
 mod fetch;
 mod fragment;

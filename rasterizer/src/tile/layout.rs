@@ -1,10 +1,9 @@
-//! How a tile's samples, its lists of fragments and its triangle records lie in memory.
+//! How a tile's samples and its lists of fragments lie in memory.
 //! Generated code and Rust agree through this module.
 
 use texel::Format;
 
 use crate::state::MAX_COLOR_ATTACHMENTS;
-use crate::varyings::Varyings;
 
 pub const TILE_SHIFT: u32 = 6;
 pub const TILE_SIZE: usize = 1 << TILE_SHIFT;
@@ -34,10 +33,15 @@ pub mod place {
     pub const BLOCK_SHIFT: u32 = 4;
     /// Under sample shading, the sample.
     pub const SAMPLE_SHIFT: u32 = 12;
-    /// The triangle's number, until it has a record; then where that starts, in [`RECORD_UNIT`]s.
-    pub const TRIANGLE_SHIFT: u32 = 16;
+    /// The triangle's number. The upper half of a place is thus its record's offset in [`RECORD_UNIT`]s.
+    pub const TRIANGLE_SHIFT: u32 = 18;
     pub const RECORD_UNIT: usize = 8;
     pub const BLOCK_MASK: u32 = 0xff << BLOCK_SHIFT;
+    /// From a block to its neighbours.
+    pub const RIGHT: u32 = 1 << BLOCK_SHIFT;
+    pub const DOWN: u32 = RIGHT * super::BLOCKS_ACROSS as u32;
+
+    const _: () = assert!(RECORD_UNIT << (TRIANGLE_SHIFT - 16) == crate::tile::triangles::RECORD_BYTES);
 
     #[inline]
     pub fn block(place: u32) -> usize {
@@ -49,32 +53,6 @@ pub mod place {
 #[inline]
 pub const fn quad_coverage_shift(sample: usize) -> u32 {
     (16 * (sample % 2) + 4 * (sample / 2)) as u32
-}
-
-/// The groups of a triangle's record, from which fragment code interpolates.
-pub mod record {
-    /// The first vertex's x and y, where pixel centres are integers; then the other vertices' 1/w over its own.
-    pub const ORIGIN: usize = 0;
-    /// The x and y gradients of the second vertex's linear weight, then those of the third's.
-    pub const WEIGHTS: usize = 1;
-    /// The first vertex's depth, the x and y gradients of depth, and the first vertex's 1/w.
-    pub const DEPTH: usize = 2;
-    /// The triangle's tag, and the least and greatest depth.
-    pub const FACTS: usize = 3;
-    /// For each group of varyings, the first vertex's values; then, unless all four are flat, the
-    /// other two vertices' differences from them.
-    pub const VARYINGS: usize = 4;
-}
-
-impl Varyings {
-    /// Where a group of varyings starts in a record.
-    pub fn record_group(&self, group: usize) -> usize {
-        record::VARYINGS + group + 2 * group.min(self.interpolated_groups())
-    }
-
-    pub fn record_groups(&self) -> usize {
-        self.record_group(self.groups())
-    }
 }
 
 /// Colour attachments come first among a pass's attachments.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 use texel::Surface;
 
-use super::coverage::Scissor;
 use super::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, TILE_SIZE, plane_words};
+use super::scissor::Scissor;
 use crate::bounds::Bounds;
 use crate::simd::{Ints, Isa, LANES};
 
@@ -52,21 +53,39 @@ impl<'a> Patch<'a> {
         Some(unsafe { std::slice::from_raw_parts_mut(start, bytes) })
     }
 
+    /// Two rows as words, if they are aligned and span the tile.
+    #[inline(always)]
+    fn whole_rows(&mut self, pair: usize, sample: usize) -> Option<[&mut [u32]; 2]> {
+        if self.columns().len() != TILE_SIZE {
+            return None;
+        }
+        let upper = std::ptr::from_mut(self.row(2 * pair, sample)?);
+        let lower = self.row(2 * pair + 1, sample)?;
+        // SAFETY: different rows do not overlap, and `self` stays borrowed for both.
+        let upper = unsafe { &mut *upper };
+        Some([bytemuck::try_cast_slice_mut(upper).ok()?, bytemuck::try_cast_slice_mut(lower).ok()?])
+    }
+
     /// Only the bits of `keep` are loaded from each word.
     #[inline(always)]
     pub fn load<I: Isa>(mut self, planes: &mut [u32], samples: usize, keep: u32) {
         let (bytes, columns) = (self.surface.format.bytes() as usize, self.columns());
-        let mut rows: RowPairs = [[[0; TILE_SIZE]; 2]; 4];
+        let mut staged: Option<RowPairs> = None;
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
+                if let (4, Some([upper, lower])) = (bytes, self.whole_rows(pair, sample)) {
+                    rows_to_quads::<I>([upper, lower], &mut planes[pair_start(0, pair, sample, samples)..], samples, keep);
+                    continue;
+                }
+                let rows = staged.get_or_insert_with(Zeroable::zeroed);
                 for half in 0..2 {
                     if let Some(texels) = self.row(2 * pair + half, sample) {
-                        split_texels(texels, bytes, &mut rows, half, columns.clone());
+                        split_texels(texels, bytes, rows, half, columns.clone());
                     }
                 }
                 for word in 0..bytes.div_ceil(4) {
                     let plane = &mut planes[pair_start(word, pair, sample, samples)..];
-                    rows_to_quads::<I>(&rows[word], plane, samples, keep);
+                    rows_to_quads::<I>([&rows[word][0], &rows[word][1]], plane, samples, keep);
                 }
             }
         }
@@ -75,19 +94,33 @@ impl<'a> Patch<'a> {
     #[inline(always)]
     pub fn store<I: Isa>(mut self, planes: &[u32], samples: usize) {
         let (bytes, columns) = (self.surface.format.bytes() as usize, self.columns());
-        let mut rows: RowPairs = [[[0; TILE_SIZE]; 2]; 4];
+        let mut staged: Option<RowPairs> = None;
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
+                let plane = &planes[pair_start(0, pair, sample, samples)..];
+                match (bytes, self.whole_rows(pair, sample)) {
+                    (4, Some(rows)) => {
+                        quads_to_rows::<I>(plane, rows, samples);
+                        continue;
+                    }
+                    (8, Some(rows)) => {
+                        quads_to_wide_rows::<I>(plane, rows, samples);
+                        continue;
+                    }
+                    _ => {}
+                }
+                let rows = staged.get_or_insert_with(Zeroable::zeroed);
                 for word in 0..bytes.div_ceil(4) {
+                    let [upper, lower] = &mut rows[word];
                     quads_to_rows::<I>(
                         &planes[pair_start(word, pair, sample, samples)..],
-                        &mut rows[word],
+                        [upper, lower],
                         samples,
                     );
                 }
                 for half in 0..2 {
                     if let Some(texels) = self.row(2 * pair + half, sample) {
-                        join_texels(&rows, half, columns.clone(), texels, bytes);
+                        join_texels(rows, half, columns.clone(), texels, bytes);
                     }
                 }
             }
@@ -103,7 +136,7 @@ fn pair_start(word: usize, pair: usize, sample: usize, samples: usize) -> usize 
 }
 
 #[inline(always)]
-fn rows_to_quads<I: Isa>(rows: &[[u32; TILE_SIZE]; 2], plane: &mut [u32], samples: usize, keep: u32) {
+fn rows_to_quads<I: Isa>(rows: [&[u32]; 2], plane: &mut [u32], samples: usize, keep: u32) {
     let (keep, step) = (Ints::<I>::splat(keep as i32), samples * BLOCK_PIXELS);
     for x in (0..TILE_SIZE).step_by(LANES) {
         let (upper, lower) = (Ints::load(&rows[0][x..]) & keep, Ints::load(&rows[1][x..]) & keep);
@@ -114,13 +147,24 @@ fn rows_to_quads<I: Isa>(rows: &[[u32; TILE_SIZE]; 2], plane: &mut [u32], sample
 }
 
 #[inline(always)]
-fn quads_to_rows<I: Isa>(plane: &[u32], rows: &mut [[u32; TILE_SIZE]; 2], samples: usize) {
+fn quads_to_rows<I: Isa>(plane: &[u32], rows: [&mut [u32]; 2], samples: usize) {
     let step = samples * BLOCK_PIXELS;
     for x in (0..TILE_SIZE).step_by(LANES) {
         let [upper, lower] =
             Ints::<I>::load(&plane[x / 4 * step..]).zip_pairs(Ints::load(&plane[(x / 4 + 1) * step..]));
         upper.swap_middle_pairs().store(&mut rows[0][x..]);
         lower.swap_middle_pairs().store(&mut rows[1][x..]);
+    }
+}
+
+/// As [`quads_to_rows`], for texels of two words.
+#[inline(always)]
+fn quads_to_wide_rows<I: Isa>(planes: &[u32], rows: [&mut [u32]; 2], samples: usize) {
+    for block in 0..BLOCKS_ACROSS {
+        let words = &planes[block * samples * BLOCK_PIXELS..];
+        let [upper, lower] = Ints::<I>::load(words).zip_words(Ints::load(&words[plane_words(samples)..]));
+        upper.store(&mut rows[0][LANES * block..]);
+        lower.store(&mut rows[1][LANES * block..]);
     }
 }
 

@@ -1,13 +1,18 @@
 //! The back end: each tile stays in one thread's cache from its load or clear to its store.
 
+mod blocks;
 mod coverage;
+mod edges;
 mod fragments;
 pub mod layout;
 mod memory;
 mod packing;
 mod planes;
+mod pricing;
 mod rasterize;
+mod scissor;
 mod shade;
+mod triangles;
 
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
@@ -15,8 +20,10 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::{Pod, Zeroable};
 pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
 pub use packing::Packing;
+pub use pricing::Prices;
 use shader::Engine;
 use texel::Surface;
+pub use triangles::{Binned, Gradients, Records};
 
 use crate::batch::{Batch, Fill, Job};
 use crate::bounds::Bounds;
@@ -26,6 +33,8 @@ use crate::simd::{Isa, Vectorised, dispatch};
 use crate::target::{Slot, Target};
 use layout::{BLOCK_PIXELS, TILE_SIZE, plane_words};
 use memory::Patch;
+use rasterize::Window;
+use triangles::Triangles;
 
 /// Less work than this, in operations on pixels, is not worth waking another thread.
 const INLINE_WORK: usize = 1 << 19;
@@ -57,19 +66,16 @@ struct CacheLine([u32; BLOCK_PIXELS]);
 #[derive(Default)]
 pub struct Worker {
     planes: Vec<CacheLine>,
-    bin: Vec<u64>,
-    scratch: Option<Box<Scratch>>,
+    records: Option<Box<Records>>,
+    window: Option<Box<Window>>,
+    scratch: Scratch,
 }
 
 #[derive(Default)]
 struct Scratch {
-    window: planes::Window,
-    edges: coverage::Edges,
-    scissor: coverage::Scissor,
-    /// The triangles that waiting fragments name.
-    triangles: Vec<planes::Binned>,
+    scissor: scissor::Scissor,
     fragments: fragments::Fragments,
-    shading: shade::Scratch,
+    packed: packing::Packed,
 }
 
 /// A tile that is being rendered.
@@ -80,6 +86,8 @@ struct Tile<'a> {
     layer: u32,
     /// The attachments' planes, and then room for a resolved one.
     planes: &'a mut [u32],
+    triangles: Triangles<'a>,
+    window: &'a mut Window,
     scratch: &'a mut Scratch,
     /// Whether clears have reached memory in an earlier run.
     started: bool,
@@ -130,24 +138,15 @@ impl Worker {
             origin: position.map(|position| position << TILE_SHIFT),
             layer: target.layers[layer_number],
             planes: bytemuck::cast_slice_mut(&mut self.planes),
-            scratch: self.scratch.get_or_insert_default(),
+            triangles: Triangles::new(self.records.get_or_insert_with(bytemuck::zeroed_box)),
+            window: self.window.get_or_insert_with(bytemuck::zeroed_box),
+            scratch: &mut self.scratch,
             started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
             loaded: 0,
             changed: 0,
             tests_wait: false,
         };
-        for (number, (chunk, job)) in context.chunks.iter().zip(&context.batch.jobs).enumerate() {
-            if !chunk.tiles.contains(position) || !chunk.layers.contains(&tile.layer) {
-                continue;
-            }
-            match job {
-                Job::Fill(fill) => tile.fill(fill),
-                Job::Runs(_) => {
-                    chunk.select(position, tile.layer, &mut self.bin);
-                    tile.add_triangles(number, &self.bin);
-                }
-            }
-        }
+        dispatch(Collect(&mut tile, position));
         tile.complete();
         if always || tile.loaded != 0 {
             tile.finish();
@@ -240,6 +239,31 @@ impl Tile<'_> {
                 // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
                 unsafe { kernel.call(&[planes[slot.start..].as_ptr() as u64, resolved.as_mut_ptr() as u64]) };
                 dispatch(Move::Store { patch, planes: resolved, samples: 1 });
+            }
+        }
+    }
+}
+
+/// Adds the commands that touch the tile at a position.
+struct Collect<'a, 't>(&'a mut Tile<'t>, [i32; 2]);
+
+impl Vectorised for Collect<'_, '_> {
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Collect(tile, position) = self;
+        for (chunk, job) in tile.context.chunks.iter().zip(&tile.context.batch.jobs) {
+            if !chunk.tiles.contains(position) || !chunk.layers.contains(&tile.layer) {
+                continue;
+            }
+            if let Job::Fill(fill) = job {
+                tile.fill(fill);
+                continue;
+            }
+            for (first, bits) in chunk.bin_of(position, tile.layer) {
+                tile.triangles.extend(chunk, first, bits);
+                if tile.triangles.is_full() {
+                    tile.complete();
+                }
             }
         }
     }

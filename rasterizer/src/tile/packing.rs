@@ -15,10 +15,13 @@ pub enum Packing {
 }
 
 /// The most blocks that are packed at once.
-pub const MAX_BLOCKS: usize = 128;
+pub const MAX_BLOCKS: usize = 256;
 
 /// The most lanes that code takes in one step.
 const MAX_STEP: usize = 4 * LANES;
+
+/// The bits of a place that do not name its triangle.
+const POSITION: u32 = (1 << place::TRIANGLE_SHIFT) - 1;
 
 /// The place of each quad or pixel, and the coverage of each quad.
 #[derive(Default)]
@@ -59,21 +62,54 @@ impl Packed {
 
     /// Returns the number of quads. Empty ones follow to fill any vector.
     #[inline(always)]
-    pub fn quads<const SAMPLES: usize>(&mut self, places: &[u32], masks: &[[u16; SAMPLES]]) -> usize {
+    pub fn quads<I: Isa, const SAMPLES: usize>(&mut self, places: &[u32], masks: &[[u16; SAMPLES]]) -> usize {
         self.reserve(4 * places.len());
         let mut count = 0;
-        for (&place, mask) in places.iter().zip(masks) {
-            let (places, coverages) = (&mut self.places[count..][..4], &mut self.coverage[count..][..4]);
-            let mut kept = 0;
-            for quad in 0..4 {
-                let coverage = quad_coverage(mask, quad);
-                (places[kept % 4], coverages[kept % 4]) = (place | quad << 2, coverage);
-                kept += usize::from(coverage != 0);
-            }
-            count += kept;
+        for (places, masks) in places.as_chunks().0.iter().zip(masks.as_chunks().0) {
+            count += self.push_two_blocks::<I, SAMPLES>(count, *places, masks);
         }
-        self.pad(count, count + MAX_STEP / 4);
+        if let ([place], [mask]) = (places.as_chunks::<2>().1, masks.as_chunks::<2>().1) {
+            count += self.push_two_blocks::<I, SAMPLES>(count, [*place; 2], &[*mask, [0; SAMPLES]]);
+        }
+        self.pad(count, count + LANES);
         count
+    }
+
+    #[inline(always)]
+    fn push_two_blocks<I: Isa, const SAMPLES: usize>(
+        &mut self,
+        at: usize,
+        places: [u32; 2],
+        masks: &[[u16; SAMPLES]; 2],
+    ) -> usize {
+        let (quads, mut coverage) = (Ints::<I>::new([0, 4, 8, 12, 0, 4, 8, 12]), Ints::splat(0));
+        for sample in (0..SAMPLES).step_by(2) {
+            let pair = |mask: &[u16; SAMPLES]| {
+                [u32::from(mask[sample]) | mask.get(sample + 1).map_or(0, |&next| u32::from(next) << 16); 4]
+            };
+            let bits = Ints::from_halves(&pair(&masks[0]), &pair(&masks[1])).shr_each(quads);
+            coverage = coverage | (bits & Ints::splat(0x000f_000f)).shl(quad_coverage_shift(sample));
+        }
+        let kept = !coverage.eq(Ints::splat(0)).signs() as u8;
+        let order = Ints::compaction(kept);
+        (Ints::from_halves(&[places[0]; 4], &[places[1]; 4]) | quads).permute(order).store(&mut self.places[at..]);
+        coverage.permute(order).store(&mut self.coverage[at..]);
+        kept.count_ones() as usize
+    }
+
+    /// Whether some `step` quads, at most eight, that share a vector cover one sample twice.
+    #[inline(always)]
+    pub fn quads_overlap<I: Isa>(&self, count: usize, step: usize) -> bool {
+        let mut shared = Ints::<I>::splat(0);
+        for first in (0..count).step_by(LANES) {
+            let places = Ints::<I>::load(&self.places[first..]) & Ints::splat(POSITION as i32);
+            let coverage = Ints::load(&self.coverage[first..]);
+            for distance in 1..step {
+                let others = Ints::indices() ^ Ints::splat(distance as i32);
+                shared = shared | places.eq(places.permute(others)) & coverage & coverage.permute(others);
+            }
+        }
+        shared.eq(Ints::splat(0)).signs() != 0xff
     }
 
     /// As [`Self::quads`], for code that reads the tile: no `step` quads that share a vector cover
@@ -85,7 +121,6 @@ impl Packed {
         step: usize,
         each_sample: bool,
     ) -> usize {
-        const POSITION: u32 = (1 << place::TRIANGLE_SHIFT) - 1;
         const _: () = assert!(BLOCKS << place::BLOCK_SHIFT <= 1 << place::SAMPLE_SHIFT);
         self.reserve(4 * places.len() * step * if each_sample { SAMPLES } else { 1 });
         let mut count = 0;

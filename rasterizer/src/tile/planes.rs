@@ -1,64 +1,7 @@
 //! The plane equations of eight triangles at a time ("Basic Polygon Rasterization").
 
-use crate::chunk::{Chunk, Tag, Triangle};
-use crate::simd::{Floats, Group, Ints, Isa, LANES, determinant};
+use crate::simd::{Floats, Ints, Isa, determinant};
 use crate::viewport::PIXEL;
-
-/// The most triangles that are set up together.
-pub const WINDOW: usize = 64;
-
-/// A triangle of some chunk.
-#[derive(Clone, Copy, Default)]
-pub struct Binned {
-    pub triangle: Triangle,
-    pub chunk: u32,
-}
-
-/// The positions of a few triangles, copied side by side.
-pub struct Window {
-    positions: [[Group; WINDOW]; 3],
-    pub tags: [Tag; WINDOW],
-}
-
-impl Default for Window {
-    fn default() -> Self {
-        Self { positions: [[[0; 4]; WINDOW]; 3], tags: [Tag(0); WINDOW] }
-    }
-}
-
-impl Window {
-    #[inline(always)]
-    pub fn set(&mut self, index: usize, binned: &Binned, chunks: &[Chunk]) {
-        let vertices = &*chunks[binned.chunk as usize].vertices;
-        for corner in 0..3 {
-            self.positions[corner][index] = vertices[binned.triangle.corners[corner] as usize];
-        }
-        self.tags[index] = binned.triangle.tag;
-    }
-
-    /// Triangles `first..first + 8`, with x and y counted from `origin`, in pixels.
-    #[inline(always)]
-    pub fn corners<I: Isa>(&self, first: usize, origin: [i32; 2]) -> Corners<I> {
-        let (a, b, c) = (self.corner(0, first), self.corner(1, first), self.corner(2, first));
-        let (left, top) = (Ints::splat(origin[0] * PIXEL), Ints::splat(origin[1] * PIXEL));
-        Corners {
-            x: [a[0] - left, b[0] - left, c[0] - left],
-            y: [a[1] - top, b[1] - top, c[1] - top],
-            z: [a[2].as_floats(), b[2].as_floats(), c[2].as_floats()],
-            inverse_w: [a[3].as_floats(), b[3].as_floats(), c[3].as_floats()],
-        }
-    }
-
-    #[inline(always)]
-    fn corner<I: Isa>(&self, corner: usize, first: usize) -> [Ints<I>; 4] {
-        Ints::from_groups(self.positions[corner].as_chunks::<LANES>().0[first / LANES].each_ref())
-    }
-
-    /// The greatest magnitude among a triangle's depths.
-    pub fn greatest_depth(&self, index: usize) -> f32 {
-        self.positions.iter().map(|corners| f32::from_bits(corners[index][2]).abs()).fold(0.0, f32::max)
-    }
-}
 
 pub struct Corners<I> {
     pub x: [Ints<I>; 3],
@@ -94,5 +37,22 @@ impl<I: Isa> Corners<I> {
                 z1.mul_add(weights[0][1], z2 * weights[1][1]),
             ],
         }
+    }
+
+    /// The words of [`super::triangles::Gradients`].
+    #[inline(always)]
+    pub fn gradients(&self, planes: &Planes<I>) -> [[Ints<I>; 4]; 2] {
+        let ([[x1, y1], [x2, y2]], w, one) = (planes.weights, self.inverse_w, Floats::splat(1.0));
+        let (ratio1, ratio2) = (w[1] / w[0], w[2] / w[0]);
+        let (change1, change2) = (ratio1 - one, ratio2 - one);
+        [
+            [
+                planes.origin[0].bits(),
+                planes.origin[1].bits(),
+                x1.mul_add(change1, x2 * change2).bits(),
+                y1.mul_add(change1, y2 * change2).bits(),
+            ],
+            [(x1 * ratio1).bits(), (y1 * ratio1).bits(), (x2 * ratio2).bits(), (y2 * ratio2).bits()],
+        ]
     }
 }

@@ -2,40 +2,32 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
+
+use super::blocks::Blocks;
 use super::coverage::Tests;
-use super::fragments::{MAY_HIDE, OPAQUE};
-use super::layout::{BLOCKS, DEPTH, STENCIL, place};
-use super::planes::{Binned, WINDOW};
+use super::edges::{Edges, LARGE, WINDOW};
+use super::fragments::Fragments;
+use super::layout::{DEPTH, STENCIL};
 use super::{Scratch, Tile};
 use crate::chunk::Tag;
-use crate::simd::{Isa, LANES, Vectorised, dispatch};
+use crate::simd::{Isa, Vectorised, dispatch};
 
-/// Fragments are shaded when this many blocks or triangles wait, which keeps the lists in cache.
+/// Fragments are shaded when this many blocks wait, which keeps the lists in cache.
 const MAX_WAITING_BLOCKS: usize = 16384;
-const MAX_WAITING_TRIANGLES: usize = 8192;
+
+/// The triangles that are being rasterized.
+#[derive(Zeroable)]
+pub struct Window {
+    edges: Edges,
+    cut: Blocks,
+    whole: Blocks,
+}
 
 impl Tile<'_> {
-    /// Adds the triangles of a chunk that are in a set.
-    pub(super) fn add_triangles(&mut self, chunk: usize, bin: &[u64]) {
-        let triangles = &*self.context.chunks[chunk].triangles;
-        for (word, mut bits) in bin.iter().copied().enumerate() {
-            if bits == 0 {
-                continue;
-            }
-            self.scratch.triangles.extend((0..bits.count_ones()).map(|_| {
-                let triangle = triangles[64 * word + bits.trailing_zeros() as usize];
-                bits &= bits - 1;
-                Binned { triangle, chunk: chunk as u32 }
-            }));
-            if self.scratch.triangles.len() >= MAX_WAITING_TRIANGLES {
-                self.complete();
-            }
-        }
-    }
-
     /// Takes all triangles so far to the tile's planes.
     pub(super) fn complete(&mut self) {
-        if self.scratch.triangles.is_empty() {
+        if self.triangles.len() == 0 {
             return;
         }
         match self.context.target.layout.samples {
@@ -44,30 +36,24 @@ impl Tile<'_> {
             _ => dispatch(Rasterize::<8>(self)),
         }
         self.shade_waiting();
-        self.scratch.triangles.clear();
+        self.triangles.clear();
     }
 
     #[inline(always)]
-    fn rasterize_window<I: Isa, const SAMPLES: usize>(&mut self, first: usize, count: usize) {
-        let Scratch { window, edges, triangles, .. } = &mut *self.scratch;
-        for (index, binned) in triangles[first..][..count].iter().enumerate() {
-            window.set(index, binned, self.context.chunks);
-        }
-        let has_depth = self.context.target.slots[DEPTH].is_some();
-        edges.set_up::<I, SAMPLES>(window, count, self.origin, has_depth);
-        let mut start = 0;
-        while start < count {
-            let tags = &self.scratch.window.tags[start..count];
-            let alike = tags.iter().take_while(|tag| (tag.0 ^ tags[0].0) & !Tag::FRONT_FACING == 0).count();
-            self.rasterize_run::<I, SAMPLES>(first, start..start + alike, tags[0]);
-            start += alike;
+    fn rasterize_window<I: Isa, const SAMPLES: usize>(&mut self, window: Range<usize>) {
+        let (edges, shades) = (&mut self.window.edges, self.context.batch.shades);
+        let mut starts = edges.set_up::<I, SAMPLES>(&mut self.triangles, window.clone(), self.origin, shades);
+        while starts != 0 {
+            let start = starts.trailing_zeros() as usize;
+            starts &= starts - 1;
+            self.rasterize_run::<I, SAMPLES>(window.start, start..window.len().min(starts.trailing_zeros() as usize));
         }
     }
 
     /// Some triangles of the window that starts at `first`, with the same draw and viewport.
     #[inline(always)]
-    fn rasterize_run<I: Isa, const SAMPLES: usize>(&mut self, first: usize, run: Range<usize>, tag: Tag) {
-        let (batch, target) = (self.context.batch, self.context.target);
+    fn rasterize_run<I: Isa, const SAMPLES: usize>(&mut self, first: usize, run: Range<usize>) {
+        let (batch, target, tag) = (self.context.batch, self.context.target, self.triangles.tag(first + run.start));
         let record = &batch.draws[tag.draw()];
         let (pipeline, frame) = (batch.pipeline(record), batch.frame(record, tag));
         let plan = &pipeline.plan;
@@ -81,35 +67,58 @@ impl Tile<'_> {
         self.load(pipeline.writes | tested);
         self.changed |= pipeline.writes;
 
-        let Scratch { window, edges, scissor, fragments, .. } = &mut *self.scratch;
+        let (Scratch { scissor, fragments, .. }, Window { edges, cut, whole }) = (&mut *self.scratch, &mut *self.window);
         scissor.set(
             if tag.has(Tag::WIDENED) { frame.scissor } else { frame.inner_scissor }.relative_to(self.origin),
         );
         if let Some(bias) = pipeline.bias.as_ref().filter(|_| !tag.has(Tag::WIDENED)) {
-            edges.add_bias(window, run.clone(), bias);
+            edges.add_bias(run.clone(), bias);
         }
-        let flags = if plan.may_hide { MAY_HIDE } else { 0 } | if plan.opaque { OPAQUE } else { 0 };
-        let (places, _) = fragments.room::<SAMPLES>(run.len() * BLOCKS + LANES);
-        let mut count = 0;
-        for index in run {
-            let stamp = ((first + index) as u32) << place::TRIANGLE_SHIFT | flags;
-            count += edges.list_blocks::<I, SAMPLES>(index, stamp, scissor, &mut places[count..]);
+        for index in run.clone().filter(|_| plan.code_needs_depth) {
+            let [depth, across, down] = &edges.depth;
+            self.triangles.set_depth(first + index, [depth[index], across[index], down[index], 0]);
         }
         let mut tests = Tests {
+            edges,
             scissor,
             sample_mask: pipeline.sample_mask,
-            depth: pipeline.early_depth.unwrap_or_default(),
+            depth: pipeline.early_depth,
             depth_range: frame.depth_range,
             depth_plane: &mut self.planes[target.slots[DEPTH].as_ref().map_or(0, |slot| slot.start)..],
         };
-        let waiting = fragments.len();
-        if pipeline.early_depth.is_some() {
-            edges.test_blocks::<I, SAMPLES, true>(count, &mut tests, fragments);
-        } else {
-            edges.test_blocks::<I, SAMPLES, false>(count, &mut tests, fragments);
+        cover::<I, SAMPLES>(run, &mut tests, [cut, whole], fragments);
+        fragments.end_run(tag, plan);
+    }
+}
+
+/// Blocks are listed first and tested afterwards, so that few branches depend on a triangle's size.
+#[inline(always)]
+fn cover<I: Isa, const SAMPLES: usize>(
+    mut triangles: Range<usize>,
+    tests: &mut Tests,
+    [cut, whole]: [&mut Blocks; 2],
+    fragments: &mut Fragments,
+) {
+    let edges = tests.edges;
+    while !triangles.is_empty() {
+        for index in triangles.by_ref() {
+            let touched = edges.touched[index % WINDOW];
+            if touched != LARGE {
+                cut.add_small::<I>(edges.corner[index % WINDOW], touched);
+            } else {
+                cut.add_large::<I, SAMPLES>(whole, edges, index, tests.scissor);
+                // Whole blocks are tested after the others, and must not pass a later triangle's.
+                if whole.len() != 0 {
+                    break;
+                }
+            }
+            if cut.is_full() {
+                break;
+            }
         }
-        if !plan.shades {
-            fragments.truncate(waiting);
+        tests.run::<I, SAMPLES, false>(cut.take(), fragments);
+        if whole.len() != 0 {
+            tests.run::<I, SAMPLES, true>(whole.take(), fragments);
         }
     }
 }
@@ -119,9 +128,9 @@ struct Rasterize<'a, 't, const SAMPLES: usize>(&'a mut Tile<'t>);
 impl<const SAMPLES: usize> Vectorised for Rasterize<'_, '_, SAMPLES> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let count = self.0.scratch.triangles.len();
+        let count = self.0.triangles.len();
         for first in (0..count).step_by(WINDOW) {
-            self.0.rasterize_window::<I, SAMPLES>(first, (count - first).min(WINDOW));
+            self.0.rasterize_window::<I, SAMPLES>(first..count.min(first + WINDOW));
         }
     }
 }

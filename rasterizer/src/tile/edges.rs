@@ -1,0 +1,208 @@
+//! Sets up a window of triangles for one tile: exact edge functions, depth planes and nearby blocks.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+
+use super::layout::{BLOCKS_ACROSS, MAX_SAMPLES, place, sample_offsets};
+use super::planes::{Corners, Planes};
+use super::triangles::Triangles;
+use crate::chunk::Tag;
+use crate::depth::Bias;
+use crate::front::covered_span;
+use crate::simd::{Floats, Ints, Isa, LANES};
+use crate::state::SUBPIXEL_BITS;
+use crate::viewport::PIXEL;
+
+/// The most triangles that are set up together.
+pub const WINDOW: usize = 64;
+
+/// In [`Edges::touched`], a triangle that spans more than 4×4 blocks.
+pub const LARGE: u32 = u32::MAX;
+
+/// No edge function changes by this much across a tile, so a greater one can be cut to it.
+const FAR: i32 = 1_040_000_000;
+
+type Row = [u32; WINDOW];
+
+/// A sample of the pixel at `x`, `y` is inside an edge where `a * x + b * y + c` is not negative.
+#[repr(C, align(64))]
+#[derive(Zeroable)]
+pub struct Edges {
+    pub a: [Row; 3],
+    pub b: [Row; 3],
+    pub origin: [Row; 2],
+    /// At the origin, and the two gradients.
+    pub depth: [Row; 3],
+    greatest_depth: Row,
+    /// The first and last column and row of blocks, a byte each.
+    pub blocks: Row,
+    /// The place of the first of those blocks.
+    pub corner: Row,
+    /// Which of the 4×4 blocks from there on the triangle may touch, row by row.
+    pub touched: Row,
+    pub c: [[Row; 3]; MAX_SAMPLES],
+    /// From the centre to each sample.
+    pub depth_offsets: [Row; MAX_SAMPLES],
+}
+
+/// One edge of eight triangles, with the `c` of the sample that lies furthest inside.
+#[derive(Clone, Copy)]
+struct Edge<I> {
+    a: Ints<I>,
+    b: Ints<I>,
+    c: Ints<I>,
+}
+
+impl Edges {
+    /// Sets up the triangles of a window, which starts at a multiple of [`WINDOW`]. Returns a bit for
+    /// each one that starts a run: its draw, viewport or kind is not that of the one before.
+    #[inline(always)]
+    pub fn set_up<I: Isa, const SAMPLES: usize>(
+        &mut self,
+        triangles: &mut Triangles,
+        window: Range<usize>,
+        origin: [i32; 2],
+        shaded: bool,
+    ) -> u64 {
+        let (mut starts, mut previous) = (1, Ints::<I>::splat(0));
+        for first in window.clone().step_by(LANES) {
+            let (corners, tags) = (triangles.corners::<I>(first, origin), triangles.tags::<I>(first));
+            let at = first % WINDOW / LANES * LANES;
+            let spread = (tags & Ints::splat(Tag::WHOLE_PIXELS as i32)).eq(Ints::splat(0));
+            let edges = [
+                self.set_up_edge::<I, SAMPLES>(&corners, 0, spread, at),
+                self.set_up_edge::<I, SAMPLES>(&corners, 1, spread, at),
+                self.set_up_edge::<I, SAMPLES>(&corners, 2, spread, at),
+            ];
+            self.find_blocks::<I, SAMPLES>(&corners, edges, first, at);
+            let planes = corners.planes();
+            self.set_up_depth::<I, SAMPLES>(&corners, &planes, at);
+            if shaded {
+                triangles.set_gradients(first, corners.gradients(&planes));
+            }
+            let (kinds, back) = (tags | Ints::splat(Tag::FRONT_FACING as i32), Ints::indices() - Ints::splat(1));
+            starts |= u64::from(back.select(previous, kinds.permute(back)).eq(kinds).signs() ^ 0xff) << at;
+            previous = kinds.permute(back);
+        }
+        starts
+    }
+
+    #[inline(always)]
+    fn set_up_edge<I: Isa, const SAMPLES: usize>(
+        &mut self,
+        corners: &Corners<I>,
+        edge: usize,
+        spread: Ints<I>,
+        at: usize,
+    ) -> Edge<I> {
+        let (x, y, next) = (corners.x[edge], corners.y[edge], (edge + 1) % 3);
+        let (a, b, zero) = (y - corners.y[next], corners.x[next] - x, Ints::splat(0));
+        a.store(&mut self.a[edge][at..]);
+        b.store(&mut self.b[edge][at..]);
+        // A sample on an edge belongs to the triangle only if that is a top or a left edge.
+        let bias = (a + a - b.gt(zero) - Ints::splat(1)).shr(31);
+        // The product needs 48 bits, so whole pixels and the rest are multiplied apart. The former
+        // may wrap, but only where its estimate shows that the edge is far away.
+        let ((whole_x, part_x), (whole_y, part_y)) = (split(x), split(y));
+        let estimate = a.to_floats().mul_add(whole_x.to_floats(), b.to_floats() * whole_y.to_floats());
+        let far = estimate.bits().select(Ints::splat(-FAR), Ints::splat(FAR));
+        let whole = estimate.abs().lt(Floats::splat(FAR as f32)).select(a * whole_x + b * whole_y, far);
+        let sixteenths = (a * part_x + b * part_y + bias).shr(SUBPIXEL_BITS - 4);
+        let mut greatest = Ints::splat(i32::MIN);
+        for sample in 0..SAMPLES {
+            let [right, down] = sample_offsets(SAMPLES)[sample];
+            let c = whole + (sixteenths + ((a * Ints::splat(right) + b * Ints::splat(down)) & spread)).shr(4);
+            c.store(&mut self.c[sample][edge][at..]);
+            greatest = greatest.max(c);
+        }
+        Edge { a, b, c: greatest }
+    }
+
+    #[inline(always)]
+    fn find_blocks<I: Isa, const SAMPLES: usize>(
+        &mut self,
+        corners: &Corners<I>,
+        edges: [Edge<I>; 3],
+        first: usize,
+        at: usize,
+    ) {
+        let ([left, right], [top, bottom]) = (block_span(corners.x, SAMPLES), block_span(corners.y, SAMPLES));
+        let (across, down, one) = (right - left, bottom - top, Ints::splat(1));
+        let numbers = (Ints::indices() + Ints::splat(first as i32)).shl(place::TRIANGLE_SHIFT);
+        (numbers | (left | top.shl(BLOCKS_ACROSS.ilog2())).shl(place::BLOCK_SHIFT))
+            .store(&mut self.corner[at..]);
+        let rows = (Ints::splat(16).shl_each(down.shl(2)) - one) & Ints::splat(0x1111);
+        let mut touched = (rows + rows).shl_each(across) - rows;
+        let extent = across.max(down);
+        if extent.gt(one).signs() != 0 {
+            (left | top.shl(8) | right.shl(16) | bottom.shl(24)).store(&mut self.blocks[at..]);
+            touched = missed_blocks(edges, left, top).not_and(touched) | extent.gt(Ints::splat(3));
+        }
+        touched.store(&mut self.touched[at..]);
+    }
+
+    #[inline(always)]
+    fn set_up_depth<I: Isa, const SAMPLES: usize>(&mut self, corners: &Corners<I>, planes: &Planes<I>, at: usize) {
+        let z = corners.z;
+        z[0].bits().store(&mut self.depth[0][at..]);
+        z[0].abs().max(z[1].abs()).max(z[2].abs()).bits().store(&mut self.greatest_depth[at..]);
+        for axis in 0..2 {
+            planes.origin[axis].bits().store(&mut self.origin[axis][at..]);
+            planes.depth[axis].bits().store(&mut self.depth[1 + axis][at..]);
+        }
+        for sample in 0..if SAMPLES > 1 { SAMPLES } else { 0 } {
+            let [right, down] = sample_offsets(SAMPLES)[sample];
+            let down = planes.depth[1] * Floats::splat(down as f32 / 16.0);
+            let offset = planes.depth[0].mul_add(Floats::splat(right as f32 / 16.0), down);
+            offset.bits().store(&mut self.depth_offsets[sample][at..]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_bias(&mut self, triangles: Range<usize>, bias: &Bias) {
+        let [depths, across, down] = &mut self.depth;
+        for index in triangles.start..triangles.end.min(WINDOW) {
+            let gradients = [f32::from_bits(across[index]), f32::from_bits(down[index])];
+            let offset = bias.offset(gradients, f32::from_bits(self.greatest_depth[index]));
+            depths[index] = (f32::from_bits(depths[index]) + offset).to_bits();
+        }
+    }
+}
+
+/// Which of 4×4 blocks lie wholly outside some edge.
+#[inline(always)]
+fn missed_blocks<I: Isa>(edges: [Edge<I>; 3], left: Ints<I>, top: Ints<I>) -> Ints<I> {
+    let (mut rows, mut across, mut down) = ([left; 3], [left; 3], [left; 3]);
+    for (edge, Edge { a, b, c }) in edges.into_iter().enumerate() {
+        let (near, far) = (Ints::splat(0), Ints::splat(3));
+        rows[edge] = a * (left.shl(2) + a.select(near, far)) + b * (top.shl(2) + b.select(near, far)) + c;
+        (across[edge], down[edge]) = (a.shl(2), b.shl(2));
+    }
+    let mut missed = Ints::splat(0);
+    for row in 0..4 {
+        let mut here = rows;
+        for column in 0..4 {
+            missed = missed | (here[0] | here[1] | here[2]).shr(31) & Ints::splat(1 << (4 * row + column));
+            here = [here[0] + across[0], here[1] + across[1], here[2] + across[2]];
+        }
+        rows = [rows[0] + down[0], rows[1] + down[1], rows[2] + down[2]];
+    }
+    missed
+}
+
+/// Splits the distance from a coordinate to the centre of the tile's first pixel into whole pixels
+/// and a rest of at most half a pixel.
+#[inline(always)]
+fn split<I: Isa>(coordinate: Ints<I>) -> (Ints<I>, Ints<I>) {
+    let shifted = Ints::splat(PIXEL) - coordinate;
+    (shifted.shr(SUBPIXEL_BITS), (shifted & Ints::splat(PIXEL - 1)) - Ints::splat(PIXEL / 2))
+}
+
+/// Culling has left only triangles whose spans are not empty.
+#[inline(always)]
+fn block_span<I: Isa>(coordinates: [Ints<I>; 3], samples: usize) -> [Ints<I>; 2] {
+    let [first, last] = covered_span(coordinates, samples > 1);
+    let (low, high) = (Ints::splat(0), Ints::splat(BLOCKS_ACROSS as i32 - 1));
+    [first.shr(2).max(low).min(high), last.shr(2).max(low).min(high)]
+}

@@ -1,0 +1,162 @@
+//! The triangles of a tile whose fragments are still to be shaded, as fragment code reads them.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::planes::Corners;
+use crate::chunk::{Chunk, Tag};
+use crate::simd::{Group, Ints, Isa, LANES, prefetch};
+use crate::viewport::PIXEL;
+
+/// Fragments are shaded when this many triangles wait, which keeps their records in cache.
+const MAX_WAITING: usize = 2048;
+const CAPACITY: usize = MAX_WAITING + u64::BITS as usize + LANES;
+
+/// A triangle of some chunk.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Binned {
+    /// The address of each vertex.
+    pub corners: [u64; 3],
+    pub tag: Tag,
+    padding: u32,
+}
+
+/// What interpolation needs of a triangle. Gradients are for one pixel, in x and in y.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Gradients {
+    /// The first vertex, where pixel centres are integers; then the gradients of 1/w over its own.
+    pub origin: Group,
+    /// The gradients of the second vertex's weight times that ratio, then those of the third's.
+    pub weights: Group,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct DepthPlane {
+    /// The depth at the first vertex, with its bias, and the two gradients.
+    pub plane: Group,
+    padding: Group,
+}
+
+/// The parts of a record are equally long, so one scaled index finds them all. They lie apart
+/// because most draws need only some.
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Zeroable)]
+pub struct Records {
+    pub binned: [Binned; CAPACITY],
+    pub gradients: [Gradients; CAPACITY],
+    pub depths: [DepthPlane; CAPACITY],
+}
+
+pub const RECORD_BYTES: usize = size_of::<Binned>();
+const _: () = assert!(size_of::<Gradients>() == RECORD_BYTES && size_of::<DepthPlane>() == RECORD_BYTES);
+
+/// The first `len` records name vertices of chunks that are borrowed for `'a`.
+pub struct Triangles<'a> {
+    records: &'a mut Records,
+    len: usize,
+    chunks: PhantomData<&'a Chunk>,
+}
+
+impl<'a> Triangles<'a> {
+    pub fn new(records: &'a mut Records) -> Self {
+        Self { records, len: 0, chunks: PhantomData }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.len >= MAX_WAITING
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline]
+    pub fn records(&self) -> &Records {
+        self.records
+    }
+
+    #[inline]
+    pub fn tag(&self, index: usize) -> Tag {
+        self.records.binned[index].tag
+    }
+
+    /// Adds the chunk's triangle `first + n` for each bit `n`. The list must not be full.
+    #[inline(always)]
+    pub fn extend(&mut self, chunk: &'a Chunk, first: usize, mut bits: u64) {
+        let (triangles, vertices) = (&chunk.triangles[first..], &*chunk.vertices);
+        let count = bits.count_ones() as usize;
+        for binned in &mut self.records.binned[self.len..][..count] {
+            let triangle = &triangles[bits.trailing_zeros() as usize];
+            bits &= bits - 1;
+            for corner in 0..3 {
+                let vertex = &vertices[triangle.corners[corner] as usize];
+                prefetch(vertex);
+                binned.corners[corner] = std::ptr::from_ref(vertex).expose_provenance() as u64;
+            }
+            binned.tag = triangle.tag;
+        }
+        self.len += count;
+    }
+
+    /// Triangles `first..first + 8`, with x and y counted from `origin`. Past the end, the last repeats.
+    #[inline(always)]
+    pub fn corners<I: Isa>(&mut self, first: usize, origin: [i32; 2]) -> Corners<I> {
+        if first + LANES > self.len {
+            let last = self.records.binned[first..self.len][self.len - first - 1];
+            self.records.binned[self.len..][..LANES].fill(last);
+        }
+        let binned = &self.records.binned[first..][..LANES];
+        let mut words = [[Ints::splat(0); 4]; 3];
+        for (corner, words) in words.iter_mut().enumerate() {
+            let mut groups = [&[0; 4]; LANES];
+            for lane in 0..LANES {
+                // SAFETY: each of these records is, or has just been copied from, one of the first `len`.
+                groups[lane] =
+                    unsafe { &*std::ptr::with_exposed_provenance(binned[lane].corners[corner] as usize) };
+            }
+            *words = Ints::from_groups(groups);
+        }
+        let ([a, b, c], left, top) = (words, Ints::splat(origin[0] * PIXEL), Ints::splat(origin[1] * PIXEL));
+        Corners {
+            x: [a[0] - left, b[0] - left, c[0] - left],
+            y: [a[1] - top, b[1] - top, c[1] - top],
+            z: [a[2].as_floats(), b[2].as_floats(), c[2].as_floats()],
+            inverse_w: [a[3].as_floats(), b[3].as_floats(), c[3].as_floats()],
+        }
+    }
+
+    /// The tags of triangles `first..first + 8`.
+    #[inline(always)]
+    pub fn tags<I: Isa>(&self, first: usize) -> Ints<I> {
+        let (binned, mut tags) = (&self.records.binned[first..][..LANES], [0; LANES]);
+        for lane in 0..LANES {
+            tags[lane] = binned[lane].tag.0 as i32;
+        }
+        Ints::new(tags)
+    }
+
+    /// Takes the words of [`Gradients`] for triangles `first..first + 8`.
+    #[inline(always)]
+    pub fn set_gradients<I: Isa>(&mut self, first: usize, [origin, weights]: [[Ints<I>; 4]; 2]) {
+        let (origins, weights) = (Ints::to_groups(origin), Ints::to_groups(weights));
+        for (lane, record) in self.records.gradients[first..][..LANES].iter_mut().enumerate() {
+            *record = Gradients { origin: origins[lane], weights: weights[lane] };
+        }
+    }
+
+    #[inline]
+    pub fn set_depth(&mut self, index: usize, plane: Group) {
+        self.records.depths[index].plane = plane;
+    }
+}
