@@ -82,9 +82,11 @@ impl<'a, 'k> Corners<'a, 'k> {
                 halves(&|part| [2 * part, 2 * part + 1]).map(|pairs| pairs.shuffle([position as u8 % 4; 4]))
             }
             _ => {
-                let rows = [0, 1, 2, 3].map(|row| halves(&|part| [LANES * part + row, LANES * part + row + 4]));
+                let rows =
+                    [0, 1, 2, 3].map(|row| halves(&|part| [LANES * part + row, LANES * part + row + 4]));
                 if shared && all_floats {
-                    let row = |row: u8| mix(rows[usize::from(row)], weights.map(|weight| weight.shuffle([row; 4])));
+                    let row =
+                        |row: u8| mix(rows[usize::from(row)], weights.map(|weight| weight.shuffle([row; 4])));
                     return Float::transpose([0, 1, 2, 3].map(row))[position % 4];
                 }
                 [0, 1, 2].map(|corner| Float::transpose(rows.map(|row| row[corner]))[position % 4])

@@ -84,7 +84,8 @@ impl<'a, 'k> Io<'a, 'k> {
             return self.corners.flat(position);
         }
         let Weights { scaled, perspective, .. } = self.weights(offset);
-        let linear = |index: usize| scaled[index] * (self.corners.inverse_w(0) / self.corners.inverse_w(1 + index));
+        let linear =
+            |index: usize| scaled[index] * (self.corners.inverse_w(0) / self.corners.inverse_w(1 + index));
         let weights = if position < self.varyings.perspective { perspective } else { [0, 1].map(linear) };
         self.corners.interpolate(position, weights, offset.is_none()).as_int()
     }
@@ -120,7 +121,8 @@ impl<'a, 'k> Io<'a, 'k> {
 
     /// Before clamping. With no sample, at the fragment's own position. Coverage computes the same bits.
     pub fn depth(&self, sample: Option<usize>) -> Float<'a> {
-        let [depth, across, down, _] = self.lanes.record_group(offset_of!(Records, depths)).map(Int::as_float);
+        let [depth, across, down, _] =
+            self.lanes.record_group(offset_of!(Records, depths)).map(Int::as_float);
         let centre = down.mul_add(self.from_origin[1], across.mul_add(self.from_origin[0], depth));
         let spread = sample
             .filter(|_| self.coverage.len() > 1)
@@ -155,10 +157,7 @@ impl<'a, 'k> Io<'a, 'k> {
                 self.own_offset().map_or(centre, |offset| centre + offset[axis])
             }
             2 => self.depth(None),
-            _ => {
-                self.weights(self.own_offset()).relative_inverse_w
-                    * self.corners.inverse_w(0)
-            }
+            _ => self.weights(self.own_offset()).relative_inverse_w * self.corners.inverse_w(0),
         }
     }
 

@@ -46,7 +46,8 @@ impl Blocks {
     pub fn add_small<I: Isa>(&mut self, corner: u32, touched: u32) {
         const RIGHT: i32 = place::RIGHT as i32;
         const DOWN: i32 = place::DOWN as i32;
-        let two_rows = [0, RIGHT, 2 * RIGHT, 3 * RIGHT, DOWN, DOWN + RIGHT, DOWN + 2 * RIGHT, DOWN + 3 * RIGHT];
+        let two_rows =
+            [0, RIGHT, 2 * RIGHT, 3 * RIGHT, DOWN, DOWN + RIGHT, DOWN + 2 * RIGHT, DOWN + 3 * RIGHT];
         let upper = Ints::<I>::splat(corner as i32) + Ints::new(two_rows);
         self.push(upper, touched as u8);
         self.push(upper + Ints::splat(2 * DOWN), (touched >> 8) as u8);
@@ -64,8 +65,9 @@ impl Blocks {
         let index = index % WINDOW;
         let [left, top, right, bottom] = edges.blocks[index].to_le_bytes();
         let [kept, uncut] = scissor.blocks();
-        let span = Bounds { low: [left.into(), top.into()], high: [i32::from(right) + 1, i32::from(bottom) + 1] }
-            .intersect(kept);
+        let span =
+            Bounds { low: [left.into(), top.into()], high: [i32::from(right) + 1, i32::from(bottom) + 1] }
+                .intersect(kept);
         let stamp = (edges.corner[index] & !place::BLOCK_MASK) as i32;
         for left in (span.low[0]..span.high[0]).step_by(LANES) {
             let columns = Ints::<I>::indices() + Ints::splat(left);
@@ -84,8 +86,10 @@ impl Blocks {
                 down[edge] = Ints::splat(4 * b);
             }
             let before = |end: i32| (1u32 << (end - left).clamp(0, LANES as i32)) - 1;
-            let (inside, uncut_columns) = (before(span.high[0]), before(uncut.high[0]) & !before(uncut.low[0]));
-            let mut places = columns.shl(place::BLOCK_SHIFT) + Ints::splat(stamp + span.low[1] * place::DOWN as i32);
+            let (inside, uncut_columns) =
+                (before(span.high[0]), before(uncut.high[0]) & !before(uncut.low[0]));
+            let mut places =
+                columns.shl(place::BLOCK_SHIFT) + Ints::splat(stamp + span.low[1] * place::DOWN as i32);
             for row in span.low[1]..span.high[1] {
                 let touched = !(greatest[0] | greatest[1] | greatest[2]).signs() & inside;
                 let cut = (greatest[0] - ranges[0]) | (greatest[1] - ranges[1]) | (greatest[2] - ranges[2]);

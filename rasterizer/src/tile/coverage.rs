@@ -20,7 +20,11 @@ pub struct Tests<'a> {
 impl Tests<'_> {
     /// Adds the blocks that keep some samples to `fragments`. `WHOLE` ones are known to be covered.
     #[inline(always)]
-    pub fn run<I: Isa, const SAMPLES: usize, const WHOLE: bool>(&mut self, blocks: &[u32], fragments: &mut Fragments) {
+    pub fn run<I: Isa, const SAMPLES: usize, const WHOLE: bool>(
+        &mut self,
+        blocks: &[u32],
+        fragments: &mut Fragments,
+    ) {
         let (places, masks) = fragments.room::<SAMPLES>(blocks.len());
         let (edges, scissor) = (self.edges, Some(self.scissor).filter(|scissor| !WHOLE && scissor.cuts()));
         let mut enabled = [u16::MAX; SAMPLES];
@@ -33,7 +37,8 @@ impl Tests<'_> {
             let (range, all_enabled) = (self.depth_range, enabled == [u16::MAX; SAMPLES]);
             for &place in blocks {
                 let block = Block::<I>::new(edges, place);
-                let stored = &mut plane[place::block(place) * SAMPLES * BLOCK_PIXELS..][..SAMPLES * BLOCK_PIXELS];
+                let stored =
+                    &mut plane[place::block(place) * SAMPLES * BLOCK_PIXELS..][..SAMPLES * BLOCK_PIXELS];
                 let mut outside = if WHOLE { [[Ints::splat(0); 2]; SAMPLES] } else { block.outside() };
                 if scissor.is_some() || !all_enabled {
                     drop_samples(&mut outside, enabled, self.scissor.pixels(place::block(place)));
@@ -65,7 +70,11 @@ impl Tests<'_> {
 type Samples<I, const SAMPLES: usize> = [[Ints<I>; 2]; SAMPLES];
 
 #[inline(always)]
-fn drop_samples<I: Isa, const SAMPLES: usize>(outside: &mut Samples<I, SAMPLES>, enabled: [u16; SAMPLES], pixels: u16) {
+fn drop_samples<I: Isa, const SAMPLES: usize>(
+    outside: &mut Samples<I, SAMPLES>,
+    enabled: [u16; SAMPLES],
+    pixels: u16,
+) {
     for sample in 0..SAMPLES {
         let dropped = Ints::splat((!(enabled[sample] & pixels)).into());
         for half in 0..2 {

@@ -81,7 +81,8 @@ impl Edges {
             if shaded {
                 triangles.set_gradients(first, corners.gradients(&planes));
             }
-            let (kinds, back) = (tags | Ints::splat(Tag::FRONT_FACING as i32), Ints::indices() - Ints::splat(1));
+            let (kinds, back) =
+                (tags | Ints::splat(Tag::FRONT_FACING as i32), Ints::indices() - Ints::splat(1));
             starts |= u64::from(back.select(previous, kinds.permute(back)).eq(kinds).signs() ^ 0xff) << at;
             previous = kinds.permute(back);
         }
@@ -143,7 +144,12 @@ impl Edges {
     }
 
     #[inline(always)]
-    fn set_up_depth<I: Isa, const SAMPLES: usize>(&mut self, corners: &Corners<I>, planes: &Planes<I>, at: usize) {
+    fn set_up_depth<I: Isa, const SAMPLES: usize>(
+        &mut self,
+        corners: &Corners<I>,
+        planes: &Planes<I>,
+        at: usize,
+    ) {
         let z = corners.z;
         z[0].bits().store(&mut self.depth[0][at..]);
         z[0].abs().max(z[1].abs()).max(z[2].abs()).bits().store(&mut self.greatest_depth[at..]);

@@ -57,7 +57,12 @@ impl Fragments {
         match self.runs.last_mut() {
             _ if !plan.shades || self.len == start => self.len = start,
             Some(last) if last.tag == tag => last.blocks.end = self.len,
-            _ => self.runs.push(Run { tag, blocks: start..self.len, may_hide: plan.may_hide, opaque: plan.opaque }),
+            _ => self.runs.push(Run {
+                tag,
+                blocks: start..self.len,
+                may_hide: plan.may_hide,
+                opaque: plan.opaque,
+            }),
         }
     }
 
@@ -81,7 +86,8 @@ impl Fragments {
         for run in self.runs[..=last].iter_mut().rev() {
             let places = &mut self.places[run.blocks.clone()];
             let masks = &mut self.masks.as_chunks_mut::<SAMPLES>().0[run.blocks.clone()];
-            let (may_hide, opaque) = (0u16.wrapping_sub(run.may_hide.into()), 0u16.wrapping_sub(run.opaque.into()));
+            let (may_hide, opaque) =
+                (0u16.wrapping_sub(run.may_hide.into()), 0u16.wrapping_sub(run.opaque.into()));
             let mut first = places.len();
             for index in (0..places.len()).rev() {
                 let (place, mut mask) = (places[index], masks[index]);

@@ -74,7 +74,12 @@ impl<'a> Patch<'a> {
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
                 if let (4, Some([upper, lower])) = (bytes, self.whole_rows(pair, sample)) {
-                    rows_to_quads::<I>([upper, lower], &mut planes[pair_start(0, pair, sample, samples)..], samples, keep);
+                    rows_to_quads::<I>(
+                        [upper, lower],
+                        &mut planes[pair_start(0, pair, sample, samples)..],
+                        samples,
+                        keep,
+                    );
                     continue;
                 }
                 let rows = staged.get_or_insert_with(Zeroable::zeroed);

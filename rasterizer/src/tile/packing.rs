@@ -92,7 +92,9 @@ impl Packed {
         }
         let kept = !coverage.eq(Ints::splat(0)).signs() as u8;
         let order = Ints::compaction(kept);
-        (Ints::from_halves(&[places[0]; 4], &[places[1]; 4]) | quads).permute(order).store(&mut self.places[at..]);
+        (Ints::from_halves(&[places[0]; 4], &[places[1]; 4]) | quads)
+            .permute(order)
+            .store(&mut self.places[at..]);
         coverage.permute(order).store(&mut self.coverage[at..]);
         kept.count_ones() as usize
     }

@@ -43,7 +43,8 @@ pub struct Prices {
 
 impl Prices {
     pub fn new(linked: &Linked, plan: &Plan) -> Self {
-        let (work, groups) = (linked.fragment_usage.cost.min(1 << 20) + 30, linked.varyings(false).groups() as u32);
+        let (work, groups) =
+            (linked.fragment_usage.cost.min(1 << 20) + 30, linked.varyings(false).groups() as u32);
         let price = |packing| {
             let subgroup = match packing {
                 Packing::Blocks => plan.packs_blocks.then_some(work + 8 * groups)?,
@@ -75,10 +76,19 @@ impl Prices {
     }
 
     #[inline(never)]
-    fn weigh_compiling(&self, variant: &Variant<FragmentKey>, best: usize, costs: [u64; PACKINGS.len()]) -> usize {
+    fn weigh_compiling(
+        &self,
+        variant: &Variant<FragmentKey>,
+        best: usize,
+        costs: [u64; PACKINGS.len()],
+    ) -> usize {
         let usable = (0..PACKINGS.len()).filter(|&form| variant.is_compiled(form) && costs[form] < u64::MAX);
         let Some(fallback) = usable.min_by_key(|&form| costs[form]) else { return best };
         let missed = variant.missed_savings[best].fetch_add(costs[fallback] - costs[best], Ordering::Relaxed);
-        if missed > COMPILE_RUNS * u64::from(self.operations[best].unwrap_or(0) + 100) { best } else { fallback }
+        if missed > COMPILE_RUNS * u64::from(self.operations[best].unwrap_or(0) + 100) {
+            best
+        } else {
+            fallback
+        }
     }
 }

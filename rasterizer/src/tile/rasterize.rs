@@ -46,14 +46,18 @@ impl Tile<'_> {
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
             starts &= starts - 1;
-            self.rasterize_run::<I, SAMPLES>(window.start, start..window.len().min(starts.trailing_zeros() as usize));
+            self.rasterize_run::<I, SAMPLES>(
+                window.start,
+                start..window.len().min(starts.trailing_zeros() as usize),
+            );
         }
     }
 
     /// Some triangles of the window that starts at `first`, with the same draw and viewport.
     #[inline(always)]
     fn rasterize_run<I: Isa, const SAMPLES: usize>(&mut self, first: usize, run: Range<usize>) {
-        let (batch, target, tag) = (self.context.batch, self.context.target, self.triangles.tag(first + run.start));
+        let (batch, target, tag) =
+            (self.context.batch, self.context.target, self.triangles.tag(first + run.start));
         let record = &batch.draws[tag.draw()];
         let (pipeline, frame) = (batch.pipeline(record), batch.frame(record, tag));
         let plan = &pipeline.plan;
@@ -67,7 +71,8 @@ impl Tile<'_> {
         self.load(pipeline.writes | tested);
         self.changed |= pipeline.writes;
 
-        let (Scratch { scissor, fragments, .. }, Window { edges, cut, whole }) = (&mut *self.scratch, &mut *self.window);
+        let (Scratch { scissor, fragments, .. }, Window { edges, cut, whole }) =
+            (&mut *self.scratch, &mut *self.window);
         scissor.set(
             if tag.has(Tag::WIDENED) { frame.scissor } else { frame.inner_scissor }.relative_to(self.origin),
         );

@@ -35,7 +35,8 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
             let variant = &batch.fragment_variants[record.bound.fragment_variant as usize];
             for (places, masks) in places.chunks(MAX_BLOCKS).zip(masks.chunks(MAX_BLOCKS)) {
                 let packing = pipeline.prices.choose(variant, Census::of(masks));
-                let compile = || codegen::compile_fragment(context.engine, &pipeline.linked, variant, packing);
+                let compile =
+                    || codegen::compile_fragment(context.engine, &pipeline.linked, variant, packing);
                 let Some(kernel) = batch.check(variant.kernel(packing as usize, compile)) else { break };
                 let step = pipeline.prices.step(packing);
                 let count = match packing {
