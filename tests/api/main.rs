@@ -12,12 +12,9 @@ mod depth_stencil;
 mod determinism;
 mod feedback;
 mod formats;
-<<<<<<< HEAD
 mod geometry;
-=======
 mod host_copies;
 mod image_views;
->>>>>>> 6f7085f (Add the image extensions, and shorten the sampler's paths)
 mod interpolation;
 mod loader;
 mod multisample;
