@@ -81,6 +81,7 @@ impl Frame {
 
 impl Transform {
     /// The position of a clipped vertex, with the bits that vertex code gives.
+    #[inline(always)]
     pub fn project(&self, [x, y, z, w]: [f32; 4]) -> ScreenPosition {
         let inverse_w = 1.0 / w;
         let snap = |value: f32, axis: usize| {

@@ -45,6 +45,7 @@ impl Volume {
     }
 
     /// Negative outside the plane.
+    #[inline(always)]
     fn distance(&self, plane: usize, corner: &Corner) -> f64 {
         let [x, y, z, w] = corner.position;
         match plane {
@@ -58,8 +59,13 @@ impl Volume {
         }
     }
 
-    pub fn contains(&self, corner: &Corner) -> bool {
-        corner.position[3] > 0.0 && self.planes().all(|plane| self.distance(plane, corner) >= 0.0)
+    /// A bit for each plane that a corner is outside, and the top one if it cannot be projected.
+    #[inline(always)]
+    pub fn planes_outside(&self, corner: &Corner) -> u16 {
+        let bit = |plane: usize| u16::from(self.distance(plane, corner) >= 0.0) << plane ^ 1 << plane;
+        let depth = if self.near.is_some() { bit(0) | bit(1) } else { 0 };
+        let user: u16 = (6..6 + self.distances).map(bit).sum();
+        depth | bit(2) | bit(3) | bit(4) | bit(5) | user | u16::from(!is_projectable(corner)) << 15
     }
 
     /// Where an edge crosses a plane. Starting from the inside gives both triangles that share the
@@ -103,6 +109,7 @@ impl Volume {
     }
 }
 
+#[inline(always)]
 fn is_projectable(corner: &Corner) -> bool {
     corner.position[3] as f32 > 0.0 && corner.position.iter().all(|value| value.is_finite())
 }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Instance;
 use super::clip::{Corner, Volume};
 use super::cull::{Culling, Faces, PADDING, TriangleList, cull};
+use super::primitives::Placed;
 use crate::chunk::{Chunk, Tag};
 use crate::simd::{Isa, Vectorised, dispatch};
 use crate::varyings::{LINE_EDGES, POINT_COORD};
@@ -16,6 +17,7 @@ pub struct Scratch {
     pub varyings: [Vec<u32>; 3],
     /// The triangles that wait to be culled together.
     corners: Vec<u32>,
+    pub placed: Vec<Placed>,
 }
 
 /// A point of a primitive in the framebuffer.
@@ -137,10 +139,15 @@ impl<'a> Emitter<'a> {
         start as u32
     }
 
+    #[inline]
+    pub fn triangle(&mut self, vertices: [u32; 3]) {
+        self.scratch.corners.extend(vertices);
+    }
+
     /// Adds a convex polygon of vertices.
     pub fn fan(&mut self, vertices: &[u32]) {
         for pair in vertices.windows(2).skip(1) {
-            self.scratch.corners.extend([vertices[0], pair[0], pair[1]]);
+            self.triangle([vertices[0], pair[0], pair[1]]);
         }
     }
 

@@ -47,7 +47,7 @@ impl Streams {
             {
                 let output = Primitives {
                     layout: &amplifier.layout,
-                    vertices: self.vertices.room(0),
+                    vertices: &self.vertices,
                     size: amplifier.size,
                     corners: &stream.corners,
                     strip_starts: &stream.strip_starts,
@@ -67,13 +67,16 @@ impl Streams {
         })?;
         let invocations = input.len() * amplifier.invocations as usize;
         let lanes = invocations.next_multiple_of(LANES);
-        let vertices = self.vertices.room(lanes * amplifier.places() * amplifier.layout.groups());
+        let groups = lanes * amplifier.places() * amplifier.layout.groups();
+        self.vertices.truncate(0);
+        let vertices = self.vertices.room(groups);
         let (marks, counts) = (self.marks.room(lanes * amplifier.places()), self.counts.room(lanes));
         let arguments = input.arguments(instance);
         let outputs = [vertices.as_mut_ptr() as u64, marks.as_mut_ptr() as u64, counts.as_mut_ptr() as u64];
         // SAFETY: the lists have room for whole vectors of invocations, the kernel keeps every index in
         // range, and `Rasterizer::begin` was promised that resources are valid.
         unsafe { kernel.call(&[&raw const arguments as u64, outputs[0], outputs[1], outputs[2]]) };
+        self.vertices.advance(groups);
         instance.pipeline.count(Counter::GeometryInvocations, invocations as u64);
         let provoking = instance.pipeline.shape.provoking_vertex;
         geometry::assemble(amplifier, provoking, marks, &counts[..invocations], &mut self.streams);

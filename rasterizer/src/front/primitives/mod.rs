@@ -1,5 +1,8 @@
 //! Points, lines and triangles, one at a time: culling by distance, clipping and polygon modes.
 
+mod filled;
+
+pub use filled::Placed;
 use shader::slot;
 use smallvec::SmallVec;
 
@@ -9,7 +12,7 @@ use super::emit::{Destination, Emitter, Point};
 use super::lines;
 use crate::chunk::Tag;
 use crate::commands::Counter;
-use crate::simd::{Group, LANES};
+use crate::simd::{Group, LANES, dispatch};
 use crate::state::{PolygonMode, ProvokingVertex};
 use crate::varyings::VertexLayout;
 
@@ -40,6 +43,7 @@ impl<'a> Primitives<'a> {
         self.first_id.wrapping_add(number * self.id_step)
     }
 
+    #[inline(always)]
     pub fn vertex(&self, number: u32) -> &'a [u32] {
         self.vertices[number as usize * self.layout.groups()..][..self.layout.groups()].as_flattened()
     }
@@ -87,6 +91,10 @@ pub fn rasterize(emitter: Emitter, primitives: &Primitives) {
         [slot::CLIP_DISTANCE, slot::CULL_DISTANCE].map(|first| written(first).map_or(0, |last| last + 1));
     let mut stage =
         Rasterization { emitter, layout: primitives.layout, clip_distances, cull_distances, stipple: 0.0 };
+    if primitives.size == 3 && pipeline.rasterization.polygon_mode == PolygonMode::Fill {
+        dispatch(filled::Filled { stage: &mut stage, primitives });
+        return stage.emitter.flush();
+    }
     for (number, corners) in (0..).zip(primitives.corners.chunks_exact(primitives.size)) {
         if primitives.strip_starts.is_empty() || primitives.strip_starts.binary_search(&number).is_ok() {
             stage.stipple = 0.0;
@@ -110,9 +118,7 @@ struct Rasterization<'a> {
 impl Rasterization<'_> {
     fn primitive(&mut self, vertices: &[&[u32]], id: u32) {
         let pipeline = self.emitter.instance.pipeline;
-        let is_culled =
-            |index| vertices.iter().all(|vertex| self.float(vertex, slot::CULL_DISTANCE + index) < 0.0);
-        if (0..self.cull_distances as u32).any(is_culled) {
+        if self.is_culled(vertices) {
             return;
         }
         let provoking =
@@ -127,7 +133,7 @@ impl Rasterization<'_> {
         let filled = vertices.len() == 3 && pipeline.rasterization.polygon_mode == PolygonMode::Fill;
         let volume = self.emitter.volume(!filled, self.clip_distances);
         match *corners {
-            [corner] if volume.contains(&corner) => {
+            [corner] if volume.planes_outside(&corner) == 0 => {
                 self.point(&self.emitter.project(&corner), vertices[0], true)
             }
             [_] => {}
@@ -147,6 +153,12 @@ impl Rasterization<'_> {
         }
     }
 
+    fn is_culled(&self, vertices: &[&[u32]]) -> bool {
+        let mut slots = slot::CULL_DISTANCE..slot::CULL_DISTANCE + self.cull_distances as u32;
+        slots.any(|slot| vertices.iter().all(|vertex| self.float(vertex, slot) < 0.0))
+    }
+
+    #[inline(always)]
     fn float(&self, vertex: &[u32], slot: u32) -> f32 {
         f32::from_bits(self.layout.read(vertex, slot))
     }
@@ -169,12 +181,12 @@ impl Rasterization<'_> {
             words.extend(varyings.slots.iter().enumerate().map(|(position, &slot)| {
                 let vertex =
                     if position < varyings.interpolated { index % vertices.len() } else { provoking };
-                let missing = if slot == slot::PRIMITIVE_ID { id } else { 0 };
-                self.layout.word(slot).map_or(missing, |word| vertices[vertex][word])
+                varying(self.layout, vertices[vertex], slot, id)
             }));
         }
     }
 
+    #[inline(always)]
     fn corner(&self, vertex: &[u32], weights: [f64; 2]) -> Corner {
         let position = std::array::from_fn(|axis| self.float(vertex, slot::POSITION + axis as u32).into());
         let mut distances = [0.0; MAX_DISTANCES];
@@ -223,6 +235,12 @@ impl Rasterization<'_> {
             }
         }
     }
+}
+
+/// What a vertex of the primitive `id` gives the fragment stage in a slot.
+#[inline(always)]
+fn varying(layout: &VertexLayout, vertex: &[u32], slot: u32, id: u32) -> u32 {
+    layout.word(slot).map_or(if slot == slot::PRIMITIVE_ID { id } else { 0 }, |word| vertex[word])
 }
 
 /// A polygon's normal (Newell). Its z is twice the area, and positive for a clockwise winding.

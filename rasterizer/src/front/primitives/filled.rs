@@ -1,0 +1,96 @@
+//! Filled triangles that need no clipping. They share their vertices, and get the bits that clipping gives.
+
+use shader::slot;
+
+use super::{Primitives, Rasterization};
+use crate::front::clip::Volume;
+use crate::simd::{Isa, Vectorised};
+use crate::state::ProvokingVertex;
+
+/// What is known of a shaded vertex.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    /// Where it starts in the chunk, if it is inside all planes.
+    start: u32,
+    /// A bit for each plane that it is outside.
+    outside: u16,
+    viewport: u16,
+}
+
+impl Placed {
+    const NOWHERE: Self = Self { start: 0, outside: 0, viewport: u16::MAX };
+}
+
+pub(super) struct Filled<'s, 'a> {
+    pub stage: &'s mut Rasterization<'a>,
+    pub primitives: &'s Primitives<'s>,
+}
+
+impl Vectorised for Filled<'_, '_> {
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { stage, primitives } = self;
+        let (pipeline, layout) = (stage.emitter.instance.pipeline, primitives.layout);
+        let mut placed = std::mem::take(&mut stage.emitter.scratch.placed);
+        placed.clear();
+        placed.resize(primitives.vertices.len() / layout.groups(), Placed::NOWHERE);
+        let provoking_last = pipeline.shape.provoking_vertex == ProvokingVertex::Last;
+        let steered = layout.word(slot::LAYER).is_some() || layout.word(slot::VIEWPORT_INDEX).is_some();
+        // A vertex that carries one primitive's number cannot provoke another.
+        let numbered =
+            primitives.id_step != 0 && pipeline.varyings().position_of(slot::PRIMITIVE_ID).is_some();
+        let (mut viewport, mut volume) = (0, stage.emitter.volume(false, stage.clip_distances));
+        for (number, &[a, b, c]) in (0..).zip(primitives.corners.as_chunks::<3>().0) {
+            let corners = if provoking_last { [c, a, b] } else { [a, b, c] };
+            let vertices = || [a, b, c].map(|corner| primitives.vertex(corner));
+            if stage.cull_distances > 0 && stage.is_culled(&vertices())
+                || steered && !stage.steer(primitives.vertex(corners[0]))
+            {
+                continue;
+            }
+            if viewport != stage.emitter.destination().viewport as u16 {
+                viewport = stage.emitter.destination().viewport as u16;
+                volume = stage.emitter.volume(false, stage.clip_distances);
+            }
+            if numbered {
+                placed[corners[0] as usize] = Placed::NOWHERE;
+            }
+            let id = primitives.id(number);
+            for corner in corners {
+                if placed[corner as usize].viewport != viewport {
+                    placed[corner as usize] = stage.place(primitives.vertex(corner), &volume, id);
+                }
+            }
+            let [a, b, c] = corners.map(|corner| placed[corner as usize]);
+            if a.outside | b.outside | c.outside == 0 {
+                stage.emitter.triangle([a.start, b.start, c.start]);
+            } else if a.outside & b.outside & c.outside == 0 {
+                stage.primitive(&vertices(), id);
+            }
+        }
+        stage.emitter.scratch.placed = placed;
+    }
+}
+
+impl Rasterization<'_> {
+    #[inline(always)]
+    fn place(&mut self, vertex: &[u32], volume: &Volume, id: u32) -> Placed {
+        let corner = self.corner(vertex, [0.0; 2]);
+        let (outside, viewport) =
+            (volume.planes_outside(&corner), self.emitter.destination().viewport as u16);
+        if outside != 0 {
+            return Placed { start: 0, outside, viewport };
+        }
+        let pipeline = self.emitter.instance.pipeline;
+        let position = self.emitter.frame().transform.project(corner.position.map(|value| value as f32));
+        let (vertices, groups) = (&mut self.emitter.chunk.vertices, pipeline.vertex_groups());
+        let start = vertices.len() as u32;
+        let out = &mut vertices.room(groups)[..groups];
+        out[0] = position.into();
+        for (word, &slot) in out[1..].as_flattened_mut().iter_mut().zip(&pipeline.varyings().slots) {
+            *word = super::varying(self.layout, vertex, slot, id);
+        }
+        vertices.advance(groups);
+        Placed { start, outside, viewport }
+    }
+}
