@@ -8,6 +8,7 @@ mod commands;
 mod compute;
 mod copies;
 mod coverage;
+mod depth_ranges;
 mod depth_stencil;
 mod determinism;
 mod feedback;

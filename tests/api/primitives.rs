@@ -124,3 +124,99 @@ fn primitives_choose_their_layer_and_viewport() {
     let last = |x: u32, y: u32| (0..200).rfind(|n| n % 3 == y / SIZE && n % 2 == u32::from(x >= 50));
     target.read::<u32>().assert_where(0.0, last);
 }
+
+#[test]
+fn a_smooth_line_puts_its_coverage_in_alpha() {
+    let gpu = Gpu::new();
+    let target = gpu.image(RGBA32F, SIZE, SIZE);
+    let pass = gpu.pass(&[target]);
+    let ends = [[10.0, 20.25], [100.0, 20.25]].map(|end| vertex(SIZE, end, 0.0, WHITE));
+    let lines = line_mode(vk::LineRasterizationModeKHR::RECTANGULAR_SMOOTH);
+    let graphics = pass.coloured(&ends).topology(vk::PrimitiveTopology::LINE_LIST).with(|state| {
+        state.raster.line_width = 4.0;
+        state.raster.p_next = (&raw const lines).cast();
+    });
+    pass.draw(&graphics.build(), 2);
+    let pixels = target.read::<[f32; 4]>();
+    assert_close(
+        &[17, 18, 19, 21, 22, 23].map(|y| pixels[(50, y)][3]),
+        &[0.0, 0.75, 1.0, 1.0, 0.25, 0.0],
+        0.01,
+    );
+}
+
+#[test]
+fn the_line_polygon_mode_draws_three_edges() {
+    let lines = line_mode(vk::LineRasterizationModeKHR::BRESENHAM);
+    let hits = count_hits(&[[4.5, 4.5], [64.5, 4.5], [4.5, 64.5]], |graphics| {
+        graphics.with(|state| {
+            state.raster.polygon_mode = vk::PolygonMode::LINE;
+            state.raster.p_next = (&raw const lines).cast();
+        })
+    });
+    hits.assert_eq(|x, y| f32::from(x >= 4 && y >= 4 && x + y <= 68 && (x == 4 || y == 4 || x + y == 68)));
+}
+
+#[test]
+fn flat_values_and_ids_follow_the_last_vertex_if_it_provokes() {
+    let gpu = Gpu::new();
+    let target = gpu.image(Format::R32G32_UINT, SIZE, SIZE);
+    let pass = gpu.pass(&[target]);
+    let points = [[0.0, 0.0], [128.0, 0.0], [0.0, 128.0], [128.0, 128.0]];
+    let vertices: Vec<_> =
+        (0u8..).zip(points).map(|(n, point)| vertex(SIZE, point, 0.0, [n.into(); 4])).collect();
+    let provoking = vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default()
+        .provoking_vertex_mode(vk::ProvokingVertexModeEXT::LAST_VERTEX);
+    for (id, step) in [("0", 0), ("gl_PrimitiveID", 1)] {
+        let shader = format!(
+            "layout(location = 0) flat in vec4 number;
+            layout(location = 0) out uvec2 colour;
+            void main() {{ colour = uvec2(number.x, {id}); }}"
+        );
+        let graphics = pass.coloured(&vertices).stage(Stage::FRAGMENT, shader);
+        let graphics = graphics.topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
+        pass.draw(&graphics.with(|state| state.raster.p_next = (&raw const provoking).cast()).build(), 4);
+        target.read::<[u32; 2]>().assert_eq(|x, y| if x + y < 127 { [2, 0] } else { [3, step] });
+    }
+}
+
+#[test]
+fn triangles_get_the_same_bits_whether_or_not_vertex_code_projects_them() {
+    let gpu = Gpu::new();
+    let target = gpu.image(RGBA32F, SIZE, SIZE);
+    let pass = gpu.pass(&[target]);
+    let scattered = |distance: &str| {
+        format!(
+            "layout(location = 0) out vec4 colour;
+            void main() {{
+                colour = fract(vec4(0.137, 0.719, 0.377, 0.911) * gl_VertexIndex);
+                gl_Position = colour * vec4(3, 3, 1.2, 2) - vec4(1.5, 1.5, 0.1, 0.1);
+                {distance}
+            }}"
+        )
+    };
+    let [projected, general] = ["", "gl_ClipDistance[0] = 1;"].map(|distance| {
+        let graphics = pass.graphics(scattered(distance), VERTEX_COLOUR);
+        pass.draw(&graphics.topology(vk::PrimitiveTopology::TRIANGLE_STRIP).build(), 100);
+        target.read::<[u32; 4]>()
+    });
+    assert!(projected.values.iter().filter(|&&pixel| pixel != [0; 4]).count() > 8000);
+    general.assert_eq(|x, y| projected[(x, y)]);
+}
+
+#[test]
+fn each_view_is_drawn_to_its_own_layer() {
+    let gpu = Gpu::new();
+    let target = gpu.image_with(Format::R32G32_UINT, 16, 16, |info| info.array_layers(4));
+    gpu.pass(&[target]).run(|_| {});
+    let mut pass = gpu.pass(&[target]);
+    pass.view_mask = 0b1101;
+    let shifted = "#extension GL_EXT_multiview : require
+        void main() { gl_Position = vec4(gl_ViewIndex / 2.0 - 0.9375, -0.9375, 0, 1); gl_PointSize = 1; }";
+    let shader = "#extension GL_EXT_multiview : require
+        layout(location = 0) out uvec2 colour;
+        void main() { colour = uvec2(1, gl_ViewIndex); }";
+    pass.draw(&pass.graphics(shifted, shader).topology(vk::PrimitiveTopology::POINT_LIST).build(), 1);
+    let drawn = |x, y| [0, 2, 3].into_iter().find(|view| (x, y) == (4 * view, 16 * view));
+    target.read::<[u32; 2]>().assert_eq(|x, y| drawn(x, y).map_or([0; 2], |view| [1, view]));
+}

@@ -125,3 +125,43 @@ fn strips_and_fans_keep_their_winding_and_restart() {
         });
     }
 }
+
+#[test]
+fn a_divisor_repeats_attributes_from_the_first_instance_on() {
+    let gpu = Gpu::new();
+    let target = gpu.image(RGBA32F, 16, 16);
+    let pass = gpu.pass(&[target]);
+    let numbers: Vec<f32> = (0..16u8).map(f32::from).collect();
+    for divisor in [0, 3] {
+        let divisors = [vk::VertexInputBindingDivisorDescriptionKHR { binding: 0, divisor }];
+        let divisors =
+            vk::PipelineVertexInputDivisorStateCreateInfoKHR::default().vertex_binding_divisors(&divisors);
+        let graphics = pass.graphics(plotter("layout(location = 0) in float a;", "vec4(a)"), VERTEX_COLOUR);
+        let graphics = graphics.vertices(&numbers, &[(Format::R32_SFLOAT, 0)]).with(|state| {
+            state.vertex_bindings[0].input_rate = vk::VertexInputRate::INSTANCE;
+            state.vertex_input.p_next = (&raw const divisors).cast();
+        });
+        let pipeline = graphics.topology(vk::PrimitiveTopology::POINT_LIST).build();
+        pass.run(|cmd| raw!(gpu.cmd_draw(*cmd.bind(&pipeline), 16, 14, 0, 2)));
+        let element = |instance: u32| 2 + instance.checked_div(divisor).unwrap_or(0);
+        target.read().assert_eq(|_, y| [y.checked_sub(2).map_or(0, element) as f32; 4]);
+    }
+}
+
+#[test]
+fn a_multi_draw_numbers_its_draws() {
+    let gpu = Gpu::new();
+    let target = gpu.image(RGBA32F, 16, 16);
+    let pass = gpu.pass(&[target]);
+    let graphics = pass.graphics(plotter("", "vec4(gl_DrawID + 1)"), VERTEX_COLOUR);
+    let pipeline = graphics.topology(vk::PrimitiveTopology::POINT_LIST).build();
+    let draws = [(9, 2), (0, 0), (3, 1)]
+        .map(|(first_vertex, vertex_count)| vk::MultiDrawInfoEXT { first_vertex, vertex_count });
+    let draw = gpu.extension(ash::ext::multi_draw::Device::new).fp().cmd_draw_multi_ext;
+    pass.run(|cmd| raw!(draw(*cmd.bind(&pipeline), 3, draws.as_ptr(), 16, 0, 8)));
+    target.read().assert_eq(|x, _| match x {
+        9 | 10 => [1f32; 4],
+        3 => [3.0; 4],
+        _ => [0.0; 4],
+    });
+}

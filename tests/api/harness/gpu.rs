@@ -34,6 +34,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (ext::conditional_rendering::NAME, vk::PhysicalDeviceConditionalRenderingFeaturesEXT::STRUCTURE_TYPE),
     (ext::custom_border_color::NAME, vk::PhysicalDeviceCustomBorderColorFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_bias_control::NAME, vk::PhysicalDeviceDepthBiasControlFeaturesEXT::STRUCTURE_TYPE),
+    (c"VK_EXT_depth_clamp_control", vk::StructureType::from_raw(1_000_582_000)),
     (ext::depth_clip_control::NAME, vk::PhysicalDeviceDepthClipControlFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_clip_enable::NAME, vk::PhysicalDeviceDepthClipEnableFeaturesEXT::STRUCTURE_TYPE),
     (ext::extended_dynamic_state2::NAME, vk::PhysicalDeviceExtendedDynamicState2FeaturesEXT::STRUCTURE_TYPE),
