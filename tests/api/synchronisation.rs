@@ -6,7 +6,7 @@ use vk::PipelineStageFlags as Stages;
 use crate::commands::{append, appender};
 
 /// Submits with synchronization2. The pairs are semaphores and their timeline values.
-fn submit(
+pub fn submit(
     gpu: &Gpu,
     queue: vk::Queue,
     waits: &[(vk::Semaphore, u64)],
