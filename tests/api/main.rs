@@ -22,6 +22,7 @@ mod interpolation;
 mod interpolation;
 mod load;
 mod loader;
+mod language;
 mod multisample;
 mod objects;
 mod ordering;

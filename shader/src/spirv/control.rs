@@ -53,13 +53,20 @@ impl<'m> Translator<'m> {
             )));
         }
         descend(|| {
-            let mut position = Some(label);
+            let (mut position, before) = (Some(label), self.path.len());
             while let Some(label) = position.filter(|&label| label != next && self.b.is_reachable()) {
                 match self.exits.get(&label) {
                     Some(&exit) => self.b.builder().break_to(exit, &[]),
-                    None => position = self.construct_at(self.module.block(label)?, next)?,
+                    None if !self.on_path.insert(label) => {
+                        return invalid(format!("%{label} is in a cycle that is not a structured loop"));
+                    }
+                    None => {
+                        self.path.push(label);
+                        position = self.construct_at(self.module.block(label)?, next)?;
+                    }
                 }
             }
+            self.path.drain(before..).for_each(|label| _ = self.on_path.remove(&label));
             Ok(())
         })?;
         self.nesting -= 1;

@@ -35,7 +35,7 @@ mod types;
 mod untyped;
 mod values;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use module::Module;
 
@@ -78,6 +78,9 @@ struct Translator<'m> {
 
     /// The blocks that are reached by leaving an open region.
     exits: FxHashMap<Id, Label>,
+    /// The blocks on the way to the current one, in order and as a set.
+    path: Vec<Id>,
+    on_path: FxHashSet<Id>,
     phis: FxHashMap<Id, Local>,
     frames: Vec<calls::Frame>,
     /// Where an invocation that ends early goes.
@@ -140,6 +143,8 @@ impl<'m> Translator<'m> {
             outputs: interface::Outputs::new(stored_built_ins),
             packed_workgroup_bytes: 0,
             exits: FxHashMap::default(),
+            path: Vec::new(),
+            on_path: FxHashSet::default(),
             phis: FxHashMap::default(),
             frames: Vec::new(),
             termination: None,

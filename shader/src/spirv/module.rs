@@ -132,10 +132,11 @@ impl Module {
             return Ok(());
         }
         if record.id != 0 {
-            match self.definitions.get_mut(record.id as usize) {
+            let Record { op, id, .. } = record;
+            match self.definitions.get_mut(id as usize) {
                 Some(definition @ 0) => *definition = self.records.len() as u32 + 1,
-                Some(_) => return invalid(format!("SPIR-V id %{} is defined twice", record.id)),
-                None => return invalid(format!("SPIR-V id %{} is past the module's bound", record.id)),
+                Some(_) => return invalid(format!("%{id} = Op{op:?}: the id is defined twice")),
+                None => return invalid(format!("%{id} = Op{op:?}: the id is past the module's bound")),
             }
         }
         self.records.push(record);
