@@ -23,6 +23,7 @@ mod interpolation;
 mod load;
 mod loader;
 mod language;
+mod loader;
 mod multisample;
 mod objects;
 mod ordering;

@@ -56,7 +56,10 @@ fn each_fault_is_named() {
         (with_body("%y = OpCompositeExtract %uint %ids 3"), &["OpCompositeExtract", "no part 3"]),
         (with_body("%y = OpSizeOf %uint %own"), &["OpSizeOf", "not supported"]),
         (with_body("OpEmitVertex"), &["OpEmitVertex", "stage does not have"]),
-        (with_body("OpBranch %back\n%back = OpLabel\nOpBranch %back\n%rest = OpLabel"), &["OpBranch", "structured"]),
+        (
+            with_body("OpBranch %back\n%back = OpLabel\nOpBranch %back\n%rest = OpLabel"),
+            &["OpBranch", "structured"],
+        ),
         (vertex_index.words(), &["OpLoad", "stage does not have"]),
         (calling(&recursive).words(), &["OpFunctionCall", "recursive"]),
     ]);

@@ -111,8 +111,11 @@ fn specialization_constants_are_computed_with() {
             int array[LENGTH];
             data = int64_t[](array.length(), V.y >> 1, C / A, D, A < 0 && B ? 1 : 0);
         }";
-    let entries = [(0, 4), (8, 4), (16, 8), (24, 1)]
-        .map(|(offset, size)| vk::SpecializationMapEntry { constant_id: offset / 8, offset, size });
+    let entries = [(0, 4), (8, 4), (16, 8), (24, 1)].map(|(offset, size)| vk::SpecializationMapEntry {
+        constant_id: offset / 8,
+        offset,
+        size,
+    });
     let values = [-7i64, 1, 7 << 40, -100];
     let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&values));
     let stage = gpu.stage(Stage::COMPUTE, shader).specialization_info(&constants);

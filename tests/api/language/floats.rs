@@ -26,7 +26,8 @@ fn doubles_round_correctly() {
 #[test]
 fn halves_round_after_each_operation() {
     let inputs = each(&numbers::<2>(), |pair| pair.map(|x| f16::from_f64(x).to_bits()));
-    let body = "precise f16vec4 r = f16vec4(x.x + x.y, x.x * x.y + x.x, x.x / x.y, double(x.x) * 1e-5lf); y = r";
+    let body =
+        "precise f16vec4 r = f16vec4(x.x + x.y, x.x * x.y + x.x, x.x / x.y, double(x.x) * 1e-5lf); y = r";
     let expected = each(&inputs, |pair| {
         let [a, b] = pair.map(f16::from_bits);
         [a + b, a * b + a, a / b, f16::from_f64(a.to_f64() * 1e-5)].map(f16::to_bits)
@@ -37,7 +38,8 @@ fn halves_round_after_each_operation() {
 #[test]
 fn precise_forbids_fusing() {
     let inputs = each(&numbers::<3>(), |three| three.map(|x| x as f32));
-    let results: Vec<f32> = map(&Gpu::new(), "", ["vec3", "float"], "precise float r = x.x * x.y + x.z; y = r", &inputs);
+    let results: Vec<f32> =
+        map(&Gpu::new(), "", ["vec3", "float"], "precise float r = x.x * x.y + x.z; y = r", &inputs);
     assert_close(&results, &each(&inputs, |[a, b, c]| a * b + c), 0.0);
 }
 
@@ -71,7 +73,9 @@ fn fast_math_flags_forbid_what_they_leave_out() {
     let head = "OpCapability FloatControls2\nOpExtension \"SPV_KHR_float_controls2\"";
     let body = "%square = OpFMul %float %f %f\n%r = OpFSub %float %square %f";
     assert!(inputs.iter().any(|&x: &f32| x.mul_add(x, -x) != x * x - x));
-    for annotations in ["OpExecutionModeId %main FPFastMathDefault %float %0", "OpDecorate %r FPFastMathMode 0"] {
+    for annotations in
+        ["OpExecutionModeId %main FPFastMathDefault %float %0", "OpDecorate %r FPFastMathMode 0"]
+    {
         check_floats(Assembly { head, annotations, body, ..Assembly::default() }, inputs, |x| x * x - x);
     }
 }
@@ -112,7 +116,8 @@ fn integers_keep_their_bits_in_floats_beside_computed_ones() {
         if (x % 2 == 1) f = sqrt(-float(x % 4 - 1));
         floats[i % 32] = f;
         y = uvec2(floatBitsToUint(f), floatBitsToUint(floats[i % 32]))";
-    let results: Vec<[u32; 2]> = map(&Gpu::new(), "shared float floats[32];", ["uint", "uvec2"], body, &inputs);
+    let results: Vec<[u32; 2]> =
+        map(&Gpu::new(), "shared float floats[32];", ["uint", "uvec2"], body, &inputs);
     let expected = each(&inputs, |x| [[x, (-0f32).to_bits(), x, f32::NAN.to_bits()][x as usize % 4]; 2]);
     assert_close(&results, &expected, 0.0);
 }

@@ -9,11 +9,19 @@ use super::*;
 type Bound = (f64, f64);
 
 #[track_caller]
-fn check(gpu: &Gpu, expression: &str, range: Range<f64>, (ulps, absolute): Bound, exact: fn(f64, f64) -> f64) {
-    let spread = |bits: u32| (range.start + (range.end - range.start) * f64::from(bits) / 2f64.powi(32)) as f32;
+fn check(
+    gpu: &Gpu,
+    expression: &str,
+    range: Range<f64>,
+    (ulps, absolute): Bound,
+    exact: fn(f64, f64) -> f64,
+) {
+    let spread =
+        |bits: u32| (range.start + (range.end - range.start) * f64::from(bits) / 2f64.powi(32)) as f32;
     let inputs = each(&noise::<[u32; 2]>(1000), |pair| pair.map(spread));
     let body = format!("float a = x.x, b = x.y; y = {expression}");
-    for (result, [a, b]) in map::<_, f32>(gpu, "", ["vec2", "float"], &body, &inputs).into_iter().zip(inputs) {
+    for (result, [a, b]) in map::<_, f32>(gpu, "", ["vec2", "float"], &body, &inputs).into_iter().zip(inputs)
+    {
         let exact = exact(a.into(), b.into());
         let ulp = 2f64.powf(exact.abs().log2().floor() - 23.0);
         let error = (f64::from(result) - exact).abs();
@@ -85,7 +93,8 @@ fn geometry_and_matrices() {
     let refracted = |a: f64, _| -(1.0 - 0.36 * a * a).sqrt();
     check(gpu, "refract(vec2(0.6, -0.8), vec2(0, 1), a).y", 0.1..1.5, close, refracted);
     check(gpu, "determinant(mat3(a, 1, 0, 2, b, 1, 0, 3, 1))", -3.0..3.0, close, |a, b| a * (b - 3.0) - 2.0);
-    let identity = "0; mat4 m = mat4(4) + outerProduct(x.xyyx, x.yxxx); y = (inverse(m) * m * vec4(1, 2, 3, 4)).z";
+    let identity =
+        "0; mat4 m = mat4(4) + outerProduct(x.xyyx, x.yxxx); y = (inverse(m) * m * vec4(1, 2, 3, 4)).z";
     check(gpu, identity, 0.0..1.0, close, |_, _| 3.0);
     check(gpu, "(x * transpose(mat2x3(1, 2, 3, 4, 5, 6))).z", -3.0..3.0, close, |a, b| 3.0 * a + 6.0 * b);
 }

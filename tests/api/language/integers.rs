@@ -114,8 +114,11 @@ fn the_least_middle_and_greatest_of_three() {
         })
     };
     let signed = sorted(|&x| x.into());
-    for (ty, expected) in [("ivec3", &signed), ("vec3", &signed), ("uvec3", &sorted(|&x| (x as u32).into()))] {
-        let body = format!("{ty} v = {ty}(x); y = ivec3(min3(v.x, v.y, v.z), mid3(v.x, v.y, v.z), max3(v.x, v.y, v.z))");
+    for (ty, expected) in [("ivec3", &signed), ("vec3", &signed), ("uvec3", &sorted(|&x| (x as u32).into()))]
+    {
+        let body = format!(
+            "{ty} v = {ty}(x); y = ivec3(min3(v.x, v.y, v.z), mid3(v.x, v.y, v.z), max3(v.x, v.y, v.z))"
+        );
         assert_close(&map(&gpu, head, ["ivec3"; 2], &body, &inputs), expected, 0.0);
     }
 }

@@ -66,7 +66,8 @@ pub fn nested_body(depth: u32) -> String {
     for k in (0..depth).rev() {
         if k % 2 == 1 {
             // Never true, though the compiler cannot tell.
-            writeln!(body, "OpBranch %again{k}\n%again{k} = OpLabel\n%more{k} = OpUGreaterThan %bool %i %16").unwrap();
+            writeln!(body, "OpBranch %again{k}\n%again{k} = OpLabel\n%more{k} = OpUGreaterThan %bool %i %16")
+                .unwrap();
             writeln!(body, "OpBranchConditional %more{k} %head{k} %end{k}\n%end{k} = OpLabel").unwrap();
         } else {
             writeln!(body, "OpBranch %end{k}\n%end{k} = OpLabel").unwrap();
@@ -90,9 +91,17 @@ fn the_deepest_nesting_fits_a_small_stack() {
 pub fn call_chain(depth: u32, calls: u32) -> String {
     let mut text = String::new();
     for k in 0..=depth {
-        writeln!(text, "%f{k} = OpFunction %uint None %Map\n%r{k}_0 = OpFunctionParameter %uint\n%b{k} = OpLabel").unwrap();
+        writeln!(
+            text,
+            "%f{k} = OpFunction %uint None %Map\n%r{k}_0 = OpFunctionParameter %uint\n%b{k} = OpLabel"
+        )
+        .unwrap();
         for call in 0..calls {
-            let operation = if k < depth { format!("OpFunctionCall %uint %f{}", k + 1) } else { "OpIAdd %uint %1".into() };
+            let operation = if k < depth {
+                format!("OpFunctionCall %uint %f{}", k + 1)
+            } else {
+                "OpIAdd %uint %1".into()
+            };
             writeln!(text, "%r{k}_{} = {operation} %r{k}_{call}", call + 1).unwrap();
         }
         writeln!(text, "OpReturnValue %r{k}_{calls}\nOpFunctionEnd").unwrap();

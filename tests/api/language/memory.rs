@@ -90,7 +90,11 @@ fn accesses_past_a_range_read_zero_and_write_nothing() {
             barrier();
             data[i - 3] = data.length();
         }";
-    gpu.dispatch(shader, &[data.range(vk::DescriptorType::STORAGE_BUFFER, 64, 52), seen.storage()], [1, 1, 1]);
+    gpu.dispatch(
+        shader,
+        &[data.range(vk::DescriptorType::STORAGE_BUFFER, 64, 52), seen.storage()],
+        [1, 1, 1],
+    );
     let read = |index: i32| if (0..13).contains(&index) { 7 } else { 0 };
     assert_close(&seen.read(), &(0..32).map(|i| [read(i - 3), read(i * i)]).collect::<Vec<[u32; 2]>>(), 0.0);
     assert_eq!(data.read::<u32>(), [&[7; 16][..], &[13; 13], &[7; 35]].concat());

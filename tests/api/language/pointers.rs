@@ -69,7 +69,8 @@ fn device_addresses_link_a_list() {
             y += node.value;
             atomicAdd(node.visits, 1);
         }";
-    let sums: Vec<u32> = map(&gpu, head, ["uint64_t", "uint"], body, &(0..40).map(address).collect::<Vec<_>>());
+    let sums: Vec<u32> =
+        map(&gpu, head, ["uint64_t", "uint"], body, &(0..40).map(address).collect::<Vec<_>>());
     assert_close(&sums, &(0..40).map(|i| (i % 3..=i).step_by(3).sum()).collect::<Vec<u32>>(), 0.0);
     let visits = each(&nodes.read::<[u32; 4]>(), |node| node[3]);
     assert_close(&visits, &(0..40).map(|i| (39 - i) / 3 + 1).collect::<Vec<_>>(), 0.0);
@@ -125,7 +126,9 @@ fn raw_access_chains_check_components_or_elements() {
     // The buffer ends just after the first word of the fifth element.
     let words = [&[2, 3, 4, 5, 4, 3, 2, 9], &words()[8..17]].concat();
     for (check, elements) in [(1, 5), (2, 4)] {
-        let body = &format!("%place = OpRawAccessChainNV %WordPointer %data %16 %x %0 {check}\n%y = OpLoad %uint %place 2 4");
+        let body = &format!(
+            "%place = OpRawAccessChainNV %WordPointer %data %16 %x %0 {check}\n%y = OpLoad %uint %place 2 4"
+        );
         let expected = each(&words[..8], |x| if x < elements { words[4 * x as usize] } else { 0 });
         assert_eq!(Assembly { head, body, ..Assembly::default() }.run_on(8, &words), expected);
     }

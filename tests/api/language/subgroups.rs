@@ -36,12 +36,16 @@ type Case = (&'static str, fn(&Lanes) -> u32);
 #[track_caller]
 fn check(head: &str, skipped: u32, cases: &[Case]) {
     let (gpu, inputs) = (Gpu::new(), each(&noise::<u32>(96), |x| x % 200 + 1));
-    let head = format!("#extension GL_EXT_shader_subgroup_extended_types_int8 : require
+    let head = format!(
+        "#extension GL_EXT_shader_subgroup_extended_types_int8 : require
         #extension GL_EXT_shader_subgroup_extended_types_int64 : require
         #extension GL_EXT_shader_subgroup_extended_types_float16 : require
-        {head}");
+        {head}"
+    );
     for (expression, expected) in cases {
-        let body = format!("uint lane = gl_SubgroupInvocationID; y = 0; if (x % {skipped} != 0) y = uint({expression})");
+        let body = format!(
+            "uint lane = gl_SubgroupInvocationID; y = 0; if (x % {skipped} != 0) y = uint({expression})"
+        );
         let results: Vec<u32> = map(&gpu, &head, ["uint"; 2], &body, &inputs);
         let expected = inputs.chunks(SIZE).flat_map(|values| {
             let active: Vec<_> = (0..SIZE).filter(|&lane| values[lane] % skipped != 0).collect();
@@ -54,67 +58,95 @@ fn check(head: &str, skipped: u32, cases: &[Case]) {
 
 #[test]
 fn votes_and_ballots_count_active_invocations() {
-    check("#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_shader_group_vote : require", 3, &[
-        ("subgroupElect()", |s| (s.active[0] == s.lane).into()),
-        ("subgroupAll(x > 30)", |s| s.all().all(|x| x > 30).into()),
-        ("anyInvocationARB(x < 20)", |s| s.all().any(|x| x < 20).into()),
-        ("subgroupAllEqual(x > 30)", |s| s.all().all(|x| (x > 30) == (s.own() > 30)).into()),
-        ("subgroupBallot(x > 99).x", |s| s.ballot(|x| x > 99)),
-        ("ballotARB(true) & gl_SubGroupLtMaskARB", |s| s.ballot(|_| true) & ((1 << s.lane) - 1)),
-        ("subgroupBallotExclusiveBitCount(subgroupBallot(true))", |s| s.among(|l| l < s.lane).count() as u32),
-        ("subgroupBallotFindMSB(subgroupBallot(true))", |s| s.ballot(|_| true).ilog2()),
-        ("subgroupInverseBallot(uvec4(0x35))", |s| 0x35 >> s.lane & 1),
-        ("subgroupBroadcastFirst(x)", |s| s.values[s.active[0]]),
-    ]);
+    check(
+        "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_shader_group_vote : require",
+        3,
+        &[
+            ("subgroupElect()", |s| (s.active[0] == s.lane).into()),
+            ("subgroupAll(x > 30)", |s| s.all().all(|x| x > 30).into()),
+            ("anyInvocationARB(x < 20)", |s| s.all().any(|x| x < 20).into()),
+            ("subgroupAllEqual(x > 30)", |s| s.all().all(|x| (x > 30) == (s.own() > 30)).into()),
+            ("subgroupBallot(x > 99).x", |s| s.ballot(|x| x > 99)),
+            ("ballotARB(true) & gl_SubGroupLtMaskARB", |s| s.ballot(|_| true) & ((1 << s.lane) - 1)),
+            ("subgroupBallotExclusiveBitCount(subgroupBallot(true))", |s| {
+                s.among(|l| l < s.lane).count() as u32
+            }),
+            ("subgroupBallotFindMSB(subgroupBallot(true))", |s| s.ballot(|_| true).ilog2()),
+            ("subgroupInverseBallot(uvec4(0x35))", |s| 0x35 >> s.lane & 1),
+            ("subgroupBroadcastFirst(x)", |s| s.values[s.active[0]]),
+        ],
+    );
 }
 
 #[test]
 fn arithmetic_leaves_out_inactive_invocations() {
-    check("", 3, &[
-        ("subgroupAdd(x)", |s| s.all().sum()),
-        ("subgroupInclusiveMul(x)", |s| s.among(|l| l <= s.lane).fold(1, u32::wrapping_mul)),
-        ("subgroupExclusiveAdd(float(x))", |s| s.among(|l| l < s.lane).sum()),
-        ("subgroupExclusiveMin(int8_t(x))", |s| s.among(|l| l < s.lane).fold(i8::MAX, |a, b| a.min(b as i8)) as u32),
-        ("subgroupAdd(uint64_t(x) << 28) >> 28", |s| s.all().sum()),
-        ("subgroupMax(float16_t(x))", |s| s.all().max().unwrap()),
-        ("subgroupMin(dvec2(x)).y", |s| s.all().min().unwrap()),
-        ("subgroupAnd(x | 0x77)", |s| s.all().fold(!0, |a, b| a & (b | 0x77))),
-        ("subgroupClusteredXor(x, 4)", |s| s.among(|l| l / 4 == s.lane / 4).fold(0, |a, b| a ^ b)),
-    ]);
+    check(
+        "",
+        3,
+        &[
+            ("subgroupAdd(x)", |s| s.all().sum()),
+            ("subgroupInclusiveMul(x)", |s| s.among(|l| l <= s.lane).fold(1, u32::wrapping_mul)),
+            ("subgroupExclusiveAdd(float(x))", |s| s.among(|l| l < s.lane).sum()),
+            ("subgroupExclusiveMin(int8_t(x))", |s| {
+                s.among(|l| l < s.lane).fold(i8::MAX, |a, b| a.min(b as i8)) as u32
+            }),
+            ("subgroupAdd(uint64_t(x) << 28) >> 28", |s| s.all().sum()),
+            ("subgroupMax(float16_t(x))", |s| s.all().max().unwrap()),
+            ("subgroupMin(dvec2(x)).y", |s| s.all().min().unwrap()),
+            ("subgroupAnd(x | 0x77)", |s| s.all().fold(!0, |a, b| a & (b | 0x77))),
+            ("subgroupClusteredXor(x, 4)", |s| s.among(|l| l / 4 == s.lane / 4).fold(0, |a, b| a ^ b)),
+        ],
+    );
 }
 
 #[test]
 fn values_move_between_invocations() {
-    check("#extension GL_KHR_shader_subgroup_rotate : require", 1000, &[
-        ("subgroupShuffle(x, x % 8)", |s| s.values[s.own() as usize % 8]),
-        ("subgroupShuffleXor(uint64_t(x) << 32, 5) >> 32", |s| s.values[s.lane ^ 5]),
-        ("subgroupShuffleUp(x, 2) * uint(lane >= 2)", |s| s.lane.checked_sub(2).map_or(0, |l| s.values[l])),
-        ("subgroupShuffleDown(x, 1) * uint(lane < 7)", |s| s.values.get(s.lane + 1).map_or(0, |&x| x)),
-        ("subgroupBroadcast(x, 6)", |s| s.values[6]),
-        ("subgroupRotate(x, 3)", |s| s.values[(s.lane + 3) % 8]),
-        ("subgroupClusteredRotate(x, 1, 4)", |s| s.values[s.lane & 4 | (s.lane + 1) & 3]),
-        ("subgroupQuadBroadcast(x, 2)", |s| s.values[s.lane & 4 | 2]),
-        ("subgroupQuadSwapVertical(x)", |s| s.values[s.lane ^ 2]),
-    ]);
+    check(
+        "#extension GL_KHR_shader_subgroup_rotate : require",
+        1000,
+        &[
+            ("subgroupShuffle(x, x % 8)", |s| s.values[s.own() as usize % 8]),
+            ("subgroupShuffleXor(uint64_t(x) << 32, 5) >> 32", |s| s.values[s.lane ^ 5]),
+            ("subgroupShuffleUp(x, 2) * uint(lane >= 2)", |s| {
+                s.lane.checked_sub(2).map_or(0, |l| s.values[l])
+            }),
+            ("subgroupShuffleDown(x, 1) * uint(lane < 7)", |s| s.values.get(s.lane + 1).map_or(0, |&x| x)),
+            ("subgroupBroadcast(x, 6)", |s| s.values[6]),
+            ("subgroupRotate(x, 3)", |s| s.values[(s.lane + 3) % 8]),
+            ("subgroupClusteredRotate(x, 1, 4)", |s| s.values[s.lane & 4 | (s.lane + 1) & 3]),
+            ("subgroupQuadBroadcast(x, 2)", |s| s.values[s.lane & 4 | 2]),
+            ("subgroupQuadSwapVertical(x)", |s| s.values[s.lane ^ 2]),
+        ],
+    );
 }
 
 #[test]
 fn quads_vote() {
-    check("#extension GL_EXT_shader_quad_control : require", 1000, &[
-        ("subgroupQuadAll(x > 40)", |s| s.among(|l| l / 4 == s.lane / 4).all(|x| x > 40).into()),
-        ("subgroupQuadAny(x < 40)", |s| s.among(|l| l / 4 == s.lane / 4).any(|x| x < 40).into()),
-    ]);
+    check(
+        "#extension GL_EXT_shader_quad_control : require",
+        1000,
+        &[
+            ("subgroupQuadAll(x > 40)", |s| s.among(|l| l / 4 == s.lane / 4).all(|x| x > 40).into()),
+            ("subgroupQuadAny(x < 40)", |s| s.among(|l| l / 4 == s.lane / 4).any(|x| x < 40).into()),
+        ],
+    );
 }
 
 #[test]
 fn partitions_group_equal_values() {
-    check("#extension GL_NV_shader_subgroup_partitioned : require", 5, &[
-        ("subgroupPartitionNV(x % 3).x", |s| s.ballot(|x| x % 3 == s.own() % 3)),
-        ("subgroupPartitionedAddNV(x, subgroupPartitionNV(x % 2))", |s| s.all().filter(|x| x % 2 == s.own() % 2).sum()),
-        ("subgroupPartitionedExclusiveMaxNV(x, subgroupPartitionNV(lane % 2))", |s| {
-            s.among(|l| l < s.lane && l % 2 == s.lane % 2).max().unwrap_or(0)
-        }),
-    ]);
+    check(
+        "#extension GL_NV_shader_subgroup_partitioned : require",
+        5,
+        &[
+            ("subgroupPartitionNV(x % 3).x", |s| s.ballot(|x| x % 3 == s.own() % 3)),
+            ("subgroupPartitionedAddNV(x, subgroupPartitionNV(x % 2))", |s| {
+                s.all().filter(|x| x % 2 == s.own() % 2).sum()
+            }),
+            ("subgroupPartitionedExclusiveMaxNV(x, subgroupPartitionNV(lane % 2))", |s| {
+                s.among(|l| l < s.lane && l % 2 == s.lane % 2).max().unwrap_or(0)
+            }),
+        ],
+    );
 }
 
 #[test]
@@ -129,11 +161,15 @@ fn invocations_reconverge_after_each_construct_and_iteration() {
         }
         uint after(uint x) { at_exit(x); while (x > 9) x /= 2; return subgroupBallot(x > 0).x; }
         #define main() main() [[maximally_reconverges, subgroup_uniform_control_flow]]";
-    check(head, 5, &[
-        ("at_exit(x)", |s| s.ballot(|x| x % 3 == s.own() % 3)),
-        ("at_continue(x)", |s| s.ballot(|_| true)),
-        ("after(x)", |s| s.ballot(|_| true)),
-    ]);
+    check(
+        head,
+        5,
+        &[
+            ("at_exit(x)", |s| s.ballot(|x| x % 3 == s.own() % 3)),
+            ("at_continue(x)", |s| s.ballot(|_| true)),
+            ("after(x)", |s| s.ballot(|_| true)),
+        ],
+    );
 }
 
 #[test]
