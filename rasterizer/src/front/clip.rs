@@ -75,16 +75,17 @@ impl Volume {
         inside.towards(outside, near / (near - far))
     }
 
-    pub fn clip_line(&self, mut ends: [Corner; 2]) -> Option<[Corner; 2]> {
+    /// Returns whether anything is left.
+    pub fn clip_line(&self, ends: &mut [Corner; 2]) -> bool {
         for plane in self.planes() {
             match ends.each_ref().map(|end| self.distance(plane, end) >= 0.0) {
                 [true, true] => {}
                 [true, false] => ends[1] = self.crossing(plane, &ends[0], &ends[1]),
                 [false, true] => ends[0] = self.crossing(plane, &ends[1], &ends[0]),
-                [false, false] => return None,
+                [false, false] => return false,
             }
         }
-        ends.iter().all(is_projectable).then_some(ends)
+        ends.iter().all(is_projectable)
     }
 
     pub fn clip_polygon(&self, polygon: &mut Polygon) {

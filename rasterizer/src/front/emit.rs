@@ -78,6 +78,7 @@ impl<'a> Emitter<'a> {
         self.destination
     }
 
+    #[inline]
     pub fn send_to(&mut self, destination: Destination) {
         if destination != self.destination {
             self.flush();
@@ -85,6 +86,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    #[inline]
     pub fn frame(&self) -> &'a Frame {
         &self.instance.context.batch.frames(self.instance.record)[self.destination.viewport as usize]
     }
@@ -105,6 +107,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn project(&self, corner: &Corner) -> Point {
         let ScreenPosition { x, y, z, inverse_w } =
             self.frame().transform.project(corner.position.map(|c| c as f32));
@@ -114,20 +117,47 @@ impl<'a> Emitter<'a> {
     }
 
     /// Adds a vertex at `offset` pixels from a point, and returns where it starts.
+    #[inline(always)]
     pub fn vertex(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> u32 {
         let (varyings, groups) = (self.instance.pipeline.varyings(), self.instance.pipeline.vertex_groups());
-        let start = self.chunk.vertices.len();
-        let [x, y] = [0, 1]
-            .map(|axis| ((point.position[axis] + offset[axis]) * f64::from(PIXEL)).round_ties_even() as i32);
+        let words = self.chunk.vertices.room(groups)[1..groups].as_flattened_mut();
+        let [first, second, third] = &self.scratch.varyings;
+        let mixed = if point.weights[0] == [0.0; 2] { 0 } else { varyings.interpolated };
+        for (index, (word, &bits)) in words.iter_mut().zip(first).enumerate() {
+            *word = bits;
+            if index < mixed {
+                let [to_second, to_third] = point.weights[usize::from(index >= varyings.perspective)];
+                let origin = f64::from(f32::from_bits(bits));
+                let step = |weight: f64, to: u32| {
+                    if weight == 0.0 { 0.0 } else { weight * (f64::from(f32::from_bits(to)) - origin) }
+                };
+                *word = ((origin + step(to_second, second[index]) + step(to_third, third[index])) as f32)
+                    .to_bits();
+            }
+        }
+        self.finish_vertex(point, offset, generated)
+    }
+
+    /// As [`Self::vertex`], for the same point as the last one.
+    #[inline(always)]
+    pub fn twin(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> u32 {
+        let (vertices, groups) = (&mut self.chunk.vertices, self.instance.pipeline.vertex_groups());
+        for group in 1..groups {
+            let words = vertices[vertices.len() - groups + group];
+            vertices.room(groups)[group] = words;
+        }
+        self.finish_vertex(point, offset, generated)
+    }
+
+    /// Adds what differs between the vertices around one point.
+    #[inline(always)]
+    fn finish_vertex(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> u32 {
+        let (start, groups) = (self.chunk.vertices.len(), self.instance.pipeline.vertex_groups());
+        let x = ((point.position[0] + offset[0]) * f64::from(PIXEL)).round_ties_even() as i32;
+        let y = ((point.position[1] + offset[1]) * f64::from(PIXEL)).round_ties_even() as i32;
         let vertex = &mut self.chunk.vertices.room(groups)[..groups];
         vertex[0] = ScreenPosition { x, y, z: point.z, inverse_w: point.inverse_w }.into();
-        let (words, [first, second, third]) = (vertex[1..].as_flattened_mut(), &self.scratch.varyings);
-        words[..first.len()].copy_from_slice(first);
-        for index in (0..varyings.interpolated).filter(|_| point.weights[0] != [0.0; 2]) {
-            let [a, b, c] = [first, second, third].map(|vertex| f64::from(f32::from_bits(vertex[index])));
-            let weights = point.weights[usize::from(index >= varyings.perspective)];
-            words[index] = ((a + weights[0] * (b - a) + weights[1] * (c - a)) as f32).to_bits();
-        }
+        let words = vertex[1..].as_flattened_mut();
         if let (Some(at), Generated::PointCoord(coordinates)) = (self.point_coord, generated) {
             words[at..at + 2].copy_from_slice(&coordinates.map(f32::to_bits));
         }
@@ -144,11 +174,9 @@ impl<'a> Emitter<'a> {
         self.scratch.corners.extend(vertices);
     }
 
-    /// Adds a convex polygon of vertices.
-    pub fn fan(&mut self, vertices: &[u32]) {
-        for pair in vertices.windows(2).skip(1) {
-            self.triangle([vertices[0], pair[0], pair[1]]);
-        }
+    #[inline]
+    pub fn quad(&mut self, [a, b, c, d]: [u32; 4]) {
+        self.scratch.corners.extend([a, b, c, a, c, d]);
     }
 
     pub fn fill(&mut self, polygon: &[Corner]) {
@@ -156,17 +184,23 @@ impl<'a> Emitter<'a> {
             .iter()
             .map(|corner| self.vertex(&self.project(corner), [0.0; 2], Generated::Nothing))
             .collect();
-        self.fan(&vertices);
+        for pair in vertices.windows(2).skip(1) {
+            self.triangle([vertices[0], pair[0], pair[1]]);
+        }
     }
 
     /// "Basic Point Rasterization".
+    #[inline(always)]
     pub fn point(&mut self, point: &Point, size: f32) {
         let size = f64::from(size.clamp(1.0, crate::state::MAX_POINT_SIZE));
-        let vertices = [[0.0f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|coordinates| {
-            let offset = coordinates.map(|coordinate| (f64::from(coordinate) - 0.5) * size);
-            self.vertex(point, offset, Generated::PointCoord(coordinates))
-        });
-        self.fan(&vertices);
+        let (low, high) = (-size / 2.0, size / 2.0);
+        let corners = [
+            self.vertex(point, [low, low], Generated::PointCoord([0.0, 0.0])),
+            self.twin(point, [high, low], Generated::PointCoord([1.0, 0.0])),
+            self.twin(point, [high, high], Generated::PointCoord([1.0, 1.0])),
+            self.twin(point, [low, high], Generated::PointCoord([0.0, 1.0])),
+        ];
+        self.quad(corners);
     }
 
     /// Culls the waiting triangles and adds the rest to the chunk.

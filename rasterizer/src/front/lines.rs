@@ -22,6 +22,7 @@ struct Segment {
 }
 
 /// Draws a line, and advances the position in the stipple pattern.
+#[inline(always)]
 pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) {
     let lines = emitter.instance.pipeline.lines;
     let width = f64::from(lines.width.clamp(0.0, MAX_POINT_SIZE));
@@ -33,14 +34,16 @@ pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) {
     if segment.length == 0.0 || segment.extent.is_empty() {
         return;
     }
-    let mut dash = |span: Range<f64>| match lines.mode {
-        LineMode::Smooth => segment.emit(emitter, span.start - 0.5..span.end + 0.5, Some(width + 1.0)),
-        _ => segment.emit(emitter, span, None),
-    };
-    let Range { start, end } = segment.extent;
-    if !lines.stipple_enable {
-        return dash(start..end);
+    let smooth_width = (lines.mode == LineMode::Smooth).then_some(width + 1.0);
+    if lines.stipple_enable {
+        draw_dashes(emitter, &segment, smooth_width, stipple);
+    } else {
+        segment.emit(emitter, segment.extent.clone(), smooth_width);
     }
+}
+
+fn draw_dashes(emitter: &mut Emitter, segment: &Segment, smooth_width: Option<f64>, stipple: &mut f64) {
+    let (lines, Range { start, end }) = (emitter.instance.pipeline.lines, segment.extent.clone());
     let factor = f64::from(lines.stipple_factor.clamp(1, 256));
     let is_set = |bit: u32| lines.stipple_pattern >> (bit % 16) & 1 != 0;
     let (origin, mut bit) = (start - *stipple, (*stipple / factor) as u32);
@@ -51,13 +54,14 @@ pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) {
             bit += 1;
         }
         if is_set(first) {
-            dash(position(first)..position(bit));
+            segment.emit(emitter, position(first)..position(bit), smooth_width);
         }
     }
     *stipple = (*stipple + end - start) % (16.0 * factor);
 }
 
 impl Segment {
+    #[inline(always)]
     fn rectangular(ends: [Point; 2], width: f64) -> Self {
         let [x, y] = [0, 1].map(|axis| ends[1].position[axis] - ends[0].position[axis]);
         let length = (x * x + y * y).sqrt();
@@ -82,6 +86,7 @@ impl Segment {
         Self { ends, length: delta[major].abs(), extent: boundary(&ends[0])..boundary(&ends[1]), side }
     }
 
+    #[inline(always)]
     fn at(&self, distance: f64) -> Point {
         let ([a, b], t) = (&self.ends, distance / self.length);
         let mix = |a: f64, b: f64, t: f64| a + t * (b - a);
@@ -99,16 +104,28 @@ impl Segment {
     }
 
     /// A smooth line has grown by half a pixel all round, to the given width.
+    #[inline(always)]
     fn emit(&self, emitter: &mut Emitter, span: Range<f64>, smooth_width: Option<f64>) {
-        let points = [self.at(span.start), self.at(span.end)];
-        let vertices = [(0, -1.0), (1, -1.0), (1, 1.0), (0, 1.0)].map(|(end, side): (usize, f64)| {
-            let generated = smooth_width.map_or(Generated::Nothing, |width| {
-                let (across, length) = ((side + 1.0) / 2.0 * width, span.end - span.start);
-                let along = end as f64 * length;
-                Generated::LineEdges([across, width - across, along, length - along].map(|edge| edge as f32))
-            });
-            emitter.vertex(&points[end], self.side.map(|offset| offset * side), generated)
-        });
-        emitter.fan(&vertices);
+        let span = if smooth_width.is_some() { span.start - 0.5..span.end + 0.5 } else { span };
+        let (start, end) = (self.at(span.start), self.at(span.end));
+        let (left, right) = ([-self.side[0], -self.side[1]], self.side);
+        let edges = |across: f32, along: f32| {
+            smooth_width.map_or(Generated::Nothing, |width| {
+                let (width, length) = (width as f32, (span.end - span.start) as f32);
+                Generated::LineEdges([
+                    across * width,
+                    (1.0 - across) * width,
+                    along * length,
+                    (1.0 - along) * length,
+                ])
+            })
+        };
+        let corners = [
+            emitter.vertex(&start, right, edges(1.0, 0.0)),
+            emitter.twin(&start, left, edges(0.0, 0.0)),
+            emitter.vertex(&end, left, edges(0.0, 1.0)),
+            emitter.twin(&end, right, edges(1.0, 1.0)),
+        ];
+        emitter.quad(corners);
     }
 }

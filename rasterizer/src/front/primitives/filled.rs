@@ -3,7 +3,6 @@
 use shader::slot;
 
 use super::{Primitives, Rasterization};
-use crate::front::clip::Volume;
 use crate::simd::{Isa, Vectorised};
 use crate::state::ProvokingVertex;
 
@@ -35,37 +34,30 @@ impl Vectorised for Filled<'_, '_> {
         placed.clear();
         placed.resize(primitives.vertices.len() / layout.groups(), Placed::NOWHERE);
         let provoking_last = pipeline.shape.provoking_vertex == ProvokingVertex::Last;
-        let steered = layout.word(slot::LAYER).is_some() || layout.word(slot::VIEWPORT_INDEX).is_some();
         // A vertex that carries one primitive's number cannot provoke another.
         let numbered =
             primitives.id_step != 0 && pipeline.varyings().position_of(slot::PRIMITIVE_ID).is_some();
-        let (mut viewport, mut volume) = (0, stage.emitter.volume(false, stage.clip_distances));
         for (number, &[a, b, c]) in (0..).zip(primitives.corners.as_chunks::<3>().0) {
             let corners = if provoking_last { [c, a, b] } else { [a, b, c] };
             let vertices = || [a, b, c].map(|corner| primitives.vertex(corner));
-            if stage.cull_distances > 0 && stage.is_culled(&vertices())
-                || steered && !stage.steer(primitives.vertex(corners[0]))
-            {
+            if (stage.cull_distances > 0 || stage.steered) && !stage.admit(&vertices()) {
                 continue;
             }
-            if viewport != stage.emitter.destination().viewport as u16 {
-                viewport = stage.emitter.destination().viewport as u16;
-                volume = stage.emitter.volume(false, stage.clip_distances);
-            }
+            let viewport = stage.emitter.destination().viewport as u16;
             if numbered {
                 placed[corners[0] as usize] = Placed::NOWHERE;
             }
             let id = primitives.id(number);
             for corner in corners {
                 if placed[corner as usize].viewport != viewport {
-                    placed[corner as usize] = stage.place(primitives.vertex(corner), &volume, id);
+                    placed[corner as usize] = stage.place(primitives.vertex(corner), id);
                 }
             }
             let [a, b, c] = corners.map(|corner| placed[corner as usize]);
             if a.outside | b.outside | c.outside == 0 {
                 stage.emitter.triangle([a.start, b.start, c.start]);
             } else if a.outside & b.outside & c.outside == 0 {
-                stage.primitive(&vertices(), id);
+                stage.triangle(vertices(), id);
             }
         }
         stage.emitter.scratch.placed = placed;
@@ -74,10 +66,10 @@ impl Vectorised for Filled<'_, '_> {
 
 impl Rasterization<'_> {
     #[inline(always)]
-    fn place(&mut self, vertex: &[u32], volume: &Volume, id: u32) -> Placed {
+    fn place(&mut self, vertex: &[u32], id: u32) -> Placed {
         let corner = self.corner(vertex, [0.0; 2]);
         let (outside, viewport) =
-            (volume.planes_outside(&corner), self.emitter.destination().viewport as u16);
+            (self.volume.planes_outside(&corner), self.emitter.destination().viewport as u16);
         if outside != 0 {
             return Placed { start: 0, outside, viewport };
         }

@@ -6,13 +6,13 @@ pub use filled::Placed;
 use shader::slot;
 use smallvec::SmallVec;
 
-use super::clip::{Corner, MAX_DISTANCES, Polygon};
+use super::clip::{Corner, MAX_DISTANCES, Polygon, Volume};
 use super::cull::TriangleList;
 use super::emit::{Destination, Emitter, Point};
 use super::lines;
 use crate::chunk::Tag;
 use crate::commands::Counter;
-use crate::simd::{Group, LANES, dispatch};
+use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::{PolygonMode, ProvokingVertex};
 use crate::varyings::VertexLayout;
 
@@ -89,19 +89,26 @@ pub fn rasterize(emitter: Emitter, primitives: &Primitives) {
     };
     let [clip_distances, cull_distances] =
         [slot::CLIP_DISTANCE, slot::CULL_DISTANCE].map(|first| written(first).map_or(0, |last| last + 1));
-    let mut stage =
-        Rasterization { emitter, layout: primitives.layout, clip_distances, cull_distances, stipple: 0.0 };
-    if primitives.size == 3 && pipeline.rasterization.polygon_mode == PolygonMode::Fill {
-        dispatch(filled::Filled { stage: &mut stage, primitives });
-        return stage.emitter.flush();
+    let filled = primitives.size == 3 && pipeline.rasterization.polygon_mode == PolygonMode::Fill;
+    let stage = &mut Rasterization {
+        layout: primitives.layout,
+        filled,
+        steered: [slot::LAYER, slot::VIEWPORT_INDEX]
+            .iter()
+            .any(|&slot| primitives.layout.word(slot).is_some()),
+        volume: emitter.volume(!filled, clip_distances),
+        cull_distances,
+        stipple: 0.0,
+        emitter,
+    };
+    for words in &mut stage.emitter.scratch.varyings {
+        words.resize(pipeline.varyings().slots.len(), 0);
     }
-    for (number, corners) in (0..).zip(primitives.corners.chunks_exact(primitives.size)) {
-        if primitives.strip_starts.is_empty() || primitives.strip_starts.binary_search(&number).is_ok() {
-            stage.stipple = 0.0;
-        }
-        let vertices: SmallVec<[&[u32]; 3]> =
-            corners.iter().map(|&corner| primitives.vertex(corner)).collect();
-        stage.primitive(&vertices, primitives.id(number));
+    match primitives.size {
+        1 => dispatch(OneByOne::<1> { stage, primitives }),
+        2 => dispatch(OneByOne::<2> { stage, primitives }),
+        _ if filled => dispatch(filled::Filled { stage, primitives }),
+        _ => dispatch(OneByOne::<3> { stage, primitives }),
     }
     stage.emitter.flush();
 }
@@ -109,47 +116,87 @@ pub fn rasterize(emitter: Emitter, primitives: &Primitives) {
 struct Rasterization<'a> {
     emitter: Emitter<'a>,
     layout: &'a VertexLayout,
-    clip_distances: usize,
+    filled: bool,
+    /// Whether primitives choose their layer or viewport.
+    steered: bool,
+    /// That of the current viewport.
+    volume: Volume,
     cull_distances: usize,
     /// How far the stipple pattern has run, in pixels.
     stipple: f64,
 }
 
+/// Primitives of `N` vertices.
+struct OneByOne<'s, 'a, const N: usize> {
+    stage: &'s mut Rasterization<'a>,
+    primitives: &'s Primitives<'s>,
+}
+
+impl<const N: usize> Vectorised for OneByOne<'_, '_, N> {
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { stage, primitives } = self;
+        let mut strip_starts = primitives.strip_starts.iter().peekable();
+        for (number, corners) in (0..).zip(primitives.corners.as_chunks::<N>().0) {
+            if primitives.strip_starts.is_empty() || strip_starts.next_if_eq(&&number).is_some() {
+                stage.stipple = 0.0;
+            }
+            let vertices = corners.map(|corner| primitives.vertex(corner));
+            if !stage.admit(&vertices) {
+                continue;
+            }
+            match vertices[..] {
+                [vertex] => stage.lone_point(vertex, primitives.id(number)),
+                [start, end] => stage.lone_line([start, end], primitives.id(number)),
+                _ => stage.triangle(std::array::from_fn(|corner| vertices[corner]), primitives.id(number)),
+            }
+        }
+    }
+}
+
 impl Rasterization<'_> {
-    fn primitive(&mut self, vertices: &[&[u32]], id: u32) {
-        let pipeline = self.emitter.instance.pipeline;
-        if self.is_culled(vertices) {
-            return;
+    #[inline(always)]
+    fn provoking<'v>(&self, vertices: &[&'v [u32]]) -> &'v [u32] {
+        let last = self.emitter.instance.pipeline.shape.provoking_vertex == ProvokingVertex::Last;
+        vertices[if last { vertices.len() - 1 } else { 0 }]
+    }
+
+    /// Whether a primitive goes on to be clipped. If so, the emitter is ready for it.
+    #[inline(always)]
+    fn admit(&mut self, vertices: &[&[u32]]) -> bool {
+        (self.cull_distances == 0 || !self.is_culled(vertices))
+            && (!self.steered || self.steer(self.provoking(vertices)))
+    }
+
+    #[inline(always)]
+    fn lone_point(&mut self, vertex: &[u32], id: u32) {
+        let corner = self.corner(vertex, WEIGHTS[0]);
+        if self.volume.planes_outside(&corner) == 0 {
+            self.load(&[vertex], id);
+            self.point(&self.emitter.project(&corner), vertex, true);
         }
-        let provoking =
-            if pipeline.shape.provoking_vertex == ProvokingVertex::Last { vertices.len() - 1 } else { 0 };
-        if !self.steer(vertices[provoking]) {
-            return;
+    }
+
+    #[inline(always)]
+    fn lone_line(&mut self, vertices: [&[u32]; 2], id: u32) {
+        let mut ends = [self.corner(vertices[0], WEIGHTS[0]), self.corner(vertices[1], WEIGHTS[1])];
+        let outside = self.volume.planes_outside(&ends[0]) | self.volume.planes_outside(&ends[1]);
+        if outside == 0 || self.volume.clip_line(&mut ends) {
+            self.load(&vertices, id);
+            self.line([self.emitter.project(&ends[0]), self.emitter.project(&ends[1])], true);
         }
-        self.load_varyings(vertices, provoking, id);
+    }
+
+    #[inline(never)]
+    fn triangle(&mut self, vertices: [&[u32]; 3], id: u32) {
+        self.load(&vertices, id);
         let mut corners: Polygon =
             vertices.iter().zip(WEIGHTS).map(|(vertex, weights)| self.corner(vertex, weights)).collect();
-        self.emitter.w = std::array::from_fn(|index| corners[index % corners.len()].position[3]);
-        let filled = vertices.len() == 3 && pipeline.rasterization.polygon_mode == PolygonMode::Fill;
-        let volume = self.emitter.volume(!filled, self.clip_distances);
-        match *corners {
-            [corner] if volume.planes_outside(&corner) == 0 => {
-                self.point(&self.emitter.project(&corner), vertices[0], true)
-            }
-            [_] => {}
-            [start, end] => {
-                if let Some(ends) = volume.clip_line([start, end]) {
-                    self.line(ends.map(|end| self.emitter.project(&end)), true);
-                }
-            }
-            _ => {
-                volume.clip_polygon(&mut corners);
-                if filled {
-                    self.emitter.fill(&corners);
-                } else {
-                    self.outline(&corners, vertices);
-                }
-            }
+        self.volume.clip_polygon(&mut corners);
+        if self.filled {
+            self.emitter.fill(&corners);
+        } else {
+            self.outline(&corners, &vertices);
         }
     }
 
@@ -170,42 +217,58 @@ impl Rasterization<'_> {
         let layer =
             if target.view_mask == 0 { self.layout.read(provoking, slot::LAYER) } else { instance.run.view };
         let viewport = if viewport < instance.record.bound.frame_count { viewport } else { 0 };
-        self.emitter.send_to(Destination { layer, viewport, ..self.emitter.destination() });
+        let before = self.emitter.destination();
+        self.emitter.send_to(Destination { layer, viewport, ..before });
+        if viewport != before.viewport {
+            self.volume = self.emitter.volume(!self.filled, self.volume.distances);
+        }
         target.view_mask != 0 || (layer as usize) < target.layers.len()
     }
 
-    fn load_varyings(&mut self, vertices: &[&[u32]], provoking: usize, id: u32) {
-        let varyings = self.emitter.instance.pipeline.varyings();
-        for (index, words) in self.emitter.scratch.varyings.iter_mut().enumerate() {
-            words.clear();
-            words.extend(varyings.slots.iter().enumerate().map(|(position, &slot)| {
-                let vertex =
-                    if position < varyings.interpolated { index % vertices.len() } else { provoking };
-                varying(self.layout, vertices[vertex], slot, id)
-            }));
+    /// Gives the emitter a primitive's vertices. Those that a point or line lacks have no weight.
+    #[inline(always)]
+    fn load(&mut self, vertices: &[&[u32]], id: u32) {
+        let (varyings, provoking) = (self.emitter.instance.pipeline.varyings(), self.provoking(vertices));
+        for (index, &vertex) in vertices.iter().enumerate() {
+            self.emitter.w[index] = self.float(vertex, slot::POSITION + 3).into();
+            let words = &mut self.emitter.scratch.varyings[index];
+            for (position, (word, &slot)) in words.iter_mut().zip(&varyings.slots).enumerate() {
+                *word = varying(
+                    self.layout,
+                    if position < varyings.interpolated { vertex } else { provoking },
+                    slot,
+                    id,
+                );
+            }
         }
     }
 
     #[inline(always)]
     fn corner(&self, vertex: &[u32], weights: [f64; 2]) -> Corner {
-        let position = std::array::from_fn(|axis| self.float(vertex, slot::POSITION + axis as u32).into());
+        let mut position = [0.0; 4];
+        for (coordinate, slot) in position.iter_mut().zip(slot::POSITION..) {
+            *coordinate = self.float(vertex, slot).into();
+        }
         let mut distances = [0.0; MAX_DISTANCES];
-        for (distance, slot) in distances[..self.clip_distances].iter_mut().zip(slot::CLIP_DISTANCE..) {
+        for (distance, slot) in distances[..self.volume.distances].iter_mut().zip(slot::CLIP_DISTANCE..) {
             *distance = self.float(vertex, slot).into();
         }
         Corner { position, weights, distances }
     }
 
+    #[inline(always)]
     fn widen(&mut self, front: bool, flags: u32) {
         let flags = flags | Tag::WIDENED | if front { Tag::FRONT_FACING } else { 0 };
         self.emitter.send_to(Destination { flags, ..self.emitter.destination() });
     }
 
+    #[inline(always)]
     fn point(&mut self, point: &Point, vertex: &[u32], front: bool) {
         self.widen(front, 0);
         self.emitter.point(point, self.float(vertex, slot::POINT_SIZE));
     }
 
+    #[inline(always)]
     fn line(&mut self, ends: [Point; 2], front: bool) {
         self.widen(front, lines::flags(&self.emitter.instance.pipeline.lines));
         lines::draw(&mut self.emitter, ends, &mut self.stipple);
