@@ -361,6 +361,20 @@ impl Valid<vk::DeviceCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::DeviceFaultInfoEXT<'_>> {
+    #[inline]
+    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoEXT>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_address_infos.cast()) }
+    }
+
+    #[inline]
+    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoEXT>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_vendor_infos.cast()) }
+    }
+}
+
 impl Valid<vk::DeviceGroupDeviceCreateInfo<'_>> {
     #[inline]
     pub fn physical_devices(&self) -> &[vk::PhysicalDevice] {

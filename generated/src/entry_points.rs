@@ -936,6 +936,12 @@ macro_rules! entry_points {
                 get_device_buffer_memory_requirements as _,
             ),
             EntryPoint::new(
+                "vkGetDeviceFaultInfoEXT",
+                Level::Device,
+                &[By(ExtDeviceFault)],
+                get_device_fault_info_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetDeviceGroupPeerMemoryFeatures",
                 Level::Device,
                 &[Core(1)],
@@ -4596,6 +4602,17 @@ macro_rules! entry_points {
                     &*info,
                     &mut *memory_requirements,
                 )
+            })
+        }
+
+        unsafe extern "system" fn get_device_fault_info_ext(
+            device: vk::Device,
+            fault_counts: *mut Valid<vk::DeviceFaultCountsEXT>,
+            fault_info: *mut Valid<vk::DeviceFaultInfoEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetDeviceFaultInfoEXT", || unsafe {
+                commands::get_device_fault_info_ext(Argument::from_c(device), &mut *fault_counts, fault_info.as_mut())
             })
         }
 

@@ -26,6 +26,7 @@ pub enum Extension {
     ExtDepthClipControl,
     ExtDepthClipEnable,
     ExtDescriptorIndexing,
+    ExtDeviceFault,
     ExtDynamicRenderingUnusedAttachments,
     ExtExtendedDynamicState,
     ExtExtendedDynamicState2,
@@ -192,7 +193,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 181] = [
+pub static EXTENSIONS: [ExtensionInfo; 182] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(
         Extension::AmdShaderImageLoadStoreLod,
@@ -225,6 +226,7 @@ pub static EXTENSIONS: [ExtensionInfo; 181] = [
     ExtensionInfo::new(Extension::ExtDepthClipControl, c"VK_EXT_depth_clip_control", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClipEnable, c"VK_EXT_depth_clip_enable", 1, false),
     ExtensionInfo::new(Extension::ExtDescriptorIndexing, c"VK_EXT_descriptor_indexing", 2, false),
+    ExtensionInfo::new(Extension::ExtDeviceFault, c"VK_EXT_device_fault", 2, false),
     ExtensionInfo::new(
         Extension::ExtDynamicRenderingUnusedAttachments,
         c"VK_EXT_dynamic_rendering_unused_attachments",
@@ -803,6 +805,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceExtendedDynamicStateFeaturesEXT",
         tag: vk::PhysicalDeviceExtendedDynamicStateFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("extendedDynamicState")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceFaultFeaturesEXT",
+        tag: vk::PhysicalDeviceFaultFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("deviceFault"), Feature::off("deviceFaultVendorBinary")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceGlobalPriorityQueryFeatures",

@@ -105,7 +105,7 @@ pub fn describe(handle: impl Handle) -> String {
     notes(handle).name.as_ref().map_or_else(|| format!("{handle:#x}"), |name| format!("{name:?}"))
 }
 
-// Tags and labels are for layers and tools. The specification asks nothing of a driver.
+// Tags and these labels are for layers and tools. The specification asks nothing of a driver.
 
 pub fn set_debug_utils_object_tag_ext(_: &Device, _: &Valid<vk::DebugUtilsObjectTagInfoEXT>) -> Result {
     Ok(())
@@ -114,6 +114,4 @@ pub fn set_debug_utils_object_tag_ext(_: &Device, _: &Valid<vk::DebugUtilsObject
 pub fn queue_begin_debug_utils_label_ext(_: &Queue, _: &Valid<vk::DebugUtilsLabelEXT>) {}
 pub fn queue_insert_debug_utils_label_ext(_: &Queue, _: &Valid<vk::DebugUtilsLabelEXT>) {}
 pub fn queue_end_debug_utils_label_ext(_: &Queue) {}
-pub fn cmd_begin_debug_utils_label_ext(_: &CommandBuffer, _: &Valid<vk::DebugUtilsLabelEXT>) {}
 pub fn cmd_insert_debug_utils_label_ext(_: &CommandBuffer, _: &Valid<vk::DebugUtilsLabelEXT>) {}
-pub fn cmd_end_debug_utils_label_ext(_: &CommandBuffer) {}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use generated::Extensions;
 use shader::Engine;
+use shader::diagnose::Robustness;
 
 use crate::error::refuse_each;
 use crate::instance::enable_extensions;
@@ -18,6 +19,7 @@ pub struct Device {
     pub api_version: u32,
     /// Those of the instance and of the device.
     pub extensions: Extensions,
+    pub robustness: Robustness,
     pub engine: Arc<Engine>,
     pub scheduler: Arc<Scheduler>,
     queues: Vec<(QueueName, vk::Queue)>,
@@ -48,10 +50,16 @@ pub fn create_device(
     let extensions = enable_extensions(physical.extensions, info.enabled_extension_names(), false)?;
     refuse_each("feature", generated::unsupported_features(info), vk::Result::ERROR_FEATURE_NOT_PRESENT)?;
     let queues = queue_names(info)?;
-    let engine = Arc::new(Engine::new(SETTINGS.engine_options()));
+    let engine = Arc::new(Engine::new(SETTINGS.engine_options()).with_diagnostics(SETTINGS.diagnostics));
     let scheduler = Arc::new(Scheduler::new(engine.clone(), queues.len()));
-    let mut device =
-        Device { api_version: physical.api_version, extensions, engine, scheduler, queues: Vec::new() };
+    let mut device = Device {
+        api_version: physical.api_version,
+        extensions,
+        robustness: crate::diagnostics::device_robustness(info),
+        engine,
+        scheduler,
+        queues: Vec::new(),
+    };
     for (index, name) in queues.into_iter().enumerate() {
         let queue = Allocator::SYSTEM.create(Queue { scheduler: device.scheduler.clone(), index })?;
         device.queues.push((name, queue));

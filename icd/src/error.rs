@@ -38,6 +38,10 @@ impl Error {
         Self::invalid(format_args!("internal error: {}", text.unwrap_or("unknown cause")))
     }
 
+    pub fn message(&self) -> Option<&str> {
+        self.message.as_deref()
+    }
+
     /// Says what the failure concerns.
     pub fn about(self, subject: impl Display) -> Self {
         Self { message: self.message.map(|message| format!("{subject}: {message}").into()), ..self }

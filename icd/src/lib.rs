@@ -7,6 +7,7 @@
 mod debug_utils;
 mod descriptor;
 mod device;
+mod diagnostics;
 mod entry;
 mod error;
 mod files;
@@ -34,6 +35,7 @@ mod commands {
     pub use crate::debug_utils::*;
     pub use crate::descriptor::*;
     pub use crate::device::*;
+    pub use crate::diagnostics::*;
     pub use crate::instance::*;
     pub use crate::physical::*;
     pub use crate::pipeline::*;

@@ -34,6 +34,12 @@ impl Log for Logger {
     fn flush(&self) {}
 }
 
+/// Passes on a line that a shader printed, whatever the level of logging is.
+pub fn print(line: &str) {
+    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+    debug_utils::forward(Level::Info, line);
+}
+
 /// Starts logging, unless a program that links the driver statically has a logger of its own.
 pub fn start() {
     static STARTED: Once = Once::new();

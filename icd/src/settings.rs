@@ -3,15 +3,18 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use generated::vk;
 use jit::Backend;
 use log::LevelFilter;
+use shader::diagnose::{Checks, Diagnostics};
 use shader::{Dump, Options};
 
 use crate::present::FrameChoice;
 
 const MAX_THREADS: usize = 1024;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 const LOG_LEVELS: &[(&str, LevelFilter)] = &[
     ("off", LevelFilter::Off),
@@ -29,6 +32,9 @@ pub struct Settings {
     pub frames: Option<PathBuf>,
     pub frame_choice: Option<FrameChoice>,
     pub conformance: vk::ConformanceVersion,
+    pub diagnostics: Diagnostics,
+    /// The first fault that checked mode finds loses the device.
+    pub faults_are_fatal: bool,
     /// One message for each value that was not understood, and so left at its default.
     pub complaints: Vec<String>,
 }
@@ -46,7 +52,21 @@ impl Settings {
         let frames = reader.path("SCORIA_FRAMES");
         let frame_choice = reader.parse("SCORIA_FRAME_NUMBERS", str::parse);
         let conformance = reader.parse("SCORIA_REPORT_CONFORMANCE", conformance).unwrap_or_default();
-        Self { log, threads, backend, dump, frames, frame_choice, conformance, complaints: reader.complaints }
+        let timeout = reader.parse("SCORIA_TIMEOUT", seconds).unwrap_or(DEFAULT_TIMEOUT);
+        let (checks, faults_are_fatal) = reader.parse("SCORIA_CHECK", checks).unwrap_or_default();
+        let diagnostics = Diagnostics { timeout: Some(timeout).filter(|timeout| !timeout.is_zero()), checks };
+        Self {
+            log,
+            threads,
+            backend,
+            dump,
+            frames,
+            frame_choice,
+            conformance,
+            diagnostics,
+            faults_are_fatal,
+            complaints: reader.complaints,
+        }
     }
 
     pub fn engine_options(&self) -> Options {
@@ -88,6 +108,24 @@ fn choose<T: Copy>(choices: &[(&str, T)], value: &str) -> Result<T, String> {
 fn threads(value: &str) -> Result<NonZeroUsize, String> {
     let count = value.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
     count.ok_or_else(|| format!("a number from 1 to {MAX_THREADS}"))
+}
+
+fn seconds(value: &str) -> Result<Duration, String> {
+    let duration = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| "a number of seconds, or 0 for no limit".into())
+}
+
+/// Also gives whether faults are fatal.
+fn checks(value: &str) -> Result<(Option<Checks>, bool), String> {
+    let words: Vec<_> = value.split([',', ' ']).filter(|word| !word.is_empty()).collect();
+    let has = |word| words.contains(&word);
+    match words[..] {
+        ["0" | "off"] => Ok((None, false)),
+        _ if words.iter().all(|word| ["1", "on", "fatal", "nan", "robust"].contains(word)) => {
+            Ok((Some(Checks { nan: has("nan"), robust: has("robust") }), has("fatal")))
+        }
+        _ => Err("0, or one of 1, fatal, nan, robust, or several with commas".into()),
+    }
 }
 
 fn backend(value: &str) -> Result<Backend, String> {

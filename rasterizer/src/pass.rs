@@ -174,6 +174,9 @@ impl<'a> Pass<'a> {
                 if self.rasterizer.batch.is_full() {
                     self.run(Goal::Progress);
                     self.record(bindings, draw);
+                    if self.rasterizer.engine.monitor().is_stopped() {
+                        return;
+                    }
                 }
                 let count = limit.min(primitives - first_primitive);
                 let part = Part {
@@ -328,7 +331,9 @@ impl<'a> Pass<'a> {
         if let Some(buffers) = &mut self.feedback {
             chunks.iter().for_each(|chunk| chunk.captured.write(batch, buffers));
         }
-        tile::run(&tile::Context { engine, batch, target, chunks, goal }, tile_workers);
+        if !engine.monitor().is_stopped() {
+            tile::run(&tile::Context { engine, batch, target, chunks, goal }, tile_workers);
+        }
         self.target.has_pending_clears &= goal == Goal::Progress;
         batch.clear();
         self.current = None;

@@ -91,7 +91,7 @@ impl ComputeProgram {
     pub unsafe fn dispatch(&self, engine: &Engine, dispatch: &Dispatch) -> Result<(), Error> {
         let Dispatch { resources, base, count } = *dispatch;
         let [columns, rows, layers] = count.map(u64::from);
-        let total = columns * rows * layers;
+        let total = (columns * rows).saturating_mul(layers);
         if total == 0 {
             return Ok(());
         }
@@ -100,13 +100,14 @@ impl ComputeProgram {
         let arguments = Arguments { resources, count };
         let run_length = self.run_length(total, engine.pool().threads());
         engine.pool().for_each(total.div_ceil(run_length) as usize, |run| {
-            let (mut next, end) = (run as u64 * run_length, total.min((run as u64 + 1) * run_length));
+            let (mut next, end) =
+                (run as u64 * run_length, total.min((run as u64 + 1).saturating_mul(run_length)));
             SCRATCH.with_borrow_mut(|scratch| {
                 let lines = self.memory.bytes().div_ceil(size_of::<CacheLine>());
                 if scratch.len() < lines {
                     *scratch = bytemuck::zeroed_vec(lines);
                 }
-                while next < end {
+                while next < end && !engine.monitor().is_stopped() {
                     let (column, row) = (next % columns, next / columns);
                     let length = (columns - column).min(end - next);
                     let place = [column, row % rows, row / rows];

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use jit::{Backend, Builder, Code, Image, Type};
 
+use crate::diagnose::{Diagnostics, Monitor};
 use crate::image::Routines;
 use crate::{Error, Pool};
 
@@ -32,6 +33,7 @@ pub struct Engine {
     options: Options,
     pool: Pool,
     pub(crate) routines: Routines,
+    pub(crate) monitor: Monitor,
 }
 
 /// One function, ready to run on any thread.
@@ -43,7 +45,22 @@ pub struct Kernel {
 impl Engine {
     /// Starts no thread and generates no code.
     pub fn new(options: Options) -> Engine {
-        Engine { options, pool: Pool::new(options.threads), routines: Routines::default() }
+        Engine {
+            options,
+            pool: Pool::new(options.threads),
+            routines: Routines::default(),
+            monitor: Monitor::new(Diagnostics::default()),
+        }
+    }
+
+    pub fn with_diagnostics(mut self, diagnostics: Diagnostics) -> Engine {
+        self.monitor = Monitor::new(diagnostics);
+        self
+    }
+
+    #[inline]
+    pub fn monitor(&self) -> &Monitor {
+        &self.monitor
     }
 
     pub fn options(&self) -> Options {

@@ -158,6 +158,8 @@ pub struct Declarations {
     pub post_depth_coverage: bool,
     pub interlock: bool,
     pub reads_input_attachments: bool,
+
+    pub sites: crate::diagnose::Sites,
 }
 
 /// What a stage's code does, after optimisation.

@@ -7,6 +7,7 @@
 //! It depends on `jit` and `texel`, and knows no Vulkan handle or create-info structure.
 
 mod compute;
+pub mod diagnose;
 mod engine;
 mod error;
 pub mod image;

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
+use crate::diagnose::Origin;
 use crate::image::{ImageDescriptor, SamplerDescriptor};
 use crate::ir::Binding;
 
@@ -49,6 +50,7 @@ pub struct Resources {
     pub push_constants: u64,
     /// The address of the [`Engine`](crate::Engine) that holds the shared sampling routines.
     pub engine: u64,
+    pub origin: Origin,
 }
 
 /// Where one binding's descriptors lie.
@@ -80,13 +82,21 @@ impl BindingLayout {
 }
 
 impl Resources {
+    /// # Safety
+    /// `tables` must be readable, and the index must be a layout's.
+    #[inline]
+    pub(crate) unsafe fn table(&self, index: u32) -> Table {
+        // SAFETY: the caller vouches for the array of tables, and the layout's index lies within it.
+        unsafe { (self.tables as *const Table).add(index as usize).read() }
+    }
+
     /// Reads the part of a descriptor that starts `offset` bytes into a table.
     ///
     /// # Safety
     /// `tables` and the table's own address must be readable.
     pub(crate) unsafe fn read<T: Pod>(&self, table: u32, offset: u64) -> T {
-        // SAFETY: the caller vouches for the array of tables, and the layout's index lies within it.
-        let table = unsafe { (self.tables as *const Table).add(table as usize).read() };
+        // SAFETY: the caller's promise.
+        let table = unsafe { self.table(table) };
         if offset + size_of::<T>() as u64 > table.size {
             return T::zeroed();
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jit::{Builder, Mask};
 
+use crate::diagnose::{Robustness, Sites};
 use crate::ir::{Function, Op};
 use crate::variants::KeyPlaces;
 use crate::vectorise::{self, Invocations, StageIo};
@@ -21,6 +22,7 @@ pub struct StageSource<'a> {
     /// Each constant's id, and its bytes as a little-endian number.
     pub specialisation: &'a [(u32, u64)],
     pub layout: Arc<Layout>,
+    pub robustness: Robustness,
 }
 
 pub struct Stage {
@@ -34,8 +36,12 @@ pub struct Stage {
 impl Stage {
     pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
         let _mode = jit::FloatMode::standard();
-        let StageSource { module, kind, entry, specialisation, layout } = source;
-        let (function, declarations) = spirv::translate(module, kind, entry, specialisation)?;
+        let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
+        let sites = Sites::new(engine.monitor().diagnostics(), robustness);
+        let (mut function, mut declarations) = spirv::translate(module, kind, entry, specialisation, &sites)?;
+        if sites.diagnostics.checks.is_some() {
+            function = passes::instrument(&function, &mut declarations);
+        }
         let function =
             passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), engine.options().dump);
         Stage::of_function(function, declarations, layout)
@@ -52,7 +58,8 @@ impl Stage {
             let (bytes, limit) = (4 * private_words, 4 * MAX_PRIVATE_WORDS);
             return Err(Error::Limit(format!("{bytes} bytes of private arrays, where {limit} are allowed")));
         }
-        let usage = passes::usage(&function);
+        let mut usage = passes::usage(&function);
+        declarations.sites.restrict(&mut usage, declarations.kind);
         Ok(Stage { key_places: KeyPlaces::of(&function, &layout), function, layout, declarations, usage })
     }
 

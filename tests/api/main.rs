@@ -12,6 +12,7 @@ mod depth_ranges;
 mod depth_stencil;
 mod descriptors;
 mod determinism;
+mod diagnostics;
 mod feedback;
 mod formats;
 mod geometry;

@@ -120,6 +120,7 @@ fn argument(api: &Api, parameter: &Declaration, all: &[Declaration]) -> Option<S
         _ if base == "char" => format!("ffi::string({name})"),
         _ if is_opaque(api, parameter) => name,
         (_, Some(length)) => array(parameter, length, all),
+        _ if !parameter.constant && parameter.optional => format!("{name}.as_mut()"),
         _ if !parameter.constant => format!("&mut *{name}"),
         _ if parameter.optional => format!("{name}.as_ref()"),
         _ => format!("&*{name}"),

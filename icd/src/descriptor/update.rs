@@ -1,9 +1,11 @@
 //! Writing and copying descriptors, for sets and push descriptors alike.
 
 use shader::BufferDescriptor;
+use shader::diagnose::{Absence, lock_descriptors};
 use vk::DescriptorType as Type;
 
 use super::{Binding, SAMPLER_OFFSET, SetLayout, has_sampler, is_buffer};
+use crate::diagnostics::is_checking;
 use crate::physical::limits::MAX_BUFFER_RANGE;
 use crate::prelude::*;
 use crate::resource::buffer_range;
@@ -69,6 +71,7 @@ impl Target<'_> {
 
     /// Stores values from a binding and element on.
     pub fn store(self, ty: Type, (binding, element): (u32, u32), values: impl Iterator<Item = Value>) {
+        let _writing = is_checking().then(lock_descriptors);
         for (value, (binding, element)) in values.zip(self.layout.elements(binding, element)) {
             self.store_one(ty, binding, element, value);
         }
@@ -82,7 +85,7 @@ impl Target<'_> {
                 if ty == Type::STORAGE_IMAGE {
                     place.write(0, view.try_get().map(|view| view.storage_descriptor()).unwrap_or_default());
                 } else if ty != Type::SAMPLER {
-                    place.write(0, view.try_get().map(|view| view.descriptor()).unwrap_or_default());
+                    place.write(0, view.try_get().map_or(Absence::Null.image(), |view| view.descriptor()));
                 }
                 if has_sampler(ty) && binding.immutable_samplers.is_empty() {
                     place.write(
@@ -93,7 +96,10 @@ impl Target<'_> {
             }
             Value::Buffer(info) => {
                 let span = buffer_range(info.buffer, info.offset, info.range.min(MAX_BUFFER_RANGE.into()));
-                let descriptor = BufferDescriptor { address: span.address(), size: span.size() };
+                let descriptor = match span.address() {
+                    0 => Absence::Null.buffer(),
+                    address => BufferDescriptor { address, size: span.size() },
+                };
                 if binding.is_dynamic() {
                     let reach = buffer_range(info.buffer, info.offset, vk::WHOLE_SIZE).size();
                     place.write(0, DynamicBuffer { descriptor, reach, padding: 0 });
@@ -101,7 +107,9 @@ impl Target<'_> {
                     place.write(0, descriptor);
                 }
             }
-            Value::TexelBuffer(view) => place.write(0, view.try_get().map(|view| view.0).unwrap_or_default()),
+            Value::TexelBuffer(view) => {
+                place.write(0, view.try_get().map_or(Absence::Null.image(), |view| view.descriptor))
+            }
             Value::InlineByte(byte) => place.write(0, byte),
         }
     }
@@ -116,6 +124,7 @@ fn copy_descriptors(copy: &vk::CopyDescriptorSet) {
     let (source, destination) = (source.target(), destination.target());
     let from = source.layout.elements(copy.src_binding, copy.src_array_element);
     let to = destination.layout.elements(copy.dst_binding, copy.dst_array_element);
+    let _writing = is_checking().then(lock_descriptors);
     for (from, (binding, element)) in from.zip(to).take(copy.descriptor_count as usize) {
         let writable = if binding.immutable_samplers.is_empty() { binding.stride } else { SAMPLER_OFFSET };
         destination.element(binding, element).cut(0, writable).copy_from(source.element(from.0, from.1));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rasterizer::{Program, Stages};
-use shader::{Engine, Stage, StageKind};
+use shader::{Stage, StageKind};
 use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags};
 
 use super::state::StaticState;
@@ -15,7 +15,9 @@ const ALL_PARTS: Part = Part::from_raw(0b1111);
 #[derive(Default)]
 pub struct GraphicsPipeline {
     pub state: StaticState,
-    stages: Vec<(StageKind, Arc<Stage>)>,
+    /// A stage calls `debugPrintfEXT`.
+    pub prints: bool,
+    pub stages: Vec<(StageKind, Arc<Stage>)>,
     /// A library has none.
     pub program: Option<Program>,
 }
@@ -36,7 +38,7 @@ impl GraphicsPipeline {
 }
 
 pub fn graphics_pipeline(
-    engine: &Engine,
+    device: &Device,
     info: &Valid<vk::GraphicsPipelineCreateInfo>,
     flags: Flags,
 ) -> Result<Pipeline> {
@@ -66,10 +68,11 @@ pub fn graphics_pipeline(
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
             let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
-            pipeline.stages.push((kind, Arc::new(compile_stage(engine, stage, &layout)?)));
+            pipeline.stages.push((kind, Arc::new(compile_stage(device, info, stage, &layout)?)));
             push_constant_bytes = layout.push_constant_bytes.max(push_constant_bytes);
         }
     }
+    pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
     if !is_library {
         pipeline.program = Some(pipeline.link()?);
     }

@@ -81,7 +81,7 @@ pub fn create_graphics_pipelines(
         |info| info.flags,
         allocator,
         out,
-        |info, flags| graphics_pipeline(&device.engine, info, flags),
+        |info, flags| graphics_pipeline(device, info, flags),
     )
 }
 
@@ -100,7 +100,7 @@ pub fn create_compute_pipelines(
         |info, _| {
             let layout = &info.layout.get().during().for_shaders;
             let program =
-                ComputeProgram::new(&device.engine, compile_stage(&device.engine, info.stage(), layout)?)?;
+                ComputeProgram::new(&device.engine, compile_stage(device, info, info.stage(), layout)?)?;
             Ok(Pipeline {
                 kind: PipelineKind::Compute(Box::new(program)),
                 push_constant_bytes: layout.push_constant_bytes,

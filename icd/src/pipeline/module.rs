@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use shader::{Engine, Module, Stage, StageKind, StageSource};
+use shader::{Module, Stage, StageKind, StageSource};
 
 use crate::debug_utils::describe;
+use crate::diagnostics::robustness;
 use crate::prelude::*;
 
 pub struct ShaderModule(Module);
@@ -50,7 +51,8 @@ fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, u64)> {
 }
 
 pub fn compile_stage(
-    engine: &Engine,
+    device: &Device,
+    pipeline: &Valid<impl vk::TaggedStructure>,
     info: &Valid<vk::PipelineShaderStageCreateInfo>,
     layout: &Arc<shader::Layout>,
 ) -> Result<Stage> {
@@ -65,13 +67,17 @@ pub fn compile_stage(
     };
     let (kind, entry) = (stage_kind(info.stage)?, info.name().unwrap_or_default().to_string_lossy());
     let specialisation = &info.specialization_info().map(specialisation).unwrap_or_default();
-    Stage::new(engine, StageSource { module, kind, entry: &entry, specialisation, layout: layout.clone() })
-        .map_err(|error| {
-            let origin = info
-                .module
-                .try_get()
-                .map(|_| format!(" of module {}", describe(info.module)))
-                .unwrap_or_default();
-            Error::from(error).about(format_args!("{kind:?} stage {entry:?}{origin}"))
-        })
+    let robustness = robustness(robustness(device.robustness, pipeline), info);
+    Stage::new(
+        &device.engine,
+        StageSource { module, kind, entry: &entry, specialisation, layout: layout.clone(), robustness },
+    )
+    .map_err(|error| {
+        let origin = info
+            .module
+            .try_get()
+            .map(|_| format!(" of module {}", describe(info.module)))
+            .unwrap_or_default();
+        Error::from(error).about(format_args!("{kind:?} stage {entry:?}{origin}"))
+    })
 }

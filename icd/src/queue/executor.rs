@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use rasterizer::{Bindings, Draw, FeedbackBuffer, Pass, PassInfo, Rasterizer};
+use shader::diagnose::Origin;
 use shader::{ComputeProgram, Dispatch, Engine};
 use smallvec::SmallVec;
 
 use super::queries::Queries;
 use crate::debug_utils::describe;
+use crate::diagnostics::{deliver, prepare};
 use crate::handle::Object;
 use crate::prelude::*;
 use crate::record::CommandBuffer;
@@ -25,6 +27,9 @@ impl Executor {
 
     pub fn execute(&mut self, buffers: &[Ref<CommandBuffer>]) -> Result {
         let _mode = jit::FloatMode::standard();
+        if self.engine.monitor().diagnostics().checks.is_some() {
+            self.engine.monitor().forget_descriptors();
+        }
         buffers.iter().try_for_each(|buffer| {
             let mut run = Run {
                 engine: &self.engine,
@@ -99,8 +104,13 @@ impl<'a> Run<'a> {
     fn dispatch(&mut self, program: &ComputeProgram, dispatch: &Dispatch) -> Result {
         let factors = program.stage().declarations().workgroup_size.into_iter().chain(dispatch.count);
         self.queries.count_compute(factors.fold(1, |product, factor| product.wrapping_mul(factor.into())));
+        let monitor = self.engine.monitor();
+        prepare(monitor, &dispatch.resources);
+        let watch = monitor.watch();
         // SAFETY: the list holds the tables, and valid usage keeps alive what their descriptors name.
-        Ok(unsafe { program.dispatch(self.engine, dispatch) }?)
+        unsafe { program.dispatch(self.engine, dispatch) }?;
+        drop(watch);
+        deliver(monitor, dispatch.resources.origin)
     }
 
     fn pass(&mut self, rasterizer: &mut Rasterizer, info: &PassInfo) -> Result {
@@ -108,7 +118,14 @@ impl<'a> Run<'a> {
         let mut pass = unsafe { rasterizer.begin(info) };
         pass.set_queries(&self.queries.counters());
         let views = info.view_mask.count_ones().max(1);
-        while let Some((list, command)) = self.next() {
+        let (monitor, mut last) = (self.engine.monitor(), Origin::default());
+        let watch = monitor.watch();
+        while let Some((list, command)) = self.next().filter(|_| !monitor.is_stopped()) {
+            if let Command::Draw(state, _) | Command::DrawIndirect(state, _) = command {
+                prepare(monitor, &state.resources);
+                watch.restart();
+                last = state.resources.origin;
+            }
             match command {
                 Command::Draw(..) | Command::DrawIndirect(..) | Command::ClearAttachment(_)
                     if self.skipping => {}
@@ -117,7 +134,10 @@ impl<'a> Run<'a> {
                     draw_indirect(&mut pass, list.bindings(state), indirect)
                 }
                 Command::ClearAttachment(clear) => pass.clear(clear),
-                Command::Barrier => pass.flush(),
+                Command::Barrier => {
+                    pass.flush();
+                    deliver(monitor, last)?;
+                }
                 Command::BeginFeedback(index) => {
                     let feedback = &list.feedback[*index];
                     pass.begin_feedback(std::array::from_fn(|stream| FeedbackBuffer {
@@ -139,7 +159,10 @@ impl<'a> Run<'a> {
                 _ => self.anywhere(command, views, "inside")?,
             }
         }
-        Ok(pass.end()?)
+        let outcome = pass.end();
+        drop(watch);
+        deliver(monitor, last)?;
+        Ok(outcome?)
     }
 
     /// The commands that are allowed both inside and outside a pass.

@@ -56,6 +56,7 @@ struct State {
     asleep: bool,
     stopping: bool,
     lost: bool,
+    cause_of_loss: Option<String>,
 }
 
 type Guard<'a> = MutexGuard<'a, State>;
@@ -78,6 +79,7 @@ impl State {
     fn lose(&mut self, cause: &Error) {
         if !std::mem::replace(&mut self.lost, true) {
             cause.report("the device is lost");
+            self.cause_of_loss = cause.message().map(str::to_owned);
         }
         self.queues.iter_mut().for_each(VecDeque::clear);
     }
@@ -97,6 +99,7 @@ impl Scheduler {
             asleep: false,
             stopping: false,
             lost: false,
+            cause_of_loss: None,
         };
         Self { state: Mutex::new(state), progress: Condvar::new(), alarm: Condvar::new() }
     }
@@ -121,6 +124,10 @@ impl Scheduler {
             self.alarm.notify_one();
         }
         Ok(())
+    }
+
+    pub fn cause_of_loss(&self) -> Option<String> {
+        lock(&self.state).cause_of_loss.clone()
     }
 
     /// Signals points from the host.

@@ -1,12 +1,14 @@
 //! Binding pipelines, descriptors and push constants.
 
+use shader::diagnose::Origin;
 use shader::{MAX_SETS, Resources, TABLE_COUNT, Table};
-use vk::PipelineBindPoint;
+use vk::{Handle as _, PipelineBindPoint};
 
 use super::CommandBuffer;
 use crate::descriptor::{
     DynamicBuffer, PipelineLayout, Target, UpdateTemplate, dynamic_table, template_data,
 };
+use crate::handle::Object;
 use crate::pipeline::{Pipeline, PipelineKind};
 use crate::prelude::*;
 
@@ -56,6 +58,7 @@ impl CommandBuffer {
             tables: point.stored_tables.address(),
             push_constants: state.stored_push_constants.address(),
             engine: self.engine,
+            origin: Origin { pipeline: pipeline.handle().as_raw(), label: state.labels.current() },
         }
     }
 

@@ -10,7 +10,7 @@ use crate::prelude::*;
 
 pub struct CommandBuffer {
     pub list: CommandList,
-    pub(super) state: RecordingState,
+    pub state: RecordingState,
     /// The first command that could not be recorded fails `vkEndCommandBuffer` and any submission.
     pub error: Option<Error>,
     /// The address of the device's engine.
@@ -20,21 +20,23 @@ pub struct CommandBuffer {
 
 object!(CommandBuffer, vk::CommandBuffer);
 
-pub(super) struct RecordingState {
-    pub graphics: Graphics,
+pub struct RecordingState {
+    pub labels: crate::diagnostics::Labels,
+    pub(super) graphics: Graphics,
     pub compute_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
     /// Those of graphics, then those of compute.
-    pub bind_points: [BindPoint; 2],
+    pub(super) bind_points: [BindPoint; 2],
     pub push_constants: [u8; PUSH_CONSTANT_BYTES],
     /// The last copy of them in the list, or nothing if they have changed since.
     pub stored_push_constants: Span,
     pub in_pass: bool,
-    pub render_pass: Option<RenderPassInstance>,
+    pub(super) render_pass: Option<RenderPassInstance>,
 }
 
 impl Default for RecordingState {
     fn default() -> Self {
         Self {
+            labels: Default::default(),
             graphics: Graphics::default(),
             compute_pipeline: None,
             bind_points: Default::default(),

@@ -93,6 +93,10 @@ impl CommandBuffer {
         let vertex_buffers =
             graphics.vertex_snapshot.unwrap_or_else(|| graphics.snapshot_vertex_buffers(list));
         self.push(command(DrawState { program, state, viewports, vertex_buffers, resources }));
+        if matches!(&pipeline.kind, PipelineKind::Graphics(graphics) if graphics.prints) {
+            // Draws run together unless they are kept apart, and their lines would be sorted together.
+            self.push(Command::Barrier);
+        }
     }
 
     fn draw(&mut self, draw: Draw) {

@@ -24,7 +24,7 @@ pub struct CommandList {
     pub viewports: Vec<Viewport>,
     pub vertex_buffers: Vec<VertexBuffer>,
     /// Descriptor tables, push constants and the data of buffer updates.
-    pub(super) arena: Arena,
+    pub arena: Arena,
 }
 
 pub enum Command {

@@ -1,8 +1,10 @@
 //! Buffers and buffer views.
 
+use shader::diagnose::{Absence, Lease, Resource};
 use shader::image::ImageDescriptor;
 
 use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
+use crate::diagnostics::lease;
 use crate::physical::limits::MAX_BUFFER_SIZE;
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -11,6 +13,7 @@ pub struct Buffer {
     size: u64,
     /// Empty until memory is bound.
     pub span: Span,
+    lease: Lease,
 }
 
 object!(Buffer, vk::Buffer, destroy_buffer);
@@ -31,7 +34,7 @@ pub fn create_buffer(
             format_args!("a buffer of {} bytes is over maxBufferSize ({MAX_BUFFER_SIZE})", info.size);
         return Err(Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message));
     }
-    allocator.create(Buffer { size: info.size, span: Span::default() })
+    allocator.create(Buffer { size: info.size, span: Span::default(), lease: Lease::default() })
 }
 
 pub fn get_buffer_memory_requirements(_: &Device, buffer: &Buffer) -> vk::MemoryRequirements {
@@ -56,6 +59,8 @@ pub fn get_device_buffer_memory_requirements(
 
 pub fn bind_buffer_memory(_: &Device, buffer: &mut Buffer, memory: &DeviceMemory, offset: u64) -> Result {
     buffer.span = bound_range(memory, offset, buffer.size)?;
+    let start = buffer.span.address();
+    buffer.lease = lease(Resource::Buffer(start..start + buffer.size), &memory.lease);
     Ok(())
 }
 
@@ -78,7 +83,10 @@ pub fn get_buffer_opaque_capture_address(_: &Device, _: &Valid<vk::BufferDeviceA
     0
 }
 
-pub struct BufferView(pub ImageDescriptor);
+pub struct BufferView {
+    pub descriptor: ImageDescriptor,
+    _lease: Lease,
+}
 
 object!(BufferView, vk::BufferView, destroy_buffer_view);
 
@@ -88,9 +96,13 @@ pub fn create_buffer_view(
     allocator: Allocator,
 ) -> Result<vk::BufferView> {
     let span = buffer_range(info.buffer, info.offset, info.range);
-    allocator.create(BufferView(ImageDescriptor::texel_buffer(
-        span.start(),
-        span.size(),
-        required_format(info.format)?,
-    )))
+    let descriptor =
+        match ImageDescriptor::texel_buffer(span.start(), span.size(), required_format(info.format)?) {
+            empty if empty == ImageDescriptor::default() => Absence::Null.image(),
+            descriptor => descriptor,
+        };
+    allocator.create(BufferView {
+        descriptor,
+        _lease: lease(Resource::View(descriptor), &info.buffer.get().lease),
+    })
 }

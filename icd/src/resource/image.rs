@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use shader::diagnose::{Lease, Resource};
 use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface};
 use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 
 use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
+use crate::diagnostics::lease;
 use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, SAMPLE_COUNTS};
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -14,6 +16,7 @@ pub struct Image {
     layout: ImageLayout,
     /// Only a disjoint image uses more than the first.
     bindings: [Span; 3],
+    pub lease: Lease,
     pub is_volume: bool,
     /// It is compressed, and shaders or attachments may write its blocks through a view.
     pub has_writable_blocks: bool,
@@ -49,6 +52,7 @@ impl Image {
         Ok(Self {
             layout: layout.map_err(|cause| Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, cause))?,
             bindings: Default::default(),
+            lease: Lease::default(),
             is_volume: info.image_type == vk::ImageType::TYPE_3D,
             has_writable_blocks: info.flags.contains(Create::BLOCK_TEXEL_VIEW_COMPATIBLE)
                 && info.usage.intersects(writes),
@@ -171,6 +175,7 @@ pub fn get_device_image_memory_requirements(
 
 pub fn bind_image_memory(_: &Device, image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
     image.bind(0, bound_range(memory, offset, image.size(0))?);
+    image.lease = lease(Resource::Storage, &memory.lease);
     Ok(())
 }
 
@@ -190,6 +195,7 @@ fn bind_plane(image: &mut Image, info: &Valid<vk::BindImageMemoryInfo>) -> Resul
     }
     let binding = image.binding(info.next::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect));
     image.bind(binding, bound_range(&info.memory.get(), info.memory_offset, image.size(binding))?);
+    image.lease = lease(Resource::Storage, &info.memory.get().lease);
     Ok(())
 }
 

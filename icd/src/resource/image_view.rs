@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use shader::diagnose::{Lease, Resource};
 use shader::image::{ImageDescriptor, Swizzle, ViewDescription};
 use texel::{Aspect, Format, Surface};
 
 use super::{Image, first_aspect};
+use crate::diagnostics::lease;
 use crate::physical::required_format;
 use crate::prelude::*;
 
@@ -18,6 +20,7 @@ pub struct ImageView {
     aspect: Aspect,
     level: u32,
     slices: Range<u32>,
+    _lease: Lease,
 }
 
 object!(ImageView, vk::ImageView, destroy_image_view);
@@ -75,5 +78,15 @@ pub fn create_image_view(
         sampled.descriptor().sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
     });
     let ViewDescription { format, aspect, levels, slices, .. } = view;
-    allocator.create(ImageView { sampled, storage, image, format, aspect, level: levels.start, slices })
+    let _lease = lease(Resource::View(sampled.descriptor()), &image.lease);
+    allocator.create(ImageView {
+        _lease,
+        sampled,
+        storage,
+        image,
+        format,
+        aspect,
+        level: levels.start,
+        slices,
+    })
 }

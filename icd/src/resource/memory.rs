@@ -4,8 +4,11 @@ use std::ffi::c_void;
 use std::fs::File;
 use std::io;
 
+use shader::diagnose::{Lease, Resource};
+
 use super::Allocation;
 use crate::debug_utils::describe;
+use crate::diagnostics::lease;
 use crate::files;
 use crate::handle::Object;
 use crate::physical::heap::Charge;
@@ -16,6 +19,7 @@ const ALL_MEMORY_TYPES: u32 = 1;
 
 pub struct DeviceMemory {
     pub span: Span,
+    pub lease: Lease,
     /// What other devices and processes share the memory through.
     file: Option<File>,
     /// Absent if the memory is the application's.
@@ -26,7 +30,12 @@ object!(DeviceMemory, vk::DeviceMemory, free_memory);
 
 impl DeviceMemory {
     fn owning(allocation: Allocation, charge: Charge, file: Option<File>) -> Self {
-        Self { span: allocation.span(), file, _allocation: Some((allocation, charge)) }
+        Self {
+            span: allocation.span(),
+            lease: lease(Resource::Storage, &Lease::default()),
+            file,
+            _allocation: Some((allocation, charge)),
+        }
     }
 
     fn new(size: u64, exportable: bool) -> io::Result<Self> {
@@ -59,7 +68,8 @@ pub fn allocate_memory(
     {
         // SAFETY: the application keeps imported memory mapped for as long as it is used.
         let span = unsafe { Span::new(import.p_host_pointer.cast(), size as usize) };
-        return allocator.create(DeviceMemory { span, file: None, _allocation: None });
+        let lease = lease(Resource::Storage, &Lease::default());
+        return allocator.create(DeviceMemory { span, lease, file: None, _allocation: None });
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
         return files::import(import.fd, |file| {

@@ -186,6 +186,12 @@ impl Builder {
         }
     }
 
+    /// Returns from the function, with zero if it has a result.
+    pub fn abandon(&self) {
+        let result = self.draft.borrow().function.signature.result;
+        self.leave(result.map(|ty| self.scalar(ty, 0)));
+    }
+
     pub fn if_(&self, condition: Scalar<'_>, then: impl FnOnce()) {
         self.begin_if(condition);
         then();

@@ -124,6 +124,11 @@ fn plain_swizzle(view: &ViewDescription, index: usize) -> Swizzle {
 }
 
 impl ImageDescriptor {
+    /// A null descriptor that can be told from those with other tags.
+    pub(crate) fn null(tag: u64) -> ImageDescriptor {
+        ImageDescriptor { table: tag, ..ImageDescriptor::default() }
+    }
+
     /// A view of one level with no swizzle.
     pub fn of(surface: &Surface) -> ImageDescriptor {
         ImageDescriptor {

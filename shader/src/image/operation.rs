@@ -314,7 +314,7 @@ impl ImageOp {
     }
 
     /// Names the parts of a flat list of operands.
-    pub(super) fn split<T: Copy>(self, mut words: &[T]) -> Operands<'_, T> {
+    pub(crate) fn split<T: Copy>(self, mut words: &[T]) -> Operands<'_, T> {
         let [coordinates, reference, lod, level, offsets, sample, min_lod, data] =
             self.operand_sizes().map(|size| {
                 let (part, rest) = words.split_at(size);
@@ -335,7 +335,7 @@ impl ImageOp {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Operands<'a, T> {
+pub(crate) struct Operands<'a, T> {
     pub coordinates: &'a [T],
     pub reference: Option<T>,
     /// The bias, the LOD or the gradients.

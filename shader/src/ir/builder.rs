@@ -167,6 +167,10 @@ impl Builder {
         (label, parameters)
     }
 
+    pub fn set_loop_site(&mut self, label: Label, site: u32) {
+        self.function.loop_sites.insert(label, site);
+    }
+
     /// Leaves an enclosing block or loop, which ends the current body.
     pub fn break_to(&mut self, label: Label, args: &[Value]) {
         if self.is_reachable() {

@@ -15,6 +15,7 @@ mod simplify;
 mod text;
 mod verify;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use builder::Builder;
@@ -162,6 +163,8 @@ pub struct Function {
     pub locals: Vec<u32>,
     pub tables: Vec<Vec<u32>>,
     pub label_count: u32,
+    /// Where each loop that the watchdog looks after stands in the source.
+    pub loop_sites: FxHashMap<Label, u32>,
 }
 
 impl Function {

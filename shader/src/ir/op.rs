@@ -1,6 +1,7 @@
 //! The shader IR's operations. Each has one defined result for all operands.
 
 use super::Local;
+use crate::diagnose::Probe;
 use crate::image::{AtomicOp, ImageOp};
 use crate::interface::{Port, SystemValue};
 use crate::math;
@@ -146,6 +147,8 @@ pub enum Op {
     },
     /// The low and high words of a clock that never runs backwards.
     Clock,
+    /// Tells the host something. Its kind gives the operands.
+    Probe(Probe),
 }
 
 /// Operations on 64-bit floats. Each double among the operands and results is a pair of words.
@@ -271,6 +274,7 @@ impl Op {
             Output(_) => (1, 0),
             WritePort(_) => (3, 0),
             Clock => (0, 2),
+            Probe(probe) => probe.signature(),
         }
     }
 
@@ -285,6 +289,7 @@ impl Op {
             | Output(_)
             | WritePort(_)
             | Demote
+            | Probe(_)
             | EmitVertex { .. }
             | EndPrimitive { .. } => Effect::Writes,
             Image { op, .. } if op.writes_memory() => Effect::Writes,

@@ -1,5 +1,6 @@
 //! Finds the values and nodes that can affect what a shader writes.
 
+use crate::diagnose::polled_site;
 use crate::ir::{Body, Effect, End, Function, Inst, Label, Node, Op, Results, Value, descend};
 
 pub struct Liveness<'f> {
@@ -103,7 +104,8 @@ impl<'f> Liveness<'f> {
         let yields_to = if let Node::Loop(node) = node { node.parameters } else { results };
         let live_count = |this: &Self| yields_to.iter().filter(|&merge| this.value(merge)).count();
         let live_before = live_count(self);
-        let mut needed = false;
+        // A loop that may never end is kept for the watchdog to find, even if it does nothing.
+        let mut needed = matches!(node, Node::Loop(node) if polled_site(self.function, node).is_some());
         for body in node.bodies() {
             needed |= self.body(body, yields_to);
         }

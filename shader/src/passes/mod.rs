@@ -2,6 +2,7 @@
 
 mod canonical_nans;
 mod constant_tables;
+mod instrument;
 mod liveness;
 mod phases;
 mod promote;
@@ -12,6 +13,7 @@ mod tests;
 mod trip_count;
 mod usage;
 
+pub use instrument::run as instrument;
 pub use usage::{usage, weight};
 
 use crate::Declarations;

@@ -60,6 +60,9 @@ impl<'f> Rewriter<'f> {
 
     pub fn define_label(&mut self, old: Label, new: Label) {
         self.labels[old.index()] = Some(new);
+        if let Some(&site) = self.old.loop_sites.get(&old) {
+            self.new.set_loop_site(new, site);
+        }
     }
 
     /// Copies an instruction with operands that are already new. Only locals that are used are kept.

@@ -91,6 +91,7 @@ impl<'m> Translator<'m> {
 
     fn repeat(&mut self, header: Block<'m>, merge: Id, continuation: Id) -> Result<()> {
         let (exit, _) = self.b.builder().begin_loop(&[]);
+        self.watch_loop(exit, header.merge.unwrap_or(header.terminator))?;
         self.with_exit(merge, exit, |this| {
             let is_direct = this.leads_directly(header, continuation, merge)?;
             this.region(continuation, is_direct, |this| this.block_and_followers(header, continuation))?;

@@ -36,6 +36,9 @@ impl Translator<'_> {
     pub(super) fn extended(&mut self, inst: Inst) -> Result<()> {
         use Glsl::*;
         let set = self.module.definition(inst.arg(0))?.string(0).0;
+        if set == super::diagnose::PRINTF_SET {
+            return self.printf(inst);
+        }
         if set == b"SPV_AMD_shader_trinary_minmax" {
             return self.among_three(Inst { args: inst.args_from(2), ..inst }, inst.arg(1));
         }

@@ -11,6 +11,9 @@ use crate::ir;
 impl<'m> Translator<'m> {
     pub(super) fn instruction(&mut self, inst: Inst<'m>) -> Result<()> {
         self.current = inst;
+        if self.declarations.sites.diagnostics.checks.is_some() {
+            self.add_checks(inst)?;
+        }
         self.dispatch(inst)?;
         self.b.check()
     }

@@ -12,7 +12,9 @@ mod code;
 mod composite;
 mod control;
 mod conversion;
+mod debug_info;
 mod decorations;
+mod diagnose;
 mod float;
 mod globals;
 mod glsl;
@@ -40,6 +42,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use module::Module;
 
 use crate::Error;
+use crate::diagnose::Sites;
 use crate::interface::{Declarations, Slots, StageKind};
 use crate::ir::{self, Label, Local, Value};
 use code::Code;
@@ -86,6 +89,8 @@ struct Translator<'m> {
     /// Where an invocation that ends early goes.
     termination: Option<Label>,
 
+    entry_name: &'m [u8],
+    debug_info: debug_info::DebugInfo<'m>,
     /// The instruction that an error is about.
     current: Inst<'m>,
     nesting: u32,
@@ -98,6 +103,7 @@ pub fn translate(
     kind: StageKind,
     entry: &str,
     specialisation: &[(u32, u64)],
+    sites: &Sites,
 ) -> Result<(ir::Function, Declarations)> {
     let entry = modes::find_entry_point(module, kind, entry)?;
     let mut stored_built_ins = Slots::default();
@@ -106,6 +112,7 @@ pub fn translate(
     loop {
         let code = Code::new(kind);
         let mut translator = Translator::new(module, &code, kind, entry, stored_built_ins);
+        translator.declarations.sites = sites.clone();
         translator.entry_point(entry, specialisation).map_err(|error| translator.current.blame(error))?;
         let Translator { declarations, outputs, .. } = translator;
         match outputs.late_built_ins() {
@@ -148,6 +155,8 @@ impl<'m> Translator<'m> {
             phis: FxHashMap::default(),
             frames: Vec::new(),
             termination: None,
+            entry_name: entry.string(2).0,
+            debug_info: debug_info::DebugInfo::new(module),
             current: entry,
             nesting: 0,
             steps: 0,
@@ -156,6 +165,7 @@ impl<'m> Translator<'m> {
 
     fn entry_point(&mut self, entry: Inst<'m>, specialisation: &[(u32, u64)]) -> Result<()> {
         let function = entry.arg(1);
+        self.watch_stage();
         self.declare_globals(specialisation)?;
         self.read_modes(function)?;
         self.declare_interface(entry.string(2).1)?;

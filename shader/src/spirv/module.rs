@@ -153,7 +153,8 @@ impl Module {
             ExtInst | ExtInstWithForwardRefsKHR => {
                 self.definition(self.words[record.start as usize]).is_ok_and(|set| {
                     let name = set.string(0).0;
-                    name.starts_with(b"NonSemantic.") || name == b"OpenCL.DebugInfo.100"
+                    name.starts_with(b"NonSemantic.") && name != super::diagnose::PRINTF_SET
+                        || name == b"OpenCL.DebugInfo.100"
                 })
             }
             _ => false,

@@ -35,6 +35,7 @@ pub(super) struct Exit<'a> {
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn function_body(&mut self) {
         let function = self.function;
+        self.poll_on_entry();
         self.body(&function.body);
     }
 
@@ -190,6 +191,7 @@ impl<'a> Vectoriser<'a, '_> {
         self.fill(&parameters, &node.initial, false);
         let running = thins.then(|| self.b.var(self.mask));
         self.b.begin_loop();
+        self.poll_in_loop(node);
         self.mask = running.map_or(self.mask, |running| running.get());
         self.define_from(node.parameters, &parameters);
         if let Some(args) = self.body(&node.body) {

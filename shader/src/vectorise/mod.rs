@@ -13,6 +13,7 @@ mod io;
 mod lanes;
 mod load;
 mod locals;
+mod probe;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -164,6 +165,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::Fence => self.b.fence(),
             // Only lanes that run in step are left on either side of it.
             Op::Barrier => {}
+            Op::Probe(probe) => self.probe(probe, args, results),
             Op::Clock => self.clock(results),
             Op::System(value) => self.system(value, results.get(0)),
             Op::Active | Op::Ballot | Op::Shuffle | Op::Permute(_) => self.across_lanes(inst),

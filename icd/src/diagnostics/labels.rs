@@ -1,0 +1,59 @@
+//! The debug labels of a command buffer, which messages about its draws and dispatches quote.
+
+use std::ffi::CStr;
+
+use crate::prelude::*;
+use crate::record::CommandBuffer;
+
+/// The labels that are open, innermost last.
+#[derive(Default)]
+pub struct Labels(Vec<Span>);
+
+/// How a label is stored with its command buffer. Its name follows.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Header {
+    /// The address of the label around it, or zero.
+    outer: u64,
+    name_bytes: u64,
+}
+
+impl Labels {
+    /// The address of the innermost label, or zero.
+    #[inline]
+    pub fn current(&self) -> u64 {
+        self.0.last().map_or(0, |label| label.address())
+    }
+}
+
+pub fn cmd_begin_debug_utils_label_ext(cmd: &mut CommandBuffer, label: &Valid<vk::DebugUtilsLabelEXT>) {
+    let name = label.label_name().map_or(&[][..], CStr::to_bytes);
+    let stored = cmd.list.arena.take((size_of::<Header>() + name.len()) as u64);
+    stored.write(0, Header { outer: cmd.state.labels.current(), name_bytes: name.len() as u64 });
+    stored.skip(size_of::<Header>() as u64).write_bytes(name);
+    cmd.state.labels.0.push(stored);
+}
+
+/// The label may have begun in an earlier command buffer.
+pub fn cmd_end_debug_utils_label_ext(cmd: &mut CommandBuffer) {
+    cmd.state.labels.0.pop();
+}
+
+/// The names of a label and of those around it, outermost first.
+///
+/// # Safety
+/// The address came from [`Labels::current`], and its command buffer has not been reset since.
+pub(super) unsafe fn label_path(mut address: u64) -> Vec<String> {
+    let mut names = Vec::new();
+    while address != 0 {
+        // SAFETY: a header lies there, with as long a name as it says.
+        let stored = unsafe { Span::unbounded(std::ptr::with_exposed_provenance(address as usize)) };
+        let Header { outer, name_bytes } = stored.read(0);
+        let name: Vec<u8> =
+            (0..name_bytes).map(|index| stored.read(size_of::<Header>() as u64 + index)).collect();
+        names.push(String::from_utf8_lossy(&name).into_owned());
+        address = outer;
+    }
+    names.reverse();
+    names
+}

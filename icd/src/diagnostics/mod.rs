@@ -1,0 +1,69 @@
+//! The driver's side of the watchdog, checked mode and `debugPrintfEXT`. `docs/debugging.md` shows them.
+
+mod labels;
+mod reports;
+
+pub use labels::*;
+pub use reports::*;
+use shader::diagnose::{Lease, Resource, Robustness};
+
+use crate::instance::padded;
+use crate::prelude::*;
+use crate::settings::SETTINGS;
+
+#[inline]
+pub fn is_checking() -> bool {
+    SETTINGS.diagnostics.checks.is_some()
+}
+
+/// Tells checked mode that a resource exists, for as long as the lease and its parent do.
+pub fn lease(resource: Resource, parent: &Lease) -> Lease {
+    if is_checking() { Lease::new(resource, parent) } else { Lease::default() }
+}
+
+/// What the features of a device allow shaders to do.
+pub fn device_robustness(info: &Valid<vk::DeviceCreateInfo>) -> Robustness {
+    let chained = info.next::<vk::PhysicalDeviceFeatures2>().map(|all| all.features.robust_buffer_access);
+    let buffers = chained.or(info.enabled_features().map(|core| core.robust_buffer_access)) == Some(vk::TRUE);
+    let images = [
+        info.next::<vk::PhysicalDeviceVulkan13Features>().map(|features| features.robust_image_access),
+        info.next::<vk::PhysicalDeviceImageRobustnessFeatures>().map(|features| features.robust_image_access),
+        info.next::<vk::PhysicalDeviceRobustness2FeaturesKHR>().map(|features| features.robust_image_access2),
+    ];
+    Robustness {
+        uniform_buffers: buffers,
+        storage_buffers: buffers,
+        images: images.contains(&Some(vk::TRUE)),
+    }
+}
+
+/// What a pipeline or a stage asks for, where it does not leave that to `outer`.
+pub fn robustness<T: vk::TaggedStructure>(outer: Robustness, info: &Valid<T>) -> Robustness {
+    use vk::{PipelineRobustnessBufferBehavior as Buffers, PipelineRobustnessImageBehavior as Images};
+    let Some(asked) = info.next::<vk::PipelineRobustnessCreateInfo>() else { return outer };
+    let buffers =
+        |asked, outer| if asked == Buffers::DEVICE_DEFAULT { outer } else { asked != Buffers::DISABLED };
+    Robustness {
+        uniform_buffers: buffers(asked.uniform_buffers, outer.uniform_buffers),
+        storage_buffers: buffers(asked.storage_buffers, outer.storage_buffers),
+        images: if asked.images == Images::DEVICE_DEFAULT {
+            outer.images
+        } else {
+            asked.images != Images::DISABLED
+        },
+    }
+}
+
+pub fn get_device_fault_info_ext(
+    device: &Device,
+    counts: &mut Valid<vk::DeviceFaultCountsEXT>,
+    info: Option<&mut Valid<vk::DeviceFaultInfoEXT>>,
+) -> Result {
+    (counts.address_info_count, counts.vendor_info_count, counts.vendor_binary_size) = (0, 0, 0);
+    if let Some(info) = info {
+        let cause = device.scheduler.cause_of_loss().unwrap_or_default();
+        info.description =
+            padded(&cause.as_bytes()[..cause.floor_char_boundary(vk::MAX_DESCRIPTION_SIZE - 1)]);
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! Collects what running shaders have to say, and hands it over in an order that threads do not change.
+
+use std::collections::BTreeMap;
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashSet;
+
+use super::lifetime::Swept;
+use super::watchdog::{Watch, Watchdog};
+use super::{Diagnostics, Origin};
+
+/// The most memory that the printed lines of one draw or dispatch may take while they wait to be sorted.
+const MAX_PRINTED_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReportKind {
+    /// A shader called `debugPrintfEXT`.
+    Print,
+    /// Something that is allowed, and was asked about.
+    Notice,
+    /// A shader did something whose result is undefined.
+    Fault,
+    /// The watchdog stopped the work, whose results are incomplete.
+    Timeout,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub kind: ReportKind,
+    pub origin: Origin,
+    pub text: String,
+}
+
+/// The stage, then an invocation's ids, most significant first.
+pub(super) type Order = [u32; 4];
+/// The pipeline, and a hash of the place and the kind of finding.
+pub(super) type Identity = (u64, u64);
+
+#[derive(Default)]
+struct Pending {
+    prints: Vec<(Order, Report)>,
+    printed_bytes: usize,
+    dropped_prints: u64,
+    /// Of each finding, the first invocation's.
+    findings: BTreeMap<Identity, (Order, Report)>,
+    /// The first place that noticed the watchdog's flag.
+    stopped_at: Option<(Origin, String)>,
+}
+
+#[derive(Default)]
+struct State {
+    pending: Pending,
+    reported: FxHashSet<Identity>,
+}
+
+pub struct Monitor {
+    diagnostics: Diagnostics,
+    watchdog: Watchdog,
+    state: Mutex<State>,
+    has_pending: AtomicBool,
+    pub(super) swept: Mutex<Swept>,
+}
+
+impl Monitor {
+    /// Where the address of a word lies that is nonzero once work must stop.
+    pub(crate) const STOP_FLAG: usize = offset_of!(Monitor, watchdog.flag_address);
+
+    pub(crate) fn new(diagnostics: Diagnostics) -> Monitor {
+        Monitor {
+            diagnostics,
+            watchdog: Watchdog::new(diagnostics.timeout),
+            state: Mutex::default(),
+            has_pending: AtomicBool::new(false),
+            swept: Mutex::default(),
+        }
+    }
+
+    pub fn diagnostics(&self) -> Diagnostics {
+        self.diagnostics
+    }
+
+    /// Starts timing a draw or dispatch.
+    #[inline]
+    pub fn watch(&self) -> Watch<'_> {
+        self.watchdog.watch()
+    }
+
+    /// Whether the time is up. Kernels then return early, and what they were to write is not to be used.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.watchdog.is_stopped()
+    }
+
+    #[inline]
+    pub fn has_reports(&self) -> bool {
+        self.has_pending.load(Ordering::Relaxed) || self.is_stopped()
+    }
+
+    /// Takes what the work so far has to say: printed lines, then findings, then a timeout, which is blamed
+    /// on `last` if no shader was caught running. Afterwards work can run again.
+    pub fn take_reports(&self, last: Origin) -> Vec<Report> {
+        let mut state = self.state();
+        self.has_pending.store(false, Ordering::Relaxed);
+        let Pending { mut prints, dropped_prints, findings, stopped_at, .. } =
+            std::mem::take(&mut state.pending);
+        state.reported.extend(findings.keys());
+        prints.sort_by_key(|&(order, _)| order);
+        let mut findings: Vec<_> = findings.into_values().collect();
+        findings.sort_by(|a, b| (a.0, &a.1.text).cmp(&(b.0, &b.1.text)));
+        let mut reports: Vec<_> = prints.into_iter().chain(findings).map(|(_, report)| report).collect();
+        if dropped_prints > 0 {
+            let limit = MAX_PRINTED_BYTES >> 20;
+            let text = format!("{dropped_prints} printed lines were dropped, as they were past {limit} MiB");
+            reports.push(Report { kind: ReportKind::Notice, origin: last, text });
+        }
+        if self.watchdog.take_stop() {
+            let (origin, place) = stopped_at.unwrap_or_else(|| (last, "a draw or dispatch".into()));
+            let seconds = self.diagnostics.timeout.unwrap_or_default().as_secs_f64();
+            let text = format!("{place} was stopped after running for {seconds} s");
+            reports.push(Report { kind: ReportKind::Timeout, origin, text });
+        }
+        reports
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn print(&self, order: Order, origin: Origin, text: impl FnOnce() -> String) {
+        let pending = &mut self.state().pending;
+        if pending.printed_bytes > MAX_PRINTED_BYTES {
+            pending.dropped_prints += 1;
+            return;
+        }
+        let text = text();
+        pending.printed_bytes += text.len() + size_of::<(Order, Report)>();
+        pending.prints.push((order, Report { kind: ReportKind::Print, origin, text }));
+        self.has_pending.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn find(&self, identity: Identity, order: Order, report: impl FnOnce() -> Option<Report>) {
+        let mut state = self.state();
+        let is_first = state.pending.findings.get(&identity).is_none_or(|&(earliest, _)| order < earliest);
+        if is_first
+            && !state.reported.contains(&identity)
+            && let Some(report) = report()
+        {
+            state.pending.findings.insert(identity, (order, report));
+            self.has_pending.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub(super) fn stop_at(&self, origin: Origin, place: &str) {
+        self.state().pending.stopped_at.get_or_insert_with(|| (origin, place.to_owned()));
+    }
+}

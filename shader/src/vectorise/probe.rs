@@ -1,0 +1,62 @@
+//! Calls to the host that report something, and looks at the watchdog's flag.
+
+use std::mem::offset_of;
+
+use jit::{LANES, Scalar};
+
+use super::Vectoriser;
+use crate::diagnose::{self, Monitor, Probe, ProbeKind};
+use crate::ir::{Loop, Results, Value};
+use crate::{Engine, Resources};
+
+/// A stage of this cost looks at the flag when it starts, since even its short loops add up.
+const COSTLY: u32 = 2000;
+
+impl<'a> Vectoriser<'a, '_> {
+    pub(super) fn probe(&mut self, probe: Probe, args: &[Value], results: Results) {
+        let (b, lanes) = (self.b, self.width * LANES);
+        let fits_staging = args.len() * 4 * lanes <= super::STAGING_ROWS * super::ROW_BYTES;
+        let rows = if fits_staging { self.row(0) } else { b.stack_slot(args.len() * 4 * lanes) };
+        for (row, &arg) in args.iter().enumerate() {
+            (rows + row * 4 * lanes).store(self.vector(arg).broadcast(self.width));
+        }
+        let masks = [self.mask, self.effect_mask()].map(|mask| mask.broadcast(self.width).bits());
+        let answer = self.call_host(probe, rows.address(), masks);
+        for result in results.iter() {
+            let bits = (answer.splat() >> b.lane_indices(self.width)) & 1;
+            self.define_vector(result, bits.eq(1).as_int());
+        }
+    }
+
+    fn call_host(&self, probe: Probe, rows: Scalar<'a>, [active, live]: [Scalar<'a>; 2]) -> Scalar<'a> {
+        let (b, lanes) = (self.b, (self.width * LANES) as u32);
+        let message = b.data(&diagnose::message(self.stage, probe)).address();
+        b.call(&diagnose::IMPORT, &[self.resources.address(), message, rows, b.u32(lanes), active, live])
+    }
+
+    pub(super) fn poll_on_entry(&self) {
+        if let Some(site) =
+            self.stage.declarations().sites.whole.filter(|_| self.stage.usage().cost >= COSTLY)
+        {
+            self.poll(site);
+        }
+    }
+
+    pub(super) fn poll_in_loop(&self, node: &Loop) {
+        if let Some(site) = diagnose::polled_site(self.function, node) {
+            self.poll(site);
+        }
+    }
+
+    /// The kernel ends there and then, so the rare path keeps no value alive.
+    fn poll(&self, site: u32) {
+        let b = self.b;
+        let engine = (self.resources + offset_of!(Resources, engine)).load_ptr().readonly();
+        let flag = (engine + (offset_of!(Engine, monitor) + Monitor::STOP_FLAG)).load_ptr();
+        b.if_unlikely(flag.load_i32(), || {
+            let probe = Probe { kind: ProbeKind::Stop, site, operands: 0 };
+            self.call_host(probe, self.resources.address(), [b.i32(0); 2]);
+            b.abandon();
+        });
+    }
+}
