@@ -12,7 +12,7 @@ use super::module::{Id, Inst};
 use super::survey::Block;
 use super::{Result, Translator, invalid, limits};
 use crate::Error;
-use crate::ir::{self, Label, Local, descend};
+use crate::ir::{self, Label, descend};
 
 impl Code {
     pub fn break_if(&self, condition: Num, exit: Label) {
@@ -223,19 +223,10 @@ impl<'m> Translator<'m> {
             let Some(incoming) = phi.args.chunks_exact(2).find(|incoming| incoming[1] == from) else {
                 return invalid(format!("it has no value for block %{from}"));
             };
-            let (span, local) = (self.span(incoming[0])?, self.phi_local(phi)?);
+            let (span, local) = (self.span(incoming[0])?, self.shared_local(phi.id, self.type_id(phi.ty)?)?);
             self.spend(self.range(span).len() + phi.args.len() / 256)?;
             self.b.fill_local(local, self.words_of(span));
         }
         Ok(to)
-    }
-
-    pub(super) fn phi_local(&mut self, phi: Inst) -> Result<Local> {
-        if let Some(&local) = self.phis.get(&phi.id) {
-            return Ok(local);
-        }
-        let local = self.new_local(self.type_id(phi.ty)?)?;
-        self.phis.insert(phi.id, local);
-        Ok(local)
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::code::Num;
 use super::decorations::Decorated;
 use super::integer::Sign;
+use super::memory::LARGE_VALUE_WORDS;
 use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::types::{Shape, TypeId, align};
@@ -171,10 +172,13 @@ impl<'m> Translator<'m> {
             && let Ok(Entry::Value(span)) = self.entry(constant)
             && span.ty == ty
         {
-            let local = self.table_local(constant, ty)?;
+            let local = self.shared_local(constant, ty)?;
             return self.define_pointer(inst.id, Pointer::new(Base::Table { span, local }, ty));
         }
-        let pointer = Pointer::new(Base::Local(self.new_local(ty)?), ty);
+        // Small variables are new in each call, where constant indices may turn them into values.
+        let is_large = self.types[ty].words > LARGE_VALUE_WORDS;
+        let local = if is_large { self.shared_local(inst.id, ty)? } else { self.new_local(ty)? };
+        let pointer = Pointer::new(Base::Local(local), ty);
         self.define_pointer(inst.id, pointer)?;
         match inst.args.get(1) {
             Some(&null)
@@ -187,12 +191,13 @@ impl<'m> Translator<'m> {
         }
     }
 
-    fn table_local(&mut self, constant: Id, ty: TypeId) -> Result<Local> {
-        if let Some(&local) = self.tables.get(&constant) {
+    /// The one local that an id has, however often its function is inlined.
+    pub(super) fn shared_local(&mut self, id: Id, ty: TypeId) -> Result<Local> {
+        if let Some(&local) = self.shared_locals.get(&id) {
             return Ok(local);
         }
         let local = self.new_local(ty)?;
-        self.tables.insert(constant, local);
+        self.shared_locals.insert(id, local);
         Ok(local)
     }
 
@@ -203,7 +208,7 @@ impl<'m> Translator<'m> {
         constants.dedup();
         for constant in constants {
             if let Ok(Entry::Value(span)) = self.entry(constant) {
-                let local = self.table_local(constant, span.ty)?;
+                let local = self.shared_local(constant, span.ty)?;
                 self.b.fill_local(local, self.words_of(span));
             }
         }

@@ -73,8 +73,8 @@ struct Translator<'m> {
     pointers: Vec<pointer::Pointer>,
     refusals: Vec<Error>,
     resources: Vec<globals::Resource>,
-    /// The local that holds each constant which is indexed at run time.
-    tables: FxHashMap<Id, Local>,
+    /// The locals of phis, of large variables and of constants that are indexed at run time.
+    shared_locals: FxHashMap<Id, Local>,
     outputs: interface::Outputs,
     /// The workgroup memory that counts against the limit. More is used, for speed.
     packed_workgroup_bytes: u32,
@@ -84,7 +84,6 @@ struct Translator<'m> {
     /// The blocks on the way to the current one, in order and as a set.
     path: Vec<Id>,
     on_path: FxHashSet<Id>,
-    phis: FxHashMap<Id, Local>,
     frames: Vec<calls::Frame>,
     /// Where an invocation that ends early goes.
     termination: Option<Label>,
@@ -146,13 +145,12 @@ impl<'m> Translator<'m> {
             pointers: Vec::with_capacity(module.len() / 4),
             refusals: Vec::new(),
             resources: Vec::new(),
-            tables: FxHashMap::default(),
+            shared_locals: FxHashMap::default(),
             outputs: interface::Outputs::new(stored_built_ins),
             packed_workgroup_bytes: 0,
             exits: FxHashMap::default(),
             path: Vec::new(),
             on_path: FxHashSet::default(),
-            phis: FxHashMap::default(),
             frames: Vec::new(),
             termination: None,
             entry_name: entry.string(2).0,

@@ -3,18 +3,28 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::code::Num;
+use super::code::{Code, Num};
 use super::module::{Id, Inst};
 use super::{Result, Translator, invalid};
 use crate::ir::descend;
 
 struct Case {
     label: Id,
-    /// True for the selector's values that name it. Whatever no case names goes to the default.
-    chosen: Num,
+    selector: Num,
+    /// The selector's values that name it. Whatever no case names goes to the default.
+    literals: SmallVec<[u64; 1]>,
     /// The case that it falls through to.
     follower: Option<usize>,
     is_follower: bool,
+}
+
+impl Case {
+    /// Made only where it is tested, so that no more than one such condition is live.
+    fn chosen(&self, b: &Code) -> Num {
+        b.any(
+            self.literals.iter().map(|&literal| b.equal(self.selector, b.int(self.selector, literal as i64))),
+        )
+    }
 }
 
 /// The default's place among the cases.
@@ -32,7 +42,7 @@ impl Translator<'_> {
         chains.sort_by_key(|chain| chain.contains(&DEFAULT));
         self.region(merge, false, |this| {
             for chain in &chains {
-                let chosen = b.any(chain.iter().map(|&index| cases[index].chosen));
+                let chosen = b.any(chain.iter().map(|&index| cases[index].chosen(b)));
                 let chosen = if chain.contains(&DEFAULT) { b.boolean(true) } else { chosen };
                 match b.known(chosen) {
                     Some(0) => {}
@@ -50,9 +60,10 @@ impl Translator<'_> {
     }
 
     fn cases(&mut self, inst: Inst, merge: Id) -> Result<Vec<Case>> {
-        let (b, selector, bits) = (self.b, self.scalar(inst.arg(0))?, self.stored(inst.arg(0))?.0.bits());
+        let (selector, bits) = (self.scalar(inst.arg(0))?, self.stored(inst.arg(0))?.0.bits());
         self.spend(inst.args.len())?;
-        let new_case = |label| Case { label, chosen: b.boolean(false), follower: None, is_follower: false };
+        let new_case =
+            |label| Case { label, selector, literals: SmallVec::new(), follower: None, is_follower: false };
         let mut cases = vec![new_case(inst.arg(1))];
         let mut places = FxHashMap::from_iter([(inst.arg(1), DEFAULT)]);
         for (literal, label) in self.module.cases(inst) {
@@ -60,8 +71,7 @@ impl Translator<'_> {
             if place == cases.len() {
                 cases.push(new_case(label));
             }
-            let literal = b.int(selector, (literal & u64::MAX >> (64 - bits)) as i64);
-            cases[place].chosen = b.or(cases[place].chosen, b.equal(selector, literal));
+            cases[place].literals.push(literal & u64::MAX >> (64 - bits));
         }
         places.retain(|label, _| *label != merge && !self.exits.contains_key(label));
         let is_shared = |label: &Id| self.module.block(*label).is_ok_and(|block| block.predecessors > 1);
@@ -124,7 +134,8 @@ impl Translator<'_> {
         let mut others: SmallVec<[usize; 4]> = chain[1..].into();
         others.sort_by_key(|&index| index == DEFAULT);
         for index in others {
-            let chosen = if index == DEFAULT { b.not(cases[chain[0]].chosen) } else { cases[index].chosen };
+            let chosen =
+                if index == DEFAULT { b.not(cases[chain[0]].chosen(b)) } else { cases[index].chosen(b) };
             // A phi that is given a value on a way not taken gets another before it is read.
             self.take_edge(from, cases[index].label)?;
             b.break_if(chosen, self.exits[&cases[index].label]);

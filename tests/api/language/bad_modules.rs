@@ -5,7 +5,7 @@ use ash::prelude::VkResult;
 use super::large::{call_chain, calling, nested_body};
 use super::*;
 
-fn compile(gpu: &Gpu, words: &[u32], bindings: &[Binding]) -> VkResult<Pipeline> {
+pub fn compile(gpu: &Gpu, words: &[u32], bindings: &[Binding]) -> VkResult<Pipeline> {
     let mut code = vk::ShaderModuleCreateInfo::default().code(words);
     let stage = vk::PipelineShaderStageCreateInfo::default().stage(Stage::COMPUTE).name(c"main");
     gpu.try_compute(stage.push_next(&mut code), bindings)
@@ -82,88 +82,4 @@ fn each_limit_is_named() {
         (calling(&call_chain(40, 2)).words(), &["inlined", "instructions"]),
         (large_array.words(), &["OpVariable", "more than"]),
     ]);
-}
-
-/// Neither loops nor device addresses, so whatever is accepted can be run.
-const RUNNABLE: &str = "layout(local_size_x = 16) in;
-    struct Item { mat2x3 m; f16vec2 h; double d[2]; };
-    layout(constant_id = 0) const int COUNT = 3;
-    layout(binding = 0) buffer Data { uint total; int64_t wide; Item items[]; };
-    layout(push_constant) uniform Constants { ivec3 pushed; };
-    shared vec4 tile[COUNT + 13];
-    const float TABLE[5] = float[](1, 2, 3, 4, 5);
-    float pick(Item item, int k, out int e) {
-        if (k > 5) return frexp(item.m[k].y, e);
-        switch (k) { case 0: e = findMSB(k); case 1: return float(item.d[k]); default: e = 2; }
-        return TABLE[k] * item.h.y;
-    }
-    void main() {
-        int i = int(gl_LocalInvocationIndex), e[COUNT];
-        tile[i] = vec4(items[i].m * vec2(pick(items[i], i + pushed.y, e[i])), subgroupInclusiveAdd(i));
-        barrier();
-        wide = wide / (i + 1) << atomicAdd(total, packHalf2x16(tile[15 - i].wx));
-        items[i].m[1] = i > e[1] && items.length() > 2 ? normalize(tile[i].xyz) : subgroupShuffle(tile[0].zyx, i);
-    }";
-
-const ONLY_COMPILED: &str = "layout(local_size_x = 64) in;
-    layout(buffer_reference) buffer Node;
-    layout(buffer_reference) buffer Node { Node next; uvec2 value; };
-    layout(binding = 0) buffer Data { Node first; vec4 sum; };
-    layout(binding = 1) uniform sampler2DArray images[2];
-    layout(binding = 2, r32ui) uniform uimage2D counts;
-    void main() {
-        for (Node node = first; node.value.x > 0; node = node.next) {
-            for (int k = 0; k < 3; k++) {
-                if (node.value.y == k) continue;
-                sum += textureGradOffset(images[k & 1], sum.xyz, sum.xy, sum.zw, ivec2(1));
-                sum += textureGather(images[0], sum.xyz, 1) + texelFetch(images[1], textureSize(images[0], k), 0);
-                if (imageAtomicAdd(counts, ivec2(node.value), 1) > 9) return;
-            }
-            barrier();
-            imageStore(counts, ivec2(sum), node.value.xyxy);
-        }
-    }";
-
-/// Changes a few words the way that mistakes do: to a neighbour, to another word, or by a bit.
-fn damaged(words: &[u32], rng: &mut fastrand::Rng) -> Vec<u32> {
-    let mut words = words.to_vec();
-    for _ in 0..rng.usize(1..3) {
-        let (place, other) = (rng.usize(5..words.len()), words[rng.usize(5..words.len())]);
-        words[place] = match rng.u8(..8) {
-            0 => words[place] ^ 1 << rng.u32(..32),
-            1 | 2 => words[place].wrapping_add_signed(rng.i32(-3..4)),
-            3 => words[place] & !0xffff | other & 0xffff,
-            _ if words[place] < words[3] => rng.u32(..words[3]),
-            _ => other,
-        };
-    }
-    words
-}
-
-#[test]
-fn damaged_modules_are_refused_or_run() {
-    const ROUNDS: usize = 1500;
-    let child = in_child(&[], || {
-        let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(1));
-        let data = gpu.zeros::<u32>(512).storage();
-        let mut accepted = 0;
-        for (source, bindings) in [(RUNNABLE, 1), (ONLY_COMPILED, 3)] {
-            let (words, bindings) = (glsl(Stage::COMPUTE, source), vec![data.clone(); bindings]);
-            compile(&gpu, &words, &bindings).unwrap();
-            for length in (1..words.len()).step_by(17) {
-                assert!(compile(&gpu, &words[..length], &bindings).is_err(), "{length} words were accepted");
-            }
-            for _ in 0..ROUNDS {
-                let Ok(pipeline) = compile(&gpu, &damaged(&words, &mut rng), &bindings) else { continue };
-                accepted += 1;
-                if source == RUNNABLE {
-                    gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1, 1, 1]));
-                }
-            }
-        }
-        (ROUNDS / 10..ROUNDS).contains(&accepted)
-    });
-    assert_eq!(child.result, "true");
-    let panics: Vec<_> = child.stderr.lines().filter(|line| line.contains("internal error")).collect();
-    assert!(panics.is_empty(), "{panics:#?}");
 }

@@ -110,6 +110,23 @@ fn quantizing_flushes_what_a_half_cannot_hold() {
 }
 
 #[test]
+fn flat_inputs_keep_their_bits() {
+    const BITS: u32 = 0xffd0_4020;
+    let gpu = Gpu::new();
+    let target = gpu.image(Format::R32_UINT, 4, 4);
+    let vertex = FULL_SCREEN.replace(
+        "void main() {",
+        &format!("layout(location = 1) out float packed; void main() {{ packed = uintBitsToFloat({BITS}u);"),
+    );
+    let fragment = "layout(location = 1) flat in float packed;
+        layout(location = 0) out uint colour;
+        void main() { colour = floatBitsToUint(packed); }";
+    let pass = gpu.pass(&[target]);
+    pass.draw(&pass.graphics(vertex, fragment).build(), 3);
+    target.read::<u32>().assert_eq(|_, _| BITS);
+}
+
+#[test]
 fn integers_keep_their_bits_in_floats_beside_computed_ones() {
     let inputs: Vec<u32> = (0..64).map(|i| 0xffc0_1200 + i).collect();
     let body = "float f = uintBitsToFloat(x);

@@ -59,6 +59,15 @@ fn large_values_are_copied_whole() {
 }
 
 #[test]
+fn calls_reuse_a_large_array() {
+    let head =
+        "uint through(uint x) { uint array[30000]; array[x % 30000] = x + 1; return array[x % 30000]; }";
+    let (body, inputs) = (format!("y = x; {}", "y = through(y);".repeat(20)), noise::<u32>(4));
+    let expected = each(&inputs, |x| x.wrapping_add(20));
+    assert_close(&map(&Gpu::new(), head, ["uint"; 2], &body, &inputs), &expected, 0.0);
+}
+
+#[test]
 fn workgroup_memory_starts_as_zeros_when_asked() {
     let head = "#extension GL_EXT_null_initializer : require\nshared uint counts[32] = {};";
     let inputs = noise::<u32>(32 * 20);

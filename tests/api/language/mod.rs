@@ -8,6 +8,7 @@ mod functions;
 mod integers;
 mod large;
 mod memory;
+mod mutation;
 mod pointers;
 mod subgroups;
 
