@@ -12,6 +12,7 @@ pub enum Extension {
     AmdBufferMarker,
     AmdShaderImageLoadStoreLod,
     AmdShaderTrinaryMinmax,
+    ArmRasterizationOrderAttachmentAccess,
     Ext4444Formats,
     ExtAttachmentFeedbackLoopDynamicState,
     ExtAttachmentFeedbackLoopLayout,
@@ -23,8 +24,10 @@ pub enum Extension {
     ExtDebugUtils,
     ExtDepthBiasControl,
     ExtDepthClampControl,
+    ExtDepthClampZeroOne,
     ExtDepthClipControl,
     ExtDepthClipEnable,
+    ExtDepthRangeUnrestricted,
     ExtDescriptorIndexing,
     ExtDeviceFault,
     ExtDynamicRenderingUnusedAttachments,
@@ -61,6 +64,7 @@ pub enum Extension {
     ExtPrivateData,
     ExtProvokingVertex,
     ExtQueueFamilyForeign,
+    ExtRasterizationOrderAttachmentAccess,
     ExtRobustness2,
     ExtSamplerFilterMinmax,
     ExtScalarBlockLayout,
@@ -99,6 +103,7 @@ pub enum Extension {
     KhrCopyCommands2,
     KhrCreateRenderpass2,
     KhrDedicatedAllocation,
+    KhrDepthClampZeroOne,
     KhrDepthStencilResolve,
     KhrDescriptorUpdateTemplate,
     KhrDeviceGroup,
@@ -193,7 +198,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 182] = [
+pub static EXTENSIONS: [ExtensionInfo; 187] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(
         Extension::AmdShaderImageLoadStoreLod,
@@ -202,6 +207,12 @@ pub static EXTENSIONS: [ExtensionInfo; 182] = [
         false,
     ),
     ExtensionInfo::new(Extension::AmdShaderTrinaryMinmax, c"VK_AMD_shader_trinary_minmax", 1, false),
+    ExtensionInfo::new(
+        Extension::ArmRasterizationOrderAttachmentAccess,
+        c"VK_ARM_rasterization_order_attachment_access",
+        1,
+        false,
+    ),
     ExtensionInfo::new(Extension::Ext4444Formats, c"VK_EXT_4444_formats", 1, false),
     ExtensionInfo::new(
         Extension::ExtAttachmentFeedbackLoopDynamicState,
@@ -223,8 +234,10 @@ pub static EXTENSIONS: [ExtensionInfo; 182] = [
     ExtensionInfo::new(Extension::ExtDebugUtils, c"VK_EXT_debug_utils", 2, true),
     ExtensionInfo::new(Extension::ExtDepthBiasControl, c"VK_EXT_depth_bias_control", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClampControl, c"VK_EXT_depth_clamp_control", 1, false),
+    ExtensionInfo::new(Extension::ExtDepthClampZeroOne, c"VK_EXT_depth_clamp_zero_one", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClipControl, c"VK_EXT_depth_clip_control", 1, false),
     ExtensionInfo::new(Extension::ExtDepthClipEnable, c"VK_EXT_depth_clip_enable", 1, false),
+    ExtensionInfo::new(Extension::ExtDepthRangeUnrestricted, c"VK_EXT_depth_range_unrestricted", 1, false),
     ExtensionInfo::new(Extension::ExtDescriptorIndexing, c"VK_EXT_descriptor_indexing", 2, false),
     ExtensionInfo::new(Extension::ExtDeviceFault, c"VK_EXT_device_fault", 2, false),
     ExtensionInfo::new(
@@ -291,6 +304,12 @@ pub static EXTENSIONS: [ExtensionInfo; 182] = [
     ExtensionInfo::new(Extension::ExtPrivateData, c"VK_EXT_private_data", 1, false),
     ExtensionInfo::new(Extension::ExtProvokingVertex, c"VK_EXT_provoking_vertex", 1, false),
     ExtensionInfo::new(Extension::ExtQueueFamilyForeign, c"VK_EXT_queue_family_foreign", 1, false),
+    ExtensionInfo::new(
+        Extension::ExtRasterizationOrderAttachmentAccess,
+        c"VK_EXT_rasterization_order_attachment_access",
+        1,
+        false,
+    ),
     ExtensionInfo::new(Extension::ExtRobustness2, c"VK_EXT_robustness2", 1, false),
     ExtensionInfo::new(Extension::ExtSamplerFilterMinmax, c"VK_EXT_sampler_filter_minmax", 2, false),
     ExtensionInfo::new(Extension::ExtScalarBlockLayout, c"VK_EXT_scalar_block_layout", 1, false),
@@ -364,6 +383,7 @@ pub static EXTENSIONS: [ExtensionInfo; 182] = [
     ExtensionInfo::new(Extension::KhrCopyCommands2, c"VK_KHR_copy_commands2", 1, false),
     ExtensionInfo::new(Extension::KhrCreateRenderpass2, c"VK_KHR_create_renderpass2", 1, false),
     ExtensionInfo::new(Extension::KhrDedicatedAllocation, c"VK_KHR_dedicated_allocation", 3, false),
+    ExtensionInfo::new(Extension::KhrDepthClampZeroOne, c"VK_KHR_depth_clamp_zero_one", 1, false),
     ExtensionInfo::new(Extension::KhrDepthStencilResolve, c"VK_KHR_depth_stencil_resolve", 1, false),
     ExtensionInfo::new(
         Extension::KhrDescriptorUpdateTemplate,
@@ -705,6 +725,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("depthClampControl")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceDepthClampZeroOneFeaturesKHR",
+        tag: vk::PhysicalDeviceDepthClampZeroOneFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("depthClampZeroOne")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceDepthClipControlFeaturesEXT",
         tag: vk::PhysicalDeviceDepthClipControlFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("depthClipControl")],
@@ -1032,6 +1057,15 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[
             Feature::on("provokingVertexLast"),
             Feature::on("transformFeedbackPreservesProvokingVertex"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT",
+        tag: vk::PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("rasterizationOrderColorAttachmentAccess"),
+            Feature::on("rasterizationOrderDepthAttachmentAccess"),
+            Feature::on("rasterizationOrderStencilAttachmentAccess"),
         ],
     },
     FeatureStructure {

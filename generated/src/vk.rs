@@ -101,6 +101,7 @@ unsafe impl TaggedStructure for PhysicalDeviceDepthClampControlFeaturesEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000582000);
 }
 
+pub type PhysicalDeviceDepthClampZeroOneFeaturesKHR<'a> = PhysicalDeviceDepthClampZeroOneFeaturesEXT<'a>;
 pub type PhysicalDeviceDynamicRenderingLocalReadFeatures<'a> =
     PhysicalDeviceDynamicRenderingLocalReadFeaturesKHR<'a>;
 pub type PhysicalDeviceGlobalPriorityQueryFeatures<'a> = PhysicalDeviceGlobalPriorityQueryFeaturesKHR<'a>;

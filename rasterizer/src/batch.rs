@@ -86,6 +86,7 @@ pub struct Batch {
     pub shades: bool,
     /// Whether any fragment code has work that is worth spreading over threads in a small area.
     pub greatest_cost: u32,
+    pub has_ordered_reads: bool,
     /// The first reason that a draw was left out.
     pub error: OnceLock<Error>,
     /// How much more the last job takes.
@@ -104,6 +105,7 @@ impl Batch {
         self.draws.clear();
         self.pieces.clear();
         self.patches.clear();
+        self.has_ordered_reads = false;
         self.runs.clear();
         self.jobs.clear();
         (self.shades, self.greatest_cost, self.room, self.bytes) = (false, 0, 0, 0);

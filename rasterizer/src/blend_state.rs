@@ -11,6 +11,8 @@ pub struct ColorState {
     pub blend_constants: [f32; 4],
     /// The output location that feeds each attachment.
     pub locations: Locations,
+    /// Input attachments show earlier primitives without a barrier.
+    pub ordered_reads: bool,
 }
 
 /// For each colour attachment, the fragment output location that is written to it.

@@ -7,6 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::bounds::Bounds;
 use crate::feedback::Captured;
 use crate::simd::Group;
+use crate::state::SUBPIXEL_BITS;
+use crate::viewport::ScreenPosition;
 
 /// Every primitive is rasterized as triangles that wind clockwise and start with the provoking vertex.
 #[repr(C)]
@@ -124,6 +126,16 @@ impl Chunk {
         self.captured.clear();
         self.layer_changes.clear();
         (self.tiles, self.layers) = Default::default();
+    }
+
+    /// All the pixels that a triangle may touch.
+    pub fn pixel_bounds(&self, triangle: usize) -> Bounds {
+        let around = |corner: u32| {
+            let ScreenPosition { x, y, .. } = bytemuck::cast(self.vertices[corner as usize]);
+            let pixel = [x, y].map(|fixed| fixed >> SUBPIXEL_BITS);
+            Bounds { low: pixel, high: pixel.map(|low| low + 1) }
+        };
+        self.triangles[triangle].corners.map(around).into_iter().fold(Bounds::default(), Bounds::union)
     }
 
     /// Names the layer of the triangles that follow.

@@ -39,8 +39,8 @@ impl Bias {
     }
 }
 
-/// A depth test without branches. Depths are never negative, so their bits are ordered as they are,
-/// and each comparison accepts one interval of differences, which `shift` moves above `threshold`.
+/// A depth test without branches. Even a difference of floats has bits that are negative, zero or
+/// positive as it is, so each comparison accepts one interval, which `shift` moves above `threshold`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EarlyDepth {
     shift: i32,
@@ -81,7 +81,11 @@ impl EarlyDepth {
         };
         let (old, mut passed) = ([Ints::load(stored), Ints::load(&stored[LANES..])], outside);
         for half in 0..2 {
-            let accepted = (new[half] + Ints::splat(self.shift) - old[half]).gt(Ints::splat(self.threshold));
+            let difference = match self.scale {
+                Some(_) => new[half] - old[half],
+                None => (new[half].as_floats() - old[half].as_floats()).bits(),
+            };
+            let accepted = (difference + Ints::splat(self.shift)).gt(Ints::splat(self.threshold));
             passed[half] = outside[half].not_and(accepted);
         }
         if self.write {

@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex};
 use shader::{Engine, Error, TextureKeys};
 
 use crate::batch::{Batch, Bound, DrawRecord, Fill, Job, Run};
-use crate::bounds::Bounds;
 use crate::chunk::Chunk;
 use crate::codegen::{FragmentKey, VertexKey};
 use crate::commands::*;
@@ -237,7 +236,7 @@ impl<'a> Pass<'a> {
         }
         let (Some(current), batch) = (&mut self.current, &mut self.rasterizer.batch) else { return };
         if fresh || !ptr::eq(current.bindings.viewports, bindings.viewports) {
-            current.bind_viewports(&bindings, self.target.area, batch);
+            current.bind_viewports(&bindings, &self.target, batch);
         }
         if fresh || !ptr::eq(current.bindings.vertex_buffers, bindings.vertex_buffers) {
             current.bound.first_vertex_buffer = batch.vertex_buffers.len() as u32;
@@ -259,6 +258,7 @@ impl<'a> Pass<'a> {
         let (pipeline, vertex_key, fragment_key) =
             Pipeline::new(linked, bindings.state, self.target.layout, &self.queries, self.feedback.is_some());
         batch.shades |= pipeline.plan.shades;
+        batch.has_ordered_reads |= pipeline.ordered_reads;
         batch.greatest_cost = batch.greatest_cost.max(linked.fragment_usage.cost);
         batch.pipelines.push(pipeline);
         let bound = Bound { pipeline: batch.pipelines.len() as u32 - 1, ..Bound::default() };
@@ -276,7 +276,7 @@ impl<'a> Pass<'a> {
         if self.rasterizer.batch.is_full() {
             self.run(Goal::Progress);
         }
-        let texel = match target::clear_texel(&self.rasterizer.engine, format, clear.value) {
+        let texel = match shader::transfer::pack_texel(&self.rasterizer.engine, format, clear.value) {
             Ok(texel) => texel,
             Err(error) => return drop(self.rasterizer.batch.error.set(error)),
         };
@@ -341,7 +341,7 @@ impl<'a> Pass<'a> {
 }
 
 impl Current<'_> {
-    fn bind_viewports(&mut self, bindings: &Bindings, area: Bounds, batch: &mut Batch) {
+    fn bind_viewports(&mut self, bindings: &Bindings, target: &Target, batch: &mut Batch) {
         let none = [Viewport::default()];
         let viewports = if bindings.viewports.is_empty() { &none } else { bindings.viewports };
         let steered = bindings.program.linked.last_layout.word(shader::slot::VIEWPORT_INDEX).is_some();
@@ -349,7 +349,7 @@ impl Current<'_> {
         (self.bound.first_frame, self.bound.frame_count) =
             (batch.frames.len() as u32, viewports.len() as u32);
         batch.frames.extend(
-            viewports.iter().map(|viewport| Frame::new(viewport, &bindings.state.rasterization, area)),
+            viewports.iter().map(|viewport| Frame::new(viewport, &bindings.state.rasterization, target)),
         );
     }
 

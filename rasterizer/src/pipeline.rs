@@ -28,6 +28,8 @@ pub struct Pipeline {
     /// How many primitives, before that, fill a job.
     pub job_primitives: u32,
     pub feedback: bool,
+    /// Its input attachments show all earlier primitives.
+    pub ordered_reads: bool,
     pub rasterization: Rasterization,
     pub lines: Lines,
     pub faces: Faces,
@@ -81,6 +83,8 @@ impl Pipeline {
             amplification,
             job_primitives: (JOB_PRIMITIVES / amplification).max(jit::LANES as u32),
             feedback,
+            ordered_reads: linked.fragment_declarations.reads_input_attachments
+                && (state.color.ordered_reads || state.depth_stencil.ordered_reads),
             rasterization: Rasterization { discard: rasterization.discard || masked_out, ..rasterization },
             lines: state.lines,
             faces: Faces::new(&rasterization),

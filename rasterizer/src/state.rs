@@ -102,6 +102,8 @@ pub struct Rasterization {
     pub depth_clamp_range: Option<[f32; 2]>,
     /// The opposite of `depth_clamp`, unless the application sets it apart.
     pub depth_clip: bool,
+    /// A float attachment takes depths outside [0, 1].
+    pub unrestricted_depth: bool,
     /// The view volume spans z from -w, not from 0.
     pub negative_one_to_one: bool,
     pub depth_bias_enable: bool,
@@ -121,6 +123,7 @@ impl Default for Rasterization {
             depth_clamp: false,
             depth_clamp_range: None,
             depth_clip: true,
+            unrestricted_depth: false,
             negative_one_to_one: false,
             depth_bias_enable: false,
             depth_bias: DepthBias::default(),
@@ -220,6 +223,8 @@ pub struct DepthStencil {
     pub stencil_test: bool,
     pub front: StencilFace,
     pub back: StencilFace,
+    /// Input attachments show earlier primitives without a barrier.
+    pub ordered_reads: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

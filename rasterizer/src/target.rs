@@ -9,7 +9,7 @@ use texel::Format;
 
 use crate::bounds::Bounds;
 use crate::codegen;
-use crate::commands::{Attachment, ClearValue, LoadOp, PassInfo, ResolveMode};
+use crate::commands::{Attachment, LoadOp, PassInfo, ResolveMode};
 use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
 
 /// The kernels that resolve a tile, by format, sample count and mode.
@@ -54,7 +54,7 @@ impl Target {
         let slots = std::array::from_fn(|index| {
             let mut attachment = attachments[index]?;
             if let LoadOp::Clear(value) = &mut attachment.load {
-                *value = clear_texel(engine, attachment.surface.format, *value)
+                *value = transfer::pack_texel(engine, attachment.surface.format, *value)
                     .map_err(|cause| error.set(cause))
                     .ok()?;
             }
@@ -113,12 +113,4 @@ pub fn sample_count(samples: u32) -> usize {
         2..=4 => 4,
         _ => 8,
     }
-}
-
-pub fn clear_texel(engine: &Engine, format: Format, mut value: ClearValue) -> Result<[u32; 4], Error> {
-    if format.has_depth() {
-        // Depths are compared by their bits, so a zero must have no sign.
-        value[0] = (f32::from_bits(value[0]) + 0.0).to_bits();
-    }
-    transfer::pack_texel(engine, format, value)
 }

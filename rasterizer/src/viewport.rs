@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::bounds::Bounds;
 use crate::simd::Group;
 use crate::state::{MAX_FRAMEBUFFER_SIZE, Rasterization, SUBPIXEL_BITS, Viewport};
+use crate::target::Target;
 
 /// One pixel in fixed point.
 pub const PIXEL: i32 = 1 << SUBPIXEL_BITS;
@@ -52,7 +53,7 @@ impl From<ScreenPosition> for Group {
 }
 
 impl Frame {
-    pub fn new(viewport: &Viewport, rasterization: &Rasterization, area: Bounds) -> Self {
+    pub fn new(viewport: &Viewport, rasterization: &Rasterization, target: &Target) -> Self {
         let Viewport { x, y, width, height, min_depth, max_depth, scissor } = *viewport;
         let (depth_scale, depth_offset) = match rasterization.negative_one_to_one {
             true => ((max_depth - min_depth) / 2.0, (max_depth + min_depth) / 2.0),
@@ -68,12 +69,17 @@ impl Frame {
             low: [x.min(x + width), y.min(y + height)].map(first_centre),
             high: [x.max(x + width), y.max(y + height)].map(first_centre),
         };
-        let scissor = area.intersect(scissor.into());
+        let scissor = target.area.intersect(scissor.into());
         let ordered = [min_depth.min(max_depth), min_depth.max(max_depth)];
+        let is_unlimited = rasterization.unrestricted_depth && target.layout.depth_scale().is_none();
+        let limits = if is_unlimited { [f32::MIN, f32::MAX] } else { [0.0, 1.0] };
         let depth_range = match rasterization.depth_clamp {
-            // Adding zero removes the sign of a zero, since depths are compared by their bits.
-            true => rasterization.depth_clamp_range.unwrap_or(ordered).map(|z| z.clamp(0.0, 1.0) + 0.0),
-            false => [0.0, 1.0],
+            // Adding zero removes the sign of a zero, which the early depth test would see.
+            true => rasterization
+                .depth_clamp_range
+                .unwrap_or(ordered)
+                .map(|z| z.clamp(limits[0], limits[1]) + 0.0),
+            false => limits,
         };
         Self { transform, scissor, inner_scissor: scissor.intersect(inside), depth_range }
     }

@@ -1,4 +1,4 @@
-//! The extensions that change where depth may lie: bias units and clamp ranges.
+//! The extensions that change where depth may lie: bias units, clamp ranges and unrestricted depth.
 
 use std::ffi::c_void;
 
@@ -56,5 +56,31 @@ fn depth_is_clamped_to_a_range_of_its_own() {
             });
         pass.draw(&graphics.build(), 3);
         target.read::<f32>().assert_eq(|_, _| expected);
+    }
+}
+
+#[test]
+fn float_depths_are_ordered_outside_zero_to_one_and_fixed_ones_are_clamped() {
+    let gpu = Gpu::new();
+    let exporting = "void main() { gl_FragDepth = gl_FragCoord.z; }";
+    for shader in ["void main() {}", exporting] {
+        let draw = |target: Image, clear: f32, depths: [f32; 3]| {
+            let pass = gpu.pass(&[target]).clear_depth_stencil(clear, 0);
+            let vertices = depths.map(|depth| screen((depth + 8.0) / 16.0, [0.0; 4]));
+            let graphics =
+                pass.coloured(vertices.as_flattened()).stage(Stage::FRAGMENT, shader).with(|state| {
+                    state.viewports[0] = state.viewports[0].min_depth(-8.0).max_depth(8.0);
+                });
+            pass.draw(&graphics.depth_test(vk::CompareOp::GREATER).build(), 9);
+        };
+        let (float, fixed) = (gpu.image(Format::D32_SFLOAT, 8, 8), gpu.image(Format::D16_UNORM, 8, 8));
+        for (depths, expected) in
+            [([-6.0, -2.0, -3.0], -2.0), ([-7.0, -6.0, -5.5], -5.0), ([-1.0, 3.0, 2.0], 3.0)]
+        {
+            draw(float, -5.0, depths);
+            float.read::<f32>().assert_eq(|_, _| expected);
+        }
+        draw(fixed, 0.5, [-1.0, 3.0, 0.75]);
+        fixed.read::<u16>().assert_eq(|_, _| u16::MAX);
     }
 }

@@ -100,3 +100,26 @@ fn a_draw_that_fills_several_batches_loses_nothing() {
     pass.draw(&pipeline, 3 * SIZE * SIZE * ROUNDS);
     target.read::<f32>().assert_eq(|_, y| if y < SIZE { ROUNDS as f32 + 0.5 } else { 0.5 });
 }
+
+#[test]
+fn ordered_input_attachments_show_every_earlier_primitive() {
+    let gpu = Gpu::new();
+    let target = gpu.image(Format::R32_UINT, 100, 100);
+    let pass = gpu.pass(&[target]);
+    let points = "void main() {
+        gl_Position = vec4(vec2(gl_VertexIndex * 7 % 90 + 5, gl_VertexIndex * 13 % 90 + 5) / 50 - 1, 0, 1);
+        gl_PointSize = 30;
+    }";
+    let shader = "layout(input_attachment_index = 0, binding = 0) uniform usubpassInput before;
+        layout(location = 0) out uint colour;
+        void main() { colour = 3 * subpassLoad(before).x + gl_PrimitiveID; }";
+    let graphics = pass.graphics(points, shader).topology(vk::PrimitiveTopology::POINT_LIST).with(|state| {
+        state.blend.flags = vk::PipelineColorBlendStateCreateFlags::RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXT;
+    });
+    pass.draw(&graphics.bindings(&[target.view().input()]).build(), 200);
+    target.read::<u32>().assert_eq(|x, y| {
+        let covers =
+            |n: &u32| [(x, 7), (y, 13)].iter().all(|&(at, step)| (at + 10).wrapping_sub(n * step % 90) < 30);
+        (0..200).filter(covers).fold(0, |colour: u32, n| colour.wrapping_mul(3).wrapping_add(n))
+    });
+}

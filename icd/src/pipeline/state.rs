@@ -83,7 +83,7 @@ const PIECES: &[Piece] = pieces! {
         STENCIL_COMPARE_MASK: (draw.depth_stencil.front.compare_mask, draw.depth_stencil.back.compare_mask);
         STENCIL_WRITE_MASK: (draw.depth_stencil.front.write_mask, draw.depth_stencil.back.write_mask);
         STENCIL_REFERENCE: (draw.depth_stencil.front.reference, draw.depth_stencil.back.reference);
-        : (draw.multisample.min_sample_shading);
+        : (draw.multisample.min_sample_shading, draw.depth_stencil.ordered_reads);
     }
     FRAGMENT_OUTPUT_INTERFACE {
         RASTERIZATION_SAMPLES_EXT: (draw.multisample.samples);
@@ -92,6 +92,7 @@ const PIECES: &[Piece] = pieces! {
         ALPHA_TO_ONE_ENABLE_EXT: (draw.multisample.alpha_to_one);
         LOGIC_OP_ENABLE_EXT: (draw.color.logic_op_enable);
         LOGIC_OP_EXT: (draw.color.logic_op);
+        : (draw.color.ordered_reads);
         BLEND_CONSTANTS: (draw.color.blend_constants);
         COLOR_WRITE_ENABLE_EXT: { |to, from| copy_targets(to, from, |to, from| to.write_enable = from.write_enable) };
         COLOR_WRITE_MASK_EXT: { |to, from| copy_targets(to, from, |to, from| to.write_mask = from.write_mask) };

@@ -195,6 +195,8 @@ impl Reader<'_> {
             stencil_test: info.stencil_test_enable != 0,
             front: translate::stencil_face(info.front),
             back: translate::stencil_face(info.back),
+            // Both flags are about the order of reads.
+            ordered_reads: !info.flags.is_empty(),
         };
     }
 
@@ -229,6 +231,9 @@ impl Reader<'_> {
         let out = &mut self.state.draw.color;
         out.logic_op_enable = info.logic_op_enable != 0;
         out.logic_op = translate::logic_op(info.logic_op);
+        out.ordered_reads = info
+            .flags
+            .contains(vk::PipelineColorBlendStateCreateFlags::RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXT);
         out.blend_constants = info.blend_constants;
         if has_targets {
             out.targets

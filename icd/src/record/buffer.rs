@@ -15,6 +15,7 @@ pub struct CommandBuffer {
     pub error: Option<Error>,
     /// The address of the device's engine.
     pub(super) engine: u64,
+    pub(super) unrestricted_depth: bool,
     secondary: bool,
 }
 
@@ -55,6 +56,7 @@ impl CommandBuffer {
             state: RecordingState::default(),
             error: None,
             engine: std::sync::Arc::as_ptr(&device.engine).expose_provenance() as u64,
+            unrestricted_depth: device.extensions.contains(generated::Extension::ExtDepthRangeUnrestricted),
             secondary: level == vk::CommandBufferLevel::SECONDARY,
         }
     }

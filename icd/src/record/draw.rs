@@ -55,9 +55,10 @@ impl Graphics {
         &mut self.values.strides
     }
 
-    fn snapshot_state(&mut self, list: &mut CommandList) -> u32 {
+    fn snapshot_state(&mut self, list: &mut CommandList, unrestricted_depth: bool) -> u32 {
         let state = &mut self.values.draw;
         state.rasterization.depth_clip = self.values.depth_clip.unwrap_or(!state.rasterization.depth_clamp);
+        state.rasterization.unrestricted_depth = unrestricted_depth;
         let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
         let index = recent.find(|&index| list.states[index] == *state).unwrap_or_else(|| {
             list.states.push(state.clone());
@@ -88,7 +89,8 @@ impl CommandBuffer {
         };
         let resources = self.resources(vk::PipelineBindPoint::GRAPHICS, &pipeline);
         let (graphics, list) = (&mut self.state.graphics, &mut self.list);
-        let state = graphics.state_snapshot.unwrap_or_else(|| graphics.snapshot_state(list));
+        let state =
+            graphics.state_snapshot.unwrap_or_else(|| graphics.snapshot_state(list, self.unrestricted_depth));
         let viewports = graphics.viewport_snapshot.unwrap_or_else(|| graphics.snapshot_viewports(list));
         let vertex_buffers =
             graphics.vertex_snapshot.unwrap_or_else(|| graphics.snapshot_vertex_buffers(list));

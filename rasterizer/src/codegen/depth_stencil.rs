@@ -1,6 +1,6 @@
 //! The depth bounds, stencil and depth tests of one sample.
 
-use jit::{Float, Int, Mask, Ptr};
+use jit::{Float, Int, Kind, Mask, Ptr, Wide};
 use shader::slot;
 
 use super::field;
@@ -32,7 +32,12 @@ pub fn test<'a>(
         let depth = io
             .clamp_depth(io.written(slot::FRAG_DEPTH).map_or_else(|| io.depth(Some(sample)), Int::as_float));
         let new = scale.map_or(depth.as_int(), |scale| (depth * scale).round_to_int());
-        (test, new, compare(test.compare, new, lanes.load(plane(DEPTH))))
+        let stored = lanes.load(plane(DEPTH));
+        let passes = match scale {
+            Some(_) => compare(test.compare, new, stored),
+            None => compare(test.compare, depth, stored.as_float()),
+        };
+        (test, new, passes)
     });
     let depth_passes = depth.map_or(lanes.b.mask(true), |(_, _, passes)| passes);
     if let Some(faces) = tests.stencil {
@@ -50,8 +55,7 @@ pub fn test<'a>(
     covered
 }
 
-/// Depths are never negative, so they too are compared as integers.
-fn compare<'a>(op: CompareOp, new: Int<'a>, stored: Int<'a>) -> Mask<'a> {
+fn compare<'a, K: Kind>(op: CompareOp, new: Wide<'a, K>, stored: Wide<'a, K>) -> Mask<'a> {
     match op {
         CompareOp::Never => new.builder().mask(false),
         CompareOp::Less => new.lt(stored),

@@ -6,6 +6,7 @@ mod edges;
 mod fragments;
 pub mod layout;
 mod memory;
+mod ordered_reads;
 mod packing;
 mod planes;
 mod pricing;
@@ -94,6 +95,8 @@ struct Tile<'a> {
     /// The attachments that are in `planes`, and those that differ from memory: a bit for each.
     loaded: u32,
     changed: u32,
+    /// For ordered reads, the pixels that may differ from memory.
+    unstored: Bounds,
     /// Whether waiting fragments have depth or stencil tests to do.
     tests_wait: bool,
 }
@@ -144,6 +147,7 @@ impl Worker {
             started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
             loaded: 0,
             changed: 0,
+            unstored: Bounds::default(),
             tests_wait: false,
         };
         dispatch(Collect(&mut tile, position));
@@ -189,10 +193,19 @@ impl Tile<'_> {
         }
     }
 
+    /// Its pixels in the render area.
+    fn bounds(&self) -> Bounds {
+        Bounds { low: self.origin, high: self.origin.map(|low| low + TILE_SIZE as i32) }
+            .intersect(self.context.target.area)
+    }
+
     fn patch<'s>(&self, surface: &'s Surface) -> Patch<'s> {
-        let tile = Bounds { low: self.origin, high: self.origin.map(|low| low + TILE_SIZE as i32) };
+        self.patch_within(surface, self.bounds())
+    }
+
+    fn patch_within<'s>(&self, surface: &'s Surface, bounds: Bounds) -> Patch<'s> {
         // SAFETY: `Rasterizer::begin` was promised the render area, and one thread has each tile.
-        unsafe { Patch::new(surface, tile.intersect(self.context.target.area), self.origin, self.layer) }
+        unsafe { Patch::new(surface, bounds.intersect(self.bounds()), self.origin, self.layer) }
     }
 
     fn fill(&mut self, fill: &Fill) {
@@ -201,6 +214,7 @@ impl Tile<'_> {
         self.complete();
         self.load(1 << fill.attachment);
         self.changed |= 1 << fill.attachment;
+        self.unstored = self.bounds();
         self.scratch.scissor.set(fill.bounds.relative_to(self.origin));
         let texel = &fill.texel[..slot.attachment.surface.format.words()];
         memory::fill_within(
@@ -260,6 +274,10 @@ impl Vectorised for Collect<'_, '_> {
                 continue;
             }
             for (first, bits) in chunk.bin_of(position, tile.layer) {
+                if tile.context.batch.has_ordered_reads {
+                    tile.add_for_ordered_reads(chunk, first, bits);
+                    continue;
+                }
                 tile.triangles.extend(chunk, first, bits);
                 if tile.triangles.is_full() {
                     tile.complete();

@@ -35,6 +35,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (ext::custom_border_color::NAME, vk::PhysicalDeviceCustomBorderColorFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_bias_control::NAME, vk::PhysicalDeviceDepthBiasControlFeaturesEXT::STRUCTURE_TYPE),
     (c"VK_EXT_depth_clamp_control", vk::StructureType::from_raw(1_000_582_000)),
+    (ext::depth_clamp_zero_one::NAME, vk::PhysicalDeviceDepthClampZeroOneFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_clip_control::NAME, vk::PhysicalDeviceDepthClipControlFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_clip_enable::NAME, vk::PhysicalDeviceDepthClipEnableFeaturesEXT::STRUCTURE_TYPE),
     (ext::extended_dynamic_state2::NAME, vk::PhysicalDeviceExtendedDynamicState2FeaturesEXT::STRUCTURE_TYPE),
@@ -58,6 +59,10 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         vk::PhysicalDevicePrimitivesGeneratedQueryFeaturesEXT::STRUCTURE_TYPE,
     ),
     (ext::provoking_vertex::NAME, vk::PhysicalDeviceProvokingVertexFeaturesEXT::STRUCTURE_TYPE),
+    (
+        ext::rasterization_order_attachment_access::NAME,
+        vk::PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT::STRUCTURE_TYPE,
+    ),
     (ext::robustness2::NAME, vk::PhysicalDeviceRobustness2FeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float::NAME, vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float2::NAME, vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT::STRUCTURE_TYPE),
