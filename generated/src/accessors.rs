@@ -22,6 +22,14 @@ impl Valid<vk::ApplicationInfo<'_>> {
     }
 }
 
+impl Valid<vk::AttachmentSampleLocationsEXT<'_>> {
+    #[inline]
+    pub fn sample_locations_info(&self) -> &Valid<vk::SampleLocationsInfoEXT<'_>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { Valid::new(&self.sample_locations_info) }
+    }
+}
+
 impl Valid<vk::BindBufferMemoryDeviceGroupInfo<'_>> {
     #[inline]
     pub fn device_indices(&self) -> &[u32] {
@@ -721,6 +729,14 @@ impl Valid<vk::PipelineRenderingCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::PipelineSampleLocationsStateCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn sample_locations_info(&self) -> &Valid<vk::SampleLocationsInfoEXT<'_>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { Valid::new(&self.sample_locations_info) }
+    }
+}
+
 impl Valid<vk::PipelineShaderStageCreateInfo<'_>> {
     #[inline]
     pub fn name(&self) -> Option<&CStr> {
@@ -963,6 +979,30 @@ impl Valid<vk::RenderPassMultiviewCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::RenderPassSampleLocationsBeginInfoEXT<'_>> {
+    #[inline]
+    pub fn attachment_initial_sample_locations(&self) -> &[Valid<vk::AttachmentSampleLocationsEXT<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_attachment_initial_sample_locations.cast(),
+                self.attachment_initial_sample_locations_count as usize,
+            )
+        }
+    }
+
+    #[inline]
+    pub fn post_subpass_sample_locations(&self) -> &[Valid<vk::SubpassSampleLocationsEXT<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(
+                self.p_post_subpass_sample_locations.cast(),
+                self.post_subpass_sample_locations_count as usize,
+            )
+        }
+    }
+}
+
 impl Valid<vk::RenderingAreaInfo<'_>> {
     #[inline]
     pub fn color_attachment_formats(&self) -> &[vk::Format] {
@@ -1026,6 +1066,14 @@ impl Valid<vk::ResolveImageInfo2<'_>> {
     pub fn regions(&self) -> &[Valid<vk::ImageResolve2<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::SampleLocationsInfoEXT<'_>> {
+    #[inline]
+    pub fn sample_locations(&self) -> &[vk::SampleLocationEXT] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_sample_locations.cast(), self.sample_locations_count as usize) }
     }
 }
 
@@ -1204,6 +1252,14 @@ impl Valid<vk::SubpassDescriptionDepthStencilResolve<'_>> {
     pub fn depth_stencil_resolve_attachment(&self) -> Option<&Valid<vk::AttachmentReference2<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_stencil_resolve_attachment.cast()) }
+    }
+}
+
+impl Valid<vk::SubpassSampleLocationsEXT<'_>> {
+    #[inline]
+    pub fn sample_locations_info(&self) -> &Valid<vk::SampleLocationsInfoEXT<'_>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { Valid::new(&self.sample_locations_info) }
     }
 }
 

@@ -316,6 +316,12 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCmdSetBlendConstants", Level::Device, &[Core(0)], cmd_set_blend_constants as _),
             EntryPoint::new(
+                "vkCmdSetColorBlendAdvancedEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_color_blend_advanced_ext as _,
+            ),
+            EntryPoint::new(
                 "vkCmdSetColorBlendEnableEXT",
                 Level::Device,
                 &[By(ExtExtendedDynamicState3)],
@@ -552,6 +558,18 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrDynamicRenderingLocalRead)],
                 cmd_set_rendering_input_attachment_indices as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetSampleLocationsEXT",
+                Level::Device,
+                &[By(ExtSampleLocations)],
+                cmd_set_sample_locations_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetSampleLocationsEnableEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3)],
+                cmd_set_sample_locations_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetSampleMaskEXT",
@@ -1218,6 +1236,12 @@ macro_rules! entry_points {
                 Level::PhysicalDevice,
                 &[By(KhrGetPhysicalDeviceProperties2)],
                 get_physical_device_memory_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceMultisamplePropertiesEXT",
+                Level::PhysicalDevice,
+                &[By(ExtSampleLocations)],
+                get_physical_device_multisample_properties_ext as _,
             ),
             EntryPoint::new(
                 "vkGetPhysicalDevicePresentRectanglesKHR",
@@ -2786,6 +2810,22 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_color_blend_advanced_ext(
+            command_buffer: vk::CommandBuffer,
+            first_attachment: u32,
+            attachment_count: u32,
+            color_blend_advanced: *const vk::ColorBlendAdvancedEXT,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetColorBlendAdvancedEXT", || unsafe {
+                commands::cmd_set_color_blend_advanced_ext(
+                    Argument::from_c(command_buffer),
+                    first_attachment,
+                    ffi::slice(color_blend_advanced, attachment_count as _),
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_set_color_blend_enable_ext(
             command_buffer: vk::CommandBuffer,
             first_attachment: u32,
@@ -3197,6 +3237,29 @@ macro_rules! entry_points {
                 commands::cmd_set_rendering_input_attachment_indices(
                     Argument::from_c(command_buffer),
                     &*input_attachment_index_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_sample_locations_ext(
+            command_buffer: vk::CommandBuffer,
+            sample_locations_info: *const Valid<vk::SampleLocationsInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetSampleLocationsEXT", || unsafe {
+                commands::cmd_set_sample_locations_ext(Argument::from_c(command_buffer), &*sample_locations_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_sample_locations_enable_ext(
+            command_buffer: vk::CommandBuffer,
+            sample_locations_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetSampleLocationsEnableEXT", || unsafe {
+                commands::cmd_set_sample_locations_enable_ext(
+                    Argument::from_c(command_buffer),
+                    sample_locations_enable != 0,
                 )
             })
         }
@@ -5091,6 +5154,21 @@ macro_rules! entry_points {
                 commands::get_physical_device_memory_properties2(
                     Argument::from_c(physical_device),
                     &mut *memory_properties,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_multisample_properties_ext(
+            physical_device: vk::PhysicalDevice,
+            samples: vk::SampleCountFlags,
+            multisample_properties: *mut Valid<vk::MultisamplePropertiesEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceMultisamplePropertiesEXT", || unsafe {
+                commands::get_physical_device_multisample_properties_ext(
+                    Argument::from_c(physical_device),
+                    samples,
+                    &mut *multisample_properties,
                 )
             })
         }

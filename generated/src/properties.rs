@@ -6,6 +6,12 @@ use crate::ffi::Valid;
 use crate::vk;
 
 pub struct Properties {
+    pub advanced_blend_all_operations: bool,
+    pub advanced_blend_correlated_overlap: bool,
+    pub advanced_blend_independent_blend: bool,
+    pub advanced_blend_max_color_attachments: u32,
+    pub advanced_blend_non_premultiplied_dst_color: bool,
+    pub advanced_blend_non_premultiplied_src_color: bool,
     pub block_texel_view_compatible_multiple_layers: bool,
     pub conformance_version: vk::ConformanceVersion,
     pub default_robustness_images: vk::PipelineRobustnessImageBehavior,
@@ -107,6 +113,7 @@ pub struct Properties {
     pub max_per_stage_descriptor_update_after_bind_uniform_buffers: u32,
     pub max_per_stage_update_after_bind_resources: u32,
     pub max_push_descriptors: u32,
+    pub max_sample_location_grid_size: vk::Extent2D,
     pub max_subgroup_size: u32,
     pub max_timeline_semaphore_value_difference: u64,
     pub max_transform_feedback_buffer_data_size: u32,
@@ -120,6 +127,7 @@ pub struct Properties {
     pub mesh_and_task_shader_derivatives: bool,
     pub min_imported_host_pointer_alignment: vk::DeviceSize,
     pub min_subgroup_size: u32,
+    pub native_unaligned_performance: bool,
     pub non_strict_single_pixel_wide_lines_use_parallelogram: bool,
     pub non_strict_wide_lines_use_parallelogram: bool,
     pub optimal_tiling_layout_uuid: [u8; vk::UUID_SIZE],
@@ -138,6 +146,9 @@ pub struct Properties {
     pub robust_storage_buffer_access_size_alignment: vk::DeviceSize,
     pub robust_uniform_buffer_access_size_alignment: vk::DeviceSize,
     pub rounding_mode_independence: vk::ShaderFloatControlsIndependence,
+    pub sample_location_coordinate_range: [f32; 2],
+    pub sample_location_sample_counts: vk::SampleCountFlags,
+    pub sample_location_sub_pixel_bits: u32,
     pub separate_depth_stencil_attachment_access: bool,
     pub shader_denorm_flush_to_zero_float16: bool,
     pub shader_denorm_flush_to_zero_float32: bool,
@@ -177,6 +188,7 @@ pub struct Properties {
     pub transform_feedback_streams_lines_triangles: bool,
     pub uniform_texel_buffer_offset_alignment_bytes: vk::DeviceSize,
     pub uniform_texel_buffer_offset_single_texel_alignment: bool,
+    pub variable_sample_locations: bool,
 }
 
 impl Properties {
@@ -185,6 +197,16 @@ impl Properties {
 
     /// Fills every structure of the chain, except for its arrays behind pointers.
     pub fn fill(&self, chain: &mut Valid<vk::PhysicalDeviceProperties2>) {
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceBlendOperationAdvancedPropertiesEXT>() {
+            out.advanced_blend_max_color_attachments = self.advanced_blend_max_color_attachments;
+            out.advanced_blend_independent_blend = self.advanced_blend_independent_blend.into();
+            out.advanced_blend_non_premultiplied_src_color =
+                self.advanced_blend_non_premultiplied_src_color.into();
+            out.advanced_blend_non_premultiplied_dst_color =
+                self.advanced_blend_non_premultiplied_dst_color.into();
+            out.advanced_blend_correlated_overlap = self.advanced_blend_correlated_overlap.into();
+            out.advanced_blend_all_operations = self.advanced_blend_all_operations.into();
+        }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceComputeShaderDerivativesPropertiesKHR>() {
             out.mesh_and_task_shader_derivatives = self.mesh_and_task_shader_derivatives.into();
         }
@@ -302,6 +324,9 @@ impl Properties {
             out.max_descriptor_set_update_after_bind_inline_uniform_blocks =
                 self.max_descriptor_set_update_after_bind_inline_uniform_blocks;
         }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceLegacyVertexAttributesPropertiesEXT>() {
+            out.native_unaligned_performance = self.native_unaligned_performance.into();
+        }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceLineRasterizationProperties>() {
             out.line_sub_pixel_precision_bits = self.line_sub_pixel_precision_bits;
         }
@@ -394,6 +419,13 @@ impl Properties {
                 self.robust_storage_buffer_access_size_alignment;
             out.robust_uniform_buffer_access_size_alignment =
                 self.robust_uniform_buffer_access_size_alignment;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSampleLocationsPropertiesEXT>() {
+            out.sample_location_sample_counts = self.sample_location_sample_counts;
+            out.max_sample_location_grid_size = self.max_sample_location_grid_size;
+            out.sample_location_coordinate_range = self.sample_location_coordinate_range;
+            out.sample_location_sub_pixel_bits = self.sample_location_sub_pixel_bits;
+            out.variable_sample_locations = self.variable_sample_locations.into();
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSamplerFilterMinmaxProperties>() {
             out.filter_minmax_single_component_formats = self.filter_minmax_single_component_formats.into();

@@ -172,6 +172,32 @@ unsafe impl TaggedStructure for PhysicalDeviceLayeredApiVulkanPropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562004);
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceLegacyVertexAttributesFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub legacy_vertex_attributes: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceLegacyVertexAttributesFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000495000);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceLegacyVertexAttributesPropertiesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub native_unaligned_performance: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceLegacyVertexAttributesPropertiesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000495001);
+}
+
 pub type PhysicalDeviceLineRasterizationFeatures<'a> = PhysicalDeviceLineRasterizationFeaturesKHR<'a>;
 pub type PhysicalDeviceLineRasterizationProperties<'a> = PhysicalDeviceLineRasterizationPropertiesKHR<'a>;
 

@@ -2,6 +2,7 @@
 
 use vk::{AttachmentLoadOp, AttachmentStoreOp};
 
+use crate::pipeline::translate;
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -23,6 +24,8 @@ pub type Reference = Option<usize>;
 #[derive(Default)]
 pub struct Subpass {
     pub view_mask: u32,
+    /// If above one, what single-sampled attachments are rendered with.
+    pub samples: u32,
     pub inputs: Vec<Reference>,
     pub colors: Vec<Reference>,
     pub resolves: Vec<Reference>,
@@ -117,6 +120,7 @@ pub fn create_render_pass2(
     let mut pass = read_render_pass!(info);
     for (subpass, info) in pass.subpasses.iter_mut().zip(info.subpasses()) {
         subpass.view_mask = info.view_mask;
+        subpass.samples = translate::rendered_samples(info.next());
         if let Some(resolve) = info.next::<vk::SubpassDescriptionDepthStencilResolve>() {
             let attachment = resolve.depth_stencil_resolve_attachment();
             subpass.depth_stencil_resolve = attachment.and_then(|used| reference(used.attachment));

@@ -32,11 +32,19 @@ pub struct ColorTarget {
     pub write_mask: u8,
     pub blend_enable: bool,
     pub blend: Blend,
+    /// Takes the place of `blend`.
+    pub advanced: Option<AdvancedBlend>,
 }
 
 impl Default for ColorTarget {
     fn default() -> Self {
-        Self { write_enable: true, write_mask: 0xf, blend_enable: false, blend: Blend::default() }
+        Self {
+            write_enable: true,
+            write_mask: 0xf,
+            blend_enable: false,
+            blend: Blend::default(),
+            advanced: None,
+        }
     }
 }
 
@@ -85,6 +93,46 @@ pub enum BlendOp {
     ReverseSubtract,
     Min,
     Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AdvancedBlend {
+    pub op: AdvancedOp,
+    pub source_premultiplied: bool,
+    pub destination_premultiplied: bool,
+    pub overlap: Overlap,
+    /// Results are kept between zero and one, also in float formats.
+    pub clamp: bool,
+}
+
+/// How the parts of a pixel that the source and the destination cover are related.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Overlap {
+    #[default]
+    Uncorrelated,
+    Disjoint,
+    Conjoint,
+}
+
+macro_rules! advanced_ops {
+    ($($op:ident)*) => {
+        /// Those from `Plus` on take no account of overlap.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
+        pub enum AdvancedOp { $($op),* }
+
+        impl AdvancedOp {
+            /// In the order of the specification's tables.
+            pub const ALL: &[Self] = &[$(Self::$op),*];
+        }
+    };
+}
+
+advanced_ops! {
+    Zero Src Dst SrcOver DstOver SrcIn DstIn SrcOut DstOut SrcAtop DstAtop Xor
+    Multiply Screen Overlay Darken Lighten ColorDodge ColorBurn HardLight SoftLight Difference Exclusion
+    Invert InvertRgb LinearDodge LinearBurn VividLight LinearLight PinLight HardMix
+    HslHue HslSaturation HslColor HslLuminosity
+    Plus PlusClamped PlusClampedAlpha PlusDarker Minus MinusClamped Contrast InvertOvg Red Green Blue
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -84,6 +84,9 @@ pub struct PassInfo {
     /// Ignored unless `view_mask` is zero.
     pub layers: u32,
     pub view_mask: u32,
+    /// If above one, attachments with one sample are rendered with this many and resolved in place. Of their
+    /// own `resolve`, only the mode counts.
+    pub samples: u32,
     pub colors: [Option<Attachment>; MAX_COLOR_ATTACHMENTS],
     pub depth: Option<Attachment>,
     pub stencil: Option<Attachment>,

@@ -19,6 +19,7 @@ mod pipeline;
 mod program;
 mod rules;
 mod simd;
+mod stand_in;
 mod state;
 mod target;
 mod tessellation;

@@ -14,9 +14,10 @@ use crate::codegen::{FragmentKey, VertexKey};
 use crate::commands::*;
 use crate::front::{self, Piece};
 use crate::pipeline::{Pipeline, Queries};
-use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_VIEWPORTS, Viewport};
+use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_VIEWPORTS, Multisample, Viewport};
 use crate::target::{self, Resolvers, Target};
-use crate::tile::{self, DEPTH, Goal, STENCIL};
+use crate::tile::layout::standard_locations;
+use crate::tile::{self, DEPTH, Goal, STENCIL, TileLayout};
 use crate::viewport::Frame;
 
 /// What starting on an instance costs, in primitives.
@@ -54,7 +55,8 @@ impl Rasterizer {
     /// valid until the pass ends. Nothing else may use the render area of an attachment meanwhile.
     pub unsafe fn begin<'a>(&'a mut self, info: &PassInfo) -> Pass<'a> {
         self.batch.clear();
-        let target = Target::new(&self.engine, info, &self.batch.error);
+        // SAFETY: the caller's promise.
+        let target = unsafe { Target::new(&self.engine, info, &self.batch.error) };
         Pass { rasterizer: self, target, current: None, queries: Queries::new(), feedback: None }
     }
 }
@@ -129,13 +131,24 @@ impl<'a> Pass<'a> {
         {
             self.flush();
         }
-        let samples = target::sample_count(bindings.state.multisample.samples);
-        if samples != self.target.layout.samples && !self.target.has_attachments() {
-            self.run(Goal::Progress);
-            self.target.layout.samples = samples;
+        if !self.current.as_ref().is_some_and(|current| ptr::eq(current.bindings.state, bindings.state)) {
+            self.place_samples(&bindings.state.multisample);
         }
         if self.rasterizer.batch.draws.len() >= 1 << 16 {
             self.run(Goal::Progress);
+        }
+    }
+
+    /// All draws of a batch have the same samples.
+    fn place_samples(&mut self, state: &Multisample) {
+        let layout = self.target.layout;
+        let samples =
+            if self.target.has_attachments() { layout.samples } else { target::sample_count(state.samples) };
+        let locations =
+            if state.custom_locations && samples > 1 { state.locations } else { standard_locations(samples) };
+        if (samples, locations) != (layout.samples, layout.locations) {
+            self.run(Goal::Progress);
+            self.target.layout = TileLayout { samples, locations, ..layout };
         }
     }
 

@@ -45,6 +45,8 @@ pub struct Plan {
     pub opaque: bool,
     /// Fragment code reads the tile, so two fragments of one sample must not share a vector.
     pub ordered: bool,
+    /// Nor may two of one pixel, whichever samples they cover.
+    pub interlocked: bool,
     pub packs_blocks: bool,
     pub packs_pixels: bool,
 }
@@ -89,6 +91,7 @@ pub fn plan(linked: &Linked, key: &mut FragmentKey) -> Plan {
         may_hide: !has_effects && !sees_coverage,
         opaque: replaces_all && !drops_samples && !tests_in_code,
         ordered,
+        interlocked: declarations.interlock,
         packs_blocks: any_packing,
         packs_pixels: any_packing
             && !ordered

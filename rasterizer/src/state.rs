@@ -191,8 +191,11 @@ pub enum LineMode {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Multisample {
-    /// 1, 4 or 8, at the standard locations.
+    /// 1, 4 or 8.
     pub samples: u32,
+    /// Whether several samples lie at `locations`, and not at the standard ones.
+    pub custom_locations: bool,
+    pub locations: SampleLocations,
     pub sample_mask: u32,
     /// `minSampleShading`, or zero when sample shading is off.
     pub min_sample_shading: f32,
@@ -200,10 +203,15 @@ pub struct Multisample {
     pub alpha_to_one: bool,
 }
 
+/// The x and y of each sample, in sixteenths of a pixel from its centre: -8 to 7.
+pub type SampleLocations = [[i8; 2]; 8];
+
 impl Default for Multisample {
     fn default() -> Self {
         Self {
             samples: 1,
+            custom_locations: false,
+            locations: SampleLocations::default(),
             sample_mask: u32::MAX,
             min_sample_shading: 0.0,
             alpha_to_coverage: false,

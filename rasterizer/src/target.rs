@@ -8,9 +8,10 @@ use shader::{Engine, Error, Kernel, transfer};
 use texel::Format;
 
 use crate::bounds::Bounds;
-use crate::codegen;
 use crate::commands::{Attachment, LoadOp, PassInfo, ResolveMode};
+use crate::tile::layout::standard_locations;
 use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
+use crate::{codegen, stand_in};
 
 /// The kernels that resolve a tile, by format, sample count and mode.
 pub type Resolvers = FxHashMap<(Format, usize, ResolveMode), Arc<Kernel>>;
@@ -35,21 +36,35 @@ pub struct Target {
     pub started: Vec<AtomicBool>,
     /// Whether some tile may not have started.
     pub has_pending_clears: bool,
+    _stand_ins: Vec<Vec<u8>>,
 }
 
 impl Target {
-    /// An attachment whose clear value cannot be converted is left out, with the reason in `error`.
-    pub fn new(engine: &Engine, info: &PassInfo, error: &OnceLock<Error>) -> Self {
-        let attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
+    /// An attachment that cannot be prepared is left out, with the reason in `error`.
+    ///
+    /// # Safety
+    /// The surfaces of `info` must be valid.
+    pub unsafe fn new(engine: &Engine, info: &PassInfo, error: &OnceLock<Error>) -> Self {
+        let mut attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
             DEPTH => info.depth,
             STENCIL => info.stencil,
             _ => info.colors[index],
         });
+        let mut stand_ins = Vec::new();
+        for slot in attachments.iter_mut().filter(|_| info.samples > 1) {
+            let Some(attachment) = slot.as_mut().filter(|used| used.surface.samples == 1) else { continue };
+            // SAFETY: the caller's promise.
+            match unsafe { stand_in::replace(attachment, info) } {
+                Ok(memory) => stand_ins.push(memory),
+                Err(cause) => (_, *slot) = (error.set(cause), None),
+            }
+        }
+        let samples =
+            sample_count(attachments.iter().flatten().map(|used| used.surface.samples).max().unwrap_or(1));
         let layout = TileLayout {
             formats: attachments.map(|attachment| Some(attachment?.surface.format)),
-            samples: sample_count(
-                attachments.iter().flatten().map(|used| used.surface.samples).max().unwrap_or(1),
-            ),
+            samples,
+            locations: standard_locations(samples),
         };
         let slots = std::array::from_fn(|index| {
             let mut attachment = attachments[index]?;
@@ -80,6 +95,7 @@ impl Target {
             view_mask: info.view_mask,
             started,
             has_pending_clears: clears,
+            _stand_ins: stand_ins,
         }
     }
 

@@ -5,7 +5,7 @@ use crate::harness::*;
 use vk::{BlendFactor, BlendOp};
 
 const CONSTANT: Colour = [0.2, 0.9, 0.4, 0.7];
-const COPY_TEXTURE: &str = "layout(binding = 0) uniform texture2D source;
+pub const COPY_TEXTURE: &str = "layout(binding = 0) uniform texture2D source;
     layout(location = 0) out vec4 colour;
     void main() { colour = texelFetch(source, ivec2(gl_FragCoord), 0); }";
 

@@ -3,6 +3,7 @@
 #[macro_use]
 mod harness;
 
+mod advanced_blending;
 mod blending;
 mod commands;
 mod compute;
@@ -13,8 +14,10 @@ mod depth_stencil;
 mod descriptors;
 mod determinism;
 mod diagnostics;
+mod dynamic_pipelines;
 mod feedback;
 mod formats;
+mod fragments;
 mod geometry;
 mod guest;
 mod host_copies;
@@ -28,6 +31,7 @@ mod objects;
 mod ordering;
 mod presentation;
 mod primitives;
+mod sample_positions;
 mod samplers;
 mod sampling;
 mod sharing;

@@ -92,6 +92,9 @@ pub fn get_physical_device_format_properties2(
     out: &mut Valid<vk::FormatProperties2>,
 ) {
     out.format_properties = get_physical_device_format_properties(physical, format);
+    if let Some(out) = out.next_mut::<vk::SubpassResolvePerformanceQueryEXT>() {
+        out.optimal = vk::TRUE;
+    }
     if let Some(out) = out.next_mut::<vk::FormatProperties3>() {
         let [linear, optimal, buffer] = all_features(format);
         [out.linear_tiling_features, out.optimal_tiling_features] =

@@ -42,6 +42,11 @@ const HOST_COPY_LAYOUTS: &[Layout] = &[
     Layout::PRESENT_SRC_KHR,
 ];
 
+/// A single sample stays at the pixel's centre.
+const MOVABLE_SAMPLE_COUNTS: vk::SampleCountFlags =
+    vk::SampleCountFlags::from_raw(SAMPLE_COUNTS.as_raw() & !1);
+const SAMPLE_GRID: vk::Extent2D = vk::Extent2D { width: 1, height: 1 };
+
 /// Changes with each release, as the layout of images and of caches may.
 pub fn release_uuid() -> [u8; vk::UUID_SIZE] {
     padded(&[NAME, b" ", VERSION.as_bytes()].concat()).map(|character| character as u8)
@@ -80,6 +85,15 @@ pub fn get_physical_device_properties2(
     if let Some(out) = out.next_mut::<vk::PhysicalDeviceLayeredApiPropertiesListKHR>() {
         out.layered_api_count = 0;
     }
+}
+
+pub fn get_physical_device_multisample_properties_ext(
+    _: &PhysicalDevice,
+    samples: vk::SampleCountFlags,
+    out: &mut Valid<vk::MultisamplePropertiesEXT>,
+) {
+    let movable = MOVABLE_SAMPLE_COUNTS.contains(samples);
+    out.max_sample_location_grid_size = if movable { SAMPLE_GRID } else { Default::default() };
 }
 
 fn list_layouts(count_only: bool, out: &[Cell<Layout>]) -> u32 {
@@ -215,6 +229,18 @@ fn properties() -> Properties {
         separate_depth_stencil_attachment_access: true,
         early_fragment_multisample_coverage_after_sample_counting: true,
         early_fragment_sample_mask_test_before_sample_counting: true,
+        native_unaligned_performance: true,
+        advanced_blend_max_color_attachments: rasterizer::MAX_COLOR_ATTACHMENTS as u32,
+        advanced_blend_all_operations: true,
+        advanced_blend_independent_blend: true,
+        advanced_blend_correlated_overlap: true,
+        advanced_blend_non_premultiplied_src_color: true,
+        advanced_blend_non_premultiplied_dst_color: true,
+        sample_location_sample_counts: MOVABLE_SAMPLE_COUNTS,
+        max_sample_location_grid_size: SAMPLE_GRID,
+        sample_location_coordinate_range: [0.0, 15.0 / 16.0],
+        sample_location_sub_pixel_bits: 4,
+        variable_sample_locations: true,
         graphics_pipeline_library_fast_linking: true,
         graphics_pipeline_library_independent_interpolation_decoration: true,
 

@@ -88,6 +88,8 @@ const PIECES: &[Piece] = pieces! {
     FRAGMENT_OUTPUT_INTERFACE {
         RASTERIZATION_SAMPLES_EXT: (draw.multisample.samples);
         SAMPLE_MASK_EXT: (draw.multisample.sample_mask);
+        SAMPLE_LOCATIONS_ENABLE_EXT: (draw.multisample.custom_locations);
+        SAMPLE_LOCATIONS_EXT: (draw.multisample.locations);
         ALPHA_TO_COVERAGE_ENABLE_EXT: (draw.multisample.alpha_to_coverage);
         ALPHA_TO_ONE_ENABLE_EXT: (draw.multisample.alpha_to_one);
         LOGIC_OP_ENABLE_EXT: (draw.color.logic_op_enable);
@@ -98,6 +100,8 @@ const PIECES: &[Piece] = pieces! {
         COLOR_WRITE_MASK_EXT: { |to, from| copy_targets(to, from, |to, from| to.write_mask = from.write_mask) };
         COLOR_BLEND_ENABLE_EXT: { |to, from| copy_targets(to, from, |to, from| to.blend_enable = from.blend_enable) };
         COLOR_BLEND_EQUATION_EXT: { |to, from| copy_targets(to, from, |to, from| to.blend = from.blend) };
+        COLOR_BLEND_EQUATION_EXT | COLOR_BLEND_ADVANCED_EXT:
+            { |to, from| copy_targets(to, from, |to, from| to.advanced = from.advanced) };
     }
 };
 

@@ -203,6 +203,15 @@ impl Reader<'_> {
     fn multisample(&mut self) {
         let Some(info) = self.info.multisample_state() else { return };
         let mask = self.is_static(&[Dynamic::SAMPLE_MASK_EXT]).then(|| info.sample_mask()).flatten();
+        if let Some(custom) = info.next::<vk::PipelineSampleLocationsStateCreateInfoEXT>() {
+            let enabled = custom.sample_locations_enable != 0;
+            self.state.draw.multisample.custom_locations = enabled;
+            let may_be_enabled = enabled || !self.is_static(&[Dynamic::SAMPLE_LOCATIONS_ENABLE_EXT]);
+            if may_be_enabled && self.is_static(&[Dynamic::SAMPLE_LOCATIONS_EXT]) {
+                self.state.draw.multisample.locations =
+                    translate::sample_locations(custom.sample_locations_info().sample_locations());
+            }
+        }
         let out = &mut self.state.draw.multisample;
         out.samples = info.rasterization_samples.as_raw();
         out.sample_mask = mask.copied().unwrap_or(u32::MAX);
@@ -236,10 +245,12 @@ impl Reader<'_> {
             .contains(vk::PipelineColorBlendStateCreateFlags::RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXT);
         out.blend_constants = info.blend_constants;
         if has_targets {
+            let advanced =
+                info.next::<vk::PipelineColorBlendAdvancedStateCreateInfoEXT>().map(|info| &**info);
             out.targets
                 .iter_mut()
                 .zip(info.attachments())
-                .for_each(|(out, state)| *out = translate::color_target(state));
+                .for_each(|(out, state)| *out = translate::color_target(state, advanced));
         }
         if let Some(enables) = enables.flatten() {
             out.targets

@@ -172,8 +172,37 @@ pub fn blend(equation: &vk::ColorBlendEquationEXT) -> Blend {
     }
 }
 
-pub fn color_target(state: &vk::PipelineColorBlendAttachmentState) -> ColorTarget {
+/// Nothing, unless the operation is an advanced one.
+pub fn advanced_blend(state: &vk::ColorBlendAdvancedEXT) -> Option<AdvancedBlend> {
+    let number = state.advanced_blend_op.as_raw().wrapping_sub(vk::BlendOp::ZERO_EXT.as_raw());
+    let overlaps = [Overlap::Uncorrelated, Overlap::Disjoint, Overlap::Conjoint];
+    Some(AdvancedBlend {
+        op: *AdvancedOp::ALL.get(number as usize)?,
+        source_premultiplied: state.src_premultiplied != 0,
+        destination_premultiplied: state.dst_premultiplied != 0,
+        overlap: numbered(state.blend_overlap.as_raw(), &overlaps),
+        clamp: state.clamp_results != 0,
+    })
+}
+
+/// The grid is one pixel, so the first locations are all there are.
+pub fn sample_locations(locations: &[vk::SampleLocationEXT]) -> SampleLocations {
+    let sixteenths = |coordinate: f32| ((coordinate * 16.0 + 0.5) as i8).clamp(0, 15) - 8;
+    std::array::from_fn(|sample| locations.get(sample).map_or([0; 2], |at| [at.x, at.y].map(sixteenths)))
+}
+
+pub fn color_target(
+    state: &vk::PipelineColorBlendAttachmentState,
+    advanced: Option<&vk::PipelineColorBlendAdvancedStateCreateInfoEXT>,
+) -> ColorTarget {
     ColorTarget {
+        advanced: advanced_blend(&vk::ColorBlendAdvancedEXT {
+            advanced_blend_op: state.color_blend_op,
+            src_premultiplied: advanced.map_or(vk::TRUE, |info| info.src_premultiplied),
+            dst_premultiplied: advanced.map_or(vk::TRUE, |info| info.dst_premultiplied),
+            blend_overlap: advanced.map(|info| info.blend_overlap).unwrap_or_default(),
+            clamp_results: vk::FALSE,
+        }),
         write_enable: true,
         write_mask: state.color_write_mask.as_raw() as u8,
         blend_enable: state.blend_enable != 0,
@@ -203,6 +232,12 @@ pub fn rect(rect: vk::Rect2D) -> Rect {
 pub fn viewport(viewport: vk::Viewport, scissor: vk::Rect2D) -> Viewport {
     let vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
     Viewport { x, y, width, height, min_depth, max_depth, scissor: rect(scissor) }
+}
+
+/// How many samples the single-sampled attachments of a pass are rendered with.
+pub fn rendered_samples(info: Option<&Valid<vk::MultisampledRenderToSingleSampledInfoEXT>>) -> u32 {
+    let enabled = info.filter(|info| info.multisampled_render_to_single_sampled_enable != 0);
+    enabled.map_or(1, |info| info.rasterization_samples.as_raw())
 }
 
 pub fn resolve_mode(mode: vk::ResolveModeFlags) -> Option<ResolveMode> {

@@ -112,6 +112,14 @@ pub fn cmd_set_sample_mask_ext(cmd: &mut CommandBuffer, _: vk::SampleCountFlags,
     cmd.set().multisample.sample_mask = mask.copied().unwrap_or(u32::MAX);
 }
 
+pub fn cmd_set_sample_locations_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
+    cmd.set().multisample.custom_locations = enable;
+}
+
+pub fn cmd_set_sample_locations_ext(cmd: &mut CommandBuffer, info: &Valid<vk::SampleLocationsInfoEXT>) {
+    cmd.set().multisample.locations = translate::sample_locations(info.sample_locations());
+}
+
 pub fn cmd_set_alpha_to_coverage_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
     cmd.set().multisample.alpha_to_coverage = enable;
 }
@@ -210,7 +218,17 @@ pub fn cmd_set_color_blend_equation_ext(
     first: u32,
     equations: &[vk::ColorBlendEquationEXT],
 ) {
-    cmd.set_targets(first, equations, |target, equation| target.blend = translate::blend(equation));
+    cmd.set_targets(first, equations, |target, equation| {
+        (target.blend, target.advanced) = (translate::blend(equation), None)
+    });
+}
+
+pub fn cmd_set_color_blend_advanced_ext(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    states: &[vk::ColorBlendAdvancedEXT],
+) {
+    cmd.set_targets(first, states, |target, state| target.advanced = translate::advanced_blend(state));
 }
 
 pub fn cmd_set_viewport(cmd: &mut CommandBuffer, first: u32, viewports: &[vk::Viewport]) {

@@ -45,8 +45,12 @@ fn attachment(
     let surface = info.image_view.try_get()?.attachment(aspect)?;
     let (resuming, suspending) =
         (flags.contains(vk::RenderingFlags::RESUMING), flags.contains(vk::RenderingFlags::SUSPENDING));
-    let resolve =
-        |mode| Some(Resolve { surface: info.resolve_image_view.try_get()?.attachment(aspect)?, mode });
+    let resolve = |mode| {
+        let in_place = surface.samples == 1;
+        let surface =
+            if in_place { surface } else { info.resolve_image_view.try_get()?.attachment(aspect)? };
+        (in_place || !suspending).then_some(Resolve { surface, mode })
+    };
     Some(Attachment {
         surface,
         load: if resuming {
@@ -55,7 +59,7 @@ fn attachment(
             load_op(info.load_op, clear_bits(&info.clear_value), aspect)
         },
         store: if suspending { StoreOp::Store } else { store_op(info.store_op) },
-        resolve: translate::resolve_mode(info.resolve_mode).filter(|_| !suspending).and_then(resolve),
+        resolve: translate::resolve_mode(info.resolve_mode).and_then(resolve),
     })
 }
 
@@ -65,6 +69,7 @@ pub fn cmd_begin_rendering(cmd: &mut CommandBuffer, info: &Valid<vk::RenderingIn
         area: translate::rect(info.render_area),
         layers: info.layer_count,
         view_mask: info.view_mask,
+        samples: translate::rendered_samples(info.next()),
         colors: std::array::from_fn(|index| attachment(colors.get(index)?, Aspect::Color, info.flags)),
         depth: info.depth_attachment().and_then(|depth| attachment(depth, Aspect::Depth, info.flags)),
         stencil: info

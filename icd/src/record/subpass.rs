@@ -90,7 +90,10 @@ impl RenderPassInstance {
 
     fn depth_or_stencil(&self, aspect: Aspect, mode: vk::ResolveModeFlags) -> Option<Attachment> {
         let subpass = self.subpass();
-        let resolve = self.surface(subpass.depth_stencil_resolve, aspect).zip(translate::resolve_mode(mode));
+        let in_place =
+            self.surface(subpass.depth_stencil, aspect).filter(|own| own.samples < subpass.samples);
+        let target = in_place.or(self.surface(subpass.depth_stencil_resolve, aspect));
+        let resolve = target.zip(translate::resolve_mode(mode));
         self.attachment(
             subpass.depth_stencil,
             aspect,
@@ -104,6 +107,7 @@ impl RenderPassInstance {
             area: self.area,
             layers: self.layers,
             view_mask: subpass.view_mask,
+            samples: subpass.samples,
             colors: std::array::from_fn(|index| self.color(index)),
             depth: self.depth_or_stencil(Aspect::Depth, subpass.depth_resolve_mode),
             stencil: self.depth_or_stencil(Aspect::Stencil, subpass.stencil_resolve_mode),

@@ -4,7 +4,8 @@ use jit::{Builder, Float, Int, Short};
 use shader::image;
 use texel::{Format, Numeric};
 
-use crate::blend_state::{Blend, BlendFactor, BlendOp};
+use super::advanced_blend;
+use crate::blend_state::{AdvancedBlend, Blend, BlendFactor, BlendOp};
 
 /// The colours that blending takes, apart from the destination.
 #[derive(Clone, Copy)]
@@ -36,13 +37,29 @@ pub fn blend<'a>(
     if info.numeric == Numeric::Unorm && info.channels.iter().flatten().all(|channel| channel.bits == 8) {
         return vec![blend_bytes(format, blend, sources, stored[0])];
     }
-    let sources = match info.numeric {
-        Numeric::Unorm | Numeric::Srgb => sources.map(|value| value.clamp(0.0, 1.0)),
-        Numeric::Snorm => sources.map(|value| value.clamp(-1.0, 1.0)),
-        _ => sources,
-    };
+    let sources = sources.map(|value| within_range(format, value));
     let operands = Operands { sources, destination: image::decode(b, format, stored).map(Int::as_float) };
     image::encode(b, format, operands.blend(blend).map(Float::as_int)).to_vec()
+}
+
+pub fn blend_advanced<'a>(
+    b: &'a Builder,
+    format: Format,
+    state: AdvancedBlend,
+    source: [Float<'a>; 4],
+    stored: &[Int<'a>],
+) -> Vec<Int<'a>> {
+    let source = source.map(|value| within_range(format, value));
+    let result = advanced_blend::blend(state, source, image::decode(b, format, stored).map(Int::as_float));
+    image::encode(b, format, result.map(Float::as_int)).to_vec()
+}
+
+fn within_range(format: Format, value: Float) -> Float {
+    match format.info().numeric {
+        Numeric::Unorm | Numeric::Srgb => value.clamp(0.0, 1.0),
+        Numeric::Snorm => value.clamp(-1.0, 1.0),
+        _ => value,
+    }
 }
 
 /// One channel of many fragments.

@@ -3,7 +3,7 @@
 use jit::{Float, Int, Mask};
 use shader::{image, slot};
 
-use super::blend::{Sources, blend};
+use super::blend::{Sources, blend, blend_advanced};
 use super::field;
 use super::fragment_key::{Color, Combine, Uniforms};
 use super::interpolate::Io;
@@ -46,6 +46,7 @@ pub fn write<'a>(
         let new = match color.combine {
             Combine::Replace => encoded.to_vec(),
             Combine::Blend(equations) => blend(b, color.format, equations, sources, &stored),
+            Combine::Advanced(state) => blend_advanced(b, color.format, state, sources.first, &stored),
             Combine::Logic(op) => {
                 encoded.iter().zip(&stored).map(|(&new, &old)| logic(op, new, old)).collect()
             }

@@ -3,7 +3,7 @@
 use shader::slot;
 use texel::{Format, Numeric};
 
-use crate::blend_state::{Blend, ColorState, LogicOp};
+use crate::blend_state::{AdvancedBlend, Blend, ColorState, LogicOp};
 use crate::program::Linked;
 use crate::state::{
     CompareOp, DepthStencil, MAX_COLOR_ATTACHMENTS, State, StencilFace, StencilOp, StencilOps,
@@ -37,6 +37,7 @@ pub struct Color {
 pub enum Combine {
     Replace,
     Blend(Blend),
+    Advanced(AdvancedBlend),
     Logic(LogicOp),
 }
 
@@ -148,7 +149,9 @@ impl Color {
         let combine = match info.numeric {
             Numeric::Srgb | Numeric::Sfloat | Numeric::Ufloat if state.logic_op_enable => Combine::Replace,
             _ if state.logic_op_enable => Combine::Logic(state.logic_op),
-            numeric if target.blend_enable && !numeric.is_integer() => Combine::Blend(target.blend),
+            numeric if target.blend_enable && !numeric.is_integer() => {
+                target.advanced.map_or(Combine::Blend(target.blend), Combine::Advanced)
+            }
             _ => Combine::Replace,
         };
         let color =

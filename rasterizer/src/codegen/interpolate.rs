@@ -11,7 +11,6 @@ use super::fragment::FragmentArguments;
 use super::fragment_key::SampleShading;
 use super::lanes::Lanes;
 use crate::chunk::Tag;
-use crate::tile::layout::sample_offsets;
 use crate::tile::{Binned, Gradients, Records};
 use crate::varyings::{LINE_EDGES, POINT_COORD, Varyings};
 
@@ -91,7 +90,7 @@ impl<'a, 'k> Io<'a, 'k> {
     }
 
     fn offset_of(&self, sample: Int<'a>) -> [Float<'a>; 2] {
-        let offsets = sample_offsets(self.lanes.key.layout.samples);
+        let offsets = &self.lanes.key.layout.locations[..self.lanes.key.layout.samples];
         [0, 1].map(|axis| {
             let table = std::array::from_fn(|sample| offsets[sample % offsets.len()][axis] as f32 / 16.0);
             self.lanes.b.floats(table).permute(sample)

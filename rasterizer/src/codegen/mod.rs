@@ -1,5 +1,6 @@
 //! Shaders and the fixed function around them, as lane code.
 
+mod advanced_blend;
 mod blend;
 mod color;
 mod corners;

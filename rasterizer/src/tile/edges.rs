@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::layout::{BLOCKS_ACROSS, MAX_SAMPLES, place, sample_offsets};
+use super::layout::{BLOCKS_ACROSS, MAX_SAMPLES, place};
 use super::planes::{Corners, Planes};
 use super::triangles::Triangles;
 use crate::chunk::Tag;
 use crate::depth::Bias;
 use crate::front::covered_span;
 use crate::simd::{Floats, Ints, Isa, LANES};
-use crate::state::SUBPIXEL_BITS;
+use crate::state::{SUBPIXEL_BITS, SampleLocations};
 use crate::viewport::PIXEL;
 
 /// The most triangles that are set up together.
@@ -44,6 +44,8 @@ pub struct Edges {
     pub c: [[Row; 3]; MAX_SAMPLES],
     /// From the centre to each sample.
     pub depth_offsets: [Row; MAX_SAMPLES],
+    /// Where the samples lie, if there are several.
+    pub locations: SampleLocations,
 }
 
 /// One edge of eight triangles, with the `c` of the sample that lies furthest inside.
@@ -90,6 +92,11 @@ impl Edges {
     }
 
     #[inline(always)]
+    fn location<const SAMPLES: usize>(&self, sample: usize) -> [i32; 2] {
+        if SAMPLES == 1 { [0; 2] } else { self.locations[sample].map(i32::from) }
+    }
+
+    #[inline(always)]
     fn set_up_edge<I: Isa, const SAMPLES: usize>(
         &mut self,
         corners: &Corners<I>,
@@ -112,7 +119,7 @@ impl Edges {
         let sixteenths = (a * part_x + b * part_y + bias).shr(SUBPIXEL_BITS - 4);
         let mut greatest = Ints::splat(i32::MIN);
         for sample in 0..SAMPLES {
-            let [right, down] = sample_offsets(SAMPLES)[sample];
+            let [right, down] = self.location::<SAMPLES>(sample);
             let c = whole + (sixteenths + ((a * Ints::splat(right) + b * Ints::splat(down)) & spread)).shr(4);
             c.store(&mut self.c[sample][edge][at..]);
             greatest = greatest.max(c);
@@ -158,7 +165,7 @@ impl Edges {
             planes.depth[axis].bits().store(&mut self.depth[1 + axis][at..]);
         }
         for sample in 0..if SAMPLES > 1 { SAMPLES } else { 0 } {
-            let [right, down] = sample_offsets(SAMPLES)[sample];
+            let [right, down] = self.location::<SAMPLES>(sample);
             let down = planes.depth[1] * Floats::splat(down as f32 / 16.0);
             let offset = planes.depth[0].mul_add(Floats::splat(right as f32 / 16.0), down);
             offset.bits().store(&mut self.depth_offsets[sample][at..]);

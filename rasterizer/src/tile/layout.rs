@@ -3,7 +3,7 @@
 
 use texel::Format;
 
-use crate::state::MAX_COLOR_ATTACHMENTS;
+use crate::state::{MAX_COLOR_ATTACHMENTS, SampleLocations};
 
 pub const TILE_SHIFT: u32 = 6;
 pub const TILE_SIZE: usize = 1 << TILE_SHIFT;
@@ -17,13 +17,11 @@ pub const MAX_SAMPLES: usize = 8;
 pub const PIXEL_X: [i32; BLOCK_PIXELS] = [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3];
 pub const PIXEL_Y: [i32; BLOCK_PIXELS] = [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3];
 
-/// The standard sample locations, in sixteenths of a pixel from its centre.
-#[inline]
-pub const fn sample_offsets(samples: usize) -> &'static [[i32; 2]] {
+pub const fn standard_locations(samples: usize) -> SampleLocations {
     match samples {
-        4 => &[[-2, -6], [6, -2], [-6, 2], [2, 6]],
-        8 => &[[1, -3], [-1, 3], [5, 1], [-3, -5], [-5, 5], [-7, -1], [3, 7], [7, -7]],
-        _ => &[[0, 0]],
+        4 => [[-2, -6], [6, -2], [-6, 2], [2, 6], [0; 2], [0; 2], [0; 2], [0; 2]],
+        8 => [[1, -3], [-1, 3], [5, 1], [-3, -5], [-5, 5], [-7, -1], [3, 7], [7, -7]],
+        _ => [[0; 2]; MAX_SAMPLES],
     }
 }
 
@@ -66,6 +64,7 @@ pub const ATTACHMENTS: usize = STENCIL + 1;
 pub struct TileLayout {
     pub formats: [Option<Format>; ATTACHMENTS],
     pub samples: usize,
+    pub locations: SampleLocations,
 }
 
 /// The words from one plane to the next. The excess keeps their blocks in different cache sets.

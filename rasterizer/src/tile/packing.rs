@@ -116,19 +116,25 @@ impl Packed {
 
     /// As [`Self::quads`], for code that reads the tile: no `step` quads that share a vector cover
     /// one sample twice. With `each_sample`, a quad is listed once for each sample that it covers.
+    /// With `alone`, no vector has the same quad twice.
     pub fn separate_quads<const SAMPLES: usize>(
         &mut self,
         places: &[u32],
         masks: &[[u16; SAMPLES]],
         step: usize,
         each_sample: bool,
+        alone: bool,
     ) -> usize {
         const _: () = assert!(BLOCKS << place::BLOCK_SHIFT <= 1 << place::SAMPLE_SHIFT);
         self.reserve(4 * places.len() * step * if each_sample { SAMPLES } else { 1 });
         let mut count = 0;
         let mut push = |place: u32, coverage: u32| {
             let overlaps = |other: usize| {
-                (self.places[other] ^ place) & POSITION == 0 && self.coverage[other] & coverage != 0
+                let difference = self.places[other] ^ place;
+                match alone {
+                    true => difference.trailing_zeros() >= place::SAMPLE_SHIFT && coverage != 0,
+                    false => difference & POSITION == 0 && self.coverage[other] & coverage != 0,
+                }
             };
             if (count & !(step - 1)..count).any(overlaps) {
                 self.pad(count, count.next_multiple_of(step));
@@ -138,12 +144,12 @@ impl Packed {
             count += usize::from(coverage != 0);
         };
         for (&place, mask) in places.iter().zip(masks) {
-            for quad in 0..4 {
-                if !each_sample {
-                    push(place | quad << 2, quad_coverage(mask, quad));
-                    continue;
-                }
-                for (sample, bits) in (0..).zip(mask) {
+            if !each_sample {
+                (0..4).for_each(|quad| push(place | quad << 2, quad_coverage(mask, quad)));
+                continue;
+            }
+            for (sample, bits) in (0..).zip(mask) {
+                for quad in 0..4 {
                     push(
                         place | quad << 2 | sample << place::SAMPLE_SHIFT,
                         u32::from(bits >> (4 * quad) & 0xf),

@@ -42,6 +42,7 @@ impl Tile<'_> {
     #[inline(always)]
     fn rasterize_window<I: Isa, const SAMPLES: usize>(&mut self, window: Range<usize>) {
         let (edges, shades) = (&mut self.window.edges, self.context.batch.shades);
+        edges.locations = self.context.target.layout.locations;
         let mut starts = edges.set_up::<I, SAMPLES>(&mut self.triangles, window.clone(), self.origin, shades);
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;

@@ -39,15 +39,16 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
                     || codegen::compile_fragment(context.engine, &pipeline.linked, variant, packing);
                 let Some(kernel) = batch.check(variant.kernel(packing as usize, compile)) else { break };
                 let step = pipeline.prices.step(packing);
+                let each_sample = variant.key.sample_shading != SampleShading::Off;
                 let count = match packing {
                     Packing::Blocks => places.len(),
                     Packing::Pixels => packed.pixels::<I, SAMPLES>(places, masks),
-                    Packing::Quads if variant.key.sample_shading != SampleShading::Off => {
-                        packed.separate_quads(places, masks, step, true)
+                    Packing::Quads if each_sample || pipeline.plan.interlocked => {
+                        packed.separate_quads(places, masks, step, each_sample, pipeline.plan.interlocked)
                     }
                     Packing::Quads => match packed.quads::<I, SAMPLES>(places, masks) {
                         count if pipeline.plan.ordered && packed.quads_overlap::<I>(count, step) => {
-                            packed.separate_quads(places, masks, step, false)
+                            packed.separate_quads(places, masks, step, false, false)
                         }
                         count => count,
                     },

@@ -48,6 +48,12 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (ext::image_sliced_view_of_3d::NAME, vk::PhysicalDeviceImageSlicedViewOf3DFeaturesEXT::STRUCTURE_TYPE),
     (ext::image_view_min_lod::NAME, vk::PhysicalDeviceImageViewMinLodFeaturesEXT::STRUCTURE_TYPE),
     (ext::multi_draw::NAME, vk::PhysicalDeviceMultiDrawFeaturesEXT::STRUCTURE_TYPE),
+    (
+        ext::multisampled_render_to_single_sampled::NAME,
+        vk::PhysicalDeviceMultisampledRenderToSingleSampledFeaturesEXT::STRUCTURE_TYPE,
+    ),
+    // Newer than ash.
+    (c"VK_EXT_legacy_vertex_attributes", vk::StructureType::from_raw(1_000_495_000)),
     (ext::mutable_descriptor_type::NAME, vk::PhysicalDeviceMutableDescriptorTypeFeaturesEXT::STRUCTURE_TYPE),
     (ext::non_seamless_cube_map::NAME, vk::PhysicalDeviceNonSeamlessCubeMapFeaturesEXT::STRUCTURE_TYPE),
     (
