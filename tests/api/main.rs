@@ -4,11 +4,13 @@
 mod harness;
 
 mod advanced_blending;
+mod benchmark_report;
 mod blending;
 mod commands;
 mod compute;
 mod copies;
 mod coverage;
+mod cts_runner;
 mod depth_ranges;
 mod depth_stencil;
 mod descriptors;

@@ -119,9 +119,10 @@ impl Gpu {
         }
     }
 
-    /// A layout with these sets, and with 256 bytes of push constants for all stages.
+    /// A layout with these sets, and with all the push constants for all stages.
     pub fn pipeline_layout(&self, sets: &[vk::DescriptorSetLayout]) -> vk::PipelineLayout {
-        let constants = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(256)];
+        let size = self.limits().max_push_constants_size;
+        let constants = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(size)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(&constants);
         self.own(raw!(self.create_pipeline_layout(&info, None)), ash::Device::destroy_pipeline_layout)
     }

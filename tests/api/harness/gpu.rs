@@ -133,9 +133,19 @@ impl Default for Gpu {
 
 impl Gpu {
     pub fn new() -> Self {
+        Self::create(true)
+    }
+
+    /// As most programs run. On some drivers the robustness features cost time.
+    #[allow(dead_code, reason = "only the benchmark uses it")]
+    pub fn without_robustness() -> Self {
+        Self::create(false)
+    }
+
+    fn create(robust: bool) -> Self {
         let instance = ManuallyDrop::new(Instance::default());
         let families = raw!(instance.get_physical_device_queue_family_properties(instance.physical));
-        let device = create_device(&instance, families[0].queue_count);
+        let device = create_device(&instance, families[0].queue_count, robust);
         let queues: Vec<_> =
             (0..families[0].queue_count).map(|i| raw!(device.get_device_queue(0, i))).collect();
         let info =
@@ -217,19 +227,26 @@ impl Gpu {
     }
 }
 
-fn create_device(instance: &Instance, queue_count: u32) -> ash::Device {
+fn create_device(instance: &Instance, queue_count: u32, robust: bool) -> ash::Device {
     let offered = EXTENSION_FEATURES.iter().filter(|(name, _)| instance.offers(name)).map(|&(_, kind)| kind);
     let blank = |kind| Features { kind, next: ptr::null_mut(), flags: [0; 64] };
-    let mut chain: Vec<_> = CORE_FEATURES.into_iter().chain(offered).map(blank).collect();
+    let offered =
+        offered.filter(|&kind| robust || kind != vk::PhysicalDeviceRobustness2FeaturesEXT::STRUCTURE_TYPE);
+    let versions = vk::api_version_minor(instance.properties().api_version) as usize;
+    let mut chain: Vec<_> = CORE_FEATURES.into_iter().take(versions).chain(offered).map(blank).collect();
     let mut features = vk::PhysicalDeviceFeatures2::default();
     for link in &mut chain {
         link.next = features.p_next;
         features.p_next = ptr::from_mut(link).cast();
     }
     raw!(instance.get_physical_device_features2(instance.physical, &mut features));
+    if !robust {
+        features.features.robust_buffer_access = vk::FALSE;
+        // The first feature of Vulkan 1.3 is `robustImageAccess`.
+        chain[2].flags[0] = vk::FALSE;
+    }
 
-    let extensions = instance.device_extensions();
-    let names = name_pointers(&extensions);
+    let names = name_pointers(instance.device_extensions());
     let priorities = vec![1.0; queue_count as usize];
     let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&priorities)];
     let info = vk::DeviceCreateInfo::default()

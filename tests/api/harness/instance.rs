@@ -37,6 +37,7 @@ pub fn entry() -> &'static ash::Entry {
 pub struct Instance {
     raw: ash::Instance,
     pub physical: vk::PhysicalDevice,
+    device_extensions: Vec<vk::ExtensionProperties>,
 }
 
 impl Default for Instance {
@@ -49,7 +50,8 @@ impl Default for Instance {
             .enabled_extension_names(&extensions);
         let raw = raw!(entry().create_instance(&info, None)).unwrap();
         let physical = raw!(raw.enumerate_physical_devices()).unwrap()[0];
-        Self { raw, physical }
+        let device_extensions = raw!(raw.enumerate_device_extension_properties(physical)).unwrap();
+        Self { raw, physical, device_extensions }
     }
 }
 
@@ -70,8 +72,8 @@ impl Instance {
         raw!(self.get_physical_device_format_properties(self.physical, format))
     }
 
-    pub fn device_extensions(&self) -> Vec<vk::ExtensionProperties> {
-        raw!(self.enumerate_device_extension_properties(self.physical)).unwrap()
+    pub fn device_extensions(&self) -> &[vk::ExtensionProperties] {
+        &self.device_extensions
     }
 
     pub fn offers(&self, extension: &CStr) -> bool {

@@ -134,7 +134,6 @@ impl Xvfb {
     }
 }
 
-/// A compositor that shows each window on the whole of its screen.
 pub struct Weston {
     server: Option<Running>,
     directory: TempDir,
@@ -143,12 +142,13 @@ pub struct Weston {
 impl Weston {
     pub const SCREEN: [u32; 2] = [320, 200];
 
-    pub fn start() -> Option<Self> {
+    /// The shell `kiosk` resizes each window to the screen, but draws none without an input device.
+    pub fn start(shell: &str) -> Option<Self> {
         let (mut command, directory) = (program("weston")?, TempDir::new().unwrap());
         let [width, height] = Self::SCREEN;
         command.args([
             "--backend=headless-backend.so",
-            "--shell=kiosk-shell.so",
+            &format!("--shell={shell}-shell.so"),
             "--use-pixman",
             "--no-config",
         ]);

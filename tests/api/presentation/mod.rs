@@ -132,7 +132,7 @@ impl Swapchain<'_> {
     }
 
     fn draw_pattern(&self, frame: u32) -> VkResult<Frame> {
-        let bgra = |&[red, green, blue]: &[u8; 3]| [blue, green, red, 99];
+        let bgra = |&[red, green, blue]: &[u8; 3]| [blue, green, red, 255];
         self.draw(&pattern(self.size, frame).pixels.iter().map(bgra).collect::<Vec<_>>())
     }
 

@@ -69,7 +69,7 @@ fn vkcube_survives_a_resize_on_xcb_and_xlib() {
 
 #[test]
 fn vkcube_runs_on_wayland_at_the_size_that_the_compositor_gives_it() {
-    let Some(weston) = Weston::start() else { return };
+    let Some(weston) = Weston::start("kiosk") else { return };
     let Some(mut cube) = Cube::start("wayland", |cube| cube.env("WAYLAND_DISPLAY", weston.socket())) else {
         return;
     };

@@ -68,7 +68,7 @@ impl Window {
         let surface =
             globals.bind::<WlCompositor, _, _>(handle, 1..=4, ()).unwrap().create_surface(handle, ());
         let shell: XdgWmBase = globals.bind(handle, 1..=1, ()).unwrap();
-        shell.get_xdg_surface(&surface, handle, ()).get_toplevel(handle, ());
+        shell.get_xdg_surface(&surface, handle, ()).get_toplevel(handle, ()).set_fullscreen(None);
         surface.commit();
         let mut events = Events::default();
         while !events.configured {
@@ -88,7 +88,7 @@ impl Window {
 
 #[test]
 fn frames_reach_the_screen_and_the_one_on_show_is_not_handed_out() {
-    let Some(weston) = Weston::start() else { return };
+    let Some(weston) = Weston::start("desktop") else { return };
     let (window, gpu) = (Window::open(&weston), Gpu::new());
     let surface = window.surface(&gpu);
     assert_eq!(surface.extent(), Ok([u32::MAX; 2]));
@@ -108,7 +108,7 @@ fn frames_reach_the_screen_and_the_one_on_show_is_not_handed_out() {
 
 #[test]
 fn the_surface_is_lost_with_the_compositor() {
-    let Some(mut weston) = Weston::start() else { return };
+    let Some(mut weston) = Weston::start("desktop") else { return };
     let (window, gpu) = (Window::open(&weston), Gpu::new());
     let surface = window.surface(&gpu);
     let swapchain = surface.swapchain(Weston::SCREEN);
