@@ -691,6 +691,14 @@ impl Valid<vk::PipelineDynamicStateCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::PipelineExecutableInternalRepresentationKHR<'_>> {
+    #[inline]
+    pub fn data(&self) -> &[Cell<u8>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_data.cast(), self.data_size) }
+    }
+}
+
 impl Valid<vk::PipelineLayoutCreateInfo<'_>> {
     #[inline]
     pub fn set_layouts(&self) -> &[vk::DescriptorSetLayout] {

@@ -1370,6 +1370,24 @@ macro_rules! entry_points {
                 get_physical_device_xlib_presentation_support_khr as _,
             ),
             EntryPoint::new("vkGetPipelineCacheData", Level::Device, &[Core(0)], get_pipeline_cache_data as _),
+            EntryPoint::new(
+                "vkGetPipelineExecutableInternalRepresentationsKHR",
+                Level::Device,
+                &[By(KhrPipelineExecutableProperties)],
+                get_pipeline_executable_internal_representations_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPipelineExecutablePropertiesKHR",
+                Level::Device,
+                &[By(KhrPipelineExecutableProperties)],
+                get_pipeline_executable_properties_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPipelineExecutableStatisticsKHR",
+                Level::Device,
+                &[By(KhrPipelineExecutableProperties)],
+                get_pipeline_executable_statistics_khr as _,
+            ),
             EntryPoint::new("vkGetPrivateData", Level::Device, &[Core(3)], get_private_data as _),
             EntryPoint::new("vkGetPrivateDataEXT", Level::Device, &[By(ExtPrivateData)], get_private_data as _),
             EntryPoint::new("vkGetQueryPoolResults", Level::Device, &[Core(0)], get_query_pool_results as _),
@@ -5447,6 +5465,54 @@ macro_rules! entry_points {
                     Argument::from_c(device),
                     Argument::from_c(pipeline_cache),
                     Enumeration::new(data_size, data),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_pipeline_executable_internal_representations_khr(
+            device: vk::Device,
+            executable_info: *const Valid<vk::PipelineExecutableInfoKHR>,
+            internal_representation_count: *mut u32,
+            internal_representations: *mut Valid<vk::PipelineExecutableInternalRepresentationKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPipelineExecutableInternalRepresentationsKHR", || unsafe {
+                commands::get_pipeline_executable_internal_representations_khr(
+                    Argument::from_c(device),
+                    &*executable_info,
+                    Enumeration::new(internal_representation_count, internal_representations),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_pipeline_executable_properties_khr(
+            device: vk::Device,
+            pipeline_info: *const Valid<vk::PipelineInfoKHR>,
+            executable_count: *mut u32,
+            properties: *mut Valid<vk::PipelineExecutablePropertiesKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPipelineExecutablePropertiesKHR", || unsafe {
+                commands::get_pipeline_executable_properties_khr(
+                    Argument::from_c(device),
+                    &*pipeline_info,
+                    Enumeration::new(executable_count, properties),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_pipeline_executable_statistics_khr(
+            device: vk::Device,
+            executable_info: *const Valid<vk::PipelineExecutableInfoKHR>,
+            statistic_count: *mut u32,
+            statistics: *mut Valid<vk::PipelineExecutableStatisticKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPipelineExecutableStatisticsKHR", || unsafe {
+                commands::get_pipeline_executable_statistics_khr(
+                    Argument::from_c(device),
+                    &*executable_info,
+                    Enumeration::new(statistic_count, statistics),
                 )
             })
         }

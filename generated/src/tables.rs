@@ -152,6 +152,7 @@ pub enum Extension {
     KhrMaintenance9,
     KhrMapMemory2,
     KhrMultiview,
+    KhrPipelineExecutableProperties,
     KhrPipelineLibrary,
     KhrPresentId,
     KhrPresentId2,
@@ -205,7 +206,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 194] = [
+pub static EXTENSIONS: [ExtensionInfo; 195] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(
         Extension::AmdShaderImageLoadStoreLod,
@@ -479,6 +480,12 @@ pub static EXTENSIONS: [ExtensionInfo; 194] = [
     ExtensionInfo::new(Extension::KhrMaintenance9, c"VK_KHR_maintenance9", 1, false),
     ExtensionInfo::new(Extension::KhrMapMemory2, c"VK_KHR_map_memory2", 1, false),
     ExtensionInfo::new(Extension::KhrMultiview, c"VK_KHR_multiview", 1, false),
+    ExtensionInfo::new(
+        Extension::KhrPipelineExecutableProperties,
+        c"VK_KHR_pipeline_executable_properties",
+        1,
+        false,
+    ),
     ExtensionInfo::new(Extension::KhrPipelineLibrary, c"VK_KHR_pipeline_library", 1, false),
     ExtensionInfo::new(Extension::KhrPresentId, c"VK_KHR_present_id", 1, false),
     ExtensionInfo::new(Extension::KhrPresentId2, c"VK_KHR_present_id2", 1, false),
@@ -1036,6 +1043,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDevicePipelineCreationCacheControlFeatures",
         tag: vk::PhysicalDevicePipelineCreationCacheControlFeatures::STRUCTURE_TYPE,
         features: &[Feature::on("pipelineCreationCacheControl")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR",
+        tag: vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("pipelineExecutableInfo")],
     },
     FeatureStructure {
         name: "VkPhysicalDevicePipelineProtectedAccessFeatures",

@@ -111,7 +111,5 @@ pub fn set_debug_utils_object_tag_ext(_: &Device, _: &Valid<vk::DebugUtilsObject
     Ok(())
 }
 
-pub fn queue_begin_debug_utils_label_ext(_: &Queue, _: &Valid<vk::DebugUtilsLabelEXT>) {}
 pub fn queue_insert_debug_utils_label_ext(_: &Queue, _: &Valid<vk::DebugUtilsLabelEXT>) {}
-pub fn queue_end_debug_utils_label_ext(_: &Queue) {}
 pub fn cmd_insert_debug_utils_label_ext(_: &CommandBuffer, _: &Valid<vk::DebugUtilsLabelEXT>) {}

@@ -1,8 +1,10 @@
 //! The interface to the Vulkan loader: the exported symbols, the thunks, and look-up by name.
 
 use std::ffi::{CStr, c_char};
+use std::sync::LazyLock;
 
 use generated::Extensions;
+use rustc_hash::FxHashMap;
 
 use crate::commands;
 use crate::device::Device;
@@ -53,9 +55,11 @@ pub unsafe extern "system" fn vk_icdGetPhysicalDeviceProcAddr(
     (entry.level == Level::PhysicalDevice).then(|| entry.function())?
 }
 
+/// The loader asks for every command that it knows, which is most of the time that a new device takes.
 fn find(name: &CStr) -> Option<&'static EntryPoint> {
-    let table = ENTRY_POINTS;
-    table.binary_search_by_key(&name.to_bytes(), |entry| entry.name.as_bytes()).ok().map(|row| &table[row])
+    static ROWS: LazyLock<FxHashMap<&[u8], usize>> =
+        LazyLock::new(|| ENTRY_POINTS.iter().map(|entry| entry.name.as_bytes()).zip(0..).collect());
+    Some(&ENTRY_POINTS[*ROWS.get(name.to_bytes())?])
 }
 
 fn is_enabled(entry: &EntryPoint, version: u32, extension: impl Fn(generated::Extension) -> bool) -> bool {

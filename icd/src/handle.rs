@@ -104,10 +104,6 @@ unsafe impl<T: Sync> Send for Ref<T> {}
 unsafe impl<T: Sync> Sync for Ref<T> {}
 
 impl<T> Ref<T> {
-    pub fn map<U>(self, part: impl FnOnce(&T) -> &U) -> Ref<U> {
-        Ref(NonNull::from(part(&self)))
-    }
-
     pub fn try_map<U>(self, part: impl FnOnce(&T) -> Option<&U>) -> Option<Ref<U>> {
         part(&self).map(|part| Ref(NonNull::from(part)))
     }

@@ -40,7 +40,7 @@ pub fn print(line: &str) {
     debug_utils::forward(Level::Info, line);
 }
 
-/// Starts logging, unless a program that links the driver statically has a logger of its own.
+/// Starts the trace, and logging unless a program that links the driver statically has a logger of its own.
 pub fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
@@ -48,5 +48,6 @@ pub fn start() {
             log::set_max_level(SETTINGS.log);
         }
         SETTINGS.complaints.iter().for_each(|complaint| log::warn!("{complaint}"));
+        crate::queue::start_trace();
     });
 }

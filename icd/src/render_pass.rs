@@ -12,6 +12,7 @@ pub struct Operations {
 }
 
 pub struct AttachmentDescription {
+    pub format: vk::Format,
     pub color_or_depth: Operations,
     pub stencil: Operations,
     /// The last subpass that uses the attachment.
@@ -76,6 +77,7 @@ macro_rules! read_render_pass {
             })
             .collect();
         let attachments = $info.attachments().iter().map(|attachment| AttachmentDescription {
+            format: attachment.format,
             color_or_depth: Operations { load: attachment.load_op, store: attachment.store_op },
             stencil: Operations { load: attachment.stencil_load_op, store: attachment.stencil_store_op },
             last_use: 0,

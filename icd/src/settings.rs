@@ -29,6 +29,7 @@ pub struct Settings {
     threads: Option<NonZeroUsize>,
     backend: Option<Backend>,
     dump: Dump,
+    pub trace: Option<PathBuf>,
     pub frames: Option<PathBuf>,
     pub frame_choice: Option<FrameChoice>,
     pub conformance: vk::ConformanceVersion,
@@ -49,6 +50,7 @@ impl Settings {
         let threads = reader.parse("SCORIA_THREADS", threads);
         let backend = reader.parse("SCORIA_BACKEND", backend);
         let dump = reader.parse("SCORIA_DUMP", dump).unwrap_or_default();
+        let trace = reader.path("SCORIA_TRACE");
         let frames = reader.path("SCORIA_FRAMES");
         let frame_choice = reader.parse("SCORIA_FRAME_NUMBERS", str::parse);
         let conformance = reader.parse("SCORIA_REPORT_CONFORMANCE", conformance).unwrap_or_default();
@@ -60,6 +62,7 @@ impl Settings {
             threads,
             backend,
             dump,
+            trace,
             frames,
             frame_choice,
             conformance,

@@ -20,6 +20,10 @@ pub struct Variant<K> {
 }
 
 impl<K> Variant<K> {
+    pub fn new(key: K, textures: Option<TextureKeys>) -> Self {
+        Self { key, textures, kernels: Default::default(), missed_savings: Default::default() }
+    }
+
     #[inline]
     pub fn kernel(
         &self,
@@ -57,12 +61,7 @@ impl<K: Clone + Eq + Hash> Variants<K> {
         if let Some(variant) = known.find(|variant| variant.textures.as_ref() == textures) {
             return variant.clone();
         }
-        let variant = Arc::new(Variant {
-            key: key.clone(),
-            textures: textures.cloned(),
-            kernels: Default::default(),
-            missed_savings: Default::default(),
-        });
+        let variant = Arc::new(Variant::new(key.clone(), textures.cloned()));
         table.variants.entry(key.clone()).or_default().push(variant.clone());
         variant
     }

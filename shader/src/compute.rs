@@ -139,11 +139,19 @@ impl ComputeProgram {
         if let Some(kernel) = variants.get(&keys) {
             return Ok(kernel.clone());
         }
-        let parameters = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
-        let kernel =
-            Arc::new(engine.compile("compute", &parameters, None, |b| self.build(b, keys.as_ref()))?);
+        let kernel = Arc::new(self.compile(engine, keys.as_ref())?);
         variants.insert(keys, kernel.clone());
         Ok(kernel)
+    }
+
+    fn compile(&self, engine: &Engine, keys: Option<&TextureKeys>) -> Result<Kernel, Error> {
+        let parameters = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
+        engine.compile("compute", &parameters, None, |b| self.build(b, keys))
+    }
+
+    /// The code that serves any textures.
+    pub fn listing(&self, engine: &Engine) -> Result<crate::Listing, Error> {
+        engine.listing(|engine| self.compile(engine, None))
     }
 
     /// Writes `kernel(arguments, scratch, first x, end x, y, z)`, which runs part of a row of workgroups.

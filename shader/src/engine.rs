@@ -1,6 +1,7 @@
 //! Turns lane IR into runnable code on the chosen back end, and owns the workers that run it.
 
 use std::fmt::Display;
+use std::sync::OnceLock;
 
 use jit::{Backend, Builder, Code, Image, Type};
 
@@ -34,6 +35,15 @@ pub struct Engine {
     pool: Pool,
     pub(crate) routines: Routines,
     pub(crate) monitor: Monitor,
+    /// Where an engine that [`Engine::listing`] made keeps what it compiles.
+    listing: Option<OnceLock<Listing>>,
+}
+
+/// A kernel in readable form.
+pub struct Listing {
+    pub lanes: String,
+    pub assembly: String,
+    pub statistics: jit::Statistics,
 }
 
 /// One function, ready to run on any thread.
@@ -50,6 +60,7 @@ impl Engine {
             pool: Pool::new(options.threads),
             routines: Routines::default(),
             monitor: Monitor::new(Diagnostics::default()),
+            listing: None,
         }
     }
 
@@ -71,6 +82,15 @@ impl Engine {
         &self.pool
     }
 
+    /// The kernel that `compile` makes with the engine that it is given.
+    pub fn listing(&self, compile: impl FnOnce(&Engine) -> Result<Kernel, Error>) -> Result<Listing, Error> {
+        let mut engine = Engine::new(Options { dump: Dump::default(), ..self.options });
+        engine.listing = Some(OnceLock::new());
+        compile(&engine)?;
+        let listing = engine.listing.take().and_then(OnceLock::into_inner);
+        listing.ok_or_else(|| Error::Invalid("nothing was compiled".into()))
+    }
+
     /// Compiles the function that `build` writes.
     pub fn compile(
         &self,
@@ -80,6 +100,7 @@ impl Engine {
         build: impl FnOnce(&Builder),
     ) -> Result<Kernel, Error> {
         let _mode = jit::FloatMode::standard();
+        let _slice = crate::trace::compiling(|| format!("{name} to machine code"));
         let Options { backend, dump, .. } = self.options;
         let builder = Builder::new(name, parameters, result);
         build(&builder);
@@ -88,7 +109,15 @@ impl Engine {
             print_form(name, "lane IR", &function);
         }
         let failed = |error: jit::Error| Error::OutOfMemory(format!("no code for {name}: {error}"));
+        let listed = self.listing.as_ref().map(|listing| (listing, function.to_string()));
         let image = Image::compile(backend, function).map_err(failed)?;
+        if let Some((listing, lanes)) = listed {
+            listing.get_or_init(|| Listing {
+                lanes,
+                assembly: image.disassembly(),
+                statistics: image.statistics(),
+            });
+        }
         if dump.assembly {
             print_form(name, "assembly", &image.disassembly());
         }

@@ -20,12 +20,13 @@ mod resources;
 mod spirv;
 mod stage;
 mod thread;
+pub mod trace;
 pub mod transfer;
 mod variants;
 mod vectorise;
 
 pub use compute::{ComputeProgram, Dispatch, MAX_WORKGROUP_INVOCATIONS, MAX_WORKGROUP_MEMORY_BYTES};
-pub use engine::{Dump, Engine, Kernel, Options};
+pub use engine::{Dump, Engine, Kernel, Listing, Options};
 pub use error::Error;
 pub use interface::*;
 pub use ir::Binding;

@@ -37,6 +37,7 @@ impl Stage {
     pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
         let _mode = jit::FloatMode::standard();
         let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
+        let _slice = crate::trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
         let sites = Sites::new(engine.monitor().diagnostics(), robustness);
         let (mut function, mut declarations) = spirv::translate(module, kind, entry, specialisation, &sites)?;
         if sites.diagnostics.checks.is_some() {
@@ -97,6 +98,13 @@ impl Stage {
         io: &mut dyn StageIo<'a>,
     ) -> Mask<'a> {
         vectorise::emit_stage(b, self, invocations, io)
+    }
+}
+
+/// The shader IR.
+impl std::fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.function.fmt(formatter)
     }
 }
 

@@ -66,7 +66,7 @@ fn no_thread_file_or_memory_outlives_the_instance() {
         let (files, gpu) = (open_files(), Gpu::new());
         let before_work = of_driver_threads("Name").len();
         keep_busy(&gpu);
-        let threads_started = comes_true(|| of_driver_threads("Name").len() == 4);
+        let threads_started = comes_true(|| of_driver_threads("Name").len() >= 4);
         drop(gpu);
         let threads_ended = comes_true(|| of_driver_threads("Name").is_empty());
         (before_work, threads_started, threads_ended, open_files() - files, heap_usage(&Instance::default()))
@@ -89,7 +89,7 @@ fn signals_stay_with_the_host() {
         let is_polite = |mask: &String| blocks(mask, libc::SIGINT) && !blocks(mask, libc::SIGSEGV);
         (
             own() == before,
-            comes_true(|| of_driver_threads("SigBlk").into_iter().filter(is_polite).count() == 4),
+            comes_true(|| of_driver_threads("SigBlk").into_iter().filter(is_polite).count() >= 4),
         )
     });
     assert_eq!(child.result, "(true, true)");

@@ -40,5 +40,6 @@ mod sharing;
 mod storage_images;
 mod synchronisation;
 mod tessellation;
+mod tools;
 mod vertices;
 mod ycbcr;

@@ -3,7 +3,9 @@
 use std::ffi::CStr;
 
 use crate::prelude::*;
+use crate::queue::Label;
 use crate::record::CommandBuffer;
+use crate::record::list::Command;
 
 /// The labels that are open, innermost last.
 #[derive(Default)]
@@ -32,11 +34,13 @@ pub fn cmd_begin_debug_utils_label_ext(cmd: &mut CommandBuffer, label: &Valid<vk
     stored.write(0, Header { outer: cmd.state.labels.current(), name_bytes: name.len() as u64 });
     stored.skip(size_of::<Header>() as u64).write_bytes(name);
     cmd.state.labels.0.push(stored);
+    cmd.list.commands.extend(Label::traced(Some(label)).map(Command::Label));
 }
 
 /// The label may have begun in an earlier command buffer.
 pub fn cmd_end_debug_utils_label_ext(cmd: &mut CommandBuffer) {
     cmd.state.labels.0.pop();
+    cmd.list.commands.extend(Label::traced(None).map(Command::Label));
 }
 
 /// The names of a label and of those around it, outermost first.

@@ -2,22 +2,26 @@
 
 use std::sync::Arc;
 
-use rasterizer::{Program, Stages};
+use rasterizer::{AttachmentFormats, Program, Stages};
 use shader::{Stage, StageKind};
+use texel::Aspect;
 use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags};
 
 use super::state::StaticState;
 use super::{Pipeline, PipelineKind, compile_stage, stage_kind, static_state};
+use crate::physical::known_format;
 use crate::prelude::*;
 
 const ALL_PARTS: Part = Part::from_raw(0b1111);
 
 #[derive(Default)]
 pub struct GraphicsPipeline {
+    parts: Part,
     pub state: StaticState,
     /// A stage calls `debugPrintfEXT`.
     pub prints: bool,
     pub stages: Vec<(StageKind, Arc<Stage>)>,
+    pub formats: AttachmentFormats,
     /// A library has none.
     pub program: Option<Program>,
 }
@@ -35,6 +39,27 @@ impl GraphicsPipeline {
             fragment: stage(StageKind::Fragment),
         })?)
     }
+}
+
+fn attachment_formats(info: &Valid<vk::GraphicsPipelineCreateInfo>) -> AttachmentFormats {
+    let formats = |colors: &dyn Fn(usize) -> Option<vk::Format>, depth, stencil| AttachmentFormats {
+        colors: std::array::from_fn(|index| known_format(colors(index)?)),
+        depth: known_format(depth)
+            .filter(|format| format.has_depth())
+            .map(|f| f.aspect_format(Aspect::Depth)),
+        stencil: known_format(stencil)
+            .filter(|format| format.has_stencil())
+            .map(|f| f.aspect_format(Aspect::Stencil)),
+    };
+    if let Some(pass) = info.render_pass.try_get() {
+        let Some(subpass) = pass.subpasses.get(info.subpass as usize) else { return Default::default() };
+        let format = |used: Option<usize>| Some(pass.attachments[used?].format);
+        let depth_stencil = format(subpass.depth_stencil).unwrap_or_default();
+        return formats(&|index| format(*subpass.colors.get(index)?), depth_stencil, depth_stencil);
+    }
+    let Some(named) = info.next::<vk::PipelineRenderingCreateInfo>() else { return Default::default() };
+    let color = |index: usize| named.color_attachment_formats().get(index).copied();
+    formats(&color, named.depth_attachment_format, named.stencil_attachment_format)
 }
 
 pub fn graphics_pipeline(
@@ -55,11 +80,21 @@ pub fn graphics_pipeline(
         if let PipelineKind::Graphics(graphics) = &library.kind {
             pipeline.state.merge(&graphics.state);
             pipeline.stages.extend_from_slice(&graphics.stages);
+            if graphics.parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE) {
+                pipeline.formats = graphics.formats;
+            }
+            pipeline.parts |= graphics.parts;
             push_constant_bytes = library.push_constant_bytes.max(push_constant_bytes);
         }
     }
     let discards = pipeline.state.values.draw.rasterization.discard;
     pipeline.state.merge(&static_state::read(info, own_parts, discards)?);
+    pipeline.parts |= own_parts;
+    if own_parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)
+        && !pipeline.state.values.draw.rasterization.discard
+    {
+        pipeline.formats = attachment_formats(info);
+    }
 
     let has_stages = own_parts.intersects(Part::PRE_RASTERIZATION_SHADERS | Part::FRAGMENT_SHADER);
     for stage in if has_stages { info.stages() } else { &[] } {

@@ -2,6 +2,7 @@
 //! dispatch first needs it, for the state and formats that it meets.
 
 mod cache;
+mod executables;
 mod graphics;
 mod module;
 pub mod state;
@@ -11,6 +12,7 @@ pub mod translate;
 use std::time::Instant;
 
 pub use cache::*;
+pub use executables::*;
 pub use graphics::*;
 pub use module::*;
 use shader::ComputeProgram;

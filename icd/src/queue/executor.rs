@@ -4,25 +4,28 @@ use std::sync::Arc;
 
 use rasterizer::{Bindings, Draw, FeedbackBuffer, Pass, PassInfo, Rasterizer};
 use shader::diagnose::Origin;
+use shader::trace::Track;
 use shader::{ComputeProgram, Dispatch, Engine};
 use smallvec::SmallVec;
 
 use super::queries::Queries;
+use super::tracing::command_slice;
 use crate::debug_utils::describe;
 use crate::diagnostics::{deliver, prepare};
 use crate::handle::Object;
 use crate::prelude::*;
 use crate::record::CommandBuffer;
-use crate::record::list::{Command, CommandList, Groups, Indirect};
+use crate::record::list::{Command, CommandList, Indirect};
 
 pub struct Executor {
     engine: Arc<Engine>,
     rasterizer: Rasterizer,
+    track: Track,
 }
 
 impl Executor {
     pub fn new(engine: Arc<Engine>) -> Self {
-        Self { rasterizer: Rasterizer::new(engine.clone()), engine }
+        Self { rasterizer: Rasterizer::new(engine.clone()), engine, track: Track::new("commands") }
     }
 
     pub fn execute(&mut self, buffers: &[Ref<CommandBuffer>]) -> Result {
@@ -33,6 +36,7 @@ impl Executor {
         buffers.iter().try_for_each(|buffer| {
             let mut run = Run {
                 engine: &self.engine,
+                track: self.track,
                 stack: SmallVec::new(),
                 queries: Queries::default(),
                 skipping: false,
@@ -46,6 +50,7 @@ impl Executor {
 /// The execution of one primary command buffer.
 struct Run<'a> {
     engine: &'a Engine,
+    track: Track,
     /// The primary and the secondaries within it, each with the commands that it has left.
     stack: SmallVec<[(&'a CommandList, std::slice::Iter<'a, Command>); 2]>,
     queries: Queries,
@@ -78,15 +83,12 @@ impl<'a> Run<'a> {
 
     fn outside_passes(&mut self, rasterizer: &mut Rasterizer) -> Result {
         while let Some((list, command)) = self.next() {
+            let _slice = command_slice(self.track, list, command);
             match *command {
                 Command::Transfer(index) => list.transfers[index].run(self.engine)?,
                 Command::Dispatch { .. } if self.skipping => {}
                 Command::Dispatch { program, resources, base, ref groups } => {
-                    let count = match *groups {
-                        Groups::Direct(count) => count,
-                        Groups::Indirect(parameters) => parameters.read(0),
-                    };
-                    self.dispatch(&program, &Dispatch { resources, base, count })?;
+                    self.dispatch(&program, &Dispatch { resources, base, count: groups.count() })?;
                 }
                 Command::BeginPass(index) => self.pass(rasterizer, &list.passes[index])?,
                 Command::Event { event, set } => event.store(set),
@@ -126,6 +128,7 @@ impl<'a> Run<'a> {
                 watch.restart();
                 last = state.resources.origin;
             }
+            let _slice = command_slice(self.track, list, command);
             match command {
                 Command::Draw(..) | Command::DrawIndirect(..) | Command::ClearAttachment(_)
                     if self.skipping => {}
@@ -159,7 +162,9 @@ impl<'a> Run<'a> {
                 _ => self.anywhere(command, views, "inside")?,
             }
         }
+        let slice = self.track.slice("pass", || "rendering".into());
         let outcome = pass.end();
+        drop(slice);
         drop(watch);
         deliver(monitor, last)?;
         Ok(outcome?)
@@ -173,6 +178,7 @@ impl<'a> Run<'a> {
                 self.skipping = (word.read::<u32>(0) != 0) == inverted
             }
             Command::Marker(place, word) => place.write(0, word),
+            Command::Label(ref label) => label.record(self.track),
             Command::EndCondition => self.skipping = false,
             Command::BeginQuery { query, stream } => self.queries.begin(query, stream),
             Command::EndQuery(query) => self.queries.end(query, views),

@@ -3,10 +3,12 @@
 mod executor;
 mod queries;
 mod scheduler;
+mod tracing;
 
 use std::sync::Arc;
 
 pub use scheduler::{Batch, Scheduler};
+pub use tracing::{Label, start_trace};
 
 use crate::prelude::*;
 use crate::sync::{fence_point, signal_point, wait_point};
@@ -24,6 +26,14 @@ impl Queue {
             .map(|point| Batch { signals: [point].into_iter().collect(), ..Batch::default() });
         self.scheduler.submit(self.index, batches.chain(fence))
     }
+
+    fn label(&self, begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) {
+        let Some(label) = Label::traced(begun) else { return };
+        // Whatever stops this stops the next submission too, which has a result to say so with.
+        self.scheduler
+            .submit(self.index, [Batch { label: Some(label), ..Batch::default() }].into_iter())
+            .ok();
+    }
 }
 
 pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: vk::Fence) -> Result {
@@ -39,6 +49,7 @@ pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: vk:
             signals: with_values(submit.signal_semaphores(), signal_values)
                 .map(|(s, value)| signal_point(s, value))
                 .collect(),
+            label: None,
         }
     };
     queue.submit(submits.iter().map(batch), fence)
@@ -62,8 +73,17 @@ pub fn queue_submit2(queue: &Queue, submits: &[Valid<vk::SubmitInfo2>], fence: v
             .iter()
             .map(|info| signal_point(info.semaphore, info.value))
             .collect(),
+        label: None,
     };
     queue.submit(submits.iter().map(batch), fence)
+}
+
+pub fn queue_begin_debug_utils_label_ext(queue: &Queue, label: &Valid<vk::DebugUtilsLabelEXT>) {
+    queue.label(Some(label));
+}
+
+pub fn queue_end_debug_utils_label_ext(queue: &Queue) {
+    queue.label(None);
 }
 
 pub fn queue_bind_sparse(_: &Queue, _: &[Valid<vk::BindSparseInfo>], _: vk::Fence) -> Result {

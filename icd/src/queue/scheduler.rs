@@ -11,8 +11,10 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use shader::Engine;
+use shader::trace::{self, Track};
 use smallvec::SmallVec;
 
+use super::Label;
 use super::executor::Executor;
 use crate::error::{catch_panic, take_dropped_work};
 use crate::handle::lock;
@@ -29,6 +31,7 @@ pub struct Batch {
     pub waits: SmallVec<[Point; 2]>,
     pub commands: SmallVec<[Ref<CommandBuffer>; 4]>,
     pub signals: SmallVec<[Point; 2]>,
+    pub label: Option<Label>,
 }
 
 pub struct Scheduler {
@@ -37,6 +40,7 @@ pub struct Scheduler {
     progress: Condvar,
     /// Wakes the queue thread.
     alarm: Condvar,
+    track: Track,
 }
 
 struct State {
@@ -101,7 +105,12 @@ impl Scheduler {
             lost: false,
             cause_of_loss: None,
         };
-        Self { state: Mutex::new(state), progress: Condvar::new(), alarm: Condvar::new() }
+        Self {
+            state: Mutex::new(state),
+            progress: Condvar::new(),
+            alarm: Condvar::new(),
+            track: Track::new("submissions"),
+        }
     }
 
     pub fn submit(self: &Arc<Self>, queue: usize, batches: impl Iterator<Item = Batch>) -> Result {
@@ -219,10 +228,14 @@ impl Scheduler {
     /// Runs the first batch of a queue, which is ready, with the lock released.
     fn run<'a>(&'a self, mut state: Guard<'a>, queue: usize) -> Guard<'a> {
         let Some((_, batch)) = state.queues[queue].pop_front() else { return state };
+        batch.label.iter().for_each(|label| label.record(self.track));
         if let Some(mut executor) = state.executor.take_if(|_| !batch.commands.is_empty()) {
             state.running_queue = Some(queue);
             drop(state);
+            let slice = self.track.slice("submit", || format!("submit to queue {queue}"));
             let outcome = catch_panic(|| executor.execute(&batch.commands));
+            drop(slice);
+            trace::flush();
             state = lock(&self.state);
             (state.executor, state.running_queue) = (Some(executor), None);
             outcome.unwrap_or_else(|cause| state.lose(&cause));
@@ -293,5 +306,6 @@ impl Scheduler {
                 log::error!("a thread of the queues panicked");
             }
         }
+        trace::flush();
     }
 }

@@ -73,12 +73,24 @@ pub enum Command {
         stride: u64,
         flags: vk::QueryResultFlags,
     },
+    /// Only recorded for a trace.
+    Label(crate::queue::Label),
     Execute(Ref<CommandBuffer>),
 }
 
 pub enum Groups {
     Direct([u32; 3]),
     Indirect(Span),
+}
+
+impl Groups {
+    #[inline]
+    pub fn count(&self) -> [u32; 3] {
+        match *self {
+            Self::Direct(count) => count,
+            Self::Indirect(parameters) => parameters.read(0),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
