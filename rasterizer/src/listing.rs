@@ -33,7 +33,11 @@ impl Program {
             STENCIL => attachments.stencil,
             _ => attachments.colors[index],
         });
-        let layout = TileLayout { formats, samples: sample_count(state.multisample.samples) };
+        let layout = TileLayout {
+            formats,
+            samples: sample_count(state.multisample.samples),
+            locations: Default::default(),
+        };
         let (linked, any_textures) = (&self.linked, None::<&TextureKeys>);
         let (_, vertex_key, fragment_key) = Pipeline::new(linked, state, layout, &Queries::new(), false);
         let [control, evaluation, geometry] = linked.stages.primitive_stages();
