@@ -84,8 +84,8 @@ impl<'a> Location<'a> {
     /// kernel share their tests.
     fn is_contiguous(&self, grid: Grid) -> Scalar<'a> {
         let b = self.x.0.builder();
-        let across = self.x.0.eq(first_lane(self.x.0) + grid.places(b, 0)) & self.x.1;
-        let below = first_lane(self.level.pitch[0]) & -grid.places(b, 1);
+        let across = self.x.0.eq(first_lane(self.x.0) + grid.places(b, 0, 1)) & self.x.1;
+        let below = first_lane(self.level.pitch[0]) & -grid.places(b, 1, 1);
         across.all() & (self.row.0.eq(first_lane(self.row.0) + below) & self.row.1).all()
     }
 

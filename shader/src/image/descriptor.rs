@@ -211,7 +211,7 @@ impl SamplerDescriptor {
             address: sampler.address,
             compare: sampler.compare.unwrap_or_default(),
             reduction: sampler.reduction,
-            anisotropic: max_anisotropy > 1.0,
+            anisotropic: max_anisotropy > 1.0 && sampler.min_filter == Filter::Linear,
             unnormalized: sampler.unnormalized,
             seamless: !sampler.non_seamless_cube,
             first_level_only: sampler.max_lod <= last_lod_of_first_level,

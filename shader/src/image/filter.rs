@@ -3,7 +3,7 @@
 //! Formats of four 8-bit UNORM or sRGB channels are weighted in 16-bit fixed point, two texels to
 //! an instruction. All others are decoded to floats first.
 
-use jit::{Float, Int, Short};
+use jit::{Float, Int, Scalar, Short};
 use texel::Numeric;
 
 use super::footprint::{Pair, Rows};
@@ -26,9 +26,29 @@ pub(super) struct Kernel<'a, 'v> {
     pub compare: Option<(CompareOp, Float<'a>)>,
 }
 
-/// `second` has `weight` parts of [`WHOLE`].
-pub(super) fn interpolate<'a>(first: Float<'a>, second: Float<'a>, weight: Int<'a>) -> Float<'a> {
-    (second - first).mul_add(weight.to_float() * (1.0 / WHOLE as f32), first)
+/// The share of the second of two values, negated so that the sign tells whether it has any.
+#[derive(Clone, Copy)]
+pub(super) struct Fraction<'a>(pub Float<'a>);
+
+impl<'a> Fraction<'a> {
+    /// `weight` parts of [`WHOLE`].
+    pub fn new(weight: Int<'a>) -> Self {
+        Fraction((-weight).to_float() * (1.0 / WHOLE as f32))
+    }
+
+    pub fn of_scalar(weight: Scalar<'a>) -> Self {
+        let table: Vec<f32> = (0..WHOLE).map(|weight| (-weight) as f32 / WHOLE as f32).collect();
+        Fraction(weight.builder().data(bytemuck::cast_slice(&table)).index(weight, 4).load_splat())
+    }
+
+    pub fn mix(self, first: Float<'a>, second: Float<'a>) -> Float<'a> {
+        (first - second).mul_add(self.0, first)
+    }
+
+    /// For values that may not be finite, which a weight of zero does not cancel.
+    pub fn mix_exactly(self, first: Float<'a>, second: Float<'a>) -> Float<'a> {
+        self.0.select_by_sign(self.mix(first, second), first)
+    }
 }
 
 /// The lowest byte of each lane, as the low or the high byte of both its halves.
@@ -78,9 +98,11 @@ impl<'a> Kernel<'a, '_> {
             (rows.iter().flat_map(Pair::texels).map(|words| self.texel(&words)).collect(), Some(weights))
         };
         let along_axis = |colors: Vec<Color<'a>>, &weight: &Int<'a>| {
-            colors.chunks(2).map(|pair| self.mix(pair[0], pair[1], weight & (WHOLE - 1))).collect()
+            let (firsts, seconds) = colors.split_at(colors.len() / 2);
+            let mix = |(&first, &second)| self.mix(first, second, weight & (WHOLE - 1));
+            firsts.iter().zip(seconds).map(mix).collect()
         };
-        rest.unwrap_or_default().iter().fold(colors, along_axis)[0]
+        rest.unwrap_or_default().iter().rev().fold(colors, along_axis)[0]
     }
 
     pub fn normalise(&self, color: Color<'a>) -> Color<'a> {
@@ -99,11 +121,10 @@ impl<'a> Kernel<'a, '_> {
             let (first, second) = (first[channel], second[channel]);
             match self.reduction {
                 _ if first.constant().is_some() && first.same_as(second) => first,
-                // A weight of zero does not cancel an infinity.
                 Reduction::WeightedAverage if self.view.is_float() && self.compare.is_none() => {
-                    weight.gt(0).select(interpolate(first, second, weight), first)
+                    Fraction::new(weight).mix_exactly(first, second)
                 }
-                Reduction::WeightedAverage => interpolate(first, second, weight),
+                Reduction::WeightedAverage => Fraction::new(weight).mix(first, second),
                 Reduction::Min => weight.gt(0).select(second.min(first), first),
                 Reduction::Max => weight.gt(0).select(second.max(first), first),
             }

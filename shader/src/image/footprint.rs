@@ -1,6 +1,6 @@
 //! Loads the texels that a sample touches in one level.
 
-use jit::{Int, Mask, Ptr};
+use jit::{Int, LANES, Mask, Ptr, Scalar};
 use smallvec::SmallVec;
 
 use super::view::{Level, Sampler, View};
@@ -18,14 +18,6 @@ pub(super) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    pub fn of(left: &[Int<'a>], right: &[Int<'a>], bytes: usize) -> Self {
-        let vectors = match bytes {
-            4 => SmallVec::from_slice(&[left[0].zip_low(right[0]), left[0].zip_high(right[0])]),
-            _ => left.iter().chain(right).copied().collect(),
-        };
-        Pair { bytes, vectors }
-    }
-
     fn gather(base: Ptr<'a>, offsets: Int<'a>, bytes: usize) -> Self {
         let vectors = match bytes {
             1 | 2 => {
@@ -84,7 +76,11 @@ pub(super) struct Footprint<'a, 'v> {
     pub seamless_face: Option<Int<'a>>,
     /// The lanes whose results matter, at the full width.
     pub mask: Mask<'a>,
+    pub approach: Option<Approach<'a>>,
 }
+
+/// The position along each axis, the offset of the first texel, and whether no lane has to wrap.
+pub(super) type Approach<'a> = ([Int<'a>; 3], (Int<'a>, Scalar<'a>));
 
 impl<'a> Footprint<'a, '_> {
     fn slice_offset(&self) -> Int<'a> {
@@ -98,19 +94,21 @@ impl<'a> Footprint<'a, '_> {
 
     /// The offset of the texel with one tap along each axis, and whether it is border.
     fn locate(&self, taps: impl Iterator<Item = Tap<'a>>) -> (Int<'a>, Mask<'a>) {
-        let taps: SmallVec<[Tap; 3]> = taps.collect();
         let start = (self.slice_offset(), self.view.builder().mask(false));
-        taps.iter().enumerate().rev().fold(start, |(offset, border), (axis, tap)| {
+        taps.enumerate().fold(start, |(offset, border), (axis, tap)| {
             (offset + self.view.distance(&self.level, axis, tap.index), border | tap.border)
         })
+    }
+
+    fn border_words(&self) -> Words<'a> {
+        convert::encode_layout(self.view.builder(), &self.view.layout, self.sampler.border())
     }
 
     fn replace_border(&self, words: Words<'a>, border: Mask<'a>) -> Words<'a> {
         if !self.has_border() {
             return words;
         }
-        let color = convert::encode_layout(self.view.builder(), &self.view.layout, self.sampler.border());
-        words.into_iter().zip(color).map(|(word, color)| border.select(color, word)).collect()
+        words.into_iter().zip(self.border_words()).map(|(word, color)| border.select(color, word)).collect()
     }
 
     /// The texel at the tap that `choose` picks along each axis.
@@ -119,98 +117,138 @@ impl<'a> Footprint<'a, '_> {
         self.replace_border(memory::gather_texels(self.view.base(), offsets, self.view.texel_bytes()), border)
     }
 
-    /// The texels of a linear filter. Away from the edges, each pair is one load.
+    /// The texels of a linear filter.
     pub fn rows(&self) -> Rows<'a> {
-        let b = self.view.builder();
-        let interior = self.axes.iter().fold(b.mask(true), |all, axis| all & axis.interior().1);
-        if interior.constant() == Some(true) {
-            return self.interior_rows();
-        }
-        b.begin_if(self.mask.and_not(interior).none());
-        let mut rows = self.interior_rows();
-        let results: Vec<_> = rows.iter().flat_map(|row| &row.vectors).map(|&vector| b.var(vector)).collect();
-        // The faces of a cube's coarse levels are mostly edge.
-        if self.seamless_face.is_some() {
-            b.begin_else()
-        } else {
-            b.begin_else_unlikely()
-        }
-        for (result, vector) in
-            results.iter().zip(self.wrapped_rows().into_iter().flat_map(|row| row.vectors))
-        {
-            result.set(vector);
-        }
-        b.end_if();
-        for (vector, result) in rows.iter_mut().flat_map(|row| &mut row.vectors).zip(&results) {
-            *vector = result.get();
-        }
-        rows
-    }
-
-    /// An image has room for a texel after its last column and for a row after its last row.
-    fn interior_rows(&self) -> Rows<'a> {
-        let border = self.view.builder().mask(false);
-        let (first, _) = self.locate(self.axes.iter().map(|axis| Tap { index: axis.interior().0, border }));
-        let row = |index: usize| {
-            let (down, behind) = (index & 1 == 1, index & 2 == 2);
-            let (mut base, mut offsets) = (self.view.base().unchanging(), first.broadcast(self.mask.width()));
-            if behind {
-                let depth = &self.axes[2];
-                offsets += self.level.pitch[1] & depth.interior().0.lt(depth.size - 1).as_int();
-            }
-            // With one pitch for all lanes, two rows share the work of taking the offsets apart.
-            if down && self.level.first {
-                base = base + self.view.row_pitch();
-            } else if down {
-                offsets += self.level.pitch[0];
-            }
+        let places = self.places();
+        let row = |index| {
+            let (base, offsets) = places.row(index);
             Pair::gather(base, offsets, self.view.texel_bytes())
         };
         (0..1 << (self.axes.len() - 1)).map(row).collect()
     }
 
-    fn wrapped_rows(&self) -> Rows<'a> {
-        let b = self.view.builder();
-        let places: Vec<(Int, Mask)> = if let Some(face) = self.seamless_face {
-            let first = [0, 1].map(|axis| self.axes[axis].first());
-            cube::seamless_offsets(self.view, &self.level, self.slice_offset(), face, first)
-                .map(|offset| (offset, b.mask(false)))
-                .to_vec()
-        } else {
-            let taps: Vec<_> = self.axes.iter().map(Axis::linear).collect();
-            let corner = |index: usize| {
-                self.locate(taps.iter().enumerate().map(|(axis, taps)| taps[index >> axis & 1]))
-            };
-            (0..1 << self.axes.len()).map(corner).collect()
-        };
-        let texels = self.gather_in_a_loop(places.iter().map(|place| place.0));
-        let texels: Vec<_> = texels
-            .into_iter()
-            .zip(&places)
-            .map(|(words, place)| self.replace_border(words, place.1))
-            .collect();
-        texels.chunks(2).map(|pair| Pair::of(&pair[0], &pair[1], self.view.texel_bytes())).collect()
+    /// The arithmetic that has to precede the loads of a linear filter.
+    pub fn approach(&self) -> Approach<'a> {
+        let (b, width) = (self.view.builder(), self.mask.width());
+        let interior = self.axes.iter().fold(b.mask(true), |all, axis| all & axis.interior().1);
+        let taps = self.axes.iter().map(|axis| Tap { index: axis.interior().0, border: b.mask(false) });
+        let position = |axis: usize| self.axes.get(axis).map_or(b.int(0), Axis::position).broadcast(width);
+        let first = self.locate(taps).0.broadcast(width);
+        ([0, 1, 2].map(position), (first, self.mask.and_not(interior).none()))
     }
 
-    /// One gather's worth of code serves every texel and part, which keeps this rare path small.
-    fn gather_in_a_loop(&self, offsets: impl ExactSizeIterator<Item = Int<'a>>) -> Vec<Words<'a>> {
-        let (b, width, bytes) = (self.view.builder(), self.mask.width(), self.view.texel_bytes());
-        let (count, words) = (offsets.len(), bytes.div_ceil(4));
-        let plane = 32 * width * count;
-        let table = b.stack_slot(plane * words);
-        for (index, offsets) in offsets.enumerate() {
-            (table + 32 * width * index).store(offsets.broadcast(width));
+    /// Continues from an approach that was made earlier, in place of the coordinates.
+    pub fn resume(&mut self, approach: Approach<'a>) {
+        for (axis, position) in self.axes.iter_mut().zip(approach.0) {
+            axis.known_position = Some(position);
         }
-        let base = self.view.base();
-        b.for_range(0, plane, 32, |position, _| {
-            let entry = table + position;
-            for (word, value) in memory::gather_texels(base, entry.load(), bytes).into_iter().enumerate() {
-                (entry + plane * word).store(value);
+        self.approach = Some(approach);
+    }
+
+    /// Where the texels of a linear filter lie in pairs: in the image or, at its edges, in a copy.
+    pub fn places(&self) -> Places<'a> {
+        let b = self.view.builder();
+        let (_, (first, inside)) = self.approach.unwrap_or_else(|| self.approach());
+        if self.axes.iter().all(|axis| axis.interior().1.constant() == Some(true)) {
+            return self.in_image(first);
+        }
+        let fields = |places: Places<'a>| ((places.base, places.row_pitch), places.offsets);
+        let (in_image, in_copy) = (|| fields(self.in_image(first)), || fields(self.in_copy()));
+        // The faces of a cube's coarse levels are mostly edge.
+        let ((base, row_pitch), offsets) = match self.seamless_face {
+            Some(_) => b.if_else(inside, in_image, in_copy),
+            None => b.if_likely_else(inside, in_image, in_copy),
+        };
+        Places { base, row_pitch, offsets, one_pitch: self.level.first }
+    }
+
+    /// An image has room for a texel after its last column and for a row after its last row.
+    fn in_image(&self, first: Int<'a>) -> Places<'a> {
+        let behind = self.axes.get(2).map_or(self.view.builder().int(0), |depth| {
+            self.level.pitch[1] & depth.interior().0.lt(depth.size - 1).as_int()
+        });
+        Places {
+            base: self.view.base(),
+            row_pitch: self.view.row_pitch(),
+            offsets: [first, first + self.level.pitch[0], behind.broadcast(first.width())],
+            one_pitch: self.level.first,
+        }
+    }
+
+    /// The offset of each texel, row by row, or [`BORDER`].
+    fn wrapped_offsets(&self) -> Vec<Int<'a>> {
+        if let Some(face) = self.seamless_face {
+            let first = [0, 1].map(|axis| self.axes[axis].first());
+            return cube::seamless_offsets(self.view, &self.level, self.slice_offset(), face, first).to_vec();
+        }
+        let taps: Vec<_> = self.axes.iter().map(Axis::linear).collect();
+        let corner = |index: usize| {
+            let (offset, border) =
+                self.locate(taps.iter().enumerate().map(|(axis, taps)| taps[index >> axis & 1]));
+            offset | border.as_int()
+        };
+        (0..1 << self.axes.len()).map(corner).collect()
+    }
+
+    /// One lane's worth of code serves all, which keeps this rare path small.
+    fn in_copy(&self) -> Places<'a> {
+        let (b, width, bytes) = (self.view.builder(), self.mask.width(), self.view.texel_bytes());
+        let offsets: Vec<_> =
+            self.wrapped_offsets().iter().map(|tap| tap.broadcast(width).to_stack()).collect();
+        let border = self.has_border().then(|| {
+            let texel = b.stack_slot(32);
+            for (index, word) in self.border_words().into_iter().enumerate() {
+                (texel + 4 * index).store_low(word, 4);
+            }
+            texel.address()
+        });
+        let (base, pair_bytes) = (self.view.base(), (2 * bytes).max(4));
+        let row_pitch = pair_bytes * LANES * width;
+        let copy = b.stack_slot(row_pitch * offsets.len() / 2);
+        b.for_range(0, LANES * width, 1, |lane, _| {
+            let texel = |offsets: Ptr<'a>| {
+                let offset = offsets.index(lane, 4).load_i32();
+                let in_image = base + offset;
+                border
+                    .map_or(in_image, |border| offset.eq(BORDER).select(border, in_image.address()).as_ptr())
+            };
+            for (row, pair) in offsets.chunks(2).enumerate() {
+                let to = copy.index(lane, pair_bytes) + row * row_pitch;
+                memory::copy_pair([texel(pair[0]), texel(pair[1])], to, bytes);
             }
         });
-        let texel = |index| {
-            (0..words).map(|word| (table + (plane * word + 32 * width * index)).load_wide(width)).collect()
+        let first = b.lane_indices(width) * pair_bytes as u32;
+        Places {
+            base: copy,
+            row_pitch: b.u32(row_pitch as u32),
+            offsets: [first, first + row_pitch as u32, b.uint(2 * row_pitch as u32)],
+            one_pitch: self.level.first,
+        }
+    }
+}
+
+/// No texel has this offset.
+const BORDER: i32 = -1;
+
+/// Where each lane finds its pairs of texels.
+pub(super) struct Places<'a> {
+    base: Ptr<'a>,
+    /// Of the first row and of the second, and the distance to the next depth.
+    offsets: [Int<'a>; 3],
+    /// All lanes have `row_pitch`, so that two rows can share the work of taking the offsets apart.
+    one_pitch: bool,
+    row_pitch: Scalar<'a>,
+}
+
+impl<'a> Places<'a> {
+    /// A base and offsets for the top row, the bottom row, and the two behind them.
+    pub fn row(&self, index: usize) -> (Ptr<'a>, Int<'a>) {
+        let [top, bottom, behind] = self.offsets;
+        let (base, offsets) = match index % 2 {
+            0 => (self.base, top),
+            _ if self.one_pitch => (self.base + self.row_pitch, top),
+            _ => (self.base, bottom),
         };
-        (0..count).map(texel).collect()
+        (base, if index < 2 { offsets } else { offsets + behind })
     }
 }

@@ -1,6 +1,6 @@
 //! "Scale Factor Operation, LOD Operation and Image Level(s) Selection".
 
-use jit::{Float, Int};
+use jit::{Float, Int, Mask};
 use smallvec::SmallVec;
 
 use super::cube::Face;
@@ -23,8 +23,8 @@ pub(super) struct Probes<'a> {
 pub(super) struct Detail<'a> {
     /// Biased, but not clamped.
     pub unclamped: Float<'a>,
-    /// Within the range of the sampler and the instruction. Never NaN.
-    pub lambda: Float<'a>,
+    /// What the sampler and the instruction allow.
+    range: [Float<'a>; 2],
     pub probes: Option<Probes<'a>>,
 }
 
@@ -48,13 +48,18 @@ impl<'a> Detail<'a> {
         };
         let [low, high] = sampler.lod_range();
         let low = operands.min_lod.map_or(low, |min_lod| min_lod.as_float().max(low));
-        Detail { unclamped, lambda: unclamped.clamp(low, high), probes }
+        Detail { unclamped, range: [low, high], probes }
+    }
+
+    pub fn is_minified(&self) -> Mask<'a> {
+        self.unclamped.clamp(self.range[0], self.range[1]).gt(0.0)
     }
 
     /// The level to read, with a fraction only if levels are blended.
     pub fn level(&self, view: &View<'a>, filter: Filter) -> Float<'a> {
         let low = view.min_lod().unwrap_or(view.builder().float(0.0));
-        let level = self.lambda.clamp(low, view.last_level().to_float());
+        let [low, high] = self.range.map(|end| end.clamp(low, view.last_level().to_float()));
+        let level = self.unclamped.clamp(low, high);
         if filter == Filter::Nearest { (level + 0.5).ceil() - 1.0 } else { level }
     }
 
@@ -65,9 +70,9 @@ impl<'a> Detail<'a> {
     }
 }
 
-/// Within 0.001, and exact for powers of two. Zero gives -127, and NaN a large number.
+/// Within 0.001, and exact for powers of two. Zero gives -127, and NaN of either sign a large number.
 fn log2(x: Float) -> Float {
-    let linear = x.as_int().to_float().mul_add(1.0 / (1 << 23) as f32, -127.0);
+    let linear = x.abs().as_int().to_float().mul_add(1.0 / (1 << 23) as f32, -127.0);
     let fraction = linear - linear.floor();
     (-fraction).mul_add(fraction, fraction).mul_add(fraction.mul_add(-0.159_216_84, 0.422_863_55), linear)
 }
@@ -111,7 +116,7 @@ fn scale_factor<'a>(
         });
         lengths = [squared_length(&derivatives[0]), squared_length(&derivatives[1])];
     }
-    let longest = lengths[0].max(lengths[1]).abs();
+    let longest = lengths[0].max(lengths[1]);
     if !sampler.state.anisotropic || view.layout.numeric.is_integer() {
         return (longest, None);
     }
@@ -123,7 +128,9 @@ fn scale_factor<'a>(
     let along_longest = derivatives[0].iter().zip(&derivatives[1]).map(|(&x, &y)| across.select(x, y));
     // Bounded, so that a derivative that is not finite cannot spoil a single probe.
     let span = along_longest.map(|along: Float| along.clamp(-1e6, 1e6)).collect();
-    (longest / (ratio * ratio), Some(Probes { count, span }))
+    // This is `longest` over the square of the ratio, with no wait for the division and the root.
+    let narrowest = longest * (1.0 / (sampler.max_anisotropy() * sampler.max_anisotropy()));
+    (shortest.clamp(narrowest, longest), Some(Probes { count, span }))
 }
 
 /// How far the ratio of anisotropy may pass a whole number before it costs another probe.

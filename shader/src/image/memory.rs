@@ -48,6 +48,20 @@ pub fn scatter_texels<'a>(base: Ptr<'a>, offsets: Int<'a>, words: &[Int<'a>], ma
     });
 }
 
+/// Puts two texels side by side, in at least four bytes.
+pub(super) fn copy_pair<'a>(from: [Ptr<'a>; 2], to: Ptr<'a>, bytes: usize) {
+    // The processor forwards one store to the load that follows, but not two.
+    if matches!(bytes, 1 | 2 | 4) {
+        let [left, right] = from.map(|texel| texel.load_scalar(bytes).zero_extend());
+        return to.store_scalar(left | right << (8 * bytes), (2 * bytes).max(4));
+    }
+    for (side, texel) in from.into_iter().enumerate() {
+        for (offset, size) in pieces(bytes, 8) {
+            (to + (side * bytes + offset)).store_scalar((texel + offset).load_scalar(size), size);
+        }
+    }
+}
+
 /// Loads eight consecutive texels into one part.
 pub fn load_texels(address: Ptr, bytes: usize) -> Words {
     match bytes {

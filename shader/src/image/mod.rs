@@ -4,12 +4,12 @@
 //! of range read as zero and are not written.
 
 mod access;
-mod aligned;
 mod atomic;
 mod convert;
 mod cube;
 mod descriptor;
 mod filter;
+mod float_filter;
 mod footprint;
 mod grid;
 mod key;

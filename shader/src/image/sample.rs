@@ -3,7 +3,6 @@
 use jit::{Float, Int, Mask, Ptr, Scalar};
 use texel::Format;
 
-use super::aligned::Block;
 use super::cube::Face;
 use super::filter::{Color, Kernel};
 use super::footprint::{Footprint, Pair, Rows};
@@ -14,7 +13,7 @@ use super::view::{Level, Sampler, View};
 use super::wrap::{self, Axis, WHOLE};
 use super::{
     AddressMode, Dim, Filter, Grid, ImageOp, ImageOpKind, Offsets, Reduction, Swizzle, TexelClass, access,
-    ycbcr,
+    float_filter, ycbcr,
 };
 
 /// A place in an image, for each lane.
@@ -132,6 +131,7 @@ impl<'a, 'v> Point<'a, 'v> {
             slice: self.slice,
             seamless_face: self.face,
             mask: self.mask,
+            approach: None,
         }
     }
 
@@ -163,7 +163,7 @@ impl<'a, 'v> Point<'a, 'v> {
         } else if state.mag_filter == state.min_filter {
             self.filtered(detail, state.min_filter, state.mipmap_filter)
         } else {
-            let minified = detail.lambda.gt(0.0);
+            let minified = detail.is_minified();
             let [mag, min] =
                 [(!minified, state.mag_filter), (minified, state.min_filter)].map(|(lanes, filter)| {
                     let (b, mask) = (self.view.builder(), self.mask & lanes);
@@ -190,10 +190,11 @@ impl<'a, 'v> Point<'a, 'v> {
         }
         let one_level = !view.state.mipmapped || (self.sampler.state.first_level_only && !view.state.min_lod);
         let blends_levels = !one_level && mipmap_filter == Filter::Linear;
-        let point = if detail.probes.is_some() { self.clone() } else { self.reduced() };
+        let probes = detail.probes.as_ref().filter(|_| filter == Filter::Linear);
+        let point = if probes.is_some() { self.clone() } else { self.reduced() };
         let finest = view.builder().mask(false);
-        let probe = |level, coarser| match &detail.probes {
-            Some(probes) => point.anisotropic(level, filter, probes, coarser),
+        let probe = |level, coarser| match probes {
+            Some(probes) => point.anisotropic(level, probes, coarser),
             None => point.in_level(level, filter),
         };
         let color = if blends_levels {
@@ -208,21 +209,26 @@ impl<'a, 'v> Point<'a, 'v> {
 
     /// The point must be reduced. A linear filter's result still has to be normalised.
     pub fn in_level(&self, level: Level<'a>, filter: Filter) -> Color<'a> {
-        let (mut footprint, kernel) = (self.footprint(level), self.kernel());
-        if filter == Filter::Nearest {
-            return kernel.texel(&footprint.texel(Axis::nearest));
+        match filter {
+            Filter::Nearest => self.kernel().texel(&self.footprint(level).texel(Axis::nearest)),
+            Filter::Linear => self.linear(&self.linear_footprint(level), self.grid),
         }
+    }
+
+    fn linear_footprint(&self, level: Level<'a>) -> Footprint<'a, 'v> {
+        let mut footprint = self.footprint(level);
         for axis in &mut footprint.axes {
             *axis = if self.face.is_some() { axis.weighted() } else { axis.folded() };
         }
-        let gathered = || {
-            let positions: Vec<_> = footprint.axes.iter().map(Axis::position).collect();
-            kernel.linear(&footprint.rows(), &positions)
-        };
-        match self.grid.and_then(|grid| Block::new(&footprint, &kernel, grid)) {
-            Some(block) => self.view.builder().if_else(block.is_aligned(), || block.filter(), gathered),
-            None => gathered(),
+        footprint
+    }
+
+    fn linear(&self, footprint: &Footprint<'a, 'v>, grid: Option<Grid>) -> Color<'a> {
+        if float_filter::applies(footprint, &self.kernel()) {
+            return float_filter::linear(footprint, grid);
         }
+        let positions: Vec<_> = footprint.axes.iter().map(Axis::position).collect();
+        self.kernel().linear(&footprint.rows(), &positions)
     }
 
     /// One copy of the code serves both levels. It starts with the coarser one, which is also the finer
@@ -250,13 +256,7 @@ impl<'a, 'v> Point<'a, 'v> {
 
     /// "Texel Anisotropic Filtering": equal probes along the longer axis of the pixel's footprint.
     /// The coarser of two levels has half as many texels along it, and gets half as many probes.
-    fn anisotropic(
-        &self,
-        level: Level<'a>,
-        filter: Filter,
-        probes: &Probes<'a>,
-        coarser: Mask<'a>,
-    ) -> Color<'a> {
+    fn anisotropic(&self, level: Level<'a>, probes: &Probes<'a>, coarser: Mask<'a>) -> Color<'a> {
         let count: Float = coarser.select((probes.count * 0.5).ceil(), probes.count);
         let step: Vector = probes.span.iter().map(|&span| span * (1.0 / count)).collect();
         let (b, width) = (self.view.builder(), self.mask.width());
@@ -268,25 +268,32 @@ impl<'a, 'v> Point<'a, 'v> {
         };
         let total = b.var([b.float(identity).broadcast(width); 4]);
         let end = count.mul_add(0.5, -0.5);
-        let position = b.var((-end).broadcast(width));
-        b.loop_(|repeat| {
-            let (here, sum) = (position.get(), total.get());
+        let probe = |here: Float<'a>| {
             let along = |(axis, &centre): (usize, &Float<'a>)| {
                 let coordinate = here.mul_add(step[axis], centre);
                 if self.face.is_some() { coordinate.clamp(0.0, 1.0) } else { coordinate }
             };
-            let counts = here.le(end);
             let coordinates = self.coordinates.iter().enumerate().map(along).collect();
-            let color = Point { coordinates, mask: self.mask & counts, grid: None, ..self.clone() }
+            Point { coordinates, mask: self.mask & here.le(end), ..self.clone() }
                 .reduced()
-                .in_level(level, filter);
+                .linear_footprint(level)
+        };
+        let (position, approach) = (b.var((-end).broadcast(width)), b.var(probe(-end).approach()));
+        b.loop_(|repeat| {
+            let (here, sum) = (position.get(), total.get());
+            let (counts, is_last) = (here.le(end), (self.mask & here.lt(end)).none());
+            let mut footprint = probe(here);
+            footprint.resume(approach.get());
+            // The next probe's addresses are worked out while this one's texels arrive.
+            approach.set(probe(here + 1.0).approach());
+            let color = self.linear(&footprint, None);
             total.set(std::array::from_fn(|channel| match reduction {
                 Reduction::WeightedAverage => sum[channel] + (color[channel] & counts.as_float()),
                 Reduction::Min => counts.select(color[channel].min(sum[channel]), sum[channel]),
                 Reduction::Max => counts.select(color[channel].max(sum[channel]), sum[channel]),
             }));
             position.set(here + 1.0);
-            b.break_if(repeat, (self.mask & here.lt(end)).none());
+            b.break_if(repeat, is_last);
         });
         total.get().map(|sum| if reduction == Reduction::WeightedAverage { sum / count } else { sum })
     }

@@ -18,9 +18,11 @@ pub fn decode(code: Float) -> Float {
 /// To a code that is not yet rounded, within 0.04 steps. The input is at most one; below zero the
 /// result is too, and NaN stays NaN.
 pub fn encode(linear: Float) -> Float {
-    const CURVE: [f32; 7] =
-        [-241.657_49, 871.768_4, -1_275.810_6, 994.103_4, -484.366_53, 401.694_06, -10.769_148];
-    linear.gt(0.003_130_8).select(polynomial(linear.sqrt(), &CURVE), linear * (255.0 * 12.92))
+    // A polynomial in the square root, whose even and odd terms need not wait for that root.
+    const EVEN: [f32; 4] = [-241.657_49, -1_275.810_6, -484.366_53, -10.769_148];
+    const ODD: [f32; 3] = [871.768_4, 994.103_4, 401.694_06];
+    let curve = linear.sqrt().mul_add(polynomial(linear, &ODD), polynomial(linear, &EVEN));
+    linear.gt(0.003_130_8).select(curve, linear * (255.0 * 12.92))
 }
 
 /// What [`decode_fixed`] gives for white.

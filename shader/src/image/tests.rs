@@ -53,7 +53,7 @@ fn random_op(rng: &mut Rng, format: Format) -> ImageOp {
 }
 
 fn random_image(rng: &mut Rng, format: Format, op: ImageOp) -> ImageDescription {
-    let [width, height, depth] = [(); 3].map(|()| pick(rng, &[1u32, 2, 6, 34, 34]));
+    let [width, height, depth] = [(); 3].map(|()| pick(rng, &[1u32, 2, 6, 42, 42]));
     let layers = if op.arrayed { 2 } else { 1 };
     let (extent, layers) = match op.dim {
         Dim::D1 | Dim::Buffer => ([width, 1, 1], layers),
@@ -104,11 +104,11 @@ fn random_operand(rng: &mut Rng, op: ImageOp) -> [u32; LANES] {
     })
 }
 
-/// Coordinates that follow the grid, in places that differ between subgroups.
+/// Coordinates that follow the grid.
 fn one_texel_apart(rng: &mut Rng, op: ImageOp, grid: Grid, axis: usize, size: u32) -> [u32; LANES] {
     let (start, fraction) = (rng.i32(-1..size as i32), pick(rng, &[0.5, 0.75]));
     std::array::from_fn(|lane| {
-        let texel = start + grid.place(lane % 8)[axis] + (lane / 8) as i32;
+        let texel = start + grid.place(lane)[axis];
         if op.uses_sampler() { ((texel as f32 + fraction) / size as f32).to_bits() } else { texel as u32 }
     })
 }

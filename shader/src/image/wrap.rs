@@ -10,6 +10,12 @@ pub(super) const WHOLE: i32 = 1 << FILTER_PRECISION_BITS;
 /// Beyond every image, yet far from overflow.
 const FAR: f32 = (1 << 30) as f32;
 
+/// From 2^23 to 2^24, the bits of a float count in ones. Adding this to a position that lies in or
+/// near an image therefore rounds it to an integer.
+const BIAS: i32 = (1 << 23) + (1 << 21);
+/// The bits of a [biased](Axis::biased) position of zero.
+pub(super) const BIASED_ZERO: i32 = (BIAS as f32).to_bits() as i32;
+
 /// One axis of a sample in one level.
 #[derive(Clone, Copy)]
 pub(super) struct Axis<'a> {
@@ -23,6 +29,8 @@ pub(super) struct Axis<'a> {
     weighted: bool,
     /// The position is kept between the centres of the first and the last texel.
     clamped: bool,
+    /// The position, if it was found earlier.
+    pub known_position: Option<Int<'a>>,
 }
 
 /// A texel along one axis.
@@ -60,6 +68,7 @@ impl<'a> Axis<'a> {
             offset: offset.filter(|offset| offset.constant() != Some(0)),
             weighted: false,
             clamped: false,
+            known_position: None,
         }
     }
 
@@ -109,11 +118,10 @@ impl<'a> Axis<'a> {
         }
     }
 
-    /// The distance from the centre of the first texel, in units of a weight.
-    fn distance(&self) -> Float<'a> {
-        let offset = self.offset.unwrap_or(self.size.builder().int(0));
-        let origin = ((offset << FILTER_PRECISION_BITS) - WHOLE / 2).to_float();
-        self.coordinate.mul_add(self.scale(FILTER_PRECISION_BITS), origin)
+    /// The distance from the centre of the first texel in units of a weight, plus `addend`.
+    fn distance(&self, addend: Int<'a>) -> Float<'a> {
+        let addend = self.offset.map_or(addend, |offset| (offset << FILTER_PRECISION_BITS) + addend);
+        self.coordinate.mul_add(self.scale(FILTER_PRECISION_BITS), (addend - WHOLE / 2).to_float())
     }
 
     /// The [position](Self::position) of the last texel.
@@ -121,17 +129,29 @@ impl<'a> Axis<'a> {
         (self.size - 1) << FILTER_PRECISION_BITS
     }
 
-    /// Equals the [position](Self::position) if it lies between zero and the [end](Self::end).
-    pub fn unclamped_position(&self) -> Int<'a> {
-        self.distance().round_to_int()
+    /// Whether texels far outside the image matter, where a biased position would be wrong.
+    pub fn mirrors(&self) -> bool {
+        matches!(self.mode, AddressMode::MirroredRepeat | AddressMode::MirrorClampToEdge)
+    }
+
+    /// The position `back` texels earlier, not clamped, in the low bits of a float.
+    pub fn biased(&self, back: Int<'a>) -> Float<'a> {
+        self.distance(BIAS - (back << FILTER_PRECISION_BITS))
     }
 
     /// The first of the two texels of a linear filter, and below it the bits of the second one's weight.
     pub fn position(&self) -> Int<'a> {
-        if self.clamped {
-            return self.distance().clamp(0.0, self.end().to_float()).round_to_int();
+        if let Some(position) = self.known_position {
+            return position;
         }
-        self.unclamped_position()
+        let zero = self.size.builder().int(0);
+        let biased = match self.mode {
+            _ if self.mirrors() => return self.bounded(self.distance(zero)).round_to_int(),
+            _ if self.clamped => self.biased(zero).clamp(BIAS as f32, (self.end() + BIASED_ZERO).as_float()),
+            AddressMode::ClampToEdge if !self.weighted => self.biased(zero).max((1 << 23) as f32),
+            _ => self.biased(zero),
+        };
+        biased.as_int() - BIASED_ZERO
     }
 
     /// The weight of the second of those two texels, below [`WHOLE`].
@@ -152,12 +172,7 @@ impl<'a> Axis<'a> {
 
     /// The first of those two texels, not wrapped yet.
     pub fn first(&self) -> Int<'a> {
-        let position = match self.mode {
-            AddressMode::ClampToEdge if !self.weighted => self.bounded(self.distance()).round_to_int(),
-            AddressMode::MirrorClampToEdge => self.bounded(self.distance()).round_to_int(),
-            _ => self.position(),
-        };
-        position.sar(FILTER_PRECISION_BITS)
+        self.position().sar(FILTER_PRECISION_BITS)
     }
 
     pub fn linear(&self) -> [Tap<'a>; 2] {
