@@ -208,6 +208,7 @@ impl Draft {
                 (_, Some(x)) => self.binary(AndNot, lane, x, a),
                 _ => self.absorbed(a, b).or(self.absorbed(b, a)),
             },
+            (AndNot, Some(ONES)) => self.binary(Xor, lane, a, b),
             (AndNot, _) => {
                 let complement = self.bits(a).map(|bits| self.vector(bits.map(|word| !word)));
                 self.binary(And, lane, complement.or(self.flipped(a, ONES))?, b)

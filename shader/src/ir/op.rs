@@ -216,6 +216,12 @@ pub enum Effect {
     Writes,
 }
 
+impl Access {
+    pub fn span(self) -> usize {
+        usize::from(self.bytes * self.count)
+    }
+}
+
 impl Space {
     pub fn address_words(self) -> usize {
         match self {

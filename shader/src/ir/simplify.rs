@@ -12,6 +12,12 @@ impl Builder {
                 Some(constant) => self.with_constant(op, a, constant),
                 None => self.between_variables(op, a, b),
             },
+            [a, b] if op == Op::FDiv => {
+                // The reciprocal of a power of two is exact.
+                let divisor = f32::from_bits(self.function.constant(b).filter(|bits| bits << 9 == 0)?);
+                let is_exact = divisor.is_normal() && divisor.recip().is_normal();
+                is_exact.then(|| self.immediate(Op::FMul, a, divisor.recip().to_bits()))
+            }
             [condition, a, b] if op == Op::Select => self.select(condition, a, b),
             [a] if op == Op::Canonical => {
                 self.function.producer(a).filter(|inst| inst.op == Op::FromBits).map(|inst| inst.args[0])

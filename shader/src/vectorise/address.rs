@@ -7,11 +7,16 @@ use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
 use super::Vectoriser;
 use super::lanes::{Staged, join_words};
 use super::uniformity::Shape;
-use crate::ir::{Access, Space, Value};
+use super::workgroup::WorkgroupMemory;
+use crate::ir::{Space, Value};
 use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
 
 /// Affine offsets with longer strides are treated as varying.
 const MAX_STRIDE: u32 = 1 << 16;
+/// Larger functions do without run-time tests of their addresses, to compile faster.
+const MAX_TESTED_INSTS: usize = 4000;
+/// How far before workgroup memory a window of loads may start.
+pub(super) const STRAY_BYTES: i32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) enum Bounds<'a> {
@@ -45,10 +50,6 @@ pub(super) struct LaneAddress<'a> {
     words: Vec<Staged<'a>>,
 }
 
-pub(super) fn span(access: Access) -> usize {
-    usize::from(access.bytes * access.count)
-}
-
 impl<'a> Strided<'a> {
     pub fn lane(&self, lane: usize) -> Ptr<'a> {
         self.starts[lane / LANES] + (lane % LANES) as i32 * self.stride
@@ -73,6 +74,12 @@ impl<'a> Region<'a> {
     pub fn confine(&self, offsets: Int<'a>) -> Int<'a> {
         if let Bounds::Clamped(size) = self.bounds { offsets.umin(size) } else { offsets }
     }
+
+    /// As [`Self::confine`], and sends inactive lanes of a clamped store where no load reaches.
+    pub fn confine_active(&self, offsets: Int<'a>, mask: Mask<'a>) -> Int<'a> {
+        let Bounds::Clamped(size) = self.bounds else { return offsets };
+        mask.select(self.confine(offsets), WorkgroupMemory::sink(size))
+    }
 }
 
 /// Whether `bytes` at `offset` lie within `size`.
@@ -81,10 +88,10 @@ pub(super) fn fits<'a>(offset: Scalar<'a>, bytes: usize, size: Scalar<'a>) -> Sc
 }
 
 impl<'a> LaneAddress<'a> {
-    /// The address of a lane's access, and whether its first `end` bytes are in bounds.
-    pub fn at(&self, lane: Scalar<'a>) -> (Ptr<'a>, impl Fn(usize) -> Scalar<'a> + use<'a>) {
+    /// The address `distance` past a lane's, and whether the first `end` bytes there are in bounds.
+    pub fn at(&self, lane: Scalar<'a>, distance: i32) -> (Ptr<'a>, impl Fn(usize) -> Scalar<'a> + use<'a>) {
         let word = |index: usize| self.words[index].lane(lane);
-        let offset = word(self.words.len() - 1);
+        let offset = word(self.words.len() - 1) + distance;
         let (base, bounds) = match self.region {
             Some(region) => (region.base.address(), region.bounds),
             None if self.words.len() == Space::Physical.address_words() => {
@@ -130,19 +137,30 @@ impl<'a> Vectoriser<'a, '_> {
         Some(Region { base, bounds, space })
     }
 
-    /// The places of `bytes` at a uniform or affine offset.
-    pub(super) fn strided(&self, region: Region<'a>, offset: Value, bytes: usize) -> Option<Strided<'a>> {
+    pub(super) fn tests_addresses(&self) -> bool {
+        self.function.insts.len() <= MAX_TESTED_INSTS
+    }
+
+    /// The places of `bytes` at a small `distance` from a uniform or affine offset.
+    pub(super) fn strided(
+        &self,
+        region: Region<'a>,
+        offset: Value,
+        distance: i32,
+        bytes: usize,
+    ) -> Option<Strided<'a>> {
         let b = self.b;
         let stride =
             self.uniformity.fact(offset).stride().filter(|stride| stride.unsigned_abs() <= MAX_STRIDE)?;
         let reach = (LANES as i32 - 1) * stride;
-        let base = |part: usize| self.base(offset, part.min(self.width - 1));
+        let base = |part: usize| self.base(offset, part.min(self.width - 1)) + distance;
         let at_bases = || std::array::from_fn(|part| region.base + base(part));
         let (starts, is_safe) = match region.bounds {
             Bounds::Clamped(size) if reach.unsigned_abs() > size => return None,
-            Bounds::Clamped(size) => {
-                (std::array::from_fn(|part| self.clamped(region.base, size, offset, part)), b.i32(1))
-            }
+            Bounds::Clamped(size) => (
+                std::array::from_fn(|part| self.clamped(region.base, size, offset, part) + distance),
+                b.i32(1),
+            ),
             Bounds::Unchecked if stride == 0 => (at_bases(), b.i32(1)),
             Bounds::Unchecked => (at_bases(), self.mask.all()),
             Bounds::Checked(size) => {

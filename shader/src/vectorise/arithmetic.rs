@@ -20,7 +20,10 @@ impl<'a> Vectoriser<'a, '_> {
         let results = match inst.op {
             Op::Double(op) => double(op, &args),
             Op::Routine(routine) => self.routine(routine, &args),
-            op if op.is_integer() => return self.define_vector(result, self.integer(op, &inst.args, &args)),
+            op if op.is_integer() => {
+                let constant = self.function.constant(inst.args[args.len() - 1]);
+                return self.define_vector(result, integer(op, &args, constant));
+            }
             op => return self.define_vector(result, float(op, &args)),
         };
         inst.results.iter().zip(results).for_each(|(result, vector)| self.define_vector(result, vector));
@@ -43,41 +46,41 @@ impl<'a> Vectoriser<'a, '_> {
             _ => Lanes::of_scalar(scalar(op, &operands(0))),
         }
     }
+}
 
-    fn integer(&self, op: Op, values: &[Value], args: &[Int<'a>]) -> Int<'a> {
-        let (a, b) = (args[0], args[args.len().min(2) - 1]);
-        let constant = self.function.constant(values[values.len() - 1]);
-        match (op, constant) {
-            (Op::IMul, Some(factor)) if factor.is_power_of_two() => a << factor.ilog2(),
-            (Op::ShrU, Some(count)) => a >> (count % 32),
-            (Op::ShrS, Some(count)) => a.sar(count % 32),
-            (Op::IAdd, _) => a + b,
-            (Op::ISub, _) => a - b,
-            (Op::IMul, _) => a * b,
-            (Op::UMulHigh, _) => a.mul_high_unsigned(b),
-            (Op::SMulHigh, _) => a.mul_high(b),
-            (Op::UDiv | Op::SDiv, _) => quotient(a, b, op == Op::SDiv),
-            (Op::URem | Op::SRem, _) => (a - quotient(a, b, op == Op::SRem) * b).and_not(b.eq(0).as_int()),
-            (Op::And, _) => a & b,
-            (Op::Or, _) => a | b,
-            (Op::Xor, _) => a ^ b,
-            (Op::Shl, _) => a << (b & 31),
-            (Op::ShrU, _) => a >> (b & 31),
-            (Op::ShrS, _) => a.sar(b & 31),
-            (Op::SMin, _) => a.min(b),
-            (Op::SMax, _) => a.max(b),
-            (Op::UMin, _) => a.umin(b),
-            (Op::UMax, _) => a.umax(b),
-            (Op::IEq, _) => a.eq(b).as_int(),
-            (Op::SLt, _) => a.lt(b).as_int(),
-            (Op::ULt, _) => a.ult(b).as_int(),
-            (Op::PopCount, _) => count_ones(a),
-            (Op::LeadingZeros, _) => {
-                count_ones(![1, 2, 4, 8, 16].into_iter().fold(a, |bits, step: u32| bits | bits >> step))
-            }
-            (Op::Select, _) => a.as_mask().select(b, args[2]),
-            _ => unreachable!("{op:?} is not integer arithmetic"),
+/// `constant` is the last operand's value, if that is known.
+pub(super) fn integer<'a>(op: Op, args: &[Int<'a>], constant: Option<u32>) -> Int<'a> {
+    let (a, b) = (args[0], args[args.len().min(2) - 1]);
+    match (op, constant) {
+        (Op::IMul, Some(factor)) if factor.is_power_of_two() => a << factor.ilog2(),
+        (Op::ShrU, Some(count)) => a >> (count % 32),
+        (Op::ShrS, Some(count)) => a.sar(count % 32),
+        (Op::IAdd, _) => a + b,
+        (Op::ISub, _) => a - b,
+        (Op::IMul, _) => a * b,
+        (Op::UMulHigh, _) => a.mul_high_unsigned(b),
+        (Op::SMulHigh, _) => a.mul_high(b),
+        (Op::UDiv | Op::SDiv, _) => quotient(a, b, op == Op::SDiv),
+        (Op::URem | Op::SRem, _) => (a - quotient(a, b, op == Op::SRem) * b).and_not(b.eq(0).as_int()),
+        (Op::And, _) => a & b,
+        (Op::Or, _) => a | b,
+        (Op::Xor, _) => a ^ b,
+        (Op::Shl, _) => a << (b & 31),
+        (Op::ShrU, _) => a >> (b & 31),
+        (Op::ShrS, _) => a.sar(b & 31),
+        (Op::SMin, _) => a.min(b),
+        (Op::SMax, _) => a.max(b),
+        (Op::UMin, _) => a.umin(b),
+        (Op::UMax, _) => a.umax(b),
+        (Op::IEq, _) => a.eq(b).as_int(),
+        (Op::SLt, _) => a.lt(b).as_int(),
+        (Op::ULt, _) => a.ult(b).as_int(),
+        (Op::PopCount, _) => count_ones(a),
+        (Op::LeadingZeros, _) => {
+            count_ones(![1, 2, 4, 8, 16].into_iter().fold(a, |bits, step: u32| bits | bits >> step))
         }
+        (Op::Select, _) => a.as_mask().select(b, args[2]),
+        _ => unreachable!("{op:?} is not integer arithmetic"),
     }
 }
 
@@ -89,7 +92,7 @@ fn compare<'a>(op: Op, args: &[Scalar<'a>]) -> Scalar<'a> {
     }
 }
 
-fn scalar<'a>(op: Op, args: &[Scalar<'a>]) -> Scalar<'a> {
+pub(super) fn scalar<'a>(op: Op, args: &[Scalar<'a>]) -> Scalar<'a> {
     let (a, b) = (args[0], args[args.len().min(2) - 1]);
     match op {
         Op::IAdd => a + b,

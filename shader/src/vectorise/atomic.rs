@@ -1,42 +1,28 @@
-//! Atomics on buffers and workgroup memory, lane by lane from the lowest.
+//! Atomics on buffers and workgroup memory. Lanes take their turns from the lowest.
 
-use jit::{Ptr, Scalar, Type};
+use jit::{Int, LANES, Scalar, Type};
 
 use super::Vectoriser;
+use super::address::Region;
+use super::arithmetic::{integer, scalar};
 use super::lanes::{Staged, join_words, split_words};
+use super::uniformity::Shape;
 use crate::image::{self, AtomicOp};
-use crate::ir::{Results, Space, Value};
+use crate::ir::{Op, Results, Space, Value};
 
-/// The common operations on memory that only this thread sees, without the cost of a lock.
-fn unshared<'a>(op: AtomicOp, old: Scalar<'a>, operand: Scalar<'a>) -> Option<Scalar<'a>> {
+/// The arithmetic of an atomic whose operands may be combined beforehand, and its neutral operand.
+fn associative(op: AtomicOp) -> Option<(Op, u32)> {
     Some(match op {
-        AtomicOp::Exchange => operand,
-        AtomicOp::Add => old + operand,
-        AtomicOp::SignedMin => old.min(operand),
-        AtomicOp::SignedMax => old.max(operand),
-        AtomicOp::UnsignedMin => old.umin(operand),
-        AtomicOp::UnsignedMax => old.umax(operand),
-        AtomicOp::And => old & operand,
-        AtomicOp::Or => old | operand,
+        AtomicOp::Add => (Op::IAdd, 0),
+        AtomicOp::SignedMin => (Op::SMin, i32::MAX as u32),
+        AtomicOp::SignedMax => (Op::SMax, i32::MIN as u32),
+        AtomicOp::UnsignedMin => (Op::UMin, u32::MAX),
+        AtomicOp::UnsignedMax => (Op::UMax, 0),
+        AtomicOp::And => (Op::And, u32::MAX),
+        AtomicOp::Or => (Op::Or, 0),
+        AtomicOp::Xor => (Op::Xor, 0),
         _ => return None,
     })
-}
-
-fn apply<'a>(
-    space: Space,
-    op: AtomicOp,
-    place: Ptr<'a>,
-    operands: &[Scalar<'a>],
-    bytes: usize,
-) -> Scalar<'a> {
-    if let (Space::Workgroup, &[operand]) = (space, operands) {
-        let old = place.load_scalar(bytes);
-        if let Some(new) = unshared(op, old, operand) {
-            place.store_scalar(new, bytes);
-            return old;
-        }
-    }
-    image::atomic(op, place, operands, if bytes == 8 { Type::I64 } else { Type::I32 })
 }
 
 impl<'a> Vectoriser<'a, '_> {
@@ -48,25 +34,83 @@ impl<'a> Vectoriser<'a, '_> {
         args: &[Value],
         results: Results,
     ) {
-        let (b, bytes) = (self.b, 4 * words);
         let (address, operands) = args.split_at(space.address_words());
+        let old = match (associative(op).filter(|_| words == 1), self.region(space, address)) {
+            (Some((combine, _)), Some(region)) if space == Space::Workgroup => {
+                vec![self.update_unshared(combine, region, address[0], operands[0])]
+            }
+            (Some(arithmetic), Some(_)) if self.shape(address[address.len() - 1]) == Shape::Uniform => {
+                vec![self.update_once(space, op, arithmetic, address, operands[0])]
+            }
+            _ => self.update_by_lane(space, op, words, address, operands),
+        };
+        results.iter().zip(old).for_each(|(result, vector)| self.define_vector(result, vector));
+    }
+
+    /// Memory that only this thread sees needs no lock.
+    fn update_unshared(&self, combine: Op, region: Region<'a>, offset: Value, operand: Value) -> Int<'a> {
+        let offsets = region.confine_active(self.vector(offset).broadcast(self.width), self.effect_mask());
+        let update = |lane: usize| {
+            let place = region.base + offsets.extract(lane);
+            let old = place.load_i32();
+            place.store_i32(scalar(combine, &[old, self.lane_of(operand, lane)]));
+            old
+        };
+        let part = |part: usize| {
+            (0..LANES).fold(self.b.int(0), |old, lane| old.insert(lane, update(part * LANES + lane)))
+        };
+        Int::from_fn(self.width, part) & self.effect_mask().as_int()
+    }
+
+    /// Lanes that share an address share one locked operation, which is what threads contend for.
+    fn update_once(
+        &self,
+        space: Space,
+        op: AtomicOp,
+        (combine, neutral): (Op, u32),
+        address: &[Value],
+        operand: Value,
+    ) -> Int<'a> {
+        let (b, mask) = (self.b, self.effect_mask());
+        let (operands, total) = (self.staged(operand, 0), b.var(b.u32(neutral)));
+        let earlier = self.lane_by_lane(mask, 1, 1, |lane| {
+            let before = total.get();
+            total.set(scalar(combine, &[before, operands.lane(lane)]));
+            vec![before]
+        });
+        let (place, within) = self.lane_address(space, address).at(b.i32(0), 0);
+        let update = || {
+            let old = image::atomic(op, place, &[total.get()], Type::I32).splat();
+            integer(combine, &[old, earlier[0]], None) & mask.as_int()
+        };
+        b.if_else(mask.any() & within(4), update, || b.int(0))
+    }
+
+    fn update_by_lane(
+        &self,
+        space: Space,
+        op: AtomicOp,
+        words: usize,
+        address: &[Value],
+        operands: &[Value],
+    ) -> Vec<Int<'a>> {
+        let (b, ty) = (self.b, if words == 2 { Type::I64 } else { Type::I32 });
         let lanes = self.lane_address(space, address);
-        let staged: Vec<_> = operands
-            .iter()
-            .enumerate()
-            .map(|(index, &word)| self.staged(word, address.len() + index))
-            .collect();
-        let old = self.lane_by_lane(self.effect_mask(), args.len(), words, |lane| {
+        let staged: Vec<_> =
+            operands.iter().zip(address.len()..).map(|(&word, row)| self.staged(word, row)).collect();
+        self.lane_by_lane(self.effect_mask(), address.len() + operands.len(), words, |lane| {
             let operand = |words: &[Staged<'a>]| match words {
                 [low, high] => join_words(low.lane(lane), high.lane(lane)),
                 _ => words[0].lane(lane),
             };
-            let operands: Vec<_> = staged.chunks(words).map(operand).collect();
-            let (place, within) = lanes.at(lane);
-            let zero = if words == 2 { b.i64(0) } else { b.i32(0) };
-            let old = b.if_likely_else(within(bytes), || apply(space, op, place, &operands, bytes), || zero);
+            let operands: Vec<Scalar<'a>> = staged.chunks(words).map(operand).collect();
+            let (place, within) = lanes.at(lane, 0);
+            let old = b.if_likely_else(
+                within(4 * words),
+                || image::atomic(op, place, &operands, ty),
+                || b.scalar(ty, 0),
+            );
             if words == 2 { split_words(old).to_vec() } else { vec![old] }
-        });
-        results.iter().zip(old).for_each(|(result, vector)| self.define_vector(result, vector));
+        })
     }
 }

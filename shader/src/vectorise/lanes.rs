@@ -117,6 +117,15 @@ impl<'a> Vectoriser<'a, '_> {
         })
     }
 
+    /// One lane, counted through all subgroups.
+    pub(super) fn lane_of(&self, value: Value, lane: usize) -> Scalar<'a> {
+        if self.shape(value) == Shape::Uniform {
+            self.scalar(value)
+        } else {
+            self.vector(value).extract(lane)
+        }
+    }
+
     pub(super) fn boolean(&self, value: Value) -> Mask<'a> {
         self.vector(value).as_mask()
     }

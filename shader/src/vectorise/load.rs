@@ -3,49 +3,13 @@
 use jit::{Int, LANES, Ptr, Scalar};
 
 use super::Vectoriser;
-use super::address::{Bounds, Region, Strided, fits, span};
+use super::address::{Bounds, Region, STRAY_BYTES, Strided, fits};
 use super::lanes::Lanes;
+use super::transfer::{self, Words, words_of};
 use super::uniformity::Shape;
-use crate::ir::{Access, Results, Space, Value};
+use super::windows::Window;
+use crate::ir::{Access, Op, Results, Space, Value};
 use crate::resources::UNIFORM_BUFFER_ALIGNMENT;
-
-/// An access's elements, the last repeated to fill the array.
-type Elements<'a> = [Int<'a>; 4];
-
-/// Larger functions do without run-time tests of their addresses, to compile faster.
-const MAX_TESTED_INSTS: usize = 4000;
-
-fn elements<'a>(access: Access, element: impl Fn(usize) -> Int<'a>) -> Elements<'a> {
-    let mut elements = [element(0); 4];
-    (1..access.count.into()).for_each(|index| elements[index] = element(index));
-    elements
-}
-
-/// Loads each lane's elements from its own address, by whole words where they fill them.
-fn load_each<'a>(access: Access, width: usize, address: &dyn Fn(usize) -> Ptr<'a>) -> Elements<'a> {
-    let bytes = usize::from(access.bytes);
-    let low_bits = u32::MAX >> (32 - 8 * bytes);
-    let words = match span(access) {
-        4 => Int::load_lanes::<1>(width, address).to_vec(),
-        8 => Int::load_lanes::<2>(width, address).to_vec(),
-        12 => [
-            &Int::load_lanes::<2>(width, address)[..],
-            &Int::load_lanes::<1>(width, &|lane| address(lane) + 8),
-        ]
-        .concat(),
-        16 => Int::load_lanes::<4>(width, address).to_vec(),
-        _ => {
-            let part = |first: usize, at: usize| {
-                let lane = |lane| (address(first + lane) + at).load_repeated::<jit::kind::I32>(bytes);
-                (1..LANES).fold(lane(0), |lanes, index| lanes.blend(lane(index), 1 << index))
-            };
-            return elements(access, |index| {
-                Int::from_fn(width, |first| part(first * LANES, index * bytes)) & low_bits
-            });
-        }
-    };
-    elements(access, |index| words[index * bytes / 4] >> (index * bytes % 4 * 8) & low_bits)
-}
 
 fn splat(place: Ptr<'_>, bytes: usize) -> Int<'_> {
     if bytes == 4 { place.load_splat() } else { place.load_scalar(bytes).splat() }
@@ -53,131 +17,194 @@ fn splat(place: Ptr<'_>, bytes: usize) -> Int<'_> {
 
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn load(&mut self, access: Access, address: &[Value], results: Results) {
-        let offset = address[address.len() - 1];
-        let loaded = match self.region(access.space, address) {
-            Some(region) if self.shape(results.get(0)) != Shape::Varying => {
-                return self.load_shared(access, region, offset, results);
+        let (first, region) = (results.get(0), self.region(access.space, address));
+        if let Some(region) = region.filter(|_| self.shape(first) != Shape::Varying) {
+            return self.load_shared(access, region, address[address.len() - 1], results);
+        }
+        if !self.loaded_ahead.contains_key(&first) {
+            let window = self.windows.remove(&first).unwrap_or_else(|| Window::of_one(first, access));
+            let words = self.load_window(&window, region, address);
+            let place = |&(member, distance, _)| (member, (words, (distance - window.start) as usize));
+            self.loaded_ahead.extend(window.members.iter().map(place));
+        }
+        let (words, start) = self.loaded_ahead.remove(&first).expect("the load's window has been read");
+        for (result, at) in results.iter().zip((start..).step_by(access.bytes.into())) {
+            self.define_vector(result, transfer::unpack(&words, at, access.bytes.into()));
+        }
+    }
+
+    fn load_window(&self, window: &Window, region: Option<Region<'a>>, address: &[Value]) -> Words<'a> {
+        let by_lane = || self.load_by_lane(window, address);
+        let (Some(region), offset) = (region, address[address.len() - 1]) else { return by_lane() };
+        let stride = self.uniformity.fact(offset).stride().unwrap_or(0);
+        // What lies between the lanes of a device address may not exist.
+        let is_dense = transfer::is_dense(stride, window.bytes)
+            && (window.bytes >= stride as usize || !matches!(region.bounds, Bounds::Unchecked));
+        let reach = if is_dense { window.bytes.max(stride as usize) } else { window.bytes };
+        match self.strided(region, offset, window.start, reach) {
+            Some(strided) if stride != 0 => {
+                self.likely(strided.is_safe, || self.load_strided(window.bytes, &strided, is_dense), by_lane)
             }
-            Some(region) => match self.strided(region, offset, span(access)) {
-                Some(strided) if strided.stride != 0 => {
-                    let fallback = || self.load_by_lane(access, address);
-                    self.likely(strided.is_safe, || self.load_strided(access, &strided), fallback)
-                }
-                _ => self.gather(access, region, address),
-            },
-            None => self.load_by_lane(access, address),
-        };
-        results.iter().zip(loaded).for_each(|(result, vector)| self.define_vector(result, vector));
+            _ => self.gather(window, region, offset, by_lane),
+        }
     }
 
     fn likely(
         &self,
         condition: Scalar<'a>,
-        usual: impl FnOnce() -> Elements<'a>,
-        rare: impl FnOnce() -> Elements<'a>,
-    ) -> Elements<'a> {
+        usual: impl FnOnce() -> Words<'a>,
+        rare: impl FnOnce() -> Words<'a>,
+    ) -> Words<'a> {
         if condition.constant() == Some(1) { usual() } else { self.b.if_likely_else(condition, usual, rare) }
     }
 
-    /// All lanes of a subgroup read one address. Choosing it without a branch lets the load leave loops.
+    /// All lanes of a subgroup read one address.
     fn load_shared(&mut self, access: Access, region: Region<'a>, offset: Value, results: Results) {
         let bytes = usize::from(access.bytes);
         let parts = if self.shape(offset) == Shape::Uniform { 1 } else { self.width };
-        let alignment =
-            1usize << self.uniformity.fact(offset).low_zeros.min(UNIFORM_BUFFER_ALIGNMENT.ilog2() as u8);
-        // No bound falls inside an aligned part of a uniform buffer.
-        let one_check = access.space == Space::Uniform && span(access) <= alignment;
-        let unchecked = match region.bounds {
-            Bounds::Checked(_) => None,
-            _ => self.strided(region, offset, span(access)),
+        let places: Vec<_> = match region.bounds {
+            Bounds::Checked(size) => {
+                (0..parts).map(|part| self.checked_places(access, region, size, offset, part)).collect()
+            }
+            _ => {
+                let strided = self
+                    .strided(region, offset, 0, access.span())
+                    .expect("a stride of zero is never too long");
+                strided.starts[..parts].iter().map(|&start| [start; 4]).collect()
+            }
         };
         for (index, result) in results.iter().enumerate() {
-            let place = |part: usize| match (region.bounds, &unchecked) {
-                (Bounds::Checked(size), _) => {
-                    let (offset, end) =
-                        (self.base(offset, part), if one_check { span(access) } else { (index + 1) * bytes });
-                    let within = fits(offset, end, size);
-                    match within.constant() {
-                        Some(1) => region.pointer(region.base.address()) + offset,
-                        _ => region
-                            .pointer(within.select((region.base + offset).address(), self.zeros().address())),
-                    }
-                }
-                (_, strided) => strided.as_ref().expect("a stride of zero is never too long").starts[part],
-            };
-            let places: Vec<_> = (0..parts).map(|part| place(part) + index * bytes).collect();
-            let vector = Some(Int::from_fn(parts, |part| splat(places[part], bytes)));
+            let place = |part: usize| places[part][index] + index * bytes;
+            let vector = Some(Int::from_fn(parts, |part| splat(place(part), bytes)));
             let scalars = self
                 .uniformity
                 .is_used_as_scalar(result)
-                .then(|| Lanes::of_bases(parts, |part| places[part].load_scalar(bytes)));
+                .then(|| Lanes::of_bases(parts, |part| place(part).load_scalar(bytes)));
             self.define(result, Lanes { vector, ..scalars.unwrap_or_default() });
         }
     }
 
-    fn load_strided(&self, access: Access, strided: &Strided<'a>) -> Elements<'a> {
-        if access.count == 1 && strided.stride == access.bytes.into() {
-            return [Int::from_fn(self.width, |part| {
-                strided.starts[part].load_widened(access.bytes.into(), false)
-            }); 4];
+    /// For each element, the start of memory that holds it, or zero in its place.
+    fn checked_places(
+        &self,
+        access: Access,
+        region: Region<'a>,
+        size: Scalar<'a>,
+        offset: Value,
+        part: usize,
+    ) -> [Ptr<'a>; 4] {
+        let (bytes, start) = (usize::from(access.bytes), self.base(offset, part));
+        // Choosing without a branch lets a load leave loops.
+        let choose = |end: usize| match fits(start, end, size) {
+            within if within.constant() == Some(1) => region.pointer(region.base.address()) + start,
+            within => region.pointer(within.select((region.base + start).address(), self.zeros().address())),
+        };
+        let alignment =
+            1 << self.uniformity.fact(offset).low_zeros.min(UNIFORM_BUFFER_ALIGNMENT.ilog2() as u8);
+        // No bound falls inside an aligned part of a uniform buffer.
+        if access.count == 1 || (access.space == Space::Uniform && access.span() <= alignment) {
+            return [choose(access.span()); 4];
         }
-        load_each(access, self.width, &|lane| strided.lane(lane))
+        if start.constant().is_some() {
+            return std::array::from_fn(|index| choose(access.span().min((index + 1) * bytes)));
+        }
+        let padded_copy = || {
+            for at in (0..access.span()).step_by(bytes) {
+                (self.row(part) + at).store_scalar((choose(at + bytes) + at).load_scalar(bytes), bytes);
+            }
+            self.row(part).address()
+        };
+        let whole = || (region.base + start).address();
+        [self.b.if_likely_else(fits(start, access.span(), size), whole, padded_copy).as_ptr(); 4]
     }
 
-    fn gather(&self, access: Access, region: Region<'a>, address: &[Value]) -> Elements<'a> {
-        let offsets = self.vector(address[address.len() - 1]).broadcast(self.width);
+    fn load_strided(&self, bytes: usize, strided: &Strided<'a>, is_dense: bool) -> Words<'a> {
+        if is_dense {
+            return transfer::load_dense(bytes, strided.stride as usize, &strided.starts[..self.width]);
+        }
+        transfer::load_each(bytes, self.width, &|lane| strided.lane(lane))
+    }
+
+    fn gather(
+        &self,
+        window: &Window,
+        region: Region<'a>,
+        offset: Value,
+        by_lane: impl FnOnce() -> Words<'a>,
+    ) -> Words<'a> {
+        let offsets = self.vector(offset).broadcast(self.width) + window.start;
+        let gather = |base, offsets| self.gather_safe(window, base, offsets, offset);
         match region.bounds {
-            Bounds::Clamped(_) => self.gather_safe(access, region.base, region.confine(offsets)),
+            // A window may start before the memory, and still hold loads that lie within it.
+            Bounds::Clamped(size) if window.members.len() > 1 => {
+                gather(region.base + -STRAY_BYTES, (offsets + STRAY_BYTES).umin(size + STRAY_BYTES as u32))
+            }
+            Bounds::Clamped(_) => gather(region.base, region.confine(offsets)),
             Bounds::Unchecked => {
                 self.row(0).store(offsets);
                 let first =
                     self.row(0).index(self.mask.bits().trailing_zeros(), 4).load_splat::<jit::kind::I32>();
-                self.gather_safe(access, region.base, self.mask.select(offsets, first))
+                gather(region.base, self.mask.select(offsets, first))
             }
             Bounds::Checked(size) => {
-                let inside = region.contains(offsets, span(access));
-                let base = size.ult(span(access)).select(self.zeros().address(), region.base.address());
-                let gather = || self.gather_safe(access, base.as_ptr(), offsets & inside.as_int());
-                if access.count == 1 {
-                    return gather().map(|element| element & inside.as_int());
+                let inside = region.contains(offsets, window.bytes);
+                let base = size.ult(window.bytes).select(self.zeros().address(), region.base.address());
+                let gather = || gather(base.as_ptr(), offsets & inside.as_int());
+                if window.bytes == window.members[0].2.bytes.into() && window.members.len() == 1 {
+                    return gather().map(|word| word & inside.as_int());
                 }
-                self.likely(self.mask.and_not(inside).none(), gather, || self.load_by_lane(access, address))
+                self.likely(self.mask.and_not(inside).none(), gather, by_lane)
             }
         }
     }
 
     /// Every lane's offset may be read. Lanes often turn out to be equal or contiguous.
-    fn gather_safe(&self, access: Access, base: Ptr<'a>, offsets: Int<'a>) -> Elements<'a> {
-        let (b, bytes, base) = (self.b, usize::from(access.bytes), base.address().as_ptr());
-        let gather = || load_each(access, self.width, &|lane| base + offsets.extract(lane));
-        if self.function.insts.len() > MAX_TESTED_INSTS {
+    fn gather_safe(&self, window: &Window, base: Ptr<'a>, offsets: Int<'a>, offset: Value) -> Words<'a> {
+        let (b, bytes, base) = (self.b, window.bytes, base.address().as_ptr());
+        let gather = || transfer::load_each(bytes, self.width, &|lane| base + offsets.extract(lane));
+        if !self.tests_addresses() || bytes % 4 == 3 {
             return gather();
         }
         let steps = offsets - offsets.permute(b.int(0));
         let start = |part: usize| base + offsets.extract(part * LANES);
-        let equal = || {
-            elements(access, |index| {
-                Int::from_fn(self.width, |part| splat(start(part) + index * bytes, bytes))
-            })
+        let word = |word: usize| {
+            Int::from_fn(self.width, |part| splat(start(part) + 4 * word, (bytes - 4 * word).min(4)))
         };
-        let not_contiguous = || b.if_else(steps.eq(0).all(), equal, gather);
-        if access.count > 1 {
+        let not_contiguous = || b.if_else(steps.eq(0).all(), || words_of(bytes, word), gather);
+        let stride = self.element_stride(offset).unwrap_or(bytes as i32);
+        if !transfer::is_dense(stride, bytes) || bytes < stride as usize {
             return not_contiguous();
         }
-        let contiguous = || [Int::from_fn(self.width, |part| start(part).load_widened(bytes, false)); 4];
-        b.if_else(steps.eq(self.steps(bytes as i32)).all(), contiguous, not_contiguous)
+        let contiguous =
+            || transfer::load_dense(bytes, stride as usize, &(0..self.width).map(start).collect::<Vec<_>>());
+        b.if_else(steps.eq(self.steps(stride)).all(), contiguous, not_contiguous)
     }
 
-    fn load_by_lane(&self, access: Access, address: &[Value]) -> Elements<'a> {
-        let (bytes, lanes) = (usize::from(access.bytes), self.lane_address(access.space, address));
-        let loaded = self.lane_by_lane(self.mask, address.len(), access.count.into(), |lane| {
-            let (place, within) = lanes.at(lane);
-            let element = |at: usize| {
-                (within(at + bytes).select(place.address(), self.zeros().address()).as_ptr() + at)
-                    .load_scalar(bytes)
-            };
-            (0..span(access)).step_by(bytes).map(element).collect()
+    /// How far apart the elements are, if the offset is that of one in an array.
+    pub(super) fn element_stride(&self, offset: Value) -> Option<i32> {
+        let product = self
+            .function
+            .producer(self.function.split_constant(offset).0?)
+            .filter(|inst| inst.op == Op::IMul)?;
+        self.function.constant(product.args[1]).map(|stride| stride as i32)
+    }
+
+    /// Checks each element on its own.
+    fn load_by_lane(&self, window: &Window, address: &[Value]) -> Words<'a> {
+        let lanes = self.lane_address(window.members[0].2.space, address);
+        let loaded = self.lane_by_lane(self.mask, address.len(), window.bytes.div_ceil(4), |lane| {
+            let mut words = vec![self.b.i32(0); window.bytes.div_ceil(4)];
+            for &(_, distance, access) in &window.members {
+                let ((place, within), bytes) = (lanes.at(lane, distance), usize::from(access.bytes));
+                for at in (0..access.span()).step_by(bytes) {
+                    let source =
+                        within(at + bytes).select(place.address(), self.zeros().address()).as_ptr() + at;
+                    let byte = (distance - window.start) as usize + at;
+                    words[byte / 4] = words[byte / 4] | source.load_scalar(bytes) << (byte % 4 * 8);
+                }
+            }
+            words
         });
-        elements(access, |index| loaded[index])
+        words_of(window.bytes, |word| loaded[word])
     }
 }

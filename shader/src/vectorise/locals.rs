@@ -16,9 +16,10 @@ pub(super) struct Locals<'a> {
     row_bytes: usize,
 }
 
-/// The memory that one set of subgroups needs for its locals.
+/// The memory that one set of subgroups needs for its locals, and for a spare row after any array.
 pub(super) fn bytes(function: &Function, width: usize) -> usize {
-    function.locals.iter().map(|&words| words as usize * 4 * LANES * width).sum()
+    let spare = usize::from(function.locals.iter().any(|&words| words > 1));
+    (function.locals.iter().map(|&words| words as usize).sum::<usize>() + spare) * 4 * LANES * width
 }
 
 /// Zeroes a whole number of vectors.
@@ -53,6 +54,9 @@ impl<'a> Vectoriser<'a, '_> {
     fn place(&self, local: Local, index: Value) -> (Ptr<'a>, Option<Int<'a>>) {
         let Locals { base, ref offsets, row_bytes } = self.locals;
         let (start, last) = (base + offsets[local.index()], self.function.locals[local.index()] - 1);
+        if last == 0 {
+            return (start, None);
+        }
         if self.shape(index) == Shape::Uniform {
             return (start.index(self.scalar(index).umin(last), row_bytes), None);
         }
@@ -72,7 +76,12 @@ impl<'a> Vectoriser<'a, '_> {
         let value = self.vector(value).broadcast(self.width);
         match self.place(local, index) {
             (row, None) => row.store(self.mask.select(value, row.load_wide::<jit::kind::I32>(self.width))),
-            (start, Some(offsets)) => start.scatter(offsets, value, self.mask, 4),
+            // Inactive lanes write to the spare row, which costs less than a branch for each.
+            (start, Some(offsets)) => {
+                let spare =
+                    self.locals.offsets[self.function.locals.len()] - self.locals.offsets[local.index()];
+                start.scatter(self.mask.select(offsets, spare as u32), value, self.b.mask(true), 4);
+            }
         }
     }
 

@@ -17,7 +17,9 @@ mod probe;
 mod store;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod uniformity;
+mod windows;
 mod workgroup;
 
 use jit::{Builder, Int, LANES, MAX_PARTS, Mask, Ptr, Var};
@@ -54,6 +56,9 @@ struct Vectoriser<'a, 'f> {
     values: Vec<Option<Lanes<'a>>>,
     /// The whole address of each uniform buffer descriptor, by the value of its low word.
     buffer_addresses: FxHashMap<Value, Ptr<'a>>,
+    windows: FxHashMap<Value, windows::Window>,
+    /// For loads that an earlier one has done, by their first results: the window's words and a byte in them.
+    loaded_ahead: FxHashMap<Value, (transfer::Words<'a>, usize)>,
     /// The lanes that execute the current position. Only plain arithmetic runs when there are none.
     mask: Mask<'a>,
     /// The lanes that are not helpers, on entry and, if the stage discards, now.
@@ -120,6 +125,8 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             keys,
             values: vec![None; function.definitions.len()],
             buffer_addresses: FxHashMap::default(),
+            windows: windows::find(function, uniformity),
+            loaded_ahead: FxHashMap::default(),
             mask: if usage.needs_exact_lanes { active } else { b.mask(true) }.broadcast(width),
             live: (live, usage.discards.then(|| b.var(live))),
             exits: Vec::new(),

@@ -1,112 +1,151 @@
-//! Stores: whole vectors where every lane writes next to its neighbour, and otherwise lane by lane.
+//! Stores: whole vectors where every lane writes next to its neighbour, and otherwise each lane in turn.
 //! Where lanes collide, the highest wins.
 
-use jit::{Int, LANES, Mask, Ptr};
+use jit::{Int, LANES, Mask, Ptr, Scalar};
 
 use super::Vectoriser;
-use super::address::{Bounds, Strided, span};
+use super::address::{Bounds, Region, Strided};
+use super::transfer::{self, Words};
 use super::uniformity::Shape;
 use crate::ir::{Access, Value};
 
+fn is_dense(stride: i32, bytes: usize) -> bool {
+    matches!(bytes, 1 | 2 | 4 | 8) && stride == bytes as i32
+}
+
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn store(&mut self, access: Access, args: &[Value]) {
-        let (b, mask) = (self.b, self.effect_mask());
+        let (b, mask, bytes) = (self.b, self.effect_mask(), access.span());
         let (address, values) = args.split_at(access.space.address_words());
-        let by_lane = |mask| self.store_by_lane(access, address, values, mask);
         if args.iter().all(|&arg| self.shape(arg) == Shape::Uniform) {
             return b.if_(mask.any(), || self.store_lane(access, address, values)(b.i32(0)));
         }
-        let Some(region) = self.region(access.space, address).filter(|_| access.bytes == 4) else {
-            return by_lane(mask);
+        let by_lane = || {
+            let store = self.store_lane(access, address, values);
+            b.for_each_bit(mask.bits(), store);
         };
-        let (offset, words): (Value, Vec<Int<'a>>) = (
-            address[address.len() - 1],
-            values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect(),
-        );
-        let is_contiguous = |strided: &Strided| strided.stride == 4 && words.len() == 1;
-        match self.strided(region, offset, span(access)) {
-            // No other thread sees workgroup memory, so inactive lanes can write back what is there.
-            Some(strided) if is_contiguous(&strided) && matches!(region.bounds, Bounds::Clamped(_)) => {
-                for (part, start) in strided.starts[..self.width].iter().enumerate() {
-                    start.store(mask.part(part).select(words[0].part(part), start.load::<jit::kind::I32>()));
-                }
+        let (Some(region), offset) = (self.region(access.space, address), address[address.len() - 1]) else {
+            return by_lane();
+        };
+        let elements: Vec<_> = values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect();
+        let words = transfer::pack(access, &elements);
+        let strided = self.strided(region, offset, 0, bytes).filter(|strided| strided.stride != 0);
+        match (strided, region.bounds) {
+            (Some(strided), _) if strided.stride == 4 && bytes == 4 => {
+                self.store_contiguous(region, &strided, words[0], mask, by_lane);
             }
-            Some(strided) if strided.stride.unsigned_abs() as usize >= span(access) => {
-                let whole = || self.store_strided(&strided, &words);
-                self.whole_or_by_lane(mask, strided.is_safe, whole, by_lane);
+            (Some(strided), Bounds::Clamped(_)) => {
+                let some = || {
+                    self.scatter(region.base, region.confine_active(self.vector(offset), mask), bytes, &words)
+                };
+                b.if_else(mask.all(), || self.store_strided(&strided, bytes, &words), some);
             }
-            None if words.len() == 1 => {
-                let offsets = region.confine(self.vector(offset).broadcast(self.width));
-                let contiguous =
-                    (offsets - offsets.permute(b.int(0))).eq(self.steps(4)) & region.contains(offsets, 4);
-                let start = |part: usize| region.base + offsets.extract(part * LANES);
-                let whole = || words[0].parts().enumerate().for_each(|(part, word)| start(part).store(word));
-                b.if_else((mask & contiguous).all(), whole, || by_lane(mask));
+            (Some(strided), _) => {
+                b.if_likely_else(
+                    mask.all() & strided.is_safe,
+                    || self.store_strided(&strided, bytes, &words),
+                    by_lane,
+                );
             }
-            _ => by_lane(mask),
+            (None, _) if self.tests_addresses() => {
+                self.store_varying(region, offset, bytes, &words, mask, by_lane)
+            }
+            (None, _) => by_lane(),
         }
     }
 
-    fn whole_or_by_lane(
+    fn store_contiguous(
         &self,
+        region: Region<'a>,
+        strided: &Strided<'a>,
+        word: Int<'a>,
         mask: Mask<'a>,
-        is_safe: jit::Scalar<'a>,
-        whole: impl FnOnce(),
-        by_lane: impl FnOnce(Mask<'a>),
+        by_lane: impl FnOnce(),
     ) {
-        self.b.if_likely_else(mask.all() & is_safe, whole, || by_lane(mask));
+        let each = |store: fn(Ptr<'a>, Int<'a>, Mask<'a>)| {
+            (0..self.width).for_each(|part| store(strided.starts[part], word.part(part), mask.part(part)));
+        };
+        let whole_or_masked = || {
+            self.b.if_likely_else(
+                mask.all(),
+                || each(|start, word, _| start.store(word)),
+                || each(Ptr::store_masked),
+            )
+        };
+        match region.bounds {
+            // No other thread sees workgroup memory, so inactive lanes can write back what is there.
+            Bounds::Clamped(_) => {
+                each(|start, word, mask| start.store(mask.select(word, start.load::<jit::kind::I32>())))
+            }
+            Bounds::Unchecked => whole_or_masked(),
+            Bounds::Checked(_) => self.b.if_likely_else(strided.is_safe, whole_or_masked, by_lane),
+        }
     }
 
-    /// Every lane writes, and no two overlap.
-    fn store_strided(&self, strided: &Strided<'a>, words: &[Int<'a>]) {
+    /// Every lane writes.
+    fn store_strided(&self, strided: &Strided<'a>, bytes: usize, words: &Words<'a>) {
         for part in 0..self.width {
-            let word = |index: usize| words[index].part(part);
-            let lane = |lane: usize| -> Ptr<'a> { strided.lane(part * LANES + lane) };
-            match words.len() {
-                1 if strided.stride == 4 => lane(0).store(word(0)),
-                2 if strided.stride == 8 => {
-                    lane(0).store_halves(lane(4), word(0).zip_low(word(1)));
-                    lane(2).store_halves(lane(6), word(0).zip_high(word(1)));
-                }
-                4 => {
-                    for (row, vector) in Int::transpose(std::array::from_fn(word)).into_iter().enumerate() {
-                        lane(row).store_halves(lane(row + 4), vector);
-                    }
-                }
-                count => {
-                    for index in 0..LANES {
-                        (0..count).for_each(|at| (lane(index) + 4 * at).store_i32(word(at).extract(index)));
-                    }
-                }
+            if is_dense(strided.stride, bytes) {
+                transfer::store_dense(bytes, words, part, strided.starts[part]);
+            } else {
+                transfer::store_each(bytes, words, part, &|lane| strided.lane(lane));
             }
         }
     }
 
-    /// Stages a store's operands, and returns what writes one lane of it.
+    fn store_varying(
+        &self,
+        region: Region<'a>,
+        offset: Value,
+        bytes: usize,
+        words: &Words<'a>,
+        mask: Mask<'a>,
+        by_lane: impl FnOnce(),
+    ) {
+        let b = self.b;
+        let offsets = region.confine_active(self.vector(offset).broadcast(self.width), mask);
+        let whole = || {
+            let scatter = || self.scatter(region.base, offsets, bytes, words);
+            if !is_dense(self.element_stride(offset).unwrap_or(bytes as i32), bytes) {
+                return scatter();
+            }
+            let start = |part: usize| region.base + offsets.extract(part * LANES);
+            let dense =
+                || (0..self.width).for_each(|part| transfer::store_dense(bytes, words, part, start(part)));
+            b.if_else(
+                (offsets - offsets.permute(b.int(0))).eq(self.steps(bytes as i32)).all(),
+                dense,
+                scatter,
+            );
+        };
+        match region.bounds {
+            Bounds::Clamped(_) => whole(),
+            _ => b.if_else((mask & region.contains(offsets, bytes)).all(), whole, by_lane),
+        }
+    }
+
+    fn scatter(&self, base: Ptr<'a>, offsets: Int<'a>, bytes: usize, words: &Words<'a>) {
+        (0..self.width)
+            .for_each(|part| transfer::store_each(bytes, words, part, &|lane| base + offsets.extract(lane)));
+    }
+
+    /// Stages a store's operands, and returns what writes one lane of it, checking each element.
     fn store_lane(
         &self,
         access: Access,
         address: &[Value],
         values: &[Value],
-    ) -> impl FnOnce(jit::Scalar<'a>) + use<'a> {
+    ) -> impl FnOnce(Scalar<'a>) + use<'a> {
         let (bytes, lanes) = (usize::from(access.bytes), self.lane_address(access.space, address));
-        let staged: Vec<_> = values
-            .iter()
-            .enumerate()
-            .map(|(index, &value)| self.staged(value, address.len() + index))
-            .collect();
+        let staged: Vec<_> =
+            values.iter().zip(address.len()..).map(|(&value, row)| self.staged(value, row)).collect();
         let sink = self.row(address.len() + values.len()).address();
         move |lane| {
-            let (place, within) = lanes.at(lane);
+            let (place, within) = lanes.at(lane, 0);
             for (index, value) in staged.iter().enumerate() {
                 let start = within((index + 1) * bytes).select(place.address(), sink).as_ptr();
                 (start + index * bytes).store_scalar(value.lane(lane), bytes);
             }
         }
-    }
-
-    fn store_by_lane(&self, access: Access, address: &[Value], values: &[Value], mask: Mask<'a>) {
-        let store = self.store_lane(access, address, values);
-        self.b.for_each_bit(mask.bits(), store);
     }
 }

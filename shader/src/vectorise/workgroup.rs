@@ -47,8 +47,13 @@ impl WorkgroupMemory {
         self.batch_bytes * self.saved_batches + Self::MARGIN * self.shared_bytes
     }
 
+    /// The offset of the line after the second margin, which takes what inactive lanes store.
+    pub(super) fn sink(shared_bytes: u32) -> u32 {
+        (Self::MARGIN as u32 + 1) * shared_bytes
+    }
+
     pub fn bytes(&self) -> usize {
-        self.shared_offset() + (Self::MARGIN + 1) * self.shared_bytes + 64
+        self.shared_offset() + Self::sink(self.shared_bytes as u32) as usize + 64
     }
 }
 
