@@ -182,7 +182,8 @@ struct Writer<'a> {
     slot: Ptr<'a>,
     vectors: Vec<Var<'a, Int<'a>>>,
     scalars: Vec<Var<'a, Scalar<'a>>>,
-    exits: Vec<Label>,
+    /// Each with values from before its loop, which only the ways out use.
+    exits: Vec<(Label, Scalar<'a>, Int<'a>)>,
 }
 
 impl<'a> Writer<'a> {
@@ -260,9 +261,12 @@ impl<'a> Writer<'a> {
                     self.scalars[0].set(self.scalars[1].get());
                     self.scalars[1].set(scalar);
                 }
-                9 if !self.exits.is_empty() => {
-                    b.break_if(self.exits[self.rng.usize(..self.exits.len())], condition)
-                }
+                9 if !self.exits.is_empty() => b.if_(condition, || {
+                    let (exit, scalar, vector) = self.exits[self.rng.usize(..self.exits.len())];
+                    self.scalars[0].set(scalar);
+                    self.vectors[0].set(vector);
+                    b.break_(exit);
+                }),
                 9 => self.place().store_i32(condition),
                 10 => b.if_(condition, || self.statements(depth - 1)),
                 11 => b.if_unlikely(condition, || self.statements(depth - 1)),
@@ -274,8 +278,9 @@ impl<'a> Writer<'a> {
                     b.end_if();
                 }
                 _ => b.block(|out| {
+                    let (scalar, vector) = (self.scalar(1), self.vector(1));
                     b.for_range(0, self.scalar(0) & 3, 1, |_, next| {
-                        self.exits.extend([out, next]);
+                        self.exits.extend([out, next].map(|exit| (exit, scalar, vector)));
                         self.statements(depth - 1);
                         self.exits.truncate(self.exits.len() - 2);
                     });

@@ -3,6 +3,7 @@
 mod dead_code;
 mod hoist;
 mod redundant_params;
+mod schedule;
 
 use crate::ir::{Flow, Function, Value};
 
@@ -11,6 +12,7 @@ pub fn optimise(function: &mut Function) {
     redundant_params::remove(function, &flow);
     dead_code::remove(function, &flow);
     hoist::loop_invariants(function, &flow);
+    schedule::interleave(function);
 }
 
 /// Values that stand for others.

@@ -12,6 +12,7 @@ mod simplify;
 mod tests;
 mod trip_count;
 mod usage;
+mod width;
 
 pub use instrument::run as instrument;
 pub use usage::{usage, weight};

@@ -1,6 +1,5 @@
 //! Sums up what a function does, and what it costs.
 
-use crate::image::ImageOpKind;
 use crate::ir::{Body, Function, Node, Op, Space, descend};
 use crate::{SystemValue, Usage};
 
@@ -26,7 +25,6 @@ pub fn weight(op: Op) -> u32 {
 
 pub fn usage(function: &Function) -> Usage {
     let mut usage = Usage { cost: cost(function, &function.body), ..Usage::default() };
-    let mut samples = false;
     function.for_each_inst(&function.body, &mut |inst| match inst.op {
         Op::Input(slot) => usage.inputs.insert(slot),
         Op::Output(slot) => usage.outputs.insert(slot),
@@ -45,7 +43,6 @@ pub fn usage(function: &Function) -> Usage {
         Op::Image { op, .. } => {
             usage.writes_memory |= op.writes_memory();
             usage.needs_quads |= op.needs_quads();
-            samples |= matches!(op.kind, ImageOpKind::Sample(_) | ImageOpKind::Gather { .. });
         }
         Op::Load(access) => usage.needs_exact_lanes |= access.space == Space::Physical,
         Op::Demote => usage.discards = true,
@@ -54,7 +51,7 @@ pub fn usage(function: &Function) -> Usage {
     });
     usage.needs_exact_lanes |= usage.uses_subgroups;
     function.body.walk(&mut |node| usage.needs_exact_lanes |= matches!(node, Node::Loop(_)));
-    usage.width = width(function, &usage, samples);
+    usage.width = super::width::width(function);
     usage
 }
 
@@ -70,11 +67,4 @@ fn cost(function: &Function, body: &Body) -> u32 {
             _ => inner,
         })
     })
-}
-
-/// A second subgroup hides the latency of arithmetic and shares the scalar work. Samplers fill the
-/// registers by themselves, and subgroup operations are only known to be uniform in a single one.
-fn width(function: &Function, usage: &Usage, samples: bool) -> usize {
-    const LARGE_FUNCTION: usize = 4000;
-    if samples || usage.uses_subgroups || function.insts.len() > LARGE_FUNCTION { 1 } else { 2 }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use crate::image::AtomicOp;
 use crate::ir::{self, Access, Binding, Body, Builder, End, Function, Label, Local, Node, Op, Space, Value};
 use crate::*;
 
@@ -12,6 +13,26 @@ const OUTPUT_WORDS: u32 = 8;
 /// Not a whole number of vectors, so that accesses straddle the end.
 const INPUT_WORDS: u32 = 77;
 const WORKGROUPS: u32 = 2;
+/// The bytes of an element, the elements of a cell, and the distance between cells.
+const CELLS: [(u8, u8, u32); 12] = [
+    (1, 1, 1),
+    (2, 1, 2),
+    (4, 1, 4),
+    (1, 3, 3),
+    (2, 2, 4),
+    (2, 3, 6),
+    (1, 2, 4),
+    (4, 1, 8),
+    (4, 2, 8),
+    (4, 3, 12),
+    (4, 3, 16),
+    (4, 4, 16),
+];
+const PLANES: u32 = 3 * CELLS.len() as u32;
+const SHARED_PLANE_BYTES: u32 = 64 * 16;
+const PLANE_BYTES: u32 = WORKGROUPS * SHARED_PLANE_BYTES;
+/// The invocations' own words fill the first two planes.
+const OUTPUT_BYTES: u32 = (PLANES + 2) * PLANE_BYTES + 4;
 
 struct Generator {
     rng: Rng,
@@ -19,6 +40,7 @@ struct Generator {
     values: Vec<Value>,
     locals: Vec<Local>,
     labels: Vec<Label>,
+    invocation: Value,
     output_offset: Value,
     has_barriers: bool,
 }
@@ -42,12 +64,13 @@ impl Generator {
             values,
             locals,
             labels: Vec::new(),
+            invocation: output_offset,
             output_offset,
             has_barriers: seed % 2 == 1,
         };
         let first = this.with_constant(Op::IMul, this.values[1], size.iter().product());
-        let invocation = this.builder.op(Op::IAdd, &[first, this.values[0]]);
-        this.output_offset = this.with_constant(Op::IMul, invocation, 4 * OUTPUT_WORDS);
+        this.invocation = this.builder.op(Op::IAdd, &[first, this.values[0]]);
+        this.output_offset = this.with_constant(Op::IMul, this.invocation, 4 * OUTPUT_WORDS);
         this.block(0);
         let last: Vec<_> =
             (0..4).map(|local| this.with_constants(Op::LoadLocal(this.locals[local]), 0)).collect();
@@ -94,9 +117,61 @@ impl Generator {
         let (bytes, count) = ([1, 2, 4, 4][self.rng.usize(..4)], self.rng.u8(1..=4));
         let index = self.pick();
         let offset = self.with_constant(Op::IMul, index, u32::from(bytes) * self.rng.clone().u32(1..5));
-        let address = self.buffer(0, offset);
         let space = if self.rng.bool() { Space::ReadOnly } else { Space::Storage };
-        self.values.extend(self.builder.emit(Op::Load(Access { space, bytes, count }), &address));
+        for _ in 0..self.rng.u8(1..4) {
+            let distance = self.rng.i32(-3..4) * i32::from(bytes);
+            let offset = self.with_constant(Op::IAdd, offset, distance as u32);
+            let address = self.buffer(0, offset);
+            let loaded = self.builder.emit(Op::Load(Access { space, bytes, count }), &address);
+            self.keep(&loaded);
+        }
+    }
+
+    /// Mixes values into a local, so that they reach the output.
+    fn keep(&mut self, values: &[Value]) {
+        for &value in values {
+            let earlier = self.with_constants(Op::LoadLocal(self.locals[0]), 0);
+            let args = [self.with_constant(Op::IMul, earlier, 31), value];
+            let args = [self.builder.constant(0), self.builder.op(Op::IAdd, &args)];
+            self.builder.emit(Op::StoreLocal(self.locals[0]), &args);
+            self.values.push(value);
+        }
+    }
+
+    /// Uses the invocation's own cell in one of the planes, which differ in their cells' size and order.
+    fn use_cell(&mut self) {
+        let (plane, is_shared) = (self.rng.u32(..PLANES), self.rng.bool());
+        let (bytes, count, stride) = CELLS[plane as usize % CELLS.len()];
+        let own = if is_shared { self.values[0] } else { self.invocation };
+        let index = match plane as usize / CELLS.len() {
+            0 => own,
+            1 => self.with_constant(Op::Xor, own, 5),
+            _ => self.with_constant(Op::UMin, own, 1 << 20),
+        };
+        let offset = self.with_constant(Op::IMul, index, stride);
+        let (space, address) = if is_shared {
+            (Space::Workgroup, vec![self.with_constant(Op::IAdd, offset, plane * SHARED_PLANE_BYTES)])
+        } else {
+            let offset = self.with_constant(Op::IAdd, offset, (plane + 2) * PLANE_BYTES);
+            (Space::Storage, self.buffer(1, offset))
+        };
+        let (access, values) =
+            (Access { space, bytes, count }, (0..count).map(|_| self.pick()).collect::<Vec<_>>());
+        let results = match self.rng.u8(..4) {
+            0 if is_shared => self.builder.emit(Op::Load(access), &address),
+            1 if bytes == 4 => self
+                .builder
+                .emit(Op::Atomic { space, op: AtomicOp::Add, words: 1 }, &[&address, &values[..1]].concat()),
+            _ => self.builder.emit(Op::Store(access), &[address, values].concat()),
+        };
+        self.keep(&results);
+    }
+
+    /// Adds to the output's last word, which all invocations share.
+    fn count(&mut self) {
+        let offset = self.builder.constant(OUTPUT_BYTES - 4);
+        let args = [self.buffer(1, offset), vec![self.pick()]].concat();
+        self.builder.emit(Op::Atomic { space: Space::Storage, op: AtomicOp::Add, words: 1 }, &args);
     }
 
     fn arithmetic(&mut self) {
@@ -124,7 +199,9 @@ impl Generator {
             let (local, index, value) =
                 (self.locals[self.rng.usize(..self.locals.len())], self.pick(), self.pick());
             match self.rng.u8(..if depth < 4 { 16 } else { 11 }) {
-                0..3 => self.arithmetic(),
+                0 | 1 => self.arithmetic(),
+                2 if self.rng.u8(..8) == 0 => self.count(),
+                2 => self.use_cell(),
                 3 => self.load(),
                 4 | 5 => self.values.push(self.builder.op(Op::LoadLocal(local), &[index])),
                 6..9 => drop(self.builder.emit(Op::StoreLocal(local), &[index, value])),
@@ -183,7 +260,8 @@ struct Reference<'r> {
     function: &'r Function,
     system: &'r dyn Fn(SystemValue) -> u32,
     input: &'r [u8],
-    output: &'r mut [u32],
+    output: &'r mut [u8],
+    shared: Vec<u8>,
     values: Vec<u32>,
     locals: Vec<Vec<u32>>,
 }
@@ -227,6 +305,11 @@ impl Reference<'_> {
         }
     }
 
+    fn written(&mut self, space: Space, args: &[u32]) -> &mut [u8] {
+        let memory = if space == Space::Workgroup { &mut self.shared } else { &mut *self.output };
+        &mut memory[args[space.address_words() - 1] as usize..]
+    }
+
     fn inst(&mut self, inst: &ir::Inst) -> Vec<u32> {
         let args = self.read(&inst.args);
         match inst.op {
@@ -237,15 +320,29 @@ impl Reference<'_> {
                 words[index] = args.get(1).copied().unwrap_or(words[index]);
                 return vec![words[index]];
             }
-            Op::Load(Access { bytes, count, .. }) => {
+            Op::Load(Access { space, bytes, count }) => {
+                let memory = if space == Space::Workgroup { &self.shared } else { self.input };
                 let element = |index: usize| {
-                    self.input.get(args[3] as usize + index * usize::from(bytes)..)?.get(..bytes.into())
+                    memory
+                        .get(args[args.len() - 1] as usize + index * usize::from(bytes)..)?
+                        .get(..bytes.into())
                 };
                 let word =
                     |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
                 return (0..count.into()).map(|index| element(index).map_or(0, word)).collect();
             }
-            Op::Store(_) => self.output[args[3] as usize / 4..][..args.len() - 4].copy_from_slice(&args[4..]),
+            Op::Store(Access { space, bytes, .. }) => {
+                let cells = self.written(space, &args).chunks_mut(bytes.into());
+                for (cell, value) in cells.zip(&args[space.address_words()..]) {
+                    cell.copy_from_slice(&value.to_le_bytes()[..bytes.into()]);
+                }
+            }
+            Op::Atomic { space, .. } => {
+                let cell = self.written(space, &args).first_chunk_mut().unwrap();
+                let old = u32::from_le_bytes(*cell);
+                *cell = old.wrapping_add(args[args.len() - 1]).to_le_bytes();
+                return vec![old];
+            }
             Op::Buffer(_) | Op::Barrier => {}
             op => return vec![ir::evaluate(op, &args).expect("the operation folds")],
         }
@@ -255,7 +352,7 @@ impl Reference<'_> {
 
 fn expected(function: &Function, size: [u32; 3], input: &[u32]) -> Vec<u32> {
     let invocations = size.iter().product::<u32>();
-    let mut output = vec![0; (WORKGROUPS * invocations * OUTPUT_WORDS) as usize];
+    let mut output = vec![0u32; OUTPUT_BYTES as usize / 4];
     for invocation in 0..WORKGROUPS * invocations {
         let index = invocation % invocations;
         let system = &|value| match value {
@@ -267,7 +364,9 @@ fn expected(function: &Function, size: [u32; 3], input: &[u32]) -> Vec<u32> {
         };
         let (values, input) = (vec![0; function.definitions.len()], bytemuck::cast_slice(input));
         let locals = function.locals.iter().map(|&words| vec![0; words as usize]).collect();
-        let mut reference = Reference { function, system, input, output: &mut output, values, locals };
+        let (output, shared) =
+            (bytemuck::cast_slice_mut(&mut output), vec![0; (PLANES * SHARED_PLANE_BYTES) as usize]);
+        let mut reference = Reference { function, system, input, output, shared, values, locals };
         reference.body(&function.body).expect("no break leaves the function");
     }
     output
@@ -280,8 +379,7 @@ fn run(
     width: usize,
     input: &[u32],
 ) -> Vec<u32> {
-    let mut output =
-        vec![0u32; (WORKGROUPS * workgroup_size.iter().product::<u32>() * OUTPUT_WORDS) as usize];
+    let mut output = vec![0u32; OUTPUT_BYTES as usize / 4];
     let descriptors = [(input.as_ptr() as u64, input.len()), (output.as_mut_ptr() as u64, output.len())]
         .map(|(address, words)| BufferDescriptor { address, size: 4 * words as u64 });
     let table = Table { address: descriptors.as_ptr() as u64, size: size_of_val(&descriptors) as u64 };
@@ -289,9 +387,16 @@ fn run(
         |binding| BindingLayout { table: 0, offset: 16 * binding, stride: 16, count: 1, inline_block: false };
     let bindings = (0..2).map(|binding| (Binding { set: 0, binding }, place(binding))).collect();
     let layout = Arc::new(Layout { bindings, push_constant_bytes: 0 });
-    let stage =
-        Stage::of_function(function, Declarations { workgroup_size, ..Declarations::default() }, layout)
-            .unwrap();
+    let stage = Stage::of_function(
+        function,
+        Declarations {
+            workgroup_size,
+            workgroup_memory_bytes: PLANES * SHARED_PLANE_BYTES,
+            ..Declarations::default()
+        },
+        layout,
+    )
+    .unwrap();
     let program = ComputeProgram::with_width(engine, stage, width).unwrap();
     let resources = Resources { tables: &raw const table as u64, ..Resources::default() };
     // SAFETY: the one table that the layout names describes two vectors that outlive the dispatch.
@@ -314,10 +419,9 @@ fn random_programs_give_the_results_of_one_invocation_at_a_time() {
             passes::optimise(function.clone(), &Default::default(), "test", Dump::default()),
         );
         for (function, width) in [(&function, 2), (&optimised, 1), (&optimised, 2), (&optimised, 4)] {
-            assert!(
-                run(&engine, function.clone(), size, width, &input) == expected,
-                "seed {seed}, width {width}:\n{function}"
-            );
+            let output = run(&engine, function.clone(), size, width, &input);
+            let wrong_word = output.iter().zip(&expected).position(|(got, wanted)| got != wanted);
+            assert_eq!(wrong_word, None, "seed {seed}, width {width}:\n{function}");
         }
         distinct_results.insert(expected);
     }

@@ -31,7 +31,13 @@ impl Window {
         let size = i32::from(access.bytes);
         let is_aligned = (distance - start) % size == 0
             && self.members.iter().all(|&(_, other, access)| (other - start) % i32::from(access.bytes) == 0);
-        let fits = is_aligned && end - start <= most_bytes;
+        // Of two loads that overlap, one may start out of bounds and the other within them.
+        let is_apart = self.members.iter().all(|&(_, other, taken)| {
+            other == distance && taken.bytes == access.bytes
+                || other + taken.span() as i32 <= distance
+                || distance + access.span() as i32 <= other
+        });
+        let fits = is_aligned && is_apart && end - start <= most_bytes;
         if fits {
             (self.start, self.bytes) = (start, (end - start) as usize);
             self.members.push((result, distance, access));

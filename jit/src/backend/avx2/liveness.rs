@@ -47,6 +47,7 @@ impl UseLists {
 
 pub struct Liveness {
     starts: Vec<u32>,
+    headers: Vec<BlockId>,
     definitions: Vec<(BlockId, u32)>,
     uses: UseLists,
     hot_uses: UseLists,
@@ -82,6 +83,7 @@ impl Liveness {
         let hot = uses.iter().filter(|&&(.., block)| !function[block].cold);
         let mut liveness = Liveness {
             starts,
+            headers: function.block_ids().filter(|&block| flow.is_header(block)).collect(),
             definitions,
             uses: UseLists::new(count, uses.iter().map(|&(value, position, _)| (value, position))),
             hot_uses: UseLists::new(count, hot.map(|&(value, position, _)| (value, position))),
@@ -199,10 +201,6 @@ impl Liveness {
         self.starts[block.index() + 1] - 1
     }
 
-    fn block_at(&self, position: u32) -> BlockId {
-        BlockId::new(self.starts.partition_point(|&start| start <= position) - 1)
-    }
-
     pub fn home(&self, value: Value) -> BlockId {
         self.definitions[value.index()].0
     }
@@ -271,14 +269,11 @@ impl Liveness {
                 span = span.start.min(self.end(source))..span.end.max(self.end(source) + 1);
             }
         }
-        for &used in self.uses(value) {
-            span.end = span.end.max(used + 1);
-            if used > self.end(home) {
-                let entered =
-                    flow.loops_around(self.block_at(used)).take_while(|&header| header > home).last();
-                span.end = span.end.max(entered.map_or(0, |header| self.end(flow.last_of_loop(header)) + 1));
-            }
-        }
-        span
+        // A use on a way out of a loop may stand before the rest of that loop.
+        let last_use = self.uses(value).last().copied().unwrap_or(defined);
+        let later = &self.headers[self.headers.partition_point(|&header| header <= home)..];
+        let entered = later.iter().take_while(|&&header| self.start(header) <= last_use);
+        let end = entered.map(|&header| self.end(flow.last_of_loop(header))).fold(last_use, u32::max);
+        span.start..span.end.max(end + 1)
     }
 }

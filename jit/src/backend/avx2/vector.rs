@@ -14,6 +14,9 @@ impl Emitter<'_> {
         let ([a, b, c, _], imm) = (inst.args, inst.imm as u8);
         let byte = Operand::Byte;
         match inst.op {
+            Op::Binary(Binary::Lookup, Lane::I32) if self.function.vector_constant(b) == Some([0; 4]) => {
+                self.unary(value, opcodes::splat(4), [32, 4], Operand::None);
+            }
             Op::Binary(Binary::Lookup, Lane::I32) => {
                 self.binary(value, VEX_Vpermd_ymm_ymm_ymmm256, [b, a], Operand::None)
             }

@@ -1,0 +1,87 @@
+//! Chooses how many subgroups run side by side.
+//!
+//! A second subgroup nearly always pays: it hides the latency of arithmetic and shares the scalar work. Four
+//! spill, and wait longer for their slowest lane, so they pay only where each iteration of the main loop
+//! waits for the one before.
+
+use super::usage::weight;
+use crate::image::ImageOpKind;
+use crate::ir::{Body, Function, Loop, Node, Op, descend};
+
+/// Larger functions are kept narrow, to compile faster.
+const MOST_INSTS_AT_TWO: usize = 4000;
+const MOST_INSTS_AT_FOUR: usize = 1500;
+/// How many vector operations a CPU completes in a cycle.
+const OPERATIONS_PER_CYCLE: u32 = 3;
+
+pub fn width(function: &Function) -> usize {
+    let mut samples = false;
+    function.for_each_inst(&function.body, &mut |inst| {
+        samples |= matches!(inst.op, Op::Image { op, .. } if matches!(op.kind, ImageOpKind::Sample(_) | ImageOpKind::Gather { .. }));
+    });
+    // Samplers fill the registers by themselves.
+    if samples || function.insts.len() > MOST_INSTS_AT_TWO {
+        1
+    } else if function.insts.len() <= MOST_INSTS_AT_FOUR && is_bound_by_latency(function) {
+        4
+    } else {
+        2
+    }
+}
+
+/// Roughly how many cycles pass before an instruction's result can be used.
+fn latency(op: Op) -> u32 {
+    match op {
+        Op::Math(_) => 36,
+        Op::Load(_) | Op::LoadTable(_) | Op::Image { .. } | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => 20,
+        Op::FDiv | Op::FSqrt => 12,
+        Op::Fma | Op::FMul | Op::IMul | Op::Double(_) => 4,
+        _ => 2,
+    }
+}
+
+/// Whether two subgroups would leave the CPU waiting in the innermost loops, taken together.
+fn is_bound_by_latency(function: &Function) -> bool {
+    let (mut cycles, mut work) = (0, 0);
+    function.body.walk(&mut |node| {
+        let Node::Loop(node) = node else { return };
+        let mut is_innermost = true;
+        node.body.walk(&mut |inner| is_innermost &= !matches!(inner, Node::Loop(_)));
+        if is_innermost {
+            cycles += carried_latency(function, node);
+            function.for_each_inst(&node.body, &mut |inst| work += weight(inst.op));
+        }
+    });
+    cycles * OPERATIONS_PER_CYCLE > 2 * work
+}
+
+/// The longest chain from the loop's parameters to their next values.
+fn carried_latency(function: &Function, node: &Loop) -> u32 {
+    let mut ready = vec![None; function.definitions.len()];
+    for (parameter, &next) in node.parameters.iter().zip(node.body.end.args()) {
+        // A counter runs ahead of the rest.
+        let counts =
+            function.producer(next).is_some_and(|inst| inst.op == Op::IAdd && inst.args.contains(&parameter));
+        ready[parameter.index()] = (!counts).then_some(0);
+    }
+    follow(function, &node.body, &mut ready).unwrap_or(0)
+}
+
+/// Notes when each value that depends on the parameters is ready, and gives the latest that the body ends with.
+fn follow(function: &Function, body: &Body, ready: &mut [Option<u32>]) -> Option<u32> {
+    for node in &body.nodes {
+        let time = match node {
+            Node::Inst(id) => {
+                let inst = function.inst(*id);
+                inst.args
+                    .iter()
+                    .filter_map(|arg| ready[arg.index()])
+                    .max()
+                    .map(|start| start + latency(inst.op))
+            }
+            _ => node.bodies().iter().filter_map(|inner| descend(|| follow(function, inner, ready))).max(),
+        };
+        node.results(function).iter().for_each(|result| ready[result.index()] = time);
+    }
+    body.end.args().iter().filter_map(|arg| ready[arg.index()]).max()
+}
