@@ -12,7 +12,7 @@ use crate::front::{Faces, Shape};
 use crate::geometry::Amplifier;
 use crate::program::Linked;
 use crate::rules::{self, Plan};
-use crate::state::{LineMode, Lines, Rasterization, State, Topology};
+use crate::state::{LineMode, Lines, PolygonMode, Rasterization, State, Topology};
 use crate::tessellation::MAX_PATCH_SIZE;
 use crate::tile::{ATTACHMENTS, Prices, TileLayout};
 use crate::varyings::Varyings;
@@ -59,7 +59,21 @@ impl Pipeline {
     ) -> (Self, VertexKey, FragmentKey) {
         let rasterization = state.rasterization;
         let projected = rules::projects_in_vertex_code(linked, state, feedback);
-        let smooth_lines = !projected && state.lines.mode == LineMode::Smooth;
+        let shape = Shape {
+            topology: if linked.tessellator.is_some() {
+                Topology::PatchList
+            } else {
+                state.assembly.topology
+            },
+            provoking_vertex: state.assembly.provoking_vertex,
+            patch_size: state.tessellation.patch_control_points.min(MAX_PATCH_SIZE),
+            adjacency: linked.stages.geometry.is_some(),
+        };
+        let draws_lines = match linked.primitive_size().unwrap_or(shape.size()) {
+            3 => rasterization.polygon_mode == PolygonMode::Line,
+            size => size == 2,
+        };
+        let smooth_lines = draws_lines && state.lines.mode == LineMode::Smooth;
         let counting = !queries.is_empty();
         let mut key = FragmentKey::new(linked, state, layout, smooth_lines, counting);
         let writes = (0..ATTACHMENTS).filter(|&index| key.writes(index)).map(|index| 1 << index).sum();
@@ -69,16 +83,7 @@ impl Pipeline {
         let amplification = linked.amplifier.as_ref().map_or(1, Amplifier::amplification);
         let pipeline = Self {
             linked: linked.clone(),
-            shape: Shape {
-                topology: if linked.tessellator.is_some() {
-                    Topology::PatchList
-                } else {
-                    state.assembly.topology
-                },
-                provoking_vertex: state.assembly.provoking_vertex,
-                patch_size: state.tessellation.patch_control_points.min(MAX_PATCH_SIZE),
-                adjacency: linked.stages.geometry.is_some(),
-            },
+            shape,
             lower_left_origin: state.tessellation.lower_left_origin,
             amplification,
             job_primitives: (JOB_PRIMITIVES / amplification).max(jit::LANES as u32),

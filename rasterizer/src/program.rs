@@ -122,6 +122,12 @@ impl Linked {
         self.stages.evaluation.is_some() || self.stages.geometry.is_some()
     }
 
+    /// The vertices of the primitives that the last of those stages makes.
+    pub fn primitive_size(&self) -> Option<usize> {
+        let tessellated = self.tessellator.as_ref().map(|tessellator| tessellator.mode.primitive_size());
+        self.amplifier.as_ref().map(|amplifier| amplifier.size).or(tessellated)
+    }
+
     /// Whether a stage before rasterization stores to memory.
     pub fn front_writes_memory(&self) -> bool {
         let later = self.stages.primitive_stages().into_iter().flatten();

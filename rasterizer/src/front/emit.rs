@@ -161,8 +161,7 @@ impl<'a> Emitter<'a> {
         if let (Some(at), Generated::PointCoord(coordinates)) = (self.point_coord, generated) {
             words[at..at + 2].copy_from_slice(&coordinates.map(f32::to_bits));
         }
-        if let Some(at) = self.line_edges {
-            let edges = if let Generated::LineEdges(edges) = generated { edges } else { [1.0; 4] };
+        if let (Some(at), Generated::LineEdges(edges)) = (self.line_edges, generated) {
             words[at..at + 4].copy_from_slice(&edges.map(f32::to_bits));
         }
         self.chunk.vertices.advance(groups);

@@ -174,7 +174,9 @@ impl Pattern {
             for column in 1..columns {
                 let [a, b, c, d] =
                     [at(column - 1, row - 1), at(column, row - 1), at(column, row), at(column - 1, row)];
-                self.corners.extend([a, b, c, a, c, d]);
+                // Diagonals point to the centre, which makes the mesh symmetric.
+                let falls = (2 * column < columns) == (2 * row < rows);
+                self.corners.extend(if falls { [a, b, c, a, c, d] } else { [a, b, d, b, c, d] });
             }
         }
     }
