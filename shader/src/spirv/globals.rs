@@ -9,11 +9,11 @@ use super::integer::Sign;
 use super::memory::LARGE_VALUE_WORDS;
 use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
-use super::types::{Shape, TypeId, align};
+use super::types::{Shape, TypeId};
 use super::values::Entry;
 use super::{Result, Translator, invalid, limits, unsupported};
 use crate::ir::{Binding, Local, Space};
-use crate::{Error, MAX_WORKGROUP_MEMORY_BYTES};
+use crate::Error;
 
 /// A variable that descriptors back.
 #[derive(Clone, Copy)]
@@ -145,10 +145,7 @@ impl<'m> Translator<'m> {
             Function | Private => return self.declare_private(inst, class, ty),
             // The entry point declares its own.
             Input | Output => return Ok(()),
-            Workgroup => {
-                self.modes.explicit_workgroup_layout |= self.is_block(self.types.innermost(ty));
-                Base::Unplaced
-            }
+            Workgroup => self.declare_workgroup_variable(inst.id, ty)?,
             PushConstant => self.memory(Space::PushConstant, &[]),
             UniformConstant | Uniform | StorageBuffer => self.declare_resource(inst.id, class, ty)?,
             _ => return unsupported(format!("storage class {class:?}")),
@@ -255,29 +252,6 @@ impl<'m> Translator<'m> {
                 resource.space = Some(Space::Storage);
             }
         }
-    }
-
-    /// Gives a workgroup variable its place, when it is first used.
-    pub(super) fn place_in_workgroup(&mut self, ty: TypeId) -> Result<Pointer> {
-        const VECTOR_BYTES: u32 = 32;
-        let used = self.declarations.workgroup_memory_bytes;
-        let (offset, bytes) = match self.types[ty].bytes {
-            _ if self.modes.explicit_workgroup_layout => (0, self.explicit_size(ty, Default::default())?),
-            bytes @ VECTOR_BYTES.. => (align(used, VECTOR_BYTES), bytes),
-            bytes => (align(used, self.types[ty].alignment), bytes),
-        };
-        self.packed_workgroup_bytes = match self.modes.explicit_workgroup_layout {
-            true => self.packed_workgroup_bytes.max(bytes),
-            false => self.packed_workgroup_bytes.saturating_add(self.types[ty].packed_bytes),
-        };
-        if self.packed_workgroup_bytes > MAX_WORKGROUP_MEMORY_BYTES {
-            let (bytes, limit) = (self.packed_workgroup_bytes, MAX_WORKGROUP_MEMORY_BYTES);
-            return Err(Error::Limit(format!(
-                "{bytes} bytes of workgroup memory, where {limit} are allowed"
-            )));
-        }
-        self.declarations.workgroup_memory_bytes = used.max(align(offset.saturating_add(bytes), 4));
-        Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
     }
 
     /// `OpArrayLength`.

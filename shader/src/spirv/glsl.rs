@@ -93,8 +93,13 @@ impl Translator<'_> {
                 let zero = b.float(x, 0.0);
                 b.select(b.flt(zero, x), b.float(x, 1.0), b.select(b.flt(x, zero), b.float(x, -1.0), zero))
             }),
-            Radians => self.map_floats(inst, [x], |[x]| scaled(x, PI / 180.0)),
-            Degrees => self.map_floats(inst, [x], |[x]| scaled(x, 180.0 / PI)),
+            Radians | Degrees => {
+                // The specification rounds the factor to the result's type.
+                let exact = if op == Radians { PI / 180.0 } else { 180.0 / PI };
+                let is_half = self.ty(inst.ty)?.scalar.bits() == 16;
+                let factor = if is_half { half::f16::from_f64(exact).to_f64() } else { exact };
+                self.map_floats(inst, [x], |[x]| scaled(x, factor))
+            }
             Atan2 => self.map_floats(inst, [x, y], |args| b.math(Function::Atan2, &args)),
             Pow => self.map_floats(inst, [x, y], |[x, y]| real.power(x, y)),
             Exp => self.map_floats(inst, [x], |[x]| b.math(Function::Exp2, &[scaled(x, LOG2_E)])),

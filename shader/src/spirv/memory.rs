@@ -69,7 +69,7 @@ impl Translator<'_> {
         let offsets = (0..ty.words).map(|word| b.offset(pointer.plus(word)));
         match pointer.base {
             Base::Local(local) => self.words.extend(offsets.map(|index| b.load_local(local, index).value())),
-            Base::Zero | Base::Unplaced => self.words.extend((0..ty.words).map(|_| b.word(0).value())),
+            Base::Zero | Base::Unplaced { .. } => self.words.extend((0..ty.words).map(|_| b.word(0).value())),
             Base::Table { span, local } => {
                 for index in offsets {
                     let table = self.words_of(span);

@@ -36,6 +36,7 @@ mod switch;
 mod types;
 mod untyped;
 mod values;
+mod workgroup;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,8 +77,7 @@ struct Translator<'m> {
     /// The locals of phis, of large variables and of constants that are indexed at run time.
     shared_locals: FxHashMap<Id, Local>,
     outputs: interface::Outputs,
-    /// The workgroup memory that counts against the limit. More is used, for speed.
-    packed_workgroup_bytes: u32,
+    workgroup: workgroup::Placement,
 
     /// The blocks that are reached by leaving an open region.
     exits: FxHashMap<Id, Label>,
@@ -147,7 +147,7 @@ impl<'m> Translator<'m> {
             resources: Vec::new(),
             shared_locals: FxHashMap::default(),
             outputs: interface::Outputs::new(stored_built_ins),
-            packed_workgroup_bytes: 0,
+            workgroup: workgroup::Placement::default(),
             exits: FxHashMap::default(),
             path: Vec::new(),
             on_path: FxHashSet::default(),

@@ -14,8 +14,6 @@ pub struct Modes {
     pub transform_feedback: bool,
     /// Each four invocations of a compute shader form a square, for the sake of derivatives.
     pub square_quads: bool,
-    /// Workgroup variables are blocks with offsets and strides, and all of them alias.
-    pub explicit_workgroup_layout: bool,
 }
 
 impl Default for Modes {
@@ -24,7 +22,6 @@ impl Default for Modes {
             rules: [Rules::RELAXED; 3],
             transform_feedback: false,
             square_quads: false,
-            explicit_workgroup_layout: false,
         }
     }
 }

@@ -32,7 +32,7 @@ pub enum Base {
     /// Slots.
     Interface(Place),
     /// A workgroup variable that nothing has used yet.
-    Unplaced,
+    Unplaced { is_aliased: bool },
 }
 
 #[derive(Clone, Copy)]
@@ -121,8 +121,8 @@ impl Translator<'_> {
     pub(super) fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match self.entry(id)? {
             Entry::Pointer(index) => {
-                if let Pointer { base: Base::Unplaced, ty, .. } = self.pointers[index as usize] {
-                    self.pointers[index as usize] = self.place_in_workgroup(ty)?;
+                if let Pointer { base: Base::Unplaced { is_aliased }, ty, .. } = self.pointers[index as usize] {
+                    self.pointers[index as usize] = self.place_in_workgroup(ty, is_aliased)?;
                 }
                 Ok(self.enter_buffer(self.pointers[index as usize]))
             }
@@ -186,7 +186,7 @@ impl Translator<'_> {
 
     /// Whether decorations lay out the memory, rather than the driver.
     pub(super) fn is_explicit(&self, space: Space) -> bool {
-        space != Space::Workgroup || self.modes.explicit_workgroup_layout
+        space != Space::Workgroup || self.workgroup.is_explicit
     }
 
     /// The distance between the parts of the vector, matrix or array that a pointer points to.

@@ -36,6 +36,13 @@ fn halves_round_after_each_operation() {
 }
 
 #[test]
+fn halves_turn_to_degrees_by_a_factor_that_is_a_half() {
+    let inputs: Vec<u16> = (0x300..0x400).collect();
+    let expected = each(&inputs, |bits| (f16::from_bits(bits) * f16::from_f64(1f64.to_degrees())).to_bits());
+    assert_close(&map(&Gpu::new(), "", ["float16_t"; 2], "y = degrees(x)", &inputs), &expected, 0.0);
+}
+
+#[test]
 fn precise_forbids_fusing() {
     let inputs = each(&numbers::<3>(), |three| three.map(|x| x as f32));
     let results: Vec<f32> =

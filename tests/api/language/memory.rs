@@ -87,6 +87,25 @@ fn workgroup_blocks_alias() {
 }
 
 #[test]
+fn workgroup_blocks_without_the_decoration_do_not_alias() {
+    let shader = Assembly {
+        head: "OpCapability WorkgroupMemoryExplicitLayoutKHR
+            OpCapability UntypedPointersKHR
+            OpExtension \"SPV_KHR_workgroup_memory_explicit_layout\"
+            OpExtension \"SPV_KHR_untyped_pointers\"",
+        uses: "%first %second",
+        annotations: "OpDecorate %Block Block\nOpMemberDecorate %Block 0 Offset 0",
+        globals: "%Block = OpTypeStruct %uint
+            %Shared = OpTypeUntypedPointerKHR Workgroup
+            %first = OpUntypedVariableKHR %Shared Workgroup %Block
+            %second = OpUntypedVariableKHR %Shared Workgroup %Block",
+        body: "OpAtomicStore %first %2 %0 %10\nOpAtomicStore %second %2 %0 %12\n%y = OpLoad %uint %first",
+        ..Assembly::default()
+    };
+    shader.check(&[0; 8], |_| 10);
+}
+
+#[test]
 fn accesses_past_a_range_read_zero_and_write_nothing() {
     let gpu = Gpu::new();
     let (data, seen) = (gpu.buffer(&[7u32; 64]), gpu.zeros::<[u32; 2]>(32));

@@ -1,0 +1,63 @@
+//! Where workgroup variables lie. Each gets its place when it is first used.
+
+use rspirv::spirv::Decoration;
+
+use super::module::Id;
+use super::pointer::{Base, Pointer};
+use super::types::{TypeId, align};
+use super::{Result, Translator};
+use crate::ir::Space;
+use crate::{Error, MAX_WORKGROUP_MEMORY_BYTES};
+
+const VECTOR_BYTES: u32 = 32;
+
+#[derive(Default)]
+pub struct Placement {
+    /// The variables are blocks, with their own offsets and strides.
+    pub is_explicit: bool,
+    /// Blocks that are decorated `Aliased` all start at one offset, and take the room of the largest.
+    aliased_bytes: u32,
+    aliased_offset: Option<u32>,
+    /// What counts against the limit. More is used, for speed.
+    packed_bytes: u32,
+}
+
+impl Translator<'_> {
+    pub(super) fn declare_workgroup_variable(&mut self, id: Id, ty: TypeId) -> Result<Base> {
+        let is_block = self.is_block(self.types.innermost(ty));
+        let is_aliased = is_block && self.module.decorations.of(id).has(Decoration::Aliased);
+        self.workgroup.is_explicit |= is_block;
+        if is_aliased {
+            let bytes = self.explicit_size(ty, Default::default())?;
+            self.workgroup.aliased_bytes = self.workgroup.aliased_bytes.max(bytes);
+        }
+        Ok(Base::Unplaced { is_aliased })
+    }
+
+    pub(super) fn place_in_workgroup(&mut self, ty: TypeId, is_aliased: bool) -> Result<Pointer> {
+        let Placement { is_explicit, aliased_bytes, aliased_offset, .. } = self.workgroup;
+        let offset = if is_aliased {
+            let offset = aliased_offset.map_or_else(|| self.reserve(aliased_bytes, aliased_bytes), Ok)?;
+            *self.workgroup.aliased_offset.insert(offset)
+        } else if is_explicit {
+            let bytes = self.explicit_size(ty, Default::default())?;
+            self.reserve(bytes, bytes)?
+        } else {
+            self.reserve(self.types[ty].bytes, self.types[ty].packed_bytes)?
+        };
+        Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
+    }
+
+    /// Returns the offset of `bytes` that nothing else uses.
+    fn reserve(&mut self, bytes: u32, packed_bytes: u32) -> Result<u32> {
+        let (total, limit) = (self.workgroup.packed_bytes.saturating_add(packed_bytes), MAX_WORKGROUP_MEMORY_BYTES);
+        if total > limit {
+            return Err(Error::Limit(format!("{total} bytes of workgroup memory, where {limit} are allowed")));
+        }
+        self.workgroup.packed_bytes = total;
+        let used = &mut self.declarations.workgroup_memory_bytes;
+        let offset = align(*used, if bytes >= VECTOR_BYTES { VECTOR_BYTES } else { 8 });
+        *used = align(offset.saturating_add(bytes), 4);
+        Ok(offset)
+    }
+}
