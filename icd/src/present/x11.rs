@@ -200,7 +200,8 @@ type Loaded<T> = std::result::Result<T, Box<dyn StdError>>;
 fn borrow_xcb(connection: *mut vk::xcb_connection_t) -> Loaded<XCBConnection> {
     load_libxcb()?;
     // SAFETY: the application keeps its connection open for as long as a command or a surface uses it.
-    Ok(unsafe { XCBConnection::from_raw_xcb_connection(connection, false) }?)
+    let connection = unsafe { XCBConnection::from_raw_xcb_connection(connection, false) };
+    Ok(connection.map_err(|_| "it never reached an X server, or has been shut down")?)
 }
 
 fn borrow_xlib(display: *mut vk::Display) -> Loaded<XCBConnection> {
