@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, process, slice};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 const LIBRARY: &str = "libvulkan_scoria.so";
 const CHECKOUT_MANIFEST: &str = include_str!("../../icd.json");
@@ -50,6 +50,11 @@ pub fn deliver() -> Result<Driver> {
 }
 
 fn deliver_to(directory: &Path, contents: &[u8]) -> Result<Driver> {
+    ensure!(
+        !directory.to_string_lossy().contains(':'),
+        "the Vulkan loader cannot use a driver in {}, as it splits paths at colons",
+        directory.display()
+    );
     let library = directory.join(LIBRARY);
     update(&library, contents)?;
     let checkout = directory.ancestors().nth(2).filter(|_| directory.ends_with("target/release"));

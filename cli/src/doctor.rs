@@ -44,7 +44,7 @@ fn describe_driver(driver: &Driver) -> Result<String> {
     };
     let api = version(properties.properties.api_version);
     let info = identity.driver_info_as_c_str()?.to_string_lossy();
-    Ok(format!("Vulkan {api}, {info}, in {}", driver.library.display()))
+    Ok(format!("Scoria {info} for Vulkan {api}, in {}", driver.library.display()))
 }
 
 fn describe_loader(loader: &ash::Entry) -> Result<String> {

@@ -6,19 +6,21 @@ use std::io::{self, ErrorKind, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::delivery::Driver;
 
 /// What makes common programs accept a CPU device. A value that the user has set is kept.
-const PERSUASIONS: [(&str, &str); 7] = [
+const PERSUASIONS: &[(&str, &str)] = &[
     ("WGPU_BACKEND", "vulkan"),
+    ("WGPU_BACKEND_TYPE", "Vulkan"),
     ("WGPU_ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER", "1"),
     ("GGML_VK_VISIBLE_DEVICES", "0"),
     // OpenGL through Zink, which takes a CPU device only when asked for software rendering.
     ("MESA_LOADER_DRIVER_OVERRIDE", "zink"),
     ("GALLIUM_DRIVER", "zink"),
     ("LIBGL_ALWAYS_SOFTWARE", "1"),
+    ("__GLX_VENDOR_LIBRARY_NAME", "mesa"),
     ("ANGLE_DEFAULT_PLATFORM", "vulkan"),
 ];
 
@@ -32,7 +34,8 @@ pub struct Options {
 pub fn variables(driver: &Driver, options: &Options) -> Vec<(&'static str, OsString)> {
     // Loaders before 1.3.207 know only the second.
     let loader = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, driver.manifest.clone().into()));
-    let persuasions = PERSUASIONS.map(|(name, value)| (name, env::var_os(name).unwrap_or(value.into())));
+    let persuasions =
+        PERSUASIONS.iter().map(|&(name, value)| (name, env::var_os(name).unwrap_or(value.into())));
     let conformance =
         options.report_conformance.iter().map(|version| ("SCORIA_REPORT_CONFORMANCE", version.into()));
     loader.into_iter().chain(persuasions).chain(conformance).collect()
@@ -48,20 +51,21 @@ pub fn run(driver: &Driver, options: &Options, command: &[OsString]) -> ExitCode
 
 pub fn print(driver: &Driver, options: &Options, github: bool) -> Result<()> {
     let line = |(name, value): (&str, OsString)| {
-        if github {
-            format!("{name}={}\n", value.display())
-        } else {
-            format!("export {name}={}\n", quoted(&value))
+        if !github {
+            return Ok(format!("export {name}={}\n", quoted(&value)));
         }
+        let value = value.to_string_lossy();
+        ensure!(!value.contains(['\n', '\r']), "{name} has a line break, which would end it in $GITHUB_ENV");
+        Ok(format!("{name}={value}\n"))
     };
-    let text: String = variables(driver, options).into_iter().map(line).collect();
+    let text: String = variables(driver, options).into_iter().map(line).collect::<Result<_>>()?;
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 /// A value as one word of a POSIX shell.
 pub fn quoted(value: &OsStr) -> String {
     let text = value.to_string_lossy();
-    if text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) {
+    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) {
         return text.into_owned();
     }
     format!("'{}'", text.replace('\'', r"'\''"))

@@ -12,9 +12,15 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+const EXAMPLES: &str = "\
+Examples:
+  scoria demo                        Draw a picture, to see that all is well
+  scoria run -- cargo test           Run one program on Scoria
+  eval \"$(scoria env)\"               Run every program of this shell on it";
+
 /// Scoria, a Vulkan driver that runs on the CPU.
 #[derive(Parser)]
-#[command(name = "scoria", version)]
+#[command(name = "scoria", version, after_help = EXAMPLES)]
 enum Command {
     /// Render a scene to a PNG file, with no Vulkan loader or display
     Demo {

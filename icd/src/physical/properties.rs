@@ -101,6 +101,12 @@ fn list_layouts(count_only: bool, out: &[Cell<Layout>]) -> u32 {
     (if count_only { HOST_COPY_LAYOUTS.len() } else { written }) as u32
 }
 
+/// What `vulkaninfo` and `scoria doctor` show of the settings in force.
+fn driver_info() -> String {
+    let shader::Options { backend, threads, .. } = SETTINGS.engine_options();
+    format!("{VERSION} ({}, {threads} thread{})", backend.name(), if threads == 1 { "" } else { "s" })
+}
+
 /// Whatever is not named here is zero or false, the driver id included.
 fn properties() -> Properties {
     use vk::SubgroupFeatureFlags as Op;
@@ -119,7 +125,7 @@ fn properties() -> Properties {
     let robust_buffers = vk::PipelineRobustnessBufferBehavior::ROBUST_BUFFER_ACCESS_2;
     Properties {
         driver_name: padded(NAME),
-        driver_info: padded(VERSION.as_bytes()),
+        driver_info: padded(driver_info().as_bytes()),
         conformance_version: SETTINGS.conformance,
         driver_uuid: release_uuid(),
         device_uuid: *b"Scoria processor",
