@@ -5132,8 +5132,8 @@ macro_rules! entry_points {
                     tiling,
                     usage,
                     flags,
+                    &mut *image_format_properties,
                 )
-                .map(|output| image_format_properties.write(output))
             })
         }
 

@@ -62,6 +62,7 @@ pub enum Extension {
     ExtPageableDeviceLocalMemory,
     ExtPipelineCreationCacheControl,
     ExtPipelineCreationFeedback,
+    ExtPipelineProtectedAccess,
     ExtPipelineRobustness,
     ExtPostDepthCoverage,
     ExtPrimitiveTopologyListRestart,
@@ -206,7 +207,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 195] = [
+pub static EXTENSIONS: [ExtensionInfo; 196] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(
         Extension::AmdShaderImageLoadStoreLod,
@@ -305,6 +306,7 @@ pub static EXTENSIONS: [ExtensionInfo; 195] = [
         1,
         false,
     ),
+    ExtensionInfo::new(Extension::ExtPipelineProtectedAccess, c"VK_EXT_pipeline_protected_access", 1, false),
     ExtensionInfo::new(Extension::ExtPipelineRobustness, c"VK_EXT_pipeline_robustness", 1, false),
     ExtensionInfo::new(Extension::ExtPostDepthCoverage, c"VK_EXT_post_depth_coverage", 1, false),
     ExtensionInfo::new(
@@ -1052,7 +1054,7 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
     FeatureStructure {
         name: "VkPhysicalDevicePipelineProtectedAccessFeatures",
         tag: vk::PhysicalDevicePipelineProtectedAccessFeatures::STRUCTURE_TYPE,
-        features: &[Feature::off("pipelineProtectedAccess")],
+        features: &[Feature::on("pipelineProtectedAccess")],
     },
     FeatureStructure {
         name: "VkPhysicalDevicePipelineRobustnessFeatures",
@@ -1473,7 +1475,7 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("dynamicRenderingLocalRead"),
             Feature::on("maintenance5"),
             Feature::on("maintenance6"),
-            Feature::off("pipelineProtectedAccess"),
+            Feature::on("pipelineProtectedAccess"),
             Feature::on("pipelineRobustness"),
             Feature::on("hostImageCopy"),
             Feature::on("pushDescriptor"),

@@ -155,4 +155,26 @@ fn compressed_blocks_decode() {
 
     let void_extent: [u16; 8] = [0xfdfc, !0, !0, !0, !0, 0, 0, !0];
     assert_eq!(decode_block(&gpu, Format::ASTC_6X5_UNORM_BLOCK, void_extent), [red; 3]);
+    let (magenta, mut hdr) = ([1.0, 0.0, 1.0, 1.0], void_extent);
+    hdr[0] |= 0x200;
+    // HDR, a reserved mode, and a grid of 12 x 2 weights, which is wider than the block.
+    for illegal in [hdr, [0; 8], [0x0014, 1, 0, 0, 0, 0, 0, 0]] {
+        assert_eq!(decode_block(&gpu, Format::ASTC_6X5_UNORM_BLOCK, illegal), [magenta; 3]);
+    }
+}
+
+#[test]
+fn a_refused_image_has_limits_of_zero() {
+    let instance = Instance::default();
+    let mut limits = vk::ImageFormatProperties::default().max_mip_levels(7);
+    let result = raw!((instance.fp_v1_0().get_physical_device_image_format_properties)(
+        instance.physical,
+        Format::BC7_UNORM_BLOCK,
+        vk::ImageType::TYPE_2D,
+        vk::ImageTiling::OPTIMAL,
+        vk::ImageUsageFlags::COLOR_ATTACHMENT,
+        vk::ImageCreateFlags::empty(),
+        &mut limits
+    ));
+    assert_eq!((result, limits.max_mip_levels), (vk::Result::ERROR_FORMAT_NOT_SUPPORTED, 0));
 }

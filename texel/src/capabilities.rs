@@ -64,10 +64,13 @@ impl Format {
             };
         }
         let srgb = info.numeric == Numeric::Srgb;
-        let scaled = matches!(info.numeric, Numeric::Uscaled | Numeric::Sscaled);
-        let color_attachment = !scaled && info.kind == Kind::Color && info.bytes.is_power_of_two();
+        // As on GPUs, scaled formats are for buffers alone.
+        if matches!(info.numeric, Numeric::Uscaled | Numeric::Sscaled) {
+            return Capabilities { uniform_texel_buffer: true, vertex: true, ..Capabilities::default() };
+        }
+        let color_attachment = info.kind == Kind::Color && info.bytes.is_power_of_two();
         Capabilities {
-            storage: !scaled && !srgb && info.bytes.is_power_of_two(),
+            storage: !srgb && info.bytes.is_power_of_two(),
             atomic: matches!(self, Format::R32_UINT | Format::R32_SINT | Format::R32_SFLOAT),
             color_attachment,
             blend: color_attachment && sampled.filter,

@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::{Compression, Format, Kind, Numeric};
+use crate::{Compression, Format, Kind, Numeric, astc};
 
 /// Room for the texels of the largest block, row after row.
 type Texels = [u32; 12 * 12];
@@ -40,10 +40,9 @@ fn decode_block(scheme: Compression, numeric: Numeric, size: [u32; 2], block: &[
         }
         Compression::EacR | Compression::EacRg => channels(block, texels, |half| eac(half, signed)),
         Compression::Astc => {
-            let footprint = astc_decode::Footprint::new(size[0], size[1]);
-            astc_decode::astc_decode_block(bytemuck::from_bytes(block), footprint, |x, y, rgba| {
-                texels[(y * size[0] + x) as usize] = u32::from_le_bytes(rgba);
-            });
+            let texels = &mut texels[..(size[0] * size[1]) as usize];
+            astc::decode(block, size, texels);
+            swap_red_and_blue(texels);
         }
     }
 }
@@ -79,7 +78,11 @@ fn bc6(block: &[u8], signed: bool, texels: &mut Texels) {
 
 fn etc2(block: &[u8], texels: &mut Texels, decode_bgra: fn(&[u8], &mut [u32])) {
     decode_bgra(block, &mut texels[..16]);
-    for texel in &mut texels[..16] {
+    swap_red_and_blue(&mut texels[..16]);
+}
+
+fn swap_red_and_blue(texels: &mut [u32]) {
+    for texel in texels {
         *texel = texel.swap_bytes().rotate_right(8);
     }
 }

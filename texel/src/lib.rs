@@ -1,5 +1,6 @@
 //! The format table, image addressing and block decompression.
 
+mod astc;
 mod capabilities;
 mod decompress;
 mod format;

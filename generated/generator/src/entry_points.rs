@@ -80,7 +80,9 @@ fn thunk(api: &Api, command: &CommandDefinition) -> String {
 fn is_returned(api: &Api, command: &CommandDefinition, parameter: &Declaration) -> bool {
     let plain_success = command.successcodes.as_deref().is_none_or(|codes| codes == "VK_SUCCESS");
     let output = parameter.pointers > 0 && !parameter.constant && parameter.length.is_none();
-    plain_success && output && !api.holds_pointers(&parameter.base) && !is_opaque(api, parameter)
+    // The specification wants these cleared when the query fails.
+    let cleared = parameter.base == "VkImageFormatProperties";
+    plain_success && output && !cleared && !api.holds_pointers(&parameter.base) && !is_opaque(api, parameter)
 }
 
 /// Whether the parameter points to something whose shape the registry does not give.

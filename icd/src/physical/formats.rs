@@ -148,6 +148,19 @@ fn view_features(format: Format, flags: Create, tiling: vk::ImageTiling) -> Feat
 
 pub fn get_physical_device_image_format_properties(
     _: &PhysicalDevice,
+    format: vk::Format,
+    shape: vk::ImageType,
+    tiling: vk::ImageTiling,
+    usage: Usage,
+    flags: Create,
+    out: &mut vk::ImageFormatProperties,
+) -> Result {
+    *out = Default::default();
+    *out = image_limits(format, shape, tiling, usage, flags)?;
+    Ok(())
+}
+
+fn image_limits(
     requested: vk::Format,
     shape: vk::ImageType,
     tiling: vk::ImageTiling,
@@ -194,7 +207,7 @@ pub fn get_physical_device_image_format_properties(
 }
 
 pub fn get_physical_device_image_format_properties2(
-    physical: &PhysicalDevice,
+    _: &PhysicalDevice,
     info: &Valid<vk::PhysicalDeviceImageFormatInfo2>,
     out: &mut Valid<vk::ImageFormatProperties2>,
 ) -> Result {
@@ -220,14 +233,7 @@ pub fn get_physical_device_image_format_properties2(
     }
     let stencil = info.next::<vk::ImageStencilUsageCreateInfo>().map(|stencil| stencil.stencil_usage);
     let usage = info.usage | stencil.unwrap_or_default();
-    out.image_format_properties = get_physical_device_image_format_properties(
-        physical,
-        info.format,
-        info.ty,
-        info.tiling,
-        usage,
-        info.flags,
-    )?;
+    out.image_format_properties = image_limits(info.format, info.ty, info.tiling, usage, info.flags)?;
     Ok(())
 }
 
