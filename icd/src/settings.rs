@@ -75,12 +75,25 @@ impl Settings {
     pub fn engine_options(&self) -> Options {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        static BEST: LazyLock<Backend> = LazyLock::new(best_backend);
         Options {
-            backend: self.backend.unwrap_or_else(Backend::best),
+            backend: self.backend.unwrap_or_else(|| *BEST),
             threads: self.threads.map_or_else(|| *CORES, usize::from),
             dump: self.dump,
         }
     }
+}
+
+fn best_backend() -> Backend {
+    let best = Backend::best();
+    if best == Backend::Interpreter {
+        let cause = match Backend::Cranelift.suits_cpu() {
+            true => "this process may not make memory executable (SELinux or a sandbox?)",
+            false => "this CPU has no SSE4.2",
+        };
+        log::warn!("{cause}, so shaders run in the interpreter: the same results, but far more slowly");
+    }
+    best
 }
 
 struct Reader<'a> {

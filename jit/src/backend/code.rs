@@ -1,7 +1,7 @@
 //! Loaded functions, and the executable memory that they own.
 
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use memmap2::{Mmap, MmapOptions};
 
@@ -93,6 +93,15 @@ impl Code {
         }
         Ok(())
     }
+}
+
+/// SELinux and sandboxes can forbid a process to make memory executable.
+pub(super) fn may_execute() -> bool {
+    static ALLOWED: LazyLock<bool> = LazyLock::new(|| {
+        let trial = MmapOptions::new().len(1).map_anon().and_then(|page| page.make_exec());
+        !trial.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    });
+    *ALLOWED
 }
 
 fn map(machine: &Machine) -> io::Result<Mmap> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Backend, Code, Error, Module, Symbol, avx2};
+use super::{Backend, Code, Error, Module, Symbol, avx2, cranelift};
 use crate::ir::{Function, Import, Signature};
 
 /// Figures that tell how well a function compiled.
@@ -109,11 +109,9 @@ impl Image {
     pub fn disassembly(&self) -> String {
         let listing = |definition: &Definition| match &definition.body {
             Body::Machine(Machine { bytes, statistics, .. }) => {
-                format!(
-                    "{}: {statistics:?}\n{}",
-                    definition.name,
-                    avx2::disassemble(&bytes[..statistics.code_bytes])
-                )
+                let list =
+                    if self.backend == Backend::Avx2 { avx2::disassemble } else { cranelift::disassemble };
+                format!("{}: {statistics:?}\n{}", definition.name, list(&bytes[..statistics.code_bytes]))
             }
             Body::Interpreted(function) => function.to_string(),
         };

@@ -2,6 +2,7 @@
 
 mod avx2;
 mod code;
+mod cranelift;
 mod image;
 mod interpreter;
 mod serialise;
@@ -41,15 +42,17 @@ impl std::error::Error for Error {}
 pub enum Backend {
     /// Machine code for x86-64 with AVX2, FMA, F16C and BMI2.
     Avx2,
+    /// Machine code for AArch64, and for x86-64 with SSE4.2.
+    Cranelift,
     /// Slow, but it needs no executable memory and runs on any CPU.
     Interpreter,
 }
 
 impl Backend {
     /// Fastest first.
-    pub const ALL: [Backend; 2] = [Backend::Avx2, Backend::Interpreter];
+    pub const ALL: [Backend; 3] = [Backend::Avx2, Backend::Cranelift, Backend::Interpreter];
 
-    /// The fastest that this CPU runs.
+    /// The fastest that this CPU and this host allow.
     pub fn best() -> Backend {
         Backend::ALL.into_iter().find(|backend| backend.is_supported()).unwrap_or(Backend::Interpreter)
     }
@@ -57,16 +60,29 @@ impl Backend {
     pub fn name(self) -> &'static str {
         match self {
             Backend::Avx2 => "avx2",
+            Backend::Cranelift => "cranelift",
             Backend::Interpreter => "interpreter",
         }
     }
 
-    /// Whether this CPU can run its code.
+    /// Whether this CPU can run its code, and this host lets it.
     pub fn is_supported(self) -> bool {
+        self.suits_cpu() && (self == Backend::Interpreter || code::may_execute())
+    }
+
+    /// Whether this CPU has the instructions that it needs.
+    pub fn suits_cpu(self) -> bool {
         match self {
             Backend::Avx2 => avx2::is_supported(),
+            Backend::Cranelift => cranelift::is_supported(),
             Backend::Interpreter => true,
         }
+    }
+
+    /// Names all that its code assumes of the CPU. An image loads only where this is the same.
+    pub fn target(self) -> String {
+        let features = if self == Backend::Cranelift { cranelift::features() } else { Vec::new() };
+        format!("{} {} {}", self.name(), std::env::consts::ARCH, features.join(" "))
     }
 }
 
@@ -121,6 +137,7 @@ impl Module {
             function.verify().map_err(|problem| refuse(&format!("is not valid lane IR: {problem}")))?;
         declaration.body = Some(match self.backend {
             Backend::Avx2 => image::Body::Machine(avx2::compile(function, &flow)),
+            Backend::Cranelift => image::Body::Machine(cranelift::compile(&function)?),
             Backend::Interpreter => image::Body::Interpreted(function.into()),
         });
         Ok(())

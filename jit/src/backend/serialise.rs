@@ -1,7 +1,7 @@
 //! Images as bytes: little-endian 32-bit numbers, and byte strings after their lengths.
 
 use super::image::{Body, Definition, Machine};
-use super::{Backend, Error, Image, Statistics};
+use super::{Backend, Error, Image, Statistics, cranelift};
 use crate::ir::{Function, Import, Signature, Type};
 
 const MAGIC: &str = concat!("lane image ", env!("CARGO_PKG_VERSION"));
@@ -10,7 +10,7 @@ impl Image {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Writer(Vec::new());
         out.bytes(MAGIC.as_bytes());
-        out.bytes(self.backend.name().as_bytes());
+        out.bytes(self.backend.target().as_bytes());
         out.number(self.imports.len());
         for import in &self.imports {
             out.header(import.name, import.params, import.result);
@@ -33,10 +33,12 @@ impl Image {
         if reader.text()? != MAGIC {
             return Err(Error::new("the image was written by another version"));
         }
-        let name = reader.text()?;
-        let backend = Backend::ALL.into_iter().find(|backend| backend.name() == name).ok_or_else(damaged)?;
+        let target = reader.text()?;
+        let backend = Backend::ALL.into_iter().find(|backend| backend.target() == target);
+        let backend = backend.ok_or_else(|| Error::new("the image was made for another CPU"))?;
+        let provided = [imports, &[&cranelift::FUSED_DOUBLES]].concat();
         let imports: Vec<_> =
-            (0..reader.number()?).map(|_| reader.import(imports)).collect::<Result<_, _>>()?;
+            (0..reader.number()?).map(|_| reader.import(&provided)).collect::<Result<_, _>>()?;
         let definitions = (0..reader.number()?).map(|_| reader.definition(backend, &imports));
         Image::new(backend, definitions.collect::<Result<_, _>>()?)
     }
@@ -118,7 +120,7 @@ impl<'a> Reader<'a> {
     fn definition(&mut self, backend: Backend, imports: &[&'static Import]) -> Result<Definition, Error> {
         let (name, signature) = (self.text()?.to_owned(), self.signature()?);
         let body = match backend {
-            Backend::Avx2 => Body::Machine(self.machine(imports)?),
+            Backend::Avx2 | Backend::Cranelift => Body::Machine(self.machine(imports)?),
             Backend::Interpreter => {
                 let function = Function::parse(self.text()?, imports)?;
                 function.verify().map_err(|_| damaged())?;

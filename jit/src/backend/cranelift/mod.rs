@@ -1,0 +1,47 @@
+//! The portable back end, for AArch64 and for x86-64 with SSE4.2. Each vector is two 128-bit halves.
+//!
+//! The lane IR arrives optimised, so Cranelift only selects instructions and allocates registers.
+
+mod arithmetic;
+mod convert;
+mod dead_code;
+mod fused;
+mod half;
+mod lanes;
+mod link;
+mod memory;
+mod scalar;
+mod target;
+mod translate;
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+pub use fused::FUSED_DOUBLES;
+pub use target::{features, is_supported};
+
+use super::image::Machine;
+use super::{Error, Statistics};
+use crate::ir::Function;
+
+pub fn compile(function: &Function) -> Result<Machine, Error> {
+    let (mut translated, imports) = translate::function(function, &target::HOST);
+    dead_code::remove(&mut translated);
+    let mut context = Context::for_function(translated);
+    let compiled = context
+        .compile(&*target::HOST.isa, &mut ControlPlane::default())
+        .map_err(|error| Error::new(format!("Cranelift refuses `{}`: {:?}", function.name, error.inner)))?;
+    let statistics = Statistics {
+        code_bytes: compiled.code_buffer().len(),
+        frame_bytes: compiled.buffer.frame_layout().map_or(0, |frame| frame.frame_to_fp_offset as usize),
+        ..Statistics::default()
+    };
+    Ok(Machine { bytes: link::link(compiled, &function.data, imports.len()), imports, statistics })
+}
+
+/// Instructions, and the constants that Cranelift places among them.
+pub fn disassemble(code: &[u8]) -> String {
+    if cfg!(target_arch = "x86_64") {
+        return super::avx2::disassemble(code);
+    }
+    code.as_chunks().0.iter().map(|&word| format!(".inst {:#010x}\n", u32::from_le_bytes(word))).collect()
+}

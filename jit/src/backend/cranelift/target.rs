@@ -1,0 +1,62 @@
+//! What this CPU offers, and Cranelift's settings for it.
+
+use std::sync::LazyLock;
+
+use cranelift_codegen::isa::{self, OwnedTargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+
+/// Whether the instructions that Cranelift offers only on x86 may be used.
+pub const X86: bool = cfg!(target_arch = "x86_64");
+
+pub struct Target {
+    pub isa: OwnedTargetIsa,
+    pub has_fma: bool,
+}
+
+pub static HOST: LazyLock<Target> = LazyLock::new(|| {
+    let features = features();
+    let mut isa = isa::lookup_by_name(std::env::consts::ARCH).expect("the host's architecture is built in");
+    for feature in &features {
+        isa.enable(feature).expect("the feature is one of this architecture's");
+    }
+    let mut flags = settings::builder();
+    for (name, value) in [
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ("unwind_info", "false"),
+        // A large frame must not step over the guard page.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ] {
+        flags.set(name, value).expect("the setting exists");
+    }
+    Target {
+        isa: isa.finish(settings::Flags::new(flags)).expect("the settings agree"),
+        has_fma: !X86 || features.contains(&"has_fma"),
+    }
+});
+
+/// Older x86 CPUs would need library calls to round and to shuffle bytes.
+pub fn is_supported() -> bool {
+    !X86 || features().contains(&"has_sse42")
+}
+
+/// Cranelift's names for the optional instructions that this CPU has.
+pub fn features() -> Vec<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    let features = [
+        ("has_sse3", is_x86_feature_detected!("sse3")),
+        ("has_ssse3", is_x86_feature_detected!("ssse3")),
+        ("has_sse41", is_x86_feature_detected!("sse4.1")),
+        ("has_sse42", is_x86_feature_detected!("sse4.2")),
+        ("has_popcnt", is_x86_feature_detected!("popcnt")),
+        ("has_avx", is_x86_feature_detected!("avx")),
+        ("has_avx2", is_x86_feature_detected!("avx2")),
+        ("has_fma", is_x86_feature_detected!("fma") && is_x86_feature_detected!("avx")),
+        ("has_bmi1", is_x86_feature_detected!("bmi1")),
+        ("has_bmi2", is_x86_feature_detected!("bmi2")),
+        ("has_lzcnt", is_x86_feature_detected!("lzcnt")),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let features = [("has_lse", std::arch::is_aarch64_feature_detected!("lse"))];
+    features.into_iter().filter_map(|(name, present)| present.then_some(name)).collect()
+}
