@@ -759,6 +759,14 @@ impl Valid<vk::PipelineShaderStageCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::PipelineShaderStageModuleIdentifierCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn identifier(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_identifier.cast(), self.identifier_size as usize) }
+    }
+}
+
 impl Valid<vk::PipelineVertexInputDivisorStateCreateInfo<'_>> {
     #[inline]
     pub fn vertex_binding_divisors(&self) -> &[vk::VertexInputBindingDivisorDescription] {

@@ -1428,6 +1428,18 @@ macro_rules! entry_points {
                 get_semaphore_fd_khr as _,
             ),
             EntryPoint::new(
+                "vkGetShaderModuleCreateInfoIdentifierEXT",
+                Level::Device,
+                &[By(ExtShaderModuleIdentifier)],
+                get_shader_module_create_info_identifier_ext as _,
+            ),
+            EntryPoint::new(
+                "vkGetShaderModuleIdentifierEXT",
+                Level::Device,
+                &[By(ExtShaderModuleIdentifier)],
+                get_shader_module_identifier_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetSwapchainImagesKHR",
                 Level::Device,
                 &[By(KhrSwapchain)],
@@ -5605,6 +5617,36 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSemaphoreFdKHR", || unsafe {
                 commands::get_semaphore_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+            })
+        }
+
+        unsafe extern "system" fn get_shader_module_create_info_identifier_ext(
+            device: vk::Device,
+            create_info: *const Valid<vk::ShaderModuleCreateInfo>,
+            identifier: *mut Valid<vk::ShaderModuleIdentifierEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetShaderModuleCreateInfoIdentifierEXT", || unsafe {
+                commands::get_shader_module_create_info_identifier_ext(
+                    Argument::from_c(device),
+                    &*create_info,
+                    &mut *identifier,
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_shader_module_identifier_ext(
+            device: vk::Device,
+            shader_module: vk::ShaderModule,
+            identifier: *mut Valid<vk::ShaderModuleIdentifierEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetShaderModuleIdentifierEXT", || unsafe {
+                commands::get_shader_module_identifier_ext(
+                    Argument::from_c(device),
+                    Argument::from_c(shader_module),
+                    &mut *identifier,
+                )
             })
         }
 

@@ -157,6 +157,7 @@ pub struct Properties {
     pub shader_denorm_preserve_float32: bool,
     pub shader_denorm_preserve_float64: bool,
     pub shader_input_attachment_array_non_uniform_indexing_native: bool,
+    pub shader_module_identifier_algorithm_uuid: [u8; vk::UUID_SIZE],
     pub shader_rounding_mode_rte_float16: bool,
     pub shader_rounding_mode_rte_float32: bool,
     pub shader_rounding_mode_rte_float64: bool,
@@ -493,6 +494,9 @@ impl Properties {
                 self.integer_dot_product_accumulating_saturating64_bit_signed_accelerated.into();
             out.integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated =
                 self.integer_dot_product_accumulating_saturating64_bit_mixed_signedness_accelerated.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceShaderModuleIdentifierPropertiesEXT>() {
+            out.shader_module_identifier_algorithm_uuid = self.shader_module_identifier_algorithm_uuid;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSubgroupProperties>() {
             out.subgroup_size = self.subgroup_size;

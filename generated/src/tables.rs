@@ -80,6 +80,7 @@ pub enum Extension {
     ExtShaderAtomicFloat2,
     ExtShaderDemoteToHelperInvocation,
     ExtShaderImageAtomicInt64,
+    ExtShaderModuleIdentifier,
     ExtShaderReplicatedComposites,
     ExtShaderStencilExport,
     ExtShaderSubgroupBallot,
@@ -344,6 +345,7 @@ pub static EXTENSIONS: [ExtensionInfo; 196] = [
         false,
     ),
     ExtensionInfo::new(Extension::ExtShaderImageAtomicInt64, c"VK_EXT_shader_image_atomic_int64", 1, false),
+    ExtensionInfo::new(Extension::ExtShaderModuleIdentifier, c"VK_EXT_shader_module_identifier", 1, false),
     ExtensionInfo::new(
         Extension::ExtShaderReplicatedComposites,
         c"VK_EXT_shader_replicated_composites",
@@ -1248,6 +1250,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR",
         tag: vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR::STRUCTURE_TYPE,
         features: &[Feature::on("shaderMaximalReconvergence")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT",
+        tag: vk::PhysicalDeviceShaderModuleIdentifierFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderModuleIdentifier")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceShaderQuadControlFeaturesKHR",

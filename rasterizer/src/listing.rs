@@ -49,16 +49,24 @@ impl Program {
                 }
                 StageKind::TessellationControl => {
                     let patch = &linked.tessellator.as_ref()?.patch;
-                    codegen::compile_control(engine, control?, any_textures, vertices, patch)
+                    codegen::compile_control(engine, &linked.shelf, control?, any_textures, vertices, patch)
                 }
                 StageKind::TessellationEvaluation => {
                     let tessellator = linked.tessellator.as_ref()?;
-                    codegen::compile_evaluation(engine, evaluation?, any_textures, tessellator, evaluated)
+                    codegen::compile_evaluation(
+                        engine,
+                        &linked.shelf,
+                        evaluation?,
+                        any_textures,
+                        tessellator,
+                        evaluated,
+                    )
                 }
                 StageKind::Geometry => {
                     let inputs = if evaluation.is_some() { evaluated } else { vertices };
                     codegen::compile_geometry(
                         engine,
+                        &linked.shelf,
                         geometry?,
                         any_textures,
                         inputs,

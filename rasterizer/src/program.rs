@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shader::{Capture, Declarations, Error, Resources, Stage, Usage};
+use shader::{Capture, Declarations, Error, Resources, Shelf, Stage, Usage};
 
 use crate::codegen::{FragmentKey, VertexKey};
 use crate::commands::MAX_STREAMS;
@@ -47,6 +47,7 @@ pub struct Program {
 /// Stages, and how words pass between them.
 pub(crate) struct Linked {
     pub stages: Stages,
+    pub shelf: Shelf,
     /// What the vertex shader writes.
     pub vertex_layout: VertexLayout,
     pub tessellator: Option<Tessellator>,
@@ -64,8 +65,8 @@ pub(crate) struct Linked {
 }
 
 impl Program {
-    /// Links the stages. Code is made when a draw first needs it.
-    pub fn new(stages: Stages) -> Result<Self, Error> {
+    /// Links the stages. Code is made when a draw first needs it, unless it is on the shelf.
+    pub fn new(stages: Stages, shelf: Shelf) -> Result<Self, Error> {
         let [control, evaluation, geometry] = stages.primitive_stages();
         let tessellator = match [control, evaluation].map(|stage| stage.map(Stage::declarations)) {
             [Some(control), Some(evaluation)] => Some(Tessellator::new(control, evaluation)?),
@@ -90,6 +91,7 @@ impl Program {
             fragment_declarations,
             fragment_usage,
             stages,
+            shelf,
         };
         Ok(Self {
             linked: Arc::new(linked),

@@ -1,6 +1,6 @@
 //! The code of one stage, for each state and set of bound formats that draws have used.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -17,6 +17,13 @@ pub struct Variant<K> {
     kernels: [OnceLock<Result<Kernel, Error>>; FORMS],
     /// For each form that has no code yet, the work that it would have saved so far.
     pub missed_savings: [AtomicU64; FORMS],
+}
+
+/// All that its code depends on, apart from the program.
+impl<K: Hash> Hash for Variant<K> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.key, &self.textures).hash(state);
+    }
 }
 
 impl<K> Variant<K> {

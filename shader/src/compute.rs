@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::Function;
 use crate::vectorise::{self, Workgroup, WorkgroupMemory};
-use crate::{Engine, Error, Kernel, MAX_TEXTURE_VARIANTS, Resources, Stage, TextureKeys, passes};
+use crate::{Engine, Error, Kernel, MAX_TEXTURE_VARIANTS, Resources, Shelf, Stage, TextureKeys, passes};
 
 pub const MAX_WORKGROUP_INVOCATIONS: u32 = 1024;
 pub const MAX_WORKGROUP_MEMORY_BYTES: u32 = 64 << 10;
@@ -33,6 +33,7 @@ pub struct ComputeProgram {
     memory: WorkgroupMemory,
     /// The kernel without keys serves any.
     variants: Mutex<FxHashMap<Option<TextureKeys>, Arc<Kernel>>>,
+    shelf: Shelf,
 }
 
 /// What a kernel is told of its dispatch.
@@ -77,7 +78,19 @@ impl ComputeProgram {
         let split = batches > 1 && stage.usage().has_barriers;
         let (function, bytes) = passes::into_phases(&stage.function, split, bytes, engine.options().dump);
         let memory = WorkgroupMemory::new(&stage, &function, bytes, width, if split { batches } else { 1 });
-        Ok(ComputeProgram { stage, function, width, memory, variants: Mutex::default() })
+        Ok(ComputeProgram {
+            stage,
+            function,
+            width,
+            memory,
+            variants: Mutex::default(),
+            shelf: Shelf::default(),
+        })
+    }
+
+    /// Looks for its code on the shelf, and leaves there what it compiles.
+    pub fn with_shelf(self, shelf: Shelf) -> ComputeProgram {
+        ComputeProgram { shelf, ..self }
     }
 
     pub fn stage(&self) -> &Stage {
@@ -146,7 +159,7 @@ impl ComputeProgram {
 
     fn compile(&self, engine: &Engine, keys: Option<&TextureKeys>) -> Result<Kernel, Error> {
         let parameters = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
-        engine.compile("compute", &parameters, None, |b| self.build(b, keys))
+        self.shelf.compile(engine, ("compute", keys), &parameters, None, |b| self.build(b, keys))
     }
 
     /// The code that serves any textures.

@@ -7,7 +7,7 @@ use jit::{Backend, Builder, Code, Image, Type};
 
 use crate::diagnose::{Diagnostics, Monitor};
 use crate::image::Routines;
-use crate::{Error, Pool};
+use crate::{Error, Pool, Shelf};
 
 /// Which forms of each shader are printed on standard error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,9 +34,11 @@ pub struct Engine {
     options: Options,
     pool: Pool,
     pub(crate) routines: Routines,
+    /// The code of the kernels that belong to no program.
+    pub shared: Shelf,
     pub(crate) monitor: Monitor,
     /// Where an engine that [`Engine::listing`] made keeps what it compiles.
-    listing: Option<OnceLock<Listing>>,
+    pub(crate) listing: Option<OnceLock<Listing>>,
 }
 
 /// A kernel in readable form.
@@ -59,6 +61,7 @@ impl Engine {
             options,
             pool: Pool::new(options.threads),
             routines: Routines::default(),
+            shared: Shelf::keeping(),
             monitor: Monitor::new(Diagnostics::default()),
             listing: None,
         }
@@ -99,6 +102,16 @@ impl Engine {
         result: Option<Type>,
         build: impl FnOnce(&Builder),
     ) -> Result<Kernel, Error> {
+        self.load(name, &self.image(name, parameters, result, build)?)
+    }
+
+    pub(crate) fn image(
+        &self,
+        name: &str,
+        parameters: &[Type],
+        result: Option<Type>,
+        build: impl FnOnce(&Builder),
+    ) -> Result<Image, Error> {
         let _mode = jit::FloatMode::standard();
         let _slice = crate::trace::compiling(|| format!("{name} to machine code"));
         let Options { backend, dump, .. } = self.options;
@@ -108,9 +121,8 @@ impl Engine {
         if dump.lanes {
             print_form(name, "lane IR", &function);
         }
-        let failed = |error: jit::Error| Error::OutOfMemory(format!("no code for {name}: {error}"));
         let listed = self.listing.as_ref().map(|listing| (listing, function.to_string()));
-        let image = Image::compile(backend, function).map_err(failed)?;
+        let image = Image::compile(backend, function).map_err(|error| no_code(name, error))?;
         if let Some((listing, lanes)) = listed {
             listing.get_or_init(|| Listing {
                 lanes,
@@ -121,15 +133,23 @@ impl Engine {
         if dump.assembly {
             print_form(name, "assembly", &image.disassembly());
         }
+        Ok(image)
+    }
+
+    pub(crate) fn load(&self, name: &str, image: &Image) -> Result<Kernel, Error> {
         let stack_bytes = image.statistics().frame_bytes;
-        let code = image.load().map_err(failed)?;
-        if dump.perf_map
+        let code = image.load().map_err(|error| no_code(name, error))?;
+        if self.options.dump.perf_map
             && let Err(error) = code.write_perf_map()
         {
             log::warn!("cannot write the perf map: {error}");
         }
         Ok(Kernel { code, stack_bytes })
     }
+}
+
+fn no_code(name: &str, error: jit::Error) -> Error {
+    Error::OutOfMemory(format!("no code for {name}: {error}"))
 }
 
 impl Kernel {

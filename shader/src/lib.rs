@@ -6,6 +6,7 @@
 //!
 //! It depends on `jit` and `texel`, and knows no Vulkan handle or create-info structure.
 
+mod cache;
 mod compute;
 pub mod diagnose;
 mod engine;
@@ -25,6 +26,7 @@ pub mod transfer;
 mod variants;
 mod vectorise;
 
+pub use cache::{Cache, Digest, Shelf, digest};
 pub use compute::{ComputeProgram, Dispatch, MAX_WORKGROUP_INVOCATIONS, MAX_WORKGROUP_MEMORY_BYTES};
 pub use engine::{Dump, Engine, Kernel, Listing, Options};
 pub use error::Error;

@@ -1,5 +1,7 @@
 //! What a draw or dispatch has bound, and where a pipeline's layout puts each descriptor.
 
+use std::hash::{Hash, Hasher};
+
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
@@ -54,7 +56,7 @@ pub struct Resources {
 }
 
 /// Where one binding's descriptors lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BindingLayout {
     pub table: u32,
     /// In bytes from the table's start; a multiple of 8.
@@ -72,6 +74,15 @@ pub struct Layout {
     pub bindings: FxHashMap<Binding, BindingLayout>,
     /// The end of the last push constant range.
     pub push_constant_bytes: u32,
+}
+
+impl Hash for Layout {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Layout { bindings, push_constant_bytes } = self;
+        let mut bindings: Vec<_> = bindings.iter().collect();
+        bindings.sort_unstable_by_key(|(name, _)| **name);
+        (bindings, push_constant_bytes).hash(state);
+    }
 }
 
 impl BindingLayout {

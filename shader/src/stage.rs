@@ -9,12 +9,14 @@ use crate::ir::{Function, Op};
 use crate::variants::KeyPlaces;
 use crate::vectorise::{self, Invocations, StageIo};
 use crate::{
-    Declarations, Engine, Error, Layout, Module, Resources, StageKind, TextureKeys, Usage, passes, spirv,
+    Declarations, Digest, Engine, Error, Layout, Module, Resources, StageKind, TextureKeys, Usage, digest,
+    passes, spirv,
 };
 
 /// The most private memory that stays addressable in one invocation, in words.
 const MAX_PRIVATE_WORDS: u64 = 1 << 18;
 
+#[derive(Hash)]
 pub struct StageSource<'a> {
     pub module: &'a Module,
     pub kind: StageKind,
@@ -31,11 +33,13 @@ pub struct Stage {
     pub(crate) key_places: KeyPlaces,
     declarations: Declarations,
     usage: Usage,
+    digest: Digest,
 }
 
 impl Stage {
     pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
         let _mode = jit::FloatMode::standard();
+        let digest = digest(&source);
         let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
         let _slice = crate::trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
         let sites = Sites::new(engine.monitor().diagnostics(), robustness);
@@ -45,7 +49,7 @@ impl Stage {
         }
         let function =
             passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), engine.options().dump);
-        Stage::of_function(function, declarations, layout)
+        Ok(Stage { digest, ..Stage::of_function(function, declarations, layout)? })
     }
 
     pub(crate) fn of_function(
@@ -61,11 +65,23 @@ impl Stage {
         }
         let mut usage = passes::usage(&function);
         declarations.sites.restrict(&mut usage, declarations.kind);
-        Ok(Stage { key_places: KeyPlaces::of(&function, &layout), function, layout, declarations, usage })
+        Ok(Stage {
+            key_places: KeyPlaces::of(&function, &layout),
+            function,
+            layout,
+            declarations,
+            usage,
+            digest: 0,
+        })
     }
 
     pub fn declarations(&self) -> &Declarations {
         &self.declarations
+    }
+
+    /// Stands for its source.
+    pub fn digest(&self) -> Digest {
+        self.digest
     }
 
     pub fn usage(&self) -> &Usage {

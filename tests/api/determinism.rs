@@ -78,5 +78,23 @@ fn thread_counts_agree() {
 
 #[test]
 fn back_ends_agree() {
-    assert_eq!(hashes(&[("SCORIA_BACKEND", "interpreter")]), hashes(&[]));
+    let [best, cranelift, interpreter] =
+        ["", "cranelift", "interpreter"].map(|name| hashes(&[("SCORIA_BACKEND", name)]));
+    assert_eq!([&best, &cranelift], [&interpreter; 2]);
+}
+
+#[test]
+fn the_interpreter_takes_over_where_executable_memory_is_forbidden() {
+    let child = in_child(&[("SCORIA_BACKEND", "")], || {
+        // SAFETY: the call takes only numbers.
+        let forbidden =
+            unsafe { libc::prctl(libc::PR_SET_MDWE, libc::PR_MDWE_REFUSE_EXEC_GAIN, 0, 0, 0) } == 0;
+        forbidden.then(|| [(); 2].map(|()| numbers(&Gpu::new())))
+    });
+    if child.result == "None" {
+        return skip("this kernel cannot forbid executable memory");
+    }
+    assert_eq!(child.result, format!("{:?}", Some([numbers(&Gpu::new()); 2])));
+    assert_eq!(child.stderr.lines().count(), 1, "{}", child.stderr);
+    assert!(child.stderr.contains("may not make memory executable"), "{}", child.stderr);
 }

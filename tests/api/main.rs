@@ -31,6 +31,7 @@ mod loader;
 mod multisample;
 mod objects;
 mod ordering;
+mod pipeline_cache;
 mod presentation;
 mod primitives;
 mod sample_positions;

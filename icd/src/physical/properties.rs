@@ -47,7 +47,10 @@ const MOVABLE_SAMPLE_COUNTS: vk::SampleCountFlags =
     vk::SampleCountFlags::from_raw(SAMPLE_COUNTS.as_raw() & !1);
 const SAMPLE_GRID: vk::Extent2D = vk::Extent2D { width: 1, height: 1 };
 
-/// Changes with each release, as the layout of images and of caches may.
+/// Changes with whatever could change generated code.
+pub const CACHE_UUID: [u8; vk::UUID_SIZE] = *env!("SCORIA_BUILD").as_bytes().first_chunk().unwrap();
+
+/// Changes with each release, as the layout of images may.
 pub fn release_uuid() -> [u8; vk::UUID_SIZE] {
     padded(&[NAME, b" ", VERSION.as_bytes()].concat()).map(|character| character as u8)
 }
@@ -62,7 +65,7 @@ pub fn get_physical_device_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceP
         device_id: DEVICE_ID,
         device_type: vk::PhysicalDeviceType::CPU,
         device_name: padded(NAME),
-        pipeline_cache_uuid: release_uuid(),
+        pipeline_cache_uuid: CACHE_UUID,
         limits: LIMITS,
         sparse_properties: Default::default(),
     }
@@ -190,6 +193,7 @@ fn properties() -> Properties {
         default_robustness_images: vk::PipelineRobustnessImageBehavior::ROBUST_IMAGE_ACCESS_2,
 
         // Shaders
+        shader_module_identifier_algorithm_uuid: CACHE_UUID,
         subgroup_size: SUBGROUP_SIZE,
         min_subgroup_size: SUBGROUP_SIZE,
         max_subgroup_size: SUBGROUP_SIZE,

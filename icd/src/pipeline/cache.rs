@@ -1,31 +1,52 @@
-//! Pipeline caches. One holds its header and no code, which the specification allows.
+//! Pipeline caches, which hold machine code. Data that is damaged, or from another build, is ignored.
 
-use crate::physical::{DEVICE_ID, VENDOR_ID, release_uuid};
+use shader::Cache;
+
+use crate::physical::{CACHE_UUID, DEVICE_ID, VENDOR_ID};
 use crate::prelude::*;
 
-pub struct PipelineCache;
+pub struct PipelineCache(pub Cache);
 
 object!(PipelineCache, vk::PipelineCache, destroy_pipeline_cache);
 
-pub fn create_pipeline_cache(
-    _: &Device,
-    _: &Valid<vk::PipelineCacheCreateInfo>,
-    allocator: Allocator,
-) -> Result<vk::PipelineCache> {
-    allocator.create(PipelineCache)
+fn header() -> Vec<u8> {
+    let size = size_of::<vk::PipelineCacheHeaderVersionOne>() as u32;
+    let words = [size, vk::PipelineCacheHeaderVersion::ONE.as_raw() as u32, VENDOR_ID, DEVICE_ID];
+    words.into_iter().flat_map(u32::to_le_bytes).chain(CACHE_UUID).collect()
 }
 
-pub fn merge_pipeline_caches(_: &Device, _: &PipelineCache, _sources: &[vk::PipelineCache]) -> Result {
+pub fn create_pipeline_cache(
+    device: &Device,
+    info: &Valid<vk::PipelineCacheCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::PipelineCache> {
+    let records = info.initial_data().strip_prefix(&*header()).unwrap_or_default();
+    allocator.create(PipelineCache(Cache::read(&device.engine, records)))
+}
+
+pub fn merge_pipeline_caches(_: &Device, cache: &PipelineCache, sources: &[vk::PipelineCache]) -> Result {
+    sources.iter().for_each(|source| cache.0.merge(&source.get().0));
     Ok(())
 }
 
-pub fn get_pipeline_cache_data(_: &Device, _: &PipelineCache, out: Enumeration<u8, usize>) -> Result {
-    let size = size_of::<vk::PipelineCacheHeaderVersionOne>();
-    if out.capacity().is_some_and(|capacity| capacity < size) {
-        // Part of a header would be no cache, so nothing is written.
-        out.fill([])?;
-        return Err(vk::Result::INCOMPLETE.into());
-    }
-    let words = [size as u32, vk::PipelineCacheHeaderVersion::ONE.as_raw() as u32, VENDOR_ID, DEVICE_ID];
-    Ok(out.fill(words.into_iter().flat_map(u32::to_le_bytes).chain(release_uuid()))?)
+/// Where room is short, as many whole pieces are written as fit.
+pub fn get_pipeline_cache_data(
+    device: &Device,
+    cache: &PipelineCache,
+    out: Enumeration<u8, usize>,
+) -> Result {
+    let mut pieces = cache.0.records(&device.engine);
+    pieces.insert(0, header());
+    let mut room = out.capacity().or(Some(usize::MAX));
+    out.fill(
+        pieces
+            .iter()
+            .take_while(|piece| {
+                room = room.and_then(|room| room.checked_sub(piece.len()));
+                room.is_some()
+            })
+            .flatten()
+            .copied(),
+    )?;
+    room.map(drop).ok_or(vk::Result::INCOMPLETE.into())
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use rasterizer::{AttachmentFormats, Program, Stages};
-use shader::{Stage, StageKind};
+use shader::{Cache, Shelf, Stage, StageKind};
 use texel::Aspect;
 use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags};
 
 use super::state::StaticState;
-use super::{Pipeline, PipelineKind, compile_stage, stage_kind, static_state};
+use super::{Pipeline, PipelineKind, compile_stage, shelf, stage_kind, static_state};
 use crate::physical::known_format;
 use crate::prelude::*;
 
@@ -27,17 +27,20 @@ pub struct GraphicsPipeline {
 }
 
 impl GraphicsPipeline {
-    fn link(&self) -> Result<Program> {
+    fn link(&self, shelf: Shelf) -> Result<Program> {
         let stage =
             |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
-        Ok(Program::new(Stages {
-            vertex: stage(StageKind::Vertex)
-                .ok_or_else(|| Error::invalid("the pipeline has no vertex stage"))?,
-            control: stage(StageKind::TessellationControl),
-            evaluation: stage(StageKind::TessellationEvaluation),
-            geometry: stage(StageKind::Geometry),
-            fragment: stage(StageKind::Fragment),
-        })?)
+        Ok(Program::new(
+            Stages {
+                vertex: stage(StageKind::Vertex)
+                    .ok_or_else(|| Error::invalid("the pipeline has no vertex stage"))?,
+                control: stage(StageKind::TessellationControl),
+                evaluation: stage(StageKind::TessellationEvaluation),
+                geometry: stage(StageKind::Geometry),
+                fragment: stage(StageKind::Fragment),
+            },
+            shelf,
+        )?)
     }
 }
 
@@ -64,6 +67,7 @@ fn attachment_formats(info: &Valid<vk::GraphicsPipelineCreateInfo>) -> Attachmen
 
 pub fn graphics_pipeline(
     device: &Device,
+    cache: Option<&Cache>,
     info: &Valid<vk::GraphicsPipelineCreateInfo>,
     flags: Flags,
 ) -> Result<Pipeline> {
@@ -103,13 +107,16 @@ pub fn graphics_pipeline(
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
             let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
-            pipeline.stages.push((kind, Arc::new(compile_stage(device, info, stage, &layout)?)));
+            pipeline.stages.push((kind, Arc::new(compile_stage(device, cache, info, stage, &layout)?)));
             push_constant_bytes = layout.push_constant_bytes.max(push_constant_bytes);
         }
     }
     pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
+    let mut was_cached = false;
     if !is_library {
-        pipeline.program = Some(pipeline.link()?);
+        let shelf = shelf(cache, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
+        was_cached = !shelf.is_empty();
+        pipeline.program = Some(pipeline.link(shelf)?);
     }
-    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), push_constant_bytes })
+    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), push_constant_bytes, was_cached })
 }

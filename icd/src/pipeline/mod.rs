@@ -15,7 +15,7 @@ pub use cache::*;
 pub use executables::*;
 pub use graphics::*;
 pub use module::*;
-use shader::ComputeProgram;
+use shader::{Cache, ComputeProgram, Digest, Shelf};
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
@@ -25,6 +25,8 @@ pub struct Pipeline {
     pub kind: PipelineKind,
     /// How much of the push constants the stages may read.
     pub push_constant_bytes: u32,
+    /// The cache had code for it.
+    was_cached: bool,
 }
 
 pub enum PipelineKind {
@@ -33,6 +35,12 @@ pub enum PipelineKind {
 }
 
 object!(Pipeline, vk::Pipeline, destroy_pipeline);
+
+/// Where a program with these stages keeps its code.
+fn shelf(cache: Option<&Cache>, mut stages: Vec<Digest>) -> Shelf {
+    stages.sort_unstable();
+    cache.map(|cache| cache.shelf(shader::digest(stages))).unwrap_or_default()
+}
 
 fn create_flags<T: vk::TaggedStructure>(info: &Valid<T>, narrow: vk::PipelineCreateFlags) -> Flags {
     info.next::<vk::PipelineCreateFlags2CreateInfo>()
@@ -51,49 +59,59 @@ fn create_each<T: vk::TaggedStructure>(
     let mut outcome = Ok(());
     for (info, out) in infos.iter().zip(out) {
         let (flags, start) = (create_flags(info, flags(info)), Instant::now());
-        match create(info, flags).and_then(|pipeline| allocator.create(pipeline)) {
+        let created = create(info, flags);
+        let was_cached = created.as_ref().is_ok_and(|pipeline| pipeline.was_cached);
+        match created.and_then(|pipeline| allocator.create(pipeline)) {
             Ok(pipeline) => *out = pipeline,
             Err(error) if flags.contains(Flags::EARLY_RETURN_ON_FAILURE) => return outcome.and(Err(error)),
             Err(error) => outcome = outcome.and(Err(error)),
         }
         if let Some(feedback) = info.next() {
-            write_feedback(feedback, start);
+            write_feedback(feedback, start, was_cached);
         }
     }
     outcome
 }
 
-fn write_feedback(feedback: &Valid<vk::PipelineCreationFeedbackCreateInfo>, start: Instant) {
+fn write_feedback(
+    feedback: &Valid<vk::PipelineCreationFeedbackCreateInfo>,
+    start: Instant,
+    was_cached: bool,
+) {
+    use vk::PipelineCreationFeedbackFlags as Feedback;
     if let Some(whole) = feedback.pipeline_creation_feedback() {
         let duration = start.elapsed().as_nanos() as u64;
-        whole.set(vk::PipelineCreationFeedback { flags: vk::PipelineCreationFeedbackFlags::VALID, duration });
+        let hit = if was_cached { Feedback::APPLICATION_PIPELINE_CACHE_HIT } else { Feedback::empty() };
+        whole.set(vk::PipelineCreationFeedback { flags: Feedback::VALID | hit, duration });
     }
     feedback.pipeline_stage_creation_feedbacks().iter().for_each(|stage| stage.set(Default::default()));
 }
 
 pub fn create_graphics_pipelines(
     device: &Device,
-    _: vk::PipelineCache,
+    cache: vk::PipelineCache,
     infos: &[Valid<vk::GraphicsPipelineCreateInfo>],
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
+    let cache = cache.try_get().map(|cache| &cache.during().0);
     create_each(
         infos,
         |info| info.flags,
         allocator,
         out,
-        |info, flags| graphics_pipeline(device, info, flags),
+        |info, flags| graphics_pipeline(device, cache, info, flags),
     )
 }
 
 pub fn create_compute_pipelines(
     device: &Device,
-    _: vk::PipelineCache,
+    cache: vk::PipelineCache,
     infos: &[Valid<vk::ComputePipelineCreateInfo>],
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
+    let cache = cache.try_get().map(|cache| &cache.during().0);
     create_each(
         infos,
         |info| info.flags,
@@ -101,10 +119,13 @@ pub fn create_compute_pipelines(
         out,
         |info, _| {
             let layout = &info.layout.get().during().for_shaders;
-            let program =
-                ComputeProgram::new(&device.engine, compile_stage(device, info, info.stage(), layout)?)?;
+            let stage = compile_stage(device, cache, info, info.stage(), layout)?;
+            let shelf = shelf(cache, vec![stage.digest()]);
             Ok(Pipeline {
-                kind: PipelineKind::Compute(Box::new(program)),
+                was_cached: !shelf.is_empty(),
+                kind: PipelineKind::Compute(Box::new(
+                    ComputeProgram::new(&device.engine, stage)?.with_shelf(shelf),
+                )),
                 push_constant_bytes: layout.push_constant_bytes,
             })
         },

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shader::{Module, Stage, StageKind, StageSource};
+use shader::{Cache, Digest, Module, Stage, StageKind, StageSource};
 
 use crate::debug_utils::describe;
 use crate::diagnostics::robustness;
@@ -30,6 +30,39 @@ fn parse(info: &Valid<vk::ShaderModuleCreateInfo>) -> Result<Module> {
     Ok(Module::parse(info.code())?)
 }
 
+pub fn get_shader_module_identifier_ext(
+    _: &Device,
+    module: &ShaderModule,
+    out: &mut Valid<vk::ShaderModuleIdentifierEXT>,
+) {
+    identify(module.0.digest(), out);
+}
+
+pub fn get_shader_module_create_info_identifier_ext(
+    _: &Device,
+    info: &Valid<vk::ShaderModuleCreateInfo>,
+    out: &mut Valid<vk::ShaderModuleIdentifierEXT>,
+) {
+    // No pipeline is made from a module that cannot be read, so any identifier will do for it.
+    identify(parse(info).map_or(0, |module| module.digest()), out);
+}
+
+fn identify(digest: Digest, out: &mut Valid<vk::ShaderModuleIdentifierEXT>) {
+    out.identifier_size = size_of::<Digest>() as u32;
+    out.identifier[..size_of::<Digest>()].copy_from_slice(&digest.to_le_bytes());
+}
+
+/// The module that a stage names by its identifier, which only a cache can supply.
+fn identified(cache: Option<&Cache>, info: &Valid<vk::PipelineShaderStageCreateInfo>) -> Result<Module> {
+    let named = info.next::<vk::PipelineShaderStageModuleIdentifierCreateInfoEXT>();
+    let identifier =
+        named.ok_or_else(|| Error::invalid("a stage has neither a module nor code"))?.identifier();
+    let found = cache
+        .zip(identifier.try_into().ok())
+        .and_then(|(cache, bytes)| cache.module(Digest::from_le_bytes(bytes)));
+    found.ok_or(vk::Result::PIPELINE_COMPILE_REQUIRED.into())
+}
+
 pub fn stage_kind(stage: vk::ShaderStageFlags) -> Result<StageKind> {
     Ok(match stage {
         vk::ShaderStageFlags::VERTEX => StageKind::Vertex,
@@ -52,6 +85,7 @@ fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, u64)> {
 
 pub fn compile_stage(
     device: &Device,
+    cache: Option<&Cache>,
     pipeline: &Valid<impl vk::TaggedStructure>,
     info: &Valid<vk::PipelineShaderStageCreateInfo>,
     layout: &Arc<shader::Layout>,
@@ -63,8 +97,16 @@ pub fn compile_stage(
             inline = parse(code)?;
             &inline
         }
-        (None, None) => return Err(Error::invalid("a stage has neither a module nor code")),
+        (None, None) => {
+            inline = identified(cache, info)?;
+            &inline
+        }
     };
+    if let Some(cache) =
+        cache.filter(|_| device.extensions.contains(generated::Extension::ExtShaderModuleIdentifier))
+    {
+        cache.keep_module(module);
+    }
     let (kind, entry) = (stage_kind(info.stage)?, info.name().unwrap_or_default().to_string_lossy());
     let specialisation = &info.specialization_info().map(specialisation).unwrap_or_default();
     let robustness = robustness(robustness(device.robustness, pipeline), info);

@@ -43,7 +43,8 @@ pub fn compile_fragment(
     variant: &Variant<FragmentKey>,
     packing: Packing,
 ) -> Result<Kernel, Error> {
-    engine.compile(&format!("fragment {packing:?}"), &[Type::I64], Some(Type::I64), |b| {
+    let name = format!("fragment {packing:?}");
+    linked.shelf.compile(engine, (&name, variant), &[Type::I64], Some(Type::I64), |b| {
         let (arguments, width) = (b.argument(0).as_ptr().readonly(), fragment_width(linked, packing));
         let counts = b.var(b.i64(0));
         let count = field!(arguments, FragmentArguments, count).load_i32();

@@ -1,7 +1,7 @@
 //! The code of geometry shaders. Each invocation appends vertices to a part of the output of its own.
 
 use jit::{Int, LANES, Mask, Ptr, Type, Var};
-use shader::{Engine, Error, Kernel, Port, Stage, StageIo, SystemValue, TextureKeys, slot};
+use shader::{Engine, Error, Kernel, Port, Shelf, Stage, StageIo, SystemValue, TextureKeys, slot};
 
 use super::primitive_input::PrimitiveInput;
 use crate::commands::MAX_STREAMS;
@@ -13,12 +13,13 @@ use crate::varyings::VertexLayout;
 /// invocation's count of them. Whole vectors of invocations write to these.
 pub fn compile_geometry(
     engine: &Engine,
+    shelf: &Shelf,
     stage: &Stage,
     keys: Option<&TextureKeys>,
     input_layout: &VertexLayout,
     amplifier: &Amplifier,
 ) -> Result<Kernel, Error> {
-    engine.compile("geometry", &[Type::I64; 4], None, |b| {
+    shelf.compile(engine, ("geometry", keys), &[Type::I64; 4], None, |b| {
         let (arguments, each) = (b.argument(0).as_ptr().readonly(), amplifier.invocations);
         b.for_range(0, PrimitiveInput::count(arguments) * each, LANES, |first, _| {
             let items = b.lane_indices(1) + first;

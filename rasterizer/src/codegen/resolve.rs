@@ -15,7 +15,8 @@ pub fn compile_resolve(
     mode: ResolveMode,
 ) -> Result<Kernel, Error> {
     const BLOCK_BYTES: usize = 4 * BLOCK_PIXELS;
-    engine.compile(&format!("resolve tile {format:?}"), &[Type::I64, Type::I64], None, |b| {
+    let name = format!("resolve tile {format:?}");
+    engine.shared.compile(engine, (&name, (samples, mode)), &[Type::I64, Type::I64], None, |b| {
         b.for_range(0, BLOCKS, 1, |block, _| {
             let source = b.argument(0).as_ptr().index(block, BLOCK_BYTES * samples);
             let destination = b.argument(1).as_ptr().index(block, BLOCK_BYTES);

@@ -2,8 +2,8 @@
 
 use jit::{Float, Int, LANES, Mask, Ptr, Type};
 use shader::{
-    Domain, Engine, Error, Invocations, Kernel, Port, Resources, Stage, StageIo, SystemValue, TextureKeys,
-    slot,
+    Domain, Engine, Error, Invocations, Kernel, Port, Resources, Shelf, Stage, StageIo, SystemValue,
+    TextureKeys, slot,
 };
 
 use super::field;
@@ -21,12 +21,13 @@ fn offsets<'a>(layout: &PatchLayout, port: Port, vertex: Int<'a>, slot: Int<'a>)
 /// The kernel takes [`super::PrimitiveArguments`] and the address of enough zeroed sets.
 pub fn compile_control(
     engine: &Engine,
+    shelf: &Shelf,
     stage: &Stage,
     keys: Option<&TextureKeys>,
     input_layout: &VertexLayout,
     layout: &PatchLayout,
 ) -> Result<Kernel, Error> {
-    engine.compile("tessellation control", &[Type::I64; 2], None, |b| {
+    shelf.compile(engine, ("tessellation control", keys), &[Type::I64; 2], None, |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let (lanes, shift) = (b.lane_indices(layout.lanes() / LANES), layout.lanes_per_patch().ilog2());
         let invocation = lanes & ((1u32 << shift) - 1);
@@ -101,12 +102,13 @@ pub struct EvaluationArguments {
 /// The kernel takes [`EvaluationArguments`].
 pub fn compile_evaluation(
     engine: &Engine,
+    shelf: &Shelf,
     stage: &Stage,
     keys: Option<&TextureKeys>,
     tessellator: &Tessellator,
     layout: &VertexLayout,
 ) -> Result<Kernel, Error> {
-    engine.compile("tessellation evaluation", &[Type::I64], None, |b| {
+    shelf.compile(engine, ("tessellation evaluation", keys), &[Type::I64], None, |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, EvaluationArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {

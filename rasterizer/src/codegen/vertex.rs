@@ -98,7 +98,7 @@ pub fn compile_vertex(
     variant: &Variant<VertexKey>,
     checked: bool,
 ) -> Result<Kernel, Error> {
-    engine.compile("vertex", &[Type::I64], None, |b| {
+    linked.shelf.compile(engine, ("vertex", (variant, checked)), &[Type::I64], None, |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, VertexArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {

@@ -15,7 +15,7 @@ pub use assembly::{Piece, Shape, find_strips};
 pub use cull::{Faces, covered_span};
 pub use patches::{PatchRange, Patches, control};
 pub use primitives::Primitives;
-use shader::{Engine, Error, Kernel, Stage, TextureKeys};
+use shader::{Engine, Error, Kernel, Shelf, Stage, TextureKeys};
 
 use crate::batch::{Batch, DrawRecord, Job, Run};
 use crate::chunk::{Chunk, Spare, Tag};
@@ -68,13 +68,16 @@ impl<'a> Instance<'a> {
     fn kernel(
         &self,
         stage: usize,
-        compile: impl FnOnce(&Engine, &Stage, Option<&TextureKeys>) -> Result<Kernel, Error>,
+        compile: impl FnOnce(&Engine, &Shelf, &Stage, Option<&TextureKeys>) -> Result<Kernel, Error>,
     ) -> Option<&'a Kernel> {
         let Context { engine, batch, .. } = self.context;
         let variant =
             batch.primitive_variants[self.record.bound.primitive_variants as usize][stage].as_ref()?;
         let stage = self.pipeline.linked.stages.primitive_stages()[stage]?;
-        batch.check(variant.kernel(0, || compile(engine, stage, variant.textures.as_ref())))
+        batch.check(
+            variant
+                .kernel(0, || compile(engine, &self.pipeline.linked.shelf, stage, variant.textures.as_ref())),
+        )
     }
 }
 

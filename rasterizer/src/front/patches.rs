@@ -74,8 +74,8 @@ impl Worker {
             id_step: 1,
         };
         let patch = &tessellator.patch;
-        let kernel = instance.kernel(CONTROL, |engine, stage, keys| {
-            codegen::compile_control(engine, stage, keys, layout, patch)
+        let kernel = instance.kernel(CONTROL, |engine, shelf, stage, keys| {
+            codegen::compile_control(engine, shelf, stage, keys, layout, patch)
         })?;
         patches.words = vec![0; input.len().div_ceil(patch.patches_per_set()) * patch.set_words()];
         let arguments = input.arguments(instance);
@@ -100,8 +100,8 @@ impl Worker {
         let Instance { context, run, record, pipeline, .. } = instance;
         let PatchRange { patches, range, part } = &context.batch.patches[run.pieces.start];
         let (layout, size) = (&pipeline.linked.evaluation_layout, tessellator.mode.primitive_size());
-        let kernel = instance.kernel(EVALUATION, |engine, stage, keys| {
-            codegen::compile_evaluation(engine, stage, keys, tessellator, layout)
+        let kernel = instance.kernel(EVALUATION, |engine, shelf, stage, keys| {
+            codegen::compile_evaluation(engine, shelf, stage, keys, tessellator, layout)
         })?;
         let mut partial = Pattern::default();
         for number in range.clone() {

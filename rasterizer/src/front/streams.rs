@@ -62,8 +62,8 @@ impl Streams {
 
     /// Runs the geometry shader, unless there is no code for it.
     fn amplify(&mut self, instance: Instance, amplifier: &Amplifier, input: &Primitives) -> Option<()> {
-        let kernel = instance.kernel(GEOMETRY, |engine, stage, keys| {
-            codegen::compile_geometry(engine, stage, keys, input.layout, amplifier)
+        let kernel = instance.kernel(GEOMETRY, |engine, shelf, stage, keys| {
+            codegen::compile_geometry(engine, shelf, stage, keys, input.layout, amplifier)
         })?;
         let invocations = input.len() * amplifier.invocations as usize;
         let lanes = invocations.next_multiple_of(LANES);

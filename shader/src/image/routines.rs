@@ -63,7 +63,8 @@ impl Engine {
             let routine = match link.get() {
                 Some(routine) => routine,
                 None => {
-                    let kernel = self.compile(&format!("{key:?}"), parameters, None, &build)?;
+                    let kernel =
+                        self.shared.compile(self, (&format!("{key:?}"), key), parameters, None, &build)?;
                     link.get_or_init(|| Box::new(Routine { key, kernel, next: Link::new() }))
                 }
             };

@@ -1,5 +1,6 @@
 //! Splits a binary into instructions and indexes them. Nothing here depends on specialisation.
 
+use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind, OperandQuantifier};
@@ -8,7 +9,7 @@ use rspirv::spirv::{MAGIC_NUMBER, Op};
 use super::decorations::Decorations;
 use super::survey::Survey;
 use super::{Result, invalid, limits};
-use crate::Error;
+use crate::{Digest, Error, digest};
 
 const HEADER_WORDS: usize = 5;
 const NEWEST_VERSION: u32 = 0x0001_0600;
@@ -18,6 +19,7 @@ pub type Id = u32;
 /// A parsed SPIR-V module, from which any number of stages can be made.
 pub struct Module {
     words: Vec<u32>,
+    digest: Digest,
     records: Vec<Record>,
     /// One more than the position of the instruction that defines each id, or zero.
     definitions: Vec<u32>,
@@ -25,6 +27,12 @@ pub struct Module {
     pub(super) first_function: usize,
     pub(super) decorations: Decorations,
     pub(super) survey: Survey,
+}
+
+impl Hash for Module {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest.hash(state);
+    }
 }
 
 /// An instruction, with its operands as a range of the module's words.
@@ -105,6 +113,7 @@ impl Module {
         let mut module = Module {
             definitions: vec![0; check_header(&words)? as usize],
             records: Vec::with_capacity(words.len() / 4),
+            digest: digest(&words),
             words,
             first_function: 0,
             decorations: Decorations::default(),
@@ -121,6 +130,10 @@ impl Module {
         module.decorations = Decorations::collect(&module)?;
         module.survey = Survey::of(&module)?;
         Ok(module)
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.digest
     }
 
     pub fn words(&self) -> &[u32] {

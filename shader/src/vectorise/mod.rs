@@ -25,6 +25,7 @@ mod workgroup;
 use jit::{Builder, Int, LANES, MAX_PARTS, Mask, Ptr, Var};
 use rustc_hash::FxHashMap;
 
+pub(crate) use host::IMPORTS;
 pub use io::{Interpolation, Invocations, StageIo};
 pub use workgroup::{Workgroup, WorkgroupMemory};
 

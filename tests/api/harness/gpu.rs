@@ -76,6 +76,10 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         ext::shader_image_atomic_int64::NAME,
         vk::PhysicalDeviceShaderImageAtomicInt64FeaturesEXT::STRUCTURE_TYPE,
     ),
+    (
+        ext::shader_module_identifier::NAME,
+        vk::PhysicalDeviceShaderModuleIdentifierFeaturesEXT::STRUCTURE_TYPE,
+    ),
     (ext::swapchain_maintenance1::NAME, vk::PhysicalDeviceSwapchainMaintenance1FeaturesEXT::STRUCTURE_TYPE),
     (ext::transform_feedback::NAME, vk::PhysicalDeviceTransformFeedbackFeaturesEXT::STRUCTURE_TYPE),
     (
@@ -122,6 +126,8 @@ pub struct Gpu {
     pub queue: vk::Queue,
     pub queues: Vec<vk::Queue>,
     pub pool: vk::CommandPool,
+    /// What pipelines are created with.
+    pub cache: vk::PipelineCache,
     destructors: RefCell<Vec<Destructor>>,
 }
 
@@ -151,7 +157,15 @@ impl Gpu {
         let info =
             vk::CommandPoolCreateInfo::default().flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
         let pool = raw!(device.create_command_pool(&info, None)).unwrap();
-        Self { device, instance, queue: queues[0], queues, pool, destructors: RefCell::default() }
+        Self {
+            device,
+            instance,
+            queue: queues[0],
+            queues,
+            pool,
+            cache: Default::default(),
+            destructors: RefCell::default(),
+        }
     }
 
     /// Unwraps a new object, and destroys it with the device:

@@ -49,7 +49,7 @@ impl Gpu {
     }
 
     pub fn create_compute(&self, info: vk::ComputePipelineCreateInfo) -> VkResult<Pipeline> {
-        let created = raw!(self.create_compute_pipelines(vk::PipelineCache::null(), &[info], None));
+        let created = raw!(self.create_compute_pipelines(self.cache, &[info], None));
         let raw = self.own(Ok(created.map_err(|(_, error)| error)?[0]), ash::Device::destroy_pipeline);
         Ok(Pipeline {
             raw,
@@ -213,7 +213,7 @@ impl Graphics<'_> {
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .push_next(&mut rendering);
-        let created = raw!(gpu.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None));
+        let created = raw!(gpu.create_graphics_pipelines(gpu.cache, &[info], None));
         let raw = gpu.own(Ok(created.map_err(|(_, error)| error)?[0]), ash::Device::destroy_pipeline);
         let point = vk::PipelineBindPoint::GRAPHICS;
         Ok(Pipeline { raw, point, layout: info.layout, set: self.set, vertices: self.vertices })
