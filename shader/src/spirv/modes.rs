@@ -18,11 +18,7 @@ pub struct Modes {
 
 impl Default for Modes {
     fn default() -> Modes {
-        Modes {
-            rules: [Rules::RELAXED; 3],
-            transform_feedback: false,
-            square_quads: false,
-        }
+        Modes { rules: [Rules::RELAXED; 3], transform_feedback: false, square_quads: false }
     }
 }
 

@@ -121,7 +121,8 @@ impl Translator<'_> {
     pub(super) fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match self.entry(id)? {
             Entry::Pointer(index) => {
-                if let Pointer { base: Base::Unplaced { is_aliased }, ty, .. } = self.pointers[index as usize] {
+                if let Pointer { base: Base::Unplaced { is_aliased }, ty, .. } = self.pointers[index as usize]
+                {
                     self.pointers[index as usize] = self.place_in_workgroup(ty, is_aliased)?;
                 }
                 Ok(self.enter_buffer(self.pointers[index as usize]))

@@ -50,9 +50,12 @@ impl Translator<'_> {
 
     /// Returns the offset of `bytes` that nothing else uses.
     fn reserve(&mut self, bytes: u32, packed_bytes: u32) -> Result<u32> {
-        let (total, limit) = (self.workgroup.packed_bytes.saturating_add(packed_bytes), MAX_WORKGROUP_MEMORY_BYTES);
+        let (total, limit) =
+            (self.workgroup.packed_bytes.saturating_add(packed_bytes), MAX_WORKGROUP_MEMORY_BYTES);
         if total > limit {
-            return Err(Error::Limit(format!("{total} bytes of workgroup memory, where {limit} are allowed")));
+            return Err(Error::Limit(format!(
+                "{total} bytes of workgroup memory, where {limit} are allowed"
+            )));
         }
         self.workgroup.packed_bytes = total;
         let used = &mut self.declarations.workgroup_memory_bytes;
