@@ -101,14 +101,20 @@ impl Folding {
     }
 
     /// Visits the values that must be available where `operands` are used.
+    #[inline]
     pub fn inputs(&self, function: &Function, operands: &[Value], visit: &mut impl FnMut(Value)) {
-        for &operand in operands.iter().filter(|&&operand| operand != Value::NONE) {
-            if self.is_folded(operand) {
-                self.inputs(function, &function[operand].args, visit);
-            } else {
-                visit(operand);
+        for &operand in operands {
+            match self.folded.get(operand.index()) {
+                Some(false) => visit(operand),
+                Some(true) => self.inputs_of_folded(function, operand, visit),
+                None => {}
             }
         }
+    }
+
+    #[inline(never)]
+    fn inputs_of_folded(&self, function: &Function, value: Value, visit: &mut impl FnMut(Value)) {
+        self.inputs(function, &function[value].args, visit);
     }
 }
 

@@ -41,6 +41,9 @@ impl UseLists {
 
     fn first_after(&self, value: Value, position: u32) -> Option<u32> {
         let uses = self.of(value);
+        if uses.last().is_none_or(|&last| last <= position) {
+            return None;
+        }
         uses.get(uses.partition_point(|&used| used <= position)).copied()
     }
 }

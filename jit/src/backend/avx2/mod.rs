@@ -54,6 +54,7 @@ pub fn compile(function: Function, flow: &Flow) -> Machine {
         position: 0,
         registers: Registers::EMPTY,
         locked: 0,
+        released: Value::NONE,
         written: 0,
         storage: vec![Storage::default(); function.insts.len()],
         at_entry: vec![Registers::EMPTY; function.blocks.len()],
@@ -92,6 +93,8 @@ struct Emitter<'f> {
     registers: Registers,
     /// The registers that the instruction being selected needs.
     locked: u32,
+    /// The last instruction whose dying operands have given up their registers.
+    released: Value,
     /// Every register that the function writes.
     written: u32,
     storage: Vec<Storage>,

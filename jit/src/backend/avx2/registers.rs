@@ -9,25 +9,27 @@ use crate::ir::{BlockId, Op, Type, Value};
 
 /// A value that is used again within this distance is worth a free register.
 const SOON: u32 = 12;
+const BUCKETS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Registers {
     holders: [Value; 32],
+    /// The occupied registers, by the low bits of their values.
+    buckets: [u32; BUCKETS],
     pub occupied: u32,
     /// Those whose value is in its spill slot too.
     pub saved: u32,
 }
 
 impl Registers {
-    pub const EMPTY: Registers = Registers { holders: [Value::NONE; 32], occupied: 0, saved: 0 };
+    pub const EMPTY: Registers = Registers { holders: [Value::NONE; 32], buckets: [0; BUCKETS], occupied: 0, saved: 0 };
 
     pub fn holder(&self, reg: Reg) -> Value {
         self.holders[reg.index()]
     }
 
     pub fn find(&self, value: Value) -> Option<Reg> {
-        let matches = self.holders.iter().enumerate().map(|(index, &held)| u32::from(held == value) << index);
-        Reg::lowest(matches.sum())
+        Reg::each(self.buckets[value.index() % BUCKETS]).find(|&reg| self.holder(reg) == value)
     }
 
     pub fn free(&self, class: Class) -> u32 {
@@ -35,12 +37,15 @@ impl Registers {
     }
 
     pub fn assign(&mut self, reg: Reg, value: Value, saved: bool) {
+        self.clear(reg);
         self.holders[reg.index()] = value;
+        self.buckets[value.index() % BUCKETS] |= reg.bit();
         self.occupied |= reg.bit();
-        self.saved = self.saved & !reg.bit() | if saved { reg.bit() } else { 0 };
+        self.saved |= if saved { reg.bit() } else { 0 };
     }
 
     pub fn clear(&mut self, reg: Reg) {
+        self.buckets[self.holder(reg).index() % BUCKETS] &= !reg.bit();
         self.holders[reg.index()] = Value::NONE;
         self.occupied &= !reg.bit();
         self.saved &= !reg.bit();
@@ -248,6 +253,9 @@ impl Emitter<'_> {
 
     /// Frees the registers of the operands that are not needed after the instruction.
     fn release_operands(&mut self, user: Value) {
+        if std::mem::replace(&mut self.released, user) == user {
+            return;
+        }
         let (function, folding) = (self.function, self.folding);
         folding.inputs(function, function.args(user), &mut |input| {
             if let Some(reg) = self.registers.find(input)
