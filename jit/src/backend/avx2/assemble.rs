@@ -124,8 +124,8 @@ impl Assembler<'_> {
 
     fn write(&mut self, instruction: &iced_x86::Instruction) {
         let length = self.encoder.encode(instruction, self.length as u64);
-        self.length +=
-            length.unwrap_or_else(|cause| panic!("cannot encode opcode {}: {cause}", instruction.code() as u32));
+        self.length += length
+            .unwrap_or_else(|cause| panic!("cannot encode opcode {}: {cause}", instruction.code() as u32));
         self.statistics.instructions += 1;
     }
 

@@ -22,7 +22,8 @@ pub struct Registers {
 }
 
 impl Registers {
-    pub const EMPTY: Registers = Registers { holders: [Value::NONE; 32], buckets: [0; BUCKETS], occupied: 0, saved: 0 };
+    pub const EMPTY: Registers =
+        Registers { holders: [Value::NONE; 32], buckets: [0; BUCKETS], occupied: 0, saved: 0 };
 
     pub fn holder(&self, reg: Reg) -> Value {
         self.holders[reg.index()]
