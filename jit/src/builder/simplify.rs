@@ -56,7 +56,7 @@ impl Draft {
     }
 
     fn is_constant(&self, value: Value) -> bool {
-        self.function[value].op == Op::Const
+        matches!(self.function[value].op, Op::Const)
     }
 
     fn bits(&self, value: Value) -> Option<Bits> {

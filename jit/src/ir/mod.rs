@@ -223,12 +223,12 @@ impl Function {
     /// The operands of an instruction or a call, among which some may be [`Value::NONE`].
     pub(crate) fn args(&self, value: Value) -> &[Value] {
         let inst = &self[value];
-        if inst.op == Op::Call { &self.calls[inst.imm as usize].args } else { &inst.args }
+        if matches!(inst.op, Op::Call) { &self.calls[inst.imm as usize].args } else { &inst.args }
     }
 
     pub(crate) fn args_mut(&mut self, value: Value) -> &mut [Value] {
         let inst = &mut self.insts[value.index()];
-        if inst.op == Op::Call { &mut self.calls[inst.imm as usize].args } else { &mut inst.args }
+        if matches!(inst.op, Op::Call) { &mut self.calls[inst.imm as usize].args } else { &mut inst.args }
     }
 
     pub(crate) fn operands(&self, value: Value) -> impl Iterator<Item = Value> + '_ {
@@ -237,12 +237,12 @@ impl Function {
 
     pub(crate) fn scalar_constant(&self, value: Value) -> Option<i64> {
         let inst = &self[value];
-        (inst.op == Op::Const && inst.ty != Type::Vector).then_some(inst.imm)
+        (matches!(inst.op, Op::Const) && inst.ty != Type::Vector).then_some(inst.imm)
     }
 
     pub(crate) fn vector_constant(&self, value: Value) -> Option<Bits> {
         let inst = &self[value];
-        (inst.op == Op::Const && inst.ty == Type::Vector).then(|| self.constants[inst.imm as usize])
+        (matches!(inst.op, Op::Const) && inst.ty == Type::Vector).then(|| self.constants[inst.imm as usize])
     }
 
     /// The bits of a value that is known to be a constant.

@@ -373,6 +373,6 @@ impl Op {
 
     /// Whether equal operands always give equal results.
     pub(crate) fn is_repeatable(self) -> bool {
-        self != Op::Param && !self.has_effect() && self.memory() != Some(Memory::Mutable)
+        !matches!(self, Op::Param) && !self.has_effect() && self.memory() != Some(Memory::Mutable)
     }
 }

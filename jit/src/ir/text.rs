@@ -100,7 +100,7 @@ impl Function {
             let words: [u32; 8] = bytemuck::cast(bits);
             let shown = if words == [words[0]; 8] { 1 } else { 8 };
             words[..shown].iter().try_for_each(|word| write!(line, " ${word:08x}"))
-        } else if inst.op == Op::Call {
+        } else if matches!(inst.op, Op::Call) {
             write!(line, " @{}", self.calls[inst.imm as usize].import.name)
         } else if inst.imm != 0 || inst.op.is_floating() {
             write!(line, " #{}", inst.imm)
@@ -284,7 +284,7 @@ impl Parser<'_> {
                 _ => args.push(self.value(word)?),
             }
         }
-        if inst.op == Op::Call {
+        if matches!(inst.op, Op::Call) {
             self.function.calls.push(Call { import: import?, args });
             return Some(inst.with_imm(self.function.calls.len() as i64 - 1));
         }

@@ -51,7 +51,7 @@ impl Function {
             let inst = &self[value];
             let problem = if !self.operands(value).all(|operand| available(homes, operand)) {
                 "uses a value that is not computed on every path to it"
-            } else if is_param != (inst.op == Op::Param) || !self.is_well_typed(inst) {
+            } else if is_param != (matches!(inst.op, Op::Param)) || !self.is_well_typed(inst) {
                 "has operands, lanes or an immediate that it is not defined on"
             } else if inst.op.has_result() && homes[value.index()].replace(id).is_some() {
                 "is defined twice"

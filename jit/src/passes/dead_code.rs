@@ -41,7 +41,7 @@ fn find_live(function: &Function, flow: &Flow) -> Vec<bool> {
                 work.push(operand);
             }
         };
-        if function[value].op == Op::Param {
+        if matches!(function[value].op, Op::Param) {
             let (block, place) = places[value.index()];
             flow.predecessors(block)
                 .iter()

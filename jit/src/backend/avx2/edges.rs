@@ -141,7 +141,7 @@ impl Emitter<'_> {
         let mut count = |input: Value| {
             let is_vector = function[input].ty == Type::Vector;
             let wants_register =
-                !self.is_floating(input) || is_vector || function[input].op == Op::DataAddress;
+                !self.is_floating(input) || is_vector || matches!(function[input].op, Op::DataAddress);
             if wants_register && self.liveness.home(input) < header {
                 *counts.entry(input).or_default() += 1;
             }

@@ -71,7 +71,7 @@ impl Folding {
                     _ => false,
                 };
             }
-            if inst.op == Op::Choose {
+            if matches!(inst.op, Op::Choose) {
                 self.count_test(function, inst.args[0], positions[inst.args[0].index()] >= start);
             }
             if inst.op.has_effect() {

@@ -37,7 +37,7 @@ impl Emitter<'_> {
 
     pub(super) fn emit_access(&mut self, value: Value) {
         let inst = &self.function[value];
-        if inst.op == Op::Fence {
+        if matches!(inst.op, Op::Fence) {
             return self.emit(Mfence, []);
         }
         let [.., first, second] = inst.args;
@@ -72,7 +72,7 @@ impl Emitter<'_> {
 
     fn emit_store(&mut self, memory: Operand, stored: Value, size: Size) {
         let (inst, bytes) = (&self.function[stored], size.bytes());
-        if inst.op == Op::Halves && self.folding.is_folded(stored) {
+        if matches!(inst.op, Op::Halves) && self.folding.is_folded(stored) {
             let source = self.register(inst.args[inst.imm as usize >> 1 & 1]);
             self.emit(VEX_Vextracti128_xmmm128_ymm_imm8, [memory, source.whole(), Operand::Byte(1)]);
         } else if let Some(constant) = self.immediate(stored).filter(|_| bytes >= 4) {
