@@ -6,7 +6,7 @@ use crate::commands::MAX_STREAMS;
 use crate::state::ProvokingVertex;
 use crate::varyings::VertexLayout;
 
-pub const MAX_GEOMETRY_INVOCATIONS: u32 = 32;
+pub const MAX_GEOMETRY_INVOCATIONS: u32 = 128;
 pub const MAX_GEOMETRY_VERTICES: u32 = 1024;
 
 /// The mark of an emitted vertex is its stream, with this flag.

@@ -9,8 +9,9 @@ pub const MAX_TESSELLATION_LEVEL: u32 = 64;
 /// Domain coordinates are fixed point, so that `1 - x` is exact and shared edges have no cracks.
 pub const ONE: u32 = 1 << 22;
 
-/// The specification's 1 + ε: large enough that the vertices it makes stay off the edges.
-const JUST_OVER_ONE: f32 = 1.0 + 1.0 / 16384.0;
+/// The specification's 1 + ε. The inner vertices that it makes with odd spacing lie on the edges, so that
+/// the set of inner triangles does not depend on the outer levels ("Tessellation Invariance").
+const JUST_OVER_ONE: f32 = 1f32.next_up();
 
 /// How one edge is divided.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ impl Division {
             0 => 0,
             twice if twice > self.segments => ONE - self.position(self.segments - vertex),
             twice if twice == self.segments => ONE / 2,
-            twice if twice + 1 == self.segments => ((f64::from(ONE) - full) / 2.0).ceil() as u32,
+            twice if twice + 1 == self.segments => ((f64::from(ONE) - full) / 2.0 + 0.5) as u32,
             _ => (f64::from(vertex) * full + 0.5) as u32,
         }
     }

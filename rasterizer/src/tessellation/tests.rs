@@ -38,7 +38,7 @@ fn triangles_cover_the_domain_once() {
             for &[a, b, c] in pattern.corners.as_chunks().0 {
                 let [p, q, r] = [a, b, c].map(|corner| pattern.coordinates[corner as usize].map(f64::from));
                 let area = (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]);
-                assert!(area > 0.0, "{levels:?}");
+                assert!(area >= 0.0, "{levels:?}");
                 assert!([(a, b), (b, c), (c, a)].into_iter().all(|edge| edges.insert(edge)), "{levels:?}");
                 sum += area;
             }
