@@ -56,7 +56,11 @@ impl Settings {
         let conformance = reader.parse("SCORIA_REPORT_CONFORMANCE", conformance).unwrap_or_default();
         let timeout = reader.parse("SCORIA_TIMEOUT", seconds).unwrap_or(DEFAULT_TIMEOUT);
         let (checks, faults_are_fatal) = reader.parse("SCORIA_CHECK", checks).unwrap_or_default();
-        let diagnostics = Diagnostics { timeout: Some(timeout).filter(|timeout| !timeout.is_zero()), checks };
+        let diagnostics = Diagnostics {
+            timeout: Some(timeout).filter(|timeout| !timeout.is_zero()),
+            checks,
+            ..Diagnostics::default()
+        };
         Self {
             log,
             threads,

@@ -83,7 +83,8 @@ impl Shelf {
     }
 }
 
-fn imports() -> Vec<&'static Import> {
+/// Every host routine that a stage's code may call.
+pub fn imports() -> Vec<&'static Import> {
     [&image::IMPORTS[..], &vectorise::IMPORTS, &[&diagnose::IMPORT]].concat()
 }
 

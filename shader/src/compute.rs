@@ -36,6 +36,15 @@ pub struct ComputeProgram {
     shelf: Shelf,
 }
 
+/// All that starting a program's kernel takes. The library stores it with the code, as 64-bit numbers.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Launch {
+    scratch_bytes: u64,
+    /// Of one workgroup.
+    cost: u64,
+}
+
 /// What a kernel is told of its dispatch.
 #[repr(C)]
 struct Arguments {
@@ -53,6 +62,8 @@ thread_local! {
 }
 
 impl ComputeProgram {
+    pub const PARAMETERS: [Type; 6] = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
+
     /// Code is made when a dispatch first needs it.
     pub fn new(engine: &Engine, stage: Stage) -> Result<ComputeProgram, Error> {
         let widest = stage.usage().width;
@@ -102,45 +113,19 @@ impl ComputeProgram {
     /// # Safety
     /// The resources must match the stage's layout, and all memory that they name must be valid.
     pub unsafe fn dispatch(&self, engine: &Engine, dispatch: &Dispatch) -> Result<(), Error> {
-        let Dispatch { resources, base, count } = *dispatch;
-        let [columns, rows, layers] = count.map(u64::from);
-        let total = (columns * rows).saturating_mul(layers);
-        if total == 0 {
-            return Ok(());
+        if !dispatch.count.contains(&0) {
+            // SAFETY: the caller vouches for the tables.
+            let kernel = self.kernel(engine, unsafe { self.stage.texture_keys(&dispatch.resources) })?;
+            // SAFETY: the kernel is this program's, for the keys that are bound.
+            unsafe { self.launch().run(engine, &kernel, dispatch) };
         }
-        // SAFETY: the caller vouches for the tables.
-        let kernel = self.kernel(engine, unsafe { self.stage.texture_keys(&resources) })?;
-        let arguments = Arguments { resources, count };
-        let run_length = self.run_length(total, engine.pool().threads());
-        engine.pool().for_each(total.div_ceil(run_length) as usize, |run| {
-            let (mut next, end) =
-                (run as u64 * run_length, total.min((run as u64 + 1).saturating_mul(run_length)));
-            SCRATCH.with_borrow_mut(|scratch| {
-                let lines = self.memory.bytes().div_ceil(size_of::<CacheLine>());
-                if scratch.len() < lines {
-                    *scratch = bytemuck::zeroed_vec(lines);
-                }
-                while next < end && !engine.monitor().is_stopped() {
-                    let (column, row) = (next % columns, next / columns);
-                    let length = (columns - column).min(end - next);
-                    let place = [column, row % rows, row / rows];
-                    let [x, y, z] = std::array::from_fn(|axis| u64::from(base[axis]) + place[axis]);
-                    let (arguments, scratch) = (&raw const arguments as u64, scratch.as_mut_ptr() as u64);
-                    // SAFETY: these are the arguments that `build` reads, the scratch memory is as large
-                    // as it assumes and belongs to this thread, and the caller vouches for the resources.
-                    unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
-                    next += length;
-                }
-            });
-        });
         Ok(())
     }
 
-    /// How many consecutive workgroups a worker takes at once.
-    fn run_length(&self, total: u64, threads: usize) -> u64 {
+    pub fn launch(&self) -> Launch {
         let invocations: u32 = self.stage.declarations().workgroup_size.iter().product();
         let cost = u64::from(invocations).max(LANES as u64) * u64::from(self.stage.usage().cost.max(1));
-        total.div_ceil(threads as u64 * RUNS_PER_WORKER).max(INLINE_COST / cost)
+        Launch { scratch_bytes: self.memory.bytes() as u64, cost }
     }
 
     fn kernel(&self, engine: &Engine, keys: TextureKeys) -> Result<Arc<Kernel>, Error> {
@@ -158,8 +143,7 @@ impl ComputeProgram {
     }
 
     fn compile(&self, engine: &Engine, keys: Option<&TextureKeys>) -> Result<Kernel, Error> {
-        let parameters = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
-        self.shelf.compile(engine, ("compute", keys), &parameters, None, |b| self.build(b, keys))
+        self.shelf.compile(engine, ("compute", keys), &Self::PARAMETERS, None, |b| self.build(b, keys))
     }
 
     /// The code that serves any textures.
@@ -168,7 +152,7 @@ impl ComputeProgram {
     }
 
     /// Writes `kernel(arguments, scratch, first x, end x, y, z)`, which runs part of a row of workgroups.
-    fn build(&self, b: &Builder, keys: Option<&TextureKeys>) {
+    pub fn build(&self, b: &Builder, keys: Option<&TextureKeys>) {
         let arguments = b.argument(0).as_ptr().readonly();
         let count =
             std::array::from_fn(|axis| (arguments + offset_of!(Arguments, count) + 4 * axis).load_i32());
@@ -189,5 +173,46 @@ impl ComputeProgram {
             };
             vectorise::emit_workgroup(b, &self.stage, &self.function, &invocations, workgroup);
         });
+    }
+}
+
+impl Launch {
+    /// Runs the workgroups and waits for them.
+    ///
+    /// # Safety
+    /// As for [`ComputeProgram::dispatch`], with a kernel that the program of this launch built.
+    #[inline]
+    pub unsafe fn run(&self, engine: &Engine, kernel: &Kernel, dispatch: &Dispatch) {
+        let Dispatch { resources, base, count } = *dispatch;
+        let [columns, rows, layers] = count.map(u64::from);
+        let total = (columns * rows).saturating_mul(layers);
+        let arguments = Arguments { resources, count };
+        let run_length = self.run_length(total, engine.pool().threads());
+        engine.pool().for_each(total.div_ceil(run_length) as usize, |run| {
+            let (mut next, end) =
+                (run as u64 * run_length, total.min((run as u64 + 1).saturating_mul(run_length)));
+            SCRATCH.with_borrow_mut(|scratch| {
+                let lines = (self.scratch_bytes as usize).div_ceil(size_of::<CacheLine>());
+                if scratch.len() < lines {
+                    *scratch = bytemuck::zeroed_vec(lines);
+                }
+                while next < end && !engine.monitor().is_stopped() {
+                    let (column, row) = (next % columns, next / columns);
+                    let length = (columns - column).min(end - next);
+                    let place = [column, row % rows, row / rows];
+                    let [x, y, z] = std::array::from_fn(|axis| u64::from(base[axis]) + place[axis]);
+                    let (arguments, scratch) = (&raw const arguments as u64, scratch.as_mut_ptr() as u64);
+                    // SAFETY: these are the arguments that `build` reads, the scratch memory is as large
+                    // as it assumes and belongs to this thread, and the caller vouches for the resources.
+                    unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
+                    next += length;
+                }
+            });
+        });
+    }
+
+    /// How many consecutive workgroups a worker takes at once.
+    fn run_length(&self, total: u64, threads: usize) -> u64 {
+        total.div_ceil(threads as u64 * RUNS_PER_WORKER).max(INLINE_COST / self.cost).max(1)
     }
 }

@@ -136,7 +136,7 @@ impl Engine {
         Ok(image)
     }
 
-    pub(crate) fn load(&self, name: &str, image: &Image) -> Result<Kernel, Error> {
+    pub fn load(&self, name: &str, image: &Image) -> Result<Kernel, Error> {
         let stack_bytes = image.statistics().frame_bytes;
         let code = image.load().map_err(|error| no_code(name, error))?;
         if self.options.dump.perf_map

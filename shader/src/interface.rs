@@ -44,15 +44,35 @@ impl Slots {
     }
 }
 
+/// A kind of shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum StageKind {
+    /// A vertex shader.
     Vertex,
+    /// A tessellation control shader.
     TessellationControl,
+    /// A tessellation evaluation shader.
     TessellationEvaluation,
+    /// A geometry shader.
     Geometry,
+    /// A fragment shader.
     Fragment,
+    /// A compute shader.
     #[default]
     Compute,
+}
+
+impl std::fmt::Display for StageKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            StageKind::Vertex => "vertex",
+            StageKind::TessellationControl => "tessellation control",
+            StageKind::TessellationEvaluation => "tessellation evaluation",
+            StageKind::Geometry => "geometry",
+            StageKind::Fragment => "fragment",
+            StageKind::Compute => "compute",
+        })
+    }
 }
 
 /// The interfaces that are indexed at run time, by vertex and slot. The patch ports ignore the vertex.
@@ -134,6 +154,8 @@ pub struct Declarations {
 
     pub workgroup_size: [u32; 3],
     pub workgroup_memory_bytes: u32,
+    /// Only on request: see [`Diagnostics`](crate::diagnose::Diagnostics).
+    pub workgroup_variables: Vec<crate::standalone::Member>,
 
     /// Every slot that a variable of each arrayed interface covers, indexed by [`Port`].
     pub ports: [Slots; 4],

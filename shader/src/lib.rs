@@ -20,6 +20,7 @@ mod pool;
 mod resources;
 mod spirv;
 mod stage;
+pub mod standalone;
 mod thread;
 pub mod trace;
 pub mod transfer;
@@ -27,7 +28,7 @@ mod variants;
 mod vectorise;
 
 pub use cache::{Cache, Digest, Shelf, digest};
-pub use compute::{ComputeProgram, Dispatch, MAX_WORKGROUP_INVOCATIONS, MAX_WORKGROUP_MEMORY_BYTES};
+pub use compute::{ComputeProgram, Dispatch, Launch, MAX_WORKGROUP_INVOCATIONS, MAX_WORKGROUP_MEMORY_BYTES};
 pub use engine::{Dump, Engine, Kernel, Listing, Options};
 pub use error::Error;
 pub use interface::*;

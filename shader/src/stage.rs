@@ -47,8 +47,12 @@ impl Stage {
         if sites.diagnostics.checks.is_some() {
             function = passes::instrument(&function, &mut declarations);
         }
-        let function =
-            passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), engine.options().dump);
+        let function = match sites.diagnostics.unoptimised {
+            true => passes::finish_unoptimised(function, &declarations),
+            false => {
+                passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), engine.options().dump)
+            }
+        };
         Ok(Stage { digest, ..Stage::of_function(function, declarations, layout)? })
     }
 

@@ -151,6 +151,7 @@ unsafe extern "C" fn probe(
     active: u32,
     live: u32,
 ) -> u32 {
+    let memory = words.cast();
     // SAFETY: the kernel passes its own data and a row for each operand, and its caller vouches for the engine.
     let (monitor, message, words): (&Monitor, _, _) = unsafe {
         let words = std::slice::from_raw_parts(words, usize::from((*message).operands) * lanes as usize);
@@ -161,6 +162,8 @@ unsafe extern "C" fn probe(
     let valid = if message.kind == ProbeKind::Address { rows.valid_addresses(active) } else { 0 };
     match message.kind {
         ProbeKind::Stop => monitor.stop_at(origin, message.place),
+        ProbeKind::Pause if active != 0 => crate::standalone::pause(memory),
+        ProbeKind::Pause => {}
         ProbeKind::Print => each(live).for_each(|lane| {
             let text = || printf::format(message.subject, message.arguments, &rows.operands(lane));
             monitor.print(order(lane), origin, text);

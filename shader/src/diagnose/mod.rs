@@ -33,6 +33,10 @@ pub struct Diagnostics {
     /// How long a draw or dispatch may run.
     pub timeout: Option<Duration>,
     pub checks: Option<Checks>,
+    /// Shader IR stays as it was translated. Results are the same.
+    pub unoptimised: bool,
+    /// Stages say where their workgroup variables lie.
+    pub lists_variables: bool,
 }
 
 /// The legal things that checked mode reports besides faults.

@@ -124,6 +124,11 @@ impl Monitor {
         reports
     }
 
+    /// Lets what has been reported be reported again.
+    pub fn forget_findings(&self) {
+        self.state().reported.clear();
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

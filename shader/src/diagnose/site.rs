@@ -13,6 +13,8 @@ pub enum ProbeKind {
     Marker,
     /// The watchdog's flag was seen. The vectoriser makes these by itself.
     Stop,
+    /// A directed workgroup is at a barrier. It has no operands, not even ids.
+    Pause,
     /// `(words of the arguments…)`.
     Print,
     /// `(index, length)`.

@@ -12,6 +12,7 @@ mod filter;
 mod float_filter;
 mod footprint;
 mod grid;
+mod hosted;
 mod key;
 mod lod;
 mod memory;
@@ -33,11 +34,12 @@ pub use descriptor::{
     MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, SamplerDescriptor, ViewDescription,
 };
 pub use grid::Grid;
+pub use hosted::{HostedImage, Row};
 pub use key::{
     AddressMode, CompareOp, Filter, ImageKey, Reduction, SamplerKey, Swizzle, YcbcrConversion, YcbcrModel,
 };
 pub use memory::{gather_texels, load_texels, scatter_texels, store_texels};
-pub use operation::{AtomicOp, Dim, ImageOp, ImageOpKind, Lod, Offsets, TexelClass};
+pub use operation::{AtomicOp, Dim, ImageOp, ImageOpKind, Lod, Offsets, Operands, TexelClass};
 pub use routines::IMPORTS;
 pub(crate) use routines::{RoutineKey, Routines};
 pub(crate) use sample::halve;

@@ -335,7 +335,7 @@ impl ImageOp {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Operands<'a, T> {
+pub struct Operands<'a, T> {
     pub coordinates: &'a [T],
     pub reference: Option<T>,
     /// The bias, the LOD or the gradients.

@@ -9,6 +9,7 @@ use jit::{Builder, Import, Int, Mask, Type};
 use rustc_hash::FxBuildHasher;
 use texel::Format;
 
+use super::hosted::{self, Row};
 use super::{Bindings, ImageKey, ImageOp, SamplerKey};
 use crate::transfer::{BlitKind, ResolveMode};
 use crate::{Engine, Error, Kernel};
@@ -143,6 +144,14 @@ unsafe extern "C" fn run(
     // SAFETY: these point to descriptors, which start with their keys.
     let (image_key, sampler_key) =
         unsafe { (*image, if op.uses_sampler() { *sampler } else { SamplerKey::default() }) };
+    if image_key == ImageKey::HOSTED {
+        let rows = frame_bytes(op) / size_of::<Row>();
+        // SAFETY: the caller made a frame for each part, and whoever started it vouches for the descriptor.
+        return unsafe {
+            let frames = std::slice::from_raw_parts_mut(frames.cast::<Row>(), parts as usize * rows);
+            frames.chunks_mut(rows).for_each(|frame| hosted::run(&*image.cast(), op, frame))
+        };
+    }
     let key = RoutineKey::Instruction(packed, image_key, sampler_key);
     let parameters = [Type::I64, Type::I64, Type::I64, Type::I32];
     let routine = || engine.routine(key, &parameters, |b| build(b, op, image_key, sampler_key));

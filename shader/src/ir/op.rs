@@ -284,6 +284,17 @@ impl Op {
         }
     }
 
+    /// The space and the size of what it accesses, if that is memory.
+    pub fn extent(self) -> Option<(Space, u32)> {
+        match self {
+            Op::Load(access) | Op::Store(access) => {
+                Some((access.space, u32::from(access.bytes * access.count)))
+            }
+            Op::Atomic { space, words, .. } => Some((space, 4 * u32::from(words))),
+            _ => None,
+        }
+    }
+
     pub fn effect(self) -> Effect {
         use Op::*;
         match self {

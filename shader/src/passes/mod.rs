@@ -15,6 +15,7 @@ mod usage;
 mod width;
 
 pub use instrument::run as instrument;
+pub use rewriter::{Rewriter, copy_body};
 pub use usage::{usage, weight};
 
 use crate::Declarations;
@@ -41,6 +42,12 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
     constant_tables::run(&mut function);
     canonical_nans::run(&mut function, declarations);
     checked(function, name, "optimisation", dump.passes || dump.shader)
+}
+
+/// Does only what decides the bits of results.
+pub fn finish_unoptimised(mut function: Function, declarations: &Declarations) -> Function {
+    canonical_nans::run(&mut function, declarations);
+    function
 }
 
 /// Puts all that depends on the invocation into phases: one, or with `split` those that its barriers

@@ -1,6 +1,8 @@
 //! What the passes that build a new function from an old one share.
 
-use crate::ir::{Builder, Function, Inst, Label, Local, Op, Results, Value, Values};
+use crate::ir::{
+    Body, Builder, End, Function, Inst, Label, Local, Node, Op, Results, Value, Values, descend,
+};
 
 pub struct Rewriter<'f> {
     pub old: &'f Function,
@@ -83,4 +85,54 @@ impl<'f> Rewriter<'f> {
         let args = self.values(&inst.args);
         self.copy_with(inst, &args);
     }
+}
+
+impl<'f> AsMut<Rewriter<'f>> for Rewriter<'f> {
+    fn as_mut(&mut self) -> &mut Rewriter<'f> {
+        self
+    }
+}
+
+/// Copies a body's control flow as it is, and leaves each instruction to `inst`. Returns what it yields.
+pub fn copy_body<'f, P: AsMut<Rewriter<'f>>>(
+    pass: &mut P,
+    body: &Body,
+    inst: &mut impl FnMut(&mut P, &Inst),
+) -> Values {
+    body.nodes.iter().for_each(|node| descend(|| copy_node(pass, node, inst)));
+    let rewriter = pass.as_mut();
+    let args = rewriter.values(body.end.args());
+    if let End::Break(label, _) = body.end {
+        rewriter.new.break_to(rewriter.label(label), &args);
+    }
+    args
+}
+
+fn copy_node<'f, P: AsMut<Rewriter<'f>>>(pass: &mut P, node: &Node, inst: &mut impl FnMut(&mut P, &Inst)) {
+    let (old, rewriter) = (pass.as_mut().old, pass.as_mut());
+    let last = match node {
+        Node::Inst(id) => return inst(pass, old.inst(*id)),
+        Node::If(node) => {
+            let condition = rewriter.value(node.condition);
+            rewriter.new.begin_if(condition);
+            let yields = copy_body(pass, &node.arms[0], inst);
+            pass.as_mut().new.begin_else(&yields);
+            &node.arms[1]
+        }
+        Node::Block(node) => {
+            let label = rewriter.new.begin_block();
+            rewriter.define_label(node.label, label);
+            &node.body
+        }
+        Node::Loop(node) => {
+            let initial = rewriter.values(&node.initial);
+            let (label, parameters) = rewriter.new.begin_loop(&initial);
+            rewriter.define_label(node.label, label);
+            rewriter.define_all(node.parameters, parameters.iter());
+            &node.body
+        }
+    };
+    let yields = copy_body(pass, last, inst);
+    let results = pass.as_mut().new.end(&yields);
+    pass.as_mut().define_all(node.results(old), results);
 }

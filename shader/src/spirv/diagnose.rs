@@ -36,14 +36,7 @@ struct Path {
 
 impl<'m> Translator<'m> {
     fn stage_name(&self) -> String {
-        let stage = match self.declarations.kind {
-            StageKind::Vertex => "vertex",
-            StageKind::TessellationControl => "tessellation control",
-            StageKind::TessellationEvaluation => "tessellation evaluation",
-            StageKind::Geometry => "geometry",
-            StageKind::Fragment => "fragment",
-            StageKind::Compute => "compute",
-        };
+        let stage = self.declarations.kind;
         let name = &self.entry_name[..self.entry_name.len().min(256)];
         format!("{stage} shader {:?}", String::from_utf8_lossy(name))
     }

@@ -28,6 +28,7 @@ mod memory;
 mod modes;
 mod module;
 mod pointer;
+mod reflect;
 mod rewrite;
 mod stages;
 mod subgroup;
@@ -41,6 +42,7 @@ mod workgroup;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use module::Module;
+pub use reflect::{entry_points, reflect};
 
 use crate::Error;
 use crate::diagnose::Sites;
@@ -175,6 +177,9 @@ impl<'m> Translator<'m> {
         }
         if self.declarations.kind != StageKind::Geometry {
             self.write_outputs(0);
+        }
+        if self.declarations.sites.diagnostics.lists_variables {
+            self.declarations.workgroup_variables = self.workgroup_variables()?;
         }
         self.b.check()
     }

@@ -32,17 +32,21 @@ impl Modes {
     }
 }
 
+pub fn kind_of(model: u32) -> Option<StageKind> {
+    Some(match ExecutionModel::from_u32(model)? {
+        ExecutionModel::Vertex => StageKind::Vertex,
+        ExecutionModel::TessellationControl => StageKind::TessellationControl,
+        ExecutionModel::TessellationEvaluation => StageKind::TessellationEvaluation,
+        ExecutionModel::Geometry => StageKind::Geometry,
+        ExecutionModel::Fragment => StageKind::Fragment,
+        ExecutionModel::GLCompute => StageKind::Compute,
+        _ => return None,
+    })
+}
+
 pub fn find_entry_point<'m>(module: &'m Module, kind: StageKind, name: &str) -> Result<Inst<'m>> {
-    let model = match kind {
-        StageKind::Vertex => ExecutionModel::Vertex,
-        StageKind::TessellationControl => ExecutionModel::TessellationControl,
-        StageKind::TessellationEvaluation => ExecutionModel::TessellationEvaluation,
-        StageKind::Geometry => ExecutionModel::Geometry,
-        StageKind::Fragment => ExecutionModel::Fragment,
-        StageKind::Compute => ExecutionModel::GLCompute,
-    };
     let matches = |inst: &Inst| {
-        inst.op == Op::EntryPoint && inst.arg(0) == model as u32 && inst.string(2).0 == name.as_bytes()
+        inst.op == Op::EntryPoint && kind_of(inst.arg(0)) == Some(kind) && inst.string(2).0 == name.as_bytes()
     };
     module
         .globals()

@@ -16,7 +16,11 @@ impl<'a> Vectoriser<'a, '_> {
     pub(super) fn probe(&mut self, probe: Probe, args: &[Value], results: Results) {
         let (b, lanes) = (self.b, self.width * LANES);
         let fits_staging = args.len() * 4 * lanes <= super::STAGING_ROWS * super::ROW_BYTES;
-        let rows = if fits_staging { self.row(0) } else { b.stack_slot(args.len() * 4 * lanes) };
+        let rows = match probe.kind {
+            ProbeKind::Pause => self.workgroup().shared(),
+            _ if fits_staging => self.row(0),
+            _ => b.stack_slot(args.len() * 4 * lanes),
+        };
         for (row, &arg) in args.iter().enumerate() {
             (rows + row * 4 * lanes).store(self.vector(arg).broadcast(self.width));
         }

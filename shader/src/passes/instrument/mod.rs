@@ -3,10 +3,10 @@
 mod image;
 mod workgroup;
 
-use super::rewriter::Rewriter;
+use super::rewriter::{Rewriter, copy_body};
 use crate::Declarations;
 use crate::diagnose::{ProbeKind, Site, emit_probe};
-use crate::ir::{Body, End, Function, Inst, Node, Op, Space, Value, Values, descend};
+use crate::ir::{Function, Inst, Op, Space, Value, Values};
 use workgroup::Shadow;
 
 /// What the front end said of the accesses that follow.
@@ -31,16 +31,13 @@ pub fn run(function: &Function, declared: &mut Declarations) -> Function {
     let mut rewriter = Rewriter::new(function);
     let shadow = Shadow::new(function, declared, &mut rewriter.new);
     let mut instrumenter = Instrumenter { rewriter, declared, marker: None, shadow };
-    instrumenter.body(&function.body);
+    copy_body(&mut instrumenter, &function.body, &mut Instrumenter::inst);
     Function { tables: function.tables.clone(), ..instrumenter.rewriter.new.finish() }
 }
 
-/// The space and the size of what an instruction accesses, if that is memory.
-fn extent(op: Op) -> Option<(Space, u32)> {
-    match op {
-        Op::Load(access) | Op::Store(access) => Some((access.space, u32::from(access.bytes * access.count))),
-        Op::Atomic { space, words, .. } => Some((space, 4 * u32::from(words))),
-        _ => None,
+impl<'f> AsMut<Rewriter<'f>> for Instrumenter<'f> {
+    fn as_mut(&mut self) -> &mut Rewriter<'f> {
+        &mut self.rewriter
     }
 }
 
@@ -77,42 +74,6 @@ impl Instrumenter<'_> {
         !is_robust || self.declared.sites.diagnostics.checks.is_some_and(|checks| checks.robust)
     }
 
-    fn body(&mut self, body: &Body) -> Values {
-        body.nodes.iter().for_each(|node| descend(|| self.node(node)));
-        let args = self.rewriter.values(body.end.args());
-        if let End::Break(label, _) = body.end {
-            self.rewriter.new.break_to(self.rewriter.label(label), &args);
-        }
-        args
-    }
-
-    fn node(&mut self, node: &Node) {
-        let yields = match node {
-            Node::Inst(id) => return self.inst(self.rewriter.old.inst(*id)),
-            Node::If(node) => {
-                let condition = self.rewriter.value(node.condition);
-                self.rewriter.new.begin_if(condition);
-                let yields = self.body(&node.arms[0]);
-                self.rewriter.new.begin_else(&yields);
-                self.body(&node.arms[1])
-            }
-            Node::Block(node) => {
-                let label = self.rewriter.new.begin_block();
-                self.rewriter.define_label(node.label, label);
-                self.body(&node.body)
-            }
-            Node::Loop(node) => {
-                let initial = self.rewriter.values(&node.initial);
-                let (label, parameters) = self.rewriter.new.begin_loop(&initial);
-                self.rewriter.define_label(node.label, label);
-                self.rewriter.define_all(node.parameters, parameters.iter());
-                self.body(&node.body)
-            }
-        };
-        let results = self.rewriter.new.end(&yields);
-        self.rewriter.define_all(node.results(self.rewriter.old), results);
-    }
-
     fn inst(&mut self, inst: &Inst) {
         let args = self.rewriter.values(&inst.args);
         if let Op::Buffer(binding) | Op::Image { image: binding, .. } = inst.op {
@@ -120,7 +81,7 @@ impl Instrumenter<'_> {
             let bindings = &mut self.declared.sites.bindings;
             bindings.extend(Some(used).filter(|used| !bindings.contains(used)));
         }
-        match (inst.op, self.marker, extent(inst.op)) {
+        match (inst.op, self.marker, inst.op.extent()) {
             (Op::Probe(probe), ..) if probe.kind == ProbeKind::Marker => {
                 let [element, index, length, is_reported] = [0, 1, 2, 3].map(|operand| args[operand]);
                 self.marker = Some(Marker { site: probe.site, element, index, length, is_reported });
