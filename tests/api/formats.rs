@@ -178,3 +178,29 @@ fn a_refused_image_has_limits_of_zero() {
     ));
     assert_eq!((result, limits.max_mip_levels), (vk::Result::ERROR_FORMAT_NOT_SUPPORTED, 0));
 }
+
+#[test]
+fn blocks_that_are_stored_or_rendered_through_a_view_are_sampled() {
+    use vk::{ImageCreateFlags as Create, ImageUsageFlags as Usage};
+    let gpu = Gpu::new();
+    let image = gpu.image_with(Format::BC1_RGB_UNORM_BLOCK, 4, 4, |info| {
+        info.flags(Create::MUTABLE_FORMAT | Create::BLOCK_TEXEL_VIEW_COMPATIBLE | Create::EXTENDED_USAGE)
+            .usage(info.usage | Usage::STORAGE | Usage::COLOR_ATTACHMENT)
+    });
+    let mut sampled_only = vk::ImageViewUsageCreateInfo::default().usage(Usage::SAMPLED);
+    let texels = image.view_with(|info| info.push_next(&mut sampled_only)).texture();
+    let fetch = || evaluate(&gpu, "texture2D", texels.clone(), "texelFetch(t, ivec2(p), 0)", &[[3.0; 4]]);
+    let mut blocks = image;
+    (blocks.info.format, blocks.info.extent) =
+        (Format::R32G32_UINT, vk::Extent3D { width: 1, height: 1, depth: 1 });
+
+    let store = "layout(binding = 0, rg32ui) uniform uimage2D blocks;
+        void main() { imageStore(blocks, ivec2(0), uvec4(0xf800, 0, 0, 0)); }";
+    gpu.dispatch(store, &[blocks.storage()], [1, 1, 1]);
+    assert_eq!(fetch(), [[1.0, 0.0, 0.0, 1.0]]);
+
+    let pass = gpu.pass(&[blocks]);
+    let render = "layout(location = 0) out uvec2 block; void main() { block = uvec2(0x001f, 0); }";
+    pass.draw(&pass.graphics(FULL_SCREEN, render).build(), 3);
+    assert_eq!(fetch(), [[0.0, 0.0, 1.0, 1.0]]);
+}

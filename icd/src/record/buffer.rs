@@ -31,6 +31,8 @@ pub struct RecordingState {
     /// The last copy of them in the list, or nothing if they have changed since.
     pub stored_push_constants: Span,
     pub in_pass: bool,
+    /// Decodes the blocks of compressed images that the pass renders.
+    pub(super) after_pass: Vec<crate::resource::transfer::Transfer>,
     pub(super) render_pass: Option<RenderPassInstance>,
 }
 
@@ -44,6 +46,7 @@ impl Default for RecordingState {
             push_constants: [0; _],
             stored_push_constants: Span::default(),
             in_pass: false,
+            after_pass: Vec::new(),
             render_pass: None,
         }
     }

@@ -17,12 +17,10 @@ impl CommandBuffer {
         }
     }
 
-    /// Copies keep the decoded form of a compressed image current. Other writes show at a barrier.
+    /// Blocks of zeros need not decode to zeros.
     fn image_barrier(&mut self, image: vk::Image, range: &vk::ImageSubresourceRange, from: vk::ImageLayout) {
-        let image = image.get();
-        if !self.state.in_pass && (image.has_writable_blocks || from == vk::IMAGE_LAYOUT_ZERO_INITIALIZED_EXT)
-        {
-            decode_image(image, range, &mut self.sink());
+        if !self.state.in_pass && from == vk::IMAGE_LAYOUT_ZERO_INITIALIZED_EXT {
+            decode_image(image.get(), range, &mut self.sink());
         }
     }
 

@@ -18,8 +18,6 @@ pub struct Image {
     bindings: [Span; 3],
     pub lease: Lease,
     pub is_volume: bool,
-    /// It is compressed, and shaders or attachments may write its blocks through a view.
-    pub has_writable_blocks: bool,
 }
 
 object!(Image, vk::Image, destroy_image);
@@ -48,14 +46,11 @@ impl Image {
             mutable_format: info.flags.contains(Create::MUTABLE_FORMAT),
             disjoint: info.flags.contains(Create::DISJOINT),
         });
-        let writes = vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::COLOR_ATTACHMENT;
         Ok(Self {
             layout: layout.map_err(|cause| Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, cause))?,
             bindings: Default::default(),
             lease: Lease::default(),
             is_volume: info.image_type == vk::ImageType::TYPE_3D,
-            has_writable_blocks: info.flags.contains(Create::BLOCK_TEXEL_VIEW_COMPATIBLE)
-                && info.usage.intersects(writes),
         })
     }
 

@@ -114,6 +114,7 @@ pub(super) fn emit<'a>(
     match op.kind {
         ImageOpKind::Write => {
             write(view, &location, operands.data, mask);
+            view.report_write();
             Vec::new()
         }
         ImageOpKind::Atomic(atomic) => apply_atomic(atomic, op.class, view, &location, operands.data, mask),

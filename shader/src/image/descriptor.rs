@@ -1,6 +1,8 @@
 //! Image views, texel buffers and samplers as generated code reads them.
 
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use bytemuck::{Pod, Zeroable};
 use texel::{Aspect, Format, Image, Kind, Surface};
@@ -42,6 +44,8 @@ pub(super) struct LevelTable {
     pub slice_pitch: [u32; MAX_LEVELS],
     /// The chroma planes of a multi-planar view.
     pub chroma: [ImageDescriptor; 2],
+    /// The address of [`ViewDescription::written`].
+    pub written: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +60,8 @@ pub struct ViewDescription {
     /// As `VkImageViewMinLodCreateInfoEXT` gives it, counted from the image's first level.
     pub min_lod: f32,
     pub ycbcr: Option<YcbcrConversion>,
+    /// A flag that each write through the view raises.
+    pub written: Option<Arc<AtomicBool>>,
 }
 
 /// Owns what an image's descriptor points to, so it must outlive each use of the descriptor.
@@ -63,6 +69,7 @@ pub struct ViewDescription {
 pub struct ImageView {
     descriptor: ImageDescriptor,
     _table: Box<LevelTable>,
+    _written: Option<Arc<AtomicBool>>,
 }
 
 impl ImageView {
@@ -89,7 +96,9 @@ impl ImageView {
             mipmapped: levels > 1,
             min_lod: min_lod > 0.0,
             ycbcr: view.ycbcr,
+            reports_writes: view.written.is_some(),
         };
+        table.written = view.written.as_ref().map_or(0, |flag| flag.as_ptr().expose_provenance() as u64);
         let table_address = std::ptr::from_ref(&*table).expose_provenance() as u64;
         let descriptor = ImageDescriptor {
             key: state.key(),
@@ -98,7 +107,7 @@ impl ImageView {
             min_lod,
             ..ImageDescriptor::of(&first)
         };
-        ImageView { descriptor, _table: table }
+        ImageView { descriptor, _table: table, _written: view.written.clone() }
     }
 
     /// Serves sampled images, storage images and input attachments alike.

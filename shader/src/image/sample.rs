@@ -197,7 +197,9 @@ impl<'a, 'v> Point<'a, 'v> {
             Some(probes) => point.anisotropic(level, probes, coarser),
             None => point.in_level(level, filter),
         };
-        let color = if blends_levels {
+        let color = if blends_levels && probes.is_none() && self.has_room_for_two_levels() {
+            point.in_two_levels(detail, filter)
+        } else if blends_levels {
             point.between_levels(detail, &probe)
         } else if one_level {
             probe(view.first_level(), finest)
@@ -229,6 +231,21 @@ impl<'a, 'v> Point<'a, 'v> {
         }
         let positions: Vec<_> = footprint.axes.iter().map(Axis::position).collect();
         self.kernel().linear(&footprint.rows(), &positions)
+    }
+
+    /// One subgroup mostly waits for its own results, and a second level fills the gaps. A cube's
+    /// edges leave none.
+    fn has_room_for_two_levels(&self) -> bool {
+        self.mask.width() == 1 && self.face.is_none() && self.grid == Some(Grid::Quads)
+    }
+
+    /// Samples both levels at once, as if they were two subgroups.
+    fn in_two_levels(&self, detail: &Detail<'a>, filter: Filter) -> Color<'a> {
+        let (finer, weight) = detail.blend(self.view);
+        let level = self.view.level(Int::from_parts(&[finer, finer - weight.gt(0).as_int()]));
+        let both = Point { mask: self.mask.broadcast(2), ..self.clone() }.in_level(level, filter);
+        let [fine, coarse] = [0, 1].map(|part| both.map(|channel| channel.part(part)));
+        self.kernel().mix(fine, coarse, weight)
     }
 
     /// One copy of the code serves both levels. It starts with the coarser one, which is also the finer
@@ -305,6 +322,8 @@ pub(crate) fn halve<'a>(format: Format, top_left: Ptr<'a>, row_pitch: Scalar<'a>
     let op = ImageOp::new(ImageOpKind::Fetch, Dim::D2, TexelClass::Float);
     let view = View::new(top_left, ImageState::plain(format), op);
     let kernel = Kernel { view: &view, reduction: Reduction::WeightedAverage, compare: None };
+    // The processor does not look past the end of a row.
+    [2, 3].into_iter().for_each(|row| (top_left + row_pitch * row).prefetch());
     let rows: Rows =
         [top_left, top_left + row_pitch].into_iter().map(|row| Pair::load(row, view.texel_bytes())).collect();
     let color = kernel.normalise(kernel.linear(&rows, &[view.builder().int(WHOLE / 2); 2]));

@@ -143,6 +143,7 @@ impl Case {
             swizzle: [Swizzle::Identity; 4],
             min_lod: pick(rng, &[0.0, 0.0, 1.5]),
             ycbcr: format.needs_ycbcr_conversion().then_some(conversion),
+            written: None,
         };
         let mut texels = vec![0; layout.size(0) as usize];
         rng.fill(&mut texels);
@@ -170,7 +171,7 @@ impl Case {
             sampler: sampler.readonly(),
             sampler_key: Some(self.sampler.key),
             engine: b.i64(0),
-            grid: (width > 1).then_some(self.grid),
+            grid: (backend != Backend::Interpreter || width > 1).then_some(self.grid),
         };
         b.for_range(0, LANES, 8 * width, |lane, _| {
             let load = |word| (operands.index(lane, 4) + 4 * LANES * word).load_wide(width);
@@ -214,7 +215,7 @@ fn results_depend_on_neither_width_nor_back_end_nor_other_memory() {
     for seed in 0..1500 {
         let case = Case::new(&mut Rng::with_seed(seed));
         assert_eq!(ImageOp::unpack(case.op.pack()), case.op);
-        let same = case.run(Backend::Interpreter, 1, 0) == case.run(Backend::best(), 2 << (seed % 2), 0xa5);
+        let same = case.run(Backend::Interpreter, 1, 0) == case.run(Backend::best(), 1 << (seed % 3), 0xa5);
         assert!(
             same,
             "seed {seed}: {:?} on {:?} with {:?}",

@@ -87,6 +87,14 @@ impl<'a> View<'a> {
         self.table() + (offset_of!(LevelTable, chroma) + index * size_of::<ImageDescriptor>())
     }
 
+    pub fn report_write(&self) {
+        if self.state.reports_writes {
+            (self.table() + offset_of!(LevelTable, written))
+                .load_ptr()
+                .store_scalar(self.builder().i32(1), 1);
+        }
+    }
+
     pub fn last_level(&self) -> Int<'a> {
         self.field::<jit::kind::I32>(image_field!(levels)) - 1
     }
