@@ -109,19 +109,6 @@ pub type PhysicalDeviceHostImageCopyFeatures<'a> = PhysicalDeviceHostImageCopyFe
 pub type PhysicalDeviceHostImageCopyProperties<'a> = PhysicalDeviceHostImageCopyPropertiesEXT<'a>;
 pub type PhysicalDeviceIndexTypeUint8Features<'a> = PhysicalDeviceIndexTypeUint8FeaturesKHR<'a>;
 
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PhysicalDeviceInternallySynchronizedQueuesFeaturesKHR {
-    pub s_type: vk::StructureType,
-    pub p_next: *mut std::ffi::c_void,
-    pub internally_synchronized_queues: vk::Bool32,
-}
-
-// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
-unsafe impl TaggedStructure for PhysicalDeviceInternallySynchronizedQueuesFeaturesKHR {
-    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000504000);
-}
-
 pub type PhysicalDeviceLayeredApiKHR = i32;
 pub const PHYSICAL_DEVICE_LAYERED_API_VULKAN_KHR: PhysicalDeviceLayeredApiKHR = 0;
 pub const PHYSICAL_DEVICE_LAYERED_API_D3D12_KHR: PhysicalDeviceLayeredApiKHR = 1;
@@ -699,8 +686,6 @@ pub const ATTACHMENT_DESCRIPTION_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: Attachm
 pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags::from_raw(64);
 pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
     DependencyFlags::from_raw(32);
-pub const DEVICE_QUEUE_CREATE_INTERNALLY_SYNCHRONIZED_BIT_KHR: DeviceQueueCreateFlags =
-    DeviceQueueCreateFlags::from_raw(4);
 pub const DYNAMIC_STATE_DEPTH_CLAMP_RANGE_EXT: DynamicState = DynamicState::from_raw(1000582000);
 pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_COMPUTE_QUEUE_BIT_KHR: FormatFeatureFlags2 =
     FormatFeatureFlags2::from_raw(4503599627370496);

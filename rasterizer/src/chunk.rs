@@ -26,7 +26,7 @@ pub struct Tag(pub u32);
 
 impl Tag {
     pub const FRONT_FACING: u32 = 1;
-    /// Part of a point or a line: it may leave the viewport, and has had its depth bias.
+    /// Part of a point or a line, which has had its depth bias.
     pub const WIDENED: u32 = 2;
     /// Part of a Bresenham or smooth line, which covers all samples of a pixel or none.
     pub const WHOLE_PIXELS: u32 = 4;

@@ -8,6 +8,7 @@ use crate::pipeline::{Pipeline, Queries};
 use crate::program::Program;
 use crate::state::{MAX_COLOR_ATTACHMENTS, State};
 use crate::target::sample_count;
+use crate::tile::layout::standard_locations;
 use crate::tile::{DEPTH, Packing, STENCIL, TileLayout};
 use crate::variants::Variant;
 
@@ -33,11 +34,8 @@ impl Program {
             STENCIL => attachments.stencil,
             _ => attachments.colors[index],
         });
-        let layout = TileLayout {
-            formats,
-            samples: sample_count(state.multisample.samples),
-            locations: Default::default(),
-        };
+        let samples = sample_count(state.multisample.samples);
+        let layout = TileLayout { formats, samples, locations: standard_locations(samples) };
         let (linked, any_textures) = (&self.linked, None::<&TextureKeys>);
         let (_, vertex_key, fragment_key) = Pipeline::new(linked, state, layout, &Queries::new(), false);
         let [control, evaluation, geometry] = linked.stages.primitive_stages();

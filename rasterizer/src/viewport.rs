@@ -27,10 +27,9 @@ pub struct Transform {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Frame {
     pub transform: Transform,
-    /// The pixels that points and lines may touch.
+    /// The pixels that primitives may touch. It lies inside the viewport, which stands in for clipping
+    /// triangles to its sides, and cuts wide points and lines as GPUs do.
     pub scissor: Bounds,
-    /// Those of them inside the viewport, which stands in for clipping triangles to its sides.
-    pub inner_scissor: Bounds,
     /// What depth is clamped to.
     pub depth_range: [f32; 2],
 }
@@ -81,7 +80,7 @@ impl Frame {
                 .map(|z| z.clamp(limits[0], limits[1]) + 0.0),
             false => limits,
         };
-        Self { transform, scissor, inner_scissor: scissor.intersect(inside), depth_range }
+        Self { transform, scissor: scissor.intersect(inside), depth_range }
     }
 }
 

@@ -9,8 +9,8 @@ use crate::diagnose::Origin;
 use crate::image::{ImageDescriptor, SamplerDescriptor};
 use crate::ir::Binding;
 
-pub const MAX_SETS: usize = 8;
-/// One table for each set, then one for each set's dynamic buffers with their offsets applied.
+pub const MAX_SETS: usize = 32;
+/// Each set has a table, followed by one for its dynamic buffers with their offsets applied.
 pub const TABLE_COUNT: usize = 2 * MAX_SETS;
 pub const PUSH_CONSTANT_BYTES: usize = 256;
 /// Uniform buffers are bounds checked in units of this size, and their offsets are multiples of it.
@@ -46,7 +46,7 @@ pub struct Table {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct Resources {
-    /// The address of `[Table; TABLE_COUNT]`. Only tables that the layout names are read.
+    /// The address of an array of [`Table`], as far as the last one that the layout names.
     pub tables: u64,
     /// The address of the push constants: as many bytes as the layout says.
     pub push_constants: u64,

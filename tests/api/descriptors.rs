@@ -296,3 +296,26 @@ fn a_storage_buffer_reaches_to_two_gibibytes() {
     let last = raw!(gpu.map_memory(memory, size - 4, 4, Default::default())).unwrap();
     assert_eq!(u64::from(raw!(last.cast::<u32>().read())), size / 4);
 }
+
+#[test]
+fn a_larger_layout_sees_the_sets_that_were_bound_before_a_smaller_one_ran() {
+    let gpu = Gpu::new();
+    let (count, sum) = (gpu.limits().max_bound_descriptor_sets as usize, gpu.buffer(&[100u32]));
+    let buffers = std::iter::once(sum).chain((1..count as u32).map(|set| gpu.buffer(&[set])));
+    let (sets, layouts): (Vec<_>, Vec<_>) = buffers.map(|buffer| gpu.set(&[buffer.storage()])).unzip();
+    let [small, large] = [1, count - 1].map(|last| {
+        let shader = format!(
+            "layout(binding = 0) buffer Sum {{ uint sum; }};
+            layout(set = {last}, binding = 0) buffer Term {{ uint term; }};
+            void main() {{ sum += term; }}"
+        );
+        gpu.compute_with_sets(shader, &layouts[..=last])
+    });
+    gpu.run(|cmd| {
+        raw!(gpu.cmd_bind_descriptor_sets(*cmd, large.point, large.layout, 0, &sets, &[]));
+        cmd.bind(&small).dispatch([1; 3]);
+        cmd.barrier();
+        cmd.bind(&large).dispatch([1; 3]);
+    });
+    assert_eq!(sum.read::<u32>(), [100 + count as u32]);
+}

@@ -309,3 +309,67 @@ fn depth_is_copied_to_a_colour_image() {
     });
     colour.read::<f32>().assert_eq(|x, y| (x + 9 * y) as f32 / 64.0);
 }
+
+#[test]
+fn a_captured_address_is_given_again_if_it_is_free() {
+    let gpu = Gpu::new();
+    let allocate = |address| {
+        let flags =
+            vk::MemoryAllocateFlags::DEVICE_ADDRESS | vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
+        let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(flags);
+        let mut recorded =
+            vk::MemoryOpaqueCaptureAddressAllocateInfo::default().opaque_capture_address(address);
+        let info = vk::MemoryAllocateInfo::default().allocation_size(4096).push_next(&mut flags);
+        raw!(gpu.allocate_memory(&info.push_next(&mut recorded), None))
+    };
+    let device_address = |memory| {
+        let info =
+            vk::BufferCreateInfo::default().size(64).usage(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
+        let info = info.flags(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY);
+        let buffer = gpu.own(raw!(gpu.create_buffer(&info, None)), ash::Device::destroy_buffer);
+        raw!(gpu.bind_buffer_memory(buffer, memory, 256)).unwrap();
+        raw!(gpu.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)))
+    };
+    let original = allocate(0).unwrap();
+    let info = vk::DeviceMemoryOpaqueCaptureAddressInfo::default().memory(original);
+    let (captured, expected) =
+        (raw!(gpu.get_device_memory_opaque_capture_address(&info)), device_address(original));
+    assert_eq!(allocate(captured), Err(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS));
+    raw!(gpu.free_memory(original, None));
+    gpu.own(allocate(0), ash::Device::free_memory);
+    assert_eq!(device_address(gpu.own(allocate(captured), ash::Device::free_memory)), expected);
+}
+
+#[test]
+fn a_refused_image_has_no_limits() {
+    let instance = Instance::default();
+    let mut limits = vk::ImageFormatProperties::default().max_mip_levels(9).max_resource_size(9);
+    let (shape, tiling, usage) =
+        (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL, vk::ImageUsageFlags::STORAGE);
+    let query = instance.fp_v1_0().get_physical_device_image_format_properties;
+    let outcome = raw!(query(
+        instance.physical,
+        Format::BC7_UNORM_BLOCK,
+        shape,
+        tiling,
+        usage,
+        Default::default(),
+        &mut limits
+    ));
+    assert_eq!(
+        (outcome, limits.max_mip_levels, limits.max_resource_size),
+        (vk::Result::ERROR_FORMAT_NOT_SUPPORTED, 0, 0)
+    );
+}
+
+#[test]
+fn a_wide_line_keeps_to_its_viewport() {
+    let gpu = Gpu::new();
+    let image = gpu.image(RGBA8, 16, 16);
+    let pass = gpu.pass(&[image]);
+    let line = [-1.0, 1.0].map(|x| [[x, 0.0, 0.0, 1.0], [1.0; 4]]);
+    let pipeline = pass.coloured(&line).topology(vk::PrimitiveTopology::LINE_LIST);
+    let pipeline = pipeline.with(|state| (state.raster.line_width, state.viewports[0].height) = (20.0, 6.0));
+    pass.draw(&pipeline.build(), 2);
+    image.read::<[u8; 4]>().assert_eq(|_, y| if y < 6 { [255; 4] } else { [0; 4] });
+}

@@ -14,9 +14,32 @@ pub struct PipelineLayout {
 
 object!(PipelineLayout, vk::PipelineLayout, destroy_pipeline_layout);
 
+pub fn set_table(set: usize) -> usize {
+    2 * set
+}
+
 /// The table of a set's dynamic buffers.
 pub fn dynamic_table(set: usize) -> usize {
-    MAX_SETS + set
+    set_table(set) + 1
+}
+
+/// How much of what is bound some shaders may read, and so how much a draw or dispatch keeps.
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    pub tables: usize,
+    pub push_constant_bytes: usize,
+}
+
+impl Reach {
+    pub fn of(layout: &shader::Layout) -> Self {
+        let tables = layout.bindings.values().map(|binding| binding.table as usize + 1).max().unwrap_or(0);
+        Self { tables, push_constant_bytes: layout.push_constant_bytes as usize }
+    }
+
+    pub fn include(&mut self, other: Self) {
+        self.tables = self.tables.max(other.tables);
+        self.push_constant_bytes = self.push_constant_bytes.max(other.push_constant_bytes);
+    }
 }
 
 pub fn create_pipeline_layout(
@@ -43,8 +66,11 @@ pub fn create_pipeline_layout(
 
 fn binding_layouts(index: usize, set: &SetLayout) -> impl Iterator<Item = (shader::Binding, BindingLayout)> {
     set.bindings.iter().map(move |binding| {
-        let (table, start) =
-            if binding.is_dynamic() { (dynamic_table(index), 0) } else { (index, set.dynamic_bytes) };
+        let (table, start) = if binding.is_dynamic() {
+            (dynamic_table(index), 0)
+        } else {
+            (set_table(index), set.dynamic_bytes)
+        };
         let layout = BindingLayout {
             table: table as u32,
             offset: (binding.offset - start) as u32,

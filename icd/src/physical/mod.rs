@@ -96,7 +96,8 @@ pub fn get_physical_device_external_buffer_properties(
     out: &mut Valid<vk::ExternalBufferProperties>,
 ) {
     let unshared = vk::ExternalMemoryProperties::default().compatible_handle_types(info.handle_type);
-    let shared = external_memory(info.handle_type).filter(|_| info.flags.is_empty());
+    let plain_flags = vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
+    let shared = external_memory(info.handle_type).filter(|_| plain_flags.contains(info.flags));
     out.external_memory_properties = shared.unwrap_or_else(|| {
         log::info!("such a buffer cannot be shared as {:?}", info.handle_type);
         unshared

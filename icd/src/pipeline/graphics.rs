@@ -9,6 +9,7 @@ use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags}
 
 use super::state::StaticState;
 use super::{Pipeline, PipelineKind, compile_stage, shelf, stage_kind, static_state};
+use crate::descriptor::Reach;
 use crate::physical::known_format;
 use crate::prelude::*;
 
@@ -79,7 +80,7 @@ pub fn graphics_pipeline(
         None => ALL_PARTS,
     };
 
-    let (mut pipeline, mut push_constant_bytes) = (GraphicsPipeline::default(), 0);
+    let (mut pipeline, mut reach) = (GraphicsPipeline::default(), Reach::default());
     for library in libraries.iter().map(|library| library.get()) {
         if let PipelineKind::Graphics(graphics) = &library.kind {
             pipeline.state.merge(&graphics.state);
@@ -88,7 +89,7 @@ pub fn graphics_pipeline(
                 pipeline.formats = graphics.formats;
             }
             pipeline.parts |= graphics.parts;
-            push_constant_bytes = library.push_constant_bytes.max(push_constant_bytes);
+            reach.include(library.reach);
         }
     }
     let discards = pipeline.state.values.draw.rasterization.discard;
@@ -108,7 +109,7 @@ pub fn graphics_pipeline(
         if own_parts.contains(part) {
             let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
             pipeline.stages.push((kind, Arc::new(compile_stage(device, cache, info, stage, &layout)?)));
-            push_constant_bytes = layout.push_constant_bytes.max(push_constant_bytes);
+            reach.include(Reach::of(&layout));
         }
     }
     pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
@@ -118,5 +119,5 @@ pub fn graphics_pipeline(
         was_cached = !shelf.is_empty();
         pipeline.program = Some(pipeline.link(shelf)?);
     }
-    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), push_constant_bytes, was_cached })
+    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), reach, was_cached })
 }

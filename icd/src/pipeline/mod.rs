@@ -19,12 +19,12 @@ use shader::{Cache, ComputeProgram, Digest, Shelf};
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
+use crate::descriptor::Reach;
 use crate::prelude::*;
 
 pub struct Pipeline {
     pub kind: PipelineKind,
-    /// How much of the push constants the stages may read.
-    pub push_constant_bytes: u32,
+    pub reach: Reach,
     /// The cache had code for it.
     was_cached: bool,
 }
@@ -126,7 +126,7 @@ pub fn create_compute_pipelines(
                 kind: PipelineKind::Compute(Box::new(
                     ComputeProgram::new(&device.engine, stage)?.with_shelf(shelf),
                 )),
-                push_constant_bytes: layout.push_constant_bytes,
+                reach: Reach::of(layout),
             })
         },
     )

@@ -6,19 +6,24 @@ use vk::{Handle as _, PipelineBindPoint};
 
 use super::CommandBuffer;
 use crate::descriptor::{
-    DynamicBuffer, PipelineLayout, Target, UpdateTemplate, dynamic_table, template_data,
+    DynamicBuffer, PipelineLayout, Target, UpdateTemplate, dynamic_table, set_table, template_data,
 };
 use crate::handle::Object;
 use crate::pipeline::{Pipeline, PipelineKind};
 use crate::prelude::*;
 
-#[derive(Default)]
 pub(super) struct BindPoint {
     tables: [Table; TABLE_COUNT],
     /// The last copy of the tables in the list, or nothing if they have changed since.
     stored_tables: Span,
     /// What has been pushed to each set.
     pushed: [Span; MAX_SETS],
+}
+
+impl Default for BindPoint {
+    fn default() -> Self {
+        Self { tables: [Table::default(); _], stored_tables: Span::default(), pushed: Default::default() }
+    }
 }
 
 impl BindPoint {
@@ -47,13 +52,13 @@ impl CommandBuffer {
     pub(super) fn resources(&mut self, point: PipelineBindPoint, pipeline: &Pipeline) -> Resources {
         let (state, arena) = (&mut self.state, &mut self.list.arena);
         let point = &mut state.bind_points[index(point)];
-        if point.stored_tables.size() == 0 {
-            point.stored_tables = arena.store(bytemuck::bytes_of(&point.tables));
-        }
-        if state.stored_push_constants.size() < pipeline.push_constant_bytes.into() {
-            state.stored_push_constants =
-                arena.store(&state.push_constants[..pipeline.push_constant_bytes as usize]);
-        }
+        let mut keep = |stored: &mut Span, needed: &[u8]| {
+            if stored.size() < needed.len() as u64 {
+                *stored = arena.store(needed);
+            }
+        };
+        keep(&mut point.stored_tables, bytemuck::cast_slice(&point.tables[..pipeline.reach.tables]));
+        keep(&mut state.stored_push_constants, &state.push_constants[..pipeline.reach.push_constant_bytes]);
         Resources {
             tables: point.stored_tables.address(),
             push_constants: state.stored_push_constants.address(),
@@ -81,7 +86,7 @@ impl CommandBuffer {
         memory.copy_from(std::mem::replace(&mut point.pushed[set as usize], memory));
         layout.initialise(memory);
         write(Target { layout, memory });
-        point.set_table(set as usize, memory);
+        point.set_table(set_table(set as usize), memory);
     }
 }
 
@@ -105,7 +110,7 @@ pub fn cmd_bind_descriptor_sets(
     for (number, set) in (first as usize..MAX_SETS).zip(sets) {
         let Some(set) = set.try_get() else { continue };
         let Target { layout, memory } = set.target();
-        point.set_table(number, memory.skip(layout.dynamic_bytes));
+        point.set_table(set_table(number), memory.skip(layout.dynamic_bytes));
         if layout.dynamic_bytes > 0 {
             let table = cmd.list.arena.take(layout.dynamic_bytes);
             for place in (0..layout.dynamic_bytes).step_by(size_of::<DynamicBuffer>()) {

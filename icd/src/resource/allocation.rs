@@ -12,7 +12,7 @@ use crate::span::Span;
 const SMALLEST_MAPPING: usize = 128 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// Room after the end, so that a vector load that starts at the last byte stays in the allocation.
-const SLACK: usize = 64;
+pub(super) const SLACK: usize = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -51,7 +51,7 @@ impl Allocation {
 
     /// The first bytes of a file, shared with whoever else maps it.
     pub fn shared(file: impl AsFd, size: usize) -> io::Result<Self> {
-        Ok(Self::mapped(MmapOptions::new().len(size).map_raw(&file.as_fd())?, 0, size))
+        Ok(Self::mapped(MmapOptions::new().len(size + SLACK).map_raw(&file.as_fd())?, 0, size))
     }
 
     fn mapped(mapping: MmapRaw, offset: usize, size: usize) -> Self {

@@ -78,7 +78,7 @@ pub fn get_buffer_device_address(_: &Device, info: &Valid<vk::BufferDeviceAddres
     info.buffer.get().span.address()
 }
 
-/// Zero says that the address cannot be captured.
+/// A buffer lies where its memory does, so there is nothing of its own to replay.
 pub fn get_buffer_opaque_capture_address(_: &Device, _: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
     0
 }

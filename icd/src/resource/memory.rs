@@ -6,7 +6,8 @@ use std::io;
 
 use shader::diagnose::{Lease, Resource};
 
-use super::Allocation;
+use super::allocation::{Allocation, SLACK};
+use super::replay::{PlacedMapping, Placement};
 use crate::debug_utils::describe;
 use crate::diagnostics::lease;
 use crate::files;
@@ -22,38 +23,49 @@ pub struct DeviceMemory {
     pub lease: Lease,
     /// What other devices and processes share the memory through.
     file: Option<File>,
-    /// Absent if the memory is the application's.
-    _allocation: Option<(Allocation, Charge)>,
+    _backing: Backing,
+    _charge: Option<Charge>,
 }
 
 object!(DeviceMemory, vk::DeviceMemory, free_memory);
 
+#[expect(dead_code, reason = "each only keeps its pages mapped")]
+enum Backing {
+    Application,
+    Anywhere(Allocation),
+    Placed(PlacedMapping),
+}
+
 impl DeviceMemory {
-    fn owning(allocation: Allocation, charge: Charge, file: Option<File>) -> Self {
-        Self {
-            span: allocation.span(),
-            lease: lease(Resource::Storage, &Lease::default()),
-            file,
-            _allocation: Some((allocation, charge)),
-        }
+    fn over(span: Span, _backing: Backing, file: Option<File>) -> Self {
+        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, _backing, _charge: None }
     }
 
-    fn new(size: u64, exportable: bool) -> io::Result<Self> {
-        let charge = Charge::new(size)?;
-        let file = exportable.then(|| files::memory_file(size)).transpose()?;
-        let allocation = match &file {
-            Some(file) => Allocation::shared(file, size as usize)?,
-            None => Allocation::zeroed(size as usize)?,
+    fn map(size: u64, file: Option<File>, placement: Option<Placement>) -> io::Result<Self> {
+        let allocation = match (placement, &file) {
+            (Some(placement), _) => {
+                let mapping = PlacedMapping::new(placement, file.as_ref(), size)?;
+                return Ok(Self::over(mapping.span().cut(0, size), Backing::Placed(mapping), file));
+            }
+            (None, Some(file)) => Allocation::shared(file, size as usize)?,
+            (None, None) => Allocation::zeroed(size as usize)?,
         };
-        Ok(Self::owning(allocation, charge, file))
+        Ok(Self::over(allocation.span(), Backing::Anywhere(allocation), file))
+    }
+
+    fn new(size: u64, exportable: bool, placement: Option<Placement>) -> io::Result<Self> {
+        let charge = Charge::new(size)?;
+        // The room after the end is for vector loads, as in any allocation.
+        let file = exportable.then(|| files::memory_file(size + SLACK as u64)).transpose()?;
+        Ok(Self { _charge: Some(charge), ..Self::map(size, file, placement)? })
     }
 
     /// The heap's usage leaves it out, as whoever exported it has been charged.
-    fn imported(file: File, size: u64) -> io::Result<Self> {
+    fn imported(file: File, size: u64, placement: Option<Placement>) -> io::Result<Self> {
         if file.metadata()?.len() < size {
             return Err(io::Error::other("it is smaller than the allocation"));
         }
-        Ok(Self::owning(Allocation::shared(&file, size as usize)?, Charge::new(0)?, Some(file)))
+        Self::map(size, Some(file), placement)
     }
 }
 
@@ -62,23 +74,26 @@ pub fn allocate_memory(
     info: &Valid<vk::MemoryAllocateInfo>,
     allocator: Allocator,
 ) -> Result<vk::DeviceMemory> {
-    let size = info.allocation_size;
+    let (size, placement) = (info.allocation_size, Placement::of(info));
+    let finish = |memory: DeviceMemory| {
+        placement.map_or(Ok(()), |placement| placement.check(memory.span))?;
+        allocator.create(memory)
+    };
     if let Some(import) =
         info.next::<vk::ImportMemoryHostPointerInfoEXT>().filter(|i| !i.handle_type.is_empty())
     {
         // SAFETY: the application keeps imported memory mapped for as long as it is used.
         let span = unsafe { Span::new(import.p_host_pointer.cast(), size as usize) };
-        let lease = lease(Resource::Storage, &Lease::default());
-        return allocator.create(DeviceMemory { span, lease, file: None, _allocation: None });
+        return finish(DeviceMemory::over(span, Backing::Application, None));
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
         return files::import(import.fd, |file| {
-            allocator.create(DeviceMemory::imported(file, size).map_err(files::unusable)?)
+            finish(DeviceMemory::imported(file, size, placement).map_err(files::unusable)?)
         });
     }
     let exportable =
         info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());
-    allocator.create(DeviceMemory::new(size, exportable).map_err(|cause| {
+    finish(DeviceMemory::new(size, exportable, placement).map_err(|cause| {
         Error::new(
             vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
             format_args!("cannot allocate {size} bytes: {cause}"),
@@ -155,12 +170,11 @@ pub fn get_device_memory_commitment(_: &Device, memory: &DeviceMemory) -> u64 {
     memory.span.size()
 }
 
-/// Zero says that the address cannot be captured.
 pub fn get_device_memory_opaque_capture_address(
     _: &Device,
-    _: &Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
+    info: &Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
 ) -> u64 {
-    0
+    info.memory.get().span.address()
 }
 
 /// A priority chooses between heaps, and there is only one.

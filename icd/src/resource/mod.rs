@@ -7,6 +7,7 @@ mod host_copy;
 mod image;
 mod image_view;
 mod memory;
+mod replay;
 mod sampler;
 pub mod transfer;
 

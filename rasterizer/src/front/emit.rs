@@ -210,10 +210,9 @@ impl<'a> Emitter<'a> {
         let (Instance { run, pipeline, .. }, Destination { layer, viewport, flags }) =
             (self.instance, self.destination);
         let (tag, frame) = (Tag::new(run.draw, viewport).with(flags), self.frame());
-        let (scissor, faces) = match tag.has(Tag::WIDENED) {
-            true => (frame.scissor, Faces::fixed(tag.has(Tag::FRONT_FACING))),
-            false => (frame.inner_scissor, pipeline.faces),
-        };
+        let faces =
+            if tag.has(Tag::WIDENED) { Faces::fixed(tag.has(Tag::FRONT_FACING)) } else { pipeline.faces };
+        let scissor = frame.scissor;
         let culling =
             Culling { tag, scissor, multisampled: pipeline.samples > 1, provoking_last: false, faces };
         self.scratch.corners.extend([0; PADDING]);

@@ -144,7 +144,7 @@ impl Worker {
             pipeline.count(Counter::ClippingPrimitives, list.len() as u64);
             let culling = Culling {
                 tag: Tag::new(run.draw, 0),
-                scissor: context.batch.frames(record)[0].inner_scissor,
+                scissor: context.batch.frames(record)[0].scissor,
                 multisampled: pipeline.samples > 1,
                 provoking_last: pipeline.shape.provoking_vertex == ProvokingVertex::Last,
                 faces: pipeline.faces,

@@ -74,9 +74,7 @@ impl Tile<'_> {
 
         let (Scratch { scissor, fragments, .. }, Window { edges, cut, whole }) =
             (&mut *self.scratch, &mut *self.window);
-        scissor.set(
-            if tag.has(Tag::WIDENED) { frame.scissor } else { frame.inner_scissor }.relative_to(self.origin),
-        );
+        scissor.set(frame.scissor.relative_to(self.origin));
         if let Some(bias) = pipeline.bias.as_ref().filter(|_| !tag.has(Tag::WIDENED)) {
             edges.add_bias(run.clone(), bias);
         }
