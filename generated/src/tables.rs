@@ -207,7 +207,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 197] = [
+pub static EXTENSIONS: [ExtensionInfo; 196] = [
     ExtensionInfo::new(Extension::AmdBufferMarker, c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(
         Extension::AmdShaderImageLoadStoreLod,
