@@ -147,6 +147,32 @@ pub struct Capture {
     pub stride: u32,
 }
 
+/// Bytes of workgroup memory. Both numbers are multiples of a cache line.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub start: u32,
+    pub size: u32,
+}
+
+impl Extent {
+    pub fn new(start: u32, bytes: u32) -> Extent {
+        Extent { start, size: bytes.max(1).next_multiple_of(64) }
+    }
+
+    pub fn end(self) -> u32 {
+        self.start + self.size
+    }
+}
+
+impl Declarations {
+    pub fn add_workgroup_memory(&mut self, bytes: u32) -> Extent {
+        let extent = Extent::new(self.workgroup_memory_bytes, bytes);
+        self.workgroup_extents.push(extent);
+        self.workgroup_memory_bytes = extent.end();
+        extent
+    }
+}
+
 /// What a module declares of an entry point, after specialisation.
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
@@ -154,6 +180,8 @@ pub struct Declarations {
 
     pub workgroup_size: [u32; 3],
     pub workgroup_memory_bytes: u32,
+    /// The parts of workgroup memory, which no access through another part can reach.
+    pub workgroup_extents: Vec<Extent>,
     /// Only on request: see [`Diagnostics`](crate::diagnose::Diagnostics).
     pub workgroup_variables: Vec<crate::standalone::Member>,
 

@@ -192,7 +192,7 @@ pub enum Space {
     Storage,
     /// `(address low, address high, offset)`, unchecked. The offset is unsigned.
     Physical,
-    /// `(offset)`.
+    /// `(start, size, offset)`, where the first two are a variable's [`Extent`](crate::Extent).
     Workgroup,
     /// `(offset)`.
     PushConstant,
@@ -226,8 +226,8 @@ impl Space {
     pub fn address_words(self) -> usize {
         match self {
             Space::Uniform | Space::ReadOnly | Space::Storage => 4,
-            Space::Physical => 3,
-            Space::Workgroup | Space::PushConstant => 1,
+            Space::Physical | Space::Workgroup => 3,
+            Space::PushConstant => 1,
         }
     }
 

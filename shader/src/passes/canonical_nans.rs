@@ -177,19 +177,18 @@ impl<'f> Moves<'f> {
             Op::And | Op::Or => &inst.args[..],
             Op::Shuffle | Op::Permute(_) => &inst.args[..1],
             Op::LoadLocal(local) | Op::StoreLocal(local) => {
-                return self.access(inst, self.function.definitions.len() + local.index());
+                return self.access(inst, 1, self.function.definitions.len() + local.index());
             }
             Op::Load(access) | Op::Store(access) if access.space == Space::Workgroup => {
-                return self.access(inst, self.onward.len() - 1);
+                return self.access(inst, access.space.address_words(), self.onward.len() - 1);
             }
             _ => return,
         };
         sources.iter().for_each(|source| self.add(source.index(), inst.results.get(0).index()));
     }
 
-    /// A load or store whose address is one word.
-    fn access(&mut self, inst: &Inst, memory: usize) {
-        inst.args[1..].iter().for_each(|arg| self.add(arg.index(), memory));
+    fn access(&mut self, inst: &Inst, address_words: usize, memory: usize) {
+        inst.args[address_words..].iter().for_each(|arg| self.add(arg.index(), memory));
         inst.results.iter().for_each(|result| self.add(memory, result.index()));
     }
 }

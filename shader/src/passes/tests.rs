@@ -105,9 +105,9 @@ fn a_uniform_loop_with_a_barrier_runs_outside_its_phases() {
            if %done {
              break @0
            }
-           Store(Access{space:Workgroup,bytes:4,count:1}) %id %i
+           Store(Access{space:Workgroup,bytes:4,count:1}) 0x0 0x40 %id %i
            Barrier
-           Store(Access{space:Workgroup,bytes:4,count:1}) %i %id
+           Store(Access{space:Workgroup,bytes:4,count:1}) 0x0 0x40 %i %id
            %j = IAdd %i 0x1
            yield %j
          }",

@@ -11,9 +11,6 @@ use super::values::{Entry, Span};
 use super::{Result, Translator, invalid, unsupported};
 use crate::ir::{self, Local, Space, Value, Values, descend};
 
-/// Added to a workgroup offset that is held as a value, so that null differs from all of them.
-const WORKGROUP_TAG: u32 = 1 << 31;
-
 /// What a pointer points into, which also gives the unit of its offset.
 #[derive(Clone, Copy)]
 pub enum Base {
@@ -146,16 +143,14 @@ impl Translator<'_> {
     }
 
     fn pointer_from_words(&self, span: Span) -> Result<Pointer> {
-        let (b, words) = (self.b, self.words_of(span));
+        let words = self.words_of(span);
         let (class, ty) = self.pointee(span.ty)?;
         let (space, dynamic) = match class {
             StorageClass::PhysicalStorageBuffer => (Space::Physical, None),
             StorageClass::StorageBuffer | StorageClass::Uniform => {
                 (Space::Storage, Some(Num::Word(words[3])))
             }
-            StorageClass::Workgroup => {
-                (Space::Workgroup, Some(b.sub(Num::Word(words[0]), b.word(WORKGROUP_TAG))))
-            }
+            StorageClass::Workgroup => (Space::Workgroup, Some(Num::Word(words[2]))),
             _ => return unsupported(format!("a variable pointer in storage class {class:?}")),
         };
         Ok(Pointer { dynamic, ..Pointer::new(self.memory(space, words), ty) })
@@ -165,10 +160,7 @@ impl Translator<'_> {
         let b = self.b;
         match pointer.base {
             Base::Memory { space: Space::Physical, .. } => Ok(self.absolute(pointer)?.words().collect()),
-            Base::Memory { space: Space::Workgroup, .. } => {
-                Ok(b.offset(pointer.plus(WORKGROUP_TAG)).words().collect())
-            }
-            Base::Memory { space: space @ (Space::Storage | Space::ReadOnly), address } => {
+            Base::Memory { space: space @ (Space::Storage | Space::ReadOnly | Space::Workgroup), address } => {
                 Ok(b.address(space, address, pointer))
             }
             _ => unsupported("a pointer as a value, unless it is to a storage buffer or workgroup memory"),
@@ -179,7 +171,7 @@ impl Translator<'_> {
     fn absolute(&self, pointer: Pointer) -> Result<Num> {
         let offset = self.b.to_pair(Sign::Unsigned, self.b.offset(pointer));
         match pointer.base {
-            Base::Memory { space: Space::Workgroup, .. } => Ok(offset),
+            // In workgroup memory the second word is a size, which only null has as zero.
             Base::Memory { address: [low, high, _], .. } => Ok(self.b.add(Num::Pair(low, high), offset)),
             _ => unsupported("comparing pointers that are not to buffers or workgroup memory"),
         }

@@ -359,8 +359,9 @@ impl<'m> Translator<'m> {
     pub(super) fn workgroup_variables(&mut self) -> Result<Vec<Member>> {
         let mut variables = Vec::new();
         for inst in self.module.globals().filter(|inst| inst.op == Op::Variable) {
-            if let Ok(Pointer { base: Base::Memory { space: Space::Workgroup, .. }, ty, offset, .. }) =
+            if let Ok(Pointer { base: Base::Memory { space: Space::Workgroup, address }, ty, .. }) =
                 self.declared(inst.id)
+                && let Some(offset) = self.b.known(super::code::Num::Word(address[0]))
             {
                 let is_explicit = self.is_explicit(Space::Workgroup);
                 let size = if is_explicit {
@@ -371,7 +372,7 @@ impl<'m> Translator<'m> {
                 variables.push(Member {
                     name: self.name_of(inst.id),
                     type_name: self.type_name(ty),
-                    offset,
+                    offset: offset as u32,
                     size,
                 });
             }

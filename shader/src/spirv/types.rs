@@ -206,6 +206,7 @@ impl Types {
 fn pointer_words(class: StorageClass) -> u32 {
     match class {
         StorageClass::StorageBuffer | StorageClass::Uniform => 4,
+        StorageClass::Workgroup => 3,
         StorageClass::PhysicalStorageBuffer => 2,
         _ => 1,
     }

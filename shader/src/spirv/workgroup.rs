@@ -4,12 +4,10 @@ use rspirv::spirv::Decoration;
 
 use super::module::Id;
 use super::pointer::{Base, Pointer};
-use super::types::{TypeId, align};
+use super::types::TypeId;
 use super::{Result, Translator};
 use crate::ir::Space;
-use crate::{Error, MAX_WORKGROUP_MEMORY_BYTES};
-
-const VECTOR_BYTES: u32 = 32;
+use crate::{Error, Extent, MAX_WORKGROUP_MEMORY_BYTES};
 
 #[derive(Default)]
 pub struct Placement {
@@ -17,7 +15,7 @@ pub struct Placement {
     pub is_explicit: bool,
     /// Blocks that are decorated `Aliased` all start at one offset, and take the room of the largest.
     aliased_bytes: u32,
-    aliased_offset: Option<u32>,
+    aliased_extent: Option<Extent>,
     /// What counts against the limit. More is used, for speed.
     packed_bytes: u32,
 }
@@ -35,32 +33,28 @@ impl Translator<'_> {
     }
 
     pub(super) fn place_in_workgroup(&mut self, ty: TypeId, is_aliased: bool) -> Result<Pointer> {
-        let Placement { is_explicit, aliased_bytes, aliased_offset, .. } = self.workgroup;
-        let offset = if is_aliased {
-            let offset = aliased_offset.map_or_else(|| self.reserve(aliased_bytes, aliased_bytes), Ok)?;
-            *self.workgroup.aliased_offset.insert(offset)
+        let Placement { is_explicit, aliased_bytes, aliased_extent, .. } = self.workgroup;
+        let Extent { start, size } = if is_aliased {
+            let extent = aliased_extent.map_or_else(|| self.reserve(aliased_bytes, aliased_bytes), Ok)?;
+            *self.workgroup.aliased_extent.insert(extent)
         } else if is_explicit {
             let bytes = self.explicit_size(ty, Default::default())?;
             self.reserve(bytes, bytes)?
         } else {
             self.reserve(self.types[ty].bytes, self.types[ty].packed_bytes)?
         };
-        Ok(Pointer { offset, ..Pointer::new(self.memory(Space::Workgroup, &[]), ty) })
+        Ok(Pointer::new(self.memory(Space::Workgroup, &[start, size].map(|bits| self.b.word(bits).value())), ty))
     }
 
-    /// Returns the offset of `bytes` that nothing else uses.
-    fn reserve(&mut self, bytes: u32, packed_bytes: u32) -> Result<u32> {
+    fn reserve(&mut self, bytes: u32, packed_bytes: u32) -> Result<Extent> {
         let (total, limit) =
-            (self.workgroup.packed_bytes.saturating_add(packed_bytes), MAX_WORKGROUP_MEMORY_BYTES);
+            (self.workgroup.packed_bytes.saturating_add(packed_bytes.max(1)), MAX_WORKGROUP_MEMORY_BYTES);
         if total > limit {
             return Err(Error::Limit(format!(
                 "{total} bytes of workgroup memory, where {limit} are allowed"
             )));
         }
         self.workgroup.packed_bytes = total;
-        let used = &mut self.declarations.workgroup_memory_bytes;
-        let offset = align(*used, if bytes >= VECTOR_BYTES { VECTOR_BYTES } else { 8 });
-        *used = align(offset.saturating_add(bytes), 4);
-        Ok(offset)
+        Ok(self.declarations.add_workgroup_memory(bytes))
     }
 }

@@ -7,7 +7,7 @@ use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
 use super::Vectoriser;
 use super::lanes::{Staged, join_words};
 use super::uniformity::Shape;
-use super::workgroup::WorkgroupMemory;
+use super::workgroup::{Workgroup, WorkgroupMemory};
 use crate::ir::{Space, Value};
 use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
 
@@ -15,14 +15,14 @@ use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
 const MAX_STRIDE: u32 = 1 << 16;
 /// Larger functions do without run-time tests of their addresses, to compile faster.
 const MAX_TESTED_INSTS: usize = 4000;
-/// How far before workgroup memory a window of loads may start.
+/// How far before a workgroup variable a window of loads may start.
 pub(super) const STRAY_BYTES: i32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) enum Bounds<'a> {
     /// What does not lie within this many bytes reads as zero and is not written.
     Checked(Scalar<'a>),
-    /// Workgroup memory of this size: a stray access lands in its margins.
+    /// A workgroup variable of this size: a stray access lands in its margins.
     Clamped(u32),
     /// A device address: only active lanes may touch memory.
     Unchecked,
@@ -47,6 +47,8 @@ pub(super) struct Strided<'a> {
 /// An address that is worked out for one lane at a time.
 pub(super) struct LaneAddress<'a> {
     region: Option<Region<'a>>,
+    /// Present if the address is in workgroup memory.
+    workgroup: Option<Workgroup<'a>>,
     words: Vec<Staged<'a>>,
 }
 
@@ -92,12 +94,16 @@ impl<'a> LaneAddress<'a> {
     pub fn at(&self, lane: Scalar<'a>, distance: i32) -> (Ptr<'a>, impl Fn(usize) -> Scalar<'a> + use<'a>) {
         let word = |index: usize| self.words[index].lane(lane);
         let offset = word(self.words.len() - 1) + distance;
-        let (base, bounds) = match self.region {
-            Some(region) => (region.base.address(), region.bounds),
-            None if self.words.len() == Space::Physical.address_words() => {
+        let (base, bounds) = match (self.region, self.workgroup) {
+            (Some(region), _) => (region.base.address(), region.bounds),
+            (None, Some(workgroup)) => {
+                let (base, size) = workgroup.variable(word(0), word(1));
+                (base.address(), Bounds::Checked(size))
+            }
+            _ if self.words.len() == Space::Physical.address_words() => {
                 (join_words(word(0), word(1)), Bounds::Unchecked)
             }
-            None => (join_words(word(0), word(1)), Bounds::Checked(word(2))),
+            _ => (join_words(word(0), word(1)), Bounds::Checked(word(2))),
         };
         let within = move |end: usize| match bounds {
             Bounds::Checked(size) => fits(offset, end, size),
@@ -112,16 +118,17 @@ impl<'a> Vectoriser<'a, '_> {
     /// The region of an address, unless lanes may differ in it.
     pub(super) fn region(&self, space: Space, address: &[Value]) -> Option<Region<'a>> {
         let (base, bounds) = match space {
-            Space::Workgroup => {
-                let workgroup = self.workgroup();
-                (workgroup.shared(), Bounds::Clamped(workgroup.memory.shared_bytes as u32))
-            }
             Space::PushConstant => {
                 let base = (self.resources + offset_of!(Resources, push_constants)).load_ptr();
                 (base, Bounds::Checked(self.b.u32(self.stage.layout.push_constant_bytes)))
             }
             _ if address[..address.len() - 1].iter().any(|&word| self.shape(word) != Shape::Uniform) => {
                 return None;
+            }
+            Space::Workgroup => {
+                let (base, size) = self.workgroup().variable(self.scalar(address[0]), self.scalar(address[1]));
+                let known = size.constant().filter(|&size| size >= 64);
+                (base, known.map_or(Bounds::Checked(size), |size| Bounds::Clamped(size as u32)))
             }
             _ => {
                 let joined = || join_words(self.scalar(address[0]), self.scalar(address[1])).as_ptr();
@@ -172,7 +179,7 @@ impl<'a> Vectoriser<'a, '_> {
         Some(Strided { starts, stride, is_safe })
     }
 
-    /// If any lane is in bounds, the offset's variable part is within twice the size of the memory.
+    /// If any lane is in bounds, the offset's variable part is within twice the size of the variable.
     fn clamped(&self, memory: Ptr<'a>, size: u32, offset: Value, part: usize) -> Ptr<'a> {
         let (variable, constant) = match self.function.split_constant(offset) {
             (None, constant) => return memory + constant.min(size),
@@ -191,6 +198,7 @@ impl<'a> Vectoriser<'a, '_> {
         let needed = if region.is_some() { &address[address.len() - 1..] } else { address };
         LaneAddress {
             region,
+            workgroup: (space == Space::Workgroup).then(|| self.workgroup()),
             words: needed.iter().enumerate().map(|(row, &word)| self.staged(word, row)).collect(),
         }
     }

@@ -3,7 +3,7 @@
 use jit::{Int, LANES, Scalar, Type};
 
 use super::Vectoriser;
-use super::address::Region;
+use super::address::{Bounds, Region};
 use super::arithmetic::{integer, scalar};
 use super::lanes::{Staged, join_words, split_words};
 use super::uniformity::Shape;
@@ -36,8 +36,8 @@ impl<'a> Vectoriser<'a, '_> {
     ) {
         let (address, operands) = args.split_at(space.address_words());
         let old = match (associative(op).filter(|_| words == 1), self.region(space, address)) {
-            (Some((combine, _)), Some(region)) if space == Space::Workgroup => {
-                vec![self.update_unshared(combine, region, address[0], operands[0])]
+            (Some((combine, _)), Some(region @ Region { bounds: Bounds::Clamped(_), .. })) => {
+                vec![self.update_unshared(combine, region, address[address.len() - 1], operands[0])]
             }
             (Some(arithmetic), Some(_)) if self.shape(address[address.len() - 1]) == Shape::Uniform => {
                 vec![self.update_once(space, op, arithmetic, address, operands[0])]

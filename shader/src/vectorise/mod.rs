@@ -98,7 +98,7 @@ pub(crate) fn emit_workgroup<'a>(
 ) {
     let uniformity =
         Uniformity::of(function, invocations.width, &|value| workgroup.fact(value, invocations.width));
-    workgroup.clear_memory();
+    workgroup.clear_memory(&stage.declarations().workgroup_extents);
     Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup))
         .function_body();
 }

@@ -17,7 +17,7 @@ impl<'a> Vectoriser<'a, '_> {
         let (b, lanes) = (self.b, self.width * LANES);
         let fits_staging = args.len() * 4 * lanes <= super::STAGING_ROWS * super::ROW_BYTES;
         let rows = match probe.kind {
-            ProbeKind::Pause => self.workgroup().shared(),
+            ProbeKind::Pause => self.workgroup().snapshot(&self.stage.declarations().workgroup_extents),
             _ if fits_staging => self.row(0),
             _ => b.stack_slot(args.len() * 4 * lanes),
         };

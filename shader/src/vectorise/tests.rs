@@ -150,7 +150,8 @@ impl Generator {
         };
         let offset = self.with_constant(Op::IMul, index, stride);
         let (space, address) = if is_shared {
-            (Space::Workgroup, vec![self.with_constant(Op::IAdd, offset, plane * SHARED_PLANE_BYTES)])
+            let [start, size] = [plane, 1].map(|planes| self.builder.constant(planes * SHARED_PLANE_BYTES));
+            (Space::Workgroup, vec![start, size, offset])
         } else {
             let offset = self.with_constant(Op::IAdd, offset, (plane + 2) * PLANE_BYTES);
             (Space::Storage, self.buffer(1, offset))
@@ -306,7 +307,7 @@ impl Reference<'_> {
     }
 
     fn written(&mut self, space: Space, args: &[u32]) -> &mut [u8] {
-        let memory = if space == Space::Workgroup { &mut self.shared } else { &mut *self.output };
+        let memory = if space == Space::Workgroup { &mut self.shared[args[0] as usize..] } else { &mut *self.output };
         &mut memory[args[space.address_words() - 1] as usize..]
     }
 
@@ -321,7 +322,7 @@ impl Reference<'_> {
                 return vec![words[index]];
             }
             Op::Load(Access { space, bytes, count }) => {
-                let memory = if space == Space::Workgroup { &self.shared } else { self.input };
+                let memory = if space == Space::Workgroup { &self.shared[args[0] as usize..] } else { self.input };
                 let element = |index: usize| {
                     memory
                         .get(args[args.len() - 1] as usize + index * usize::from(bytes)..)?
@@ -387,16 +388,9 @@ fn run(
         |binding| BindingLayout { table: 0, offset: 16 * binding, stride: 16, count: 1, inline_block: false };
     let bindings = (0..2).map(|binding| (Binding { set: 0, binding }, place(binding))).collect();
     let layout = Arc::new(Layout { bindings, push_constant_bytes: 0 });
-    let stage = Stage::of_function(
-        function,
-        Declarations {
-            workgroup_size,
-            workgroup_memory_bytes: PLANES * SHARED_PLANE_BYTES,
-            ..Declarations::default()
-        },
-        layout,
-    )
-    .unwrap();
+    let mut declarations = Declarations { workgroup_size, ..Declarations::default() };
+    (0..PLANES).for_each(|_| _ = declarations.add_workgroup_memory(SHARED_PLANE_BYTES));
+    let stage = Stage::of_function(function, declarations, layout).unwrap();
     let program = ComputeProgram::with_width(engine, stage, width).unwrap();
     let resources = Resources { tables: &raw const table as u64, ..Resources::default() };
     // SAFETY: the one table that the layout names describes two vectors that outlive the dispatch.

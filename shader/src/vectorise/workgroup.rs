@@ -8,14 +8,15 @@ use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
 use super::{Surroundings, Vectoriser, locals};
 use crate::ir::Function;
-use crate::{Stage, SystemValue};
+use crate::{Extent, Stage, SystemValue};
 
-/// The layout of a thread's scratch memory: each batch's locals, then workgroup memory between margins.
+/// The layout of a thread's scratch memory: each batch's locals, then each workgroup variable between margins.
 ///
-/// The margins let an access clamp only the variable part of its address, which neighbours share.
+/// The margins let an access clamp only the variable part of its address, which neighbours share. Correct
+/// programs never touch them, so they cost address space alone.
 #[derive(Clone, Copy, Debug)]
 pub struct WorkgroupMemory {
-    pub(super) shared_bytes: usize,
+    shared_bytes: usize,
     batch_bytes: usize,
     /// One if each batch runs to its end before the next starts.
     saved_batches: usize,
@@ -24,8 +25,10 @@ pub struct WorkgroupMemory {
 }
 
 impl WorkgroupMemory {
-    /// A margin is this many times as long as workgroup memory.
-    const MARGIN: usize = 5;
+    /// A margin is this many times as long as its variable.
+    const MARGIN: u32 = 5;
+    /// The same for all that a variable takes: a margin, itself, a margin and a sink.
+    const SPREAD: u32 = 2 * Self::MARGIN + 2;
 
     /// `function` is the stage's, split into phases.
     pub fn new(
@@ -36,24 +39,28 @@ impl WorkgroupMemory {
         saved_batches: usize,
     ) -> Self {
         WorkgroupMemory {
-            shared_bytes: (shared_bytes as usize).next_multiple_of(64),
+            shared_bytes: shared_bytes as usize,
             batch_bytes: locals::bytes(function, width).next_multiple_of(64),
             saved_batches,
             has_arrays: stage.function.locals.iter().any(|&words| words > 0),
         }
     }
 
-    fn shared_offset(&self) -> usize {
-        self.batch_bytes * self.saved_batches + Self::MARGIN * self.shared_bytes
+    /// The offset from a variable to the place after its second margin, which takes what inactive lanes store.
+    pub(super) fn sink(size: u32) -> u32 {
+        (Self::MARGIN + 1) * size
     }
 
-    /// The offset of the line after the second margin, which takes what inactive lanes store.
-    pub(super) fn sink(shared_bytes: u32) -> u32 {
-        (Self::MARGIN as u32 + 1) * shared_bytes
+    fn locals_end(&self) -> usize {
+        self.batch_bytes * self.saved_batches
+    }
+
+    fn variables_end(&self) -> usize {
+        self.locals_end() + Self::SPREAD as usize * self.shared_bytes
     }
 
     pub fn bytes(&self) -> usize {
-        self.shared_offset() + Self::sink(self.shared_bytes as u32) as usize + 64
+        self.variables_end() + self.shared_bytes
     }
 }
 
@@ -67,13 +74,34 @@ pub struct Workgroup<'a> {
 }
 
 impl<'a> Workgroup<'a> {
-    pub(super) fn shared(&self) -> Ptr<'a> {
-        self.scratch + self.memory.shared_offset()
+    /// The variable that the first two words of an address name, and its size. Words that name none give
+    /// some part of this memory.
+    pub(super) fn variable(&self, start: Scalar<'a>, size: Scalar<'a>) -> (Ptr<'a>, Scalar<'a>) {
+        let size = size.umin(self.memory.shared_bytes);
+        let start = start.umin(self.memory.shared_bytes as i32 - size);
+        let offset = start * WorkgroupMemory::SPREAD + size * WorkgroupMemory::MARGIN;
+        (self.scratch + self.memory.locals_end() + offset, size)
     }
 
-    pub(super) fn clear_memory(&self) {
-        let WorkgroupMemory { shared_bytes, batch_bytes, saved_batches, has_arrays } = self.memory;
-        locals::clear(self.shared(), shared_bytes);
+    fn place_of(&self, extent: Extent) -> Ptr<'a> {
+        let b = self.scratch.builder();
+        self.variable(b.u32(extent.start), b.u32(extent.size)).0
+    }
+
+    /// Copies the variables together, each to its `start`, for the host to look at.
+    pub(super) fn snapshot(&self, extents: &[Extent]) -> Ptr<'a> {
+        let copy = self.scratch + self.memory.variables_end();
+        for &extent in extents {
+            self.scratch.builder().for_range(0, extent.size, 32, |at, _| {
+                (copy + extent.start + at).store((self.place_of(extent) + at).load::<jit::kind::I32>())
+            });
+        }
+        copy
+    }
+
+    pub(super) fn clear_memory(&self, extents: &[Extent]) {
+        let WorkgroupMemory { batch_bytes, saved_batches, has_arrays, .. } = self.memory;
+        extents.iter().for_each(|&extent| locals::clear(self.place_of(extent), extent.size as usize));
         if has_arrays && saved_batches > 1 {
             locals::clear(self.scratch, batch_bytes * saved_batches);
         }

@@ -81,6 +81,24 @@ fn arrays_confine_their_indices() {
 }
 
 #[test]
+fn a_workgroup_array_is_out_of_reach_of_its_neighbours() {
+    let declarations = "shared uint before[8], tile[8], after[8];";
+    let body = "before[local] = after[local] = 7;
+        tile[local] = 0;
+        barrier();
+        uint seen = 0;
+        for (int n = int(data[i]) - 400; n < 400; n++) seen |= tile[n] | tile[n + int(local)] | tile[n ^ int(local)];
+        barrier();
+        for (int n = int(data[i]) - 400; n < 400; n++) {
+            tile[n] = tile[n + int(local)] = tile[n ^ int(local)] = 8;
+            atomicOr(tile[n + int(local)], 8);
+        }
+        barrier();
+        data[i] = before[local] + after[local] + 100 * (seen & 7);";
+    assert_eq!(run_fragile(&Gpu::new(), declarations, body, 8, 8), [14; 64]);
+}
+
+#[test]
 fn vertex_index_and_indirect_buffers_confine_draws() {
     use vk::BufferUsageFlags as Usage;
     let gpu = Gpu::new();

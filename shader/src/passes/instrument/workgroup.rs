@@ -7,7 +7,7 @@ use super::{Instrumenter, Marker};
 use crate::diagnose::ProbeKind;
 use crate::image::AtomicOp;
 use crate::ir::{Access, Builder, Function, Inst, Local, Op, Space, TRUE, Value, Values};
-use crate::{Declarations, MAX_WORKGROUP_INVOCATIONS, StageKind, SystemValue};
+use crate::{Declarations, Extent, MAX_WORKGROUP_INVOCATIONS, StageKind, SystemValue};
 
 /// The low bits name the one who touched it, or are all set for several.
 const SEVERAL: u32 = 2 * MAX_WORKGROUP_INVOCATIONS - 1;
@@ -23,9 +23,9 @@ pub(super) struct Shadow {
     epoch: Local,
     /// The size of the smallest access.
     granule: u32,
-    records: u32,
+    records: Extent,
     /// Two words for each invocation, which say in turns at which barrier it was last.
-    arrivals: u32,
+    arrivals: Extent,
     invocations: u32,
     /// Barriers are all that can order its accesses, so those with none between them race.
     finds_races: bool,
@@ -52,13 +52,12 @@ impl Shadow {
             }
             op => has_barriers |= op == Op::Barrier,
         });
-        let bytes = declared.workgroup_memory_bytes.next_multiple_of(64);
-        let arrivals = bytes + bytes * (4 / granule);
-        declared.workgroup_memory_bytes = arrivals + if has_barriers { 8 * invocations } else { 0 };
+        let records = declared.add_workgroup_memory(declared.workgroup_memory_bytes * (4 / granule));
+        let arrivals = declared.add_workgroup_memory(if has_barriers { 8 * invocations } else { 0 });
         let (epoch, [zero, first]) = (b.local(1), [0, EPOCH].map(|bits| b.constant(bits)));
         b.emit(Op::StoreLocal(epoch), &[zero, first]);
         let finds_races = !(has_flags && declared.sites.orders_memory);
-        Some(Shadow { epoch, granule, records: bytes, arrivals, invocations, finds_races })
+        Some(Shadow { epoch, granule, records, arrivals, invocations, finds_races })
     }
 }
 
@@ -68,6 +67,10 @@ impl Instrumenter<'_> {
         self.op(Op::LoadLocal(shadow.epoch), &[zero])
     }
 
+    fn address(&mut self, extent: Extent, offset: Value) -> [Value; 3] {
+        [self.constant(extent.start), self.constant(extent.size), offset]
+    }
+
     fn any(&mut self, conditions: &[Value]) -> Value {
         let none = self.constant(0);
         conditions.iter().fold(none, |any, &condition| self.op(Op::Or, &[any, condition]))
@@ -75,10 +78,11 @@ impl Instrumenter<'_> {
 
     /// Whether memory holds anything but what a store writes there.
     fn differs(&mut self, access: Access, store: &[Value]) -> Value {
-        let held = self.rewriter.new.emit(Op::Load(access), &store[..1]);
+        let (address, stored) = store.split_at(access.space.address_words());
+        let held = self.rewriter.new.emit(Op::Load(access), address);
         let low_bits = u32::MAX >> (32 - 8 * u32::from(access.bytes));
         let changes: Values =
-            held.iter().zip(&store[1..]).map(|(&old, &new)| self.op(Op::Xor, &[old, new])).collect();
+            held.iter().zip(stored).map(|(&old, &new)| self.op(Op::Xor, &[old, new])).collect();
         let changes = self.any(&changes);
         let changes = self.with(Op::And, changes, low_bits);
         let is_same = self.with(Op::IEq, changes, 0);
@@ -87,10 +91,12 @@ impl Instrumenter<'_> {
 
     pub(super) fn shared_access(&mut self, marker: Marker, inst: &Inst, args: &[Value], bytes: u32) {
         let Some(shadow) = self.shadow else { return self.rewriter.copy_with(inst, args) };
-        let scaled = self.with(Op::IMul, args[0], 4 / shadow.granule);
+        let byte = self.op(Op::IAdd, &[args[0], args[2]]);
+        let scaled = self.with(Op::IMul, byte, 4 / shadow.granule);
         let granules = (bytes / shadow.granule) as usize;
         for first in (0..granules).step_by(4) {
-            let place = self.with(Op::IAdd, scaled, shadow.records + 4 * first as u32);
+            let offset = self.with(Op::IAdd, scaled, 4 * first as u32);
+            let place = self.address(shadow.records, offset);
             self.touch(shadow, marker, (inst.op, args), place, (granules - first).min(4));
         }
         self.rewriter.copy_with(inst, args);
@@ -109,7 +115,7 @@ impl Instrumenter<'_> {
         shadow: Shadow,
         marker: Marker,
         (op, args): (Op, &[Value]),
-        place: Value,
+        place: [Value; 3],
         count: usize,
     ) {
         let (way, reads) = match op {
@@ -121,7 +127,7 @@ impl Instrumenter<'_> {
         let by_subgroup = self.declared.sites.has_subgroup_barriers;
         let me = if by_subgroup { SystemValue::SubgroupId } else { SystemValue::LocalInvocationIndex };
         let (me, epoch) = (self.op(Op::System(me), &[]), self.epoch(shadow));
-        let records = self.rewriter.new.emit(Op::Load(words(count)), &[place]);
+        let records = self.rewriter.new.emit(Op::Load(words(count)), &place);
 
         // Most accesses repeat what the record says already.
         let (own, common) = (self.op(Op::IAdd, &[epoch, me]), self.with(Op::IAdd, epoch, way | SEVERAL));
@@ -140,7 +146,7 @@ impl Instrumenter<'_> {
         let is_news = self.rewriter.new.not(is_excused);
         self.rewriter.new.begin_if(is_news);
 
-        let (mut updated, mut fresh) = (Values::from_slice(&[place]), Values::new());
+        let (mut updated, mut fresh) = (Values::from_slice(&place), Values::new());
         let mut rival = self.constant(0);
         for &record in &records {
             let (new, is_race) = self.next_record(record, epoch, me, way);
@@ -203,20 +209,21 @@ impl Instrumenter<'_> {
         let turn = self.with(Op::ShrU, epoch, EPOCH.ilog2());
         let turn = self.with(Op::And, turn, 1);
         let row = self.with(Op::IMul, turn, 4 * shadow.invocations);
-        let place = |this: &mut Self, invocation| {
+        let store = |this: &mut Self, invocation| {
             let offset = this.with(Op::IMul, invocation, 4);
             let offset = this.op(Op::IAdd, &[offset, row]);
-            this.with(Op::IAdd, offset, shadow.arrivals)
+            let [start, size, offset] = this.address(shadow.arrivals, offset);
+            [start, size, offset, stamp]
         };
-        let own = place(self, me);
-        self.rewriter.new.emit(Op::Store(words(1)), &[own, stamp]);
+        let own = store(self, me);
+        self.rewriter.new.emit(Op::Store(words(1)), &own);
         self.rewriter.new.emit(Op::Barrier, &[]);
 
         let next = self.with(Op::IAdd, me, 1);
         let exists = self.with(Op::ULt, next, shadow.invocations);
         let neighbour = self.op(Op::And, &[next, exists]);
-        let theirs = place(self, neighbour);
-        let is_missing = self.differs(words(1), &[theirs, stamp]);
+        let theirs = store(self, neighbour);
+        let is_missing = self.differs(words(1), &theirs);
         self.report_if(is_missing, ProbeKind::Barrier, marker, &[neighbour]);
         let (zero, next_epoch) = (self.constant(0), self.with(Op::IAdd, epoch, EPOCH));
         self.rewriter.new.emit(Op::StoreLocal(shadow.epoch), &[zero, next_epoch]);

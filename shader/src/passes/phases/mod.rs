@@ -11,6 +11,7 @@
 mod plan;
 
 use super::rewriter::Rewriter;
+use crate::Extent;
 use crate::ir::{
     Access, Block, Body, Effect, End, Function, Inst, Label, Local, Node, Op, Results, Space, Value, Values,
     descend,
@@ -41,12 +42,12 @@ pub fn split(function: &Function, memory_bytes: u32) -> (Function, u32) {
     let plan = Plan::of(function);
     let mut rewriter = Rewriter::new(function);
     let awaited = rewriter.new.local(1);
-    let flag_offset = memory_bytes.next_multiple_of(4);
+    let flag = Extent::new(memory_bytes, 4);
     let mut splitter = Splitter {
         rewriter,
         plan: &plan,
         awaited,
-        flag_offset,
+        flag,
         phase: None,
         deferred_depth: 0,
         saved: vec![None; function.definitions.len()],
@@ -55,7 +56,7 @@ pub fn split(function: &Function, memory_bytes: u32) -> (Function, u32) {
         splitter.in_plain_phase(|this| this.set_awaited(None));
     }
     splitter.outer_body(&function.body, Results::default());
-    (Function { tables: function.tables.clone(), ..splitter.rewriter.new.finish() }, flag_offset + 4)
+    (Function { tables: function.tables.clone(), ..splitter.rewriter.new.finish() }, flag.end())
 }
 
 struct Splitter<'f> {
@@ -64,7 +65,7 @@ struct Splitter<'f> {
     /// One more than the deferred label that an invocation waits for, or zero while it runs.
     awaited: Local,
     /// A word of workgroup memory through which phases tell outer code that someone still runs.
-    flag_offset: u32,
+    flag: Extent,
     /// The open phase.
     phase: Option<Label>,
     /// How many deferred labels enclose the position.
@@ -319,12 +320,12 @@ impl Splitter<'_> {
 
     fn leave_if_all_wait(&mut self, label: Label, results: Results) {
         let word = Access { space: Space::Workgroup, bytes: 4, count: 1 };
-        let [offset, zero, one] = [self.flag_offset, 0, 1].map(|bits| self.rewriter.new.constant(bits));
-        self.rewriter.new.emit(Op::Store(word), &[offset, zero]);
+        let [start, size, zero, one] = [self.flag.start, self.flag.size, 0, 1].map(|bits| self.rewriter.new.constant(bits));
+        self.rewriter.new.emit(Op::Store(word), &[start, size, zero, zero]);
         self.open_phase();
-        self.rewriter.new.emit(Op::Store(word), &[offset, one]);
+        self.rewriter.new.emit(Op::Store(word), &[start, size, zero, one]);
         self.close_phase();
-        let flag = self.rewriter.new.op(Op::Load(word), &[offset]);
+        let flag = self.rewriter.new.op(Op::Load(word), &[start, size, zero]);
         let all_wait = self.rewriter.new.op(Op::IEq, &[flag, zero]);
         self.rewriter.new.begin_if(all_wait);
         let placeholders = self.placeholders(results);
