@@ -161,6 +161,7 @@ impl ComputeProgram {
                 size: self.stage.declarations().workgroup_size,
                 id: [x, b.argument(4), b.argument(5)],
                 count,
+                run: [b.argument(2), b.argument(3)],
                 memory: self.memory,
                 scratch: b.argument(1).as_ptr(),
             };

@@ -272,3 +272,43 @@ fn phis_of_one_block_are_assigned_together() {
     gpu.dispatch(shader, &[data.storage()], [1, 1, 1]);
     assert_eq!(data.read::<u32>(), [21]);
 }
+
+#[test]
+fn additions_whose_results_go_unread_all_arrive() {
+    const BINS: usize = 6000;
+    let gpu = Gpu::new();
+    let bins: [(&str, fn(usize) -> usize); 4] =
+        [("7", |_| 7), ("i % 100", |i| i % 100), ("i", |i| i), ("i * 37 % 6100", |i| i * 37 % 6100)];
+    for (bin, expected_bin) in bins {
+        let counts = gpu.buffer(&vec![5u32; BINS]);
+        let source = format!(
+            "layout(local_size_x = 32) in;
+            layout(binding = 0) buffer Counts {{ uint counts[]; }};
+            void main() {{ uint i = gl_GlobalInvocationID.x; if (i % 3 != 0) atomicAdd(counts[{bin}], i); }}"
+        );
+        gpu.dispatch(source, &[counts.storage()], [200, 3, 1]);
+        let mut expected = vec![5; BINS];
+        for i in (0..6400).filter(|i| i % 3 != 0 && expected_bin(*i) < BINS) {
+            expected[expected_bin(i)] += 3 * i as u32;
+        }
+        assert_eq!(counts.read::<u32>(), expected, "{bin}");
+    }
+}
+
+#[test]
+fn an_addition_stays_before_what_its_invocation_does_next() {
+    let gpu = Gpu::new();
+    for (body, expected) in [
+        ("atomicAdd(data[0], 3); data[n] = 10;", [10, 0]),
+        ("atomicAdd(data[0], 3); data[1] = data[n];", [3, 3]),
+        ("for (uint k = 0; k < 2 + n; k++) { data[n] = 10; atomicAdd(data[0], 3); }", [13, 0]),
+    ] {
+        let data = gpu.zeros::<u32>(2);
+        let source = format!(
+            "layout(binding = 0) buffer Data {{ uint data[]; }};
+            void main() {{ uint n = gl_WorkGroupID.y; {body} }}"
+        );
+        gpu.dispatch(source, &[data.storage()], [1; 3]);
+        assert_eq!(data.read::<u32>(), expected, "{body}");
+    }
+}

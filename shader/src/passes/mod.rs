@@ -15,6 +15,7 @@ mod usage;
 mod width;
 
 pub use instrument::run as instrument;
+pub use liveness::Liveness;
 pub use rewriter::{Rewriter, copy_body};
 pub use usage::{usage, weight};
 

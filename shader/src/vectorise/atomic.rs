@@ -35,20 +35,28 @@ impl<'a> Vectoriser<'a, '_> {
         results: Results,
     ) {
         let (address, operands) = args.split_at(space.address_words());
-        let old = match (associative(op).filter(|_| words == 1), self.region(space, address)) {
+        let offset = address[address.len() - 1];
+        let update = || match (associative(op).filter(|_| words == 1), self.region(space, address)) {
             (Some((combine, _)), Some(region @ Region { bounds: Bounds::Clamped(_), .. })) => {
-                vec![self.update_unshared(combine, region, address[address.len() - 1], operands[0])]
+                vec![self.update_unshared(combine, region, offset, operands[0])]
             }
-            (Some(arithmetic), Some(_)) if self.shape(address[address.len() - 1]) == Shape::Uniform => {
+            (Some(arithmetic), Some(_)) if self.shape(offset) == Shape::Uniform => {
                 vec![self.update_once(space, op, arithmetic, address, operands[0])]
             }
             _ => self.update_by_lane(space, op, words, address, operands),
+        };
+        let old = match self.tally.filter(|_| space == Space::Storage) {
+            Some(table) => {
+                self.add_to_tally(table, offset, operands[0], || drop(update()));
+                vec![self.b.int(0)]
+            }
+            None => update(),
         };
         results.iter().zip(old).for_each(|(result, vector)| self.define_vector(result, vector));
     }
 
     /// Memory that only this thread sees needs no lock.
-    fn update_unshared(&self, combine: Op, region: Region<'a>, offset: Value, operand: Value) -> Int<'a> {
+    pub(super) fn update_unshared(&self, combine: Op, region: Region<'a>, offset: Value, operand: Value) -> Int<'a> {
         let offsets = region.confine_active(self.vector(offset).broadcast(self.width), self.effect_mask());
         let update = |lane: usize| {
             let place = region.base + offsets.extract(lane);

@@ -15,6 +15,7 @@ mod load;
 mod locals;
 mod probe;
 mod store;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -72,6 +73,8 @@ struct Vectoriser<'a, 'f> {
     first_invocation: jit::Scalar<'a>,
     /// Rows of stack memory, where single lanes are reached by a run-time index.
     staging: Ptr<'a>,
+    /// The table that takes the additions to a buffer, if they may wait there.
+    tally: Option<Ptr<'a>>,
 }
 
 pub(crate) fn emit_stage<'a>(
@@ -99,8 +102,14 @@ pub(crate) fn emit_workgroup<'a>(
     let uniformity =
         Uniformity::of(function, invocations.width, &|value| workgroup.fact(value, invocations.width));
     workgroup.clear_memory(&stage.declarations().workgroup_extents);
-    Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup))
-        .function_body();
+    let mut vectoriser =
+        Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup));
+    let Some(buffer) = tally::find(function) else { return vectoriser.function_body() };
+    let (table, [first, end]) = (workgroup.tally(), workgroup.run);
+    b.if_(workgroup.id[0].eq(first), || tally::clear(table));
+    vectoriser.tally = Some(table);
+    vectoriser.function_body();
+    b.if_((workgroup.id[0] + 1).eq(end), || vectoriser.hand_in_tally(table, buffer));
 }
 
 impl<'a, 'f> Vectoriser<'a, 'f> {
@@ -135,6 +144,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             locals: locals::Locals::new(function, width, staging),
             first_invocation: b.i32(0),
             staging,
+            tally: None,
         }
     }
 

@@ -6,7 +6,7 @@ use jit::{Int, LANES, Ptr, Scalar};
 
 use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
-use super::{Surroundings, Vectoriser, locals};
+use super::{Surroundings, Vectoriser, locals, tally};
 use crate::ir::Function;
 use crate::{Extent, Stage, SystemValue};
 
@@ -59,8 +59,12 @@ impl WorkgroupMemory {
         self.locals_end() + Self::SPREAD as usize * self.shared_bytes
     }
 
-    pub fn bytes(&self) -> usize {
+    fn snapshot_end(&self) -> usize {
         self.variables_end() + self.shared_bytes
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.snapshot_end() + tally::scratch_bytes()
     }
 }
 
@@ -69,6 +73,8 @@ pub struct Workgroup<'a> {
     pub size: [u32; 3],
     pub id: [Scalar<'a>; 3],
     pub count: [Scalar<'a>; 3],
+    /// The first x of the workgroups that this thread runs in a row, and their end.
+    pub run: [Scalar<'a>; 2],
     pub memory: WorkgroupMemory,
     pub scratch: Ptr<'a>,
 }
@@ -97,6 +103,10 @@ impl<'a> Workgroup<'a> {
             });
         }
         copy
+    }
+
+    pub(super) fn tally(&self) -> Ptr<'a> {
+        self.scratch + self.memory.snapshot_end()
     }
 
     pub(super) fn clear_memory(&self, extents: &[Extent]) {
