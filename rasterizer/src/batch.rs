@@ -74,6 +74,8 @@ pub struct Batch {
     pub pipelines: Vec<Pipeline>,
     pub vertex_variants: Vec<Arc<Variant<VertexKey>>>,
     pub fragment_variants: Vec<Arc<Variant<FragmentKey>>>,
+    /// Fragment variants that are to be compiled beside the front end, as each was first bound.
+    pub to_compile: Vec<Bound>,
     pub primitive_variants: Vec<PrimitiveVariants>,
     pub frames: Vec<Frame>,
     pub vertex_buffers: Vec<VertexBuffer>,
@@ -99,6 +101,7 @@ impl Batch {
         self.pipelines.clear();
         self.vertex_variants.clear();
         self.fragment_variants.clear();
+        self.to_compile.clear();
         self.primitive_variants.clear();
         self.frames.clear();
         self.vertex_buffers.clear();

@@ -14,6 +14,7 @@ use crate::codegen::{FragmentKey, VertexKey};
 use crate::commands::*;
 use crate::front::{self, Piece};
 use crate::pipeline::{Pipeline, Queries};
+use crate::rules;
 use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_VIEWPORTS, Multisample, Viewport};
 use crate::target::{self, Resolvers, Target};
 use crate::tile::layout::standard_locations;
@@ -389,9 +390,11 @@ impl Current<'_> {
         }
         if changed[1] {
             self.bound.fragment_variant = batch.fragment_variants.len() as u32;
-            batch
-                .fragment_variants
-                .push(program.fragment_variants.get(&self.fragment_key, &self.textures[1]));
+            let variant = program.fragment_variants.get(&self.fragment_key, &self.textures[1]);
+            if variant.is_new() && rules::compiles_ahead(&batch.pipelines[self.bound.pipeline as usize]) {
+                batch.to_compile.push(self.bound);
+            }
+            batch.fragment_variants.push(variant);
         }
     }
 }

@@ -80,6 +80,8 @@ impl Pipeline {
         let plan = rules::plan(linked, &mut key);
         // With several samples, the mask is applied along with coverage.
         let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
+        let draws_empty_stream = linked.amplifier.is_none() && rasterization.stream != 0;
+        let discard = rasterization.discard || masked_out || draws_empty_stream;
         let amplification = linked.amplifier.as_ref().map_or(1, Amplifier::amplification);
         let pipeline = Self {
             linked: linked.clone(),
@@ -90,7 +92,7 @@ impl Pipeline {
             feedback,
             ordered_reads: linked.fragment_declarations.reads_input_attachments
                 && (state.color.ordered_reads || state.depth_stencil.ordered_reads),
-            rasterization: Rasterization { discard: rasterization.discard || masked_out, ..rasterization },
+            rasterization: Rasterization { discard, ..rasterization },
             lines: state.lines,
             faces: Faces::new(&rasterization),
             samples: layout.samples,

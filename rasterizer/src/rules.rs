@@ -3,6 +3,7 @@
 use shader::{SystemValue, slot};
 
 use crate::codegen::{DepthTest, FragmentKey, SampleShading, Timing};
+use crate::pipeline::Pipeline;
 use crate::program::Linked;
 use crate::state::{PolygonMode, State, Topology};
 
@@ -27,6 +28,13 @@ pub fn projects_in_vertex_code(linked: &Linked, state: &State, feedback: bool) -
 pub fn needs_exact_vertices(linked: &Linked, counting: bool) -> bool {
     let usage = linked.stages.vertex.usage();
     counting || usage.writes_memory || usage.uses_subgroups
+}
+
+/// Whether fragment code takes so long to compile that another thread should start on it while vertices are
+/// shaded, before anyone knows which packing would suit its fragments.
+pub fn compiles_ahead(pipeline: &Pipeline) -> bool {
+    const LONG: u32 = 150;
+    pipeline.plan.shades && !pipeline.rasterization.discard && pipeline.linked.fragment_usage.cost >= LONG
 }
 
 /// What becomes of a draw's fragments.

@@ -1,7 +1,7 @@
 //! The code of one stage, for each state and set of bound formats that draws have used.
 
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,6 +17,7 @@ pub struct Variant<K> {
     kernels: [OnceLock<Result<Kernel, Error>>; FORMS],
     /// For each form that has no code yet, the work that it would have saved so far.
     pub missed_savings: [AtomicU64; FORMS],
+    was_bound: AtomicBool,
 }
 
 /// All that its code depends on, apart from the program.
@@ -28,7 +29,19 @@ impl<K: Hash> Hash for Variant<K> {
 
 impl<K> Variant<K> {
     pub fn new(key: K, textures: Option<TextureKeys>) -> Self {
-        Self { key, textures, kernels: Default::default(), missed_savings: Default::default() }
+        Self {
+            key,
+            textures,
+            kernels: Default::default(),
+            missed_savings: Default::default(),
+            was_bound: false.into(),
+        }
+    }
+
+    /// Says yes once.
+    #[inline]
+    pub fn is_new(&self) -> bool {
+        !self.was_bound.load(Ordering::Relaxed) && !self.was_bound.swap(true, Ordering::Relaxed)
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use crate::harness::reference::{Colour, from_unorm8};
 use crate::harness::*;
 use vk::{BlendOp as Op, BlendOverlapEXT as Overlap};
 
-/// Blends noise over noise, and gives each pixel's source, destination and result.
+/// Blends noise over noise, and gives each pixel's source, destination and premultiplied result.
 fn blended(gpu: &Gpu, op: Op, overlap: Overlap, premultiplied: bool, opaque: bool) -> Vec<[Colour; 3]> {
     let [source, destination] = [1, 2].map(|seed| {
         let straight = noise(16, 8, seed).values.into_iter().map(from_unorm8);
@@ -26,7 +26,8 @@ fn blended(gpu: &Gpu, op: Op, overlap: Overlap, premultiplied: bool, opaque: boo
     graphics.blend = graphics.blend.push_next(&mut advanced);
     pass.draw(&graphics.blending(vk::BlendFactor::ZERO, op, vk::BlendFactor::ZERO).build(), 3);
     let results = target.read::<Colour>().values;
-    (0..results.len()).map(|i| [source[i], destination[i], results[i]]).collect()
+    let weighted = |[r, g, b, a]: Colour| if premultiplied { [r, g, b, a] } else { [r * a, g * a, b * a, a] };
+    (0..results.len()).map(|i| [source[i], destination[i], weighted(results[i])]).collect()
 }
 
 #[test]

@@ -189,6 +189,27 @@ fn an_inline_block_is_written_in_parts() {
 }
 
 #[test]
+fn an_inline_block_of_variable_size_is_read_up_to_its_end() {
+    let gpu = Gpu::new();
+    let flags = [Flags::empty(), Flags::VARIABLE_DESCRIPTOR_COUNT];
+    let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
+    let layout = vk::DescriptorSetLayoutCreateInfo::default().push_next(&mut flags);
+    let entries = [entry(0, Type::STORAGE_BUFFER, 1), entry(1, Type::INLINE_UNIFORM_BLOCK, 256)];
+    let (set, out) = (allocate(&gpu, layout, &entries, 16), gpu.zeros::<u32>(4));
+    gpu.update(set.0, 0, 0, &out.storage());
+    let mut block =
+        vk::WriteDescriptorSetInlineUniformBlock::default().data(bytemuck::cast_slice(&[1u32, 2, 3, 4]));
+    let write = vk::WriteDescriptorSet::default().dst_set(set.0).dst_binding(1).descriptor_count(16);
+    let write = write.descriptor_type(Type::INLINE_UNIFORM_BLOCK).push_next(&mut block);
+    raw!(gpu.update_descriptor_sets(&[write], &[]));
+    let shader = "layout(binding = 0) buffer Out { uvec4 copy; };
+        layout(binding = 1) uniform Block { uvec4 block[16]; };
+        void main() { copy = block[0]; }";
+    gpu.run(|cmd| cmd.bind(&pipeline(&gpu, shader, set)).dispatch([1; 3]));
+    assert_eq!(out.read::<u32>(), [1, 2, 3, 4]);
+}
+
+#[test]
 fn dynamic_offsets_follow_the_order_of_the_bindings() {
     let gpu = Gpu::new();
     let numbers = gpu.buffer(&(0..256u32).collect::<Vec<_>>());

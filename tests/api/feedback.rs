@@ -155,3 +155,19 @@ fn streams_fill_their_own_buffers_and_queries_count_what_overflows() {
     assert_eq!(gpu.query_results::<[u64; 2]>(pools[0], 2), [[4, 4], [4, 6]]);
     assert_eq!(gpu.query_results::<u64>(pools[1], 2), [6, 9]);
 }
+
+#[test]
+fn without_a_geometry_shader_only_stream_zero_has_anything_to_draw() {
+    let gpu = Gpu::new();
+    let white = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| [[x, y, 0.0, 1.0], [1.0; 4]]);
+    for (stream, expected) in [(0, u32::MAX), (1, 0)] {
+        let target = gpu.image(RGBA8, 2, 2);
+        let pass = gpu.pass(&[target]);
+        let mut choice =
+            vk::PipelineRasterizationStateStreamCreateInfoEXT::default().rasterization_stream(stream);
+        let mut graphics = pass.coloured(&white);
+        graphics.raster = graphics.raster.push_next(&mut choice);
+        pass.draw(&graphics.build(), 3);
+        assert_eq!(target.read::<u32>().values, [expected; 4]);
+    }
+}

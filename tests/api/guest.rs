@@ -15,11 +15,15 @@ fn keep_busy(gpu: &Gpu) {
     let shader = "layout(local_size_x = 64) in; layout(binding = 0) buffer Numbers { uint numbers[]; };
         void main() { numbers[gl_GlobalInvocationID.x] = gl_GlobalInvocationID.x; }";
     let pipeline = gpu.compute(shader, &[numbers.storage()]);
-    let (commands, fence) = ([gpu.record(|cmd| cmd.bind(&pipeline).dispatch([1 << 12, 1, 1]))], gpu.fence());
+    run_on_queue_thread(gpu, |cmd| cmd.bind(&pipeline).dispatch([1 << 12, 1, 1]));
+    assert_eq!(numbers.read::<u32>()[(1 << 18) - 1], (1 << 18) - 1);
+}
+
+fn run_on_queue_thread(gpu: &Gpu, record: impl FnOnce(Cmd)) {
+    let (commands, fence) = ([gpu.record(record)], gpu.fence());
     raw!(gpu.queue_submit(gpu.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], fence))
         .unwrap();
     while raw!(gpu.wait_for_fences(&[fence], true, 1_000_000)) == Err(vk::Result::TIMEOUT) {}
-    assert_eq!(numbers.read::<u32>()[(1 << 18) - 1], (1 << 18) - 1);
 }
 
 fn field(status: &str, name: &str) -> String {
@@ -207,7 +211,8 @@ fn without_room_for_workers_the_work_is_still_done() {
     let child = in_child(&THREADS, || {
         let gpu = Gpu::new();
         let numbers = gpu.zeros::<u32>(1 << 22);
-        gpu.run(|_| {});
+        // The C library aborts if a thread's first allocation fails.
+        run_on_queue_thread(&gpu, |_| {});
         without_room(|| gpu.run(|cmd| raw!(gpu.cmd_fill_buffer(*cmd, numbers.raw, 0, vk::WHOLE_SIZE, 6))));
         numbers.read::<u32>().iter().all(|&number| number == 6)
     });

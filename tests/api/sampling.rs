@@ -140,6 +140,16 @@ fn anisotropy_takes_the_level_from_the_short_axis() {
 }
 
 #[test]
+fn a_filter_that_takes_one_texel_keeps_the_level_of_the_long_axis() {
+    let gpu = Gpu::new();
+    let sampler = gpu
+        .sampler(|s| linear(s).min_filter(vk::Filter::NEAREST).anisotropy_enable(true).max_anisotropy(16.0));
+    let (binding, footprint) = (numbered_levels(&gpu).sampled(sampler), [2.0 / 64.0, 0.0, 0.0, 16.0 / 64.0]);
+    let sampled = evaluate(&gpu, "sampler2D", binding, "textureGrad(t, vec2(0.5), p.xy, p.zw)", &[footprint]);
+    assert_close(&sampled, &[[4.0; 4]], 0.1);
+}
+
+#[test]
 fn anisotropy_averages_along_the_long_axis_alone() {
     let gpu = Gpu::new();
     let stripes = gpu.image(RGBA8, 64, 64).fill(|x, y| [x, y, 0, 1].map(|c| c as u8 % 2 * 255));

@@ -64,7 +64,7 @@ impl Format {
             };
         }
         let srgb = info.numeric == Numeric::Srgb;
-        // As on GPUs, scaled formats are for buffers alone.
+        // As in other drivers, scaled formats are for buffers alone. docs/conformance.md says why.
         if matches!(info.numeric, Numeric::Uscaled | Numeric::Sscaled) {
             return Capabilities { uniform_texel_buffer: true, vertex: true, ..Capabilities::default() };
         }

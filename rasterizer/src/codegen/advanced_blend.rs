@@ -23,6 +23,7 @@ pub fn blend<'a>(
             colors.map(|(color, premultiplied)| if premultiplied { color } else { multiplied(color) });
         from_fn(|channel| additional(state.op, channel, source, destination))
     };
+    let result = if state.destination_premultiplied { result } else { divided(result) };
     if state.clamp { result.map(|value| value.clamp(0.0, 1.0)) } else { result }
 }
 

@@ -9,6 +9,7 @@ mod patches;
 mod primitives;
 mod streams;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 pub use assembly::{Piece, Shape, find_strips};
@@ -17,7 +18,7 @@ pub use patches::{PatchRange, Patches, control};
 pub use primitives::Primitives;
 use shader::{Engine, Error, Kernel, Shelf, Stage, TextureKeys};
 
-use crate::batch::{Batch, DrawRecord, Job, Run};
+use crate::batch::{Batch, Bound, DrawRecord, Job, Run};
 use crate::chunk::{Chunk, Spare, Tag};
 use crate::codegen::{self, VertexArguments};
 use crate::commands::Counter;
@@ -26,7 +27,7 @@ use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::ProvokingVertex;
 use crate::target::Target;
 use crate::tessellation::Pattern;
-use crate::tile::TILE_SHIFT;
+use crate::tile::{Packing, TILE_SHIFT};
 use assembly::Assembled;
 use cull::{Culling, PADDING, TriangleList};
 use emit::Emitter;
@@ -85,11 +86,25 @@ pub fn run(context: &Context, chunks: &mut [Chunk], workers: &[Mutex<Worker>]) {
     let count = context.batch.jobs.iter().filter(|job| matches!(job, Job::Runs(_))).count().max(1);
     let jobs = Mutex::new(context.batch.jobs.iter().zip(chunks));
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    context.engine.pool().run(count, &|number| {
+    let (pool, compiled) = (context.engine.pool(), AtomicUsize::new(0));
+    let to_compile = if pool.threads() > 1 { &context.batch.to_compile[..] } else { &[] };
+    pool.run(count + to_compile.len(), &|number| {
+        while let Some(bound) = to_compile.get(compiled.fetch_add(1, Ordering::Relaxed)) {
+            compile_ahead(context, bound);
+        }
         let mut worker = workers[number].lock().unwrap_or_else(PoisonError::into_inner);
         while let Some((job, chunk)) = next() {
             worker.run_job(context, job, chunk);
         }
+    });
+}
+
+/// Any fragments can be packed as quads.
+fn compile_ahead(Context { engine, batch, .. }: &Context, bound: &Bound) {
+    let variant = &batch.fragment_variants[bound.fragment_variant as usize];
+    let linked = &batch.pipelines[bound.pipeline as usize].linked;
+    variant.kernel(Packing::Quads as usize, || {
+        codegen::compile_fragment(engine, linked, variant, Packing::Quads)
     });
 }
 

@@ -2,7 +2,6 @@
 //! primitives drew is stored before a triangle that may read it.
 
 use super::{Move, Tile, slots};
-use crate::bounds::Bounds;
 use crate::chunk::Chunk;
 use crate::simd::dispatch;
 

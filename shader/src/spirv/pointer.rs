@@ -160,9 +160,10 @@ impl Translator<'_> {
         let b = self.b;
         match pointer.base {
             Base::Memory { space: Space::Physical, .. } => Ok(self.absolute(pointer)?.words().collect()),
-            Base::Memory { space: space @ (Space::Storage | Space::ReadOnly | Space::Workgroup), address } => {
-                Ok(b.address(space, address, pointer))
-            }
+            Base::Memory {
+                space: space @ (Space::Storage | Space::ReadOnly | Space::Workgroup),
+                address,
+            } => Ok(b.address(space, address, pointer)),
             _ => unsupported("a pointer as a value, unless it is to a storage buffer or workgroup memory"),
         }
     }

@@ -43,7 +43,10 @@ impl Translator<'_> {
         } else {
             self.reserve(self.types[ty].bytes, self.types[ty].packed_bytes)?
         };
-        Ok(Pointer::new(self.memory(Space::Workgroup, &[start, size].map(|bits| self.b.word(bits).value())), ty))
+        Ok(Pointer::new(
+            self.memory(Space::Workgroup, &[start, size].map(|bits| self.b.word(bits).value())),
+            ty,
+        ))
     }
 
     fn reserve(&mut self, bytes: u32, packed_bytes: u32) -> Result<Extent> {

@@ -126,7 +126,8 @@ impl<'a> Vectoriser<'a, '_> {
                 return None;
             }
             Space::Workgroup => {
-                let (base, size) = self.workgroup().variable(self.scalar(address[0]), self.scalar(address[1]));
+                let (base, size) =
+                    self.workgroup().variable(self.scalar(address[0]), self.scalar(address[1]));
                 let known = size.constant().filter(|&size| size >= 64);
                 (base, known.map_or(Bounds::Checked(size), |size| Bounds::Clamped(size as u32)))
             }

@@ -56,7 +56,13 @@ impl<'a> Vectoriser<'a, '_> {
     }
 
     /// Memory that only this thread sees needs no lock.
-    pub(super) fn update_unshared(&self, combine: Op, region: Region<'a>, offset: Value, operand: Value) -> Int<'a> {
+    pub(super) fn update_unshared(
+        &self,
+        combine: Op,
+        region: Region<'a>,
+        offset: Value,
+        operand: Value,
+    ) -> Int<'a> {
         let offsets = region.confine_active(self.vector(offset).broadcast(self.width), self.effect_mask());
         let update = |lane: usize| {
             let place = region.base + offsets.extract(lane);

@@ -19,30 +19,29 @@ impl<'a> Vectoriser<'a, '_> {
         self.b.data(&[0; size_of::<TextureDescriptor>()])
     }
 
-    /// The address of `bytes` at `offset` in a table, and whether they lie within it.
-    fn in_table(&self, table: u32, offset: Scalar<'a>, bytes: usize) -> (Scalar<'a>, Scalar<'a>) {
+    /// A table's address and size.
+    fn table(&self, table: u32) -> [Scalar<'a>; 2] {
         let tables = (self.resources + offset_of!(Resources, tables)).load_ptr().readonly();
         let table = tables + table as usize * size_of::<Table>();
-        let [address, size] =
-            [offset_of!(Table, address), offset_of!(Table, size)].map(|field| (table + field).load_i64());
-        (address + offset, (offset + bytes).ule(size))
+        [offset_of!(Table, address), offset_of!(Table, size)].map(|field| (table + field).load_i64())
     }
 
     /// The first `bytes` of a descriptor, which are zeros if there is no such element.
     fn descriptor(&self, binding: Binding, element: Scalar<'a>, bytes: usize) -> Ptr<'a> {
         let layout = self.stage.layout.bindings[&binding];
-        let (address, fits) =
-            self.in_table(layout.table, element.zero_extend() * layout.stride + layout.offset, bytes);
-        (fits & element.ult(layout.count)).select(address, self.zeros().address()).as_ptr().readonly()
+        let ([table, size], offset) =
+            (self.table(layout.table), element.zero_extend() * layout.stride + layout.offset);
+        let exists = (offset + bytes).ule(size) & element.ult(layout.count);
+        exists.select(table + offset, self.zeros().address()).as_ptr().readonly()
     }
 
     /// A buffer's address and size.
     fn buffer_range(&self, binding: Binding, element: Scalar<'a>) -> (Scalar<'a>, Scalar<'a>) {
         let layout = self.stage.layout.bindings[&binding];
         if layout.inline_block {
-            let (address, fits) =
-                self.in_table(layout.table, self.b.i64(layout.offset.into()), layout.count as usize);
-            return (address, fits.select(layout.count, 0));
+            // A block of variable size ends with its table.
+            let [table, size] = self.table(layout.table);
+            return (table + layout.offset, (size - layout.offset).max(0).min(layout.count).truncate());
         }
         let descriptor = self.descriptor(binding, element, size_of::<BufferDescriptor>());
         (

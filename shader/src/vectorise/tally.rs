@@ -47,7 +47,9 @@ pub(super) fn find(function: &Function) -> Option<&Inst> {
     let is_deferrable = |addition: &&Inst| {
         let mut sources = addition.args[..3].iter().map(|&word| function.producer(word));
         !liveness.value(addition.results.get(0))
-            && sources.all(|source| source.is_some_and(|source| (source.op, &source.args) == (buffer.op, &buffer.args)))
+            && sources.all(|source| {
+                source.is_some_and(|source| (source.op, &source.args) == (buffer.op, &buffer.args))
+            })
     };
     let is_one_buffer = matches!(buffer.op, Op::Buffer(_)) && function.constant(buffer.args[0]).is_some();
     (is_one_buffer && !writes_in_loop && additions.iter().all(is_deferrable)).then_some(buffer)
@@ -61,7 +63,8 @@ impl<'a> Vectoriser<'a, '_> {
     /// `at_once` adds to the buffer itself, for lanes that lie beyond the table.
     pub(super) fn add_to_tally(&self, table: Ptr<'a>, offset: Value, amount: Value, at_once: impl FnOnce()) {
         let (b, mask) = (self.b, self.effect_mask());
-        let checked = Region { base: table, bounds: Bounds::Checked(b.u32(TABLE_BYTES)), space: Space::Storage };
+        let checked =
+            Region { base: table, bounds: Bounds::Checked(b.u32(TABLE_BYTES)), space: Space::Storage };
         let scattered = || {
             let clamped = Region { bounds: Bounds::Clamped(TABLE_BYTES), ..checked };
             let beyond = mask.and_not(checked.contains(self.vector(offset), 4));
@@ -82,7 +85,8 @@ impl<'a> Vectoriser<'a, '_> {
     pub(super) fn hand_in_tally(&mut self, table: Ptr<'a>, buffer: &Inst) {
         self.inst(buffer);
         let (b, words) = (self.b, [0, 1, 2, 2].map(|word| buffer.results.get(word)));
-        let Some(Region { base, bounds: Bounds::Checked(size), .. }) = self.region(Space::Storage, &words) else {
+        let Some(Region { base, bounds: Bounds::Checked(size), .. }) = self.region(Space::Storage, &words)
+        else {
             unreachable!("a buffer with a constant index is the same in all lanes")
         };
         b.for_range(0, size.umin(TABLE_BYTES), 4 * LANES, |first, _| {

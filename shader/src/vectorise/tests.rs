@@ -307,7 +307,8 @@ impl Reference<'_> {
     }
 
     fn written(&mut self, space: Space, args: &[u32]) -> &mut [u8] {
-        let memory = if space == Space::Workgroup { &mut self.shared[args[0] as usize..] } else { &mut *self.output };
+        let memory =
+            if space == Space::Workgroup { &mut self.shared[args[0] as usize..] } else { &mut *self.output };
         &mut memory[args[space.address_words() - 1] as usize..]
     }
 
@@ -322,7 +323,8 @@ impl Reference<'_> {
                 return vec![words[index]];
             }
             Op::Load(Access { space, bytes, count }) => {
-                let memory = if space == Space::Workgroup { &self.shared[args[0] as usize..] } else { self.input };
+                let memory =
+                    if space == Space::Workgroup { &self.shared[args[0] as usize..] } else { self.input };
                 let element = |index: usize| {
                     memory
                         .get(args[args.len() - 1] as usize + index * usize::from(bytes)..)?

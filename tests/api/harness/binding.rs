@@ -31,11 +31,6 @@ impl Binding {
         Self { immutable: true, ..self }
     }
 
-    pub fn sampler(sampler: vk::Sampler) -> Self {
-        let info = vk::DescriptorImageInfo::default().sampler(sampler);
-        Self::new(vk::DescriptorType::SAMPLER, Descriptor::Image(info))
-    }
-
     pub fn array(elements: impl IntoIterator<Item = Binding>) -> Self {
         let join = |mut array: Self, element: Self| {
             array.descriptors.extend(element.descriptors);

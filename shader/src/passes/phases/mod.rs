@@ -320,7 +320,8 @@ impl Splitter<'_> {
 
     fn leave_if_all_wait(&mut self, label: Label, results: Results) {
         let word = Access { space: Space::Workgroup, bytes: 4, count: 1 };
-        let [start, size, zero, one] = [self.flag.start, self.flag.size, 0, 1].map(|bits| self.rewriter.new.constant(bits));
+        let [start, size, zero, one] =
+            [self.flag.start, self.flag.size, 0, 1].map(|bits| self.rewriter.new.constant(bits));
         self.rewriter.new.emit(Op::Store(word), &[start, size, zero, zero]);
         self.open_phase();
         self.rewriter.new.emit(Op::Store(word), &[start, size, zero, one]);
