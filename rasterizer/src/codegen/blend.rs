@@ -39,7 +39,7 @@ pub fn blend<'a>(
     }
     let sources = sources.map(|value| within_range(format, value));
     let operands = Operands { sources, destination: image::decode(b, format, stored).map(Int::as_float) };
-    image::encode(b, format, operands.blend(blend).map(Float::as_int)).to_vec()
+    encode(b, format, operands.blend(blend))
 }
 
 pub fn blend_advanced<'a>(
@@ -51,7 +51,13 @@ pub fn blend_advanced<'a>(
 ) -> Vec<Int<'a>> {
     let source = source.map(|value| within_range(format, value));
     let result = advanced_blend::blend(state, source, image::decode(b, format, stored).map(Int::as_float));
-    image::encode(b, format, result.map(Float::as_int)).to_vec()
+    encode(b, format, result)
+}
+
+fn encode<'a>(b: &'a Builder, format: Format, color: [Float<'a>; 4]) -> Vec<Int<'a>> {
+    let color =
+        if format.info().numeric == Numeric::Sfloat { color.map(Float::canonical_nan) } else { color };
+    image::encode(b, format, color.map(Float::as_int)).to_vec()
 }
 
 fn within_range(format: Format, value: Float) -> Float {

@@ -26,7 +26,7 @@ pub fn write<'a>(
                 channels[3] = b.float(1.0);
             }
             if lanes.key.smooth_lines {
-                channels[3] *= io.line_coverage();
+                channels[3] = (channels[3] * io.line_coverage()).canonical_nan();
             }
         }
         channels

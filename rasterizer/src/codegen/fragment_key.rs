@@ -159,6 +159,12 @@ impl Color {
         (target.write_enable && color.kept != present).then_some(color)
     }
 
+    /// Whether the bits of a NaN go from the shader to the attachment.
+    pub fn copies_floats(&self) -> bool {
+        let numeric = self.format.info().numeric;
+        numeric.is_integer() || numeric == Numeric::Sfloat && self.combine == Combine::Replace
+    }
+
     pub fn reads_destination(&self) -> bool {
         self.kept != 0 || self.combine != Combine::Replace
     }

@@ -209,6 +209,12 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
         self.outputs[slot as usize] = Some(value);
     }
 
+    fn hides_nans(&self, slot: u32) -> bool {
+        let mut colors = self.lanes.key.colors.iter().flatten();
+        slot < slot::USER_COUNT
+            && !colors.any(|color| u32::from(color.location) == slot / 4 && color.copies_floats())
+    }
+
     fn interpolate(&mut self, slot: u32, at: Interpolation<'a>) -> Int<'a> {
         let offset = match at {
             Interpolation::Centroid => self.centroid(),

@@ -1,7 +1,7 @@
 //! Vertex code: fetch, the shader, and for plain triangles the viewport transform.
 
 use jit::{Builder, Float, Int, LANES, Mask, Ptr, Type};
-use shader::{Engine, Error, Invocations, Kernel, Resources, StageIo, SystemValue, slot};
+use shader::{Engine, Error, Invocations, Kernel, Resources, Slots, StageIo, SystemValue, slot};
 use smallvec::SmallVec;
 
 use super::fetch::{Fetch, is_64_bit};
@@ -105,6 +105,7 @@ pub fn compile_vertex(
             let vertices =
                 field!(arguments, VertexArguments, vertices).load_ptr().unchanging().index(first, 4);
             let mut io = Io::new(&variant.key, arguments, vertices, checked);
+            io.flat = variant.key.projection.map(|_| linked.fragment_declarations.flat);
             let (stage, live) = (&linked.stages.vertex, b.lane_indices(1).lt(count - first));
             let invocations = Invocations {
                 width: 1,
@@ -187,6 +188,8 @@ struct Io<'a> {
     vertices: Ptr<'a>,
     inputs: Vec<Option<Int<'a>>>,
     outputs: Vec<Option<Int<'a>>>,
+    /// If vertices go straight to rasterization, the outputs that it does not interpolate.
+    flat: Option<Slots>,
 }
 
 impl<'a> Io<'a> {
@@ -205,7 +208,7 @@ impl<'a> Io<'a> {
             let slots = inputs.iter_mut().skip(4 * attribute.location as usize);
             slots.zip(fetch.attribute(attribute)).for_each(|(slot, word)| *slot = Some(word));
         }
-        Self { arguments, vertices, inputs, outputs: vec![None; slot::COUNT as usize] }
+        Self { arguments, vertices, inputs, outputs: vec![None; slot::COUNT as usize], flat: None }
     }
 
     fn written(&self, slot: u32) -> Int<'a> {
@@ -236,5 +239,9 @@ impl<'a> StageIo<'a> for Io<'a> {
 
     fn output(&mut self, slot: u32, value: Int<'a>) {
         self.outputs[slot as usize] = Some(value);
+    }
+
+    fn hides_nans(&self, slot: u32) -> bool {
+        self.flat.is_some_and(|flat| !flat.contains(slot))
     }
 }

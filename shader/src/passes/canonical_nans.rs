@@ -9,9 +9,11 @@ use crate::image::TexelClass;
 use crate::ir::{
     Body, Definition, DoubleOp, End, Function, Inst, InstId, Node, Op, Results, Space, Value, descend,
 };
-use crate::{Declarations, StageKind};
+use crate::{Declarations, StageKind, SystemValue};
 
-pub fn run(function: &mut Function, declarations: &Declarations) {
+/// With `keep_all`, floats from memory count as an integer's bits too. Code that is not optimised needs that, since
+/// its variables mix values that never meet at run time.
+pub fn run(function: &mut Function, declarations: &Declarations, keep_all: bool) {
     let is_mark = |op| matches!(op, Op::Canonical | Op::Double(DoubleOp::Canonical));
     if !function.insts.iter().any(|inst| is_mark(inst.op) || inst.op == Op::FromBits) {
         return;
@@ -19,7 +21,7 @@ pub fn run(function: &mut Function, declarations: &Declarations) {
     let computes = |op: Op| match op {
         Op::Image { op, .. } => op.uses_sampler() && op.class == TexelClass::Float,
         Op::Input(slot) => declarations.kind == StageKind::Fragment && !declarations.flat.contains(slot),
-        Op::Interpolate(..) => true,
+        Op::Interpolate(..) | Op::System(SystemValue::FragCoord(2 | 3)) => true,
         op => op.computes_float(),
     };
     let moves = Moves::of(function);
@@ -29,7 +31,7 @@ pub fn run(function: &mut Function, declarations: &Declarations) {
     let values = (0..function.definitions.len() as u32).map(Value);
     let odd_nans = values.clone().filter(|&value| function.constant(value).is_some_and(is_odd_nan));
     let computed = reach(&moves.onward, made_by(&computes));
-    let raw = reach(&moves.onward, made_by(&|op| op == Op::FromBits).into_iter().chain(odd_nans));
+    let raw = reach(&moves.onward, made_by(&|op| keep_all || op == Op::FromBits).into_iter().chain(odd_nans));
     let has = |inst: &Inst, set: &[bool]| inst.args.iter().any(|arg| set[arg.index()]);
     let mixed =
         function.insts.iter().filter(|inst| is_mark(inst.op) && has(inst, &computed) && has(inst, &raw));

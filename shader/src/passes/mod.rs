@@ -41,13 +41,13 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
         }
     }
     constant_tables::run(&mut function);
-    canonical_nans::run(&mut function, declarations);
+    canonical_nans::run(&mut function, declarations, false);
     checked(function, name, "optimisation", dump.passes || dump.shader)
 }
 
 /// Does only what decides the bits of results.
 pub fn finish_unoptimised(mut function: Function, declarations: &Declarations) -> Function {
-    canonical_nans::run(&mut function, declarations);
+    canonical_nans::run(&mut function, declarations, true);
     function
 }
 

@@ -391,8 +391,7 @@ impl<'m> Translator<'m> {
                 && (word.qualifiers.stream == stream || self.declarations.kind != StageKind::Geometry)
             {
                 let value = b.load_local(local, b.word(index));
-                let is_exposed = word.is_float && word.captured_at.is_some();
-                b.emit(ir::Op::Output(word.slot), &[if is_exposed { b.canonical(value) } else { value }]);
+                b.emit(ir::Op::Output(word.slot), &[if word.is_float { b.canonical(value) } else { value }]);
             }
         }
     }

@@ -47,6 +47,11 @@ pub trait StageIo<'a> {
         unreachable!("this stage has no plain outputs")
     }
 
+    /// Whether nothing can see the bits of a NaN in this output, so that it needs no one pattern.
+    fn hides_nans(&self, _slot: u32) -> bool {
+        false
+    }
+
     fn interpolate(&mut self, _slot: u32, _at: Interpolation<'a>) -> Int<'a> {
         unreachable!("only fragment shaders interpolate")
     }

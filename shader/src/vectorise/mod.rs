@@ -226,6 +226,13 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
     }
 
     fn interface(&mut self, op: Op, args: &[Value], results: Results) {
+        if let Op::Output(slot) = op
+            && let Some(mark) = self.function.producer(args[0]).filter(|inst| inst.op == Op::Canonical)
+            && self.io().hides_nans(slot)
+        {
+            let value = self.vector(mark.args[0]);
+            return self.io().output(slot, value);
+        }
         let args: smallvec::SmallVec<[Int<'a>; 3]> = args.iter().map(|&arg| self.vector(arg)).collect();
         let mask = self.effect_mask();
         let value = match op {
