@@ -24,6 +24,8 @@ const LOG_LEVELS: &[(&str, LevelFilter)] = &[
     ("debug", LevelFilter::Debug),
 ];
 
+const SWITCH: &[(&str, bool)] = &[("0", false), ("1", true), ("off", false), ("on", true)];
+
 pub struct Settings {
     pub log: LevelFilter,
     threads: Option<NonZeroUsize>,
@@ -56,7 +58,9 @@ impl Settings {
         let conformance = reader.parse("SCORIA_REPORT_CONFORMANCE", conformance).unwrap_or_default();
         let timeout = reader.parse("SCORIA_TIMEOUT", seconds).unwrap_or(DEFAULT_TIMEOUT);
         let (checks, faults_are_fatal) = reader.parse("SCORIA_CHECK", checks).unwrap_or_default();
+        let optimise = reader.parse("SCORIA_OPTIMISE", |value| choose(SWITCH, value)).unwrap_or(true);
         let diagnostics = Diagnostics {
+            unoptimised: !optimise,
             timeout: Some(timeout).filter(|timeout| !timeout.is_zero()),
             checks,
             ..Diagnostics::default()

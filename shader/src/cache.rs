@@ -52,7 +52,7 @@ impl Shelf {
         lock(self.0.as_ref()?).get(&key).cloned()
     }
 
-    fn put(&self, key: Digest, bytes: Arc<[u8]>) {
+    pub fn put(&self, key: Digest, bytes: Arc<[u8]>) {
         self.0.iter().for_each(|items| _ = lock(items).insert(key, bytes.clone()));
     }
 
@@ -134,8 +134,8 @@ impl Cache {
 
 /// What all of an engine's code depends on.
 fn context(engine: &Engine) -> Digest {
-    let diagnostics = engine.monitor().diagnostics();
-    digest((engine.options().backend.target(), diagnostics.timeout.is_some(), diagnostics.checks))
+    let diagnose::Diagnostics { timeout, checks, unoptimised, .. } = engine.monitor().diagnostics();
+    digest((engine.options().backend.target(), timeout.is_some(), checks, unoptimised))
 }
 
 /// A record is a checksum, the shelf, the key and the item's length, each of 16 bytes, and then the item.

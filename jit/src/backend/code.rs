@@ -111,5 +111,25 @@ fn map(machine: &Machine) -> io::Result<Mmap> {
     for (word, import) in pages[table..].chunks_exact_mut(8).zip(&machine.imports) {
         word.copy_from_slice(&(import.address.expose_provenance() as u64).to_le_bytes());
     }
-    pages.make_exec()
+    let pages = pages.make_exec()?;
+    #[cfg(target_arch = "aarch64")]
+    publish(&pages);
+    Ok(pages)
+}
+
+/// ARM's instruction fetch does not see stores by itself, and other cores may hold what they fetched from these
+/// addresses when older code lay there.
+#[cfg(target_arch = "aarch64")]
+fn publish(code: &[u8]) {
+    unsafe extern "C" {
+        fn __clear_cache(start: *const u8, end: *const u8);
+    }
+    let range = code.as_ptr_range();
+    // SAFETY: the range is mapped, and neither call changes memory. A kernel may refuse the barrier, which leaves
+    // the one that each thread passes on its next return from the kernel.
+    unsafe {
+        __clear_cache(range.start, range.end);
+        libc::syscall(libc::SYS_membarrier, libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
+        libc::syscall(libc::SYS_membarrier, libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
+    }
 }

@@ -21,7 +21,10 @@ pub fn in_child<T: std::fmt::Debug>(variables: &[(&str, &str)], body: impl FnOnc
         println!("{RESULT}{:?}", body());
         process::exit(0);
     }
-    let mut command = Command::new(env::current_exe().unwrap());
+    let mut programs =
+        env::var_os("SCORIA_TEST_EMULATOR").into_iter().chain([env::current_exe().unwrap().into()]);
+    let mut command = Command::new(programs.next().unwrap());
+    command.args(programs);
     command.args([thread::current().name().unwrap(), "--exact", "--nocapture"]).env(MARK, "1");
     let output = command.envs(variables.iter().copied()).output().unwrap();
     let [stdout, stderr] =

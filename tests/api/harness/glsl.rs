@@ -1,7 +1,11 @@
 //! Shaders from GLSL source, and the few that many tests share.
 
+#![allow(unexpected_cfgs, reason = "`prebuilt` is described in Cargo.toml")]
+
+use std::path::Path;
+use std::{env, fs};
+
 use ash::vk::{self, ShaderStageFlags as Stage};
-use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target};
 
 use super::Gpu;
 
@@ -51,11 +55,37 @@ const PRELUDE: &str = "#version 460
 /// Compiles to SPIR-V 1.5. Source with no `#version` line gets one, and the common extensions.
 #[track_caller]
 pub fn glsl(stage: Stage, source: &str) -> Vec<u32> {
-    glsl_for(SpirvVersion::SPIRV1_5, stage, source)
+    glsl_for(5, stage, source)
 }
 
+/// Compiles to SPIR-V 1.`minor`. The directory `SCORIA_TEST_SPIRV`, if there is one, keeps the results.
 #[track_caller]
-pub fn glsl_for(spirv_version: SpirvVersion, stage: Stage, source: &str) -> Vec<u32> {
+pub fn glsl_for(minor: usize, stage: Stage, source: &str) -> Vec<u32> {
+    let prelude = if source.trim_start().starts_with("#version") { "" } else { PRELUDE };
+    let text = format!("{prelude}{}", source.trim_start());
+    let Some(directory) = env::var_os("SCORIA_TEST_SPIRV") else { return compile(minor, stage, &text) };
+    let name = xxhash_rust::xxh3::xxh3_128(format!("{minor} {stage:?} {text}").as_bytes());
+    let file = Path::new(&directory).join(format!("{name:032x}.spv"));
+    if !file.exists() {
+        let draft = tempfile::NamedTempFile::new_in(&directory).unwrap();
+        fs::write(&draft, bytemuck::cast_slice(&compile(minor, stage, &text))).unwrap();
+        draft.persist(&file).unwrap();
+    }
+    bytemuck::pod_collect_to_vec(&fs::read(file).unwrap())
+}
+
+#[cfg(prebuilt)]
+fn compile(_: usize, _: Stage, text: &str) -> Vec<u32> {
+    panic!("this build has no GLSL compiler, and SCORIA_TEST_SPIRV lacks this shader:\n{text}")
+}
+
+#[cfg(not(prebuilt))]
+#[track_caller]
+fn compile(minor: usize, stage: Stage, text: &str) -> Vec<u32> {
+    use glslang::{
+        Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion::*, Target,
+    };
+
     let stage = match stage {
         Stage::VERTEX => ShaderStage::Vertex,
         Stage::TESSELLATION_CONTROL => ShaderStage::TesselationControl,
@@ -65,15 +95,14 @@ pub fn glsl_for(spirv_version: SpirvVersion, stage: Stage, source: &str) -> Vec<
         Stage::COMPUTE => ShaderStage::Compute,
         other => panic!("{other:?} is not one stage"),
     };
-    let prelude = if source.trim_start().starts_with("#version") { "" } else { PRELUDE };
-    let text = ShaderSource::from(format!("{prelude}{}", source.trim_start()));
+    let spirv_version = [SPIRV1_0, SPIRV1_1, SPIRV1_2, SPIRV1_3, SPIRV1_4, SPIRV1_5, SPIRV1_6][minor];
     let target = Target::Vulkan { version: glslang::VulkanVersion::Vulkan1_3, spirv_version };
-    let options = CompilerOptions { target, ..Default::default() };
-    let compiled = ShaderInput::new(&text, stage, &options, None::<&[(&str, Option<&str>)]>, None)
+    let (source, options) = (ShaderSource::from(text), CompilerOptions { target, ..Default::default() });
+    let compiled = ShaderInput::new(&source, stage, &options, None::<&[(&str, Option<&str>)]>, None)
         .and_then(|input| Compiler::acquire().unwrap().create_shader(input)?.compile());
     match compiled {
         Ok(words) => words,
-        Err(error) => panic!("{error}\n{source}"),
+        Err(error) => panic!("{error}\n{text}"),
     }
 }
 

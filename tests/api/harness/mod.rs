@@ -5,7 +5,8 @@
 //! helper is one [`raw!`] call away. `compute.rs` and `coverage.rs` show the style.
 //!
 //! `SCORIA_TEST_LIBRARY` names another library to open instead of the one that cargo built: another
-//! driver, to check a test, or a loader, to run the tests under the validation layer.
+//! driver, to check a test, or a loader, to run the tests under the validation layer. `SCORIA_TEST_EMULATOR`
+//! names the program that runs this one, such as `qemu-aarch64`.
 
 /// Makes a Vulkan call: `raw!(gpu.cmd_draw(*cmd, 3, 1, 0, 0))`.
 macro_rules! raw {
@@ -39,7 +40,6 @@ pub use check::{Close, Pixels, assert_close};
 pub use child::{Child, in_child, skip};
 pub use commands::Cmd;
 pub use glsl::{COLOURED, FULL_SCREEN, PUSHED_COLOUR, Source, VERTEX_COLOUR, Vertex, glsl, glsl_for};
-pub use glslang::SpirvVersion;
 pub use gpu::Gpu;
 pub use image::{Image, View};
 pub use instance::{Instance, built_library, entry};

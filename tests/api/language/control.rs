@@ -126,15 +126,14 @@ fn specialization_constants_are_computed_with() {
 
 #[test]
 fn every_version_of_spirv_runs() {
-    use SpirvVersion::*;
     let gpu = Gpu::new();
     let shader = "#version 450
         struct Pair { uint a[2]; bool swap; };
         layout(binding = 0) buffer Data { Pair pair; };
         void main() { Pair copy = pair; pair = copy.swap ? Pair(uint[](copy.a[1], copy.a[0]), false) : copy; }";
-    for version in [SPIRV1_0, SPIRV1_1, SPIRV1_2, SPIRV1_3, SPIRV1_4, SPIRV1_5, SPIRV1_6] {
+    for minor in 0..=6 {
         let data = gpu.buffer(&[4u32, 9, 1]);
-        gpu.dispatch(glsl_for(version, Stage::COMPUTE, shader), &[data.storage()], [1, 1, 1]);
+        gpu.dispatch(glsl_for(minor, Stage::COMPUTE, shader), &[data.storage()], [1, 1, 1]);
         assert_eq!(data.read::<u32>(), [9, 4, 0]);
     }
 }

@@ -1,18 +1,10 @@
-//! The same bits from every thread count and back end.
-
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-use crate::harness::*;
+//! A draw and a dispatch that are large enough for all the workers to share.
 
 use crate::blending::noise;
-
-fn hash(words: &[u32]) -> u64 {
-    assert!(words.iter().collect::<std::collections::HashSet<_>>().len() > 1000, "the result is too plain");
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(words)
-}
+use crate::harness::*;
 
 /// Clipped, textured, blended and multisampled triangles, with transcendental shading.
-fn picture(gpu: &Gpu) -> u64 {
+pub fn picture(gpu: &Gpu) -> Vec<u32> {
     let mut rng = fastrand::Rng::with_seed(8);
     let mut vertices = Vec::new();
     for n in 0..1500 {
@@ -41,11 +33,11 @@ fn picture(gpu: &Gpu) -> u64 {
     let over =
         graphics.blending(vk::BlendFactor::SRC_ALPHA, vk::BlendOp::ADD, vk::BlendFactor::ONE_MINUS_SRC_ALPHA);
     pass.draw(&over.depth_test(vk::CompareOp::LESS).build(), vertices.len() as u32);
-    hash(resolved.read::<[u32; 2]>().values.as_flattened())
+    resolved.read::<[u32; 2]>().values.into_flattened()
 }
 
 /// Arithmetic on random bits, so on NaNs, infinities and denormals too, with a float reduction.
-fn numbers(gpu: &Gpu) -> u64 {
+pub fn numbers(gpu: &Gpu) -> Vec<u32> {
     let data = gpu.buffer(&noise(64 * 4, 50, 10).values);
     let shader = "layout(local_size_x = 64) in;
         layout(binding = 0) buffer Data { vec4 data[]; };
@@ -58,43 +50,5 @@ fn numbers(gpu: &Gpu) -> u64 {
             data[i] = vec4(v.x * v.y + v.z, log2(v.y) / sqrt(v.w), sums[63 - local], int(v.z) / int(v.w));
         }";
     gpu.dispatch(shader, &[data.storage()], [50, 1, 1]);
-    hash(&data.read())
-}
-
-fn hashes(variables: &[(&str, &str)]) -> String {
-    let child = in_child(variables, || {
-        let gpu = Gpu::new();
-        [picture(&gpu), numbers(&gpu)]
-    });
-    assert_eq!(child.stderr, "", "a healthy run prints nothing");
-    child.result
-}
-
-#[test]
-fn thread_counts_agree() {
-    let [one, two, seven] = ["1", "2", "7"].map(|count| hashes(&[("SCORIA_THREADS", count)]));
-    assert_eq!([&two, &seven], [&one; 2]);
-}
-
-#[test]
-fn back_ends_agree() {
-    let [best, cranelift, interpreter] =
-        ["", "cranelift", "interpreter"].map(|name| hashes(&[("SCORIA_BACKEND", name)]));
-    assert_eq!([&best, &cranelift], [&interpreter; 2]);
-}
-
-#[test]
-fn the_interpreter_takes_over_where_executable_memory_is_forbidden() {
-    let child = in_child(&[("SCORIA_BACKEND", "")], || {
-        // SAFETY: the call takes only numbers.
-        let forbidden =
-            unsafe { libc::prctl(libc::PR_SET_MDWE, libc::PR_MDWE_REFUSE_EXEC_GAIN, 0, 0, 0) } == 0;
-        forbidden.then(|| [(); 2].map(|()| numbers(&Gpu::new())))
-    });
-    if child.result == "None" {
-        return skip("this kernel cannot forbid executable memory");
-    }
-    assert_eq!(child.result, format!("{:?}", Some([numbers(&Gpu::new()); 2])));
-    assert_eq!(child.stderr.lines().count(), 1, "{}", child.stderr);
-    assert!(child.stderr.contains("may not make memory executable"), "{}", child.stderr);
+    data.read()
 }
