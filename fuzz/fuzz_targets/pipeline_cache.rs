@@ -1,0 +1,68 @@
+//! Reads any bytes as a pipeline cache, and as a kernel inside one whose checksums are right. Nothing is run. A panic,
+//! a crash or a hang is a finding.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use jit::{AtomicOp, Backend, Builder, Float, Image, Type};
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use shader::{Cache, Engine, Options, digest};
+
+const PROGRAM: shader::Digest = 7;
+const KERNEL: (&str, ()) = ("kernel", ());
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+    Engine::new(Options { backend: Backend::Interpreter, threads: 1, dump: Default::default() })
+});
+
+/// A whole image from each back end, and a whole cache.
+static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let image = |backend| Image::compile(backend, sample()).unwrap().to_bytes();
+    let mut seeds: Vec<_> =
+        Backend::ALL.into_iter().filter(|backend| backend.suits_cpu()).map(image).collect();
+    seeds.push(saved(&seeds[0]));
+    seeds
+});
+
+/// Has a loop, a branch, a call, constants, data and a stack slot.
+fn sample() -> jit::Function {
+    let b = Builder::new("sample", &[Type::I64, Type::I32], Some(Type::I32));
+    let (data, sum) = (b.argument(0).as_ptr(), b.var(b.float(0.0)));
+    b.for_range(0, b.argument(1), 32, |offset, _| {
+        let x: Float = (data + offset).load();
+        sum.set(x.lt(0.5).select(x, sum.get().mul_add(x, b.data(&[7; 32]).load::<jit::kind::F32>())));
+        b.if_unlikely(data.atomic(AtomicOp::Add, offset), || {
+            let import = shader::standalone::imports().into_iter().find(|import| import.params.is_empty());
+            data.store_i64(b.call(import.unwrap(), &[]));
+        });
+    });
+    let slot = b.stack_slot(64);
+    slot.store_masked(sum.get().to_int() << 3, sum.get().is_nan());
+    b.leave(Some(slot.load_i32()));
+    b.finish()
+}
+
+/// The data of a cache that holds these bytes as its kernel.
+fn saved(kernel: &[u8]) -> Vec<u8> {
+    let cache = Cache::default();
+    cache.shelf(PROGRAM).put(digest(KERNEL), kernel.into());
+    cache.records(&ENGINE).concat()
+}
+
+fuzz_target!(|bytes: &[u8]| {
+    Cache::default().merge(&Cache::read(&ENGINE, bytes));
+    let shelf = Cache::read(&ENGINE, &saved(bytes)).shelf(PROGRAM);
+    assert!(!shelf.is_empty(), "the kernel gets past the checksum");
+    shelf.compile(&ENGINE, KERNEL, &[], None, |_| {}).expect("a bad kernel is compiled again");
+});
+
+fuzz_mutator!(|bytes: &mut [u8], length: usize, limit: usize, random: u32| {
+    match SEEDS.get(random as usize % 256).filter(|seed| seed.len() <= limit) {
+        Some(seed) => {
+            bytes[..seed.len()].copy_from_slice(seed);
+            seed.len()
+        }
+        None => fuzzer_mutate(bytes, length, limit),
+    }
+});
