@@ -77,8 +77,10 @@ pub fn run(gpu: &Gpu, seed: u64, generic: bool) -> Vec<u32> {
     let uniforms = gpu.buffer(&[[[0; 4]].as_slice(), &texels(rng, 16)].concat());
     let vertices = vertices(rng);
     let shader = fragment_shader(rng, kind, if generic { "zero" } else { "0" });
-    let graphics =
-        pass.graphics(VERTEX_SHADER, shader).vertices(&vertices, &[(RGBA32F, 0), (RGBA32F, 16)]).bindings(&[textures, uniforms.storage()]);
+    let graphics = pass
+        .graphics(VERTEX_SHADER, shader)
+        .vertices(&vertices, &[(RGBA32F, 0), (RGBA32F, 16)])
+        .bindings(&[textures, uniforms.storage()]);
     let pipeline = graphics.with(|state| choose_state(rng, state)).build();
     pass.draw(&pipeline, vertices.len() as u32);
     results.iter().flat_map(|image| image.read::<Texel>().values.into_flattened()).collect()

@@ -122,4 +122,3 @@ fn the_interpreter_takes_over_where_executable_memory_is_forbidden() {
     assert_eq!(child.stderr.lines().count(), 1, "{}", child.stderr);
     assert!(child.stderr.contains("may not make memory executable"), "{}", child.stderr);
 }
-#[test]
