@@ -5,12 +5,13 @@ use std::sync::Arc;
 use jit::{Builder, Mask};
 
 use crate::diagnose::{Robustness, Sites};
-use crate::ir::{Function, Op};
+use crate::ir::{Function, Inst, Op};
+use crate::passes::{Rewriter, copy_body};
 use crate::variants::KeyPlaces;
 use crate::vectorise::{self, Invocations, StageIo};
 use crate::{
-    Declarations, Digest, Engine, Error, Layout, Module, Resources, StageKind, TextureKeys, Usage, digest,
-    passes, spirv,
+    Declarations, Digest, Engine, Error, Layout, Module, Resources, StageKind, SystemValue, TextureKeys,
+    Usage, digest, passes, spirv,
 };
 
 /// The most private memory that stays addressable in one invocation, in words.
@@ -76,6 +77,25 @@ impl Stage {
             declarations,
             usage,
             digest: 0,
+        })
+    }
+
+    /// The same stage, with `ViewIndex` as the index of the one device.
+    pub fn with_device_index_as_view(self) -> Result<Stage, Error> {
+        let mut rewriter = Rewriter::new(&self.function);
+        copy_body(&mut rewriter, &self.function.body, &mut |rewriter: &mut Rewriter, inst: &Inst| match inst
+            .op
+        {
+            Op::System(SystemValue::ViewIndex) => {
+                let zero = rewriter.new.constant(0);
+                rewriter.define(inst.results.get(0), zero);
+            }
+            _ => rewriter.copy(inst),
+        });
+        let function = Function { tables: self.function.tables.clone(), ..rewriter.new.finish() };
+        Ok(Stage {
+            digest: digest(self.digest),
+            ..Stage::of_function(function, self.declarations, self.layout)?
         })
     }
 

@@ -149,3 +149,14 @@ fn hue_and_luminosity_come_from_the_colours_that_the_operation_names() {
         }
     }
 }
+
+#[test]
+fn a_hard_mix_forgives_the_rounding_of_its_destination() {
+    let gpu = Gpu::new();
+    let target = gpu.image(RGBA8, 1, 1);
+    let pass = gpu.pass(&[target]).clear_colour([0.75, 0.74, 0.76, 1.0]);
+    let source = gpu.image(RGBA32F, 1, 1).write(&[[0.25f32, 0.25, 0.25, 1.0]]);
+    let graphics = pass.graphics(FULL_SCREEN, COPY_TEXTURE).bindings(&[source.view().texture()]);
+    pass.draw(&graphics.blending(vk::BlendFactor::ZERO, Op::HARDMIX_EXT, vk::BlendFactor::ZERO).build(), 3);
+    assert_eq!(target.read::<[u8; 4]>().values, [[255, 0, 255, 255]]);
+}

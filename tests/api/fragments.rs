@@ -150,3 +150,32 @@ fn a_draw_reads_what_the_last_one_left_in_a_relocated_attachment() {
     first.read().assert_eq(|_, _| [1f32, 2.0, 3.0, 4.0]);
     second.read().assert_eq(|_, _| [2f32, 4.0, 6.0, 8.0]);
 }
+
+#[test]
+fn an_attachment_that_the_pipeline_does_not_name_is_not_written() {
+    let gpu = Gpu::new();
+    let shader =
+        "layout(location = 0) out vec4 colours[2]; void main() { colours[0] = colours[1] = vec4(1); }";
+    let targets = [(); 2].map(|()| gpu.image(RGBA8, 1, 1));
+    let pipeline = gpu.pass(&targets[..1]).graphics(FULL_SCREEN, shader).build();
+    gpu.pass(&targets).draw(&pipeline, 3);
+    assert_eq!(targets.map(|target| target.read::<u32>().values[0]), [u32::MAX, 0]);
+}
+
+#[test]
+fn the_view_index_can_be_that_of_the_device() {
+    let gpu = Gpu::new();
+    let shader = "#extension GL_EXT_multiview : require
+        layout(location = 0) out uint view; void main() { view = 10 + gl_ViewIndex; }";
+    let from_device = vk::PipelineCreateFlags::VIEW_INDEX_FROM_DEVICE_INDEX;
+    for (flags, expected) in [(Default::default(), [10, 11]), (from_device, [10, 10])] {
+        let target = gpu.image_with(Format::R32_UINT, 1, 1, |info| info.array_layers(2));
+        let mut pass = gpu.pass(&[target]);
+        pass.view_mask = 0b11;
+        pass.draw(
+            &pass.graphics(FULL_SCREEN, shader).with(|graphics| graphics.info.flags |= flags).build(),
+            3,
+        );
+        assert_eq!(target.read::<u32>().values, expected);
+    }
+}

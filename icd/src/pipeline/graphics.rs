@@ -108,7 +108,11 @@ pub fn graphics_pipeline(
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
             let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
-            pipeline.stages.push((kind, Arc::new(compile_stage(device, cache, info, stage, &layout)?)));
+            let mut stage = compile_stage(device, cache, info, stage, &layout)?;
+            if flags.contains(Flags::VIEW_INDEX_FROM_DEVICE_INDEX) {
+                stage = stage.with_device_index_as_view()?;
+            }
+            pipeline.stages.push((kind, Arc::new(stage)));
             reach.include(Reach::of(&layout));
         }
     }

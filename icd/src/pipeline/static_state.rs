@@ -221,12 +221,16 @@ impl Reader<'_> {
     }
 
     fn color(&mut self) {
+        let named = self.info.next::<vk::PipelineRenderingCreateInfo>().filter(|_| self.subpass().is_none());
+        let formats = named.map_or(&[][..], |named| named.color_attachment_formats());
+        let has_format = |index| formats.get(index).is_some_and(|&format| format != vk::Format::UNDEFINED);
+        let has_subpass = self.subpass().is_some();
         let used = match self.subpass() {
             Some(subpass) => subpass.colors.iter().any(Option::is_some),
-            None => self.info.next::<vk::PipelineRenderingCreateInfo>().is_some_and(|formats| {
-                formats.color_attachment_formats().iter().any(|&format| format != vk::Format::UNDEFINED)
-            }),
+            None => (0..rasterizer::MAX_COLOR_ATTACHMENTS).any(has_format),
         };
+        // The pass may have attachments that the pipeline does not know of.
+        self.state.draw.color.targets.iter_mut().for_each(|target| target.write_mask = 0);
         let Some(info) = used.then(|| self.info.color_blend_state()).flatten() else { return };
         let per_target = [
             Dynamic::COLOR_BLEND_ENABLE_EXT,
@@ -247,10 +251,11 @@ impl Reader<'_> {
         if has_targets {
             let advanced =
                 info.next::<vk::PipelineColorBlendAdvancedStateCreateInfoEXT>().map(|info| &**info);
-            out.targets
-                .iter_mut()
-                .zip(info.attachments())
-                .for_each(|(out, state)| *out = translate::color_target(state, advanced));
+            for (index, (out, state)) in out.targets.iter_mut().zip(info.attachments()).enumerate() {
+                if has_subpass || has_format(index) {
+                    *out = translate::color_target(state, advanced);
+                }
+            }
         }
         if let Some(enables) = enables.flatten() {
             out.targets

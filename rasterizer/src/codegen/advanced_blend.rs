@@ -8,8 +8,10 @@ use crate::blend_state::{AdvancedBlend, AdvancedOp, Overlap};
 
 type Rgb<'a> = [Float<'a>; 3];
 
+/// `precision` is how far storing the destination may have moved it.
 pub fn blend<'a>(
     state: AdvancedBlend,
+    precision: f32,
     source: [Float<'a>; 4],
     destination: [Float<'a>; 4],
 ) -> [Float<'a>; 4] {
@@ -17,7 +19,7 @@ pub fn blend<'a>(
     let result = if state.op < AdvancedOp::Plus {
         let [source, destination] =
             colors.map(|(color, premultiplied)| if premultiplied { divided(color) } else { color });
-        composite(state.op, state.overlap, source, destination)
+        composite(state, precision, source, destination)
     } else {
         let [source, destination] =
             colors.map(|(color, premultiplied)| if premultiplied { color } else { multiplied(color) });
@@ -38,8 +40,8 @@ fn multiplied([red, green, blue, alpha]: [Float; 4]) -> [Float; 4] {
 
 /// Sums the parts of a pixel that both colours cover, that the source alone does, and that the destination does.
 fn composite<'a>(
-    op: AdvancedOp,
-    overlap: Overlap,
+    AdvancedBlend { op, overlap, .. }: AdvancedBlend,
+    precision: f32,
     [source @ .., s]: [Float<'a>; 4],
     [destination @ .., d]: [Float<'a>; 4],
 ) -> [Float<'a>; 4] {
@@ -48,7 +50,7 @@ fn composite<'a>(
         Overlap::Conjoint => [s.min(d), (s - d).max(0.0), (d - s).max(0.0)],
         Overlap::Disjoint => [(s + d - 1.0).max(0.0), s.min(1.0 - d), d.min(1.0 - s)],
     };
-    let colors = [mix(op, source, destination), source, destination];
+    let colors = [mix(op, precision, source, destination), source, destination];
     from_fn(|channel| {
         let parts = (0..3).filter(|&part| shown_parts(op)[part]);
         let terms =
@@ -73,12 +75,16 @@ fn shown_parts(op: AdvancedOp) -> [bool; 3] {
 }
 
 /// The colour where both cover.
-fn mix<'a>(op: AdvancedOp, source: Rgb<'a>, destination: Rgb<'a>) -> Rgb<'a> {
+fn mix<'a>(op: AdvancedOp, precision: f32, source: Rgb<'a>, destination: Rgb<'a>) -> Rgb<'a> {
     match op {
         AdvancedOp::HslHue => with_luminosity(with_saturation(source, destination), destination),
         AdvancedOp::HslSaturation => with_luminosity(with_saturation(destination, source), destination),
         AdvancedOp::HslColor => with_luminosity(source, destination),
         AdvancedOp::HslLuminosity => with_luminosity(destination, source),
+        // Colours that added up to one before rounding still do.
+        AdvancedOp::HardMix => {
+            from_fn(|channel| (source[channel] + destination[channel]).ge(1.0 - precision).as_float() & 1.0)
+        }
         _ => from_fn(|channel| mix_channel(op, source[channel], destination[channel])),
     }
 }
@@ -113,7 +119,6 @@ fn mix_channel<'a>(op: AdvancedOp, s: Float<'a>, d: Float<'a>) -> Float<'a> {
         VividLight => s.lt(0.5).select(burn(2.0 * s), dodge(signed)),
         LinearLight => (2.0 * s + d - 1.0).clamp(0.0, 1.0),
         PinLight => signed.gt(d).select(signed.max(0.0), d.min(2.0 * s)),
-        HardMix => (s + d).lt(1.0).select(s.builder().float(0.0), 1.0f32),
         _ => s,
     }
 }

@@ -50,7 +50,12 @@ pub fn blend_advanced<'a>(
     stored: &[Int<'a>],
 ) -> Vec<Int<'a>> {
     let source = source.map(|value| within_range(format, value));
-    let result = advanced_blend::blend(state, source, image::decode(b, format, stored).map(Int::as_float));
+    let precision = match format.info().channels[0] {
+        Some(red) if format.info().numeric == Numeric::Unorm => 0.5 / ((1u32 << red.bits) - 1) as f32,
+        _ => 0.0,
+    };
+    let result =
+        advanced_blend::blend(state, precision, source, image::decode(b, format, stored).map(Int::as_float));
     encode(b, format, result)
 }
 
