@@ -140,24 +140,31 @@ fn anisotropy_takes_the_level_from_the_short_axis() {
 }
 
 #[test]
-fn a_filter_that_takes_one_texel_keeps_the_level_of_the_long_axis() {
+fn anisotropy_averages_along_the_long_axis_alone() {
+    use vk::Filter;
+    let gpu = Gpu::new();
+    let stripes = gpu.image(RGBA8, 64, 64).fill(|x, y| [x, y, 0, 1].map(|c| c as u8 % 2 * 255));
+    for [mag, min] in
+        [[Filter::LINEAR; 2], [Filter::LINEAR, Filter::NEAREST], [Filter::NEAREST, Filter::LINEAR]]
+    {
+        let sampler = gpu.sampler(|s| {
+            s.mag_filter(mag).min_filter(min).max_lod(9.0).anisotropy_enable(true).max_anisotropy(16.0)
+        });
+        let expression = "textureGrad(t, vec2(21.49 / 64), vec2(p.x, 0) / 64, vec2(0, p.y) / 64)";
+        let footprints = [[8.0, 1.0, 0.0, 0.0], [1.0, 8.0, 0.0, 0.0]];
+        let sampled = evaluate(&gpu, "sampler2D", stripes.sampled(sampler), expression, &footprints);
+        assert_close(&sampled, &[[0.5, 1.0, 0.0, 1.0], [1.0, 0.5, 0.0, 1.0]], 0.1);
+    }
+}
+
+#[test]
+fn a_nearest_minifying_filter_is_anisotropic_too() {
     let gpu = Gpu::new();
     let sampler = gpu
         .sampler(|s| linear(s).min_filter(vk::Filter::NEAREST).anisotropy_enable(true).max_anisotropy(16.0));
     let (binding, footprint) = (numbered_levels(&gpu).sampled(sampler), [2.0 / 64.0, 0.0, 0.0, 16.0 / 64.0]);
     let sampled = evaluate(&gpu, "sampler2D", binding, "textureGrad(t, vec2(0.5), p.xy, p.zw)", &[footprint]);
-    assert_close(&sampled, &[[4.0; 4]], 0.1);
-}
-
-#[test]
-fn anisotropy_averages_along_the_long_axis_alone() {
-    let gpu = Gpu::new();
-    let stripes = gpu.image(RGBA8, 64, 64).fill(|x, y| [x, y, 0, 1].map(|c| c as u8 % 2 * 255));
-    let binding = stripes.sampled(gpu.sampler(|s| linear(s).anisotropy_enable(true).max_anisotropy(16.0)));
-    let expression = "textureGrad(t, vec2(21.5 / 64), vec2(p.x, 0) / 64, vec2(0, p.y) / 64)";
-    let sampled =
-        evaluate(&gpu, "sampler2D", binding, expression, &[[8.0, 1.0, 0.0, 0.0], [1.0, 8.0, 0.0, 0.0]]);
-    assert_close(&sampled, &[[0.5, 1.0, 0.0, 1.0], [1.0, 0.5, 0.0, 1.0]], 0.1);
+    assert_close(&sampled, &[[1.0; 4]], 0.1);
 }
 
 fn cube(gpu: &Gpu, size: u32) -> Image<'_> {

@@ -220,7 +220,9 @@ impl SamplerDescriptor {
             address: sampler.address,
             compare: sampler.compare.unwrap_or_default(),
             reduction: sampler.reduction,
-            anisotropic: max_anisotropy > 1.0 && sampler.min_filter == Filter::Linear,
+            // Whoever asks for nearest filters alone wants whole texels.
+            anisotropic: max_anisotropy > 1.0
+                && [sampler.min_filter, sampler.mag_filter].contains(&Filter::Linear),
             unnormalized: sampler.unnormalized,
             seamless: !sampler.non_seamless_cube,
             first_level_only: sampler.max_lod <= last_lod_of_first_level,

@@ -117,11 +117,7 @@ fn scale_factor<'a>(
         lengths = [squared_length(&derivatives[0]), squared_length(&derivatives[1])];
     }
     let longest = lengths[0].max(lengths[1]);
-    // Only a linear filter takes probes, and without them a finer level would alias.
-    if !sampler.state.anisotropic
-        || sampler.state.min_filter == Filter::Nearest
-        || view.layout.numeric.is_integer()
-    {
+    if !sampler.state.anisotropic || view.layout.numeric.is_integer() {
         return (longest, None);
     }
     // Probes less than a texel apart would add nothing.

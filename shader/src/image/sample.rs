@@ -190,11 +190,11 @@ impl<'a, 'v> Point<'a, 'v> {
         }
         let one_level = !view.state.mipmapped || (self.sampler.state.first_level_only && !view.state.min_lod);
         let blends_levels = !one_level && mipmap_filter == Filter::Linear;
-        let probes = detail.probes.as_ref().filter(|_| filter == Filter::Linear);
+        let probes = detail.probes.as_ref();
         let point = if probes.is_some() { self.clone() } else { self.reduced() };
         let finest = view.builder().mask(false);
         let probe = |level, coarser| match probes {
-            Some(probes) => point.anisotropic(level, probes, coarser),
+            Some(probes) => point.anisotropic(level, filter, probes, coarser),
             None => point.in_level(level, filter),
         };
         let color = if blends_levels && probes.is_none() && self.has_room_for_two_levels() {
@@ -273,7 +273,13 @@ impl<'a, 'v> Point<'a, 'v> {
 
     /// "Texel Anisotropic Filtering": equal probes along the longer axis of the pixel's footprint.
     /// The coarser of two levels has half as many texels along it, and gets half as many probes.
-    fn anisotropic(&self, level: Level<'a>, probes: &Probes<'a>, coarser: Mask<'a>) -> Color<'a> {
+    fn anisotropic(
+        &self,
+        level: Level<'a>,
+        filter: Filter,
+        probes: &Probes<'a>,
+        coarser: Mask<'a>,
+    ) -> Color<'a> {
         let count: Float = coarser.select((probes.count * 0.5).ceil(), probes.count);
         let step: Vector = probes.span.iter().map(|&span| span * (1.0 / count)).collect();
         let (b, width) = (self.view.builder(), self.mask.width());
@@ -291,19 +297,24 @@ impl<'a, 'v> Point<'a, 'v> {
                 if self.face.is_some() { coordinate.clamp(0.0, 1.0) } else { coordinate }
             };
             let coordinates = self.coordinates.iter().enumerate().map(along).collect();
-            Point { coordinates, mask: self.mask & here.le(end), ..self.clone() }
-                .reduced()
-                .linear_footprint(level)
+            Point { coordinates, mask: self.mask & here.le(end), ..self.clone() }.reduced()
         };
-        let (position, approach) = (b.var((-end).broadcast(width)), b.var(probe(-end).approach()));
+        let footprint = |here| probe(here).linear_footprint(level);
+        let position = b.var((-end).broadcast(width));
+        let approach = (filter == Filter::Linear).then(|| b.var(footprint(-end).approach()));
         b.loop_(|repeat| {
             let (here, sum) = (position.get(), total.get());
             let (counts, is_last) = (here.le(end), (self.mask & here.lt(end)).none());
-            let mut footprint = probe(here);
-            footprint.resume(approach.get());
-            // The next probe's addresses are worked out while this one's texels arrive.
-            approach.set(probe(here + 1.0).approach());
-            let color = self.linear(&footprint, None);
+            let color = match &approach {
+                Some(approach) => {
+                    let mut current = footprint(here);
+                    current.resume(approach.get());
+                    // The next probe's addresses are worked out while this one's texels arrive.
+                    approach.set(footprint(here + 1.0).approach());
+                    self.linear(&current, None)
+                }
+                None => probe(here).in_level(level, filter),
+            };
             total.set(std::array::from_fn(|channel| match reduction {
                 Reduction::WeightedAverage => sum[channel] + (color[channel] & counts.as_float()),
                 Reduction::Min => counts.select(color[channel].min(sum[channel]), sum[channel]),
