@@ -5,12 +5,15 @@
 
 use std::sync::LazyLock;
 
-use jit::{AtomicOp, Backend, Builder, Float, Image, Type};
+use jit::{AtomicOp, Backend, Builder, Float, Image, Import, Type};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use shader::{Cache, Engine, Options, digest};
 
 const PROGRAM: shader::Digest = 7;
 const KERNEL: (&str, ()) = ("kernel", ());
+
+/// An image names its imports, and the reader finds the driver's routine of this name.
+static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), std::ptr::null());
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     Engine::new(Options { backend: Backend::Interpreter, threads: 1, dump: Default::default() })
@@ -32,10 +35,7 @@ fn sample() -> jit::Function {
     b.for_range(0, b.argument(1), 32, |offset, _| {
         let x: Float = (data + offset).load();
         sum.set(x.lt(0.5).select(x, sum.get().mul_add(x, b.data(&[7; 32]).load::<jit::kind::F32>())));
-        b.if_unlikely(data.atomic(AtomicOp::Add, offset), || {
-            let import = shader::standalone::imports().into_iter().find(|import| import.params.is_empty());
-            data.store_i64(b.call(import.unwrap(), &[]));
-        });
+        b.if_unlikely(data.atomic(AtomicOp::Add, offset), || data.store_i64(b.call(&CLOCK, &[])));
     });
     let slot = b.stack_slot(64);
     slot.store_masked(sum.get().to_int() << 3, sum.get().is_nan());
