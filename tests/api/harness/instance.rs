@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::{CStr, c_char};
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -22,7 +23,7 @@ pub fn entry() -> &'static ash::Entry {
         // SAFETY: the library is a driver or a loader, whose symbols of these names have these types. It is
         // never closed, so the pointers stay valid.
         unsafe {
-            let library = Box::leak(Box::new(Library::new(&path).expect("the driver's library opens")));
+            let library = ManuallyDrop::new(Library::new(&path).expect("the driver's library opens"));
             type Negotiate = unsafe extern "system" fn(&mut u32) -> vk::Result;
             if let Ok(negotiate) = library.get::<Negotiate>("vk_icdNegotiateLoaderICDInterfaceVersion") {
                 assert_eq!(negotiate(&mut 7), vk::Result::SUCCESS);
