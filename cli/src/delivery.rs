@@ -40,9 +40,15 @@ pub struct Driver {
 }
 
 /// Delivers the driver beside the command if that is still in cargo's target directory, and otherwise to the
-/// user's data directory.
+/// user's data directory, unless the command came in a package that has it.
 pub fn deliver() -> Result<Driver> {
     let command = env::current_exe().context("cannot find the path of this command")?;
+    let packaged = command.ancestors().nth(2).map(|prefix| prefix.join("lib/scoria"));
+    if let Some(directory) = packaged
+        && fs::read(directory.join(LIBRARY)).is_ok_and(|library| library == embedded_library())
+    {
+        return deliver_to(&directory, embedded_library());
+    }
     match fs::read(command.with_file_name("deps").join(LIBRARY)) {
         Ok(built) => deliver_to(command.parent().unwrap_or(&command), &built),
         Err(_) => deliver_to(&data_directory()?, embedded_library()),
