@@ -1,22 +1,48 @@
 //! The `scoria` command.
 
+mod compile;
 mod delivery;
 mod demo;
 mod doctor;
+mod inspect;
 mod launch;
+mod picture;
+mod render;
+mod source;
 mod vulkan;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+
+use delivery::deliver;
 
 const EXAMPLES: &str = "\
 Examples:
   scoria demo                        Draw a picture, to see that all is well
   scoria run -- cargo test           Run one program on Scoria
-  eval \"$(scoria env)\"               Run every program of this shell on it";
+  eval \"$(scoria env)\"               Run every program of this shell on it
+  scoria render sea.glsl --window    Show a shader, and again whenever it is saved
+  scoria inspect blur.comp.spv       List what a shader takes and gives
+
+Exit status:
+  0 for success, 1 for a failure and 2 for a wrong command line. `run` gives its program's
+  status, 126 if that cannot start and 127 if it is not found.";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  scoria run -- vulkaninfo --summary
+  SCORIA_CHECK=1 scoria run -- ./tests";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  scoria completions bash > ~/.local/share/bash-completion/completions/scoria
+  scoria completions fish > ~/.config/fish/completions/scoria.fish
+  source <(scoria completions zsh)";
 
 /// Scoria, a Vulkan driver that runs on the CPU.
 #[derive(Parser)]
@@ -29,11 +55,13 @@ enum Command {
         output: PathBuf,
     },
     /// Run a program with Scoria as its only Vulkan driver
+    #[command(after_help = RUN_EXAMPLES)]
     Run {
         #[command(flatten)]
         options: launch::Options,
         /// The program and its arguments
         #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
+        #[arg(value_hint = clap::ValueHint::CommandWithArguments)]
         command: Vec<OsString>,
     },
     /// Print the variables that `run` sets: eval "$(scoria env)"
@@ -46,20 +74,55 @@ enum Command {
     },
     /// Check that programs on this machine can use Scoria, and say what to do if not
     Doctor,
+    /// Draw a fragment shader to a PNG file or in a window
+    #[command(after_help = render::EXAMPLES)]
+    Render(render::Arguments),
+    /// List the interface of a shader, or the symbols of an image
+    #[command(after_help = inspect::EXAMPLES)]
+    Inspect(inspect::Arguments),
+    /// Compile a shader to an image for the library, or show its code
+    #[command(after_help = compile::EXAMPLES)]
+    Compile(compile::Arguments),
+    /// Print the script that completes this command in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
-    let outcome = delivery::deliver().and_then(|driver| match command {
-        Command::Demo { output } => demo::run(&driver, &output).map(|()| ExitCode::SUCCESS),
-        Command::Run { options, command } => Ok(launch::run(&driver, &options, &command)),
-        Command::Env { options, github } => {
-            launch::print(&driver, &options, github).map(|()| ExitCode::SUCCESS)
-        }
-        Command::Doctor => Ok(doctor::run(&driver)),
-    });
-    outcome.unwrap_or_else(|error| {
-        eprintln!("scoria: {error:#}");
+    // SAFETY: no handler is installed. As any filter does, the command ends quietly when its reader has gone.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+    run(Command::parse()).unwrap_or_else(|error| {
+        complain(&error);
         ExitCode::FAILURE
     })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Demo { output } => demo::run(&deliver()?, &output)?,
+        Command::Run { options, command } => return Ok(launch::run(&deliver()?, &options, &command)),
+        Command::Env { options, github } => launch::print(&deliver()?, &options, github)?,
+        Command::Doctor => return Ok(doctor::run(&deliver()?)),
+        Command::Render(arguments) => render::run(&arguments)?,
+        Command::Inspect(arguments) => inspect::run(&arguments)?,
+        Command::Compile(arguments) => compile::run(&arguments)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "scoria", &mut script);
+            print(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn complain(error: &anyhow::Error) {
+    eprintln!("scoria: {error:#}");
+}
+
+/// Unlike `print!`, this gives an error when the disk is full.
+fn print(output: &[u8]) -> Result<()> {
+    io::stdout().write_all(output).and_then(|()| io::stdout().flush()).context("cannot write the output")
 }

@@ -65,7 +65,7 @@ fn has_loader() -> bool {
     if !present {
         assert!(env::var_os("SCORIA_TEST_NO_SKIPS").is_none(), "there is no Vulkan loader");
         // The test runner would swallow `eprintln!`.
-        writeln!(io::stderr(), "skipped a test of the doctor: there is no Vulkan loader").unwrap();
+        _ = writeln!(io::stderr(), "skipped a test of the doctor: there is no Vulkan loader");
     }
     present
 }

@@ -1,6 +1,6 @@
 //! Compute programs, and their dispatch on the workers.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::mem::offset_of;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -57,8 +57,8 @@ struct Arguments {
 struct CacheLine([u8; 64]);
 
 thread_local! {
-    /// The memory of the workgroup that this thread runs.
-    static SCRATCH: RefCell<Vec<CacheLine>> = const { RefCell::new(Vec::new()) };
+    /// Workgroup memory for this thread. It is taken while in use, as a library's callback may dispatch too.
+    static SCRATCH: Cell<Vec<CacheLine>> = const { Cell::new(Vec::new()) };
 }
 
 impl ComputeProgram {
@@ -192,23 +192,23 @@ impl Launch {
         engine.pool().for_each(total.div_ceil(run_length) as usize, |run| {
             let (mut next, end) =
                 (run as u64 * run_length, total.min((run as u64 + 1).saturating_mul(run_length)));
-            SCRATCH.with_borrow_mut(|scratch| {
-                let lines = (self.scratch_bytes as usize).div_ceil(size_of::<CacheLine>());
-                if scratch.len() < lines {
-                    *scratch = bytemuck::zeroed_vec(lines);
-                }
-                while next < end && !engine.monitor().is_stopped() {
-                    let (column, row) = (next % columns, next / columns);
-                    let length = (columns - column).min(end - next);
-                    let place = [column, row % rows, row / rows];
-                    let [x, y, z] = std::array::from_fn(|axis| u64::from(base[axis]) + place[axis]);
-                    let (arguments, scratch) = (&raw const arguments as u64, scratch.as_mut_ptr() as u64);
-                    // SAFETY: these are the arguments that `build` reads, the scratch memory is as large
-                    // as it assumes and belongs to this thread, and the caller vouches for the resources.
-                    unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
-                    next += length;
-                }
-            });
+            let mut scratch = SCRATCH.take();
+            let lines = (self.scratch_bytes as usize).div_ceil(size_of::<CacheLine>());
+            if scratch.len() < lines {
+                scratch = bytemuck::zeroed_vec(lines);
+            }
+            while next < end && !engine.monitor().is_stopped() {
+                let (column, row) = (next % columns, next / columns);
+                let length = (columns - column).min(end - next);
+                let place = [column, row % rows, row / rows];
+                let [x, y, z] = std::array::from_fn(|axis| u64::from(base[axis]) + place[axis]);
+                let (arguments, scratch) = (&raw const arguments as u64, scratch.as_mut_ptr() as u64);
+                // SAFETY: these are the arguments that `build` reads, the scratch memory is as large
+                // as it assumes and belongs to this thread, and the caller vouches for the resources.
+                unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
+                next += length;
+            }
+            SCRATCH.set(scratch);
         });
     }
 

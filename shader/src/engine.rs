@@ -30,13 +30,15 @@ pub struct Options {
     pub dump: Dump,
 }
 
+/// Generated code finds the watchdog's flag at an offset that no build may change, since code is stored.
+#[repr(C)]
 pub struct Engine {
+    pub(crate) monitor: Monitor,
     options: Options,
     pool: Pool,
     pub(crate) routines: Routines,
     /// The code of the kernels that belong to no program.
     pub shared: Shelf,
-    pub(crate) monitor: Monitor,
     /// Where an engine that [`Engine::listing`] made keeps what it compiles.
     pub(crate) listing: Option<OnceLock<Listing>>,
 }
@@ -105,7 +107,8 @@ impl Engine {
         self.load(name, &self.image(name, parameters, result, build)?)
     }
 
-    pub(crate) fn image(
+    /// As [`Self::compile`], but the code is not loaded.
+    pub fn image(
         &self,
         name: &str,
         parameters: &[Type],

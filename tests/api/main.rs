@@ -1,5 +1,7 @@
 //! Tests through the Vulkan API. They are one binary, since each binary is linked with the GLSL compiler.
 
+#![allow(unexpected_cfgs, reason = "`prebuilt` is described in Cargo.toml")]
+
 #[macro_use]
 mod harness;
 
@@ -17,6 +19,8 @@ mod descriptors;
 mod determinism;
 mod diagnostics;
 mod dynamic_pipelines;
+#[cfg(not(prebuilt))]
+mod embedding;
 mod feedback;
 mod formats;
 mod fragments;

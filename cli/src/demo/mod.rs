@@ -4,15 +4,14 @@ mod gpu;
 mod pipelines;
 mod scene;
 
-use std::fs::File;
-use std::io::BufWriter;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::delivery::Driver;
 use crate::launch::quoted;
+use crate::picture::Picture;
 use gpu::Gpu;
 use scene::{SIZE, Scene};
 
@@ -20,7 +19,6 @@ use scene::{SIZE, Scene};
 const MEASURING: Duration = Duration::from_secs(1);
 
 pub fn run(driver: &Driver, output: &Path) -> Result<()> {
-    let cannot_write = || format!("cannot write {}", output.display());
     let gpu = Gpu::new(&driver.library)?;
     let scene = Scene::new(&gpu)?;
     let (start, mut times) = (Instant::now(), Vec::new());
@@ -30,7 +28,9 @@ pub fn run(driver: &Driver, output: &Path) -> Result<()> {
         times.push(frame_start.elapsed());
     }
     times.sort();
-    write_png(output, &scene.pixels(&gpu)?).with_context(cannot_write)?;
+    let pixels =
+        scene.pixels(&gpu)?.chunks_exact(4).map(|rgba| [rgba[0], rgba[1], rgba[2], u8::MAX]).collect();
+    Picture { width: SIZE.width, height: SIZE.height, pixels }.write(output)?;
 
     let milliseconds = 1e3 * times[times.len() / 2].as_secs_f64();
     println!(
@@ -42,13 +42,4 @@ pub fn run(driver: &Driver, output: &Path) -> Result<()> {
     println!("To run any Vulkan program on Scoria, set:\n");
     println!("VK_ICD_FILENAMES={}", quoted(driver.manifest.as_os_str()));
     Ok(())
-}
-
-fn write_png(path: &Path, rgba: &[u8]) -> Result<()> {
-    let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), SIZE.width, SIZE.height);
-    encoder.set_color(png::ColorType::Rgb);
-    let rgb: Vec<u8> = rgba.chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
-    Ok(writer.finish()?)
 }

@@ -55,9 +55,10 @@ struct State {
     reported: FxHashSet<Identity>,
 }
 
+#[repr(C)]
 pub struct Monitor {
-    diagnostics: Diagnostics,
     watchdog: Watchdog,
+    diagnostics: Diagnostics,
     state: Mutex<State>,
     has_pending: AtomicBool,
     pub(super) swept: Mutex<Swept>,

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 const LONGEST_TICK: Duration = Duration::from_millis(100);
 
+#[repr(C)]
 pub(super) struct Watchdog {
     /// The address of the flag, through which generated code reads it.
     pub flag_address: u64,

@@ -19,8 +19,14 @@ impl ImageKey {
 }
 
 impl ImageDescriptor {
-    /// `extent` is the width, the height, and the depth or the layers. `image` must outlive each use.
-    pub fn hosted(image: &&dyn HostedImage, extent: [u32; 3], levels: u32, samples: u32) -> ImageDescriptor {
+    /// `extent` is the width, the height, and the depth or the layers. The image and the pointer to it
+    /// must outlive each use.
+    pub fn hosted(
+        image: &*const (dyn HostedImage + '_),
+        extent: [u32; 3],
+        levels: u32,
+        samples: u32,
+    ) -> ImageDescriptor {
         let base = std::ptr::from_ref(image).expose_provenance() as u64;
         ImageDescriptor { key: ImageKey::HOSTED, base, extent, levels, samples, ..ImageDescriptor::default() }
     }
@@ -30,7 +36,8 @@ impl ImageDescriptor {
 /// The descriptor must be a hosted one whose image is alive.
 pub(super) unsafe fn run(descriptor: &ImageDescriptor, op: ImageOp, frame: &mut [Row]) {
     // SAFETY: the caller's promise.
-    let image = unsafe { *std::ptr::with_exposed_provenance::<&dyn HostedImage>(descriptor.base as usize) };
+    let image =
+        unsafe { &**std::ptr::with_exposed_provenance::<*const dyn HostedImage>(descriptor.base as usize) };
     let given = frame.to_vec();
     frame.fill([0; LANES]);
     image.run(op, &given[0], op.split(&given[1..]), &mut frame[..op.result_count()]);

@@ -6,15 +6,18 @@ use texel::Format;
 /// Declares an enumeration whose values are Vulkan's numbers.
 macro_rules! numbered {
     ($(#[$meta:meta])* $name:ident { $first:ident $(, $rest:ident)* }) => {
+        #[doc = concat!("As Vulkan's `", stringify!($name), "`.")]
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         pub enum $name {
+            #[doc = concat!("Vulkan's `", stringify!($first), "`.")]
             #[default]
             $first,
-            $($rest,)*
+            $(#[doc = concat!("Vulkan's `", stringify!($rest), "`.")] $rest,)*
         }
 
         impl $name {
+            /// The value that has this number in Vulkan.
             pub fn from_vk(number: i32) -> Option<$name> {
                 [$name::$first $(, $name::$rest)*].get(number as usize).copied()
             }

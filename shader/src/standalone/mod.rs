@@ -13,10 +13,6 @@ pub use crate::spirv::{entry_points, reflect};
 use crate::{Binding, Stage};
 
 impl Stage {
-    pub fn shader_ir(&self) -> String {
-        self.function.to_string()
-    }
-
     pub fn follows_device_addresses(&self) -> bool {
         let mut follows = false;
         self.function.for_each_inst(&self.function.body, &mut |inst| {

@@ -1,0 +1,60 @@
+//! Source text as editors save it, and messages that point into it.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+pub struct Text<'p> {
+    pub path: &'p Path,
+    /// As the user wrote it, with plain line ends.
+    original: String,
+    /// What the compiler gets.
+    pub whole: String,
+    /// Where the user's text starts in that, byte for byte.
+    pub start: usize,
+}
+
+impl<'p> Text<'p> {
+    /// UTF-8, or UTF-16 with its mark. Other encodings can only matter in comments.
+    pub fn decode(path: &'p Path, bytes: &[u8]) -> Result<Text<'p>> {
+        let utf16 = |order: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(order).collect::<Vec<_>>())
+        };
+        let decoded = match bytes {
+            [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+            [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+            _ => String::from_utf8_lossy(bytes).into_owned(),
+        };
+        ensure!(!decoded.contains('\0'), "{} is neither SPIR-V nor text in UTF-8", path.display());
+        let mut original = decoded.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
+        // Text that is copied from a web page is often indented with these.
+        original = original.replace('\u{a0}', " ") + "\n";
+        Ok(Text { path, whole: original.clone(), original, start: 0 })
+    }
+
+    /// The name that goes into the code, which must not depend on where the file lies.
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The whole text, where no line ends before the user's first.
+    pub fn with_own_line_numbers(&self) -> String {
+        self.whole[..self.start].replace('\n', " ") + &self.whole[self.start..]
+    }
+
+    /// `FILE:LINE:COLUMN: message`, and that line with a mark under the bytes of the whole text that are meant.
+    pub fn blame(&self, bytes: Option<Range<usize>>, message: &str) -> String {
+        let own = bytes.and_then(|bytes| {
+            let (before, rest) = self.original.split_at_checked(bytes.start.checked_sub(self.start)?)?;
+            Some((before, rest.lines().next()?, bytes.len()))
+        });
+        let Some((before, after, length)) = own else { return format!("{}: {message}", self.path.display()) };
+        let (line, before) =
+            (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default());
+        let place = format!("{}:{line}:{}", self.path.display(), before.chars().count() + 1);
+        let indent = before.replace(|character| character != '\t', " ");
+        let marks = "^".repeat(after.char_indices().take_while(|&(at, _)| at < length).count().max(1));
+        format!("{place}: {message}\n  {before}{after}\n  {indent}{marks}")
+    }
+}
