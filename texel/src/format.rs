@@ -107,16 +107,19 @@ static TABLE: LazyLock<Vec<FormatInfo>> =
     LazyLock::new(|| Format::ALL.iter().map(|&format| naming::describe(format)).collect());
 
 impl Format {
+    #[inline]
     pub fn info(self) -> &'static FormatInfo {
         &TABLE[self as usize]
     }
 
     /// Bytes in a texel or block; zero for formats with several planes.
+    #[inline]
     pub fn bytes(self) -> u32 {
         self.info().bytes
     }
 
     /// How many 32-bit words hold a texel.
+    #[inline]
     pub fn words(self) -> usize {
         self.bytes().div_ceil(4) as usize
     }

@@ -100,6 +100,7 @@ impl Surface {
     }
 
     /// Where a texel lies; for block formats, `x` and `y` count blocks.
+    #[inline]
     pub fn address(&self, x: u32, y: u32, slice: u32, sample: u32) -> *mut u8 {
         self.base.wrapping_add(
             x as usize * self.format.bytes() as usize
