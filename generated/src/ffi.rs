@@ -161,10 +161,10 @@ pub unsafe fn slice<'a, T>(first: *const T, count: usize) -> &'a [T] {
 /// As for [`slice()`], and nothing else uses the items during `'a`.
 #[inline]
 pub unsafe fn slice_mut<'a, T>(first: *mut T, count: usize) -> &'a mut [T] {
-    // SAFETY: the caller's promise.
     if first.is_null() || count == 0 {
         &mut []
     } else {
+        // SAFETY: the caller's promise.
         unsafe { std::slice::from_raw_parts_mut(first, count) }
     }
 }

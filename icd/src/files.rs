@@ -8,10 +8,10 @@ use crate::prelude::*;
 
 /// Takes charge of the descriptor that a system call returned.
 fn own(descriptor: i32) -> io::Result<File> {
-    // SAFETY: the callers pass a descriptor that nothing else will use or close.
     if descriptor < 0 {
         Err(io::Error::last_os_error())
     } else {
+        // SAFETY: the callers pass a descriptor that nothing else will use or close.
         Ok(unsafe { File::from_raw_fd(descriptor) })
     }
 }

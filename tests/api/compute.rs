@@ -277,7 +277,8 @@ fn phis_of_one_block_are_assigned_together() {
 fn additions_whose_results_go_unread_all_arrive() {
     const BINS: usize = 6000;
     let gpu = Gpu::new();
-    let bins: [(&str, fn(usize) -> usize); 4] =
+    type Bin = fn(usize) -> usize;
+    let bins: [(&str, Bin); 4] =
         [("7", |_| 7), ("i % 100", |i| i % 100), ("i", |i| i), ("i * 37 % 6100", |i| i * 37 % 6100)];
     for (bin, expected_bin) in bins {
         let counts = gpu.buffer(&vec![5u32; BINS]);

@@ -94,7 +94,8 @@ fn the_draw_count_comes_from_a_buffer() {
 fn strips_and_fans_keep_their_winding_and_restart() {
     use vk::PrimitiveTopology as Topology;
     let points = [[1., 1.], [15., 2.], [14., 14.], [2., 15.], [20., 3.], [30., 1.], [31., 30.], [18., 20.]];
-    let cases: [(Topology, &[u16], &[[usize; 3]]); 3] = [
+    type Triangles = &'static [[usize; 3]];
+    let cases: [(Topology, &[u16], Triangles); 3] = [
         (
             Topology::TRIANGLE_STRIP,
             &[0, 1, 3, 2, !0, 4, 5, 7, 6],

@@ -132,10 +132,10 @@ impl<'a> Lanes<'a, '_> {
         let (layout, place) = (&self.key.layout, (self.places() + 4 * unit).load_u16());
         let mut index = place;
         if layout.samples > 1 {
-            index = (place & place::BLOCK_MASK) * layout.samples | place & (BLOCK_PIXELS - 1);
+            index = ((place & place::BLOCK_MASK) * layout.samples) | (place & (BLOCK_PIXELS - 1));
         }
         if self.key.sample_shading != SampleShading::Off {
-            index = index | (place >> place::SAMPLE_SHIFT) * BLOCK_PIXELS;
+            index = index | ((place >> place::SAMPLE_SHIFT) * BLOCK_PIXELS);
         }
         let start = layout.start(plane.attachment)
             + plane.word * plane_words(layout.samples)

@@ -134,8 +134,8 @@ fn append<I: Isa>(
     }
     let order = Ints::compaction(live as u8);
     let tag = clockwise.select(
-        Ints::splat((culling.tag.0 | u32::from(front[1]) * Tag::FRONT_FACING) as i32),
-        Ints::splat((culling.tag.0 | u32::from(front[0]) * Tag::FRONT_FACING) as i32),
+        Ints::splat((culling.tag.0 | (u32::from(front[1]) * Tag::FRONT_FACING)) as i32),
+        Ints::splat((culling.tag.0 | (u32::from(front[0]) * Tag::FRONT_FACING)) as i32),
     );
     let triangles = Ints::to_groups([
         corners[0].permute(order),

@@ -28,8 +28,8 @@ impl Tests<'_> {
         let (places, masks) = fragments.room::<SAMPLES>(blocks.len());
         let (edges, scissor) = (self.edges, Some(self.scissor).filter(|scissor| !WHOLE && scissor.cuts()));
         let mut enabled = [u16::MAX; SAMPLES];
-        for sample in 0..if SAMPLES > 1 { SAMPLES } else { 0 } {
-            enabled[sample] = 0u16.wrapping_sub((self.sample_mask >> sample & 1) as u16);
+        for (sample, enabled) in enabled.iter_mut().enumerate().filter(|_| SAMPLES > 1) {
+            *enabled = 0u16.wrapping_sub((self.sample_mask >> sample & 1) as u16);
         }
         let mut kept = 0;
         if let Some(test) = self.depth {

@@ -15,11 +15,13 @@ const DEBUG_SOURCE: u32 = 35;
 const DEBUG_LINE: u32 = 103;
 const DEBUG_NO_LINE: u32 = 104;
 
+/// By the id, and the member of a struct.
+type Names<'m> = FxHashMap<(Id, Option<u32>), &'m [u32]>;
+
 pub struct DebugInfo<'m> {
     module: &'m Module,
     lines: OnceCell<Lines<'m>>,
-    /// By the id, and the member of a struct.
-    names: OnceCell<FxHashMap<(Id, Option<u32>), &'m [u32]>>,
+    names: OnceCell<Names<'m>>,
 }
 
 #[derive(Default)]

@@ -149,7 +149,7 @@ impl Translator<'_> {
         let index @ 0..9 = number.wrapping_sub(1) else {
             return unsupported(format!("instruction {number} of SPV_AMD_shader_trinary_minmax"));
         };
-        let (b, real, is_float) = (self.b, self.real(inst)?, index % 3 == 0);
+        let (b, real, is_float) = (self.b, self.real(inst)?, index.is_multiple_of(3));
         let sign = if index % 3 == 1 { Unsigned } else { Signed };
         let min = |x, y| if is_float { real.min(x, y) } else { b.min(sign, x, y) };
         let max = |x, y| if is_float { real.max(x, y) } else { b.max(sign, x, y) };

@@ -40,5 +40,5 @@ pub fn in_child<T: std::fmt::Debug>(variables: &[(&str, &str)], body: impl FnOnc
 pub fn skip(reason: &str) {
     assert!(env::var_os("SCORIA_TEST_NO_SKIPS").is_none(), "{reason}");
     // The test runner would swallow `eprintln!`.
-    writeln!(io::stderr(), "skipped {}: {reason}", thread::current().name().unwrap()).unwrap();
+    _ = writeln!(io::stderr(), "skipped {}: {reason}", thread::current().name().unwrap());
 }
