@@ -44,11 +44,14 @@ pub struct Pointer {
     pub matrix: MatrixLayout,
     /// Between the components of a row-major matrix's column; otherwise zero.
     pub component_stride: u32,
+    /// Between the elements of the array that the pointee is known to be in; otherwise zero.
+    pub array_stride: u32,
 }
 
 impl Pointer {
     pub fn new(base: Base, ty: TypeId) -> Pointer {
-        Pointer { base, ty, offset: 0, dynamic: None, matrix: MatrixLayout::default(), component_stride: 0 }
+        let matrix = MatrixLayout::default();
+        Pointer { base, ty, offset: 0, dynamic: None, matrix, component_stride: 0, array_stride: 0 }
     }
 
     pub fn plus(self, distance: u32) -> Pointer {
@@ -226,7 +229,8 @@ impl Translator<'_> {
         }
         let is_strided = matches!(whole.shape, Shape::Matrix) && pointer.matrix.row_major;
         let component_stride = if is_strided { pointer.matrix.stride } else { 0 };
-        Ok(self.enter_buffer(Pointer { ty: whole.element, component_stride, ..pointer }))
+        let array_stride = whole.stride;
+        Ok(self.enter_buffer(Pointer { ty: whole.element, component_stride, array_stride, ..pointer }))
     }
 
     /// Steps to any part of a composite.
@@ -234,7 +238,7 @@ impl Translator<'_> {
         let Some(member) = self.types.members(pointer.ty).get(index as usize) else {
             return self.element_of(pointer, self.b.word(index));
         };
-        let part = Pointer { ty: member.ty, matrix: member.matrix, ..pointer };
+        let part = Pointer { ty: member.ty, matrix: member.matrix, array_stride: 0, ..pointer };
         match pointer.base {
             Base::Memory { space, .. } => {
                 Ok(part.plus(if self.is_explicit(space) { member.offset } else { member.first_byte }))
@@ -274,11 +278,17 @@ impl Translator<'_> {
     }
 
     /// The distance from a pointee to the next one in its array.
-    fn neighbour_stride(&self, id: Id, pointer: Pointer) -> Result<u32> {
+    fn neighbour_stride(&mut self, id: Id, pointer: Pointer) -> Result<u32> {
         Ok(match pointer.base {
             Base::Memory { space, .. } if self.is_explicit(space) => {
-                // Without a stride, untyped pointers count bytes.
-                self.ty(self.module.definition(id)?.ty)?.stride.max(1)
+                let pointer_type = self.module.definition(id)?.ty;
+                let is_untyped = self.module.definition(pointer_type)?.op == Op::TypeUntypedPointerKHR;
+                match (self.ty(pointer_type)?.stride, pointer.array_stride) {
+                    (0, _) if is_untyped => 1,
+                    // Only `OpPtrDiff` may go without a stride on the pointer's type.
+                    (0, 0) => self.explicit_size(pointer.ty, pointer.matrix)?,
+                    (0, stride) | (stride, _) => stride,
+                }
             }
             Base::Memory { .. } => self.types[pointer.ty].bytes,
             _ => self.types[pointer.ty].words,

@@ -39,6 +39,22 @@ fn variable_pointers_are_chosen_passed_and_stepped() {
 }
 
 #[test]
+fn pointers_without_a_stride_differ_by_elements() {
+    let shader = Assembly {
+        head: "OpCapability VariablePointers",
+        body: "%first = OpAccessChain %WordPointer %data %0 %3
+            %other = OpAccessChain %WordPointer %data %0 %x
+            %direct = OpPtrDiff %uint %other %first
+            %low = OpULessThan %bool %x %5
+            %chosen = OpSelect %WordPointer %low %other %first
+            %indirect = OpPtrDiff %uint %chosen %first
+            %y = OpIAdd %uint %direct %indirect",
+        ..Assembly::default()
+    };
+    shader.check(&words()[..8], |x| ((x as i32 - 3) * if x < 5 { 2 } else { 1 }) as u32);
+}
+
+#[test]
 fn variable_pointers_reach_workgroup_memory() {
     let shader = Assembly {
         head: "OpCapability VariablePointers",
