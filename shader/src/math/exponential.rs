@@ -42,9 +42,9 @@ pub fn pow<'a>(base: Float<'a>, exponent: Float<'a>) -> Float<'a> {
     exp2(logarithm * exponent)
 }
 
-/// `e^|x| / 2` and `e^-|x| / 2`.
+/// `e^|x| / 2` and `e^-|x| / 2`. The specification's formulas overflow where `e^|x|` does, and so must these.
 fn half_exponentials(x: Float<'_>) -> (Float<'_>, Float<'_>) {
-    let growing = exp2(x.abs().mul_add(LOG2_E, -1.0f32));
+    let growing = exp2(x.abs() * LOG2_E) * 0.5f32;
     (growing, x.builder().float(0.25) / growing)
 }
 

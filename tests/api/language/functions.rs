@@ -63,6 +63,15 @@ fn circular_and_hyperbolic_functions() {
     check(gpu, "atanh(a)", -0.9..0.9, (8.0, 1e-6), |a, _| a.atanh());
 }
 
+/// Their precision is inherited from `(exp(x) ± exp(-x)) * 0.5`, whose first term overflows before the result does.
+#[test]
+fn hyperbolic_functions_overflow_with_the_exponential() {
+    let (body, infinity) = ("y = vec2(sinh(x), cosh(x))", f32::INFINITY);
+    let results = map::<f32, [f32; 2]>(&Gpu::new(), "", ["float", "vec2"], body, &[89.0, -89.4, 88.5]);
+    assert_eq!(results[..2], [[infinity; 2], [-infinity, infinity]]);
+    assert!(results[2].iter().all(|&result| (f64::from(result) / 88.5f64.cosh() - 1.0).abs() < 1e-4));
+}
+
 #[test]
 fn common_functions() {
     let (gpu, exact, close) = (&Gpu::new(), (0.5, 0.0), (4.0, 4e-6));
