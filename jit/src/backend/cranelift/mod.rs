@@ -21,14 +21,15 @@ pub use target::{features, is_supported};
 
 use super::image::Machine;
 use super::{Error, Statistics};
-use crate::ir::Function;
+use crate::ir::{Flow, Function};
 
-pub fn compile(function: &Function) -> Result<Machine, Error> {
-    let (mut translated, imports) = translate::function(function, &target::HOST);
+pub fn compile(function: &Function, flow: &Flow) -> Result<Machine, Error> {
+    let target = target::for_function(function, flow);
+    let (mut translated, imports) = translate::function(function, target);
     dead_code::remove(&mut translated);
     let mut context = Context::for_function(translated);
     let compiled = context
-        .compile(&*target::HOST.isa, &mut ControlPlane::default())
+        .compile(&*target.isa, &mut ControlPlane::default())
         .map_err(|error| Error::new(format!("Cranelift refuses `{}`: {:?}", function.name, error.inner)))?;
     let statistics = Statistics {
         code_bytes: compiled.code_buffer().len(),

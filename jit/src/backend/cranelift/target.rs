@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
+use crate::ir::{Flow, Function};
+
 /// Whether the instructions that Cranelift offers only on x86 may be used.
 pub const X86: bool = cfg!(target_arch = "x86_64");
 
@@ -13,7 +15,17 @@ pub struct Target {
     pub has_fma: bool,
 }
 
-pub static HOST: LazyLock<Target> = LazyLock::new(|| {
+/// The good register allocator's time grows with the cube of how deeply loops nest.
+const DEEPEST_LOOP_TO_BACKTRACK: u32 = 32;
+
+pub fn for_function(function: &Function, flow: &Flow) -> &'static Target {
+    static BACKTRACKING: LazyLock<Target> = LazyLock::new(|| host("backtracking"));
+    static SINGLE_PASS: LazyLock<Target> = LazyLock::new(|| host("single_pass"));
+    let is_deep = function.block_ids().any(|block| flow.loop_depth(block) > DEEPEST_LOOP_TO_BACKTRACK);
+    if is_deep { &SINGLE_PASS } else { &BACKTRACKING }
+}
+
+fn host(register_allocator: &str) -> Target {
     let features = features();
     let mut isa = isa::lookup_by_name(std::env::consts::ARCH).expect("the host's architecture is built in");
     for feature in &features {
@@ -22,6 +34,7 @@ pub static HOST: LazyLock<Target> = LazyLock::new(|| {
     let mut flags = settings::builder();
     for (name, value) in [
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ("regalloc_algorithm", register_allocator),
         ("unwind_info", "false"),
         // A large frame must not step over the guard page.
         ("enable_probestack", "true"),
@@ -33,7 +46,7 @@ pub static HOST: LazyLock<Target> = LazyLock::new(|| {
         isa: isa.finish(settings::Flags::new(flags)).expect("the settings agree"),
         has_fma: !X86 || features.contains(&"has_fma"),
     }
-});
+}
 
 /// Older x86 CPUs would need library calls to round and to shuffle bytes.
 pub fn is_supported() -> bool {
