@@ -4,8 +4,7 @@
 //! It works from the end of a block, and keeps the written order except where a simple model of the CPU would
 //! stall. Then it fills the gap from an earlier chain, as far as the registers allow.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use crate::ir::{Binary, Function, Inst, Memory, Op, Type, Unary, Value};
 
@@ -16,7 +15,11 @@ const INSTS_PER_CYCLE: u32 = 2;
 /// How many more vectors may be alive than in the written order. A spill costs less than a stall.
 const EXTRA_VALUES: i32 = 12;
 /// How far back an instruction may come from.
-const REACH: u32 = 1000;
+const REACH: usize = 1000;
+/// A lane goes through memory, and is then nearly always an address.
+const EXTRACT_LATENCY: u32 = 16;
+/// More time than any instruction has to wait.
+const HORIZON: usize = 64;
 const NOWHERE: u32 = u32::MAX;
 
 pub fn interleave(function: &mut Function) {
@@ -32,7 +35,7 @@ pub fn interleave(function: &mut Function) {
             continue;
         }
         (0..).zip(&block.insts).for_each(|(place, value)| places[value.index()] = place);
-        let order = Scheduler::new(function, &block.insts, &places, &uses).run();
+        let order = Scheduler::new(function, &block.insts, &places, &uses).run(&block.insts);
         block.insts.iter().for_each(|value| places[value.index()] = NOWHERE);
         function.blocks[index].insts = order;
     }
@@ -60,175 +63,180 @@ fn latency(inst: &Inst) -> u32 {
     }
 }
 
-#[derive(Clone, Default)]
+/// An instruction, named by its place in the written order.
 struct Node {
+    /// Its `edges` start with the vectors that it uses, and go on with the other instructions that it must follow.
+    vectors: Range<u32>,
+    edges_end: u32,
     /// The later instructions that depend on it and have no place yet.
     waiting_users: u32,
     /// The time before which placing it would make a user wait. Time runs from the end of the block.
     earliest: u32,
-    /// The instructions that it must follow because of memory, as a range of `orderings`.
-    follows: std::ops::Range<u32>,
     /// The vectors made in the block that are alive after it, in the written order.
     pressure: i32,
+    /// The next instruction that stalls until the same time.
+    next_stalled: u32,
+    /// The time until its result can be used, and what it adds to that of its operands.
+    delay: u8,
+    detour: u8,
+    /// Loads and scalar work cost the vector units nothing, and stay next to their users.
+    stays_with_user: bool,
     is_alive: bool,
     is_placed: bool,
 }
 
-struct Scheduler<'f> {
-    function: &'f Function,
-    insts: &'f [Value],
-    places: &'f [u32],
+struct Scheduler {
     nodes: Vec<Node>,
-    orderings: Vec<u32>,
-    order: Vec<Value>,
+    edges: Vec<u32>,
     time: u32,
     pressure: i32,
-    /// Instructions whose users all have their places: those that would stall, by time, and the others.
-    stalled: BinaryHeap<Reverse<(u32, u32)>>,
-    available: BinaryHeap<u32>,
+    /// Instructions whose users all have their places: a list of those that stall until each coming time, and a
+    /// bit for each of the others.
+    stalled: [u32; HORIZON],
+    available: Vec<u64>,
 }
 
-impl<'f> Scheduler<'f> {
-    fn new(function: &'f Function, insts: &'f [Value], places: &'f [u32], uses: &[u32]) -> Self {
-        let (mut nodes, mut orderings) = (vec![Node::default(); insts.len()], Vec::new());
-        let (mut last_effect, mut loads) = (None, Vec::new());
-        let mut local_uses = vec![0; insts.len()];
-        for (place, &value) in (0u32..).zip(insts) {
-            let (op, first) = (function[value].op, orderings.len());
-            if op.has_effect() {
-                orderings.extend(loads.drain(..).chain(last_effect.replace(place)));
-            } else if op.memory() == Some(Memory::Mutable) {
-                orderings.extend(last_effect);
-                loads.push(place);
-            }
-            nodes[place as usize].follows = first as u32..orderings.len() as u32;
-            orderings[first..].iter().for_each(|&earlier| nodes[earlier as usize].waiting_users += 1);
-            for source in
-                function.operands(value).map(|operand| places[operand.index()]).filter(|&at| at != NOWHERE)
-            {
-                nodes[source as usize].waiting_users += 1;
-                local_uses[source as usize] += 1;
+fn slice<'e>(edges: &'e [u32], range: &Range<u32>) -> &'e [u32] {
+    &edges[range.start as usize..range.end as usize]
+}
+
+/// The block's instructions with their edges. Only the vectors that other blocks use are alive.
+fn dependencies(function: &Function, insts: &[Value], places: &[u32], uses: &[u32]) -> (Vec<Node>, Vec<u32>) {
+    let (mut nodes, mut edges) =
+        (Vec::<Node>::with_capacity(insts.len()), Vec::with_capacity(2 * insts.len()));
+    let (mut last_effect, mut loads, mut scalars) = (None, Vec::new(), Vec::new());
+    let mut outside_uses = Vec::<u32>::with_capacity(insts.len());
+    for (place, &value) in (0u32..).zip(insts) {
+        let (inst, first) = (&function[value], edges.len() as u32);
+        for operand in function.operands(value) {
+            let source = places[operand.index()];
+            if source != NOWHERE && function[operand].ty == Type::Vector {
+                outside_uses[source as usize] -= 1;
+                edges.push(source);
+            } else if source != NOWHERE {
+                scalars.push(source);
             }
         }
-        let is_vector = |place: usize| function[insts[place]].ty == Type::Vector;
-        let mut alive: Vec<_> =
-            (0..insts.len()).map(|at| is_vector(at) && uses[insts[at].index()] > local_uses[at]).collect();
+        let middle = edges.len() as u32;
+        edges.append(&mut scalars);
+        if inst.op.has_effect() {
+            edges.extend(loads.drain(..).chain(last_effect.replace(place)));
+        } else if inst.op.memory() == Some(Memory::Mutable) {
+            edges.extend(last_effect);
+            loads.push(place);
+        }
+        edges[first as usize..].iter().for_each(|&source| nodes[source as usize].waiting_users += 1);
+        outside_uses.push(if inst.ty == Type::Vector { uses[value.index()] } else { 0 });
+        nodes.push(Node {
+            vectors: first..middle,
+            edges_end: edges.len() as u32,
+            waiting_users: 0,
+            earliest: 0,
+            pressure: 0,
+            next_stalled: NOWHERE,
+            delay: (INSTS_PER_CYCLE * latency(inst)) as u8,
+            detour: if matches!(inst.op, Op::Extract(_)) {
+                (INSTS_PER_CYCLE * EXTRACT_LATENCY) as u8
+            } else {
+                0
+            },
+            stays_with_user: !inst.op.has_effect() && (inst.ty != Type::Vector || inst.op.memory().is_some()),
+            is_alive: false,
+            is_placed: false,
+        });
+    }
+    nodes.iter_mut().zip(outside_uses).for_each(|(node, uses)| node.is_alive = uses > 0);
+    (nodes, edges)
+}
+
+impl Scheduler {
+    fn new(function: &Function, insts: &[Value], places: &[u32], uses: &[u32]) -> Self {
+        let (mut nodes, edges) = dependencies(function, insts, places, uses);
+        let mut alive: Vec<_> = nodes.iter().map(|node| node.is_alive).collect();
         let at_end = alive.iter().filter(|&&alive| alive).count() as i32;
-        let mut pressure = at_end;
-        nodes.iter_mut().zip(&alive).for_each(|(node, &alive)| node.is_alive = alive);
-        for place in (0..insts.len()).rev() {
-            nodes[place].pressure = pressure;
+        let (mut pressure, mut available) = (at_end, vec![0; nodes.len().div_ceil(64)]);
+        for (place, node) in nodes.iter_mut().enumerate().rev() {
+            node.pressure = pressure;
             pressure -= i32::from(alive[place]);
-            for source in function.operands(insts[place]).map(|operand| places[operand.index()]) {
-                if source != NOWHERE && is_vector(source as usize) {
-                    pressure += i32::from(!std::mem::replace(&mut alive[source as usize], true));
+            for &source in slice(&edges, &node.vectors) {
+                pressure += i32::from(!std::mem::replace(&mut alive[source as usize], true));
+            }
+            available[place / 64] |= u64::from(node.waiting_users == 0) << (place % 64);
+        }
+        Scheduler { nodes, edges, time: 0, pressure: at_end, stalled: [NOWHERE; HORIZON], available }
+    }
+
+    fn run(mut self, insts: &[Value]) -> Vec<Value> {
+        let (mut order, mut next) = (Vec::with_capacity(insts.len()), Vec::new());
+        for latest in (0..insts.len()).rev() {
+            while !self.nodes[latest].is_placed {
+                let earliest = self.nodes[latest].earliest;
+                let filler = (earliest > self.time).then(|| self.filler_for(latest)).flatten();
+                self.advance_to(1 + if filler.is_some() { self.time } else { self.time.max(earliest) });
+                next.push(filler.unwrap_or(latest));
+                while let Some(place) = next.pop() {
+                    order.push(insts[place]);
+                    self.place(place, &mut next);
                 }
             }
         }
-        let available =
-            (0..insts.len() as u32).filter(|&place| nodes[place as usize].waiting_users == 0).collect();
-        let (order, stalled) = (Vec::with_capacity(insts.len()), BinaryHeap::new());
-        Scheduler {
-            function,
-            insts,
-            places,
-            nodes,
-            orderings,
-            order,
-            time: 0,
-            pressure: at_end,
-            stalled,
-            available,
-        }
+        order.reverse();
+        order
     }
 
-    fn run(mut self) -> Vec<Value> {
-        for latest in (0..self.insts.len() as u32).rev() {
-            while !self.nodes[latest as usize].is_placed {
-                let Node { earliest, pressure, .. } = self.nodes[latest as usize];
-                let has_room = self.pressure < pressure + EXTRA_VALUES;
-                let filler = (earliest > self.time)
-                    .then(|| self.best_available(latest.saturating_sub(REACH), has_room))
-                    .flatten();
-                if filler.is_none() {
-                    self.time = self.time.max(earliest);
-                }
-                self.place(filler.unwrap_or(latest));
+    fn advance_to(&mut self, time: u32) {
+        while self.time < time {
+            self.time += 1;
+            let mut place = std::mem::replace(&mut self.stalled[self.time as usize % HORIZON], NOWHERE);
+            while let Some(node) = self.nodes.get(place as usize) {
+                self.available[place as usize / 64] |= 1 << (place % 64);
+                place = node.next_stalled;
             }
         }
-        self.order.reverse();
-        self.order
     }
 
-    /// The latest instruction from `first` on that would not stall.
-    fn best_available(&mut self, first: u32, has_room: bool) -> Option<u32> {
-        while let Some(&Reverse((_, place))) =
-            self.stalled.peek().filter(|Reverse((time, _))| *time <= self.time)
-        {
-            self.stalled.pop();
-            self.available.push(place);
-        }
-        while self.available.peek().is_some_and(|&place| self.nodes[place as usize].is_placed) {
-            self.available.pop();
-        }
-        self.available
-            .peek()
-            .copied()
-            .filter(|&place| place >= first && (has_room || self.growth(place) <= 0))
-    }
-
-    fn vector_sources(&self, place: u32) -> impl Iterator<Item = usize> + use<'f> {
-        let (function, places) = (self.function, self.places);
-        let vectors = function
-            .operands(self.insts[place as usize])
-            .filter(move |&operand| function[operand].ty == Type::Vector);
-        vectors
-            .map(move |operand| places[operand.index()])
-            .filter(|&source| source != NOWHERE)
-            .map(|source| source as usize)
+    /// The latest instruction that would not stall, if it is near enough and the registers allow it.
+    fn filler_for(&self, latest: usize) -> Option<usize> {
+        let first = latest.saturating_sub(REACH);
+        let word = (first / 64..=latest / 64).rfind(|&word| self.available[word] != 0)?;
+        let place = 64 * word + self.available[word].ilog2() as usize;
+        let has_room = self.pressure < self.nodes[latest].pressure + EXTRA_VALUES;
+        (place >= first && (has_room || self.growth(place) <= 0)).then_some(place)
     }
 
     /// How many more vectors are alive before the instruction than after it.
-    fn growth(&self, place: u32) -> i32 {
-        let born = self.vector_sources(place).filter(|&source| !self.nodes[source].is_alive).count();
-        born as i32 - i32::from(self.nodes[place as usize].is_alive)
+    fn growth(&self, place: usize) -> i32 {
+        let sources = slice(&self.edges, &self.nodes[place].vectors);
+        let born = sources.iter().filter(|&&source| !self.nodes[source as usize].is_alive).count();
+        born as i32 - i32::from(self.nodes[place].is_alive)
     }
 
-    /// Loads and scalar work cost the vector units nothing, and stay next to their users.
-    fn place(&mut self, first: u32) {
-        let mut attached = smallvec::SmallVec::<[u32; 8]>::from_slice(&[first]);
-        self.time += 1;
-        while let Some(place) = attached.pop() {
-            let (function, value) = (self.function, self.insts[place as usize]);
-            self.order.push(value);
-            let node = &mut self.nodes[place as usize];
-            node.is_placed = true;
-            self.pressure -= i32::from(node.is_alive);
-            let follows = node.follows.clone();
-            for source in self.vector_sources(place) {
-                // A lane goes through memory, and is then nearly always an address.
-                let detour = if matches!(function[value].op, Op::Extract(_)) { 16 } else { 0 };
-                let earliest =
-                    self.time + INSTS_PER_CYCLE * (latency(&function[self.insts[source]]) + detour);
-                let node = &mut self.nodes[source];
-                node.earliest = node.earliest.max(earliest);
+    /// Adds to `attached` the instructions that go right before this one.
+    fn place(&mut self, place: usize, attached: &mut Vec<usize>) {
+        self.available[place / 64] &= !(1 << (place % 64));
+        let node = &mut self.nodes[place];
+        node.is_placed = true;
+        self.pressure -= i32::from(node.is_alive);
+        let (vectors, end, start) =
+            (node.vectors.clone(), node.edges_end, self.time + u32::from(node.detour));
+        for edge in vectors.start..end {
+            let source = self.edges[edge as usize];
+            let node = &mut self.nodes[source as usize];
+            if edge < vectors.end {
+                node.earliest = node.earliest.max(start + u32::from(node.delay));
                 self.pressure += i32::from(!std::mem::replace(&mut node.is_alive, true));
             }
-            let operands = function.operands(value).map(|operand| self.places[operand.index()]);
-            for source in operands
-                .chain(follows.map(|index| self.orderings[index as usize]))
-                .filter(|&at| at != NOWHERE)
-            {
-                let (node, inst) = (&mut self.nodes[source as usize], &function[self.insts[source as usize]]);
-                node.waiting_users -= 1;
-                if node.waiting_users > 0 {
-                    continue;
-                }
-                if !inst.op.has_effect() && (inst.ty != Type::Vector || inst.op.memory().is_some()) {
-                    attached.push(source);
-                } else {
-                    self.stalled.push(Reverse((node.earliest, source)));
-                }
+            node.waiting_users -= 1;
+            if node.waiting_users > 0 {
+                continue;
+            }
+            if node.stays_with_user {
+                attached.push(source as usize);
+            } else if node.earliest > self.time {
+                node.next_stalled =
+                    std::mem::replace(&mut self.stalled[node.earliest as usize % HORIZON], source);
+            } else {
+                self.available[source as usize / 64] |= 1 << (source % 64);
             }
         }
     }

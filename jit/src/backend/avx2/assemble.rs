@@ -3,7 +3,7 @@
 use iced_x86::{Code, Encoder, OpKind, Register};
 
 use super::frame::Frame;
-use super::instruction::{Address, Base, Exit, Instruction, Operand, Pool, Reg, Sequence};
+use super::instruction::{Address, Base, Exit, Field, Instruction, Pool, Reg, Sequence};
 use super::opcodes;
 use crate::backend::image::{Machine, Statistics};
 use crate::ir::{BlockId, Flow, Function};
@@ -149,33 +149,30 @@ impl Assembler<'_> {
     }
 
     fn encode(&mut self, instruction: &Instruction, cold: bool) {
-        let (code, operands) = match *instruction {
-            Instruction::Plain(code, ref operands) | Instruction::Locked(code, ref operands) => {
-                (code, operands)
-            }
+        let operation = match *instruction {
+            Instruction::Operation(ref operation) => operation,
             Instruction::Mark => return self.mark = self.length,
             Instruction::Repeat(condition) => return self.jump_to(opcodes::jump_if(condition), self.mark),
         };
         let mut out = iced_x86::Instruction::new();
-        out.set_code(code);
-        out.set_has_lock_prefix(matches!(instruction, Instruction::Locked(..)));
-        for (place, &operand) in (0..).zip(operands) {
-            match operand {
-                Operand::None => break,
-                Operand::Register(register) => out.set_op_register(place, register),
-                Operand::Memory(address) => {
-                    out.set_op_kind(place, OpKind::Memory);
-                    self.set_address(&mut out, address);
-                }
-                Operand::Byte(byte) => {
+        out.set_code(operation.code);
+        out.set_has_lock_prefix(operation.is_locked);
+        for (place, field) in (0..).zip(operation.fields.iter().map_while(|&field| field)) {
+            match field {
+                Field::Register(register) => out.set_op_register(place, register),
+                Field::Memory => out.set_op_kind(place, OpKind::Memory),
+                Field::Byte(byte) => {
                     out.set_op_kind(place, OpKind::Immediate8);
                     out.set_immediate8(byte);
                 }
-                Operand::Immediate(kind, value) => {
+                Field::Immediate(kind) => {
                     out.set_op_kind(place, kind);
-                    out.set_immediate_i64(place, value);
+                    out.set_immediate_i64(place, operation.immediate);
                 }
             }
+        }
+        if let Some(address) = operation.address {
+            self.set_address(&mut out, address);
         }
         let start = self.length;
         self.write(&out);

@@ -1,6 +1,6 @@
 //! Machine instructions whose spill slots, constants and jump targets have no address yet.
 
-use iced_x86::{Code, Register};
+use iced_x86::{Code, OpKind, Register};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Bits, BlockId, Condition, Function, Import, Type, Value};
@@ -123,25 +123,65 @@ pub enum Operand {
     Memory(Address),
     Byte(u8),
     /// A signed immediate, and the encoding that the opcode gives it.
-    Immediate(iced_x86::OpKind, i64),
+    Immediate(OpKind, i64),
+}
+
+/// An operand without its address or wide immediate, of which an instruction has one at most.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Register(Register),
+    Memory,
+    Byte(u8),
+    Immediate(OpKind),
+}
+
+/// It is packed, since touching fresh memory takes much of the time to compile.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub code: Code,
+    pub is_locked: bool,
+    pub fields: [Option<Field>; 4],
+    pub address: Option<Address>,
+    pub immediate: i64,
+}
+
+impl Operation {
+    fn new<const N: usize>(code: Code, is_locked: bool, operands: [Operand; N]) -> Operation {
+        let mut operation = Operation { code, is_locked, fields: [None; 4], address: None, immediate: 0 };
+        for (field, operand) in operation.fields.iter_mut().zip(operands) {
+            *field = Some(match operand {
+                Operand::None => break,
+                Operand::Register(register) => Field::Register(register),
+                Operand::Byte(byte) => Field::Byte(byte),
+                Operand::Memory(address) => {
+                    operation.address = Some(address);
+                    Field::Memory
+                }
+                Operand::Immediate(kind, value) => {
+                    operation.immediate = value;
+                    Field::Immediate(kind)
+                }
+            });
+        }
+        operation
+    }
 }
 
 #[derive(Clone, Copy)]
 pub enum Instruction {
-    Plain(Code, [Operand; 4]),
-    Locked(Code, [Operand; 4]),
+    Operation(Operation),
     /// The place that `Repeat` goes back to.
     Mark,
     Repeat(Condition),
 }
 
-pub fn operands<const N: usize>(given: [Operand; N]) -> [Operand; 4] {
-    std::array::from_fn(|index| given.get(index).copied().unwrap_or(Operand::None))
-}
-
 impl Instruction {
-    pub fn new<const N: usize>(code: Code, given: [Operand; N]) -> Instruction {
-        Instruction::Plain(code, operands(given))
+    pub fn new<const N: usize>(code: Code, operands: [Operand; N]) -> Instruction {
+        Instruction::Operation(Operation::new(code, false, operands))
+    }
+
+    pub fn locked(code: Code, operands: [Operand; 2]) -> Instruction {
+        Instruction::Operation(Operation::new(code, true, operands))
     }
 
     /// Moves a whole register's worth, to or from a register.
@@ -157,13 +197,14 @@ impl Instruction {
 
     /// The web whose spill slot it touches, and whether it writes there.
     pub fn spill(&self) -> Option<(Value, bool)> {
-        let Instruction::Plain(code, operands) = self else { return None };
-        operands.iter().find_map(|operand| match operand {
-            Operand::Memory(Address { base: Base::Spill(web), .. }) => {
-                Some((*web, matches!(code, Code::Mov_rm64_r64 | Code::VEX_Vmovups_ymmm256_ymm)))
-            }
+        match *self {
+            Instruction::Operation(Operation {
+                code,
+                address: Some(Address { base: Base::Spill(web), .. }),
+                ..
+            }) => Some((web, matches!(code, Code::Mov_rm64_r64 | Code::VEX_Vmovups_ymmm256_ymm))),
             _ => None,
-        })
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use iced_x86::Code::*;
 
 use super::Emitter;
-use super::instruction::{Address, Base, Instruction, Operand, Reg, operands};
+use super::instruction::{Address, Base, Instruction, Operand, Reg};
 use super::opcodes::{self, Arithmetic, by_width};
 use super::scalar::bytes_of;
 use crate::ir::{AtomicOp, Condition, Op, ScalarOp, Size, Type, Value};
@@ -86,7 +86,7 @@ impl Emitter<'_> {
 
     fn compare_exchange(&mut self, memory: Operand, new: Reg, bytes: usize) {
         let code = by_width(bytes, Cmpxchg_rm32_r32, Cmpxchg_rm64_r64);
-        self.push(Instruction::Locked(code, operands([memory, new.low(bytes)])));
+        self.push(Instruction::locked(code, [memory, new.low(bytes)]));
     }
 
     fn emit_atomic(&mut self, value: Value, op: AtomicOp, memory: Operand) {
@@ -98,7 +98,7 @@ impl Emitter<'_> {
             } else {
                 [Xchg_rm32_r32, Xchg_rm64_r64]
             };
-            return self.push(Instruction::Locked(codes[bytes / 8], operands([memory, result.low(bytes)])));
+            return self.push(Instruction::locked(codes[bytes / 8], [memory, result.low(bytes)]));
         }
         let operand = self.register(operand).low(bytes);
         let result = self.separate_result(value);
