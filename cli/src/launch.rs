@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
@@ -59,7 +59,7 @@ pub fn print(driver: &Driver, options: &Options, github: bool) -> Result<()> {
         Ok(format!("{name}={value}\n"))
     };
     let text: String = variables(driver, options).into_iter().map(line).collect::<Result<_>>()?;
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    crate::print(text.as_bytes())
 }
 
 /// A value as one word of a POSIX shell.

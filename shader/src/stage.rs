@@ -83,16 +83,15 @@ impl Stage {
     /// The same stage, with `ViewIndex` as the index of the one device.
     pub fn with_device_index_as_view(self) -> Result<Stage, Error> {
         let mut rewriter = Rewriter::new(&self.function);
-        copy_body(&mut rewriter, &self.function.body, &mut |rewriter: &mut Rewriter, inst: &Inst| match inst
-            .op
-        {
+        let mut rewrite = |rewriter: &mut Rewriter, inst: &Inst| match inst.op {
             Op::System(SystemValue::ViewIndex) => {
                 let zero = rewriter.new.constant(0);
                 rewriter.define(inst.results.get(0), zero);
             }
             _ => rewriter.copy(inst),
-        });
-        let function = Function { tables: self.function.tables.clone(), ..rewriter.new.finish() };
+        };
+        copy_body(&mut rewriter, &self.function.body, &mut rewrite);
+        let function = rewriter.finish();
         Ok(Stage {
             digest: digest(self.digest),
             ..Stage::of_function(function, self.declarations, self.layout)?

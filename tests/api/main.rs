@@ -1,7 +1,5 @@
 //! Tests through the Vulkan API. They are one binary, since each binary is linked with the GLSL compiler.
 
-#![allow(unexpected_cfgs, reason = "`prebuilt` is described in Cargo.toml")]
-
 #[macro_use]
 mod harness;
 

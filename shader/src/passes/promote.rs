@@ -17,7 +17,7 @@ pub fn run(function: &Function) -> Option<Function> {
     let current = vec![rewriter.new.constant(0); words.count];
     let mut promoter = Promoter { rewriter, words: &words, carried: &carried, current };
     promoter.body(&function.body, None);
-    Some(promoter.rewriter.new.finish())
+    Some(promoter.rewriter.finish())
 }
 
 /// Numbers the words of the locals that can be promoted.

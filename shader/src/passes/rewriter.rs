@@ -23,6 +23,10 @@ impl<'f> Rewriter<'f> {
         }
     }
 
+    pub fn finish(self) -> Function {
+        Function { tables: self.old.tables.clone(), ..self.new.finish() }
+    }
+
     /// What stands for an old value, if that has been copied.
     pub fn mapped(&self, value: Value) -> Option<Value> {
         self.values[value.index()]

@@ -27,7 +27,7 @@ pub fn run(function: &Function) -> (Function, bool) {
         reshaped: false,
     };
     simplifier.body(&function.body, Results::default(), None);
-    (simplifier.rewriter.new.finish(), simplifier.reshaped)
+    (simplifier.rewriter.finish(), simplifier.reshaped)
 }
 
 /// Whether each label is the target of a break other than the one that ends its own body.

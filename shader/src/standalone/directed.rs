@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::diagnose::{Probe, ProbeKind, Site};
-use crate::ir::{Access, Builder, Function, Op, Space, Value};
+use crate::ir::{Access, Builder, Op, Space, Value};
 use crate::passes::{Rewriter, copy_body};
 use crate::{Error, Layout, PUSH_CONSTANT_BYTES, Stage, SystemValue};
 
@@ -108,7 +108,7 @@ impl Stage {
         copy_body(&mut rewriter, &self.function.body, &mut rewrite);
         barrier_with_pause(&mut rewriter.new, site);
         rewriter.new.end(&[]);
-        let function = Function { tables: self.function.tables.clone(), ..rewriter.new.finish() };
+        let function = rewriter.finish();
         let push_constant_bytes = (PUSH_CONSTANT_BYTES + size_of::<Directions>()) as u32;
         Stage::of_function(
             function,

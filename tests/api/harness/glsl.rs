@@ -1,7 +1,5 @@
 //! Shaders from GLSL source, and the few that many tests share.
 
-#![allow(unexpected_cfgs, reason = "`prebuilt` is described in Cargo.toml")]
-
 use std::path::Path;
 use std::{env, fs};
 

@@ -32,7 +32,7 @@ pub fn run(function: &Function, declared: &mut Declarations) -> Function {
     let shadow = Shadow::new(function, declared, &mut rewriter.new);
     let mut instrumenter = Instrumenter { rewriter, declared, marker: None, shadow };
     copy_body(&mut instrumenter, &function.body, &mut Instrumenter::inst);
-    Function { tables: function.tables.clone(), ..instrumenter.rewriter.new.finish() }
+    instrumenter.rewriter.finish()
 }
 
 impl<'f> AsMut<Rewriter<'f>> for Instrumenter<'f> {

@@ -56,7 +56,7 @@ pub fn split(function: &Function, memory_bytes: u32) -> (Function, u32) {
         splitter.in_plain_phase(|this| this.set_awaited(None));
     }
     splitter.outer_body(&function.body, Results::default());
-    (Function { tables: function.tables.clone(), ..splitter.rewriter.new.finish() }, flag.end())
+    (splitter.rewriter.finish(), flag.end())
 }
 
 struct Splitter<'f> {
