@@ -74,7 +74,7 @@ impl ComputeProgram {
     pub(crate) fn with_width(engine: &Engine, stage: Stage, widest: usize) -> Result<ComputeProgram, Error> {
         let declared = stage.declarations();
         let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
-        let invocations = size.iter().fold(1u32, |product, &side| product.saturating_mul(side));
+        let invocations = declared.workgroup_invocations();
         if !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
             let limit = MAX_WORKGROUP_INVOCATIONS;
             return Err(Error::Limit(format!(
@@ -123,7 +123,7 @@ impl ComputeProgram {
     }
 
     pub fn launch(&self) -> Launch {
-        let invocations: u32 = self.stage.declarations().workgroup_size.iter().product();
+        let invocations = self.stage.declarations().workgroup_invocations();
         let cost = u64::from(invocations).max(LANES as u64) * u64::from(self.stage.usage().cost.max(1));
         Launch { scratch_bytes: self.memory.bytes() as u64, cost }
     }

@@ -212,6 +212,13 @@ pub struct Declarations {
     pub sites: crate::diagnose::Sites,
 }
 
+impl Declarations {
+    /// Saturates, since a module may declare any size.
+    pub fn workgroup_invocations(&self) -> u32 {
+        self.workgroup_size.into_iter().fold(1, u32::saturating_mul)
+    }
+}
+
 /// What a stage's code does, after optimisation.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {

@@ -34,7 +34,7 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
         if let Some(promoted) = promote::run(&function) {
             function = after("promote", promoted);
         }
-        let (simplified, reshaped) = simplify::run(&function);
+        let (simplified, reshaped) = simplify::run(&function, declarations);
         function = after("simplify", simplified);
         if !reshaped {
             break;
@@ -43,6 +43,13 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
     constant_tables::run(&mut function);
     canonical_nans::run(&mut function, declarations, false);
     checked(function, name, "optimisation", dump.passes || dump.shader)
+}
+
+/// Whether some invocations of a freshly translated function might miss a barrier that others wait at.
+fn barriers_may_diverge(function: &Function, declarations: &Declarations) -> bool {
+    // Until it is promoted, a loop's counter looks different in each invocation.
+    let promoted = promote::run(function);
+    phases::defers_any(&simplify::run(promoted.as_ref().unwrap_or(function), declarations).0)
 }
 
 /// Does only what decides the bits of results.

@@ -8,8 +8,9 @@ use super::rewriter::Rewriter;
 use super::trip_count::unrolled_length;
 use super::usage::weight;
 use crate::ir::{
-    Block, Body, Effect, End, Function, If, Label, Loop, Node, Op, Results, Value, Values, descend,
+    Block, Body, Effect, End, Function, If, Label, Loop, Node, Op, Results, TRUE, Value, Values, descend,
 };
+use crate::{Declarations, SystemValue};
 
 /// The most weight that both arms together may have to be run regardless of the condition.
 const SPECULATION_BUDGET: u32 = 12;
@@ -17,12 +18,13 @@ const SPECULATION_BUDGET: u32 = 12;
 const MAX_GROWTH: usize = 16_384;
 
 /// Also returns whether control flow changed, after which another round may find more.
-pub fn run(function: &Function) -> (Function, bool) {
+pub fn run(function: &Function, declarations: &Declarations) -> (Function, bool) {
     let liveness = Liveness::of(function);
     let mut simplifier = Simplifier {
         rewriter: Rewriter::new(function),
         liveness: &liveness,
         has_early_break: early_breaks(function),
+        declarations,
         in_loop: false,
         reshaped: false,
     };
@@ -52,6 +54,7 @@ struct Simplifier<'f> {
     rewriter: Rewriter<'f>,
     liveness: &'f Liveness<'f>,
     has_early_break: Vec<bool>,
+    declarations: &'f Declarations,
     in_loop: bool,
     reshaped: bool,
 }
@@ -102,7 +105,12 @@ impl Simplifier<'_> {
                 let inst = self.rewriter.old.inst(*id);
                 if self.liveness.inst(inst) && !is_leaf(inst.op) {
                     let args: Values = inst.args.iter().map(|&arg| self.value(arg)).collect();
-                    self.rewriter.copy_with(inst, &args);
+                    if inst.op == Op::ULt && self.is_always_below(args[0], args[1]) {
+                        let always = self.rewriter.new.constant(TRUE);
+                        self.rewriter.define(inst.results.get(0), always);
+                    } else {
+                        self.rewriter.copy_with(inst, &args);
+                    }
                 }
             } else if node.label().is_some_and(|label| self.liveness.node(label)) {
                 let results = descend(|| match node {
@@ -118,6 +126,21 @@ impl Simplifier<'_> {
             }
         }
         true
+    }
+
+    /// Whether a new value is a local id, and the workgroup is too small for that to reach `bound`.
+    fn is_always_below(&self, value: Value, bound: Value) -> bool {
+        let (new, invocations) = (self.rewriter.new.function(), self.declarations.workgroup_invocations());
+        let count = match new.producer(value).map(|inst| inst.op) {
+            Some(Op::System(SystemValue::LocalInvocationId(axis))) => {
+                self.declarations.workgroup_size[usize::from(axis)]
+            }
+            Some(Op::System(SystemValue::LocalInvocationIndex)) => invocations,
+            _ => return false,
+        };
+        // The spare lanes of a partial subgroup have higher ids, and a shuffle can read them.
+        invocations.is_multiple_of(jit::LANES as u32)
+            && new.constant(bound).is_some_and(|bound| (1..=bound).contains(&count))
     }
 
     fn branch(&mut self, node: &If) -> Values {

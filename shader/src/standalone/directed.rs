@@ -83,7 +83,7 @@ impl Stage {
     pub fn directed(&self) -> Result<Stage, Error> {
         let mut declarations = self.declarations().clone();
         let (site, invocations) =
-            (declarations.sites.add(Site::default()), declarations.workgroup_size.iter().product());
+            (declarations.sites.add(Site::default()), declarations.workgroup_invocations());
         let mut rewriter = Rewriter::new(&self.function);
         let args = [rank(&mut rewriter.new), direction(&mut rewriter.new, offset_of!(Directions, count))];
         let runs = rewriter.new.op(Op::ULt, &args);

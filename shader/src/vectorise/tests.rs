@@ -412,7 +412,12 @@ fn random_programs_give_the_results_of_one_invocation_at_a_time() {
         let function = Generator::program(seed, size);
         let (expected, optimised) = (
             expected(&function, size, &input),
-            passes::optimise(function.clone(), &Default::default(), "test", Dump::default()),
+            passes::optimise(
+                function.clone(),
+                &Declarations { workgroup_size: size, ..Default::default() },
+                "test",
+                Dump::default(),
+            ),
         );
         for (function, width) in [(&function, 2), (&optimised, 1), (&optimised, 2), (&optimised, 4)] {
             let output = run(&engine, function.clone(), size, width, &input);

@@ -41,6 +41,27 @@ fn races_are_found() {
 }
 
 #[test]
+fn races_are_found_on_every_path_that_avoids_a_barrier() {
+    let (read, write) = ("data[i] += tile[local ^ 1];", "tile[local] = i + 1;");
+    let bodies = [
+        format!("for (uint n = 0; n < 2 + data[63]; n++) {{ {write} barrier(); {read} }}"),
+        format!("{read} if (data[63] == 1) barrier(); {write}"),
+        format!("for (;;) {{ barrier(); {read} if (data[63] == 0) break; barrier(); }} {write}"),
+        format!("if (data[63] == 0) {{ barrier(); {read} }} else barrier(); {write}"),
+    ];
+    let bodies = bodies.map(|body| format!("tile[local] = 0; barrier(); {body}"));
+    let bodies = bodies.each_ref().map(String::as_str);
+    let race = "invocation (0, 0, 0) writes tile at index 0 in a race: local invocation 1 read it";
+    assert_eq!(findings_of(4, &bodies), [(); 4].map(|()| format!("{race} with no barrier between")));
+}
+
+#[test]
+fn a_local_id_past_the_end_of_an_array_is_found() {
+    let found = findings_of(40, &["tile[local] = i;", "tile[gl_LocalInvocationID.x] = i;"]);
+    assert_eq!(found, ["invocation (32, 0, 0) writes tile out of bounds: index 32, length 32"; 2]);
+}
+
+#[test]
 fn a_reduction_that_lacks_its_barrier_races() {
     let body = "tile[local] = i; barrier();
         for (uint step = 16; step > 0; step /= 2) if (local < step) tile[local] += tile[local + step];

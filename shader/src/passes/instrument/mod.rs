@@ -1,7 +1,10 @@
 //! Checked mode: gives each marked access its checks, right after translation.
 
 mod image;
+mod quiet;
 mod workgroup;
+
+use rustc_hash::FxHashSet;
 
 use super::rewriter::{Rewriter, copy_body};
 use crate::Declarations;
@@ -24,13 +27,15 @@ struct Instrumenter<'f> {
     declared: &'f mut Declarations,
     marker: Option<Marker>,
     shadow: Option<Shadow>,
+    quiet_loads: FxHashSet<Value>,
 }
 
 /// Workgroup memory grows by what the checks keep there.
 pub fn run(function: &Function, declared: &mut Declarations) -> Function {
     let mut rewriter = Rewriter::new(function);
     let shadow = Shadow::new(function, declared, &mut rewriter.new);
-    let mut instrumenter = Instrumenter { rewriter, declared, marker: None, shadow };
+    let quiet_loads = shadow.map(|_| quiet::quiet_loads(function)).unwrap_or_default();
+    let mut instrumenter = Instrumenter { rewriter, declared, marker: None, shadow, quiet_loads };
     copy_body(&mut instrumenter, &function.body, &mut Instrumenter::inst);
     instrumenter.rewriter.finish()
 }

@@ -7,6 +7,7 @@ use super::{Instrumenter, Marker};
 use crate::diagnose::ProbeKind;
 use crate::image::AtomicOp;
 use crate::ir::{Access, Builder, Function, Inst, Local, Op, Space, TRUE, Value, Values};
+use crate::passes::barriers_may_diverge;
 use crate::{Declarations, Extent, MAX_WORKGROUP_INVOCATIONS, StageKind, SystemValue};
 
 /// The low bits name the one who touched it, or are all set for several.
@@ -24,8 +25,9 @@ pub(super) struct Shadow {
     /// The size of the smallest access.
     granule: u32,
     records: Extent,
-    /// Two words for each invocation, which say in turns at which barrier it was last.
-    arrivals: Extent,
+    /// Two words for each invocation, which say in turns at which barrier it was last. Absent if invocations
+    /// cannot part ways around a barrier.
+    arrivals: Option<Extent>,
     invocations: u32,
     /// Barriers are all that can order its accesses, so those with none between them race.
     finds_races: bool,
@@ -37,8 +39,7 @@ fn words(count: usize) -> Access {
 
 impl Shadow {
     pub(super) fn new(function: &Function, declared: &mut Declarations, b: &mut Builder) -> Option<Shadow> {
-        let invocations =
-            declared.workgroup_size.iter().fold(1u32, |count, &side| count.saturating_mul(side));
+        let invocations = declared.workgroup_invocations();
         if declared.kind != StageKind::Compute || !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
             return None;
         }
@@ -53,7 +54,8 @@ impl Shadow {
             op => has_barriers |= op == Op::Barrier,
         });
         let records = declared.add_workgroup_memory(declared.workgroup_memory_bytes * (4 / granule));
-        let arrivals = declared.add_workgroup_memory(if has_barriers { 8 * invocations } else { 0 });
+        let may_diverge = has_barriers && barriers_may_diverge(function, declared);
+        let arrivals = may_diverge.then(|| declared.add_workgroup_memory(8 * invocations));
         let (epoch, [zero, first]) = (b.local(1), [0, EPOCH].map(|bits| b.constant(bits)));
         b.emit(Op::StoreLocal(epoch), &[zero, first]);
         let finds_races = !(has_flags && declared.sites.orders_memory);
@@ -94,10 +96,17 @@ impl Instrumenter<'_> {
         let byte = self.op(Op::IAdd, &[args[0], args[2]]);
         let scaled = self.with(Op::IMul, byte, 4 / shadow.granule);
         let granules = (bytes / shadow.granule) as usize;
+        let is_quiet = inst.results.iter().any(|result| self.quiet_loads.contains(&result));
         for first in (0..granules).step_by(4) {
             let offset = self.with(Op::IAdd, scaled, 4 * first as u32);
             let place = self.address(shadow.records, offset);
-            self.touch(shadow, marker, (inst.op, args), place, (granules - first).min(4));
+            let count = (granules - first).min(4);
+            if is_quiet {
+                let records = self.rewriter.new.emit(Op::Load(words(count)), &place);
+                self.check_initialised(marker, &records);
+            } else {
+                self.touch(shadow, marker, (inst.op, args), place, count);
+            }
         }
         self.rewriter.copy_with(inst, args);
         // Lanes that write one place at once all saw the same record, but only one's value stays.
@@ -106,6 +115,15 @@ impl Instrumenter<'_> {
             let is_race = self.and_not(was_overwritten, marker.is_reported);
             let operands = [marker.index, self.constant(SEVERAL), self.constant(0)];
             self.report_if(is_race, ProbeKind::Race, marker, &operands);
+        }
+    }
+
+    fn check_initialised(&mut self, marker: Marker, records: &[Value]) {
+        if !self.site(marker).is_filled {
+            let fresh: Values = records.iter().map(|&record| self.with(Op::IEq, record, 0)).collect();
+            let is_fresh = self.any(&fresh);
+            let is_uninitialised = self.and_not(is_fresh, marker.is_reported);
+            self.report_if(is_uninitialised, ProbeKind::Uninitialised, marker, &[marker.index]);
         }
     }
 
@@ -129,34 +147,22 @@ impl Instrumenter<'_> {
         let (me, epoch) = (self.op(Op::System(me), &[]), self.epoch(shadow));
         let records = self.rewriter.new.emit(Op::Load(words(count)), &place);
 
-        // Most accesses repeat what the record says already.
-        let (own, common) = (self.op(Op::IAdd, &[epoch, me]), self.with(Op::IAdd, epoch, way | SEVERAL));
-        let own = self.with(Op::IAdd, own, way);
-        let mut is_settled = self.constant(TRUE);
-        for &record in &records {
-            let relevant = self.with(Op::And, record, !WRITE | way);
-            let mut matches = self.op(Op::IEq, &[relevant, own]);
-            if way != WRITE {
-                let is_common = self.op(Op::IEq, &[record, common]);
-                matches = self.op(Op::Or, &[matches, is_common]);
-            }
-            is_settled = self.op(Op::And, &[is_settled, matches]);
-        }
+        // Most loads and atomics repeat what the record says already, and few stores do.
+        let is_settled =
+            if way == WRITE { self.constant(0) } else { self.is_settled(&records, epoch, me, way) };
         let is_excused = self.op(Op::Or, &[is_settled, marker.is_reported]);
         let is_news = self.rewriter.new.not(is_excused);
         self.rewriter.new.begin_if(is_news);
 
-        let (mut updated, mut fresh) = (Values::from_slice(&place), Values::new());
+        let mut updated = Values::from_slice(&place);
         let mut rival = self.constant(0);
         for &record in &records {
             let (new, is_race) = self.next_record(record, epoch, me, way);
             rival = self.op(Op::Select, &[is_race, record, rival]);
-            fresh.push(self.with(Op::IEq, record, 0));
             updated.push(new);
         }
-        if reads && !self.site(marker).is_filled {
-            let is_uninitialised = self.any(&fresh);
-            self.report_if(is_uninitialised, ProbeKind::Uninitialised, marker, &[marker.index]);
+        if reads {
+            self.check_initialised(marker, &records);
         }
         if way != 0 {
             self.rewriter.new.emit(Op::Store(words(count)), &updated);
@@ -167,6 +173,18 @@ impl Instrumenter<'_> {
         self.rewriter.new.end(&[]);
     }
 
+    /// Whether an access would leave all its records as they are, and race with nothing.
+    fn is_settled(&mut self, records: &[Value], epoch: Value, me: Value, way: u32) -> Value {
+        let (own, common) = (self.op(Op::IAdd, &[epoch, me]), self.with(Op::IAdd, epoch, way | SEVERAL));
+        let (own, all) = (self.with(Op::IAdd, own, way), self.constant(TRUE));
+        records.iter().fold(all, |all, &record| {
+            let relevant = self.with(Op::And, record, !WRITE | way);
+            let matches = [self.op(Op::IEq, &[relevant, own]), self.op(Op::IEq, &[record, common])];
+            let matches = self.any(&matches);
+            self.op(Op::And, &[all, matches])
+        })
+    }
+
     /// What a record becomes, and whether the access races with those before it.
     fn next_record(&mut self, record: Value, epoch: Value, me: Value, way: u32) -> (Value, Value) {
         let age = self.op(Op::Xor, &[record, epoch]);
@@ -174,7 +192,7 @@ impl Instrumenter<'_> {
         let owner = self.with(Op::And, record, SEVERAL);
         let is_mine = self.op(Op::IEq, &[owner, me]);
         let is_shared = self.and_not(is_current, is_mine);
-        let ways = self.with(Op::And, record, WRITE);
+        let ways = self.with(Op::And, record, WRITE & !way);
         let ways = self.op(Op::And, &[ways, is_current]);
         let ways = self.with(Op::Or, ways, way);
         let is_exclusive = self.with(Op::IEq, ways, WRITE);
@@ -201,9 +219,22 @@ impl Instrumenter<'_> {
         self.rewriter.new.end(&[]);
     }
 
-    /// If some invocations are missing at a barrier, one that is there finds its neighbour missing.
     pub(super) fn barrier(&mut self, marker: Marker) {
-        let Some(shadow) = self.shadow else { return drop(self.rewriter.new.emit(Op::Barrier, &[])) };
+        match self.shadow {
+            Some(shadow @ Shadow { arrivals: Some(arrivals), .. }) => {
+                self.roll_call(shadow, arrivals, marker)
+            }
+            _ => _ = self.rewriter.new.emit(Op::Barrier, &[]),
+        }
+        if let Some(shadow) = self.shadow {
+            let epoch = self.epoch(shadow);
+            let (zero, next_epoch) = (self.constant(0), self.with(Op::IAdd, epoch, EPOCH));
+            self.rewriter.new.emit(Op::StoreLocal(shadow.epoch), &[zero, next_epoch]);
+        }
+    }
+
+    /// A barrier at which, if some invocations are missing, one that is there finds its neighbour missing.
+    fn roll_call(&mut self, shadow: Shadow, arrivals: Extent, marker: Marker) {
         let (me, epoch) = (self.op(Op::System(SystemValue::LocalInvocationIndex), &[]), self.epoch(shadow));
         let stamp = self.with(Op::Or, epoch, marker.site % EPOCH);
         let turn = self.with(Op::ShrU, epoch, EPOCH.ilog2());
@@ -212,7 +243,7 @@ impl Instrumenter<'_> {
         let store = |this: &mut Self, invocation| {
             let offset = this.with(Op::IMul, invocation, 4);
             let offset = this.op(Op::IAdd, &[offset, row]);
-            let [start, size, offset] = this.address(shadow.arrivals, offset);
+            let [start, size, offset] = this.address(arrivals, offset);
             [start, size, offset, stamp]
         };
         let own = store(self, me);
@@ -225,7 +256,5 @@ impl Instrumenter<'_> {
         let theirs = store(self, neighbour);
         let is_missing = self.differs(words(1), &theirs);
         self.report_if(is_missing, ProbeKind::Barrier, marker, &[neighbour]);
-        let (zero, next_epoch) = (self.constant(0), self.with(Op::IAdd, epoch, EPOCH));
-        self.rewriter.new.emit(Op::StoreLocal(shadow.epoch), &[zero, next_epoch]);
     }
 }

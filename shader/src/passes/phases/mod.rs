@@ -36,6 +36,11 @@ pub fn whole(function: &Function) -> Function {
     function
 }
 
+/// Whether invocations may disagree about the way through a construct that holds a barrier.
+pub fn defers_any(function: &Function) -> bool {
+    Plan::of(&plan::without_outer_ifs(function)).defers_any()
+}
+
 /// Also returns the size of workgroup memory, which grows by a word.
 pub fn split(function: &Function, memory_bytes: u32) -> (Function, u32) {
     let function = &plan::without_outer_ifs(function);
