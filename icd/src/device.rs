@@ -21,6 +21,7 @@ pub struct Device {
     pub extensions: Extensions,
     pub robustness: Robustness,
     pub engine: Arc<Engine>,
+    pub stages: shader::StagePool,
     pub scheduler: Arc<Scheduler>,
     queues: Vec<(QueueName, vk::Queue)>,
 }
@@ -57,6 +58,7 @@ pub fn create_device(
         extensions,
         robustness: crate::diagnostics::device_robustness(info),
         engine,
+        stages: Default::default(),
         scheduler,
         queues: Vec::new(),
     };

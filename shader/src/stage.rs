@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jit::{Builder, Mask};
+use rustc_hash::FxHashSet;
 
 use crate::diagnose::{Robustness, Sites};
 use crate::ir::{Function, Inst, Op};
@@ -17,7 +18,6 @@ use crate::{
 /// The most private memory that stays addressable in one invocation, in words.
 const MAX_PRIVATE_WORDS: u64 = 1 << 18;
 
-#[derive(Hash)]
 pub struct StageSource<'a> {
     pub module: &'a Module,
     pub kind: StageKind,
@@ -26,6 +26,16 @@ pub struct StageSource<'a> {
     pub specialisation: &'a [(u32, u64)],
     pub layout: Arc<Layout>,
     pub robustness: Robustness,
+}
+
+impl StageSource<'_> {
+    /// Leaves out the constants that the module lacks, as programs often give one list to all stages.
+    pub(crate) fn digest(&self) -> Digest {
+        let StageSource { module, kind, entry, specialisation, layout, robustness } = self;
+        let declared: FxHashSet<u32> = module.constant_ids().collect();
+        let constants: Vec<_> = specialisation.iter().filter(|(id, _)| declared.contains(id)).collect();
+        digest((module, kind, entry, constants, layout, robustness))
+    }
 }
 
 pub struct Stage {
@@ -40,7 +50,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
         let _mode = jit::FloatMode::standard();
-        let digest = digest(&source);
+        let digest = source.digest();
         let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
         let _slice = crate::trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
         let sites = Sites::new(engine.monitor().diagnostics(), robustness);

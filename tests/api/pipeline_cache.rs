@@ -79,6 +79,27 @@ fn code_from_another_build_or_back_end_is_ignored_and_so_is_damaged_code() {
     assert_eq!(after(|data| *data.iter_mut().nth_back(200).unwrap() ^= 4, ""), 1);
 }
 
+#[test]
+fn pipelines_share_a_stage_unless_its_own_constants_differ() {
+    let child = in_child(&[("SCORIA_DUMP", "shader")], || {
+        let (gpu, entries) = (Gpu::new(), [vk::SpecializationMapEntry::default().size(4)]);
+        let image = gpu.image(Format::R32_UINT, 2, 2);
+        let pass = gpu.pass(&[image]);
+        let shader = "layout(constant_id = 0) const uint value = 0;
+            layout(location = 0) out uint word; void main() { word = value; }";
+        for value in [3u32, 4, 3] {
+            let bytes = value.to_ne_bytes();
+            let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&bytes);
+            let mut graphics = pass.graphics(FULL_SCREEN, shader);
+            graphics.stages.iter_mut().for_each(|stage| stage.p_specialization_info = &constants);
+            pass.draw(&graphics.build(), 3);
+            image.read().assert_eq(|_, _| value);
+        }
+    });
+    let translations = |stage| child.stderr.matches(&format!("{stage} main: shader IR")).count();
+    assert_eq!(["Vertex", "Fragment"].map(translations), [1, 2]);
+}
+
 /// Scales a number by `factor`, and says whether the cache had the code.
 fn hits(gpu: &Gpu, stage: vk::PipelineShaderStageCreateInfo, factor: u32) -> ash::prelude::VkResult<bool> {
     let (entries, bytes) = ([vk::SpecializationMapEntry::default().size(4)], factor.to_ne_bytes());

@@ -108,11 +108,14 @@ pub fn graphics_pipeline(
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
             let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
-            let mut stage = compile_stage(device, cache, info, stage, &layout)?;
-            if flags.contains(Flags::VIEW_INDEX_FROM_DEVICE_INDEX) {
-                stage = stage.with_device_index_as_view()?;
-            }
-            pipeline.stages.push((kind, Arc::new(stage)));
+            let stage = compile_stage(device, cache, info, stage, &layout, |engine, source| {
+                if flags.contains(Flags::VIEW_INDEX_FROM_DEVICE_INDEX) {
+                    Stage::new(engine, source)?.with_device_index_as_view().map(Arc::new)
+                } else {
+                    device.stages.get(engine, source)
+                }
+            })?;
+            pipeline.stages.push((kind, stage));
             reach.include(Reach::of(&layout));
         }
     }

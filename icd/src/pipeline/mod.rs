@@ -15,7 +15,7 @@ pub use cache::*;
 pub use executables::*;
 pub use graphics::*;
 pub use module::*;
-use shader::{Cache, ComputeProgram, Digest, Shelf};
+use shader::{Cache, ComputeProgram, Digest, Shelf, Stage};
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
@@ -119,7 +119,7 @@ pub fn create_compute_pipelines(
         out,
         |info, _| {
             let layout = &info.layout.get().during().for_shaders;
-            let stage = compile_stage(device, cache, info, info.stage(), layout)?;
+            let stage = compile_stage(device, cache, info, info.stage(), layout, Stage::new)?;
             let shelf = shelf(cache, vec![stage.digest()]);
             Ok(Pipeline {
                 was_cached: !shelf.is_empty(),

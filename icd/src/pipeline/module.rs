@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shader::{Cache, Digest, Module, Stage, StageKind, StageSource};
+use shader::{Cache, Digest, Engine, Module, StageKind, StageSource};
 
 use crate::debug_utils::describe;
 use crate::diagnostics::robustness;
@@ -83,13 +83,14 @@ fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, u64)> {
     info.map_entries().iter().map(constant).collect()
 }
 
-pub fn compile_stage(
+pub fn compile_stage<S>(
     device: &Device,
     cache: Option<&Cache>,
     pipeline: &Valid<impl vk::TaggedStructure>,
     info: &Valid<vk::PipelineShaderStageCreateInfo>,
     layout: &Arc<shader::Layout>,
-) -> Result<Stage> {
+    compile: impl FnOnce(&Engine, StageSource) -> std::result::Result<S, shader::Error>,
+) -> Result<S> {
     let inline;
     let module = match (info.module.try_get(), info.next()) {
         (Some(module), _) => &module.during().0,
@@ -110,7 +111,7 @@ pub fn compile_stage(
     let (kind, entry) = (stage_kind(info.stage)?, info.name().unwrap_or_default().to_string_lossy());
     let specialisation = &info.specialization_info().map(specialisation).unwrap_or_default();
     let robustness = robustness(robustness(device.robustness, pipeline), info);
-    Stage::new(
+    compile(
         &device.engine,
         StageSource { module, kind, entry: &entry, specialisation, layout: layout.clone(), robustness },
     )

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind, OperandQuantifier};
-use rspirv::spirv::{MAGIC_NUMBER, Op};
+use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op};
 
 use super::decorations::Decorations;
 use super::survey::Survey;
@@ -130,6 +130,11 @@ impl Module {
         module.decorations = Decorations::collect(&module)?;
         module.survey = Survey::of(&module)?;
         Ok(module)
+    }
+
+    /// The `SpecId` of each specialisation constant.
+    pub(crate) fn constant_ids(&self) -> impl Iterator<Item = u32> {
+        self.decorations.all(Decoration::SpecId).map(|(_, id)| id)
     }
 
     pub fn digest(&self) -> Digest {
