@@ -233,8 +233,7 @@ fn local_ids_compare_with_bounds_around_the_workgroup_size() {
             uint x = gl_LocalInvocationID.x, y = gl_LocalInvocationID.y, i = gl_LocalInvocationIndex;
             data[i] = uint(x < 7) + uint(y < 1) + uint(i < 15) + 8 * (uint(x < 8) + uint(y < 2) + uint(i < 16));
         }";
-    let pipeline = gpu.try_compute(gpu.stage(Stage::COMPUTE, shader), &[data.storage()]).unwrap();
-    gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1, 1, 1]));
+    gpu.dispatch(shader, &[data.storage()], [1; 3]);
     let expected = (0..16).map(|i| u32::from(i % 8 < 7) + u32::from(i < 8) + u32::from(i < 15) + 24);
     assert_eq!(data.read::<u32>(), expected.collect::<Vec<_>>());
 }
