@@ -1,8 +1,9 @@
-//! Exponentials, logarithms and hyperbolic functions. Denormal operands and results count as zero.
+//! Exponentials, logarithms and hyperbolic functions. Denormal operands and results may count as zero.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+use std::iter::{once, successors};
 
-use jit::Float;
+use jit::{Float, Int};
 
 use super::{odd_series, polynomial};
 
@@ -14,6 +15,8 @@ const LOGARITHM: [f32; 8] =
     [LOG2_E.next_down(), -0.7213528, 0.48092324, -0.3602396, 0.2870985, -0.24887735, 0.23404448, -0.14581282];
 /// Below this, the hyperbolic functions' formulas cancel and three terms of their series do better.
 const SERIES_LIMIT: f32 = 0.125;
+/// Twice the largest exponent that is multiplied out. Each squaring doubles the error.
+const MOST_HALVES: f32 = 512.0;
 
 pub fn exp2(x: Float<'_>) -> Float<'_> {
     // In this order a NaN survives. The two ends make the exponents of zero and of infinity.
@@ -36,10 +39,57 @@ pub fn log2(x: Float<'_>) -> Float<'_> {
     x.lt(f32::MIN_POSITIVE).select(special, log2_of_positive(x))
 }
 
-/// A negative base, for which Vulkan defines no result, counts as zero. `pow(0, 0)` is one.
+/// Whole exponents and their halves are multiplied out, so that a power that a float can hold, such as
+/// `pow(10, 2)`, is exact. `pow(0, 0)` is one.
 pub fn pow<'a>(base: Float<'a>, exponent: Float<'a>) -> Float<'a> {
+    let b = base.builder();
+    if let Some(constant) = exponent.constant_bits().map(f32::from_bits) {
+        let halves = 2.0 * constant.abs();
+        if halves > MOST_HALVES || halves.trunc() != halves {
+            return power_by_logarithm(base, exponent);
+        }
+        let power = constant_power(base, halves as u32);
+        return if constant < 0.0 { 1.0 / power } else { power };
+    }
+    let halves = exponent.abs() * 2.0f32;
+    let is_multiplied = halves.min(MOST_HALVES).trunc().eq(halves);
+    let width = base.width().max(exponent.width());
+    let result = b.var(b.float(0.0).broadcast(width));
+    b.if_((!is_multiplied).any(), || result.set(power_by_logarithm(base, exponent)));
+    b.if_(is_multiplied.any(), || {
+        let halves: Float = is_multiplied.select(halves, 0.0f32);
+        let power = varying_power(base.broadcast(width), halves.to_int().broadcast(width));
+        let power: Float = exponent.lt(0.0f32).select(1.0 / power, power);
+        result.set(is_multiplied.select(power, result.get()));
+    });
+    result.get()
+}
+
+/// A negative base, for which Vulkan defines no result, counts as zero.
+fn power_by_logarithm<'a>(base: Float<'a>, exponent: Float<'a>) -> Float<'a> {
     let logarithm: Float = base.lt(f32::MIN_POSITIVE).select(f32::MIN, log2_of_positive(base));
     exp2(logarithm * exponent)
+}
+
+/// `base^(halves / 2)`. The bits of `halves` choose, lowest first, among the root, the base and its squares.
+fn varying_power<'a>(base: Float<'a>, halves: Int<'a>) -> Float<'a> {
+    let b = base.builder();
+    let first: Float = (halves << 31).select_by_sign(base.sqrt(), 1.0f32);
+    let state = b.var((first, (base, halves >> 1)));
+    b.loop_(|repeat| {
+        let (product, (square, bits)) = state.get();
+        state.set(((bits << 31).select_by_sign(product * square, product), (square * square, bits >> 1)));
+        b.break_if(repeat, (bits >> 1).eq(0).all());
+    });
+    state.get().0
+}
+
+/// The products of [`varying_power`], in the same order.
+fn constant_power(base: Float<'_>, halves: u32) -> Float<'_> {
+    let squares = successors(Some(base), |&square| Some(square * square));
+    let factors = (0..u32::BITS - halves.leading_zeros()).zip(once(base.sqrt()).chain(squares));
+    let chosen = factors.filter(|(bit, _)| halves >> bit & 1 == 1).map(|(_, factor)| factor);
+    chosen.reduce(|product, factor| product * factor).unwrap_or(base.builder().float(1.0))
 }
 
 /// `e^|x| / 2` and `e^-|x| / 2`. The specification's formulas overflow where `e^|x|` does, and so must these.

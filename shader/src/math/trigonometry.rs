@@ -13,10 +13,17 @@ const COSINE: [f32; 7] = [1.0, -19.739206, 64.939156, -85.45073, 60.1719, -25.98
 /// A minimax fit over 0 to 1, with a relative error of 8e-7.
 const ARCTANGENT: [f32; 6] = [-0.3332849, 0.19897868, -0.13544548, 0.08484039, -0.03779606, 0.008106124];
 
-/// The angle in turns, between -½ and ½ however large it is.
+/// The angle in turns, between -½ and ½ however large it is. It is good to 1e-7 up to 2^24 radians.
+///
+/// This is Cody and Waite's reduction. 1/2π comes in two parts, and the whole turns leave the first product
+/// before that is rounded.
 fn turns(radians: Float<'_>) -> Float<'_> {
-    let turns = radians * (1.0 / TAU);
-    turns - turns.round_even()
+    const EXACT: f64 = 1.0 / std::f64::consts::TAU;
+    const HIGH: f32 = EXACT as f32;
+    const LOW: f32 = (EXACT - HIGH as f64) as f32;
+    let rest = radians.mul_add(LOW, radians.mul_add(HIGH, (radians * -HIGH).round_even()));
+    // The count of whole turns was only an estimate.
+    rest - rest.round_even()
 }
 
 pub fn sin(x: Float<'_>) -> Float<'_> {

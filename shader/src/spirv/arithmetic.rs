@@ -5,6 +5,7 @@ use rspirv::spirv::Op;
 use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
 use super::module::{Id, Inst};
+use super::rewrite::Real;
 use super::{Result, Translator, unsupported};
 
 type Binary = fn(&Code, Num, Num) -> Num;
@@ -38,7 +39,10 @@ fn binary_operation(op: Op) -> Option<(Sign, Binary)> {
         SLessThanEqual => (Signed, |b, x, y| b.not(b.less(Signed, y, x))),
         UGreaterThanEqual => (Unsigned, |b, x, y| b.not(b.less(Unsigned, x, y))),
         SGreaterThanEqual => (Signed, |b, x, y| b.not(b.less(Signed, x, y))),
+        FAdd => (Signed, Code::fadd),
+        FSub => (Signed, Code::fsub),
         FMul | VectorTimesScalar | MatrixTimesScalar => (Signed, Code::fmul),
+        FDiv => (Signed, Code::fdiv),
         FOrdEqual => (Signed, Code::feq),
         FOrdNotEqual => (Signed, |b, x, y| b.or(b.flt(x, y), b.flt(y, x))),
         FOrdLessThan => (Signed, Code::flt),
@@ -63,14 +67,10 @@ impl Translator<'_> {
             return self.map(inst, sign, [x, y], |[x, y]| operation(b, x, y));
         }
         match inst.op {
-            FAdd | FSub => self.sum(inst),
-            FDiv => {
-                self.define_floats(inst, &self.real(inst)?.divide_all(&self.floats(x)?, &self.floats(y)?))
-            }
             FMod | FRem => {
-                let (real, round) =
-                    (self.real(inst)?, if inst.op == FMod { Code::floor } else { Code::trunc });
-                self.map_floats(inst, [x, y], |[x, y]| real.remainder(x, y, round))
+                let (real, operation) =
+                    (self.real(inst)?, if inst.op == FMod { Real::modulo } else { Real::remainder });
+                self.map_floats(inst, [x, y], |[x, y]| operation(real, x, y))
             }
             FNegate => self.map_floats(inst, [x], |[x]| b.fneg(x)),
             FmaKHR => {

@@ -101,7 +101,7 @@ impl Translator<'_> {
                 self.map_floats(inst, [x], |[x]| scaled(x, factor))
             }
             Atan2 => self.map_floats(inst, [x, y], |args| b.math(Function::Atan2, &args)),
-            Pow => self.map_floats(inst, [x, y], |[x, y]| real.power(x, y)),
+            Pow => self.map_floats(inst, [x, y], |args| b.math(Function::Pow, &args)),
             Exp => self.map_floats(inst, [x], |[x]| b.math(Function::Exp2, &[scaled(x, LOG2_E)])),
             Log => self.map_floats(inst, [x], |[x]| scaled(b.math(Function::Log2, &[x]), LN_2)),
             Sqrt => self.map_floats(inst, [x], |[x]| b.sqrt(x)),
@@ -172,7 +172,10 @@ impl Translator<'_> {
             Glsl::Distance => {
                 Nums::from_elem(length(&pairs().map(|(x, y)| b.fsub(x, y)).collect::<Nums>()), 1)
             }
-            Glsl::Normalize => real.divide_all(&x, &Nums::from_elem(length(&x), x.len())),
+            Glsl::Normalize => {
+                let length = length(&x);
+                x.iter().map(|&x| b.fdiv(x, length)).collect()
+            }
             Glsl::Cross if x.len() == 3 && y.len() == 3 => {
                 let component =
                     |(i, j): (usize, usize)| real.difference_of_products([x[i], y[j]], [x[j], y[i]]);
@@ -238,7 +241,7 @@ impl Translator<'_> {
 
 fn smooth_step(real: Real, low: Num, high: Num, x: Num) -> Num {
     let b = real.b;
-    let ramp = real.divide(b.fsub(x, low), b.fsub(high, low));
+    let ramp = b.fdiv(b.fsub(x, low), b.fsub(high, low));
     let t = b.fmin(b.fmax(ramp, b.float(x, 0.0)), b.float(x, 1.0));
     b.fmul(b.fmul(t, t), real.mul_add(t, b.float(x, -2.0), b.float(x, 3.0)))
 }

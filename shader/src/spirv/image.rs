@@ -91,8 +91,11 @@ impl Translator<'_> {
             let Some(&divisor) = request.coordinates.get(request.op.dim.axes()) else {
                 return invalid("its coordinate has no component to divide by");
             };
-            let scale = b.reciprocal(divisor);
-            request.coordinates.iter_mut().chain(&mut request.reference).for_each(|x| *x = b.fmul(*x, scale));
+            request
+                .coordinates
+                .iter_mut()
+                .chain(&mut request.reference)
+                .for_each(|x| *x = b.fdiv(*x, divisor));
         }
         if request.is_attachment && kind == ImageOpKind::Read {
             self.read_at_fragment(&mut request);

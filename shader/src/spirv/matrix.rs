@@ -46,6 +46,10 @@ impl Matrix {
         if let [row] = *rows {
             return self.at(row, columns[0]);
         }
+        if let [top, bottom] = *rows {
+            let diagonal = |first, second| [self.at(first, columns[0]), self.at(second, columns[1])];
+            return real.difference_of_products(diagonal(top, bottom), diagonal(bottom, top));
+        }
         real.sum_of_products(rows.iter().enumerate().map(|(position, &row)| {
             let entry = self.at(row, columns[0]);
             let rest = self.minor(real, &without(rows.iter().copied(), row), &columns[1..]);
@@ -63,7 +67,8 @@ impl Matrix {
             let minor = self.minor(real, &without(0..self.rows, column), &without(0..self.rows, row));
             if (row + column) % 2 == 0 { minor } else { real.b.fneg(minor) }
         });
-        real.divide_all(&adjugate.components, &Nums::from_elem(self.determinant(real), self.components.len()))
+        let determinant = self.determinant(real);
+        adjugate.components.iter().map(|&x| real.b.fdiv(x, determinant)).collect()
     }
 }
 

@@ -1,29 +1,34 @@
-//! Every choice that changes the value of a floating-point expression.
+//! Every choice that changes the value of a floating-point expression. All later passes keep bits.
 //!
-//! Each is made from the SPIR-V expression and its own rules alone, never from how often or where a
-//! value is used, so equal expressions give equal bits in every shader. All later passes keep bits.
+//! **An instruction's result follows from the values of its operands and from its own rules.** So a
+//! multiplication is fused with an addition only inside one instruction, such as a dot product, a matrix
+//! product or `mix`, where the shader cannot name the product. A division is always a division.
+//!
+//! Vulkan would let `OpFAdd` take in the `OpFMul` before it, but no rule for that meets both of these needs:
+//!
+//! - *A value has one meaning.* A fused sum sees the exact product `p`, and all else sees it rounded. Then
+//!   `p - floor(p)` can be negative, and so can `p - c` where `p >= c`. The second shows that any sum is at
+//!   risk, however plain its operands: what spoils it is another use of `p`. That use may be a copy that no
+//!   compiler can recognise, such as the product of the same numbers loaded again.
+//! - *An expression has one value*, or two shaders disagree about a position. So the other uses of `p` must
+//!   not decide, and nor must its way to the sum, through variables, calls or vectors.
 
-use rspirv::spirv::{Decoration, FPFastMathMode, Op};
+use rspirv::spirv::{Decoration, FPFastMathMode};
 
-use super::code::{Code, Num, Nums};
-use super::module::{Id, Inst};
+use super::code::{Code, Num};
+use super::module::Inst;
 use super::{Result, Translator};
-use crate::math::Function;
-
-/// Larger constant powers are computed through the logarithm.
-const LARGEST_MULTIPLIED_POWER: f64 = 256.0;
 
 /// What may be done to an instruction: "Precision and Operation of SPIR-V Instructions".
 #[derive(Clone, Copy)]
 pub struct Rules {
     contract: bool,
-    reciprocal: bool,
     /// NaNs, infinities and the sign of zero must come out as IEEE 754 says.
     pub keep_specials: bool,
 }
 
 impl Rules {
-    pub const RELAXED: Rules = Rules { contract: true, reciprocal: true, keep_specials: false };
+    pub const RELAXED: Rules = Rules { contract: true, keep_specials: false };
 
     pub fn from_mode(bits: u32) -> Rules {
         use FPFastMathMode as Mode;
@@ -32,11 +37,7 @@ impl Rules {
             return Rules::RELAXED;
         }
         let keep_specials = !mode.contains(Mode::NOT_NAN | Mode::NOT_INF | Mode::NSZ);
-        Rules {
-            contract: mode.contains(Mode::ALLOW_CONTRACT),
-            reciprocal: mode.contains(Mode::ALLOW_RECIP),
-            keep_specials,
-        }
+        Rules { contract: mode.contains(Mode::ALLOW_CONTRACT), keep_specials }
     }
 }
 
@@ -53,34 +54,9 @@ impl<'m> Translator<'m> {
         if self.module.survey.decorates_arithmetic {
             let decorated = self.module.decorations.of(inst.id);
             rules = decorated.get(Decoration::FPFastMathMode).map_or(rules, Rules::from_mode);
-            if decorated.has(Decoration::NoContraction) {
-                rules = Rules { contract: false, reciprocal: false, ..rules };
-            }
+            rules.contract &= !decorated.has(Decoration::NoContraction);
         }
         Ok(Real { b: self.b, rules })
-    }
-
-    /// `OpFAdd` and `OpFSub`, fused with a multiplication that is one of their operands.
-    pub(super) fn sum(&mut self, inst: Inst) -> Result<()> {
-        let (b, subtracts) = (self.b, inst.op == Op::FSub);
-        let signed = |x| if subtracts { b.fneg(x) } else { x };
-        let (left, right) = (inst.arg(0), inst.arg(1));
-        let contract = self.real(inst)?.rules.contract;
-        if let Some([x, y]) = self.factors(right)?.filter(|_| contract) {
-            return self.map_floats(inst, [x, y, left], |[x, y, addend]| b.fma(signed(x), y, addend));
-        }
-        if let Some([x, y]) = self.factors(left)?.filter(|_| contract) {
-            return self.map_floats(inst, [x, y, right], |[x, y, addend]| b.fma(x, y, signed(addend)));
-        }
-        self.map_floats(inst, [left, right], |[x, y]| if subtracts { b.fsub(x, y) } else { b.fadd(x, y) })
-    }
-
-    /// The operands of the multiplication that defines an id, if it may be contracted.
-    fn factors(&self, id: Id) -> Result<Option<[Id; 2]>> {
-        let product = self.module.definition(id)?;
-        let fuses =
-            matches!(product.op, Op::FMul | Op::VectorTimesScalar) && self.real(product)?.rules.contract;
-        Ok(fuses.then(|| [product.arg(0), product.arg(1)]))
     }
 }
 
@@ -112,66 +88,36 @@ impl Real<'_> {
     /// Exact at both ends.
     pub fn mix(self, x: Num, y: Num, weight: Num) -> Num {
         let b = self.b;
-        if self.rules.contract && !self.rules.keep_specials && b.known(weight).is_none() {
+        if self.rules.contract && !self.rules.keep_specials {
             return b.fma(y, weight, self.sub_product(x, weight, x));
         }
         self.mul_add(x, b.fsub(b.float(x, 1.0), weight), b.fmul(y, weight))
     }
 
-    /// The reciprocal of a constant, if multiplying by it may stand for dividing.
-    fn constant_reciprocal(self, divisor: Num) -> Option<Num> {
-        let value = self.b.known_float(divisor)? as f32;
-        let is_allowed = is_power_of_two(self.b, divisor) || self.rules.reciprocal && !divisor.is_pair();
-        (is_allowed && value.is_normal() && value.recip().is_normal()).then(|| self.b.reciprocal(divisor))
+    /// `OpFMod`, which takes the sign of the divisor.
+    pub fn modulo(self, x: Num, y: Num) -> Num {
+        self.excess(x, y, Code::floor, y)
     }
 
-    pub fn divide(self, x: Num, y: Num) -> Num {
-        self.constant_reciprocal(y).map_or_else(|| self.b.fdiv(x, y), |reciprocal| self.b.fmul(x, reciprocal))
-    }
-
-    /// Divides component by component, with one division if all the divisors are the same.
-    pub fn divide_all(self, x: &[Num], y: &[Num]) -> Nums {
-        let shares_divisor = y.len() > 1 && y.iter().all(|&divisor| divisor == y[0]);
-        if shares_divisor && self.rules.reciprocal && !y[0].is_pair() && self.b.known(y[0]).is_none() {
-            let reciprocal = self.b.reciprocal(y[0]);
-            return x.iter().map(|&x| self.b.fmul(x, reciprocal)).collect();
-        }
-        x.iter().zip(y).map(|(&x, &y)| self.divide(x, y)).collect()
-    }
-
-    /// Only exact steps are rewritten, so that a multiple of the divisor always leaves zero.
-    pub fn remainder(self, x: Num, y: Num, round: fn(&Code, Num) -> Num) -> Num {
+    /// `OpFRem`, which takes the sign of the dividend.
+    pub fn remainder(self, x: Num, y: Num) -> Num {
         let b = self.b;
+        let limit = b.select(b.flt(x, b.float(x, 0.0)), b.fneg(b.fabs(y)), b.fabs(y));
+        self.excess(x, y, Code::trunc, limit)
+    }
+
+    /// `x - y * round(x / y)`, which lies between zero and `limit`.
+    fn excess(self, x: Num, y: Num, round: fn(&Code, Num) -> Num, limit: Num) -> Num {
+        let (b, zero) = (self.b, self.b.float(x, 0.0));
+        let times = round(b, b.fdiv(x, y));
         if is_power_of_two(b, y) {
-            return self.sub_product(x, round(b, self.divide(x, y)), y);
+            // The quotient and the product are exact.
+            return self.sub_product(x, times, y);
         }
-        b.fsub(x, b.fmul(round(b, b.fdiv(x, y)), y))
-    }
-
-    pub fn power(self, base: Num, exponent: Num) -> Num {
-        let b = self.b;
-        let multiplied = |y: &f64| y.abs() <= LARGEST_MULTIPLIED_POWER && (2.0 * y) as i32 as f64 == 2.0 * y;
-        match b.known_float(exponent).filter(multiplied) {
-            Some(y) if y < 0.0 => b.reciprocal(self.power_in_halves(base, (-2.0 * y) as u32)),
-            Some(y) => self.power_in_halves(base, (2.0 * y) as u32),
-            None if b.known_float(base) == Some(2.0) => b.math(Function::Exp2, &[exponent]),
-            None => b.math(Function::Pow, &[base, exponent]),
-        }
-    }
-
-    fn power_in_halves(self, base: Num, halves: u32) -> Num {
-        let b = self.b;
-        match halves {
-            0 => b.float(base, 1.0),
-            1 => b.sqrt(base),
-            2 => base,
-            _ if halves % 2 == 1 => b.fmul(self.power_in_halves(base, halves - 1), b.sqrt(base)),
-            _ if halves % 4 == 2 => b.fmul(self.power_in_halves(base, halves - 2), base),
-            _ => {
-                let root = self.power_in_halves(base, halves / 2);
-                b.fmul(root, root)
-            }
-        }
+        // Not fused, so that a rounded multiple of the divisor leaves zero. Near a multiple, the roundings can
+        // overstep either end.
+        let excess = b.fsub(x, b.fmul(times, y));
+        b.fmin(b.fmax(limit, zero), b.fmax(b.fmin(limit, zero), excess))
     }
 
     /// `FMin`, which may give either operand if one is NaN. It gives a constant if it can, as GPUs do.

@@ -10,6 +10,7 @@ mod large;
 mod memory;
 mod mutation;
 mod pointers;
+mod rounding;
 mod subgroups;
 
 use bytemuck::Pod;
