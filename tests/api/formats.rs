@@ -204,3 +204,21 @@ fn blocks_that_are_stored_or_rendered_through_a_view_are_sampled() {
     pass.draw(&pass.graphics(FULL_SCREEN, render).build(), 3);
     assert_eq!(fetch(), [[0.0, 0.0, 1.0, 1.0]]);
 }
+
+#[test]
+fn features_that_the_conformance_suite_misjudges_are_not_offered() {
+    use vk::FormatFeatureFlags as Feature;
+    let instance = Instance::default();
+    let forceable = Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_CHROMA_RECONSTRUCTION_EXPLICIT_FORCEABLE;
+    let storage = Feature::STORAGE_IMAGE | Feature::STORAGE_TEXEL_BUFFER;
+    for (format, withheld) in [
+        (Format::G8_B8R8_2PLANE_420_UNORM, forceable),
+        (Format::G8B8G8R8_422_UNORM, forceable),
+        (Format::A2R10G10B10_SINT_PACK32, storage),
+        (Format::A2B10G10R10_SINT_PACK32, storage),
+    ] {
+        let has = instance.format(format);
+        let features = has.linear_tiling_features | has.optimal_tiling_features | has.buffer_features;
+        assert_eq!(features & (withheld | Feature::SAMPLED_IMAGE), Feature::SAMPLED_IMAGE, "{format:?}");
+    }
+}

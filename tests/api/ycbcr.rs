@@ -76,12 +76,9 @@ fn chroma_is_interpolated_from_where_it_is_sited() {
         (ChromaLocation::COSITED_EVEN, [0.0, 0.5, 1.0, 1.0]),
         (ChromaLocation::MIDPOINT, [0.0, 0.25, 0.75, 1.0]),
     ] {
-        for explicit in [false, true] {
-            let info = vk::SamplerYcbcrConversionCreateInfo::default()
-                .chroma_filter(vk::Filter::LINEAR)
-                .x_chroma_offset(location)
-                .force_explicit_reconstruction(explicit);
-            assert_close(&first_row(&gpu, image, info), &blues.map(|blue| [0.0, 0.0, blue, 1.0]), 1e-6);
-        }
+        let info = vk::SamplerYcbcrConversionCreateInfo::default()
+            .chroma_filter(vk::Filter::LINEAR)
+            .x_chroma_offset(location);
+        assert_close(&first_row(&gpu, image, info), &blues.map(|blue| [0.0, 0.0, blue, 1.0]), 1e-6);
     }
 }

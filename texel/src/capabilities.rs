@@ -22,8 +22,7 @@ pub struct Capabilities {
     pub blit_destination: bool,
     pub uniform_texel_buffer: bool,
     pub vertex: bool,
-    /// Y′CbCr conversion: both chroma locations, linear and separate reconstruction filters,
-    /// and forcible explicit reconstruction.
+    /// Y′CbCr conversion: both chroma locations, and linear and separate filters for implicit reconstruction.
     pub ycbcr: bool,
     pub disjoint: bool,
 }
@@ -69,8 +68,10 @@ impl Format {
             return Capabilities { uniform_texel_buffer: true, vertex: true, ..Capabilities::default() };
         }
         let color_attachment = info.kind == Kind::Color && info.bytes.is_power_of_two();
+        // docs/conformance.md says why shaders cannot store to these.
+        let two_bits_signed = matches!(self, Format::A2R10G10B10_SINT_PACK32 | Format::A2B10G10R10_SINT_PACK32);
         Capabilities {
-            storage: !srgb && info.bytes.is_power_of_two(),
+            storage: !srgb && !two_bits_signed && info.bytes.is_power_of_two(),
             atomic: matches!(self, Format::R32_UINT | Format::R32_SINT | Format::R32_SFLOAT),
             color_attachment,
             blend: color_attachment && sampled.filter,

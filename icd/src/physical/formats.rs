@@ -39,8 +39,7 @@ fn image_features(can: Capabilities, tiling: vk::ImageTiling) -> Feature {
     let ycbcr = Feature::MIDPOINT_CHROMA_SAMPLES
         | Feature::COSITED_CHROMA_SAMPLES
         | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER
-        | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_SEPARATE_RECONSTRUCTION_FILTER
-        | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_CHROMA_RECONSTRUCTION_EXPLICIT_FORCEABLE;
+        | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_SEPARATE_RECONSTRUCTION_FILTER;
     features_where([
         (true, Feature::SAMPLED_IMAGE | copies),
         (can.filter, Feature::SAMPLED_IMAGE_FILTER_LINEAR),

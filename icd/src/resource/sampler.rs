@@ -77,7 +77,6 @@ pub fn create_sampler_ycbcr_conversion(
         narrow_range: info.ycbcr_range == vk::SamplerYcbcrRange::ITU_NARROW,
         midpoint: [info.x_chroma_offset, info.y_chroma_offset].map(|at| at == vk::ChromaLocation::MIDPOINT),
         chroma_filter: filter(info.chroma_filter)?,
-        explicit_reconstruction: info.force_explicit_reconstruction != 0,
     };
     allocator.create(SamplerYcbcrConversion { conversion, swizzle: swizzle(info.components) })
 }

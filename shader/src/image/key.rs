@@ -44,7 +44,6 @@ pub struct YcbcrConversion {
     /// Across and down: whether chroma samples lie between luma samples, not on the even ones.
     pub midpoint: [bool; 2],
     pub chroma_filter: Filter,
-    pub explicit_reconstruction: bool,
 }
 
 /// All that generated code assumes about an image view. Zero stands for a null descriptor.
@@ -137,7 +136,7 @@ impl ImageState {
         if let Some(ycbcr) = self.ycbcr {
             bits.flag(true).put(3, ycbcr.model as u32).flag(ycbcr.narrow_range);
             bits.flag(ycbcr.midpoint[0]).flag(ycbcr.midpoint[1]);
-            bits.put(1, ycbcr.chroma_filter as u32).flag(ycbcr.explicit_reconstruction);
+            bits.put(1, ycbcr.chroma_filter as u32);
         }
         ImageKey(bits.word)
     }
@@ -158,7 +157,6 @@ impl ImageKey {
                 narrow_range: bits.take_flag(),
                 midpoint: [bits.take_flag(), bits.take_flag()],
                 chroma_filter: Filter::unpack(bits.take(1)),
-                explicit_reconstruction: bits.take_flag(),
             }),
         })
     }

@@ -102,7 +102,7 @@ impl<'a, 'v> Point<'a, 'v> {
         Point { view, coordinates, ..self.clone() }
     }
 
-    pub fn kernel(&self) -> Kernel<'a, 'v> {
+    fn kernel(&self) -> Kernel<'a, 'v> {
         let compare = self.reference.map(|reference| (self.sampler.state.compare, reference));
         Kernel { view: self.view, reduction: self.sampler.state.reduction, compare }
     }
@@ -118,7 +118,7 @@ impl<'a, 'v> Point<'a, 'v> {
     }
 
     /// The point must be reduced.
-    pub fn footprint(&self, level: Level<'a>) -> Footprint<'a, 'v> {
+    fn footprint(&self, level: Level<'a>) -> Footprint<'a, 'v> {
         let axis = |(axis, &coordinate): (usize, &Float<'a>)| {
             let offset = self.offsets.get(axis).copied().filter(|_| self.face.is_none());
             Axis::new(coordinate, self.sampler.state.unnormalized, self.mode(axis), level.size[axis], offset)

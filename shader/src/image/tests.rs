@@ -132,7 +132,6 @@ impl Case {
         let conversion = YcbcrConversion {
             model: YcbcrModel::Bt709,
             chroma_filter: pick(rng, &[Filter::Nearest, Filter::Linear]),
-            explicit_reconstruction: rng.bool(),
             ..YcbcrConversion::default()
         };
         let view = ViewDescription {

@@ -7,7 +7,6 @@ use super::filter::Color;
 use super::lod::Vector;
 use super::sample::Point;
 use super::view::View;
-use super::wrap::Axis;
 use super::{Filter, YcbcrConversion, YcbcrModel};
 
 /// Whether luma and chroma have to be read apart.
@@ -65,43 +64,22 @@ fn sample_plane<'a>(
     point.moved(view, coordinates).reduced().in_level(view.first_level(), filter)
 }
 
-/// Cr, Y′, Cb and one.
+/// Cr, Y′, Cb and one, by "Implicit Reconstruction".
 pub(super) fn sample_planes<'a>(point: &Point<'a, '_>, filter: Filter) -> Color<'a> {
     let planes = Planes::new(point.view);
     let conversion = point.view.state.ycbcr.unwrap_or_default();
-    let level = planes.luma.first_level();
-    let texel_size = [0, 1].map(|axis| 1.0 / level.size[axis].to_float());
-    let chroma_at = |mut coordinates: Vector<'a>, filter| {
-        for (axis, coordinate) in coordinates.iter_mut().enumerate().take(2) {
-            if planes.subsampled[axis] && !conversion.midpoint[axis] && filter == Filter::Linear {
-                *coordinate = texel_size[axis].mul_add(0.5, *coordinate);
-            }
+    let chroma_filter = if planes.subsampled == [false; 2] { filter } else { conversion.chroma_filter };
+    let mut coordinates = point.coordinates.clone();
+    for (axis, coordinate) in coordinates.iter_mut().enumerate().take(2) {
+        if planes.subsampled[axis] && !conversion.midpoint[axis] && chroma_filter == Filter::Linear {
+            let texel_size = 1.0 / planes.luma.first_level().size[axis].to_float();
+            *coordinate = texel_size.mul_add(0.5, *coordinate);
         }
-        let colors: Vec<_> =
-            planes.chroma.iter().map(|view| sample_plane(point, view, coordinates.clone(), filter)).collect();
-        let mut color = colors[colors.len() - 1];
-        color[2] = colors[0][2];
-        color
-    };
-    let footprint = point.moved(&planes.luma, point.coordinates.clone()).reduced().footprint(level);
-    let at_luma_texel = |index: &dyn Fn(usize, &Axis<'a>) -> Int<'a>| {
-        let centre = |(axis, along)| (index(axis, along).to_float() + 0.5) * texel_size[axis];
-        chroma_at(footprint.axes.iter().take(2).enumerate().map(centre).collect(), conversion.chroma_filter)
-    };
-    let mut color = match filter {
-        _ if planes.subsampled == [false; 2] => chroma_at(point.coordinates.clone(), filter),
-        _ if !conversion.explicit_reconstruction || footprint.axes.len() != 2 => {
-            chroma_at(point.coordinates.clone(), conversion.chroma_filter)
-        }
-        Filter::Nearest => at_luma_texel(&|_, along| along.nearest().index),
-        Filter::Linear => {
-            let mix = |[first, second]: [Color<'a>; 2], axis: usize| {
-                point.kernel().mix(first, second, footprint.axes[axis].weight())
-            };
-            let corner = |taps: [usize; 2]| at_luma_texel(&|axis, along| along.linear()[taps[axis]].index);
-            mix([0, 1].map(|row| mix([corner([0, row]), corner([1, row])], 0)), 1)
-        }
-    };
+    }
+    let sample_chroma = |view| sample_plane(point, view, coordinates.clone(), chroma_filter);
+    let chroma: Vec<_> = planes.chroma.iter().map(sample_chroma).collect();
+    let mut color = chroma[chroma.len() - 1];
+    color[2] = chroma[0][2];
     color[1] = sample_plane(point, &planes.luma, point.coordinates.clone(), filter)[1];
     color
 }
