@@ -168,7 +168,6 @@ impl Texture {
             layers: extent.layers,
             samples: 1,
             linear: false,
-            mutable_format: false,
             disjoint: false,
         });
         let layout = layout.map_err(|error| ErrorKind::Unsupported.because(error.to_string()))?;
@@ -185,9 +184,8 @@ impl Texture {
         for (level, packed) in texture.packed_levels(pixels.as_ptr().cast_mut().cast()) {
             // SAFETY: the pixels are as long as the packed levels, and the image lies in memory of its own.
             unsafe {
-                transfer::copy(&engine, &packed, Region::WHOLE, &image.surface(Aspect::Color, level), [0; 3]);
-                transfer::refresh_decoded(&engine, image, level, Region::WHOLE);
-            }
+                transfer::copy(&engine, &packed, Region::WHOLE, &image.surface(Aspect::Color, level), [0; 3])
+            };
         }
         Ok(texture)
     }
@@ -246,7 +244,6 @@ impl Texture {
             swizzle: Default::default(),
             min_lod: 0.0,
             ycbcr: None,
-            written: None,
         };
         ImageView::new(self.image(memory), &view)
     }

@@ -1,4 +1,4 @@
-//! Conversion between texels and colours, in both directions, and decoding of compressed blocks.
+//! Conversion between texels and colours, in both directions.
 
 use crate::harness::reference::{Colour, decode_srgb, encode_srgb, from_unorm8};
 use crate::harness::*;
@@ -121,48 +121,6 @@ fn halving_gives_the_same_bits_as_any_other_blit() {
     }
 }
 
-/// The top left texels of a 3 x 3 image, which is part of one block.
-fn decode_block<T: Pod>(gpu: &Gpu, format: Format, block: T) -> Vec<Colour> {
-    let view = gpu.image(format, 3, 3).write(&[block]).view();
-    let places = [[0.0; 4], [1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]];
-    evaluate(gpu, "texture2D", view.texture(), "texelFetch(t, ivec2(p), 0)", &places)
-}
-
-#[test]
-fn compressed_blocks_decode() {
-    let gpu = Gpu::new();
-    let (red, blue) = ([1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]);
-    let three_colours: [u16; 4] = [0x001f, 0xf800, 0x0304, 0];
-    assert_eq!(decode_block(&gpu, Format::BC1_RGBA_UNORM_BLOCK, three_colours), [blue, red, [0.0; 4]]);
-    assert_eq!(
-        decode_block(&gpu, Format::BC1_RGB_UNORM_BLOCK, three_colours),
-        [blue, red, [0.0, 0.0, 0.0, 1.0]]
-    );
-
-    let in_red = |values: [f32; 3]| values.map(|value| [value, 0.0, 0.0, 1.0]);
-    let bc4: [u8; 8] = [127, 0x81, 0x08, 0x20, 0, 0, 0, 0];
-    assert_close(&decode_block(&gpu, Format::BC4_SNORM_BLOCK, bc4), &in_red([1.0, -1.0, 5.0 / 7.0]), 1e-4);
-
-    // A base of 100, a multiplier of 2, and the modifiers -3, 14 and -6.
-    let eac = (100u64 << 56 | 2 << 52 | 7 << 33 | 1 << 42).to_be_bytes();
-    let expected = in_red([-3.0, 14.0, -6.0].map(|modifier| (804.0 + 16.0 * modifier) / 2047.0));
-    assert_close(&decode_block(&gpu, Format::EAC_R11_UNORM_BLOCK, eac), &expected, 1e-4);
-
-    // Individual mode with a base of (255, 136, 0), and the modifiers 2, 2 and 8.
-    let etc2: [u8; 8] = [0xf0, 0x80, 0, 0, 0, 0, 0, 2];
-    let expected = [[255, 138, 2, 255], [255, 138, 2, 255], [255, 144, 8, 255]].map(from_unorm8);
-    assert_close(&decode_block(&gpu, Format::ETC2_R8G8B8_UNORM_BLOCK, etc2), &expected, 1e-6);
-
-    let void_extent: [u16; 8] = [0xfdfc, !0, !0, !0, !0, 0, 0, !0];
-    assert_eq!(decode_block(&gpu, Format::ASTC_6X5_UNORM_BLOCK, void_extent), [red; 3]);
-    let (magenta, mut hdr) = ([1.0, 0.0, 1.0, 1.0], void_extent);
-    hdr[0] |= 0x200;
-    // HDR, a reserved mode, and a grid of 12 x 2 weights, which is wider than the block.
-    for illegal in [hdr, [0; 8], [0x0014, 1, 0, 0, 0, 0, 0, 0]] {
-        assert_eq!(decode_block(&gpu, Format::ASTC_6X5_UNORM_BLOCK, illegal), [magenta; 3]);
-    }
-}
-
 #[test]
 fn a_refused_image_has_limits_of_zero() {
     let instance = Instance::default();
@@ -177,32 +135,6 @@ fn a_refused_image_has_limits_of_zero() {
         &mut limits
     ));
     assert_eq!((result, limits.max_mip_levels), (vk::Result::ERROR_FORMAT_NOT_SUPPORTED, 0));
-}
-
-#[test]
-fn blocks_that_are_stored_or_rendered_through_a_view_are_sampled() {
-    use vk::{ImageCreateFlags as Create, ImageUsageFlags as Usage};
-    let gpu = Gpu::new();
-    let image = gpu.image_with(Format::BC1_RGB_UNORM_BLOCK, 4, 4, |info| {
-        info.flags(Create::MUTABLE_FORMAT | Create::BLOCK_TEXEL_VIEW_COMPATIBLE | Create::EXTENDED_USAGE)
-            .usage(info.usage | Usage::STORAGE | Usage::COLOR_ATTACHMENT)
-    });
-    let mut sampled_only = vk::ImageViewUsageCreateInfo::default().usage(Usage::SAMPLED);
-    let texels = image.view_with(|info| info.push_next(&mut sampled_only)).texture();
-    let fetch = || evaluate(&gpu, "texture2D", texels.clone(), "texelFetch(t, ivec2(p), 0)", &[[3.0; 4]]);
-    let mut blocks = image;
-    (blocks.info.format, blocks.info.extent) =
-        (Format::R32G32_UINT, vk::Extent3D { width: 1, height: 1, depth: 1 });
-
-    let store = "layout(binding = 0, rg32ui) uniform uimage2D blocks;
-        void main() { imageStore(blocks, ivec2(0), uvec4(0xf800, 0, 0, 0)); }";
-    gpu.dispatch(store, &[blocks.storage()], [1, 1, 1]);
-    assert_eq!(fetch(), [[1.0, 0.0, 0.0, 1.0]]);
-
-    let pass = gpu.pass(&[blocks]);
-    let render = "layout(location = 0) out uvec2 block; void main() { block = uvec2(0x001f, 0); }";
-    pass.draw(&pass.graphics(FULL_SCREEN, render).build(), 3);
-    assert_eq!(fetch(), [[0.0, 0.0, 1.0, 1.0]]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod advanced_blending;
 mod benchmark_report;
 mod blending;
 mod commands;
+mod compressed;
 mod compute;
 mod copies;
 mod coverage;

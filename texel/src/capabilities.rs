@@ -36,7 +36,6 @@ impl Format {
             _ if self.needs_ycbcr_conversion() => {
                 Capabilities { ycbcr: true, disjoint: info.kind == Kind::MultiPlanar, ..sampled }
             }
-            // The host could write a linear image behind the back of its decoded copy.
             Kind::Compressed(_) => Capabilities { linear_tiling: false, blit_source: true, ..sampled },
             Kind::Depth | Kind::Stencil | Kind::DepthStencil => Capabilities {
                 linear_tiling: false,
@@ -69,7 +68,8 @@ impl Format {
         }
         let color_attachment = info.kind == Kind::Color && info.bytes.is_power_of_two();
         // docs/conformance.md says why shaders cannot store to these.
-        let two_bits_signed = matches!(self, Format::A2R10G10B10_SINT_PACK32 | Format::A2B10G10R10_SINT_PACK32);
+        let two_bits_signed =
+            matches!(self, Format::A2R10G10B10_SINT_PACK32 | Format::A2B10G10R10_SINT_PACK32);
         Capabilities {
             storage: !srgb && !two_bits_signed && info.bytes.is_power_of_two(),
             atomic: matches!(self, Format::R32_UINT | Format::R32_SINT | Format::R32_SFLOAT),

@@ -178,7 +178,7 @@ impl Format {
         sizes.into_iter().find(|raw| raw.bytes() == self.bytes())
     }
 
-    /// The format of the copy that a compressed image is sampled from.
+    /// The format of the texels that the blocks of a compressed format decode to.
     pub fn decoded(self) -> Option<Format> {
         let FormatInfo { kind: Kind::Compressed(scheme), numeric, .. } = *self.info() else { return None };
         Some(match (scheme, numeric) {
@@ -186,19 +186,9 @@ impl Format {
             (Compression::Bc4 | Compression::EacR, _) => Format::R16_UNORM,
             (Compression::Bc5 | Compression::EacRg, Numeric::Snorm) => Format::R16G16_SNORM,
             (Compression::Bc5 | Compression::EacRg, _) => Format::R16G16_UNORM,
-            (Compression::Bc6, _) => Format::R16G16B16A16_SFLOAT,
             (_, Numeric::Srgb) => Format::R8G8B8A8_SRGB,
+            (Compression::Bc6 | Compression::Astc, _) => Format::R16G16B16A16_SFLOAT,
             _ => Format::R8G8B8A8_UNORM,
         })
-    }
-
-    /// The other compressed format of the same class, if its blocks decode to other bits.
-    pub(crate) fn decoding_twin(self) -> Option<Format> {
-        let info = self.info();
-        let differs = !matches!(self.decoded()?, Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB);
-        let is_twin = |other: &Format| {
-            *other != self && other.info().kind == info.kind && other.info().block == info.block
-        };
-        differs.then(|| Format::ALL.iter().copied().find(is_twin))?
     }
 }

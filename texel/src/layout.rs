@@ -1,11 +1,10 @@
 //! Where each part of an image lies in its memory.
 //!
 //! From the outside in: planes, mip levels, slices (array layers or depths), samples, rows, texels.
-//! A compressed image has further planes that hold its texels decoded.
 
 use std::fmt;
 
-use crate::{Aspect, Format};
+use crate::{Aspect, Format, Plane};
 
 /// The most memory that one image may take, so that 32-bit offsets reach all of it.
 pub const MAX_IMAGE_BYTES: u64 = (1 << 32) - (1 << 16);
@@ -25,8 +24,6 @@ pub struct ImageDescription {
     pub layers: u32,
     pub samples: u32,
     pub linear: bool,
-    /// Views may have another format.
-    pub mutable_format: bool,
     /// Each plane is bound to memory of its own.
     pub disjoint: bool,
 }
@@ -66,8 +63,6 @@ pub(crate) struct Level {
 #[derive(Clone, Debug)]
 pub(crate) struct PlaneLayout {
     pub format: Format,
-    /// The compressed format whose texels this plane holds decoded.
-    pub decodes: Option<Format>,
     pub binding: usize,
     pub levels: Vec<Level>,
 }
@@ -82,34 +77,13 @@ pub struct ImageLayout {
 impl ImageLayout {
     pub fn new(description: ImageDescription) -> Result<ImageLayout, TooLarge> {
         let mut layout = ImageLayout { description, planes: Vec::new(), binding_sizes: [0; 3] };
-        let format = description.format;
-        for (index, plane) in format.planes().enumerate() {
-            layout.add_plane(
-                plane.format,
-                plane.subsampling,
-                if description.disjoint { index } else { 0 },
-                None,
-            )?;
-        }
-        let twin = description.mutable_format.then(|| format.decoding_twin()).flatten();
-        let mut compressed: Vec<Format> = [format].into_iter().chain(twin).collect();
-        // Either twin gives the same layout, so that images of the two can alias.
-        compressed.sort();
-        for source in compressed {
-            if let Some(decoded) = source.decoded() {
-                layout.add_plane(decoded, [1, 1], 0, Some(source))?;
-            }
+        for (index, plane) in description.format.planes().enumerate() {
+            layout.add_plane(plane, if description.disjoint { index } else { 0 })?;
         }
         Ok(layout)
     }
 
-    fn add_plane(
-        &mut self,
-        format: Format,
-        subsampling: [u32; 2],
-        binding: usize,
-        decodes: Option<Format>,
-    ) -> Result<(), TooLarge> {
+    fn add_plane(&mut self, Plane { format, subsampling }: Plane, binding: usize) -> Result<(), TooLarge> {
         let ImageDescription { extent, layers, samples, linear, .. } = self.description;
         let info = format.info();
         let within_limit =
@@ -136,7 +110,7 @@ impl ImageLayout {
         }
         self.binding_sizes[binding] =
             within_limit(Some(offset + SLACK + levels[0].row_pitch.next_multiple_of(ALIGNMENT)))?;
-        self.planes.push(PlaneLayout { format, decodes, binding, levels });
+        self.planes.push(PlaneLayout { format, binding, levels });
         Ok(())
     }
 

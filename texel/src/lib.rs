@@ -1,6 +1,5 @@
 //! The format table, image addressing and block decompression.
 
-mod astc;
 mod capabilities;
 mod decompress;
 mod format;
@@ -10,7 +9,7 @@ mod surface;
 mod table;
 
 pub use capabilities::Capabilities;
-pub use decompress::decompress_row;
+pub use decompress::BlockDecoder;
 pub use format::{Aspect, Channel, Compression, FormatInfo, Kind, Numeric, Plane};
 pub use layout::{ALIGNMENT, ImageDescription, ImageLayout, MAX_IMAGE_BYTES, SubresourceLayout, TooLarge};
 pub use surface::{Image, Surface};

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::layout::PlaneLayout;
 use crate::{Aspect, Format, ImageLayout};
 
 /// An image in memory. It only computes addresses; whoever follows them answers for the memory.
@@ -16,22 +15,7 @@ pub struct Image<'a> {
 impl Image<'_> {
     /// Every slice (array layer or depth) of one aspect of one level.
     pub fn surface(&self, aspect: Aspect, level: u32) -> Surface {
-        self.plane_surface(self.layout.plane(aspect), level)
-    }
-
-    /// The decoded copy of a compressed image that is viewed as `format`.
-    pub fn decoded_surface(&self, format: Format, level: u32) -> Option<Surface> {
-        let copies = || self.layout.planes.iter().filter(|plane| plane.decodes.is_some());
-        let plane = copies().find(|plane| plane.decodes == Some(format)).or_else(|| copies().next())?;
-        Some(Surface { format: format.decoded()?, ..self.plane_surface(plane, level) })
-    }
-
-    /// The formats for which the image keeps a decoded copy.
-    pub fn decoded_formats(&self) -> impl Iterator<Item = Format> {
-        self.layout.planes.iter().filter_map(|plane| plane.decodes)
-    }
-
-    fn plane_surface(&self, plane: &PlaneLayout, level: u32) -> Surface {
+        let plane = self.layout.plane(aspect);
         let level = plane.levels[level as usize];
         let [width, height, slices] = level.extent;
         Surface {

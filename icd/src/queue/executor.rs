@@ -16,7 +16,6 @@ use crate::handle::Object;
 use crate::prelude::*;
 use crate::record::CommandBuffer;
 use crate::record::list::{Command, CommandList, Indirect};
-use crate::resource::decode_written_blocks;
 
 pub struct Executor {
     engine: Arc<Engine>,
@@ -90,11 +89,9 @@ impl<'a> Run<'a> {
                 Command::Dispatch { .. } if self.skipping => {}
                 Command::Dispatch { program, resources, base, ref groups } => {
                     self.dispatch(&program, &Dispatch { resources, base, count: groups.count() })?;
-                    decode_written_blocks(self.engine)?;
                 }
                 Command::BeginPass(index) => {
                     self.pass(rasterizer, &list.passes[index])?;
-                    decode_written_blocks(self.engine)?;
                 }
                 Command::Event { event, set } => event.store(set),
                 Command::ResetQueries(pool, ref queries) => pool.reset(queries.clone()),

@@ -78,6 +78,5 @@ fn transfer_name(transfer: &Transfer) -> &'static str {
         Transfer::Resolve { .. } => "resolve",
         Transfer::Clear { .. } => "clear",
         Transfer::Blit(_) => "blit",
-        Transfer::Decode { .. } => "decompression",
     }
 }

@@ -22,7 +22,6 @@ impl CommandBuffer {
     pub(super) fn end_pass(&mut self) {
         self.push(Command::EndPass);
         self.state.in_pass = false;
-        self.state.after_pass.drain(..).for_each(|transfer| self.list.transfer(transfer));
     }
 }
 
@@ -66,11 +65,6 @@ fn attachment(
 
 pub fn cmd_begin_rendering(cmd: &mut CommandBuffer, info: &Valid<vk::RenderingInfo>) {
     let colors = info.color_attachments();
-    for color in colors {
-        let resolved = (!color.resolve_mode.is_empty()).then_some(color.resolve_image_view);
-        let views = [color.image_view].into_iter().chain(resolved);
-        cmd.state.after_pass.extend(views.filter_map(|view| view.try_get()?.decoding()));
-    }
     cmd.begin_pass(PassInfo {
         area: translate::rect(info.render_area),
         layers: info.layer_count,

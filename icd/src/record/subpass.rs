@@ -142,8 +142,6 @@ impl RenderPassInstance {
             .filter(|&index| !self.loads_in_pass(index))
             .for_each(|index| self.clear_before(index, cmd));
         cmd.begin_pass(self.pass_info());
-        let written = subpass.colors.iter().chain(&subpass.resolves).flatten();
-        cmd.state.after_pass.extend(written.filter_map(|&index| self.attachments[index].view.decoding()));
         // Shaders read input attachments from memory, which a load operation must therefore reach.
         if subpass.inputs.iter().flatten().any(|&index| self.loads_in_pass(index)) {
             cmd.push(Command::Barrier);

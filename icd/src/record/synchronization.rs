@@ -7,7 +7,6 @@ use super::CommandBuffer;
 use super::list::Command;
 use crate::prelude::*;
 use crate::resource::Buffer;
-use crate::resource::transfer::decode_image;
 use crate::sync::Event;
 
 impl CommandBuffer {
@@ -15,20 +14,6 @@ impl CommandBuffer {
         if self.state.in_pass && !matches!(self.list.commands.last(), Some(Command::Barrier)) {
             self.push(Command::Barrier);
         }
-    }
-
-    /// Blocks of zeros need not decode to zeros.
-    fn image_barrier(&mut self, image: vk::Image, range: &vk::ImageSubresourceRange, from: vk::ImageLayout) {
-        if !self.state.in_pass && from == vk::IMAGE_LAYOUT_ZERO_INITIALIZED_EXT {
-            decode_image(image.get(), range, &mut self.sink());
-        }
-    }
-
-    fn barrier_with(&mut self, images: &[Valid<vk::ImageMemoryBarrier>]) {
-        self.barrier();
-        images.iter().for_each(|barrier| {
-            self.image_barrier(barrier.image, &barrier.subresource_range, barrier.old_layout)
-        });
     }
 }
 
@@ -39,16 +24,13 @@ pub fn cmd_pipeline_barrier(
     _: vk::DependencyFlags,
     _: &[Valid<vk::MemoryBarrier>],
     _: &[Valid<vk::BufferMemoryBarrier>],
-    images: &[Valid<vk::ImageMemoryBarrier>],
+    _: &[Valid<vk::ImageMemoryBarrier>],
 ) {
-    cmd.barrier_with(images);
+    cmd.barrier();
 }
 
-pub fn cmd_pipeline_barrier2(cmd: &mut CommandBuffer, dependency: &Valid<vk::DependencyInfo>) {
+pub fn cmd_pipeline_barrier2(cmd: &mut CommandBuffer, _: &Valid<vk::DependencyInfo>) {
     cmd.barrier();
-    for barrier in dependency.image_memory_barriers() {
-        cmd.image_barrier(barrier.image, &barrier.subresource_range, barrier.old_layout);
-    }
 }
 
 pub fn cmd_wait_events(
@@ -58,17 +40,13 @@ pub fn cmd_wait_events(
     _destination: vk::PipelineStageFlags,
     _: &[Valid<vk::MemoryBarrier>],
     _: &[Valid<vk::BufferMemoryBarrier>],
-    images: &[Valid<vk::ImageMemoryBarrier>],
+    _: &[Valid<vk::ImageMemoryBarrier>],
 ) {
-    cmd.barrier_with(images);
+    cmd.barrier();
 }
 
-pub fn cmd_wait_events2(
-    cmd: &mut CommandBuffer,
-    _: &[vk::Event],
-    dependencies: &[Valid<vk::DependencyInfo>],
-) {
-    dependencies.iter().for_each(|dependency| cmd_pipeline_barrier2(cmd, dependency));
+pub fn cmd_wait_events2(cmd: &mut CommandBuffer, _: &[vk::Event], _: &[Valid<vk::DependencyInfo>]) {
+    cmd.barrier();
 }
 
 pub fn cmd_set_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags) {

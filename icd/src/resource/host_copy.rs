@@ -47,15 +47,7 @@ pub fn copy_image_to_image(device: &Device, info: &Valid<vk::CopyImageToImageInf
     })
 }
 
-pub fn transition_image_layout(
-    device: &Device,
-    transitions: &[Valid<vk::HostImageLayoutTransitionInfo>],
-) -> Result {
-    run_now(device, |sink| {
-        for transition in transitions.iter().filter(|t| t.old_layout == vk::IMAGE_LAYOUT_ZERO_INITIALIZED_EXT)
-        {
-            transfer::decode_image(transition.image.get(), &transition.subresource_range, sink);
-        }
-        Ok(())
-    })
+/// All layouts are the same in memory.
+pub fn transition_image_layout(_: &Device, _: &[Valid<vk::HostImageLayoutTransitionInfo>]) -> Result {
+    Ok(())
 }

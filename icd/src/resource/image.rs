@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shader::diagnose::{Lease, Resource};
-use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface};
+use texel::{Aspect, ImageDescription, ImageLayout, Surface};
 use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 
 use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
@@ -43,7 +43,6 @@ impl Image {
             layers,
             samples,
             linear: info.tiling == vk::ImageTiling::LINEAR,
-            mutable_format: info.flags.contains(Create::MUTABLE_FORMAT),
             disjoint: info.flags.contains(Create::DISJOINT),
         });
         Ok(Self {
@@ -56,10 +55,6 @@ impl Image {
 
     pub fn description(&self) -> &ImageDescription {
         self.layout.description()
-    }
-
-    pub fn format(&self) -> Format {
-        self.description().format
     }
 
     pub fn texels(&self) -> texel::Image<'_> {

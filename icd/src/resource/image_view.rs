@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use shader::diagnose::{Lease, Resource};
 use shader::image::{ImageDescriptor, Swizzle, ViewDescription};
-use shader::transfer::Region;
 use texel::{Aspect, Format, Surface};
 
-use super::transfer::Transfer;
-use super::{Image, block_writes, first_aspect};
+use super::{Image, first_aspect};
 use crate::diagnostics::lease;
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -36,11 +34,6 @@ impl ImageView {
         self.storage
     }
 
-    /// What has to follow a write through the view, if its texels are the blocks of a compressed image.
-    pub fn decoding(&self) -> Option<Transfer> {
-        decoding(self.image, self.format, self.level, &self.slices)
-    }
-
     /// The view's first level as a colour, depth or stencil attachment, if its format has that aspect.
     /// An attachment has both depth and stencil whatever the view's aspect mask says.
     pub fn attachment(&self, aspect: Aspect) -> Option<Surface> {
@@ -53,16 +46,6 @@ impl ImageView {
         let surface = self.image.surface(aspect, self.level).viewed_as(self.format.aspect_format(aspect));
         Some(surface.sliced(self.slices.clone()))
     }
-}
-
-fn decoding(image: Ref<Image>, format: Format, level: u32, slices: &Range<u32>) -> Option<Transfer> {
-    let region =
-        Region { origin: [0, 0, slices.start], extent: [u32::MAX, u32::MAX, slices.end - slices.start] };
-    (image.format().is_compressed() && !format.is_compressed()).then_some(Transfer::Decode {
-        image,
-        level,
-        region,
-    })
 }
 
 pub fn swizzle(mapping: vk::ComponentMapping) -> [Swizzle; 4] {
@@ -78,7 +61,7 @@ pub fn create_image_view(
     let (image, range) = (info.image.get(), info.subresource_range);
     let conversion =
         info.next::<vk::SamplerYcbcrConversionInfo>().and_then(|ycbcr| ycbcr.conversion.try_get());
-    let mut view = ViewDescription {
+    let view = ViewDescription {
         format: required_format(info.format)?,
         aspect: first_aspect(range.aspect_mask),
         levels: image.levels(range.base_mip_level, range.level_count),
@@ -89,9 +72,7 @@ pub fn create_image_view(
         swizzle: conversion.map_or_else(|| swizzle(info.components), |conversion| conversion.swizzle),
         min_lod: info.next::<vk::ImageViewMinLodCreateInfoEXT>().map_or(0.0, |limit| limit.min_lod),
         ycbcr: conversion.map(|conversion| conversion.conversion),
-        written: None,
     };
-    view.written = decoding(image, view.format, view.levels.start, &view.slices).map(block_writes::watch);
     let sampled = shader::image::ImageView::new(image.texels(), &view);
     let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled.descriptor(), |part| {
         sampled.descriptor().sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))

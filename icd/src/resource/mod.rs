@@ -1,7 +1,6 @@
 //! Memory, and the objects that give it meaning: buffers, images, their views, and samplers.
 
 mod allocation;
-mod block_writes;
 mod buffer;
 mod host_copy;
 mod image;
@@ -12,7 +11,6 @@ mod sampler;
 pub mod transfer;
 
 pub use allocation::Allocation;
-pub use block_writes::decode_written_blocks;
 pub use buffer::*;
 pub use host_copy::*;
 pub use image::*;

@@ -9,39 +9,12 @@ use super::{Image, aspects, first_aspect};
 use crate::prelude::*;
 
 pub enum Transfer {
-    Bytes {
-        source: Span,
-        destination: Span,
-    },
-    Fill {
-        destination: Span,
-        word: u32,
-    },
-    Copy {
-        source: Surface,
-        region: Region,
-        destination: Surface,
-        origin: [u32; 3],
-    },
-    Resolve {
-        source: Surface,
-        region: Region,
-        destination: Surface,
-        origin: [u32; 3],
-        mode: ResolveMode,
-    },
-    Clear {
-        surface: Surface,
-        region: Region,
-        value: [u32; 4],
-    },
+    Bytes { source: Span, destination: Span },
+    Fill { destination: Span, word: u32 },
+    Copy { source: Surface, region: Region, destination: Surface, origin: [u32; 3] },
+    Resolve { source: Surface, region: Region, destination: Surface, origin: [u32; 3], mode: ResolveMode },
+    Clear { surface: Surface, region: Region, value: [u32; 4] },
     Blit(Blit),
-    /// Brings the decoded copy of a compressed image up to date.
-    Decode {
-        image: Ref<Image>,
-        level: u32,
-        region: Region,
-    },
 }
 
 impl Transfer {
@@ -64,9 +37,6 @@ impl Transfer {
                 }
                 Self::Clear { surface, region, value } => transfer::clear(engine, &surface, region, value)?,
                 Self::Blit(ref blit) => transfer::blit(engine, blit)?,
-                Self::Decode { image, level, region } => {
-                    transfer::refresh_decoded(engine, image.texels(), level, region)
-                }
             }
         }
         Ok(())
@@ -103,12 +73,6 @@ impl Place {
         Region {
             origin: [self.offset.x as u32, self.offset.y as u32, z],
             extent: [extent.width, extent.height, depth],
-        }
-    }
-
-    fn after_write(&self, region: Region, sink: Sink) {
-        if self.image.format().is_compressed() {
-            sink(Transfer::Decode { image: self.image, level: self.subresource.mip_level, region });
         }
     }
 }
@@ -148,7 +112,6 @@ pub fn upload(rows: Rows, to: Place, extent: vk::Extent3D, sink: Sink) -> Result
         destination,
         origin: region.origin,
     });
-    to.after_write(region, sink);
     Ok(())
 }
 
@@ -172,10 +135,6 @@ pub fn copy_image(from: Place, to: Place, extent: vk::Extent3D, sink: Sink) {
     let (region, origin) = (from.region(extent), to.region(extent).origin);
     for (source, destination) in surface_pairs(from, to) {
         sink(Transfer::Copy { source, region, destination, origin });
-        // The extent counts the source's texels, and blocks map to blocks.
-        let (from_block, to_block) = (source.format.info().block, destination.format.info().block);
-        let scaled = |axis: usize| region.extent[axis].div_ceil(from_block[axis]) * to_block[axis];
-        to.after_write(Region { origin, extent: [scaled(0), scaled(1), region.extent[2]] }, sink);
     }
 }
 
@@ -205,9 +164,7 @@ pub fn blit_image(from: (Place, vk::Offset3D), to: (Place, vk::Offset3D), filter
         [[near.x, near.y, z[0]], [far.x, far.y, z[1]]]
     };
     let (source_corners, destination_corners) = (corners(from), corners(to));
-    let decoded = from.0.image.texels().decoded_surface(from.0.image.format(), from.0.subresource.mip_level);
-    for (stored, destination) in surface_pairs(from.0, to.0) {
-        let source = decoded.unwrap_or(stored);
+    for (source, destination) in surface_pairs(from.0, to.0) {
         sink(Transfer::Blit(Blit { source, source_corners, destination, destination_corners, filter }));
     }
 }
@@ -237,12 +194,5 @@ pub fn clear_image(image: &Image, range: &vk::ImageSubresourceRange, clear_bits:
         for (level, region) in levels(image, range) {
             sink(Transfer::Clear { surface: image.surface(aspect, level), region, value });
         }
-    }
-}
-
-/// The blocks of a compressed image may have changed other than by a copy.
-pub fn decode_image(image: Ref<Image>, range: &vk::ImageSubresourceRange, sink: Sink) {
-    if image.format().is_compressed() {
-        levels(&image, range).for_each(|(level, region)| sink(Transfer::Decode { image, level, region }));
     }
 }

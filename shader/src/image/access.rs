@@ -5,7 +5,7 @@ use jit::{Int, Mask, Ptr, Scalar, Type};
 use super::grid::first_lane;
 use super::operation::Operands;
 use super::view::{Level, View, image_field};
-use super::{AtomicOp, Dim, Grid, ImageOp, ImageOpKind, TexelClass, Words, convert, memory};
+use super::{AtomicOp, Dim, Grid, ImageOp, ImageOpKind, TexelClass, Words, blocks, convert, memory};
 
 /// Needs no key: every field of a null descriptor is zero, as its answers must be.
 pub(super) fn query<'a>(op: ImageOp, descriptor: Ptr<'a>, level: Option<Int<'a>>) -> Vec<Int<'a>> {
@@ -36,6 +36,8 @@ pub(super) fn cubes(faces: Int) -> Int {
 /// Where each lane's texel is.
 struct Location<'a> {
     level: Level<'a>,
+    /// The texel's x, y and slice.
+    position: [Int<'a>; 3],
     /// The x coordinate, and whether it is in range.
     x: (Int<'a>, Mask<'a>),
     /// The offset of the texel's row, and whether that row exists.
@@ -58,18 +60,20 @@ impl<'a> Location<'a> {
                 operands.coordinates[index] + operands.offsets.get(index).copied().unwrap_or(b.int(0));
             (value, value.ule(level.size[axis] - 1))
         };
-        let mut row = level.offset;
+        let (x, mut row) = (coordinate(0, 0), level.offset);
+        let mut position = [x.0, b.int(0), b.int(0)];
         for index in 1..operands.coordinates.len() {
             let axis = if index < view.axes() { index } else { 2 };
             let (value, in_range) = coordinate(index, axis);
             row += view.distance(&level, axis, value);
             exists &= in_range;
+            position[axis] = value;
         }
         if let Some(sample) = operands.sample {
             row += sample * view.field::<jit::kind::I32>(image_field!(sample_pitch));
             exists &= sample.ult(view.field::<jit::kind::I32>(image_field!(samples)));
         }
-        Location { level, x: coordinate(0, 0), row: (row, exists) }
+        Location { level, position, x, row: (row, exists) }
     }
 
     fn valid(&self) -> Mask<'a> {
@@ -106,20 +110,20 @@ pub(super) fn emit<'a>(
     mask: Mask<'a>,
     grid: Grid,
 ) -> Vec<Int<'a>> {
-    // Such formats can only be sampled.
-    if view.layout.block != [1, 1] || view.layout.bytes == 0 {
+    // Y′CbCr formats can only be sampled, and compressed ones only read.
+    if view.layout.block != [1, 1] || view.layout.bytes == 0 || (view.is_compressed() && op.writes_memory()) {
         return vec![view.builder().int(0); op.result_count()];
     }
     let location = Location::new(op, view, operands);
     match op.kind {
         ImageOpKind::Write => {
             write(view, &location, operands.data, mask);
-            view.report_write();
             Vec::new()
         }
         ImageOpKind::Atomic(atomic) => apply_atomic(atomic, op.class, view, &location, operands.data, mask),
         _ => {
             let words = match (op.dim, view.texel_bytes()) {
+                _ if view.is_compressed() => read_blocks(view, &location, mask),
                 (Dim::Buffer | Dim::D1, _) => read_rows(view, &location, Grid::Row),
                 (_, bytes) if grid == Grid::Row || matches!(bytes, 4 | 8 | 16) => {
                     read_rows(view, &location, grid)
@@ -133,6 +137,12 @@ pub(super) fn emit<'a>(
             }
         }
     }
+}
+
+fn read_blocks<'a>(view: &View<'a>, location: &Location<'a>, mask: Mask<'a>) -> Words<'a> {
+    let valid = location.valid().as_int();
+    let texels = blocks::read(view, &location.level, &[location.position.map(|axis| axis & valid)], mask);
+    texels[0].iter().map(|&word| word & valid).collect()
 }
 
 fn read_scattered<'a>(view: &View<'a>, location: &Location<'a>) -> Words<'a> {

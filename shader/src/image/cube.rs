@@ -2,7 +2,7 @@
 
 use jit::{Float, Int, Mask};
 
-use super::view::{Level, View};
+use super::view::Level;
 
 /// The face that each lane's direction points at ("Cube Map Face Selection").
 pub(super) struct Face<'a> {
@@ -87,13 +87,13 @@ fn neighbour(face: usize, axis: usize, side: i32) -> i32 {
 /// The offsets of the four texels of a linear filter, row by row, where the first is at `first`
 /// ("Cube Map Edge Handling"). A corner takes the nearest texel of the face to its left or right.
 pub(super) fn seamless_offsets<'a>(
-    view: &View<'a>,
+    texel_bytes: u32,
     level: &Level<'a>,
     face_offset: Int<'a>,
     face: Int<'a>,
     first: [Int<'a>; 2],
 ) -> [Int<'a>; 4] {
-    let b = view.builder();
+    let b = face.builder();
     let last = level.size[0] - 1;
     let clamped = first.map(|first| [first.max(0), (first + 1).min(last)]);
     let outside = first.map(|first| [first.sar(31).as_mask(), first.eq(last)]);
@@ -104,9 +104,8 @@ pub(super) fn seamless_offsets<'a>(
         }));
         let entry = table.permute(face) >> (outside[axis][0].as_int() & 8);
         let flag = |bit: u32| entry << (31 - bit);
-        let [along, across] =
-            [[level.pitch[0], b.uint(view.layout.bytes)], [b.uint(view.layout.bytes), level.pitch[0]]]
-                .map(|[down, level]| flag(RUNS_DOWN).select_by_sign(down, level));
+        let [along, across] = [[level.pitch[0], b.uint(texel_bytes)], [b.uint(texel_bytes), level.pitch[0]]]
+            .map(|[down, level]| flag(RUNS_DOWN).select_by_sign(down, level));
         let start =
             face_offset + ((entry & 7) - face) * level.pitch[1] + (last & flag(AT_END).sar(31)) * across;
         clamped[1 - axis].map(|index| start + flag(REVERSED).select_by_sign(last - index, index) * along)
@@ -114,8 +113,24 @@ pub(super) fn seamless_offsets<'a>(
     std::array::from_fn(|tap| {
         let (column, row) = (tap % 2, tap / 2);
         let own = face_offset
-            + view.distance(level, 1, clamped[1][row])
-            + view.distance(level, 0, clamped[0][column]);
+            + level.distance(texel_bytes, 1, clamped[1][row])
+            + level.distance(texel_bytes, 0, clamped[0][column]);
         outside[0][column].select(beyond[0][row], outside[1][row].select(beyond[1][column], own))
+    })
+}
+
+/// The same four texels as their x, y and face.
+pub(super) fn seamless_positions<'a>(
+    level: &Level<'a>,
+    face: Int<'a>,
+    first: [Int<'a>; 2],
+) -> [[Int<'a>; 3]; 4] {
+    /// No face is larger than this many bits can address.
+    const BITS: u32 = 14;
+    // With these pitches, the three are the fields of an offset.
+    let pitch = [1 << BITS, 1 << (2 * BITS)].map(|pitch| face.builder().int(pitch));
+    let offsets = seamless_offsets(1, &Level { pitch, ..*level }, face << (2 * BITS), face, first);
+    offsets.map(|offset| {
+        [offset & ((1 << BITS) - 1), (offset >> BITS) & ((1 << BITS) - 1), offset >> (2 * BITS)]
     })
 }

@@ -1,8 +1,6 @@
 //! Image views, texel buffers and samplers as generated code reads them.
 
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use bytemuck::{Pod, Zeroable};
 use texel::{Aspect, Format, Image, Kind, Surface};
@@ -44,8 +42,6 @@ pub(super) struct LevelTable {
     pub slice_pitch: [u32; MAX_LEVELS],
     /// The chroma planes of a multi-planar view.
     pub chroma: [ImageDescriptor; 2],
-    /// The address of [`ViewDescription::written`].
-    pub written: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -60,8 +56,6 @@ pub struct ViewDescription {
     /// As `VkImageViewMinLodCreateInfoEXT` gives it, counted from the image's first level.
     pub min_lod: f32,
     pub ycbcr: Option<YcbcrConversion>,
-    /// A flag that each write through the view raises.
-    pub written: Option<Arc<AtomicBool>>,
 }
 
 /// Owns what an image's descriptor points to, so it must outlive each use of the descriptor.
@@ -69,7 +63,6 @@ pub struct ViewDescription {
 pub struct ImageView {
     descriptor: ImageDescriptor,
     _table: Box<LevelTable>,
-    _written: Option<Arc<AtomicBool>>,
 }
 
 impl ImageView {
@@ -96,9 +89,7 @@ impl ImageView {
             mipmapped: levels > 1,
             min_lod: min_lod > 0.0,
             ycbcr: view.ycbcr,
-            reports_writes: view.written.is_some(),
         };
-        table.written = view.written.as_ref().map_or(0, |flag| flag.as_ptr().expose_provenance() as u64);
         let table_address = std::ptr::from_ref(&*table).expose_provenance() as u64;
         let descriptor = ImageDescriptor {
             key: state.key(),
@@ -107,7 +98,7 @@ impl ImageView {
             min_lod,
             ..ImageDescriptor::of(&first)
         };
-        ImageView { descriptor, _table: table, _written: view.written.clone() }
+        ImageView { descriptor, _table: table }
     }
 
     /// Serves sampled images, storage images and input attachments alike.
@@ -117,19 +108,13 @@ impl ImageView {
 }
 
 fn level_surface(image: Image, view: &ViewDescription, aspect: Aspect, level: u32) -> Surface {
-    let viewed = || image.surface(aspect, level).viewed_as(view.format.aspect_format(aspect));
-    image.decoded_surface(view.format, level).unwrap_or_else(viewed).sliced(view.slices.clone())
+    image.surface(aspect, level).viewed_as(view.format.aspect_format(aspect)).sliced(view.slices.clone())
 }
 
-/// One spelling for each swizzle, which also hides an alpha that only the decoded copy has.
+/// One spelling for each swizzle.
 fn plain_swizzle(view: &ViewDescription, index: usize) -> Swizzle {
-    let swizzle = view.swizzle[index];
     let own = [Swizzle::R, Swizzle::G, Swizzle::B, Swizzle::A][index];
-    match if swizzle == Swizzle::Identity { own } else { swizzle } {
-        Swizzle::A if view.format.is_compressed() && view.format.info().channels[3].is_none() => Swizzle::One,
-        source if source == own => Swizzle::Identity,
-        source => source,
-    }
+    if view.swizzle[index] == own { Swizzle::Identity } else { view.swizzle[index] }
 }
 
 impl ImageDescriptor {

@@ -2,10 +2,11 @@
 
 use jit::{Int, LANES, Mask, Ptr, Scalar};
 use smallvec::SmallVec;
+use texel::Numeric;
 
 use super::view::{Level, Sampler, View};
 use super::wrap::{Axis, Tap};
-use super::{AddressMode, Words, convert, cube, memory};
+use super::{AddressMode, Words, blocks, convert, cube, memory};
 
 /// Two horizontal neighbours for each lane.
 ///
@@ -30,6 +31,14 @@ impl<'a> Pair<'a> {
                 .into_iter()
                 .flat_map(|base| memory::gather_texels(base, offsets, bytes))
                 .collect(),
+        };
+        Pair { bytes, vectors }
+    }
+
+    fn new(left: &Words<'a>, right: &Words<'a>, bytes: usize) -> Self {
+        let vectors = match bytes {
+            4 => SmallVec::from_slice(&[left[0].zip_low(right[0]), left[0].zip_high(right[0])]),
+            _ => left.iter().chain(right).copied().collect(),
         };
         Pair { bytes, vectors }
     }
@@ -101,7 +110,12 @@ impl<'a> Footprint<'a, '_> {
     }
 
     fn border_words(&self) -> Words<'a> {
-        convert::encode_layout(self.view.builder(), &self.view.layout, self.sampler.border())
+        let (view, mut border) = (self.view, self.sampler.border());
+        // ASTC's half floats hold more than its format can.
+        if view.layout.numeric == Numeric::Sfloat && !view.is_float() {
+            border = border.map(|channel| channel.as_float().clamp(0.0, 1.0).as_int());
+        }
+        convert::encode_layout(view.builder(), &view.layout, border)
     }
 
     fn replace_border(&self, words: Words<'a>, border: Mask<'a>) -> Words<'a> {
@@ -113,18 +127,64 @@ impl<'a> Footprint<'a, '_> {
 
     /// The texel at the tap that `choose` picks along each axis.
     pub fn texel(&self, choose: impl Fn(&Axis<'a>) -> Tap<'a>) -> Words<'a> {
+        if self.view.is_compressed() {
+            return self.decoded(&[self.position(self.axes.iter().map(choose))]).remove(0);
+        }
         let (offsets, border) = self.locate(self.axes.iter().map(choose));
         self.replace_border(memory::gather_texels(self.view.base(), offsets, self.view.texel_bytes()), border)
     }
 
     /// The texels of a linear filter.
     pub fn rows(&self) -> Rows<'a> {
+        if self.view.is_compressed() {
+            let texels = self.decoded(&self.linear_positions());
+            return texels
+                .chunks(2)
+                .map(|pair| Pair::new(&pair[0], &pair[1], self.view.texel_bytes()))
+                .collect();
+        }
         let places = self.places();
         let row = |index| {
             let (base, offsets) = places.row(index);
             Pair::gather(base, offsets, self.view.texel_bytes())
         };
         (0..1 << (self.axes.len() - 1)).map(row).collect()
+    }
+
+    /// The x, y and slice of the texel with one tap along each axis, and whether it is border.
+    fn position(&self, taps: impl Iterator<Item = Tap<'a>>) -> ([Int<'a>; 3], Mask<'a>) {
+        let b = self.view.builder();
+        let (mut position, mut border) =
+            ([b.int(0), b.int(0), self.slice.unwrap_or(b.int(0))], b.mask(false));
+        for (coordinate, tap) in position.iter_mut().zip(taps) {
+            (*coordinate, border) = (tap.index, border | tap.border);
+        }
+        (position, border)
+    }
+
+    /// The positions of the texels of a linear filter, row by row.
+    fn linear_positions(&self) -> Vec<([Int<'a>; 3], Mask<'a>)> {
+        let (Some(face), Some(slice)) = (self.seamless_face, self.slice) else {
+            return self.corners(|taps| self.position(taps));
+        };
+        let positions =
+            cube::seamless_positions(&self.level, face, [0, 1].map(|axis| self.axes[axis].first()));
+        positions.map(|[x, y, other]| ([x, y, slice - face + other], face.builder().mask(false))).to_vec()
+    }
+
+    /// What `describe` makes of the taps of each texel of a linear filter, row by row.
+    fn corners<T>(&self, describe: impl Fn(&mut dyn Iterator<Item = Tap<'a>>) -> T) -> Vec<T> {
+        let taps: Vec<_> = self.axes.iter().map(Axis::linear).collect();
+        let corner =
+            |index: usize| describe(&mut taps.iter().enumerate().map(|(axis, taps)| taps[index >> axis & 1]));
+        (0..1 << self.axes.len()).map(corner).collect()
+    }
+
+    /// Texels of a compressed image, or the border.
+    fn decoded(&self, places: &[([Int<'a>; 3], Mask<'a>)]) -> Vec<Words<'a>> {
+        let (positions, borders): (Vec<_>, Vec<_>) = places.iter().copied().unzip();
+        let texels = blocks::read(self.view, &self.level, &positions, self.mask);
+        texels.into_iter().zip(borders).map(|(words, border)| self.replace_border(words, border)).collect()
     }
 
     /// The arithmetic that has to precede the loads of a linear filter.
@@ -179,15 +239,19 @@ impl<'a> Footprint<'a, '_> {
     fn wrapped_offsets(&self) -> Vec<Int<'a>> {
         if let Some(face) = self.seamless_face {
             let first = [0, 1].map(|axis| self.axes[axis].first());
-            return cube::seamless_offsets(self.view, &self.level, self.slice_offset(), face, first).to_vec();
+            return cube::seamless_offsets(
+                self.view.layout.bytes,
+                &self.level,
+                self.slice_offset(),
+                face,
+                first,
+            )
+            .to_vec();
         }
-        let taps: Vec<_> = self.axes.iter().map(Axis::linear).collect();
-        let corner = |index: usize| {
-            let (offset, border) =
-                self.locate(taps.iter().enumerate().map(|(axis, taps)| taps[index >> axis & 1]));
+        self.corners(|taps| {
+            let (offset, border) = self.locate(taps);
             offset | border.as_int()
-        };
-        (0..1 << self.axes.len()).map(corner).collect()
+        })
     }
 
     /// One lane's worth of code serves all, which keeps this rare path small.

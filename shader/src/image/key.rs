@@ -62,7 +62,6 @@ pub(super) struct ImageState {
     pub swizzle: [Swizzle; 4],
     pub mipmapped: bool,
     pub min_lod: bool,
-    pub reports_writes: bool,
     pub ycbcr: Option<YcbcrConversion>,
 }
 
@@ -116,14 +115,7 @@ impl Bits {
 impl ImageState {
     /// One level with no swizzle.
     pub fn plain(format: Format) -> ImageState {
-        ImageState {
-            format,
-            swizzle: [Swizzle::Identity; 4],
-            mipmapped: false,
-            min_lod: false,
-            reports_writes: false,
-            ycbcr: None,
-        }
+        ImageState { format, swizzle: [Swizzle::Identity; 4], mipmapped: false, min_lod: false, ycbcr: None }
     }
 
     pub fn key(&self) -> ImageKey {
@@ -132,7 +124,7 @@ impl ImageState {
         for swizzle in self.swizzle {
             bits.put(3, swizzle as u32);
         }
-        bits.flag(self.mipmapped).flag(self.min_lod).flag(self.reports_writes);
+        bits.flag(self.mipmapped).flag(self.min_lod);
         if let Some(ycbcr) = self.ycbcr {
             bits.flag(true).put(3, ycbcr.model as u32).flag(ycbcr.narrow_range);
             bits.flag(ycbcr.midpoint[0]).flag(ycbcr.midpoint[1]);
@@ -151,7 +143,6 @@ impl ImageKey {
             swizzle: [(); 4].map(|()| Swizzle::unpack(bits.take(3))),
             mipmapped: bits.take_flag(),
             min_lod: bits.take_flag(),
-            reports_writes: bits.take_flag(),
             ycbcr: bits.take_flag().then(|| YcbcrConversion {
                 model: YcbcrModel::unpack(bits.take(3)),
                 narrow_range: bits.take_flag(),

@@ -5,6 +5,8 @@
 
 mod access;
 mod atomic;
+mod block_cache;
+mod blocks;
 mod convert;
 mod cube;
 mod descriptor;
@@ -18,6 +20,7 @@ mod lod;
 mod memory;
 mod operation;
 mod routines;
+mod s3tc;
 mod sample;
 mod srgb;
 #[cfg(test)]
@@ -40,11 +43,10 @@ pub use key::{
 };
 pub use memory::{gather_texels, load_texels, scatter_texels, store_texels};
 pub use operation::{AtomicOp, Dim, ImageOp, ImageOpKind, Lod, Offsets, Operands, TexelClass};
-pub use routines::IMPORTS;
 pub(crate) use routines::{RoutineKey, Routines};
 pub(crate) use sample::halve;
 
-use jit::{Builder, Int, Mask, Ptr, Scalar};
+use jit::{Builder, Import, Int, Mask, Ptr, Scalar};
 use smallvec::SmallVec;
 
 use view::{Sampler, View};
@@ -52,6 +54,9 @@ use view::{Sampler, View};
 /// The 32-bit words of one texel in each lane, lowest first. A texel of under four bytes lies in the
 /// low bits of its word.
 pub type Words<'a> = SmallVec<[Int<'a>; 4]>;
+
+/// The host routines that image instructions may call.
+pub static IMPORTS: [&Import; 2] = [&routines::RUN, &block_cache::READ_TEXELS];
 
 /// The descriptors that an image instruction uses, which are the same for all lanes.
 #[derive(Clone, Copy)]

@@ -77,15 +77,12 @@ impl Engine {
     }
 }
 
-static RUN: Import = Import::new(
+pub(super) static RUN: Import = Import::new(
     "image_instruction",
     &[Type::I64, Type::I32, Type::I64, Type::I64, Type::I64, Type::I32],
     None,
     run as *const (),
 );
-
-/// The host routines that image instructions may call.
-pub static IMPORTS: [&Import; 1] = [&RUN];
 
 /// Each subgroup passes its mask and operands in a frame, and gets its results there.
 fn frame_bytes(op: ImageOp) -> usize {

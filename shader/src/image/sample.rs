@@ -301,7 +301,8 @@ impl<'a, 'v> Point<'a, 'v> {
         };
         let footprint = |here| probe(here).linear_footprint(level);
         let position = b.var((-end).broadcast(width));
-        let approach = (filter == Filter::Linear).then(|| b.var(footprint(-end).approach()));
+        let looks_ahead = filter == Filter::Linear && !self.view.is_compressed();
+        let approach = looks_ahead.then(|| b.var(footprint(-end).approach()));
         b.loop_(|repeat| {
             let (here, sum) = (position.get(), total.get());
             let (counts, is_last) = (here.le(end), (self.mask & here.lt(end)).none());

@@ -62,16 +62,7 @@ fn random_image(rng: &mut Rng, format: Format, op: ImageOp) -> ImageDescription 
         Dim::Cube => ([width, width, 1], 6 * layers),
     };
     let levels = if format.needs_ycbcr_conversion() || rng.bool() { 1 } else { width.ilog2() + 1 };
-    ImageDescription {
-        format,
-        extent,
-        levels,
-        layers,
-        samples: 1,
-        linear: false,
-        mutable_format: false,
-        disjoint: false,
-    }
+    ImageDescription { format, extent, levels, layers, samples: 1, linear: false, disjoint: false }
 }
 
 fn random_sampler(rng: &mut Rng) -> SamplerDescriptor {
@@ -142,7 +133,6 @@ impl Case {
             swizzle: [Swizzle::Identity; 4],
             min_lod: pick(rng, &[0.0, 0.0, 1.5]),
             ycbcr: format.needs_ycbcr_conversion().then_some(conversion),
-            written: None,
         };
         let mut texels = vec![0; layout.size(0) as usize];
         rng.fill(&mut texels);

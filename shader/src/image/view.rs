@@ -22,7 +22,8 @@ pub(super) use image_field;
 pub(super) struct View<'a> {
     pub descriptor: Ptr<'a>,
     pub state: ImageState,
-    /// The layout of a texel: that of the format, or of the part of it that is being read.
+    /// The layout of a texel: that of the format, of the part of it that is being read, or of what its
+    /// blocks decode to.
     pub layout: FormatInfo,
     pub dim: Dim,
     /// The width is half the descriptor's, as for the chroma of an interleaved format.
@@ -42,9 +43,21 @@ pub(super) struct Level<'a> {
     pub first: bool,
 }
 
+impl<'a> Level<'a> {
+    /// How many bytes `steps` texels of `bytes` each are along an axis.
+    pub fn distance(&self, bytes: u32, axis: usize, steps: Int<'a>) -> Int<'a> {
+        match axis {
+            0 if bytes.is_power_of_two() => steps << bytes.ilog2(),
+            0 => steps * bytes,
+            _ => steps * self.pitch[axis - 1],
+        }
+    }
+}
+
 impl<'a> View<'a> {
     pub fn new(descriptor: Ptr<'a>, state: ImageState, op: ImageOp) -> View<'a> {
-        View { descriptor, state, layout: *state.format.info(), dim: op.dim, half_width: false }
+        let layout = *state.format.decoded().unwrap_or(state.format).info();
+        View { descriptor, state, layout, dim: op.dim, half_width: false }
     }
 
     pub fn builder(&self) -> &'a Builder {
@@ -64,9 +77,13 @@ impl<'a> View<'a> {
         (self.descriptor + image_field!(row_pitch)).load_i32()
     }
 
+    pub fn is_compressed(&self) -> bool {
+        self.state.format.is_compressed()
+    }
+
     /// Whether a texel may hold an infinity or a NaN.
     pub fn is_float(&self) -> bool {
-        matches!(self.layout.numeric, Numeric::Sfloat | Numeric::Ufloat)
+        matches!(self.state.format.info().numeric, Numeric::Sfloat | Numeric::Ufloat)
     }
 
     pub fn texel_bytes(&self) -> usize {
@@ -85,14 +102,6 @@ impl<'a> View<'a> {
     /// The descriptor of the first or second chroma plane.
     pub fn chroma_plane(&self, index: usize) -> Ptr<'a> {
         self.table() + (offset_of!(LevelTable, chroma) + index * size_of::<ImageDescriptor>())
-    }
-
-    pub fn report_write(&self) {
-        if self.state.reports_writes {
-            (self.table() + offset_of!(LevelTable, written))
-                .load_ptr()
-                .store_scalar(self.builder().i32(1), 1);
-        }
     }
 
     pub fn last_level(&self) -> Int<'a> {
@@ -136,18 +145,18 @@ impl<'a> View<'a> {
 
     /// How many bytes `steps` texels along an axis are.
     pub fn distance(&self, level: &Level<'a>, axis: usize, steps: Int<'a>) -> Int<'a> {
-        match (axis, self.layout.bytes) {
-            (0, bytes) if bytes.is_power_of_two() => steps << bytes.ilog2(),
-            (0, bytes) => steps * bytes,
-            _ => steps * level.pitch[axis - 1],
-        }
+        level.distance(self.layout.bytes, axis, steps)
     }
 
     pub fn decode(&self, words: &[Int<'a>]) -> [Int<'a>; 4] {
         convert::decode_layout(self.builder(), &self.layout, words)
     }
 
-    pub fn swizzle(&self, channels: [Int<'a>; 4]) -> [Int<'a>; 4] {
+    pub fn swizzle(&self, mut channels: [Int<'a>; 4]) -> [Int<'a>; 4] {
+        // Blocks decode to a format with alpha, through which a border or a texel out of range would show.
+        if self.is_compressed() && self.state.format.info().channels[3].is_none() {
+            channels[3] = self.builder().float(1.0).as_int();
+        }
         self.swizzle_with_one(channels, convert::one(&self.layout))
     }
 

@@ -1,6 +1,7 @@
 //! Scaled copies with format conversion ("Image Copies With Scaling"), made by the sampler.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use jit::{Builder, Float, Int, LANES, Type};
 use texel::{Format, Numeric, Surface};
@@ -12,7 +13,7 @@ use crate::image::{
 };
 use crate::{Engine, Error};
 
-/// The third coordinate of a corner counts slices. A compressed source is given as its decoded copy.
+/// The third coordinate of a corner counts slices.
 #[derive(Clone, Copy, Debug)]
 pub struct Blit {
     pub source: Surface,
@@ -74,6 +75,8 @@ struct Row {
     /// The coordinates of the first texel.
     first: [f32; 3],
     step: f32,
+    /// The first one to write, counted from that texel.
+    column: u32,
 }
 
 /// # Safety
@@ -81,6 +84,8 @@ struct Row {
 pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
     /// Filtering a texel takes about as long as copying this many bytes.
     const TEXEL_COST: usize = 16;
+    /// The columns of a compressed source whose blocks stay in the cache from one row to the next.
+    const STRIP: f64 = 256.0;
     let Blit { mut source, mut destination, filter, .. } = *blit;
     let [x, y, z] = [0, 1, 2].map(|axis| Mapping::new(blit, axis));
     if source.slices == 0 {
@@ -94,17 +99,17 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
     if let Some(raw) = source.format.raw().filter(|_| keeps_bits) {
         (source.format, destination.format) = (raw, raw);
     }
+    let compressed = source.format.is_compressed();
+    let halves = x.covers(2.0, source.width) && y.covers(2.0, source.height) && x.count as usize >= LANES;
     let kind = match filter {
+        _ if unscaled && compressed => BlitKind::Sample(Filter::Nearest, Dim::D2),
         _ if unscaled => BlitKind::Convert,
         _ if source.format.info().numeric.is_integer() => BlitKind::Sample(Filter::Nearest, Dim::D2),
         Filter::Linear if z.step.abs() != 1.0 => BlitKind::Sample(filter, Dim::D3),
-        Filter::Linear
-            if x.covers(2.0, source.width) && y.covers(2.0, source.height) && x.count as usize >= LANES =>
-        {
-            BlitKind::Halve
-        }
+        Filter::Linear if halves && !compressed => BlitKind::Halve,
         _ => BlitKind::Sample(filter, Dim::D2),
     };
+    let filter = if let BlitKind::Sample(chosen, _) = kind { chosen } else { filter };
     let sampler = SamplerDescriptor::new(&SamplerDescription {
         mag_filter: filter,
         min_filter: filter,
@@ -118,14 +123,14 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
         BlitKind::Convert => build_conversion(b, source.format, destination.format),
         BlitKind::Halve => build_halving(b, source.format, destination.format),
     })?;
-    for_each_row(engine, [x.count, y.count, z.count], TEXEL_COST * x.count as usize, &|row, slice| {
+    let blit_row = |columns: &Range<u32>, row, slice| {
         let (v, w) = (y.source(row), z.source(slice));
         let nearest_slice = (w as u32).min(source.slices - 1);
-        let to = destination.address(x.start, y.start + row, z.start + slice, 0) as u64;
+        let to = destination.address(x.start + columns.start, y.start + row, z.start + slice, 0) as u64;
         let run = |from: u64| {
             // SAFETY: the row was cut to the destination. Sampling stays within the source, and the other
             // kinds are only chosen where they do.
-            unsafe { kernel.call(&[to, x.count.into(), from, source.row_pitch as u64]) };
+            unsafe { kernel.call(&[to, columns.len() as u64, from, source.row_pitch as u64]) };
         };
         let BlitKind::Sample(_, dim) = kind else {
             let [left, top] = [x.first - x.step / 2.0, v - y.step.abs() / 2.0].map(|edge| edge as u32);
@@ -136,9 +141,16 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
         } else {
             source.sliced(nearest_slice..nearest_slice + 1)
         });
-        let row = Row { image, sampler, first: [x.first as f32, v as f32, w as f32], step: x.step as f32 };
+        let (first, step) = ([x.first as f32, v as f32, w as f32], x.step as f32);
+        let row = Row { image, sampler, first, step, column: columns.start };
         run(&raw const row as u64);
-    });
+    };
+    let strip = if compressed { (STRIP / x.step.abs().clamp(1.0, 4.0)) as u32 } else { u32::MAX };
+    for start in (0..x.count).step_by(strip.max(1) as usize) {
+        let columns = start..x.count.min(start.saturating_add(strip));
+        let (extent, cost) = ([x.count, y.count, z.count], TEXEL_COST * columns.len());
+        for_each_row(engine, extent, cost, &|row, slice| blit_row(&columns, row, slice));
+    }
     Ok(())
 }
 
@@ -176,8 +188,9 @@ fn build_sampling(b: &Builder, source: &Surface, format: Format, sampler: &Sampl
             [0, 4, 8].map(|axis| (row + (offset_of!(Row, first) + axis)).load_splat());
         let columns = b.lane_indices(1) + x;
         let step: Float = (row + offset_of!(Row, step)).load_splat();
+        let skipped: Int = (row + offset_of!(Row, column)).load_splat();
         let mut operands =
-            [columns.to_float().mul_add(step, u), v, w].map(Float::as_int)[..dim.axes()].to_vec();
+            [(columns + skipped).to_float().mul_add(step, u), v, w].map(Float::as_int)[..dim.axes()].to_vec();
         operands.push(b.int(0));
         let color = image::emit(b, op, &bindings, &operands, columns.lt(b.argument(1)));
         encode(b, source.format, format, &color)

@@ -1,8 +1,8 @@
-//! Copies of bytes and of texel blocks, and the decoding of compressed images.
+//! Copies of bytes and of texel blocks.
 
-use std::{ptr, slice};
+use std::ptr;
 
-use texel::{Aspect, Format, Image, Surface};
+use texel::Surface;
 
 use super::Region;
 use super::rows::{CHUNK_BYTES, for_each_row};
@@ -62,41 +62,5 @@ pub unsafe fn copy(
             // SAFETY: the row was cut to both surfaces, and is this call's alone.
             unsafe { ptr::copy(from, to, bytes) };
         }
-    });
-}
-
-/// Brings the decoded copy of a compressed image up to date, after `region` of a level was written.
-/// Does nothing to other images.
-///
-/// # Safety
-/// See the [module](super).
-pub unsafe fn refresh_decoded(engine: &Engine, image: Image<'_>, level: u32, region: Region) {
-    for format in image.decoded_formats() {
-        if let Some(decoded) = image.decoded_surface(format, level) {
-            // SAFETY: both surfaces lie in the caller's image.
-            unsafe { decode(engine, format, &image.surface(Aspect::Color, level), region, &decoded) };
-        }
-    }
-}
-
-unsafe fn decode(engine: &Engine, format: Format, source: &Surface, region: Region, decoded: &Surface) {
-    /// Decoding a byte takes about as long as copying this many.
-    const COST: usize = 64;
-    let (blocks, region) = region_in_blocks(source, region);
-    let Region { origin, extent } = region.within(&blocks);
-    let (block, texel_bytes) = (format.info().block, decoded.format.bytes() as usize);
-    let bytes = extent[0] as usize * format.bytes() as usize;
-    for_each_row(engine, extent, COST * bytes, &|row, z| {
-        let (row, slice) = (origin[1] + row, origin[2] + z);
-        // SAFETY: the row was cut to the surface, which nothing writes.
-        let blocks = unsafe { slice::from_raw_parts(blocks.address(origin[0], row, slice, 0), bytes) };
-        texel::decompress_row(format, blocks, |x, y, texels| {
-            let (x, y) = (origin[0] * block[0] + x, row * block[1] + y);
-            if y < decoded.height {
-                let bytes = texels.len().min((decoded.width - x) as usize * texel_bytes);
-                // SAFETY: the texels were cut to the surface, and no other row of blocks covers them.
-                unsafe { ptr::copy_nonoverlapping(texels.as_ptr(), decoded.address(x, y, slice, 0), bytes) };
-            }
-        });
     });
 }

@@ -13,7 +13,7 @@ mod rows;
 pub(crate) use blit::BlitKind;
 pub use blit::{Blit, blit};
 pub use clear::{clear, fill_words, pack_texel};
-pub use copy::{copy, copy_bytes, refresh_decoded};
+pub use copy::{copy, copy_bytes};
 pub use resolve::{ResolveMode, resolve, resolve_texels};
 
 /// A box of texels. The third axis counts slices: array layers or depths.

@@ -1,0 +1,57 @@
+//! Our decoders against other people's, on random blocks. Exact values are tested through the API.
+
+use bytemuck::cast_slice;
+use fastrand::Rng;
+
+use super::*;
+
+fn decode(format: Format, block: u128) -> Vec<u64> {
+    let decoder = BlockDecoder::new(format).unwrap();
+    let mut texels = vec![0; decoder.words()];
+    decoder.decode(block, &mut texels);
+    texels
+}
+
+#[test]
+fn bc7_agrees_with_bcdec() {
+    let mut rng = Rng::with_seed(7);
+    for round in 0..9000 {
+        let block = (rng.u128(..) | 1) << (round % 9);
+        let mut expected = [0u8; 64];
+        bcdec_rs::bc7(&block.to_le_bytes(), &mut expected, 16);
+        assert_eq!(cast_slice::<_, u8>(&decode(Format::BC7_UNORM_BLOCK, block)), expected, "{block:#x}");
+    }
+}
+
+/// That decoder rounds in its own way to 8 bits, and knows no illegal blocks.
+#[test]
+fn astc_is_within_a_level_of_texture2ddecoder() {
+    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+    let mut rng = Rng::with_seed(8);
+    for &format in Format::ALL.iter().filter(|format| format.name().starts_with("ASTC")) {
+        let [width, height] = format.info().block.map(|size| size as usize);
+        let mut legal = 0;
+        for _ in 0..4000 {
+            let block = rng.u128(..);
+            let words = decode(format, block);
+            let level =
+                |half: u16| (255.0 * f32::from_bits(u32::from(half) << 13) * 2f32.powi(112)).round() as u8;
+            let ours: Vec<u8> = match format.info().numeric {
+                Numeric::Srgb => cast_slice(&words)[..4 * width * height].to_vec(),
+                _ => cast_slice(&words).iter().copied().map(level).collect(),
+            };
+            if ours.chunks(4).all(|texel| texel == MAGENTA) {
+                continue;
+            }
+            legal += 1;
+            let mut theirs = vec![0; width * height];
+            texture2ddecoder::decode_astc_block(&block.to_le_bytes(), width, height, &mut theirs);
+            for (ours, theirs) in ours.chunks(4).zip(theirs).filter(|(ours, _)| *ours != MAGENTA) {
+                let [b, g, r, a] = theirs.to_le_bytes();
+                let close = ours.iter().zip([r, g, b, a]).all(|(ours, theirs)| ours.abs_diff(theirs) <= 1);
+                assert!(close, "{format:?} {block:#x}: {ours:?}, not {:?}", [r, g, b, a]);
+            }
+        }
+        assert!(legal > 100, "only {legal} blocks of {format:?} were compared");
+    }
+}
