@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let shader = input.compile(&input.read()?, arguments.stage.map(Into::into), &arguments.constants)?;
     let made = match emit {
         Emit::Image => arguments.image(&shader).map(|bytes| (bytes, Some("scoria"))),
-        Emit::Spirv => shader.spirv().map(|bytes| (bytes.to_vec(), Some("spv"))),
+        Emit::Spirv => shader.spirv().map(|bytes| (bytes, Some("spv"))),
         Emit::ShaderIr => arguments.listing(&shader, Form::ShaderIr).map(|text| (text, None)),
         Emit::LaneIr => arguments.listing(&shader, Form::LaneIr).map(|text| (text, None)),
         Emit::Assembly => arguments.listing(&shader, Form::Assembly).map(|text| (text, None)),

@@ -100,20 +100,14 @@ fn is_installed(program: &str) -> bool {
     found
 }
 
-/// The options for each GLSL compiler.
-fn compilers() -> impl Iterator<Item = &'static str> {
-    [""].into_iter().chain(is_installed("glslangValidator").then_some("--glslang"))
-}
-
 #[test]
 fn main_image_has_its_origin_at_the_bottom_left() {
     let folder = Folder::with(&[("places.glsl", &PLACES)]);
     // The size is odd, and takes several bands.
     let expected: Vec<u8> =
         (0..401).rev().flat_map(|y| (0..255).flat_map(move |x| [x, y.min(255) as u8, 9])).collect();
-    for compiler in compilers() {
-        assert!(folder.render(&format!("places.glsl --size 255x401 --time 9 {compiler}")) == expected);
-    }
+    assert!(folder.render("places.glsl --size 255x401 --time 9") == expected);
+    assert!(folder.render("places.glsl --size 255x401 --time 9 --glslang") == expected);
 }
 
 #[test]
@@ -140,14 +134,75 @@ fn main_image_has_its_usual_uniforms_and_idioms() {
     let folder = Folder::with(&[("a.frag", &source), ("0.png", &unused), ("1.png", &picture)]);
     let options = "a.frag --size 4X2 --frames 30 --fps 10 --time 1 --uniform iMouse=5,6,0,0 --texture 0.png";
     let row = |grey| [4, 2, 30, 4, 10, 6, 2, 7, 1, grey, 100, 150];
-    for compiler in compilers() {
-        assert_eq!(
-            folder.render(&format!("{options} --texture 1.png {compiler}")),
-            [row(200), row(100)].concat()
-        );
-    }
+    assert_eq!(folder.render(&format!("{options} --texture 1.png")), [row(200), row(100)].concat());
     folder.assert_fails(&format!("render {options}"), 1, "\"iChannel1\", which takes --texture number 2");
     folder.assert_fails(&format!("render {options} --texture a.frag"), 1, "cannot read a.frag as a PNG file");
+}
+
+#[test]
+fn glsl_means_what_its_specification_says() {
+    let checks = [
+        "float a[2] = float[](0., 0.); a[n++] += 1.; ok = n == 1 && a[0] == 1.;",
+        "ok = !(n > 0 && ++n > 0) && (n == 0 || ++n > 0) && (n == 0 ? 0 : ++n) == 0 && n == 0;",
+        "vec3 v = vec3(n); mat2 m = mat2(n); set(v.y); set(m[1].x); ok = v.y == 2. && m[1][0] == 2.;",
+        "ok = vec3(n == 0) == vec3(true) && Pair(n, 1.) == Pair(0, 1.) && Pair(n, 1.) != Pair(0, 2.);",
+        "int sum = 0; do { if (n == 1) continue; sum += n; } while (++n < 4); ok = sum == 5;",
+        "int sum = 0; for (int i = 0, j = 6; i++ < j; j--) sum++; while (n++ < 2); ok = sum == 3 && n == 3;",
+        "ok = late == 6. && iChannelTime[3] == 3.;",
+    ];
+    let cases: String =
+        (0..).zip(checks).map(|(x, check)| format!("case {x}: {{ {check} }} break;\n")).collect();
+    let source = format!(
+        "struct Pair {{ int a; float b; }};
+        float late = 2. * iTime;
+        void set(out float x) {{ x = 2.; }}
+        void mainImage(out vec4 colour, vec2 at) {{
+            int n = iFrame;
+            bool ok = false;
+            switch (int(at.x)) {{ {cases} }}
+            colour = vec4(ok);
+        }}"
+    );
+    let pixels =
+        Folder::with(&[("a.glsl", &source)]).render(&format!("a.glsl --time 3 --size {}x1", checks.len()));
+    assert_eq!(pixels, vec![255; 3 * checks.len()]);
+}
+
+#[test]
+fn headers_are_found_and_named_in_errors() {
+    let main = "#include \"lib/one.glsl\"\nout vec4 colour;\nvoid main() {\n  colour = vec4(one(), TWO, 3, 255) / 255;\n}";
+    let folder = Folder::with(&[
+        ("a.frag", &main),
+        ("late.frag", &main.replace("TWO", "TOO")),
+        ("top.glsl", &"\u{feff}#define TWO 2\r\n"),
+        ("self.frag", &"#include \"self.frag\""),
+    ]);
+    folder.assert_fails("render a.frag", 1, "a.frag:1:1: '#include' : cannot read lib/one.glsl");
+    fs::create_dir(folder.path("lib")).unwrap();
+    fs::write(folder.path("lib/one.glsl"), "#include \"inner.glsl\"\n#include <top.glsl>").unwrap();
+    fs::write(folder.path("lib/inner.glsl"), "\nfloat one() {  return  won; }").unwrap();
+    folder.assert_fails("render a.frag", 1, "lib/inner.glsl:2:24: 'won' : undeclared identifier");
+    fs::write(folder.path("lib/inner.glsl"), "float one() { return 1; }").unwrap();
+    assert_eq!(folder.render("a.frag --size 1x1"), [1, 2, 3]);
+    folder.assert_fails("render late.frag", 1, "late.frag:4:24: 'TOO' : undeclared identifier");
+    folder.assert_fails("render self.frag", 1, "headers nest more than 100 deep");
+}
+
+#[test]
+fn deep_nesting_gives_a_result_or_a_message() {
+    let shader =
+        |expression: &str| format!("void mainImage(out vec4 c, vec2 p) {{ c = vec4({expression}); }}");
+    let nested = |depth| format!("{}p.x{}", "(".repeat(depth), ")".repeat(depth));
+    let folder = Folder::with(&[
+        ("sum.glsl", &shader(&format!("({}0.) / 2040000.", "p.x + ".repeat(16_000)))),
+        ("brackets.glsl", &shader(&nested(20_000))),
+        ("condition.glsl", &format!("#if {}1\n#endif\n{PLACES}", "!".repeat(8_000_000))),
+        ("brackets.wgsl", &TWO_STAGES.replace("u.time", &nested(20_000))),
+    ]);
+    assert_eq!(folder.render("sum.glsl --size 1x1"), [1; 3]);
+    folder.assert_fails("inspect brackets.glsl", 1, "brackets.glsl:1:");
+    folder.assert_fails("inspect condition.glsl", 1, "condition.glsl: the compiler failed");
+    folder.assert_fails("inspect brackets.wgsl", 1, "brackets.wgsl");
 }
 
 #[test]
@@ -210,14 +265,18 @@ fn errors_name_their_file_and_line() {
         ("cut.spv", &&SCAN[..100]),
         ("scan.txt", &SCAN_SOURCE),
         ("empty.frag", &""),
-        ("global.glsl", &format!("float a, late = 2.0 * iTime;\n{PLACES}")),
+        ("a.frag", &"// A shader\n#version 450 // core\nvoid main() {\n\tfloat x = 1 +;\n}"),
+        ("none.vert", &"#version 450\nvoid other() {}"),
+        ("form.glsl", &"void mainImage() {}"),
+        ("open.glsl", &PLACES.replace('}', "")),
     ]);
-    let marked = "a.glsl:5:30: Unknown variable: iTme\n      colour = vec4(floor(at), iTme, 0) / SCALE;\n";
+    let marked =
+        "a.glsl:5:30: 'iTme' : undeclared identifier\n      colour = vec4(floor(at), iTme, 0) / SCALE;\n";
     folder.assert_fails("render a.glsl", 1, &format!("scoria: {marked}{}^^^^\n", " ".repeat(31)));
-    if is_installed("glslangValidator") {
-        folder.assert_fails("render a.glsl --glslang", 1, "a.glsl:5: 'iTme' : undeclared identifier");
-    }
-    folder.assert_fails("render global.glsl", 1, "global.glsl:1:10: a global variable needs a constant");
+    folder.assert_fails("render a.frag", 1, "a.frag:4:15: syntax error");
+    folder.assert_fails("inspect none.vert", 1, "none.vert: Linking vertex stage: Missing entry point");
+    folder.assert_fails("render open.glsl", 1, "open.glsl: the text ends too soon");
+    folder.assert_fails("render form.glsl", 1, "form.glsl: 'mainImage' : no matching overloaded function");
     folder.assert_fails("inspect a.wgsl", 1, "a.wgsl:8:51: invalid field accessor `tim`");
     folder.assert_fails("render endless.glsl --timeout 0.2", 1, "at endless.glsl:2 was stopped after");
     folder.assert_fails("inspect a.spv", 1, "a.spv does not start with SPIR-V's magic number");
@@ -269,8 +328,8 @@ fn inspect_prints_tables_and_json() {
 #[test]
 fn compile_writes_an_image_that_the_library_runs_as_it_is() {
     let folder = Folder::with(&[("scan.spv", &SCAN), ("scan.comp", &SCAN_SOURCE)]);
-    let sources = compilers().map(|compiler| format!("scan.comp {compiler} --constant SCALE=3"));
-    for source in sources.chain(["scan.spv --constant 0=3".into()]) {
+    folder.run("compile scan.comp --constant SCALE=3 --emit spirv --output three.spv");
+    for source in ["scan.comp --constant SCALE=3", "scan.spv --constant 0=3", "three.spv"] {
         folder.run(&format!("compile {source} --output image"));
         let image = CodeImage::from_bytes(&fs::read(folder.path("image")).unwrap()).unwrap();
         // SAFETY: the command has just made it.

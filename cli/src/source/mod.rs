@@ -1,22 +1,22 @@
 //! From the file that a user names to a module: SPIR-V as it is, and GLSL or WGSL through a compiler.
 
-mod built_in;
 mod constants;
+mod glsl;
 mod glslang;
+mod isolated;
 mod main_image;
 mod text;
+mod wgsl;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use scoria_shader::{CodeImage, EntryPoint, Module, Options, Stage};
 
 pub use constants::Assignment;
+use glsl::Glsl;
 use text::Text;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 
 #[derive(clap::Args)]
@@ -24,9 +24,9 @@ pub struct Input {
     /// SPIR-V, WGSL in a .wgsl file, or GLSL
     #[arg(value_name = "SHADER")]
     pub path: PathBuf,
-    /// Compile GLSL with the program glslangValidator, which knows the whole language
-    #[arg(long)]
-    glslang: bool,
+    /// Has no effect, since glslang compiles all GLSL
+    #[arg(long = "glslang", hide = true)]
+    _glslang: bool,
 }
 
 #[derive(clap::Args, Default)]
@@ -68,12 +68,7 @@ pub struct Shader {
 
 impl Input {
     pub fn read(&self) -> Result<Vec<u8>> {
-        let (mut bytes, name) = (Vec::new(), self.path.display());
-        File::open(&self.path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {name}"))?;
-        ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{name} is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        Ok(bytes)
+        text::read(&self.path)
     }
 
     /// Refuses an output file that is the shader itself.
@@ -96,21 +91,19 @@ impl Input {
             _ if is_spirv => bytes.to_vec(),
             Some("spv") => bail!("{name} does not start with SPIR-V's magic number"),
             Some("wgsl") => {
-                built_in::wgsl(&Text::decode(&self.path, bytes)?, &std::mem::take(&mut constants))?
+                let (text, constants) = (Text::decode(&self.path, bytes)?, std::mem::take(&mut constants));
+                isolated::run(&self.path, || wgsl::compile(&text, &constants))?
             }
             _ => {
-                let mut text = Text::decode(&self.path, bytes)?;
-                is_main_image = main_image::complete(&mut text, self.glslang);
+                let glsl = Glsl::new(Text::decode(&self.path, bytes)?);
+                is_main_image = glsl.is_main_image();
                 let stage = is_main_image.then_some(Stage::Fragment).or(stage).or(stage_of(&extensions));
                 let stage = stage.with_context(|| {
                     format!(
                         "{name} could be any kind of shader: give --stage, or name it .vert, .frag or .comp"
                     )
                 })?;
-                match self.glslang {
-                    true => glslang::compile(&text, stage)?,
-                    false => built_in::glsl(&text, stage, &std::mem::take(&mut constants))?,
-                }
+                isolated::run(&self.path, || glsl.compile(stage))?
             }
         };
         let module = Module::new(&spirv).with_context(|| name.to_string())?;
@@ -119,12 +112,17 @@ impl Input {
 }
 
 impl Shader {
-    pub fn spirv(&self) -> Result<&[u8]> {
-        ensure!(
-            self.constants.is_empty(),
-            "its SPIR-V keeps the default constants: --constant needs another form"
-        );
-        Ok(&self.spirv)
+    /// The module, with the user's constants as its defaults.
+    pub fn spirv(&self) -> Result<Vec<u8>> {
+        if self.constants.is_empty() {
+            return Ok(self.spirv.clone());
+        }
+        let is_little = self.spirv.starts_with(&SPIRV_MAGIC.to_le_bytes());
+        let order = if is_little { u32::from_le_bytes } else { u32::from_be_bytes };
+        let mut words: Vec<u32> = self.spirv.as_chunks().0.iter().copied().map(order).collect();
+        let declared = &self.entry_points(None, None)?[0].constants;
+        self.constants.iter().try_for_each(|given| given.set_default(&mut words, declared))?;
+        Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
     }
 
     /// The entry points of this name and stage, where those are given. There is at least one.

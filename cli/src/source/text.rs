@@ -1,23 +1,32 @@
 //! Source text as editors save it, and messages that point into it.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-pub struct Text<'p> {
-    pub path: &'p Path,
-    /// As the user wrote it, with plain line ends.
-    original: String,
-    /// What the compiler gets.
-    pub whole: String,
-    /// Where the user's text starts in that, byte for byte.
-    pub start: usize,
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let (mut bytes, name) = (Vec::new(), path.display());
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{name} is larger than {} MiB", MAX_FILE_BYTES >> 20);
+    Ok(bytes)
 }
 
-impl<'p> Text<'p> {
+pub struct Text {
+    pub path: PathBuf,
+    /// As the user wrote it, with plain line ends.
+    pub contents: String,
+}
+
+impl Text {
     /// UTF-8, or UTF-16 with its mark. Other encodings can only matter in comments.
-    pub fn decode(path: &'p Path, bytes: &[u8]) -> Result<Text<'p>> {
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Text> {
         let utf16 = |order: fn([u8; 2]) -> u16| {
             String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(order).collect::<Vec<_>>())
         };
@@ -27,10 +36,9 @@ impl<'p> Text<'p> {
             _ => String::from_utf8_lossy(bytes).into_owned(),
         };
         ensure!(!decoded.contains('\0'), "{} is neither SPIR-V nor text in UTF-8", path.display());
-        let mut original = decoded.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
+        let contents = decoded.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
         // Text that is copied from a web page is often indented with these.
-        original = original.replace('\u{a0}', " ") + "\n";
-        Ok(Text { path, whole: original.clone(), original, start: 0 })
+        Ok(Text { path: path.into(), contents: contents.replace('\u{a0}', " ") + "\n" })
     }
 
     /// The name that goes into the code, which must not depend on where the file lies.
@@ -38,15 +46,20 @@ impl<'p> Text<'p> {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The whole text, where no line ends before the user's first.
-    pub fn with_own_line_numbers(&self) -> String {
-        self.whole[..self.start].replace('\n', " ") + &self.whole[self.start..]
+    /// The bytes of `token` that are nearest to a column, or else the column itself. Lines and columns count from 1.
+    pub fn find_near(&self, line: usize, column: usize, token: &str) -> Option<Range<usize>> {
+        let mut lines = self.contents.split_inclusive('\n');
+        let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+        let line = lines.next()?.trim_end();
+        let column = line.floor_char_boundary(column.saturating_sub(1));
+        let found = line.match_indices(token).map(|(at, _)| at).min_by_key(|at| at.abs_diff(column));
+        Some(found.map_or(start + column..start + column, |at| start + at..start + at + token.len()))
     }
 
-    /// `FILE:LINE:COLUMN: message`, and that line with a mark under the bytes of the whole text that are meant.
+    /// `FILE:LINE:COLUMN: message`, and that line with a mark under the bytes that are meant.
     pub fn blame(&self, bytes: Option<Range<usize>>, message: &str) -> String {
         let own = bytes.and_then(|bytes| {
-            let (before, rest) = self.original.split_at_checked(bytes.start.checked_sub(self.start)?)?;
+            let (before, rest) = self.contents.split_at_checked(bytes.start)?;
             Some((before, rest.lines().next()?, bytes.len()))
         });
         let Some((before, after, length)) = own else { return format!("{}: {message}", self.path.display()) };

@@ -1,55 +1,22 @@
-//! WGSL and GLSL through naga, which needs nothing but Rust.
+//! WGSL, through naga.
 
 use std::error::Error;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use naga::back::{PipelineConstants, pipeline_constants, spv};
-use naga::front::{glsl, wgsl};
+use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use scoria_shader::Stage;
 
 use super::{Assignment, Text, only};
 
-const GLSL_LIMITS: &str = "If that is valid GLSL, add --glslang. The built-in compiler lacks part of the language, such as \
-                           `uniform sampler2D`, atomics and most extensions.";
-/// Later errors mostly follow from these.
-const MOST_ERRORS: usize = 5;
-
-pub fn wgsl(text: &Text, constants: &[Assignment]) -> Result<Vec<u8>> {
-    let module = wgsl::parse_str(&text.whole).map_err(|error| {
+pub fn compile(text: &Text, constants: &[Assignment]) -> Result<Vec<u8>> {
+    let module = wgsl::parse_str(&text.contents).map_err(|error| {
         let place = error.labels().next().and_then(|(span, _)| span.to_range());
         let notes: String = error.notes().map(|note| format!("\n  {note}")).collect();
         anyhow!(text.blame(place, error.message()) + &notes)
     })?;
     let info = validate(text, &module).map_err(|cause| anyhow!(cause))?;
-    write(text, (&module, &info), constants, spv::SourceLanguage::WGSL)
-}
-
-pub fn glsl(text: &Text, stage: Stage, constants: &[Assignment]) -> Result<Vec<u8>> {
-    let stage = match stage {
-        Stage::Vertex => naga::ShaderStage::Vertex,
-        Stage::Fragment => naga::ShaderStage::Fragment,
-        Stage::Compute => naga::ShaderStage::Compute,
-        _ => bail!("{}: a {stage} shader needs --glslang", text.path.display()),
-    };
-    let refusal = |cause: String| anyhow!("{cause}\n{GLSL_LIMITS}");
-    let module = glsl::Frontend::default().parse(&stage.into(), &text.whole).map_err(|refused| {
-        let blame = |error: &glsl::Error| text.blame(error.meta.to_range(), &error.kind.to_string());
-        refusal(refused.errors.iter().take(MOST_ERRORS).map(blame).collect::<Vec<_>>().join("\n"))
-    })?;
-    let info = check_initialisers(text, &module).and_then(|()| validate(text, &module)).map_err(refusal)?;
-    write(text, (&module, &info), constants, spv::SourceLanguage::GLSL)
-}
-
-/// naga drops the initialiser of a global variable without a word, if it cannot work out the value.
-fn check_initialisers(text: &Text, module: &naga::Module) -> Result<(), String> {
-    let dropped = module.global_variables.iter().find_map(|(handle, variable)| {
-        let (name, span) = (variable.name.as_ref()?, module.global_variables.get_span(handle).to_range()?);
-        let after_name = text.whole.get(span.start..)?.strip_prefix(name)?.trim_start();
-        (variable.init.is_none() && after_name.starts_with('=')).then_some(span)
-    });
-    dropped
-        .map_or(Ok(()), |span| Err(text.blame(Some(span), "a global variable needs a constant initialiser")))
+    write(text, (&module, &info), constants)
 }
 
 fn validate(text: &Text, module: &naga::Module) -> Result<naga::valid::ModuleInfo, String> {
@@ -66,19 +33,18 @@ fn write(
     text: &Text,
     (module, info): (&naga::Module, &naga::valid::ModuleInfo),
     constants: &[Assignment],
-    language: spv::SourceLanguage,
 ) -> Result<Vec<u8>> {
     let in_file = || text.path.display().to_string();
     let values: PipelineConstants =
         constants.iter().map(|given| value(module, given)).collect::<Result<_>>()?;
     let (module, info) =
         pipeline_constants::process_overrides(module, info, None, &values).with_context(in_file)?;
-    let (source_code, file_name) = (&text.with_own_line_numbers(), &text.file_name());
+    let (source_code, file_name) = (&text.contents, &text.file_name());
     let options = spv::Options {
         lang_version: (1, 3),
         flags: spv::WriterFlags::DEBUG | spv::WriterFlags::LABEL_VARYINGS,
         force_loop_bounding: false,
-        debug_info: Some(spv::DebugInfo { source_code, file_name, language }),
+        debug_info: Some(spv::DebugInfo { source_code, file_name, language: spv::SourceLanguage::WGSL }),
         ..spv::Options::default()
     };
     let words = spv::write_vec(&module, &info, &options, None).with_context(in_file)?;
