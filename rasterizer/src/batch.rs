@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use shader::{Error, Kernel, Resources};
 
+use crate::bins::Bins;
 use crate::bounds::Bounds;
 use crate::chunk::Tag;
 use crate::codegen::{FragmentKey, VertexKey};
@@ -12,6 +13,9 @@ use crate::commands::{Draw, VertexBuffer};
 use crate::front::{PatchRange, Piece};
 use crate::pipeline::Pipeline;
 use crate::program::PrimitiveVariants;
+use crate::scratch::Fallible;
+use crate::state::{MAX_VERTEX_INPUTS, MAX_VIEWPORTS};
+use crate::tile::TILE_SHIFT;
 use crate::variants::Variant;
 use crate::viewport::Frame;
 
@@ -21,6 +25,10 @@ pub const JOB_PRIMITIVES: u32 = 4096;
 /// A batch runs when its vertices and bins are expected to take this much memory.
 const BATCH_BYTES: usize = 16 << 20;
 const MAX_JOBS: usize = 512;
+/// It also runs when the tables of its draws take this much.
+const TABLE_BYTES: usize = 16 << 20;
+/// Those tables get room for this many draws at a time.
+const DRAWS_AT_ONCE: usize = 32;
 
 /// A draw, with the positions in the batch's tables of all that it has bound.
 #[derive(Clone, Copy)]
@@ -65,7 +73,7 @@ pub struct Fill {
 
 /// Each job fills the chunk of the same number.
 pub enum Job {
-    Runs(Range<usize>),
+    Runs { runs: Range<usize>, alone: bool },
     Fill(Fill),
 }
 
@@ -94,6 +102,8 @@ pub struct Batch {
     /// How much more the last job takes.
     room: u32,
     bytes: usize,
+    /// How many draws the tables are known to have room for.
+    reserved_draws: usize,
 }
 
 impl Batch {
@@ -112,11 +122,50 @@ impl Batch {
         self.runs.clear();
         self.jobs.clear();
         (self.shades, self.greatest_cost, self.room, self.bytes) = (false, 0, 0, 0);
+        self.reserved_draws = 0;
     }
 
+    /// Makes room for a draw and all that it binds. Says no if the tables may not grow, or cannot.
     #[inline]
-    pub fn is_full(&self) -> bool {
-        self.bytes >= BATCH_BYTES || self.jobs.len() >= MAX_JOBS
+    pub fn make_room_for_draw(&mut self) -> bool {
+        self.draws.len() < self.reserved_draws
+            || self.table_bytes() < TABLE_BYTES && self.reserve_draws().is_ok()
+    }
+
+    fn table_bytes(&self) -> usize {
+        size_of_val(&self.draws[..])
+            + size_of_val(&self.pipelines[..])
+            + size_of_val(&self.frames[..])
+            + size_of_val(&self.vertex_buffers[..])
+    }
+
+    fn reserve_draws(&mut self) -> Fallible {
+        self.pipelines.try_reserve(DRAWS_AT_ONCE)?;
+        self.vertex_variants.try_reserve(DRAWS_AT_ONCE)?;
+        self.fragment_variants.try_reserve(DRAWS_AT_ONCE)?;
+        self.to_compile.try_reserve(DRAWS_AT_ONCE)?;
+        self.primitive_variants.try_reserve(DRAWS_AT_ONCE)?;
+        self.frames.try_reserve(DRAWS_AT_ONCE * MAX_VIEWPORTS)?;
+        self.vertex_buffers.try_reserve(DRAWS_AT_ONCE * MAX_VERTEX_INPUTS)?;
+        self.draws.try_reserve(DRAWS_AT_ONCE)?;
+        self.reserved_draws = self.draws.len() + DRAWS_AT_ONCE;
+        Ok(())
+    }
+
+    /// Makes room for a job, and for a run of so many pieces. Says no if the batch may not grow, or cannot.
+    #[inline]
+    pub fn make_room_for_job(&mut self, pieces: usize) -> bool {
+        self.bytes < BATCH_BYTES
+            && self.jobs.len() < MAX_JOBS
+            && self.jobs.try_reserve(1).is_ok()
+            && self.runs.try_reserve(1).is_ok()
+            && self.pieces.try_reserve(pieces).is_ok()
+            && self.patches.try_reserve(1).is_ok()
+    }
+
+    pub fn push_fill(&mut self, fill: Fill) {
+        self.bytes += Bins::rectangle_bytes(fill.bounds.cells(TILE_SHIFT)) * fill.layers.len();
+        self.jobs.push(Job::Fill(fill));
     }
 
     /// How many instances, each of this weight, the next run should have.
@@ -125,15 +174,19 @@ impl Batch {
         (if self.room >= weight { self.room } else { JOB_PRIMITIVES } / weight).max(1)
     }
 
-    /// The weight counts primitives; `bytes` is the memory that they are expected to take.
+    /// Adds a run of the last draw. The weight counts primitives; `bytes` is the memory that they are expected to take.
     #[inline]
     pub fn push_run(&mut self, run: Run, weight: u32, bytes: usize) {
         self.runs.push(run);
         self.bytes += bytes;
+        let runs_alone = self.pipelines.last().is_some_and(|pipeline| pipeline.runs_alone);
         match self.jobs.last_mut() {
-            Some(Job::Runs(runs)) if self.room >= weight => runs.end += 1,
+            Some(Job::Runs { runs, alone }) if self.room >= weight => {
+                runs.end += 1;
+                *alone |= runs_alone;
+            }
             _ => {
-                self.jobs.push(Job::Runs(self.runs.len() - 1..self.runs.len()));
+                self.jobs.push(Job::Runs { runs: self.runs.len() - 1..self.runs.len(), alone: runs_alone });
                 self.room = JOB_PRIMITIVES;
             }
         }

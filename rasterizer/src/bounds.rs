@@ -24,11 +24,6 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn contains(self, [x, y]: [i32; 2]) -> bool {
-        (self.low[0]..self.high[0]).contains(&x) && (self.low[1]..self.high[1]).contains(&y)
-    }
-
-    #[inline]
     pub fn size(self) -> [usize; 2] {
         [0, 1].map(|axis| (self.high[axis] - self.low[axis]).max(0) as usize)
     }

@@ -1,14 +1,13 @@
 //! What the front end hands to the tiles: vertices, triangles, and which tiles each may touch.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 
+use crate::bins::{Bins, Outlines, TileSpan};
 use crate::bounds::Bounds;
 use crate::feedback::Captured;
-use crate::simd::Group;
-use crate::state::SUBPIXEL_BITS;
-use crate::viewport::ScreenPosition;
+use crate::scratch::{Fallible, Spare, capacity_bytes};
+use crate::simd::{Group, LANES};
+use crate::viewport::{ScreenPosition, pixels_around};
 
 /// Every primitive is rasterized as triangles that wind clockwise and start with the provoking vertex.
 #[repr(C)]
@@ -30,6 +29,10 @@ impl Tag {
     pub const WIDENED: u32 = 2;
     /// Part of a Bresenham or smooth line, which covers all samples of a pixel or none.
     pub const WHOLE_PIXELS: u32 = 4;
+    /// [`crate::planes::SharedPlanes`] follow its first corner, and its corners are positions alone.
+    pub const SHARES_PLANES: u32 = 8;
+    /// The flags in which triangles may differ and still be rasterized and shaded together.
+    pub const INCIDENTAL: u32 = Self::FRONT_FACING | Self::SHARES_PLANES;
 
     #[inline]
     pub fn new(draw: u32, viewport: u32) -> Self {
@@ -57,53 +60,19 @@ impl Tag {
     }
 }
 
-/// The first column, first row, last column and last row of the tiles that a triangle may touch.
-pub type TileSpan = [u8; 4];
-
-/// A list that keeps its storage initialised, so that whole vectors can be written past its end.
-#[derive(Default)]
-pub struct Spare<T> {
-    storage: Vec<T>,
-    len: usize,
-}
-
-impl<T: Pod> Spare<T> {
-    /// At least `count` places after the end, with arbitrary contents.
-    #[inline]
-    pub fn room(&mut self, count: usize) -> &mut [T] {
-        if self.storage.len() < self.len + count {
-            self.grow(self.len + count);
-        }
-        &mut self.storage[self.len..]
-    }
-
-    #[cold]
-    fn grow(&mut self, len: usize) {
-        self.storage.resize(len, T::zeroed());
-    }
-
-    #[inline]
-    pub fn advance(&mut self, count: usize) {
-        self.len += count;
-    }
-
-    #[inline]
-    pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
-    }
-}
-
-impl<T> std::ops::Deref for Spare<T> {
-    type Target = [T];
-
-    #[inline]
-    fn deref(&self) -> &[T] {
-        &self.storage[..self.len]
-    }
+/// How far a chunk's job has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Progress {
+    #[default]
+    Waiting,
+    Filled,
+    /// It ran out of memory.
+    Failed,
 }
 
 #[derive(Default)]
 pub struct Chunk {
+    pub progress: Progress,
     /// For each vertex, its [`crate::viewport::ScreenPosition`] and then its varyings.
     pub vertices: Spare<Group>,
     pub triangles: Spare<Triangle>,
@@ -111,93 +80,78 @@ pub struct Chunk {
     pub captured: Captured,
     /// Each layer in turn, with the first triangle that goes to it.
     layer_changes: Vec<(u32, u32)>,
-    pub tiles: Bounds,
-    pub layers: Range<u32>,
-    /// A set of triangles for each column of `tiles`, then one for each row. A tile's bin is the
-    /// intersection of two, so bins take the same memory and time however large triangles are.
-    sets: Vec<u64>,
+    pub bins: Bins,
 }
 
 impl Chunk {
     pub fn clear(&mut self) {
+        self.progress = Progress::Waiting;
         self.vertices.truncate(0);
         self.triangles.truncate(0);
         self.spans.truncate(0);
         self.captured.clear();
         self.layer_changes.clear();
-        (self.tiles, self.layers) = Default::default();
+        self.bins.clear();
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let lists = self.vertices.bytes() + self.triangles.bytes() + self.spans.bytes();
+        lists + self.captured.bytes() + capacity_bytes(&self.layer_changes) + self.bins.bytes()
+    }
+
+    /// About how much of that is in use.
+    #[inline]
+    pub fn used_bytes(&self) -> usize {
+        size_of_val(&*self.vertices) + size_of_val(&*self.triangles)
     }
 
     /// All the pixels that a triangle may touch.
     pub fn pixel_bounds(&self, triangle: usize) -> Bounds {
-        let around = |corner: u32| {
-            let ScreenPosition { x, y, .. } = bytemuck::cast(self.vertices[corner as usize]);
-            let pixel = [x, y].map(|fixed| fixed >> SUBPIXEL_BITS);
-            Bounds { low: pixel, high: pixel.map(|low| low + 1) }
-        };
-        self.triangles[triangle].corners.map(around).into_iter().fold(Bounds::default(), Bounds::union)
+        pixels_around(&self.corners(triangle))
     }
 
     /// Names the layer of the triangles that follow.
     #[inline]
-    pub fn set_layer(&mut self, layer: u32) {
+    pub fn set_layer(&mut self, layer: u32) -> Fallible {
         if self.layer_changes.last().is_none_or(|&(last, _)| last != layer) {
+            self.layer_changes.try_reserve(1)?;
             self.layer_changes.push((layer, self.triangles.len() as u32));
         }
+        Ok(())
     }
 
+    /// Gives up as soon as `is_stopped`.
     #[inline(always)]
-    pub fn bin(&mut self) {
-        if self.spans.is_empty() {
-            return;
-        }
-        let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
-        for &span in self.spans.iter() {
-            let span = u32::from_le_bytes(span);
-            low = [low[0].min(span & 0xff), low[1].min(span >> 8 & 0xff)];
-            high = [high[0].max(span >> 16 & 0xff), high[1].max(span >> 24)];
-        }
-        self.tiles = Bounds { low: low.map(|low| low as i32), high: high.map(|high| high as i32 + 1) };
-        let layers = || self.layer_changes.iter().map(|&(layer, _)| layer);
-        self.layers = layers().min().unwrap_or(0)..layers().max().unwrap_or(0) + 1;
-
-        let ([columns, rows], words) = (self.tiles.size(), self.spans.len().div_ceil(64));
-        self.sets.clear();
-        self.sets.resize((columns + rows + 1) * words, 0);
-        let (left, top) = (low[0] as usize, low[1] as usize);
-        // Each triangle flips its bit where it starts and after it ends; running sums fill the rest.
-        for (index, span) in self.spans.iter().enumerate() {
-            let [x0, y0, x1, y1] = span.map(usize::from);
-            for line in [x0 - left, x1 + 1 - left, columns + y0 - top, columns + y1 + 1 - top] {
-                self.sets[line * words + index / 64] ^= 1 << (index % 64);
+    pub fn bin(&mut self, is_stopped: impl Fn() -> bool) -> Fallible {
+        const AT_ONCE: usize = 256;
+        self.spans.room(LANES)?;
+        let mut bins = std::mem::take(&mut self.bins);
+        for (index, &(layer, start)) in self.layer_changes.iter().enumerate() {
+            let end = self.layer_changes.get(index + 1).map_or(self.spans.len(), |&(_, next)| next as usize);
+            for first in (start as usize..end).step_by(AT_ONCE).take_while(|_| !is_stopped()) {
+                bins.add_triangles(layer, first..end.min(first + AT_ONCE), self)?;
             }
         }
-        for index in words..self.sets.len() {
-            self.sets[index] ^= self.sets[index - words];
-        }
+        bins.sort();
+        self.bins = bins;
+        Ok(())
     }
+}
 
-    /// The triangles that may touch a tile within `tiles`: a first number, and a bit for each from there on.
+impl Outlines for Chunk {
     #[inline(always)]
-    pub fn bin_of(&self, tile: [i32; 2], layer: u32) -> impl Iterator<Item = (usize, u64)> {
-        let words = self.spans.len().div_ceil(64);
-        let column = (tile[0] - self.tiles.low[0]) as usize;
-        let row = self.tiles.size()[0] + (tile[1] - self.tiles.low[1]) as usize;
-        let (column, row) = (&self.sets[column * words..][..words], &self.sets[row * words..][..words]);
-        let sets = column.iter().zip(row).map(|(column, row)| column & row).enumerate();
-        sets.filter(|&(_, bits)| bits != 0).map(move |(word, bits)| match self.layers.len() {
-            1 => (64 * word, bits),
-            _ => (64 * word, bits & self.in_layer(layer, 64 * word as u32)),
-        })
+    fn spans(&self) -> &[TileSpan] {
+        self.spans.storage()
     }
 
-    /// Which of the 64 triangles from `first` on go to a layer.
-    fn in_layer(&self, layer: u32, first: u32) -> u64 {
-        let current = self.layer_changes.partition_point(|&(_, start)| start <= first).saturating_sub(1);
-        let changes = self.layer_changes[current..].iter().take_while(|&&(_, start)| start < first + 64);
-        changes.fold(0, |bits, &(other, start)| {
-            let later = u64::MAX << start.saturating_sub(first);
-            if other == layer { bits | later } else { bits & !later }
-        })
+    #[inline(always)]
+    fn corners(&self, triangle: usize) -> [[i32; 2]; 3] {
+        let position = |corner: u32| {
+            let ScreenPosition { x, y, .. } = bytemuck::cast(self.vertices[corner as usize]);
+            [x, y]
+        };
+        let [a, b, c] = self.triangles[triangle].corners;
+        [position(a), position(b), position(c)]
     }
 }

@@ -5,6 +5,7 @@ use shader::Capture;
 use crate::batch::Batch;
 use crate::commands::{Counter, FeedbackBuffer, MAX_STREAMS};
 use crate::front::Primitives;
+use crate::scratch::{Fallible, capacity_bytes};
 
 /// The words that one job has captured.
 #[derive(Default)]
@@ -37,13 +38,20 @@ impl Captured {
         self.words.clear();
     }
 
-    pub fn add(&mut self, batch: &Batch, pipeline: u32, stream: u8, primitives: &Primitives) {
+    pub fn bytes(&self) -> usize {
+        capacity_bytes(&self.lists) + capacity_bytes(&self.words)
+    }
+
+    pub fn add(&mut self, batch: &Batch, pipeline: u32, stream: u8, primitives: &Primitives) -> Fallible {
         let captures = &batch.pipelines[pipeline as usize].linked.captures[usize::from(stream)];
+        self.lists.try_reserve(1)?;
+        self.words.try_reserve(primitives.corners.len() * captures.len())?;
         for &corner in primitives.corners {
             let vertex = primitives.vertex(corner);
             self.words.extend(captures.iter().map(|capture| primitives.layout.read(vertex, capture.slot)));
         }
         self.lists.push(List { pipeline, stream, size: primitives.size, count: primitives.len() });
+        Ok(())
     }
 
     /// Appends to the buffers each primitive for which all of its stream's buffers have room.

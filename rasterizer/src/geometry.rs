@@ -3,6 +3,7 @@
 use shader::{Error, OutputPrimitive, Stage};
 
 use crate::commands::MAX_STREAMS;
+use crate::scratch::Fallible;
 use crate::state::ProvokingVertex;
 use crate::varyings::VertexLayout;
 
@@ -74,7 +75,7 @@ pub fn assemble(
     marks: &[u8],
     counts: &[u32],
     streams: &mut [Stream; MAX_STREAMS],
-) {
+) -> Fallible {
     for stream in streams.iter_mut() {
         stream.corners.clear();
         stream.strip_starts.clear();
@@ -84,11 +85,13 @@ pub fn assemble(
             let mark = u32::from(marks[vertex as usize]);
             let Stream { corners, strip_starts, length, recent } = &mut streams[mark as usize % MAX_STREAMS];
             *length = if mark & STARTS_STRIP == 0 { *length + 1 } else { 1 };
+            corners.try_reserve(3)?;
             let [older, newer] = std::mem::replace(recent, [recent[1], vertex]);
             match amplifier.size {
                 size if (*length as usize) < size => {}
                 1 => corners.push(vertex),
                 2 => {
+                    strip_starts.try_reserve(1)?;
                     strip_starts.extend((*length == 2).then_some(corners.len() as u32 / 2));
                     corners.extend([newer, vertex]);
                 }
@@ -98,4 +101,5 @@ pub fn assemble(
             }
         }
     }
+    Ok(())
 }

@@ -5,6 +5,7 @@
 //! fixed function around them, are generated code (`codegen`); `rules` says which short cuts a draw may take.
 
 mod batch;
+mod bins;
 mod blend_state;
 mod bounds;
 mod chunk;
@@ -17,8 +18,10 @@ mod geometry;
 mod listing;
 mod pass;
 mod pipeline;
+mod planes;
 mod program;
 mod rules;
+mod scratch;
 mod simd;
 mod stand_in;
 mod state;

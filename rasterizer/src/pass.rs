@@ -1,6 +1,7 @@
 //! A render pass instance that is being executed.
 
 mod patches;
+mod run;
 
 use std::ops::Range;
 use std::ptr;
@@ -8,29 +9,31 @@ use std::sync::{Arc, Mutex};
 
 use shader::{Engine, Error, TextureKeys};
 
-use crate::batch::{Batch, Bound, DrawRecord, Fill, Job, Run};
-use crate::chunk::Chunk;
+use crate::batch::{Batch, Bound, DrawRecord, Fill, Run};
 use crate::codegen::{FragmentKey, VertexKey};
 use crate::commands::*;
 use crate::front::{self, Piece};
 use crate::pipeline::{Pipeline, Queries};
 use crate::rules;
+use crate::scratch::{Exhausted, capacity_bytes};
 use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_VIEWPORTS, Multisample, Viewport};
 use crate::target::{self, Resolvers, Target};
 use crate::tile::layout::standard_locations;
-use crate::tile::{self, DEPTH, Goal, STENCIL, TileLayout};
+use crate::tile::{DEPTH, Goal, STENCIL, TileLayout, Tiles};
 use crate::viewport::Frame;
 
 /// What starting on an instance costs, in primitives.
 const INSTANCE_WEIGHT: u32 = 16;
+/// The memory that the list of a draw's strips keeps after a pass.
+const KEPT_STRIP_BYTES: usize = 4 << 20;
 
 /// Executes passes. It keeps working memory from one to the next, so a queue owns one.
 pub struct Rasterizer {
     engine: Arc<Engine>,
     batch: Batch,
-    chunks: Vec<Chunk>,
+    chunks: run::Chunks,
     front_workers: Vec<Mutex<front::Worker>>,
-    tile_workers: Vec<Mutex<tile::Worker>>,
+    tiles: Tiles,
     resolvers: Resolvers,
     strips: Vec<Range<u32>>,
 }
@@ -41,9 +44,9 @@ impl Rasterizer {
         Self {
             engine,
             batch: Batch::default(),
-            chunks: Vec::new(),
+            chunks: run::Chunks::default(),
             front_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
-            tile_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
+            tiles: Tiles::new(threads),
             resolvers: Resolvers::default(),
             strips: Vec::new(),
         }
@@ -58,7 +61,14 @@ impl Rasterizer {
         self.batch.clear();
         // SAFETY: the caller's promise.
         let target = unsafe { Target::new(&self.engine, info, &self.batch.error) };
-        Pass { rasterizer: self, target, current: None, queries: Queries::new(), feedback: None }
+        Pass {
+            rasterizer: self,
+            target,
+            current: None,
+            queries: Queries::new(),
+            feedback: None,
+            failure: None,
+        }
     }
 }
 
@@ -69,6 +79,8 @@ pub struct Pass<'a> {
     current: Option<Current<'a>>,
     queries: Queries,
     feedback: Option<[FeedbackBuffer; MAX_STREAMS]>,
+    /// Why the rest of the pass is left out.
+    failure: Option<Error>,
 }
 
 /// What the last draw had bound, and what was derived from that.
@@ -91,12 +103,17 @@ struct Part {
 
 impl<'a> Pass<'a> {
     pub fn draw(&mut self, bindings: Bindings<'a>, draw: &Draw) {
-        if draw.count == 0 || draw.instance_count == 0 {
+        if draw.count == 0 || draw.instance_count == 0 || self.is_abandoned() {
             return;
         }
         self.prepare_for(&bindings);
         let mut strips = std::mem::take(&mut self.rasterizer.strips);
-        front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips);
+        if let Err(cause) = front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips) {
+            return self.abandon(cause.error("the strips of a draw"));
+        }
+        if !self.make_room(Batch::make_room_for_draw) {
+            return;
+        }
         self.record(bindings, draw);
         let pipeline = self.pipeline();
         let primitives: u32 = strips.iter().map(|strip| pipeline.shape.primitives(strip.len() as u32)).sum();
@@ -110,7 +127,7 @@ impl<'a> Pass<'a> {
         }
         if primitives > 0 && (seen || !self.queries.is_empty() || self.feedback.is_some()) {
             let mut views = self.target.view_mask.max(1);
-            while views != 0 {
+            while views != 0 && !self.is_abandoned() {
                 let view = views.trailing_zeros();
                 match &bindings.program.linked.tessellator {
                     None => self.divide(bindings, draw, &strips, primitives, view),
@@ -135,9 +152,43 @@ impl<'a> Pass<'a> {
         if !self.current.as_ref().is_some_and(|current| ptr::eq(current.bindings.state, bindings.state)) {
             self.place_samples(&bindings.state.multisample);
         }
-        if self.rasterizer.batch.draws.len() >= 1 << 16 {
-            self.run(Goal::Progress);
+    }
+
+    #[inline]
+    fn is_abandoned(&self) -> bool {
+        self.failure.is_some() || self.rasterizer.engine.monitor().is_stopped()
+    }
+
+    fn abandon(&mut self, cause: Error) {
+        self.failure.get_or_insert(cause);
+    }
+
+    /// Runs the batch if `attempt` finds no room in it. Says whether the pass goes on.
+    #[inline(always)]
+    fn make_room(&mut self, attempt: impl Fn(&mut Batch) -> bool) -> bool {
+        if attempt(&mut self.rasterizer.batch) {
+            return true;
         }
+        self.run(Goal::Progress);
+        if !attempt(&mut self.rasterizer.batch) {
+            self.abandon(Exhausted.error("the commands of a render pass"));
+        }
+        !self.is_abandoned()
+    }
+
+    /// As [`Self::make_room`], for a run of the last draw.
+    #[inline]
+    fn make_room_for_run(&mut self, bindings: Bindings<'a>, draw: &Draw, pieces: usize) -> bool {
+        if !self.make_room(|batch| batch.make_room_for_job(pieces)) {
+            return false;
+        }
+        if self.current.is_none() {
+            if !self.make_room(Batch::make_room_for_draw) {
+                return false;
+            }
+            self.record(bindings, draw);
+        }
+        true
     }
 
     /// All draws of a batch have the same samples.
@@ -184,14 +235,10 @@ impl<'a> Pass<'a> {
             }
             let (mut first_primitive, mut cursor) = (0, (0, 0));
             while first_primitive < primitives {
-                if self.rasterizer.batch.is_full() {
-                    self.run(Goal::Progress);
-                    self.record(bindings, draw);
-                    if self.rasterizer.engine.monitor().is_stopped() {
-                        return;
-                    }
-                }
                 let count = limit.min(primitives - first_primitive);
+                if !self.make_room_for_run(bindings, draw, strips.len().min(count as usize)) {
+                    return;
+                }
                 let part = Part {
                     view,
                     instances: instance..instance + instances,
@@ -287,22 +334,25 @@ impl<'a> Pass<'a> {
             AttachmentIndex::Stencil => STENCIL,
         };
         let Some(format) = self.target.layout.formats[attachment] else { return };
-        if self.rasterizer.batch.is_full() {
-            self.run(Goal::Progress);
+        if !self.make_room(|batch| batch.make_room_for_job(0)) {
+            return;
         }
         let texel = match shader::transfer::pack_texel(&self.rasterizer.engine, format, clear.value) {
             Ok(texel) => texel,
             Err(error) => return drop(self.rasterizer.batch.error.set(error)),
         };
-        self.rasterizer.batch.jobs.push(Job::Fill(Fill {
+        self.rasterizer.batch.push_fill(Fill {
             attachment,
             texel,
             bounds: self.target.area.intersect(clear.rect.into()),
             layers: match self.target.view_mask {
-                0 => clear.first_layer..clear.first_layer.saturating_add(clear.layer_count),
-                _ => 0..u32::BITS,
+                0 => {
+                    clear.first_layer
+                        ..clear.first_layer.saturating_add(clear.layer_count).min(self.target.layers)
+                }
+                _ => 0..self.target.layers,
             },
-        }));
+        });
     }
 
     /// Completes all earlier commands: attachment memory, stores and counters become current.
@@ -332,25 +382,10 @@ impl<'a> Pass<'a> {
     pub fn end(mut self) -> Result<(), Error> {
         let prepared = self.target.prepare_resolves(&self.rasterizer.engine, &mut self.rasterizer.resolvers);
         self.run(Goal::End);
-        self.rasterizer.batch.error.take().map_or(prepared, Err)
-    }
-
-    fn run(&mut self, goal: Goal) {
-        let Rasterizer { engine, batch, chunks, front_workers, tile_workers, .. } = &mut *self.rasterizer;
-        if chunks.len() < batch.jobs.len() {
-            chunks.resize_with(batch.jobs.len(), Chunk::default);
+        if capacity_bytes(&self.rasterizer.strips) > KEPT_STRIP_BYTES {
+            self.rasterizer.strips = Vec::new();
         }
-        let (chunks, target) = (&mut chunks[..batch.jobs.len()], &self.target);
-        front::run(&front::Context { engine, batch, target }, chunks, front_workers);
-        if let Some(buffers) = &mut self.feedback {
-            chunks.iter().for_each(|chunk| chunk.captured.write(batch, buffers));
-        }
-        if !engine.monitor().is_stopped() {
-            tile::run(&tile::Context { engine, batch, target, chunks, goal }, tile_workers);
-        }
-        self.target.has_pending_clears &= goal == Goal::Progress;
-        batch.clear();
-        self.current = None;
+        self.rasterizer.batch.error.take().or(self.failure).map_or(prepared, Err)
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Pipeline {
     pub amplification: u32,
     /// How many primitives, before that, fill a job.
     pub job_primitives: u32,
+    pub runs_alone: bool,
     pub feedback: bool,
     /// Its input attachments show all earlier primitives.
     pub ordered_reads: bool,
@@ -89,6 +90,7 @@ impl Pipeline {
             lower_left_origin: state.tessellation.lower_left_origin,
             amplification,
             job_primitives: (JOB_PRIMITIVES / amplification).max(jit::LANES as u32),
+            runs_alone: rules::runs_alone(state, draws_lines),
             feedback,
             ordered_reads: linked.fragment_declarations.reads_input_attachments
                 && (state.color.ordered_reads || state.depth_stencil.ordered_reads),

@@ -37,6 +37,17 @@ pub fn compiles_ahead(pipeline: &Pipeline) -> bool {
     pipeline.plan.shades && !pipeline.rasterization.discard && pipeline.linked.fragment_usage.cost >= LONG
 }
 
+/// Whether a draw's jobs may not run side by side. Each dash of a stippled line is a primitive, so nothing
+/// bounds their chunks, which must be drawn whenever they are full.
+pub fn runs_alone(state: &State, draws_lines: bool) -> bool {
+    draws_lines && state.lines.stipple_enable
+}
+
+/// Whether nobody could tell if a draw's vertices were shaded twice.
+pub fn is_repeatable(pipeline: &Pipeline) -> bool {
+    pipeline.queries.is_empty() && !pipeline.linked.front_writes_memory()
+}
+
 /// What becomes of a draw's fragments.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {

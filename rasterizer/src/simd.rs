@@ -31,13 +31,13 @@ impl Isa for Portable {
 }
 
 /// Work that is compiled for each instruction set.
-pub trait Vectorised {
-    fn run<I: Isa>(self);
+pub trait Vectorised<T = ()> {
+    fn run<I: Isa>(self) -> T;
 }
 
 /// Runs `work` with the best instructions that the processor has.
 #[inline]
-pub fn dispatch(work: impl Vectorised) {
+pub fn dispatch<T>(work: impl Vectorised<T>) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         #[derive(Clone, Copy)]
@@ -48,8 +48,8 @@ pub fn dispatch(work: impl Vectorised) {
         }
 
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-        fn run_avx2(work: impl Vectorised) {
-            work.run::<Avx2>();
+        fn run_avx2<T>(work: impl Vectorised<T>) -> T {
+            work.run::<Avx2>()
         }
 
         static SUPPORTED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
@@ -64,12 +64,12 @@ pub fn dispatch(work: impl Vectorised) {
             return unsafe { run_avx2(work) };
         }
     }
-    run_portable(work);
+    run_portable(work)
 }
 
 #[inline(never)]
-fn run_portable(work: impl Vectorised) {
-    work.run::<Portable>();
+fn run_portable<T>(work: impl Vectorised<T>) -> T {
+    work.run::<Portable>()
 }
 
 /// Starts to bring a value into the cache.

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use shader::{Engine, Error, Kernel, transfer};
 use texel::Format;
 
+use crate::bins::TileId;
 use crate::bounds::Bounds;
-use crate::commands::{Attachment, LoadOp, PassInfo, ResolveMode};
+use crate::commands::{Attachment, LoadOp, PassInfo, ResolveMode, StoreOp};
+use crate::scratch::Fallible;
 use crate::tile::layout::standard_locations;
 use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
 use crate::{codegen, stand_in};
@@ -29,11 +31,12 @@ pub struct Target {
     pub layout: TileLayout,
     pub area: Bounds,
     pub tiles: Bounds,
-    /// The layers that are rendered, which under multiview are the views.
-    pub layers: Vec<u32>,
+    /// Under multiview, layers are views, and these are all up to the last.
+    pub layers: u32,
     pub view_mask: u32,
-    /// For each tile of each layer, whether its load operations have reached memory. Empty if all are `Load`.
-    pub started: Vec<AtomicBool>,
+    /// For each tile of each layer, whether its load operations have reached memory.
+    /// Only a pass that runs in several steps needs it.
+    started: OnceLock<Vec<AtomicBool>>,
     /// Whether some tile may not have started.
     pub has_pending_clears: bool,
     _stand_ins: Vec<Vec<u8>>,
@@ -75,17 +78,11 @@ impl Target {
             }
             Some(Slot { attachment, start: layout.start(index), resolver: None })
         });
-        let layers: Vec<u32> = match info.view_mask {
-            0 => (0..info.layers).collect(),
-            mask => (0..u32::BITS).filter(|view| mask >> view & 1 != 0).collect(),
-        };
+        let layers = info.view_mask.checked_ilog2().map_or(info.layers, |last| last + 1);
         let area = Bounds::from(info.area);
         let tiles = area.cells(TILE_SHIFT);
         let clears =
             attachments.iter().flatten().any(|attachment| matches!(attachment.load, LoadOp::Clear(_)));
-        let discards = attachments.iter().flatten().any(|attachment| attachment.load == LoadOp::DontCare);
-        let count = if clears || discards { tiles.size()[0] * tiles.size()[1] * layers.len() } else { 0 };
-        let started = std::iter::repeat_with(AtomicBool::default).take(count).collect();
         Self {
             slots,
             layout,
@@ -93,7 +90,7 @@ impl Target {
             tiles,
             layers,
             view_mask: info.view_mask,
-            started,
+            started: OnceLock::new(),
             has_pending_clears: clears,
             _stand_ins: stand_ins,
         }
@@ -101,6 +98,52 @@ impl Target {
 
     pub fn has_attachments(&self) -> bool {
         self.slots.iter().any(Option::is_some)
+    }
+
+    #[inline]
+    pub fn renders(&self, layer: u32) -> bool {
+        layer < self.layers && (self.view_mask == 0 || self.view_mask >> layer & 1 != 0)
+    }
+
+    /// The tiles of all the layers that are rendered.
+    pub fn tile_count(&self) -> usize {
+        let layers = if self.view_mask == 0 { self.layers } else { self.view_mask.count_ones() };
+        self.tiles.size().iter().product::<usize>() * layers as usize
+    }
+
+    pub fn tile(&self, number: usize) -> TileId {
+        let [columns, rows] = self.tiles.size();
+        let (layer, within) = (number / (columns * rows), [number % columns, number / columns % rows]);
+        let layer = match self.view_mask {
+            0 => layer as u32,
+            mask => (0..layer).fold(mask, |later, _| later & (later - 1)).trailing_zeros(),
+        };
+        TileId { layer, position: [0, 1].map(|axis| self.tiles.low[axis] + within[axis] as i32) }
+    }
+
+    /// Starts to keep track of the tiles whose load operations have reached memory.
+    pub fn track_starts(&self) -> Fallible {
+        let loads_all = self.slots.iter().flatten().all(|slot| slot.attachment.load == LoadOp::Load);
+        if !loads_all && self.started.get().is_none() {
+            let (mut flags, count) =
+                (Vec::new(), self.tiles.size().iter().product::<usize>() * self.layers as usize);
+            flags.try_reserve_exact(count)?;
+            flags.resize_with(count, AtomicBool::default);
+            self.started.get_or_init(|| flags);
+        }
+        Ok(())
+    }
+
+    pub fn started(&self, tile: TileId) -> Option<&AtomicBool> {
+        let [columns, rows] = self.tiles.size();
+        let [column, row] = [0, 1].map(|axis| (tile.position[axis] - self.tiles.low[axis]) as usize);
+        self.started.get()?.get((tile.layer as usize * rows + row) * columns + column)
+    }
+
+    /// Whether what some attachment is cleared to outlasts the pass.
+    pub fn stores_clears(&self) -> bool {
+        let mut attachments = self.slots.iter().flatten().map(|slot| &slot.attachment);
+        attachments.any(|used| matches!(used.load, LoadOp::Clear(_)) && used.store == StoreOp::Store)
     }
 
     pub fn resolves(&self) -> bool {

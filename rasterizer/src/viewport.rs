@@ -51,6 +51,12 @@ impl From<ScreenPosition> for Group {
     }
 }
 
+/// All the pixels that a polygon in fixed point may touch.
+pub fn pixels_around(outline: &[[i32; 2]]) -> Bounds {
+    let pixels = outline.iter().map(|corner| corner.map(|fixed| fixed >> SUBPIXEL_BITS));
+    pixels.map(|low| Bounds { low, high: low.map(|low| low + 1) }).fold(Bounds::default(), Bounds::union)
+}
+
 impl Frame {
     pub fn new(viewport: &Viewport, rasterization: &Rasterization, target: &Target) -> Self {
         let Viewport { x, y, width, height, min_depth, max_depth, scissor } = *viewport;
@@ -85,7 +91,7 @@ impl Frame {
 }
 
 impl Transform {
-    /// The position of a clipped vertex, with the bits that vertex code gives.
+    /// The position of a vertex in the guard band, with the bits that vertex code gives.
     #[inline(always)]
     pub fn project(&self, [x, y, z, w]: [f32; 4]) -> ScreenPosition {
         let inverse_w = 1.0 / w;
@@ -99,6 +105,15 @@ impl Transform {
             z: (z / w).mul_add(self.scale[2], self.offset[2]),
             inverse_w,
         }
+    }
+
+    /// The position in pixels, which is not snapped, and the depth of a point that clipping has made.
+    pub fn project_precisely(&self, position: [f64; 4]) -> ([f64; 2], f32) {
+        let scaled = |axis: usize| {
+            position[axis] / position[3] * f64::from(self.scale[axis]) + f64::from(self.offset[axis])
+        };
+        let [low, high] = [GUARD_CENTRE - GUARD_RADIUS, GUARD_CENTRE + GUARD_RADIUS].map(f64::from);
+        ([0, 1].map(|axis| scaled(axis).clamp(low, high) / f64::from(PIXEL)), scaled(2) as f32)
     }
 
     /// The guard band along one axis, in normalised device coordinates.

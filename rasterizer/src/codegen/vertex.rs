@@ -11,7 +11,7 @@ use crate::program::Linked;
 use crate::simd::Group;
 use crate::state::{InputRate, State, VertexAttribute};
 use crate::variants::Variant;
-use crate::viewport::{GUARD_CENTRE, GUARD_RADIUS, Transform};
+use crate::viewport::{GUARD_CENTRE, GUARD_RADIUS, PIXEL, Transform};
 
 /// The state that vertex code is made for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -155,6 +155,8 @@ pub fn store_vertices<'a>(out: Ptr<'a>, words: &[Int<'a>]) {
 impl Projection {
     /// The words of a [`crate::viewport::ScreenPosition`].
     fn apply<'a>(self, b: &'a Builder, [x, y, z, w]: [Float<'a>; 4], transform: Ptr<'a>) -> [Int<'a>; 4] {
+        // Whether a vertex at the very edge of the guard band is inside is for the clipper alone to say.
+        const RADIUS: f32 = GUARD_RADIUS - PIXEL as f32;
         let scaled = |value: Float<'a>, axis: usize| {
             let scale: Float = (field!(transform, Transform, scale) + 4 * axis).load_splat();
             let offset: Float = (field!(transform, Transform, offset) + 4 * axis).load_splat();
@@ -165,13 +167,13 @@ impl Projection {
         let (right, down) = (screen_x - GUARD_CENTRE, screen_y - GUARD_CENTRE);
         let near = if self.negative_one_to_one { -w } else { b.float(0.0) };
         let ahead = w.gt(0.0);
-        let mut inside = ahead & right.abs().le(GUARD_RADIUS) & down.abs().le(GUARD_RADIUS);
+        let mut inside = ahead & right.abs().le(RADIUS) & down.abs().le(RADIUS);
         if self.depth_clip {
             inside &= z.ge(near) & z.le(w);
         }
         let fixed_x = screen_x.round_to_int();
         let flagged = || {
-            let sides = [right, -right, down, -down].map(|distance| ahead & distance.gt(GUARD_RADIUS));
+            let sides = [right, -right, down, -down].map(|distance| ahead & distance.gt(RADIUS));
             let depths = [z.lt(near), z.gt(w)].map(|outside| outside & self.depth_clip);
             let planes = sides.into_iter().chain(depths).chain([!ahead]).enumerate();
             let bit = |(plane, outside): (usize, Mask<'a>)| outside.as_int() & (1 << plane);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cull::PADDING;
 use crate::commands::{Draw, IndexBuffer, IndexType};
+use crate::scratch::{Fallible, capacity_bytes, reserve_total};
 use crate::simd::LANES;
 use crate::state::{ProvokingVertex, Topology};
 
@@ -160,7 +161,7 @@ impl<'a> Indices<'a> {
 }
 
 /// Replaces `strips` with the positions between a draw's restart indices.
-pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) {
+pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) -> Fallible {
     strips.clear();
     let mut start = 0;
     if let Some(buffer) = draw.indices.as_ref().filter(|_| restart) {
@@ -169,13 +170,18 @@ pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) {
         let stored = (indices.bytes.len() / buffer.index_type.bytes()).min(draw.count as usize) as u32;
         for position in (0..stored).filter(|&position| indices.get(position) == marker) {
             if position > start {
+                strips.try_reserve(2)?;
                 strips.push(start..position);
             }
             start = position + 1;
         }
     }
     strips.push(start..draw.count);
+    Ok(())
 }
+
+/// How many unused vertices even the smallest indexed draw may shade.
+const SLACK: usize = 8;
 
 /// Primitives whose corners number a list of distinct vertices.
 #[derive(Default)]
@@ -191,10 +197,19 @@ pub struct Assembled {
 }
 
 impl Assembled {
+    pub fn bytes(&self) -> usize {
+        [&self.vertices, &self.corners, &self.seen].into_iter().map(capacity_bytes).sum()
+    }
+
     /// There must be a primitive. With `exact`, no vertex is listed unless a primitive uses it.
     #[inline(always)]
-    pub fn assemble(&mut self, draw: &Draw, shape: &Shape, pieces: &[Piece], exact: bool) {
+    pub fn assemble(&mut self, draw: &Draw, shape: &Shape, pieces: &[Piece], exact: bool) -> Fallible {
         self.corners.clear();
+        self.vertices.clear();
+        let corners =
+            pieces.iter().map(|piece| piece.primitives.len()).sum::<usize>() * shape.steps().0 as usize;
+        self.corners.try_reserve(corners + PADDING)?;
+        self.vertices.try_reserve(corners + SLACK + LANES)?;
         let indices = draw.indices.as_ref().map(|buffer| Indices::new(buffer, draw.first));
         for piece in pieces {
             self.append_piece(indices.as_ref(), shape, piece);
@@ -204,20 +219,20 @@ impl Assembled {
             (low, high) = (low.min(corner), high.max(corner));
         }
         let base = if indices.is_some() { draw.vertex_offset as u32 } else { draw.first };
-        self.vertices.clear();
         // Most meshes use their vertices roughly in order, and then the whole span is cheaper than a search.
-        let limit = if indices.is_some() { self.corners.len() / 2 + 8 } else { self.corners.len() };
+        let limit = if indices.is_some() { self.corners.len() / 2 + SLACK } else { self.corners.len() };
         if !exact && ((high - low) as usize) < limit {
             self.vertices.extend((0..high - low + 1).map(|vertex| base.wrapping_add(low + vertex)));
             self.corners.iter_mut().for_each(|corner| *corner -= low);
         } else {
-            self.find_distinct(base);
+            self.find_distinct(base)?;
         }
         let (low, high) = (low.wrapping_add(base), high.wrapping_add(base));
         self.greatest = if low <= high { high } else { u32::MAX };
         self.count = self.vertices.len();
         self.vertices.extend([self.vertices[self.count - 1]; LANES]);
         self.corners.extend([0; PADDING]);
+        Ok(())
     }
 
     #[inline(always)]
@@ -242,10 +257,11 @@ impl Assembled {
         }
     }
 
-    fn find_distinct(&mut self, base: u32) {
+    fn find_distinct(&mut self, base: u32) -> Fallible {
         const EMPTY: u32 = u32::MAX;
         let size = (2 * self.corners.len()).next_power_of_two().max(2);
         self.seen.clear();
+        reserve_total(&mut self.seen, size)?;
         self.seen.resize(size, EMPTY);
         for corner in &mut self.corners {
             let vertex = corner.wrapping_add(base);
@@ -259,5 +275,6 @@ impl Assembled {
             }
             *corner = self.seen[place];
         }
+        Ok(())
     }
 }

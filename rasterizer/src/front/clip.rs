@@ -1,20 +1,88 @@
-//! Clips lines and triangles to half-spaces ("Primitive Clipping").
+//! Clips lines and triangles to half-spaces ("Primitive Clipping"), after Sutherland and Hodgman.
+
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::exact::{cross, two_sum};
+
 /// The most clip distances.
 pub const MAX_DISTANCES: usize = 8;
+
+/// The numbers of the planes, in the order in which they cut.
+pub const SIDES: Range<usize> = 0..4;
+pub const DEPTHS: Range<usize> = 4..6;
+pub const DISTANCES: Range<usize> = 6..6 + MAX_DISTANCES;
+
+/// Bits of [`Volume::planes_outside`].
+pub const UNPROJECTABLE: u16 = 1 << 15;
+pub const BEYOND_SIDES: u16 = UNPROJECTABLE | ((1 << SIDES.end) - 1);
 
 /// A point of a primitive.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Corner {
     pub position: [f64; 4],
-    /// How much of the primitive's second and third vertex it has.
-    pub weights: [f64; 2],
     pub distances: [f64; MAX_DISTANCES],
 }
 
-pub type Polygon = SmallVec<[Corner; 8]>;
+/// What is left of a line or a triangle.
+pub struct Clipped {
+    /// The primitive's own vertices, and then one for each cut.
+    pub corners: SmallVec<[Corner; 10]>,
+    cuts: SmallVec<[Cut; 8]>,
+    /// The numbers of the corners that remain, in order.
+    pub outline: SmallVec<[usize; 8]>,
+}
+
+/// Where an edge crosses a plane.
+#[derive(Clone, Copy)]
+struct Cut {
+    ends: [usize; 2],
+    /// Those of the ends, each as a sum of two parts. A far end's would otherwise not tell one plane from
+    /// another.
+    distances: [[f64; 2]; 2],
+}
+
+impl Cut {
+    /// The value here of something that is linear along the edge. Terms cancel before they are rounded, so
+    /// far ends cost no precision. Neither the order of the ends nor the sign of the distances changes a bit,
+    /// so triangles that share the edge agree, and so do opposite clip distances.
+    #[inline]
+    fn mix(&self, [a, b]: [f64; 2]) -> f64 {
+        let [[from, from_rest], [to, to_rest]] = self.distances;
+        if a == b { a } else { (cross(from, b, to, a) + (from_rest * b - to_rest * a)) / (from - to) }
+    }
+}
+
+impl Clipped {
+    /// Nothing is left of a primitive with a coordinate that is not finite.
+    pub fn new(vertices: &[Corner]) -> Self {
+        let is_finite = vertices.iter().flat_map(|vertex| vertex.position).all(f64::is_finite);
+        let outline = (0..if is_finite { vertices.len() } else { 0 }).collect();
+        Self { corners: SmallVec::from_slice(vertices), cuts: SmallVec::new(), outline }
+    }
+
+    /// How many vertices the primitive had.
+    pub fn size(&self) -> usize {
+        self.corners.len() - self.cuts.len()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.outline.iter().copied().eq(0..self.size())
+    }
+
+    /// Given the values of something at the primitive's vertices, appends those at the other corners.
+    pub fn extend_values(&self, values: &mut SmallVec<[f64; 16]>) {
+        for cut in &self.cuts {
+            values.push(cut.mix(cut.ends.map(|end| values[end])));
+        }
+    }
+
+    /// The corners that remain and have a place in the framebuffer.
+    pub fn visible(&self) -> impl Iterator<Item = usize> {
+        self.outline.iter().copied().filter(|&corner| is_projectable(&self.corners[corner]))
+    }
+}
 
 /// The half-spaces that primitives are clipped to.
 #[derive(Clone, Copy, Debug)]
@@ -26,87 +94,87 @@ pub struct Volume {
     pub distances: usize,
 }
 
-impl Corner {
-    fn towards(&self, other: &Self, t: f64) -> Self {
-        fn mix<const N: usize>(a: [f64; N], b: [f64; N], t: f64) -> [f64; N] {
-            std::array::from_fn(|index| a[index] + t * (b[index] - a[index]))
-        }
-        Self {
-            position: mix(self.position, other.position, t),
-            weights: mix(self.weights, other.weights, t),
-            distances: mix(self.distances, other.distances, t),
-        }
-    }
-}
-
 impl Volume {
-    fn planes(&self) -> std::ops::Range<usize> {
-        (if self.near.is_some() { 0 } else { 2 })..6 + self.distances
+    fn has(&self, plane: usize) -> bool {
+        plane < DISTANCES.start + self.distances && (self.near.is_some() || !DEPTHS.contains(&plane))
     }
 
-    /// Negative outside the plane.
+    /// Their sum is negative outside the plane.
     #[inline(always)]
-    fn distance(&self, plane: usize, corner: &Corner) -> f64 {
+    fn terms(&self, plane: usize, corner: &Corner) -> [f64; 2] {
         let [x, y, z, w] = corner.position;
         match plane {
-            0 => z - self.near.unwrap_or(0.0) * w,
-            1 => w - z,
-            2 => x - self.sides[0][0] * w,
-            3 => self.sides[0][1] * w - x,
-            4 => y - self.sides[1][0] * w,
-            5 => self.sides[1][1] * w - y,
-            _ => corner.distances[plane - 6],
+            0 => [x, -self.sides[0][0] * w],
+            1 => [-x, self.sides[0][1] * w],
+            2 => [y, -self.sides[1][0] * w],
+            3 => [-y, self.sides[1][1] * w],
+            4 => [z, -self.near.unwrap_or(0.0) * w],
+            5 => [-z, w],
+            _ => [corner.distances[plane - DISTANCES.start], 0.0],
         }
     }
 
-    /// A bit for each plane that a corner is outside, and the top one if it cannot be projected.
+    #[inline(always)]
+    fn is_inside(&self, plane: usize, corner: &Corner) -> bool {
+        let [a, b] = self.terms(plane, corner);
+        a + b >= 0.0
+    }
+
+    /// A bit for each plane that a corner is outside, and [`UNPROJECTABLE`].
     #[inline(always)]
     pub fn planes_outside(&self, corner: &Corner) -> u16 {
-        let bit = |plane: usize| u16::from(self.distance(plane, corner) >= 0.0) << plane ^ 1 << plane;
-        let depth = if self.near.is_some() { bit(0) | bit(1) } else { 0 };
-        let user: u16 = (6..6 + self.distances).map(bit).sum();
-        depth | bit(2) | bit(3) | bit(4) | bit(5) | user | u16::from(!is_projectable(corner)) << 15
+        let bit = |plane: usize| u16::from(!self.is_inside(plane, corner)) << plane;
+        let depth = if self.near.is_some() { bit(4) | bit(5) } else { 0 };
+        let user: u16 = DISTANCES.take(self.distances).map(bit).sum();
+        bit(0)
+            | bit(1)
+            | bit(2)
+            | bit(3)
+            | depth
+            | user
+            | if is_projectable(corner) { 0 } else { UNPROJECTABLE }
     }
 
-    /// Where an edge crosses a plane. Starting from the inside gives both triangles that share the
-    /// edge the same point.
-    fn crossing(&self, plane: usize, inside: &Corner, outside: &Corner) -> Corner {
-        let (near, far) = (self.distance(plane, inside), self.distance(plane, outside));
-        inside.towards(outside, near / (near - far))
-    }
-
-    /// Returns whether anything is left.
-    pub fn clip_line(&self, ends: &mut [Corner; 2]) -> bool {
-        for plane in self.planes() {
-            match ends.each_ref().map(|end| self.distance(plane, end) >= 0.0) {
-                [true, true] => {}
-                [true, false] => ends[1] = self.crossing(plane, &ends[0], &ends[1]),
-                [false, true] => ends[0] = self.crossing(plane, &ends[1], &ends[0]),
-                [false, false] => return false,
-            }
+    /// The corner at which an edge leaves a half-space.
+    fn crossing(&self, plane: usize, primitive: &mut Clipped, inside: usize, outside: usize) -> usize {
+        let [from, to] = [inside, outside].map(|end| &primitive.corners[end]);
+        let distances = [from, to].map(|end| self.terms(plane, end)).map(|[a, b]| two_sum(a, b));
+        if distances[0][0] == 0.0 {
+            return inside;
         }
-        ends.iter().all(is_projectable)
+        let cut = Cut { ends: [inside, outside], distances };
+        let corner = Corner {
+            position: std::array::from_fn(|axis| cut.mix([from.position[axis], to.position[axis]])),
+            distances: std::array::from_fn(|index| cut.mix([from.distances[index], to.distances[index]])),
+        };
+        primitive.cuts.push(cut);
+        primitive.corners.push(corner);
+        primitive.corners.len() - 1
     }
 
-    pub fn clip_polygon(&self, polygon: &mut Polygon) {
-        for plane in self.planes() {
-            let is_inside = |corner: &Corner| self.distance(plane, corner) >= 0.0;
-            if polygon.iter().all(is_inside) {
+    pub fn clip_to_all(&self, primitive: &mut Clipped) {
+        self.clip(primitive, SIDES.start..DISTANCES.end);
+    }
+
+    pub fn clip(&self, primitive: &mut Clipped, planes: Range<usize>) {
+        for plane in planes.filter(|&plane| self.has(plane)) {
+            let is_inside = |primitive: &Clipped, corner| self.is_inside(plane, &primitive.corners[corner]);
+            if primitive.outline.iter().all(|&corner| is_inside(primitive, corner)) {
                 continue;
             }
-            let mut kept = Polygon::new();
-            for (index, corner) in polygon.iter().enumerate() {
-                let next = &polygon[(index + 1) % polygon.len()];
-                match (is_inside(corner), is_inside(next)) {
-                    (true, true) => kept.push(*corner),
-                    (true, false) => kept.extend([*corner, self.crossing(plane, corner, next)]),
-                    (false, true) => kept.push(self.crossing(plane, next, corner)),
-                    (false, false) => {}
+            let (outline, is_closed) = (std::mem::take(&mut primitive.outline), primitive.size() > 2);
+            for (index, &corner) in outline.iter().enumerate() {
+                let (next, stays) = (outline[(index + 1) % outline.len()], is_inside(primitive, corner));
+                if stays {
+                    primitive.outline.push(corner);
+                }
+                if stays != is_inside(primitive, next) && (is_closed || index == 0) {
+                    let [inside, outside] = if stays { [corner, next] } else { [next, corner] };
+                    let crossing = self.crossing(plane, primitive, inside, outside);
+                    primitive.outline.extend((crossing != inside).then_some(crossing));
                 }
             }
-            *polygon = kept;
         }
-        polygon.retain(|corner| is_projectable(corner));
     }
 }
 

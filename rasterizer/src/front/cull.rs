@@ -2,6 +2,8 @@
 
 use crate::bounds::Bounds;
 use crate::chunk::{Chunk, Tag};
+use crate::planes::STEEP;
+use crate::scratch::Fallible;
 use crate::simd::{Group, Ints, Isa, LANES, determinant};
 use crate::state::{Rasterization, SUBPIXEL_BITS};
 use crate::tile::TILE_SHIFT;
@@ -57,10 +59,15 @@ impl TriangleList<'_> {
     }
 }
 
-/// Appends the visible triangles from `first` on to the chunk, up to one that needs clipping.
-/// Returns that one's number, or the length of the list.
+/// Appends the visible triangles from `first` on to the chunk, up to one that needs clipping or,
+/// with `UNTIL_STEEP`, whose perspective is steep. Returns that one's number, or the length of the list.
 #[inline(always)]
-pub fn cull<I: Isa>(list: TriangleList, mut first: usize, culling: &Culling, chunk: &mut Chunk) -> usize {
+pub fn cull<I: Isa, const UNTIL_STEEP: bool>(
+    list: TriangleList,
+    mut first: usize,
+    culling: &Culling,
+    chunk: &mut Chunk,
+) -> Fallible<usize> {
     while first < list.len() {
         let count = (list.len() - first).min(LANES);
         let corners = load_corners::<I>(list, first, culling.provoking_last);
@@ -68,20 +75,22 @@ pub fn cull<I: Isa>(list: TriangleList, mut first: usize, culling: &Culling, chu
         let (a, b, c) = (load(vertices, corners[0]), load(vertices, corners[1]), load(vertices, corners[2]));
         let mut live = (1 << count) - 1;
         let outside = (a[3] | b[3] | c[3]).signs() & live;
+        let spread = a[3].max(b[3]).max(c[3]) - a[3].min(b[3]).min(c[3]);
+        let steep = if UNTIL_STEEP { spread.gt(Ints::splat(STEEP)).signs() & live } else { 0 };
         let mut done = count;
-        if outside != 0 {
+        if outside | steep != 0 {
             let shared_planes = a[0] & b[0] & c[0] & (a[3] & b[3] & c[3]).shr(31);
             let needs_clipping = outside & shared_planes.eq(Ints::splat(0)).signs();
-            done = count.min(needs_clipping.trailing_zeros() as usize);
+            done = count.min((needs_clipping | steep & !outside).trailing_zeros() as usize);
             live = ((1 << done) - 1) & !outside;
         }
-        append(corners, [a[0], b[0], c[0]], [a[1], b[1], c[1]], live, culling, chunk);
+        append(corners, [a[0], b[0], c[0]], [a[1], b[1], c[1]], live, culling, chunk)?;
         first += done;
         if done < count {
             break;
         }
     }
-    first
+    Ok(first)
 }
 
 #[inline(always)]
@@ -115,7 +124,7 @@ fn append<I: Isa>(
     live: u32,
     culling: &Culling,
     chunk: &mut Chunk,
-) {
+) -> Fallible {
     let area = determinant(
         (x[1] - x[0]).to_floats(),
         (y[2] - y[0]).to_floats(),
@@ -130,7 +139,7 @@ fn append<I: Isa>(
     let ([left, right], [top, bottom]) = (pixel_span(x, 0, culling), pixel_span(y, 1, culling));
     let live = live & (left.gt(right) | top.gt(bottom)).not_and(kept).signs();
     if live == 0 {
-        return;
+        return Ok(());
     }
     let order = Ints::compaction(live as u8);
     let tag = clockwise.select(
@@ -147,10 +156,11 @@ fn append<I: Isa>(
         | top.shr(TILE_SHIFT).shl(8)
         | right.shr(TILE_SHIFT).shl(16)
         | bottom.shr(TILE_SHIFT).shl(24);
-    chunk.triangles.room(LANES)[..LANES].copy_from_slice(bytemuck::cast_slice(&triangles));
-    chunk.spans.room(LANES)[..LANES].copy_from_slice(bytemuck::cast_slice(&spans.permute(order).words()));
+    chunk.triangles.room(LANES)?[..LANES].copy_from_slice(bytemuck::cast_slice(&triangles));
+    spans.permute(order).store(chunk.spans.room(LANES)?);
     chunk.triangles.advance(live.count_ones() as usize);
     chunk.spans.advance(live.count_ones() as usize);
+    Ok(())
 }
 
 #[inline(always)]

@@ -3,18 +3,28 @@
 use smallvec::SmallVec;
 
 use super::Instance;
-use super::clip::{Corner, Volume};
+use super::clip::{Clipped, Corner, Volume};
 use super::cull::{Culling, Faces, PADDING, TriangleList, cull};
+use super::fan::Fan;
+use super::homogeneous::Tangent;
 use super::primitives::Placed;
 use crate::chunk::{Chunk, Tag};
-use crate::simd::{Isa, Vectorised, dispatch};
+use crate::planes::SharedPlanes;
+use crate::scratch::Fallible;
+use crate::simd::{Group, Isa, Vectorised, dispatch};
 use crate::varyings::{LINE_EDGES, POINT_COORD};
 use crate::viewport::{Frame, PIXEL, ScreenPosition};
 
+/// Triangles are culled when they have this many corners between them.
+const MAX_WAITING_CORNERS: usize = 3 * 512;
+
 #[derive(Default)]
 pub struct Scratch {
-    /// The varyings of the primitive's vertices. Flat ones are taken from the first.
-    pub varyings: [Vec<u32>; 3],
+    /// A row of varyings for each corner of the primitive. All have the provoking vertex's flat ones.
+    varyings: Vec<u32>,
+    /// The three vertices that go with the latest [`SharedPlanes`].
+    shared: Vec<Group>,
+    tangents: Vec<Tangent>,
     /// The triangles that wait to be culled together.
     corners: Vec<u32>,
     pub placed: Vec<Placed>,
@@ -27,8 +37,24 @@ pub struct Point {
     pub position: [f64; 2],
     pub z: f32,
     pub inverse_w: f32,
-    /// Of the second and third vertex: perspective-correct, then linear.
-    pub weights: [[f64; 2]; 2],
+    /// The corners that it lies between.
+    pub between: [usize; 2],
+    /// Of the second of those: perspective-correct, then linear.
+    pub weights: [f64; 2],
+}
+
+/// From pixels to fixed point.
+#[inline(always)]
+pub fn snap([x, y]: [f64; 2]) -> [i32; 2] {
+    [(x * f64::from(PIXEL)).round_ties_even() as i32, (y * f64::from(PIXEL)).round_ties_even() as i32]
+}
+
+impl Point {
+    #[inline(always)]
+    fn snapped(&self, offset: [f64; 2]) -> ScreenPosition {
+        let [x, y] = snap([self.position[0] + offset[0], self.position[1] + offset[1]]);
+        ScreenPosition { x, y, z: self.z, inverse_w: self.inverse_w }
+    }
 }
 
 /// The varyings that rasterization makes.
@@ -52,23 +78,25 @@ pub struct Emitter<'a> {
     pub instance: Instance<'a>,
     pub chunk: &'a mut Chunk,
     pub scratch: &'a mut Scratch,
-    /// The clip w of the primitive's vertices.
-    pub w: [f64; 3],
     destination: Destination,
+    /// The varyings in a row.
+    width: usize,
     /// The positions of generated varyings.
     point_coord: Option<usize>,
-    line_edges: Option<usize>,
+    pub line_edges: Option<usize>,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(instance: Instance<'a>, chunk: &'a mut Chunk, scratch: &'a mut Scratch) -> Self {
         let varyings = instance.pipeline.varyings();
+        scratch.varyings.resize(3 * varyings.slots.len(), 0);
+        scratch.corners.clear();
         Self {
             instance,
             chunk,
             scratch,
-            w: [1.0; 3],
             destination: Destination { layer: instance.run.view, viewport: 0, flags: 0 },
+            width: varyings.slots.len(),
             point_coord: varyings.position_of(POINT_COORD),
             line_edges: varyings.position_of(LINE_EDGES),
         }
@@ -79,11 +107,12 @@ impl<'a> Emitter<'a> {
     }
 
     #[inline]
-    pub fn send_to(&mut self, destination: Destination) {
+    pub fn send_to(&mut self, destination: Destination) -> Fallible {
         if destination != self.destination {
-            self.flush();
+            self.flush()?;
             self.destination = destination;
         }
+        Ok(())
     }
 
     #[inline]
@@ -107,32 +136,77 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// Takes the varyings of one of the primitive's vertices.
     #[inline(always)]
-    pub fn project(&self, corner: &Corner) -> Point {
+    pub fn row_mut(&mut self, vertex: usize) -> &mut [u32] {
+        &mut self.scratch.varyings[vertex * self.width..][..self.width]
+    }
+
+    /// Takes the varyings of a triangle whose vertices start at these groups of the chunk.
+    pub fn load_from_chunk(&mut self, starts: [usize; 3]) {
+        let (width, interpolated) = (self.width, self.instance.pipeline.varyings().interpolated);
+        let words = starts.map(|start| &self.chunk.vertices[start + 1..].as_flattened()[..width]);
+        for (vertex, own) in words.into_iter().enumerate() {
+            let row = &mut self.scratch.varyings[vertex * width..][..width];
+            row[..interpolated].copy_from_slice(&own[..interpolated]);
+            row[interpolated..].copy_from_slice(&words[0][interpolated..]);
+        }
+    }
+
+    /// Finds the varyings of the corners that clipping has made ("Clipping Shader Outputs").
+    pub fn interpolate_cuts(&mut self, primitive: &Clipped) {
+        let (varyings, rows, width) =
+            (self.instance.pipeline.varyings(), &mut self.scratch.varyings, self.width);
+        let (size, corners) = (primitive.size(), &primitive.corners);
+        rows.resize(corners.len().max(3) * width, 0);
+        (size..corners.len()).for_each(|corner| rows.copy_within(..width, corner * width));
+        for index in 0..varyings.interpolated {
+            // What is linear in the framebuffer is linear in clip space once it is multiplied by w.
+            let scale =
+                |corner: usize| if index < varyings.perspective { 1.0 } else { corners[corner].position[3] };
+            let mut values =
+                (0..size).map(|vertex| float(rows[vertex * width + index]) * scale(vertex)).collect();
+            primitive.extend_values(&mut values);
+            for corner in size..corners.len() {
+                rows[corner * width + index] = ((values[corner] / scale(corner)) as f32).to_bits();
+            }
+        }
+    }
+
+    /// One of the primitive's own vertices, with the bits that vertex code gives.
+    #[inline(always)]
+    pub fn project(&self, vertex: &Corner, number: usize) -> Point {
         let ScreenPosition { x, y, z, inverse_w } =
-            self.frame().transform.project(corner.position.map(|c| c as f32));
-        let linear = [0, 1].map(|index| corner.weights[index] * self.w[index + 1] / corner.position[3]);
+            self.frame().transform.project(vertex.position.map(|c| c as f32));
         let position = [x, y].map(|fixed| f64::from(fixed) / f64::from(PIXEL));
-        Point { position, z, inverse_w, weights: [corner.weights, linear] }
+        Point { position, z, inverse_w, between: [number; 2], weights: [0.0; 2] }
+    }
+
+    pub fn project_all(&self, primitive: &Clipped) -> SmallVec<[Point; 8]> {
+        let project = |number: usize| {
+            let corner = &primitive.corners[number];
+            if number < primitive.size() {
+                return self.project(corner, number);
+            }
+            let (position, z) = self.frame().transform.project_precisely(corner.position);
+            let inverse_w = (1.0 / corner.position[3]) as f32;
+            Point { position, z, inverse_w, between: [number; 2], weights: [0.0; 2] }
+        };
+        primitive.visible().map(project).collect()
     }
 
     /// Adds a vertex at `offset` pixels from a point, and returns where it starts.
     #[inline(always)]
-    pub fn vertex(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> u32 {
+    pub fn vertex(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> Fallible<u32> {
         let (varyings, groups) = (self.instance.pipeline.varyings(), self.instance.pipeline.vertex_groups());
-        let words = self.chunk.vertices.room(groups)[1..groups].as_flattened_mut();
-        let [first, second, third] = &self.scratch.varyings;
-        let mixed = if point.weights[0] == [0.0; 2] { 0 } else { varyings.interpolated };
-        for (index, (word, &bits)) in words.iter_mut().zip(first).enumerate() {
-            *word = bits;
+        let words = self.chunk.vertices.room(groups)?[1..groups].as_flattened_mut();
+        let row = |end: usize| &self.scratch.varyings[point.between[end] * self.width..][..self.width];
+        let mixed = if point.weights[0] == 0.0 { 0 } else { varyings.interpolated };
+        for (index, ((word, &from), &to)) in words.iter_mut().zip(row(0)).zip(row(1)).enumerate() {
+            *word = from;
             if index < mixed {
-                let [to_second, to_third] = point.weights[usize::from(index >= varyings.perspective)];
-                let origin = f64::from(f32::from_bits(bits));
-                let step = |weight: f64, to: u32| {
-                    if weight == 0.0 { 0.0 } else { weight * (f64::from(f32::from_bits(to)) - origin) }
-                };
-                *word = ((origin + step(to_second, second[index]) + step(to_third, third[index])) as f32)
-                    .to_bits();
+                let weight = point.weights[usize::from(index >= varyings.perspective)];
+                *word = ((float(from) + weight * (float(to) - float(from))) as f32).to_bits();
             }
         }
         self.finish_vertex(point, offset, generated)
@@ -140,23 +214,21 @@ impl<'a> Emitter<'a> {
 
     /// As [`Self::vertex`], for the same point as the last one.
     #[inline(always)]
-    pub fn twin(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> u32 {
+    pub fn twin(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> Fallible<u32> {
         let (vertices, groups) = (&mut self.chunk.vertices, self.instance.pipeline.vertex_groups());
         for group in 1..groups {
             let words = vertices[vertices.len() - groups + group];
-            vertices.room(groups)[group] = words;
+            vertices.room(groups)?[group] = words;
         }
         self.finish_vertex(point, offset, generated)
     }
 
     /// Adds what differs between the vertices around one point.
     #[inline(always)]
-    fn finish_vertex(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> u32 {
+    fn finish_vertex(&mut self, point: &Point, offset: [f64; 2], generated: Generated) -> Fallible<u32> {
         let (start, groups) = (self.chunk.vertices.len(), self.instance.pipeline.vertex_groups());
-        let x = ((point.position[0] + offset[0]) * f64::from(PIXEL)).round_ties_even() as i32;
-        let y = ((point.position[1] + offset[1]) * f64::from(PIXEL)).round_ties_even() as i32;
-        let vertex = &mut self.chunk.vertices.room(groups)[..groups];
-        vertex[0] = ScreenPosition { x, y, z: point.z, inverse_w: point.inverse_w }.into();
+        let vertex = &mut self.chunk.vertices.room(groups)?[..groups];
+        vertex[0] = point.snapped(offset).into();
         let words = vertex[1..].as_flattened_mut();
         if let (Some(at), Generated::PointCoord(coordinates)) = (self.point_coord, generated) {
             words[at..at + 2].copy_from_slice(&coordinates.map(f32::to_bits));
@@ -165,47 +237,129 @@ impl<'a> Emitter<'a> {
             words[at..at + 4].copy_from_slice(&edges.map(f32::to_bits));
         }
         self.chunk.vertices.advance(groups);
-        start as u32
+        Ok(start as u32)
     }
 
     #[inline]
-    pub fn triangle(&mut self, vertices: [u32; 3]) {
-        self.scratch.corners.extend(vertices);
+    pub fn triangle(&mut self, vertices: [u32; 3]) -> Fallible {
+        self.push_corners(vertices)
     }
 
     #[inline]
-    pub fn quad(&mut self, [a, b, c, d]: [u32; 4]) {
-        self.scratch.corners.extend([a, b, c, a, c, d]);
+    pub fn quad(&mut self, [a, b, c, d]: [u32; 4]) -> Fallible {
+        self.push_corners([a, b, c, a, c, d])
     }
 
-    pub fn fill(&mut self, polygon: &[Corner]) {
-        let vertices: SmallVec<[u32; 8]> = polygon
-            .iter()
-            .map(|corner| self.vertex(&self.project(corner), [0.0; 2], Generated::Nothing))
-            .collect();
-        for pair in vertices.windows(2).skip(1) {
-            self.triangle([vertices[0], pair[0], pair[1]]);
-        }
+    #[inline(always)]
+    fn push_corners<const N: usize>(&mut self, corners: [u32; N]) -> Fallible {
+        self.scratch.corners.extend(corners);
+        if self.scratch.corners.len() < MAX_WAITING_CORNERS { Ok(()) } else { self.flush() }
     }
 
     /// "Basic Point Rasterization".
     #[inline(always)]
-    pub fn point(&mut self, point: &Point, size: f32) {
+    pub fn point(&mut self, point: &Point, size: f32) -> Fallible {
         let size = f64::from(size.clamp(1.0, crate::state::MAX_POINT_SIZE));
         let (low, high) = (-size / 2.0, size / 2.0);
         let corners = [
-            self.vertex(point, [low, low], Generated::PointCoord([0.0, 0.0])),
-            self.twin(point, [high, low], Generated::PointCoord([1.0, 0.0])),
-            self.twin(point, [high, high], Generated::PointCoord([1.0, 1.0])),
-            self.twin(point, [low, high], Generated::PointCoord([0.0, 1.0])),
+            self.vertex(point, [low, low], Generated::PointCoord([0.0, 0.0]))?,
+            self.twin(point, [high, low], Generated::PointCoord([1.0, 0.0]))?,
+            self.twin(point, [high, high], Generated::PointCoord([1.0, 1.0]))?,
+            self.twin(point, [low, high], Generated::PointCoord([0.0, 1.0]))?,
         ];
-        self.quad(corners);
+        self.quad(corners)
+    }
+
+    /// Sets three vertices aside for [`Self::fan_with_planes`], with the varyings of these corners.
+    fn share(&mut self, positions: [ScreenPosition; 3], corners: [usize; 3]) {
+        let (groups, Scratch { shared, varyings, .. }) =
+            (self.instance.pipeline.vertex_groups(), &mut *self.scratch);
+        shared.clear();
+        shared.resize(3 * groups, [0; 4]);
+        for ((vertex, position), corner) in shared.chunks_exact_mut(groups).zip(positions).zip(corners) {
+            vertex[0] = position.into();
+            vertex[1..].as_flattened_mut()[..self.width]
+                .copy_from_slice(&varyings[corner * self.width..][..self.width]);
+        }
+    }
+
+    /// Prepares the planes through three of the primitive's corners, which wind clockwise.
+    pub fn share_vertices(&mut self, points: &[Point; 3]) -> SharedPlanes {
+        let positions = points.each_ref().map(|point| point.snapped([0.0; 2]));
+        self.share(positions, points.each_ref().map(|point| point.between[0]));
+        SharedPlanes::through(positions)
+    }
+
+    /// Prepares planes from their tangents at `origin`, which is a point in fixed point, given in pixels.
+    /// `tangent` gives that of each interpolated varying, from its position and its values at some corners.
+    pub fn share_tangents<const N: usize>(
+        &mut self,
+        origin: [f64; 2],
+        inverse_w: Tangent,
+        depth: Tangent,
+        corners: [usize; N],
+        tangent: impl Fn(usize, [f64; N]) -> Tangent,
+    ) -> SharedPlanes {
+        // Ratios of 1/w then leave linear varyings as they are.
+        let everywhere = (inverse_w.value as f32).clamp(f32::MIN_POSITIVE, f32::MAX);
+        self.share([ScreenPosition { x: 0, y: 0, z: 0.0, inverse_w: everywhere }; 3], [0; 3]);
+        let (pipeline, Scratch { shared, varyings, tangents, .. }) =
+            (self.instance.pipeline, &mut *self.scratch);
+        let values = |index: usize| corners.map(|corner| float(varyings[corner * self.width + index]));
+        tangents.clear();
+        tangents.extend((0..pipeline.varyings().interpolated).map(|index| tangent(index, values(index))));
+        // Fragment code takes gradients from differences between the vertices. The second and third lie far
+        // along the tangents, so that those keep all their bits, unless they would overflow.
+        const FAR: f64 = (1 << 20) as f64;
+        let overflows = |tangent: &Tangent| tangent.value.abs() + tangent.slope() * FAR > f64::from(f32::MAX);
+        let reach = if tangents.iter().any(overflows) { 1.0 } else { FAR };
+        let steps = [[0.0, 0.0], [reach, 0.0], [0.0, reach]];
+        for (vertex, [right, down]) in shared.chunks_exact_mut(pipeline.vertex_groups()).zip(steps) {
+            for (word, Tangent { value, gradients }) in
+                vertex[1..].as_flattened_mut().iter_mut().zip(&*tangents)
+            {
+                *word = ((value + right * gradients[0] + down * gradients[1]) as f32).to_bits();
+            }
+        }
+        SharedPlanes {
+            origin: origin.map(|coordinate| (coordinate - 0.5) as f32),
+            inverse_w: inverse_w.gradients.map(|gradient| (gradient / inverse_w.value) as f32),
+            weights: [1.0 / reach, 0.0, 0.0, 1.0 / reach].map(|gradient| gradient as f32),
+            depth: [depth.value, depth.gradients[0], depth.gradients[1]].map(|term| term as f32),
+            ..SharedPlanes::default()
+        }
+    }
+
+    /// Fills an outline with the planes that were prepared last.
+    pub fn fan_with_planes(
+        &mut self,
+        outline: &[[i32; 2]],
+        clockwise: bool,
+        planes: SharedPlanes,
+    ) -> Fallible {
+        let (fan, before) = (Fan::new(outline, clockwise), self.destination);
+        let planes = [SharedPlanes { stride: self.instance.pipeline.vertex_groups() as u32, ..planes }];
+        let (vertices, record) = (&mut self.chunk.vertices, bytemuck::cast_slice::<_, Group>(&planes));
+        let (first, count) = (vertices.len(), outline.len() + record.len() + self.scratch.shared.len());
+        // The apex comes last, just before the planes.
+        let place = |corner: usize| (corner + outline.len() - 1 - fan.apex) % outline.len();
+        let (positions, rest) = vertices.room(count)?[..count].split_at_mut(outline.len());
+        for (corner, &[x, y]) in outline.iter().enumerate() {
+            positions[place(corner)] = ScreenPosition { x, y, z: 0.0, inverse_w: 1.0 }.into();
+        }
+        rest[..record.len()].copy_from_slice(record);
+        rest[record.len()..].copy_from_slice(&self.scratch.shared);
+        vertices.advance(count);
+        self.send_to(Destination { flags: before.flags | Tag::SHARES_PLANES, ..before })?;
+        fan.pieces()
+            .try_for_each(|piece| self.triangle(piece.map(|corner| (first + place(corner)) as u32)))?;
+        self.send_to(before)
     }
 
     /// Culls the waiting triangles and adds the rest to the chunk.
-    pub fn flush(&mut self) {
+    pub fn flush(&mut self) -> Fallible {
         if self.scratch.corners.is_empty() {
-            return;
+            return Ok(());
         }
         let (Instance { run, pipeline, .. }, Destination { layer, viewport, flags }) =
             (self.instance, self.destination);
@@ -216,10 +370,16 @@ impl<'a> Emitter<'a> {
         let culling =
             Culling { tag, scissor, multisampled: pipeline.samples > 1, provoking_last: false, faces };
         self.scratch.corners.extend([0; PADDING]);
-        self.chunk.set_layer(layer);
-        dispatch(CullAll { corners: &self.scratch.corners, culling, chunk: self.chunk });
+        self.chunk.set_layer(layer)?;
+        let outcome = dispatch(CullAll { corners: &self.scratch.corners, culling, chunk: self.chunk });
         self.scratch.corners.clear();
+        outcome
     }
+}
+
+#[inline(always)]
+fn float(bits: u32) -> f64 {
+    f32::from_bits(bits).into()
 }
 
 struct CullAll<'a> {
@@ -228,13 +388,14 @@ struct CullAll<'a> {
     chunk: &'a mut Chunk,
 }
 
-impl Vectorised for CullAll<'_> {
+impl Vectorised<Fallible> for CullAll<'_> {
     #[inline(always)]
-    fn run<I: Isa>(self) {
+    fn run<I: Isa>(self) -> Fallible {
         let (list, mut next) = (TriangleList { corners: self.corners, base: 0, stride: 1 }, 0);
         while next < list.len() {
             // After clipping, only a NaN looks as if it needed more. Its triangle is dropped.
-            next = cull::<I>(list, next, &self.culling, self.chunk) + 1;
+            next = cull::<I, false>(list, next, &self.culling, self.chunk)? + 1;
         }
+        Ok(())
     }
 }

@@ -2,9 +2,18 @@
 
 use std::ops::Range;
 
-use super::emit::{Emitter, Generated, Point};
+use super::emit::{Emitter, Generated, Point, snap};
+use super::fan::twice_area;
+use super::homogeneous::Tangent;
 use crate::chunk::Tag;
+use crate::planes::is_steep;
+use crate::scratch::Fallible;
 use crate::state::{LineMode, Lines, MAX_POINT_SIZE};
+use crate::viewport::PIXEL;
+
+/// The planes of a thin triangle are off by up to a 2^-24th of the square of its length. At this many pixels,
+/// that is a step of snapping.
+const LONG: f64 = 256.0;
 
 pub fn flags(lines: &Lines) -> u32 {
     if lines.mode == LineMode::Rectangular { 0 } else { Tag::WHOLE_PIXELS }
@@ -23,7 +32,7 @@ struct Segment {
 
 /// Draws a line, and advances the position in the stipple pattern.
 #[inline(always)]
-pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) {
+pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) -> Fallible {
     let lines = emitter.instance.pipeline.lines;
     let width = f64::from(lines.width.clamp(0.0, MAX_POINT_SIZE));
     let segment = match lines.mode {
@@ -32,17 +41,22 @@ pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) {
         LineMode::Smooth => Segment::rectangular(ends, width + 1.0),
     };
     if segment.length == 0.0 || segment.extent.is_empty() {
-        return;
+        return Ok(());
     }
     let smooth_width = (lines.mode == LineMode::Smooth).then_some(width + 1.0);
     if lines.stipple_enable {
-        draw_dashes(emitter, &segment, smooth_width, stipple);
+        draw_dashes(emitter, &segment, smooth_width, stipple)
     } else {
-        segment.emit(emitter, segment.extent.clone(), smooth_width);
+        segment.emit(emitter, segment.extent.clone(), smooth_width)
     }
 }
 
-fn draw_dashes(emitter: &mut Emitter, segment: &Segment, smooth_width: Option<f64>, stipple: &mut f64) {
+fn draw_dashes(
+    emitter: &mut Emitter,
+    segment: &Segment,
+    smooth_width: Option<f64>,
+    stipple: &mut f64,
+) -> Fallible {
     let (lines, Range { start, end }) = (emitter.instance.pipeline.lines, segment.extent.clone());
     let factor = f64::from(lines.stipple_factor.clamp(1, 256));
     let is_set = |bit: u32| lines.stipple_pattern >> (bit % 16) & 1 != 0;
@@ -54,10 +68,11 @@ fn draw_dashes(emitter: &mut Emitter, segment: &Segment, smooth_width: Option<f6
             bit += 1;
         }
         if is_set(first) {
-            segment.emit(emitter, position(first)..position(bit), smooth_width);
+            segment.emit(emitter, position(first)..position(bit), smooth_width)?;
         }
     }
     *stipple = (*stipple + end - start) % (16.0 * factor);
+    Ok(())
 }
 
 impl Segment {
@@ -99,14 +114,19 @@ impl Segment {
             position: pair(a.position, b.position, t),
             z: mix(a.z.into(), b.z.into(), t) as f32,
             inverse_w: inverse_w as f32,
-            weights: [pair(a.weights[0], b.weights[0], corrected), pair(a.weights[1], b.weights[1], t)],
+            between: [a.between[0], b.between[0]],
+            weights: [corrected, t],
         }
     }
 
     /// A smooth line has grown by half a pixel all round, to the given width.
     #[inline(always)]
-    fn emit(&self, emitter: &mut Emitter, span: Range<f64>, smooth_width: Option<f64>) {
+    fn emit(&self, emitter: &mut Emitter, span: Range<f64>, smooth_width: Option<f64>) -> Fallible {
         let span = if smooth_width.is_some() { span.start - 0.5..span.end + 0.5 } else { span };
+        let [from, to] = [self.ends[0].inverse_w, self.ends[1].inverse_w];
+        if span.end - span.start > LONG || is_steep([from, to, to]) {
+            return self.emit_with_planes(emitter, span, smooth_width);
+        }
         let (start, end) = (self.at(span.start), self.at(span.end));
         let (left, right) = ([-self.side[0], -self.side[1]], self.side);
         let edges = |across: f32, along: f32| {
@@ -121,11 +141,58 @@ impl Segment {
             })
         };
         let corners = [
-            emitter.vertex(&start, right, edges(1.0, 0.0)),
-            emitter.twin(&start, left, edges(0.0, 0.0)),
-            emitter.vertex(&end, left, edges(0.0, 1.0)),
-            emitter.twin(&end, right, edges(1.0, 1.0)),
+            emitter.vertex(&start, right, edges(1.0, 0.0))?,
+            emitter.twin(&start, left, edges(0.0, 0.0))?,
+            emitter.vertex(&end, left, edges(0.0, 1.0))?,
+            emitter.twin(&end, right, edges(1.0, 1.0))?,
         ];
-        emitter.quad(corners);
+        emitter.quad(corners)
+    }
+
+    /// The same parallelogram, with planes that start from the line's nearer end and run along it.
+    #[inline(never)]
+    fn emit_with_planes(
+        &self,
+        emitter: &mut Emitter,
+        span: Range<f64>,
+        smooth_width: Option<f64>,
+    ) -> Fallible {
+        let (start, end, side) = (self.at(span.start).position, self.at(span.end).position, self.side);
+        let outline = [(start, 1.0), (start, -1.0), (end, -1.0), (end, 1.0)]
+            .map(|(middle, sign)| snap([0, 1].map(|axis| middle[axis] + sign * side[axis])));
+        let is_reversed = self.ends[1].inverse_w > self.ends[0].inverse_w;
+        let [near, far] = [is_reversed, !is_reversed].map(|end| &self.ends[usize::from(end)]);
+        let [right, down] = [0, 1].map(|axis| far.position[axis] - near.position[axis]);
+        let gradients = [side[1], -side[0]].map(|normal| normal / (side[1] * right - side[0] * down));
+        let along =
+            |value: f64, change: f64| Tangent { value, gradients: gradients.map(|step| step * change) };
+
+        let [near_w, far_w] = [near.inverse_w, far.inverse_w].map(f64::from);
+        // Rounding must not take 1/w to zero at the far end.
+        let inverse_w = along(near_w, far_w.max(8.0 * f64::from(f32::EPSILON) * near_w) - near_w);
+        let depth = along(near.z.into(), f64::from(far.z) - f64::from(near.z));
+        let edges = smooth_width.zip(emitter.line_edges).map(|(width, first)| {
+            let (from, length) = if is_reversed { (self.length, -self.length) } else { (0.0, self.length) };
+            let across =
+                |sign: f64| Tangent { value: width / 2.0, gradients: side.map(|c| sign * c * 2.0 / width) };
+            (
+                first,
+                [
+                    across(1.0),
+                    across(-1.0),
+                    along(from - span.start, length),
+                    along(span.end - from, -length),
+                ],
+            )
+        });
+        let perspective = emitter.instance.pipeline.varyings().perspective;
+        let tangent = |index: usize, [a, b]: [f64; 2]| match &edges {
+            Some((first, edges)) if index >= *first => edges[index - first],
+            _ => along(a, (b - a) * if index < perspective { far_w / near_w } else { 1.0 }),
+        };
+        let origin = snap(near.position).map(|fixed| f64::from(fixed) / f64::from(PIXEL));
+        let planes =
+            emitter.share_tangents(origin, inverse_w, depth, [near.between[0], far.between[0]], tangent);
+        emitter.fan_with_planes(&outline, twice_area(&outline) > 0, planes)
     }
 }

@@ -4,8 +4,12 @@ mod assembly;
 mod clip;
 mod cull;
 mod emit;
+mod exact;
+mod fan;
+mod homogeneous;
 mod lines;
 mod patches;
+mod polygon;
 mod primitives;
 mod streams;
 
@@ -19,10 +23,11 @@ pub use primitives::Primitives;
 use shader::{Engine, Error, Kernel, Shelf, Stage, TextureKeys};
 
 use crate::batch::{Batch, Bound, DrawRecord, Job, Run};
-use crate::chunk::{Chunk, Spare, Tag};
+use crate::chunk::{Chunk, Progress, Tag};
 use crate::codegen::{self, VertexArguments};
 use crate::commands::Counter;
 use crate::pipeline::Pipeline;
+use crate::scratch::{Fallible, Spare};
 use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::ProvokingVertex;
 use crate::target::Target;
@@ -33,10 +38,35 @@ use cull::{Culling, PADDING, TriangleList};
 use emit::Emitter;
 use streams::Streams;
 
+/// The memory that a worker keeps after a batch.
+const KEPT_BYTES: usize = 4 << 20;
+
+/// Draws what a chunk holds so far, after all that comes before it.
+type Spill<'a> = &'a (dyn Fn(&Chunk) -> Fallible + Sync);
+
 pub struct Context<'a> {
     pub engine: &'a Engine,
     pub batch: &'a Batch,
     pub target: &'a Target,
+    /// Only a job that runs alone has it.
+    pub spill: Option<Spill<'a>>,
+}
+
+impl Context<'_> {
+    #[inline]
+    fn is_stopped(&self) -> bool {
+        self.engine.monitor().is_stopped()
+    }
+
+    /// Draws and empties a chunk in the middle of its job, where that is possible.
+    #[cold]
+    fn spill(&self, chunk: &mut Chunk) -> Fallible {
+        let Some(draw) = self.spill else { return Ok(()) };
+        chunk.bin(|| self.is_stopped())?;
+        draw(chunk)?;
+        chunk.clear();
+        Ok(())
+    }
 }
 
 /// The working memory of one thread.
@@ -49,6 +79,8 @@ pub struct Worker {
     shaded: Spare<Group>,
     strip_starts: Vec<u32>,
     pattern: Pattern,
+    /// Some primitives of that.
+    partial: Pattern,
     streams: Streams,
     emitted: emit::Scratch,
 }
@@ -82,21 +114,38 @@ impl<'a> Instance<'a> {
     }
 }
 
+/// Fills the chunk of each job that need not run alone.
 pub fn run(context: &Context, chunks: &mut [Chunk], workers: &[Mutex<Worker>]) {
-    let count = context.batch.jobs.iter().filter(|job| matches!(job, Job::Runs(_))).count().max(1);
+    let count =
+        context.batch.jobs.iter().filter(|job| matches!(job, Job::Runs { alone: false, .. })).count().max(1);
     let jobs = Mutex::new(context.batch.jobs.iter().zip(chunks));
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let (pool, compiled) = (context.engine.pool(), AtomicUsize::new(0));
     let to_compile = if pool.threads() > 1 { &context.batch.to_compile[..] } else { &[] };
     pool.run(count + to_compile.len(), &|number| {
         while let Some(bound) = to_compile.get(compiled.fetch_add(1, Ordering::Relaxed)) {
-            compile_ahead(context, bound);
+            if !context.is_stopped() {
+                compile_ahead(context, bound);
+            }
         }
         let mut worker = workers[number].lock().unwrap_or_else(PoisonError::into_inner);
         while let Some((job, chunk)) = next() {
-            worker.run_job(context, job, chunk);
+            chunk.progress = match job {
+                Job::Runs { alone: true, .. } => Progress::Waiting,
+                _ => worker.run_job(context, job, chunk).map_or(Progress::Failed, |()| Progress::Filled),
+            };
         }
+        worker.trim();
     });
+}
+
+/// Fills one chunk on this thread.
+pub fn run_alone(context: &Context, job: &Job, chunk: &mut Chunk, worker: &Mutex<Worker>) -> Fallible {
+    let (_mode, mut worker) =
+        (jit::FloatMode::standard(), worker.lock().unwrap_or_else(PoisonError::into_inner));
+    let outcome = worker.run_job(context, job, chunk);
+    worker.trim();
+    outcome
 }
 
 /// Any fragments can be packed as quads.
@@ -109,47 +158,57 @@ fn compile_ahead(Context { engine, batch, .. }: &Context, bound: &Bound) {
 }
 
 impl Worker {
-    fn run_job(&mut self, context: &Context, job: &Job, chunk: &mut Chunk) {
+    fn trim(&mut self) {
+        if self.assembled.bytes() + self.clip_positions.bytes() + self.shaded.bytes() + self.streams.bytes()
+            > KEPT_BYTES
+        {
+            *self = Self::default();
+        }
+    }
+
+    fn run_job(&mut self, context: &Context, job: &Job, chunk: &mut Chunk) -> Fallible {
         chunk.clear();
         match job {
+            _ if context.is_stopped() => Ok(()),
             Job::Fill(fill) => {
-                (chunk.tiles, chunk.layers) = (fill.bounds.cells(TILE_SHIFT), fill.layers.clone())
+                let mut layers = fill.layers.clone().filter(|&layer| context.target.renders(layer));
+                layers.try_for_each(|layer| chunk.bins.add_rectangle(layer, fill.bounds.cells(TILE_SHIFT)))
             }
-            Job::Runs(runs) => {
+            Job::Runs { runs, .. } => {
                 dispatch(Runs { worker: self, context, runs: &context.batch.runs[runs.clone()], chunk })
             }
         }
     }
 
     #[inline(always)]
-    fn run<I: Isa>(&mut self, context: &Context, run: &Run, chunk: &mut Chunk) {
+    fn run<I: Isa>(&mut self, context: &Context, run: &Run, chunk: &mut Chunk) -> Fallible {
         let record = &context.batch.draws[run.draw as usize];
         let pipeline = context.batch.pipeline(record);
         if let Some(tessellator) = &pipeline.linked.tessellator {
             let instance = Instance { context, run, record, pipeline, number: run.instances.start };
-            self.evaluate(instance, tessellator, chunk);
-            return;
+            return self.evaluate(instance, tessellator, chunk);
         }
         let pieces = &context.batch.pieces[run.pieces.clone()];
-        self.assembled.assemble(&record.draw, &pipeline.shape, pieces, pipeline.exact_vertices);
+        self.assembled.assemble(&record.draw, &pipeline.shape, pieces, pipeline.exact_vertices)?;
         pipeline.count(Counter::VertexInvocations, (self.assembled.count * run.instances.len()) as u64);
-        for number in run.instances.clone() {
+        for number in run.instances.clone().take_while(|_| !context.is_stopped()) {
             let instance = Instance { context, run, record, pipeline, number };
             if pipeline.projected {
-                self.run_projected::<I>(instance, chunk);
+                self.run_projected::<I>(instance, chunk)?;
             } else {
-                self.run_general(instance, pieces, chunk);
+                self.run_general(instance, pieces, chunk)?;
             }
         }
+        Ok(())
     }
 
     /// Plain triangles go straight into the chunk.
     #[inline(always)]
-    fn run_projected<I: Isa>(&mut self, instance: Instance, chunk: &mut Chunk) {
+    fn run_projected<I: Isa>(&mut self, instance: Instance, chunk: &mut Chunk) -> Fallible {
         let Instance { context, run, record, pipeline, .. } = instance;
         let (base, stride, kept) = (chunk.vertices.len(), pipeline.vertex_groups(), chunk.triangles.len());
-        if !shade(instance, &self.assembled, stride, &mut chunk.vertices, &mut self.clip_positions) {
-            return;
+        if !shade(instance, &self.assembled, stride, &mut chunk.vertices, &mut self.clip_positions)? {
+            return Ok(());
         }
         let list =
             TriangleList { corners: &self.assembled.corners, base: base as u32, stride: stride as u32 };
@@ -164,41 +223,38 @@ impl Worker {
                 provoking_last: pipeline.shape.provoking_vertex == ProvokingVertex::Last,
                 faces: pipeline.faces,
             };
-            chunk.set_layer(run.view);
+            chunk.set_layer(run.view)?;
             let mut next = 0;
             loop {
-                next = cull::cull::<I>(list, next, &culling, chunk);
+                next = cull::cull::<I, true>(list, next, &culling, chunk)?;
                 if next == list.len() {
                     break;
                 }
-                let positions = self.clip_positions.room(0);
-                primitives::clip_projected(
-                    Emitter::new(instance, chunk, &mut self.emitted),
-                    list,
-                    next,
-                    positions,
-                );
+                let emitter = Emitter::new(instance, chunk, &mut self.emitted);
+                primitives::fill_projected(emitter, list, next, self.clip_positions.storage())?;
                 next += 1;
             }
         }
         if chunk.triangles.len() == kept {
             chunk.vertices.truncate(base);
         }
+        Ok(())
     }
 
     /// Everything else passes as lists of shaded vertices and primitives.
-    fn run_general(&mut self, instance: Instance, pieces: &[Piece], chunk: &mut Chunk) {
+    fn run_general(&mut self, instance: Instance, pieces: &[Piece], chunk: &mut Chunk) -> Fallible {
         let (pipeline, corners) = (instance.pipeline, &self.assembled.corners);
         let layout = &pipeline.linked.vertex_layout;
         self.shaded.truncate(0);
-        if !shade(instance, &self.assembled, layout.groups(), &mut self.shaded, &mut self.clip_positions) {
-            return;
+        if !shade(instance, &self.assembled, layout.groups(), &mut self.shaded, &mut self.clip_positions)? {
+            return Ok(());
         }
         self.strip_starts.clear();
         if pipeline.shape.is_line_strip() {
             let next_start = |start: &mut u32, piece: &Piece| {
                 Some(std::mem::replace(start, *start + piece.primitives.len() as u32))
             };
+            self.strip_starts.try_reserve(pieces.len())?;
             self.strip_starts.extend(pieces.iter().scan(0, next_start));
         }
         let primitives = Primitives {
@@ -210,11 +266,12 @@ impl Worker {
             first_id: instance.run.first_primitive,
             id_step: 1,
         };
-        self.streams.run(instance, &primitives, chunk, &mut self.emitted);
+        self.streams.run(instance, &primitives, chunk, &mut self.emitted)
     }
 }
 
-/// Runs vertex code, which appends `stride` groups to `out` for each vertex. Fails if there is no code.
+/// Runs vertex code, which appends `stride` groups to `out` for each vertex.
+/// Says whether there is code, and it was not stopped.
 #[inline(always)]
 fn shade(
     instance: Instance,
@@ -222,21 +279,21 @@ fn shade(
     stride: usize,
     out: &mut Spare<Group>,
     clip_positions: &mut Spare<[[f32; LANES]; 4]>,
-) -> bool {
+) -> Fallible<bool> {
     let Instance { context: Context { engine, batch, .. }, run, record, pipeline, number } = instance;
     let variant = &batch.vertex_variants[record.bound.vertex_variant as usize];
     let buffers =
         &batch.vertex_buffers[record.bound.first_vertex_buffer as usize..][..variant.key.streams.len()];
     let checked = !variant.key.stays_within(buffers, assembled.greatest);
     let compile = || codegen::compile_vertex(engine, &pipeline.linked, variant, checked);
-    let Some(kernel) = batch.check(variant.kernel(usize::from(checked), compile)) else { return false };
+    let Some(kernel) = batch.check(variant.kernel(usize::from(checked), compile)) else { return Ok(false) };
     let (draw, vectors) = (&record.draw, assembled.count.div_ceil(LANES));
     let arguments = VertexArguments {
         resources: record.resources,
         buffers: buffers.as_ptr(),
         vertices: assembled.vertices[..vectors * LANES].as_ptr(),
-        out: out.room(vectors * LANES * stride).as_mut_ptr(),
-        clip_positions: clip_positions.room(vectors).as_mut_ptr(),
+        out: out.room(vectors * LANES * stride)?.as_mut_ptr(),
+        clip_positions: clip_positions.room(vectors)?.as_mut_ptr(),
         transform: batch.frames(record)[0].transform,
         count: assembled.count as u32,
         instance: number,
@@ -249,7 +306,7 @@ fn shade(
     // `Rasterizer::begin` was promised that resources are valid.
     unsafe { kernel.call(&[&raw const arguments as u64]) };
     out.advance(assembled.count * stride);
-    true
+    Ok(!instance.context.is_stopped())
 }
 
 struct Runs<'a> {
@@ -259,12 +316,12 @@ struct Runs<'a> {
     chunk: &'a mut Chunk,
 }
 
-impl Vectorised for Runs<'_> {
+impl Vectorised<Fallible> for Runs<'_> {
     #[inline(always)]
-    fn run<I: Isa>(self) {
+    fn run<I: Isa>(self) -> Fallible {
         for run in self.runs {
-            self.worker.run::<I>(self.context, run, self.chunk);
+            self.worker.run::<I>(self.context, run, self.chunk)?;
         }
-        self.chunk.bin();
+        self.chunk.bin(|| self.context.is_stopped())
     }
 }

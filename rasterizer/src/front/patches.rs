@@ -2,6 +2,7 @@
 //! patch will grow, so the batch's jobs, which evaluate the patches, can be even and bounded.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cull::PADDING;
@@ -11,8 +12,9 @@ use crate::chunk::Chunk;
 use crate::codegen::{self, EvaluationArguments};
 use crate::commands::Counter;
 use crate::program::{CONTROL, EVALUATION};
+use crate::scratch::{Exhausted, Fallible};
 use crate::simd::LANES;
-use crate::tessellation::{Pattern, Tessellator};
+use crate::tessellation::Tessellator;
 
 /// Fewer patches than this are not worth waking a thread for.
 const PATCHES_PER_WORKER: usize = 128;
@@ -38,32 +40,38 @@ pub struct PatchRange {
 }
 
 /// Runs the vertex and control shaders of the batch's last draw.
-pub fn control(context: &Context, lists: &mut [Patches], workers: &[Mutex<Worker>]) {
+pub fn control(context: &Context, lists: &mut [Patches], workers: &[Mutex<Worker>]) -> Fallible {
     let total: usize = lists.iter().map(|patches| patches.piece.primitives.len()).sum();
     let count = total.div_ceil(PATCHES_PER_WORKER).min(lists.len());
-    let lists = Mutex::new(lists.iter_mut());
+    let (lists, failed) = (Mutex::new(lists.iter_mut()), AtomicBool::new(false));
     let next = || lists.lock().unwrap_or_else(PoisonError::into_inner).next();
     context.engine.pool().run(count, &|number| {
         let mut worker = workers[number].lock().unwrap_or_else(PoisonError::into_inner);
-        while let Some(patches) = next() {
-            worker.control(context, patches);
+        while let Some(patches) = next().filter(|_| !context.is_stopped()) {
+            if worker.control(context, patches).is_err() {
+                failed.store(true, Ordering::Relaxed);
+            }
         }
     });
+    if failed.into_inner() { Err(Exhausted) } else { Ok(()) }
 }
 
 impl Worker {
-    /// Fails if a stage has no code.
-    fn control(&mut self, context: &Context, patches: &mut Patches) -> Option<()> {
-        let (record, draw) = (context.batch.draws.last()?, context.batch.draws.len() as u32 - 1);
+    /// The patches become no primitives if a stage has no code.
+    fn control(&mut self, context: &Context, patches: &mut Patches) -> Fallible {
+        let draw = context.batch.draws.len() as u32 - 1;
+        let record = &context.batch.draws[draw as usize];
         let run = Run { draw, view: patches.view, instances: 0..0, pieces: 0..0, first_primitive: 0 };
         let pipeline = context.batch.pipeline(record);
         let instance = Instance { context, run: &run, record, pipeline, number: patches.instance };
-        let (tessellator, layout) = (pipeline.linked.tessellator.as_ref()?, &pipeline.linked.vertex_layout);
+        let Some(tessellator) = &pipeline.linked.tessellator else { return Ok(()) };
+        let layout = &pipeline.linked.vertex_layout;
         let pieces = std::slice::from_ref(&patches.piece);
-        self.assembled.assemble(&record.draw, &pipeline.shape, pieces, pipeline.exact_vertices);
+        self.assembled.assemble(&record.draw, &pipeline.shape, pieces, pipeline.exact_vertices)?;
         self.shaded.truncate(0);
-        shade(instance, &self.assembled, layout.groups(), &mut self.shaded, &mut self.clip_positions)
-            .then_some(())?;
+        if !shade(instance, &self.assembled, layout.groups(), &mut self.shaded, &mut self.clip_positions)? {
+            return Ok(());
+        }
         let input = Primitives {
             layout,
             vertices: &self.shaded,
@@ -76,8 +84,11 @@ impl Worker {
         let patch = &tessellator.patch;
         let kernel = instance.kernel(CONTROL, |engine, shelf, stage, keys| {
             codegen::compile_control(engine, shelf, stage, keys, layout, patch)
-        })?;
-        patches.words = vec![0; input.len().div_ceil(patch.patches_per_set()) * patch.set_words()];
+        });
+        let Some(kernel) = kernel else { return Ok(()) };
+        let words = input.len().div_ceil(patch.patches_per_set()) * patch.set_words();
+        patches.words = bytemuck::try_zeroed_vec(words).map_err(|()| Exhausted)?;
+        patches.primitives.try_reserve_exact(input.len())?;
         let arguments = input.arguments(instance);
         // SAFETY: there are enough sets, the kernel keeps every index in range, and `Rasterizer::begin`
         // was promised that resources are valid.
@@ -85,33 +96,35 @@ impl Worker {
         pipeline.count(Counter::VertexInvocations, self.assembled.count as u64);
         pipeline.count(Counter::ControlPatches, input.len() as u64);
         let levels = (0..input.len()).map(|number| tessellator.levels(&patches.words[patch.start(number)..]));
-        patches.primitives = levels.map(|levels| levels.map_or(0, |levels| levels.primitives())).collect();
-        Some(())
+        patches.primitives.extend(levels.map(|levels| levels.map_or(0, |levels| levels.primitives())));
+        Ok(())
     }
 
-    /// Tessellates the patches of a run. Fails if the evaluation shader has no code.
+    /// Tessellates the patches of a run, unless the evaluation shader has no code.
     #[inline(never)]
     pub(super) fn evaluate(
         &mut self,
         instance: Instance,
         tessellator: &Tessellator,
         chunk: &mut Chunk,
-    ) -> Option<()> {
+    ) -> Fallible {
         let Instance { context, run, record, pipeline, .. } = instance;
         let PatchRange { patches, range, part } = &context.batch.patches[run.pieces.start];
         let (layout, size) = (&pipeline.linked.evaluation_layout, tessellator.mode.primitive_size());
         let kernel = instance.kernel(EVALUATION, |engine, shelf, stage, keys| {
             codegen::compile_evaluation(engine, shelf, stage, keys, tessellator, layout)
-        })?;
-        let mut partial = Pattern::default();
+        });
+        let Some(kernel) = kernel else { return Ok(()) };
+        self.pattern.reserve()?;
         for number in range.clone() {
             let words = &patches.words[tessellator.patch.start(number)..];
             let Some(levels) = tessellator.levels(words) else { continue };
             self.pattern.make(levels, tessellator.clockwise == pipeline.lower_left_origin);
             let mut pattern = &self.pattern;
             if let Some(part) = part {
-                partial.make_part(pattern, size * part.start as usize..size * part.end as usize);
-                pattern = &partial;
+                self.partial.reserve()?;
+                self.partial.make_part(pattern, size * part.start as usize..size * part.end as usize);
+                pattern = &self.partial;
             }
             let count = pattern.coordinates.len();
             self.shaded.truncate(0);
@@ -119,7 +132,7 @@ impl Worker {
                 resources: record.resources,
                 patch: words.as_ptr(),
                 coordinates: pattern.coordinates.as_ptr(),
-                out: self.shaded.room(count.next_multiple_of(LANES) * layout.groups()).as_mut_ptr(),
+                out: self.shaded.room(count.next_multiple_of(LANES) * layout.groups())?.as_mut_ptr(),
                 count: count as u32,
                 id: patches.first_id + number as u32,
                 view: run.view,
@@ -127,6 +140,9 @@ impl Worker {
             // SAFETY: there is room for whole vectors, the kernel keeps every index within the patch, and
             // `Rasterizer::begin` was promised that resources are valid.
             unsafe { kernel.call(&[&raw const arguments as u64]) };
+            if context.is_stopped() {
+                break;
+            }
             self.shaded.advance(count * layout.groups());
             pipeline.count(Counter::EvaluationInvocations, count as u64);
             let output = Primitives {
@@ -138,8 +154,8 @@ impl Worker {
                 first_id: arguments.id,
                 id_step: 0,
             };
-            self.streams.run(instance, &output, chunk, &mut self.emitted);
+            self.streams.run(instance, &output, chunk, &mut self.emitted)?;
         }
-        Some(())
+        Ok(())
     }
 }

@@ -2,11 +2,12 @@
 
 use super::emit::{self, Emitter};
 use super::{Instance, Primitives, primitives};
-use crate::chunk::{Chunk, Spare};
+use crate::chunk::Chunk;
 use crate::codegen::{self, PrimitiveArguments};
 use crate::commands::{Counter, MAX_STREAMS};
 use crate::geometry::{self, Amplifier, Stream};
 use crate::program::GEOMETRY;
+use crate::scratch::{Fallible, Spare};
 use crate::simd::{Group, LANES};
 
 /// A geometry shader is given as many primitives at a time as can fill this much memory.
@@ -22,6 +23,11 @@ pub struct Streams {
 }
 
 impl Streams {
+    /// Most of the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.vertices.bytes()
+    }
+
     /// Takes the output of the vertex or evaluation shader.
     pub fn run(
         &mut self,
@@ -29,7 +35,7 @@ impl Streams {
         input: &Primitives,
         chunk: &mut Chunk,
         scratch: &mut emit::Scratch,
-    ) {
+    ) -> Fallible {
         let Some(amplifier) = &instance.pipeline.linked.amplifier else {
             return deliver(instance, 0, input, chunk, scratch);
         };
@@ -40,8 +46,8 @@ impl Streams {
             .div_ceil(amplifier.invocations as usize);
         for (first, corners) in (0..).step_by(at_once).zip(input.corners.chunks(at_once * input.size)) {
             let part = Primitives { corners, first_id: input.id(first), ..*input };
-            if self.amplify(instance, amplifier, &part).is_none() {
-                return;
+            if !self.amplify(instance, amplifier, &part)? {
+                break;
             }
             for (number, stream) in (0..).zip(&self.streams).filter(|(_, stream)| !stream.corners.is_empty())
             {
@@ -55,32 +61,37 @@ impl Streams {
                     id_step: 0,
                 };
                 instance.pipeline.count(Counter::GeometryPrimitives, output.len() as u64);
-                deliver(instance, number, &output, chunk, scratch);
+                deliver(instance, number, &output, chunk, scratch)?;
             }
         }
+        Ok(())
     }
 
-    /// Runs the geometry shader, unless there is no code for it.
-    fn amplify(&mut self, instance: Instance, amplifier: &Amplifier, input: &Primitives) -> Option<()> {
+    /// Runs the geometry shader. Says whether it has code, and was not stopped.
+    fn amplify(&mut self, instance: Instance, amplifier: &Amplifier, input: &Primitives) -> Fallible<bool> {
         let kernel = instance.kernel(GEOMETRY, |engine, shelf, stage, keys| {
             codegen::compile_geometry(engine, shelf, stage, keys, input.layout, amplifier)
-        })?;
+        });
+        let Some(kernel) = kernel else { return Ok(false) };
         let invocations = input.len() * amplifier.invocations as usize;
         let lanes = invocations.next_multiple_of(LANES);
         let groups = lanes * amplifier.places() * amplifier.layout.groups();
         self.vertices.truncate(0);
-        let vertices = self.vertices.room(groups);
-        let (marks, counts) = (self.marks.room(lanes * amplifier.places()), self.counts.room(lanes));
+        let vertices = self.vertices.room(groups)?;
+        let (marks, counts) = (self.marks.room(lanes * amplifier.places())?, self.counts.room(lanes)?);
         let arguments = input.arguments(instance);
         let outputs = [vertices.as_mut_ptr() as u64, marks.as_mut_ptr() as u64, counts.as_mut_ptr() as u64];
         // SAFETY: the lists have room for whole vectors of invocations, the kernel keeps every index in
         // range, and `Rasterizer::begin` was promised that resources are valid.
         unsafe { kernel.call(&[&raw const arguments as u64, outputs[0], outputs[1], outputs[2]]) };
+        if instance.context.is_stopped() {
+            return Ok(false);
+        }
         self.vertices.advance(groups);
         instance.pipeline.count(Counter::GeometryInvocations, invocations as u64);
         let provoking = instance.pipeline.shape.provoking_vertex;
-        geometry::assemble(amplifier, provoking, marks, &counts[..invocations], &mut self.streams);
-        Some(())
+        geometry::assemble(amplifier, provoking, marks, &counts[..invocations], &mut self.streams)?;
+        Ok(true)
     }
 }
 
@@ -90,15 +101,16 @@ fn deliver(
     list: &Primitives,
     chunk: &mut Chunk,
     scratch: &mut emit::Scratch,
-) {
+) -> Fallible {
     let pipeline = instance.pipeline;
     pipeline.count(Counter::PrimitivesGenerated(stream), list.len() as u64);
     if pipeline.feedback {
-        chunk.captured.add(instance.context.batch, instance.record.bound.pipeline, stream, list);
+        chunk.captured.add(instance.context.batch, instance.record.bound.pipeline, stream, list)?;
     }
     if u32::from(stream) == pipeline.rasterization.stream {
-        primitives::rasterize(Emitter::new(instance, chunk, scratch), list);
+        primitives::rasterize(Emitter::new(instance, chunk, scratch), list)?;
     }
+    Ok(())
 }
 
 impl Primitives<'_> {

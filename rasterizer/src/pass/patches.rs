@@ -8,7 +8,6 @@ use crate::batch::{JOB_PRIMITIVES, Run};
 use crate::commands::{Bindings, Draw};
 use crate::front::{self, PatchRange, Patches, Piece};
 use crate::tessellation::PatchLayout;
-use crate::tile::Goal;
 
 /// A worker takes as many patches as fill this many words.
 const LIST_WORDS: usize = 8 << 10;
@@ -49,6 +48,9 @@ impl<'a> Pass<'a> {
                     first_id += count;
                     if lists.len() == LISTS_AT_ONCE {
                         self.control(bindings, draw, std::mem::take(&mut lists));
+                        if self.is_abandoned() {
+                            return;
+                        }
                     }
                 }
             }
@@ -58,7 +60,10 @@ impl<'a> Pass<'a> {
 
     fn control(&mut self, bindings: Bindings<'a>, draw: &Draw, mut lists: Vec<Patches>) {
         let Rasterizer { engine, batch, front_workers, .. } = &*self.rasterizer;
-        front::control(&front::Context { engine, batch, target: &self.target }, &mut lists, front_workers);
+        let context = front::Context { engine, batch, target: &self.target, spill: None };
+        if let Err(cause) = front::control(&context, &mut lists, front_workers) {
+            return self.abandon(cause.error("the patches of a draw"));
+        }
         let limit = self.pipeline().job_primitives;
         for patches in lists.into_iter().map(Arc::new) {
             let mut push = |range, part, primitives| {
@@ -92,9 +97,8 @@ impl<'a> Pass<'a> {
     }
 
     fn push_patches(&mut self, bindings: Bindings<'a>, draw: &Draw, patches: PatchRange, primitives: u32) {
-        if self.rasterizer.batch.is_full() {
-            self.run(Goal::Progress);
-            self.record(bindings, draw);
+        if self.is_abandoned() || !self.make_room_for_run(bindings, draw, 0) {
+            return;
         }
         let (pipeline, Patches { view, instance, words, .. }) = (self.pipeline(), &*patches.patches);
         let weight = (primitives * pipeline.amplification).min(JOB_PRIMITIVES);

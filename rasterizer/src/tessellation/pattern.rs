@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use shader::Domain;
 
-use super::levels::{Division, Levels, ONE};
+use super::levels::{Division, Levels, MAX_TESSELLATION_LEVEL, ONE};
+use crate::scratch::{Fallible, reserve_total};
 
 /// A divided domain.
 #[derive(Default)]
@@ -44,6 +45,13 @@ impl Side {
 }
 
 impl Pattern {
+    /// Makes room for the finest division, which is that of a quad.
+    pub fn reserve(&mut self) -> Fallible {
+        const SEGMENTS: usize = MAX_TESSELLATION_LEVEL as usize;
+        reserve_total(&mut self.coordinates, (SEGMENTS + 1).pow(2))?;
+        reserve_total(&mut self.corners, 6 * SEGMENTS.pow(2))
+    }
+
     /// Triangles have a positive area in (u, v), or with `reversed` a negative one.
     pub fn make(&mut self, levels: Levels, reversed: bool) {
         if self.source.replace((levels, reversed)) == Some((levels, reversed)) {

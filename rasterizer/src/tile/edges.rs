@@ -5,11 +5,11 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::layout::{BLOCKS_ACROSS, MAX_SAMPLES, place};
-use super::planes::{Corners, Planes};
 use super::triangles::Triangles;
 use crate::chunk::Tag;
 use crate::depth::Bias;
 use crate::front::covered_span;
+use crate::planes::{Corners, Planes, SharedPlanes};
 use crate::simd::{Floats, Ints, Isa, LANES};
 use crate::state::{SUBPIXEL_BITS, SampleLocations};
 use crate::viewport::PIXEL;
@@ -67,7 +67,7 @@ impl Edges {
         origin: [i32; 2],
         shaded: bool,
     ) -> u64 {
-        let (mut starts, mut previous) = (1, Ints::<I>::splat(0));
+        let (mut starts, mut previous, mut sharing) = (1, Ints::<I>::splat(0), 0);
         for first in window.clone().step_by(LANES) {
             let (corners, tags) = (triangles.corners::<I>(first, origin), triangles.tags::<I>(first));
             let at = first % WINDOW / LANES * LANES;
@@ -84,11 +84,35 @@ impl Edges {
                 triangles.set_gradients(first, corners.gradients(&planes));
             }
             let (kinds, back) =
-                (tags | Ints::splat(Tag::FRONT_FACING as i32), Ints::indices() - Ints::splat(1));
+                (tags | Ints::splat(Tag::INCIDENTAL as i32), Ints::indices() - Ints::splat(1));
             starts |= u64::from(back.select(previous, kinds.permute(back)).eq(kinds).signs() ^ 0xff) << at;
             previous = kinds.permute(back);
+            sharing |= u64::from(tags.shl(Tag::SHARES_PLANES.leading_zeros()).signs()) << at;
+        }
+        sharing &= u64::MAX >> (WINDOW - window.len());
+        while sharing != 0 {
+            let at = sharing.trailing_zeros() as usize;
+            sharing &= sharing - 1;
+            self.replace_depth::<SAMPLES>(&triangles.adopt_shared_planes(window.start + at, origin), at);
         }
         starts
+    }
+
+    /// As [`Self::set_up_depth`], for one triangle.
+    #[inline(always)]
+    fn replace_depth<const SAMPLES: usize>(&mut self, planes: &SharedPlanes, at: usize) {
+        self.greatest_depth[at] = planes.greatest_depth.to_bits();
+        for (row, value) in self.origin.iter_mut().zip(planes.origin) {
+            row[at] = value.to_bits();
+        }
+        for (row, value) in self.depth.iter_mut().zip(planes.depth) {
+            row[at] = value.to_bits();
+        }
+        for sample in 0..if SAMPLES > 1 { SAMPLES } else { 0 } {
+            let [right, down] = self.location::<SAMPLES>(sample);
+            let offset = planes.depth[1].mul_add(right as f32 / 16.0, planes.depth[2] * (down as f32 / 16.0));
+            self.depth_offsets[sample][at] = offset.to_bits();
+        }
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::layout::{BLOCKS, place};
 use crate::chunk::Tag;
 use crate::rules::Plan;
+use crate::scratch::{Fallible, reserve_total};
 
 /// Places in primitive order, each with sixteen bits of coverage for each sample.
 #[derive(Default)]
@@ -24,6 +25,12 @@ struct Run {
 }
 
 impl Fragments {
+    pub fn reserve(&mut self, blocks: usize, runs: usize, samples: usize) -> Fallible {
+        reserve_total(&mut self.places, blocks)?;
+        reserve_total(&mut self.masks, blocks * samples)?;
+        reserve_total(&mut self.runs, runs)
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len
@@ -53,7 +60,7 @@ impl Fragments {
     /// Says what the blocks since the last call belong to.
     #[inline(always)]
     pub fn end_run(&mut self, tag: Tag, plan: &Plan) {
-        let (start, tag) = (self.runs.last().map_or(0, |run| run.blocks.end), tag.with(Tag::FRONT_FACING));
+        let (start, tag) = (self.runs.last().map_or(0, |run| run.blocks.end), tag.with(Tag::INCIDENTAL));
         match self.runs.last_mut() {
             _ if !plan.shades || self.len == start => self.len = start,
             Some(last) if last.tag == tag => last.blocks.end = self.len,

@@ -13,6 +13,19 @@ use crate::simd::{Ints, Isa, LANES};
 /// Two rows of a tile, in each of up to four planes.
 type RowPairs = [[[u32; TILE_SIZE]; 2]; 4];
 
+/// Calls a function that is generic over the size of an attachment's texels.
+macro_rules! by_size {
+    ($bytes:expr, $function:ident $arguments:tt) => {
+        by_size!($bytes, $function $arguments, 1 2 3 4 6 8 12 16)
+    };
+    ($bytes:expr, $function:ident $arguments:tt, $($size:literal)*) => {
+        match $bytes {
+            $($size => $function::<$size> $arguments,)*
+            other => unreachable!("no attachment has texels of {other} bytes"),
+        }
+    };
+}
+
 /// The part of an attachment that lies in one tile.
 pub struct Patch<'a> {
     surface: &'a Surface,
@@ -66,26 +79,26 @@ impl<'a> Patch<'a> {
         Some([bytemuck::try_cast_slice_mut(upper).ok()?, bytemuck::try_cast_slice_mut(lower).ok()?])
     }
 
-    /// Only the bits of `keep` are loaded from each word.
+    /// Of a texel of one word, only the bits of `keep` are loaded.
     #[inline(always)]
     pub fn load<I: Isa>(mut self, planes: &mut [u32], samples: usize, keep: u32) {
         let (bytes, columns) = (self.surface.format.bytes() as usize, self.columns());
         let mut staged: Option<RowPairs> = None;
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
-                if let (4, Some([upper, lower])) = (bytes, self.whole_rows(pair, sample)) {
-                    rows_to_quads::<I>(
-                        [upper, lower],
-                        &mut planes[pair_start(0, pair, sample, samples)..],
-                        samples,
-                        keep,
-                    );
+                let plane = &mut planes[pair_start(0, pair, sample, samples)..];
+                if let (4 | 8 | 16, Some([upper, lower])) = (bytes, self.whole_rows(pair, sample)) {
+                    match bytes {
+                        4 => rows_to_quads::<I>([upper, lower], plane, samples, keep),
+                        8 => two_word_rows_to_quads::<I>([upper, lower], plane, samples),
+                        _ => four_word_rows_to_quads::<I>([upper, lower], plane, samples),
+                    }
                     continue;
                 }
                 let rows = staged.get_or_insert_with(Zeroable::zeroed);
                 for half in 0..2 {
                     if let Some(texels) = self.row(2 * pair + half, sample) {
-                        split_texels(texels, bytes, rows, half, columns.clone());
+                        by_size!(bytes, split_texels(texels, rows, half, columns.clone()));
                     }
                 }
                 for word in 0..bytes.div_ceil(4) {
@@ -103,16 +116,13 @@ impl<'a> Patch<'a> {
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
                 let plane = &planes[pair_start(0, pair, sample, samples)..];
-                match (bytes, self.whole_rows(pair, sample)) {
-                    (4, Some(rows)) => {
-                        quads_to_rows::<I>(plane, rows, samples);
-                        continue;
+                if let (4 | 8 | 16, Some(rows)) = (bytes, self.whole_rows(pair, sample)) {
+                    match bytes {
+                        4 => quads_to_rows::<I>(plane, rows, samples),
+                        8 => quads_to_two_word_rows::<I>(plane, rows, samples),
+                        _ => quads_to_four_word_rows::<I>(plane, rows, samples),
                     }
-                    (8, Some(rows)) => {
-                        quads_to_wide_rows::<I>(plane, rows, samples);
-                        continue;
-                    }
-                    _ => {}
+                    continue;
                 }
                 let rows = staged.get_or_insert_with(Zeroable::zeroed);
                 for word in 0..bytes.div_ceil(4) {
@@ -125,7 +135,7 @@ impl<'a> Patch<'a> {
                 }
                 for half in 0..2 {
                     if let Some(texels) = self.row(2 * pair + half, sample) {
-                        join_texels(rows, half, columns.clone(), texels, bytes);
+                        by_size!(bytes, join_texels(rows, half, columns.clone(), texels));
                     }
                 }
             }
@@ -162,9 +172,8 @@ fn quads_to_rows<I: Isa>(plane: &[u32], rows: [&mut [u32]; 2], samples: usize) {
     }
 }
 
-/// As [`quads_to_rows`], for texels of two words.
 #[inline(always)]
-fn quads_to_wide_rows<I: Isa>(planes: &[u32], rows: [&mut [u32]; 2], samples: usize) {
+fn quads_to_two_word_rows<I: Isa>(planes: &[u32], rows: [&mut [u32]; 2], samples: usize) {
     for block in 0..BLOCKS_ACROSS {
         let words = &planes[block * samples * BLOCK_PIXELS..];
         let [upper, lower] = Ints::<I>::load(words).zip_words(Ints::load(&words[plane_words(samples)..]));
@@ -174,60 +183,59 @@ fn quads_to_wide_rows<I: Isa>(planes: &[u32], rows: [&mut [u32]; 2], samples: us
 }
 
 #[inline(always)]
-fn split_texels(texels: &[u8], bytes: usize, rows: &mut RowPairs, half: usize, columns: Range<usize>) {
-    match bytes {
-        1 => split_sized::<1>(texels, rows, half, columns),
-        2 => split_sized::<2>(texels, rows, half, columns),
-        4 => split_sized::<4>(texels, rows, half, columns),
-        8 => split_sized::<8>(texels, rows, half, columns),
-        _ => split_any(texels, bytes, rows, half, columns),
+fn two_word_rows_to_quads<I: Isa>(rows: [&[u32]; 2], planes: &mut [u32], samples: usize) {
+    for block in 0..BLOCKS_ACROSS {
+        let words = &mut planes[block * samples * BLOCK_PIXELS..];
+        let [even, odd] =
+            Ints::<I>::load(&rows[0][LANES * block..]).zip_words(Ints::load(&rows[1][LANES * block..]));
+        let [low, high] = even.zip_words(odd);
+        low.store(words);
+        high.store(&mut words[plane_words(samples)..]);
     }
 }
 
 #[inline(always)]
-fn split_sized<const BYTES: usize>(texels: &[u8], rows: &mut RowPairs, half: usize, columns: Range<usize>) {
-    let [low, high, ..] = rows;
-    let words = low[half][columns.clone()].iter_mut().zip(&mut high[half][columns]);
-    for ((low, high), texel) in words.zip(texels.as_chunks::<BYTES>().0) {
-        let mut padded = [0; 8];
-        padded[..BYTES].copy_from_slice(texel);
-        *low = u64::from_le_bytes(padded) as u32;
-        if BYTES > 4 {
-            *high = (u64::from_le_bytes(padded) >> 32) as u32;
+fn four_word_rows_to_quads<I: Isa>(rows: [&[u32]; 2], planes: &mut [u32], samples: usize) {
+    let (upper, lower) = (rows[0].as_chunks().0.as_chunks().0, rows[1].as_chunks().0.as_chunks().0);
+    for (block, ([a, b, e, f], [c, d, g, h])) in upper.iter().zip(lower).enumerate() {
+        for (word, lanes) in Ints::<I>::from_groups([a, b, c, d, e, f, g, h]).into_iter().enumerate() {
+            lanes.store(&mut planes[word * plane_words(samples) + block * samples * BLOCK_PIXELS..]);
         }
     }
 }
 
-fn split_any(texels: &[u8], bytes: usize, rows: &mut RowPairs, half: usize, columns: Range<usize>) {
-    for (x, texel) in columns.zip(texels.chunks_exact(bytes)) {
-        let mut words = [0u32; 4];
-        bytemuck::bytes_of_mut(&mut words)[..bytes].copy_from_slice(texel);
-        rows.iter_mut().zip(words).for_each(|(plane, word)| plane[half][x] = word);
+#[inline(always)]
+fn quads_to_four_word_rows<I: Isa>(planes: &[u32], [upper, lower]: [&mut [u32]; 2], samples: usize) {
+    let (upper, lower) =
+        (upper.as_chunks_mut().0.as_chunks_mut().0, lower.as_chunks_mut().0.as_chunks_mut().0);
+    for (block, (upper, lower)) in upper.iter_mut().zip(lower).enumerate() {
+        let mut words = [Ints::<I>::splat(0); 4];
+        for (word, lanes) in words.iter_mut().enumerate() {
+            *lanes = Ints::load(&planes[word * plane_words(samples) + block * samples * BLOCK_PIXELS..]);
+        }
+        let [a, b, c, d, e, f, g, h] = Ints::to_groups(words);
+        (*upper, *lower) = ([a, b, e, f], [c, d, g, h]);
     }
 }
 
 #[inline(always)]
-fn join_texels(rows: &RowPairs, half: usize, columns: Range<usize>, texels: &mut [u8], bytes: usize) {
-    match bytes {
-        1 => join_sized::<1>(rows, half, columns, texels),
-        2 => join_sized::<2>(rows, half, columns, texels),
-        4 => join_sized::<4>(rows, half, columns, texels),
-        8 => join_sized::<8>(rows, half, columns, texels),
-        _ => join_any(rows, half, columns, texels, bytes),
+fn split_texels<const BYTES: usize>(texels: &[u8], rows: &mut RowPairs, half: usize, columns: Range<usize>) {
+    for (x, texel) in (columns.start..columns.end.min(TILE_SIZE)).zip(texels.as_chunks::<BYTES>().0) {
+        let mut words = [[0; 4]; 4];
+        words.as_flattened_mut()[..BYTES].copy_from_slice(texel);
+        for (row, word) in rows.iter_mut().zip(words).take(BYTES.div_ceil(4)) {
+            row[half][x] = u32::from_le_bytes(word);
+        }
     }
 }
 
 #[inline(always)]
-fn join_sized<const BYTES: usize>(rows: &RowPairs, half: usize, columns: Range<usize>, texels: &mut [u8]) {
-    let words = rows[0][half][columns.clone()].iter().zip(&rows[1][half][columns]);
-    for ((&low, &high), texel) in words.zip(texels.as_chunks_mut::<BYTES>().0) {
-        texel.copy_from_slice(&(u64::from(low) | u64::from(high) << 32).to_le_bytes()[..BYTES]);
-    }
-}
-
-fn join_any(rows: &RowPairs, half: usize, columns: Range<usize>, texels: &mut [u8], bytes: usize) {
-    for (x, texel) in columns.zip(texels.chunks_exact_mut(bytes)) {
-        texel.copy_from_slice(&bytemuck::bytes_of(&rows.each_ref().map(|plane| plane[half][x]))[..bytes]);
+fn join_texels<const BYTES: usize>(rows: &RowPairs, half: usize, columns: Range<usize>, texels: &mut [u8]) {
+    let row = |word: usize| &rows[word][half][columns.clone()];
+    let words = row(0).iter().zip(row(1)).zip(row(2)).zip(row(3));
+    for ((((a, b), c), d), texel) in words.zip(texels.as_chunks_mut::<BYTES>().0) {
+        let bytes = [a.to_le_bytes(), b.to_le_bytes(), c.to_le_bytes(), d.to_le_bytes()];
+        texel.copy_from_slice(&bytes.as_flattened()[..BYTES]);
     }
 }
 

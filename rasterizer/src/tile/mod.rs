@@ -4,41 +4,40 @@ mod blocks;
 mod coverage;
 mod edges;
 mod fragments;
+mod index;
 pub mod layout;
 mod memory;
 mod ordered_reads;
 mod packing;
-mod planes;
 mod pricing;
 mod rasterize;
 mod scissor;
 mod shade;
 mod triangles;
+mod workers;
 
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, PoisonError};
 
-use bytemuck::{Pod, Zeroable};
 pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
 pub use packing::Packing;
 pub use pricing::Prices;
 use shader::Engine;
 use texel::Surface;
 pub use triangles::{Binned, Gradients, Records};
+pub use workers::Tiles;
 
 use crate::batch::{Batch, Fill, Job};
+use crate::bins::TileId;
 use crate::bounds::Bounds;
 use crate::chunk::Chunk;
 use crate::commands::{LoadOp, StoreOp};
 use crate::simd::{Isa, Vectorised, dispatch};
 use crate::target::{Slot, Target};
-use layout::{BLOCK_PIXELS, TILE_SIZE, plane_words};
+use index::Index;
+use layout::TILE_SIZE;
 use memory::Patch;
 use rasterize::Window;
 use triangles::Triangles;
-
-/// Less work than this, in operations on pixels, is not worth waking another thread.
-const INLINE_WORK: usize = 1 << 19;
 
 /// How far a run of the batch takes the attachments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,21 +54,25 @@ pub struct Context<'a> {
     pub engine: &'a Engine,
     pub batch: &'a Batch,
     pub target: &'a Target,
+    /// Those that have filled the chunks.
+    pub jobs: &'a [Job],
     pub chunks: &'a [Chunk],
     pub goal: Goal,
 }
 
-#[repr(C, align(64))]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct CacheLine([u32; BLOCK_PIXELS]);
+impl Context<'_> {
+    #[inline]
+    fn is_stopped(&self) -> bool {
+        self.engine.monitor().is_stopped()
+    }
+}
 
-/// The working memory of one thread.
-#[derive(Default)]
-pub struct Worker {
-    planes: Vec<CacheLine>,
-    records: Option<Box<Records>>,
-    window: Option<Box<Window>>,
-    scratch: Scratch,
+/// The memory that a tile is rendered in.
+struct Room<'a> {
+    planes: &'a mut [u32],
+    records: &'a mut Records,
+    window: &'a mut Window,
+    scratch: &'a mut Scratch,
 }
 
 #[derive(Default)]
@@ -101,61 +104,28 @@ struct Tile<'a> {
     tests_wait: bool,
 }
 
-pub fn run(context: &Context, workers: &[Mutex<Worker>]) {
-    let Context { target, goal, .. } = *context;
-    let all = goal != Goal::Progress && target.has_pending_clears || target.resolves();
-    let touched = context.chunks.iter().fold(Bounds::default(), |tiles, chunk| tiles.union(chunk.tiles));
-    let tiles = if all { target.tiles } else { touched.intersect(target.tiles) };
-    let [columns, rows] = tiles.size();
-    let count = columns * rows * target.layers.len();
-    let start = |number: usize| workers[number].lock().unwrap_or_else(PoisonError::into_inner);
-    let render = |worker: &mut Worker, item: usize| {
-        let tile = [tiles.low[0] + (item % columns) as i32, tiles.low[1] + (item / columns % rows) as i32];
-        worker.render(context, tile, item / (columns * rows), all);
+/// With `always`, the tile is finished even if no command touches it.
+fn render(context: &Context, index: &Index, id: TileId, always: bool, room: Room) {
+    let started = context.target.started(id);
+    let mut tile = Tile {
+        context,
+        origin: id.position.map(|position| position << TILE_SHIFT),
+        layer: id.layer,
+        planes: room.planes,
+        triangles: Triangles::new(room.records),
+        window: room.window,
+        scratch: room.scratch,
+        started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
+        loaded: 0,
+        changed: 0,
+        unstored: Bounds::default(),
+        tests_wait: false,
     };
-    let triangles: usize = context.chunks.iter().map(|chunk| chunk.triangles.len()).sum();
-    let pixel_work =
-        target.layout.samples * 4 + context.batch.greatest_cost as usize * triangles.div_ceil(2).min(4);
-    if count == 1 || count * TILE_SIZE * TILE_SIZE * pixel_work + 1000 * triangles < INLINE_WORK {
-        let _mode = jit::FloatMode::standard();
-        let mut worker = start(0);
-        (0..count).for_each(|item| render(&mut worker, item));
-    } else {
-        context.engine.pool().for_each_with(count, start, |worker, item| render(worker, item));
-    }
-}
-
-impl Worker {
-    /// With `always`, the tile is finished even if no command touches it.
-    fn render(&mut self, context: &Context, position: [i32; 2], layer_number: usize, always: bool) {
-        let target = context.target;
-        let words = target.layout.start(ATTACHMENTS) + if target.resolves() { 4 * plane_words(1) } else { 0 };
-        if self.planes.len() * BLOCK_PIXELS < words {
-            self.planes.resize(words / BLOCK_PIXELS, CacheLine::zeroed());
-        }
-        let [columns, rows] = target.tiles.size();
-        let [column, row] = [0, 1].map(|axis| (position[axis] - target.tiles.low[axis]) as usize);
-        let started = target.started.get((layer_number * rows + row) * columns + column);
-        let mut tile = Tile {
-            context,
-            origin: position.map(|position| position << TILE_SHIFT),
-            layer: target.layers[layer_number],
-            planes: bytemuck::cast_slice_mut(&mut self.planes),
-            triangles: Triangles::new(self.records.get_or_insert_with(bytemuck::zeroed_box)),
-            window: self.window.get_or_insert_with(bytemuck::zeroed_box),
-            scratch: &mut self.scratch,
-            started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
-            loaded: 0,
-            changed: 0,
-            unstored: Bounds::default(),
-            tests_wait: false,
-        };
-        dispatch(Collect(&mut tile, position));
-        tile.complete();
-        if always || tile.loaded != 0 {
-            tile.finish();
-            started.inspect(|started| started.store(true, Ordering::Relaxed));
-        }
+    dispatch(Collect { tile: &mut tile, index, id });
+    tile.complete();
+    if always || tile.loaded != 0 {
+        tile.finish();
+        started.inspect(|started| started.store(true, Ordering::Relaxed));
     }
 }
 
@@ -258,23 +228,28 @@ impl Tile<'_> {
     }
 }
 
-/// Adds the commands that touch the tile at a position.
-struct Collect<'a, 't>(&'a mut Tile<'t>, [i32; 2]);
+/// Adds the commands that touch a tile.
+struct Collect<'a, 't> {
+    tile: &'a mut Tile<'t>,
+    index: &'a Index,
+    id: TileId,
+}
 
 impl Vectorised for Collect<'_, '_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Collect(tile, position) = self;
-        for (chunk, job) in tile.context.chunks.iter().zip(&tile.context.batch.jobs) {
-            if !chunk.tiles.contains(position) || !chunk.layers.contains(&tile.layer) {
-                continue;
-            }
-            if let Job::Fill(fill) = job {
+        let Collect { tile, index, id } = self;
+        let (context, mask) = (tile.context, id.mask());
+        for share in index.shares(id).take_while(|_| !context.is_stopped()) {
+            if let Job::Fill(fill) = &context.jobs[share.chunk as usize] {
                 tile.fill(fill);
                 continue;
             }
-            for (first, bits) in chunk.bin_of(position, tile.layer) {
-                if tile.context.batch.has_ordered_reads {
+            let chunk = &context.chunks[share.chunk as usize];
+            let entries = &chunk.bins.entries()[share.entries.start as usize..share.entries.end as usize];
+            for entry in entries.iter().filter(|entry| entry.tiles & mask != 0) {
+                let (first, bits) = (entry.first as usize, entry.triangles_in::<I>(id.position, chunk));
+                if context.batch.has_ordered_reads {
                     tile.add_for_ordered_reads(chunk, first, bits);
                     continue;
                 }

@@ -1,6 +1,7 @@
 //! Packs the fragments of blocks into full vectors.
 
 use super::layout::{BLOCK_PIXELS, BLOCKS, place, quad_coverage_shift};
+use crate::scratch::{Fallible, reserve_total};
 use crate::simd::{Ints, Isa, LANES};
 
 /// What the lanes of fragment code are. Every packing gives the same bits.
@@ -31,8 +32,15 @@ pub struct Packed {
 }
 
 impl Packed {
+    /// Makes room for the worst case, in which each sample of each quad has a step to itself.
+    pub fn reserve(&mut self, samples: usize) -> Fallible {
+        let len = MAX_BLOCKS * MAX_STEP * samples + MAX_STEP;
+        reserve_total(&mut self.places, len)?;
+        reserve_total(&mut self.coverage, len)
+    }
+
     #[inline(always)]
-    fn reserve(&mut self, count: usize) {
+    fn lengthen(&mut self, count: usize) {
         if self.places.len() < count + MAX_STEP {
             self.places.resize(count + MAX_STEP, 0);
             self.coverage.resize(count + MAX_STEP, 0);
@@ -46,7 +54,7 @@ impl Packed {
         places: &[u32],
         masks: &[[u16; SAMPLES]],
     ) -> usize {
-        self.reserve(places.len() * BLOCK_PIXELS);
+        self.lengthen(places.len() * BLOCK_PIXELS);
         let mut count = 0;
         for (&place, mask) in places.iter().zip(masks) {
             for (half, bits) in mask[0].to_le_bytes().into_iter().enumerate() {
@@ -63,7 +71,7 @@ impl Packed {
     /// Returns the number of quads. Empty ones follow to fill any vector.
     #[inline(always)]
     pub fn quads<I: Isa, const SAMPLES: usize>(&mut self, places: &[u32], masks: &[[u16; SAMPLES]]) -> usize {
-        self.reserve(4 * places.len());
+        self.lengthen(4 * places.len());
         let mut count = 0;
         for (places, masks) in places.as_chunks().0.iter().zip(masks.as_chunks().0) {
             count += self.push_two_blocks::<I, SAMPLES>(count, *places, masks);
@@ -126,7 +134,7 @@ impl Packed {
         alone: bool,
     ) -> usize {
         const _: () = assert!(BLOCKS << place::BLOCK_SHIFT <= 1 << place::SAMPLE_SHIFT);
-        self.reserve(4 * places.len() * step * if each_sample { SAMPLES } else { 1 });
+        self.lengthen(4 * places.len() * step * if each_sample { SAMPLES } else { 1 });
         let mut count = 0;
         let mut push = |place: u32, coverage: u32| {
             let overlaps = |other: usize| {

@@ -8,9 +8,11 @@ use super::blocks::Blocks;
 use super::coverage::Tests;
 use super::edges::{Edges, LARGE, WINDOW};
 use super::fragments::Fragments;
-use super::layout::{DEPTH, STENCIL};
+use super::layout::{BLOCKS, DEPTH, STENCIL};
+use super::triangles::CAPACITY;
 use super::{Scratch, Tile};
 use crate::chunk::Tag;
+use crate::scratch::Fallible;
 use crate::simd::{Isa, Vectorised, dispatch};
 
 /// Fragments are shaded when this many blocks wait, which keeps the lists in cache.
@@ -22,6 +24,14 @@ pub struct Window {
     edges: Edges,
     cut: Blocks,
     whole: Blocks,
+}
+
+impl Scratch {
+    /// Makes room for the longest lists, so that rendering allocates nothing.
+    pub(super) fn reserve(&mut self, samples: usize) -> Fallible {
+        self.fragments.reserve(MAX_WAITING_BLOCKS + WINDOW * BLOCKS, CAPACITY, samples)?;
+        self.packed.reserve(samples)
+    }
 }
 
 impl Tile<'_> {
@@ -132,8 +142,8 @@ struct Rasterize<'a, 't, const SAMPLES: usize>(&'a mut Tile<'t>);
 impl<const SAMPLES: usize> Vectorised for Rasterize<'_, '_, SAMPLES> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let count = self.0.triangles.len();
-        for first in (0..count).step_by(WINDOW) {
+        let (count, context) = (self.0.triangles.len(), self.0.context);
+        for first in (0..count).step_by(WINDOW).take_while(|_| !context.is_stopped()) {
             self.0.rasterize_window::<I, SAMPLES>(first..count.min(first + WINDOW));
         }
     }

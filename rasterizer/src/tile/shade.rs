@@ -34,6 +34,9 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
             let pipeline = batch.pipeline(record);
             let variant = &batch.fragment_variants[record.bound.fragment_variant as usize];
             for (places, masks) in places.chunks(MAX_BLOCKS).zip(masks.chunks(MAX_BLOCKS)) {
+                if context.is_stopped() {
+                    return;
+                }
                 let packing = pipeline.prices.choose(variant, Census::of(masks));
                 let compile =
                     || codegen::compile_fragment(context.engine, &pipeline.linked, variant, packing);

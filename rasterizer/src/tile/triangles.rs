@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::planes::Corners;
 use crate::chunk::{Chunk, Tag};
+use crate::planes::{Corners, SharedPlanes};
 use crate::simd::{Group, Ints, Isa, LANES, prefetch};
 use crate::viewport::PIXEL;
 
 /// Fragments are shaded when this many triangles wait, which keeps their records in cache.
 const MAX_WAITING: usize = 2048;
-const CAPACITY: usize = MAX_WAITING + u64::BITS as usize + LANES;
+pub const CAPACITY: usize = MAX_WAITING + u64::BITS as usize + LANES;
 
 /// A triangle of some chunk.
 #[repr(C)]
@@ -96,13 +96,15 @@ impl<'a> Triangles<'a> {
     pub fn extend(&mut self, chunk: &'a Chunk, first: usize, mut bits: u64) {
         let (triangles, vertices) = (&chunk.triangles[first..], &*chunk.vertices);
         let count = bits.count_ones() as usize;
+        // What follows a vertex's position is read through the same address.
+        vertices.as_ptr().expose_provenance();
         for binned in &mut self.records.binned[self.len..][..count] {
             let triangle = &triangles[bits.trailing_zeros() as usize];
             bits &= bits - 1;
             for corner in 0..3 {
                 let vertex = &vertices[triangle.corners[corner] as usize];
                 prefetch(vertex);
-                binned.corners[corner] = std::ptr::from_ref(vertex).expose_provenance() as u64;
+                binned.corners[corner] = std::ptr::from_ref(vertex).addr() as u64;
             }
             binned.tag = triangle.tag;
         }
@@ -153,6 +155,29 @@ impl<'a> Triangles<'a> {
         for (lane, record) in self.records.gradients[first..][..LANES].iter_mut().enumerate() {
             *record = Gradients { origin: origins[lane], weights: weights[lane] };
         }
+    }
+
+    /// Gives a triangle the vertices and gradients of the primitive that it is part of, and returns that
+    /// one's planes with their origin counted from `origin`. Its own corners are gone afterwards.
+    #[inline(always)]
+    pub fn adopt_shared_planes(&mut self, index: usize, origin: [i32; 2]) -> SharedPlanes {
+        let binned = &mut self.records.binned[..self.len][index];
+        assert!(binned.tag.has(Tag::SHARES_PLANES));
+        binned.tag.0 &= !Tag::SHARES_PLANES;
+        let address = binned.corners[0] as usize + size_of::<Group>();
+        // SAFETY: the flag says that planes follow the first corner in its chunk, which is still borrowed.
+        let mut planes = unsafe { *std::ptr::with_exposed_provenance::<SharedPlanes>(address) };
+        for (number, corner) in binned.corners.iter_mut().enumerate() {
+            *corner = (address
+                + size_of::<SharedPlanes>()
+                + number * planes.stride as usize * size_of::<Group>()) as u64;
+        }
+        planes.origin = [planes.origin[0] - origin[0] as f32, planes.origin[1] - origin[1] as f32];
+        self.records.gradients[index] = Gradients {
+            origin: bytemuck::cast([planes.origin, planes.inverse_w]),
+            weights: bytemuck::cast(planes.weights),
+        };
+        planes
     }
 
     #[inline]

@@ -3,6 +3,9 @@
 use shader::slot;
 
 use super::{Primitives, Rasterization};
+use crate::front::polygon;
+use crate::planes::is_steep;
+use crate::scratch::Fallible;
 use crate::simd::{Isa, Vectorised};
 use crate::state::ProvokingVertex;
 
@@ -11,13 +14,14 @@ use crate::state::ProvokingVertex;
 pub struct Placed {
     /// Where it starts in the chunk, if it is inside all planes.
     start: u32,
+    inverse_w: f32,
     /// A bit for each plane that it is outside.
     outside: u16,
     viewport: u16,
 }
 
 impl Placed {
-    const NOWHERE: Self = Self { start: 0, outside: 0, viewport: u16::MAX };
+    const NOWHERE: Self = Self { start: 0, inverse_w: 0.0, outside: 0, viewport: u16::MAX };
 }
 
 pub(super) struct Filled<'s, 'a> {
@@ -25,14 +29,16 @@ pub(super) struct Filled<'s, 'a> {
     pub primitives: &'s Primitives<'s>,
 }
 
-impl Vectorised for Filled<'_, '_> {
+impl Vectorised<Fallible> for Filled<'_, '_> {
     #[inline(always)]
-    fn run<I: Isa>(self) {
+    fn run<I: Isa>(self) -> Fallible {
         let Self { stage, primitives } = self;
         let (pipeline, layout) = (stage.emitter.instance.pipeline, primitives.layout);
         let mut placed = std::mem::take(&mut stage.emitter.scratch.placed);
         placed.clear();
-        placed.resize(primitives.vertices.len() / layout.groups(), Placed::NOWHERE);
+        let count = primitives.vertices.len() / layout.groups();
+        placed.try_reserve(count)?;
+        placed.resize(count, Placed::NOWHERE);
         let provoking_last = pipeline.shape.provoking_vertex == ProvokingVertex::Last;
         // A vertex that carries one primitive's number cannot provoke another.
         let numbered =
@@ -40,7 +46,7 @@ impl Vectorised for Filled<'_, '_> {
         for (number, &[a, b, c]) in (0..).zip(primitives.corners.as_chunks::<3>().0) {
             let corners = if provoking_last { [c, a, b] } else { [a, b, c] };
             let vertices = || [a, b, c].map(|corner| primitives.vertex(corner));
-            if (stage.cull_distances > 0 || stage.steered) && !stage.admit(&vertices()) {
+            if (stage.cull_distances > 0 || stage.steered) && !stage.admit(&vertices())? {
                 continue;
             }
             let viewport = stage.emitter.destination().viewport as u16;
@@ -50,39 +56,51 @@ impl Vectorised for Filled<'_, '_> {
             let id = primitives.id(number);
             for corner in corners {
                 if placed[corner as usize].viewport != viewport {
-                    placed[corner as usize] = stage.place(primitives.vertex(corner), id);
+                    placed[corner as usize] = stage.place(primitives.vertex(corner), id)?;
                 }
             }
             let [a, b, c] = corners.map(|corner| placed[corner as usize]);
-            if a.outside | b.outside | c.outside == 0 {
-                stage.emitter.triangle([a.start, b.start, c.start]);
+            if a.outside | b.outside | c.outside == 0 && !is_steep([a.inverse_w, b.inverse_w, c.inverse_w]) {
+                stage.emitter.triangle([a.start, b.start, c.start])?;
             } else if a.outside & b.outside & c.outside == 0 {
-                stage.triangle(vertices(), id);
+                stage.fill(vertices(), id)?;
             }
         }
         stage.emitter.scratch.placed = placed;
+        Ok(())
     }
 }
 
 impl Rasterization<'_> {
+    #[inline(never)]
+    fn fill(&mut self, mut vertices: [&[u32]; 3], id: u32) -> Fallible {
+        let provoking = self.provoking(&vertices);
+        if self.emitter.instance.pipeline.shape.provoking_vertex == ProvokingVertex::Last {
+            vertices.rotate_right(1);
+        }
+        self.load(&vertices, provoking, id);
+        let corners = vertices.map(|vertex| self.corner(vertex));
+        polygon::fill(&mut self.emitter, &self.volume, corners)
+    }
+
     #[inline(always)]
-    fn place(&mut self, vertex: &[u32], id: u32) -> Placed {
-        let corner = self.corner(vertex, [0.0; 2]);
+    fn place(&mut self, vertex: &[u32], id: u32) -> Fallible<Placed> {
+        let corner = self.corner(vertex);
         let (outside, viewport) =
             (self.volume.planes_outside(&corner), self.emitter.destination().viewport as u16);
         if outside != 0 {
-            return Placed { start: 0, outside, viewport };
+            return Ok(Placed { outside, viewport, ..Placed::NOWHERE });
         }
         let pipeline = self.emitter.instance.pipeline;
         let position = self.emitter.frame().transform.project(corner.position.map(|value| value as f32));
         let (vertices, groups) = (&mut self.emitter.chunk.vertices, pipeline.vertex_groups());
         let start = vertices.len() as u32;
-        let out = &mut vertices.room(groups)[..groups];
+        let out = &mut vertices.room(groups)?[..groups];
         out[0] = position.into();
         for (word, &slot) in out[1..].as_flattened_mut().iter_mut().zip(&pipeline.varyings().slots) {
             *word = super::varying(self.layout, vertex, slot, id);
         }
         vertices.advance(groups);
-        Placed { start, outside, viewport }
+        Ok(Placed { start, inverse_w: position.inverse_w, outside, viewport })
     }
 }

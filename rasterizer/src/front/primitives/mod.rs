@@ -4,14 +4,15 @@ mod filled;
 
 pub use filled::Placed;
 use shader::slot;
-use smallvec::SmallVec;
 
-use super::clip::{Corner, MAX_DISTANCES, Polygon, Volume};
+use super::clip::{Clipped, Corner, MAX_DISTANCES, Volume};
 use super::cull::TriangleList;
 use super::emit::{Destination, Emitter, Point};
-use super::lines;
+use super::homogeneous::Basis;
+use super::{lines, polygon};
 use crate::chunk::Tag;
 use crate::commands::Counter;
+use crate::scratch::Fallible;
 use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::{PolygonMode, ProvokingVertex};
 use crate::varyings::VertexLayout;
@@ -49,38 +50,33 @@ impl<'a> Primitives<'a> {
     }
 }
 
-/// The weights of a primitive's own vertices.
-const WEIGHTS: [[f64; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+/// Where a chunk can be drawn before its job has ended, that is done when it holds this much.
+const SPILL_BYTES: usize = 8 << 20;
 
-/// Clips a triangle whose vertices are already in the chunk.
+/// Fills a triangle that culling has passed over, and whose vertices are already in the chunk.
 #[inline(never)]
-pub fn clip_projected(
+pub fn fill_projected(
     mut emitter: Emitter,
     list: TriangleList,
     triangle: usize,
     positions: &[[[f32; LANES]; 4]],
-) {
-    let pipeline = emitter.instance.pipeline;
-    let turn = if pipeline.shape.provoking_vertex == ProvokingVertex::Last { 2 } else { 0 };
-    let mut polygon = Polygon::new();
-    for (index, weights) in WEIGHTS.into_iter().enumerate() {
-        let number = list.corners[3 * triangle + (index + turn) % 3];
-        let words = emitter.chunk.vertices[(list.base + number * list.stride) as usize + 1..].as_flattened();
-        emitter.scratch.varyings[index].clear();
-        emitter.scratch.varyings[index].extend(&words[..pipeline.varyings().slots.len()]);
-        let position = positions[number as usize / LANES].map(|lanes| lanes[number as usize % LANES].into());
-        emitter.w[index] = position[3];
-        polygon.push(Corner { position, weights, ..Corner::default() });
-    }
-    emitter.volume(false, 0).clip_polygon(&mut polygon);
-    emitter.fill(&polygon);
-    emitter.flush();
+) -> Fallible {
+    let turn = if emitter.instance.pipeline.shape.provoking_vertex == ProvokingVertex::Last { 2 } else { 0 };
+    let numbers = [0, 1, 2].map(|corner| list.corners[3 * triangle + (corner + turn) % 3] as usize);
+    emitter.load_from_chunk(numbers.map(|number| list.base as usize + number * list.stride as usize));
+    let corner = |number: usize| Corner {
+        position: positions[number / LANES].map(|lanes| lanes[number % LANES].into()),
+        ..Corner::default()
+    };
+    let volume = emitter.volume(false, 0);
+    polygon::fill(&mut emitter, &volume, numbers.map(corner))?;
+    emitter.flush()
 }
 
-pub fn rasterize(emitter: Emitter, primitives: &Primitives) {
+pub fn rasterize(emitter: Emitter, primitives: &Primitives) -> Fallible {
     let pipeline = emitter.instance.pipeline;
     if pipeline.rasterization.discard || primitives.size > 3 {
-        return;
+        return Ok(());
     }
     pipeline.count(Counter::ClippingInvocations, primitives.len() as u64);
     pipeline.count(Counter::ClippingPrimitives, primitives.len() as u64);
@@ -101,16 +97,13 @@ pub fn rasterize(emitter: Emitter, primitives: &Primitives) {
         stipple: 0.0,
         emitter,
     };
-    for words in &mut stage.emitter.scratch.varyings {
-        words.resize(pipeline.varyings().slots.len(), 0);
-    }
     match primitives.size {
         1 => dispatch(OneByOne::<1> { stage, primitives }),
         2 => dispatch(OneByOne::<2> { stage, primitives }),
         _ if filled => dispatch(filled::Filled { stage, primitives }),
         _ => dispatch(OneByOne::<3> { stage, primitives }),
-    }
-    stage.emitter.flush();
+    }?;
+    stage.emitter.flush()
 }
 
 struct Rasterization<'a> {
@@ -132,9 +125,9 @@ struct OneByOne<'s, 'a, const N: usize> {
     primitives: &'s Primitives<'s>,
 }
 
-impl<const N: usize> Vectorised for OneByOne<'_, '_, N> {
+impl<const N: usize> Vectorised<Fallible> for OneByOne<'_, '_, N> {
     #[inline(always)]
-    fn run<I: Isa>(self) {
+    fn run<I: Isa>(self) -> Fallible {
         let Self { stage, primitives } = self;
         let mut strip_starts = primitives.strip_starts.iter().peekable();
         for (number, corners) in (0..).zip(primitives.corners.as_chunks::<N>().0) {
@@ -142,15 +135,24 @@ impl<const N: usize> Vectorised for OneByOne<'_, '_, N> {
                 stage.stipple = 0.0;
             }
             let vertices = corners.map(|corner| primitives.vertex(corner));
-            if !stage.admit(&vertices) {
+            if !stage.admit(&vertices)? {
                 continue;
             }
             match vertices[..] {
                 [vertex] => stage.lone_point(vertex, primitives.id(number)),
                 [start, end] => stage.lone_line([start, end], primitives.id(number)),
-                _ => stage.triangle(std::array::from_fn(|corner| vertices[corner]), primitives.id(number)),
+                _ => stage.outline(std::array::from_fn(|corner| vertices[corner]), primitives.id(number)),
+            }?;
+            let context = stage.emitter.instance.context;
+            if N > 1 && context.spill.is_some() && stage.emitter.chunk.used_bytes() > SPILL_BYTES {
+                stage.emitter.flush()?;
+                context.spill(stage.emitter.chunk)?;
+                if context.is_stopped() {
+                    break;
+                }
             }
         }
+        Ok(())
     }
 }
 
@@ -163,41 +165,43 @@ impl Rasterization<'_> {
 
     /// Whether a primitive goes on to be clipped. If so, the emitter is ready for it.
     #[inline(always)]
-    fn admit(&mut self, vertices: &[&[u32]]) -> bool {
-        (self.cull_distances == 0 || !self.is_culled(vertices))
-            && (!self.steered || self.steer(self.provoking(vertices)))
+    fn admit(&mut self, vertices: &[&[u32]]) -> Fallible<bool> {
+        Ok((self.cull_distances == 0 || !self.is_culled(vertices))
+            && (!self.steered || self.steer(self.provoking(vertices))?))
     }
 
     #[inline(always)]
-    fn lone_point(&mut self, vertex: &[u32], id: u32) {
-        let corner = self.corner(vertex, WEIGHTS[0]);
-        if self.volume.planes_outside(&corner) == 0 {
-            self.load(&[vertex], id);
-            self.point(&self.emitter.project(&corner), vertex, true);
+    fn lone_point(&mut self, vertex: &[u32], id: u32) -> Fallible {
+        let corner = self.corner(vertex);
+        if self.volume.planes_outside(&corner) != 0 {
+            return Ok(());
         }
+        self.load(&[vertex], vertex, id);
+        self.point(&self.emitter.project(&corner, 0), vertex, true)
     }
 
     #[inline(always)]
-    fn lone_line(&mut self, vertices: [&[u32]; 2], id: u32) {
-        let mut ends = [self.corner(vertices[0], WEIGHTS[0]), self.corner(vertices[1], WEIGHTS[1])];
-        let outside = self.volume.planes_outside(&ends[0]) | self.volume.planes_outside(&ends[1]);
-        if outside == 0 || self.volume.clip_line(&mut ends) {
-            self.load(&vertices, id);
-            self.line([self.emitter.project(&ends[0]), self.emitter.project(&ends[1])], true);
+    fn lone_line(&mut self, vertices: [&[u32]; 2], id: u32) -> Fallible {
+        let ends = [self.corner(vertices[0]), self.corner(vertices[1])];
+        let outside = [self.volume.planes_outside(&ends[0]), self.volume.planes_outside(&ends[1])];
+        if outside[0] & outside[1] != 0 {
+            return Ok(());
         }
+        self.load(&vertices, self.provoking(&vertices), id);
+        let points = match outside {
+            [0, 0] => Some([self.emitter.project(&ends[0], 0), self.emitter.project(&ends[1], 1)]),
+            _ => self.clip_line(&ends),
+        };
+        let Some(points) = points else { return Ok(()) };
+        self.line(points, true)
     }
 
     #[inline(never)]
-    fn triangle(&mut self, vertices: [&[u32]; 3], id: u32) {
-        self.load(&vertices, id);
-        let mut corners: Polygon =
-            vertices.iter().zip(WEIGHTS).map(|(vertex, weights)| self.corner(vertex, weights)).collect();
-        self.volume.clip_polygon(&mut corners);
-        if self.filled {
-            self.emitter.fill(&corners);
-        } else {
-            self.outline(&corners, &vertices);
-        }
+    fn clip_line(&mut self, ends: &[Corner; 2]) -> Option<[Point; 2]> {
+        let mut line = Clipped::new(ends);
+        self.volume.clip_to_all(&mut line);
+        self.emitter.interpolate_cuts(&line);
+        self.emitter.project_all(&line)[..].try_into().ok()
     }
 
     fn is_culled(&self, vertices: &[&[u32]]) -> bool {
@@ -211,28 +215,28 @@ impl Rasterization<'_> {
     }
 
     /// Chooses the layer and viewport. A primitive for a layer that does not exist is dropped.
-    fn steer(&mut self, provoking: &[u32]) -> bool {
+    fn steer(&mut self, provoking: &[u32]) -> Fallible<bool> {
         let instance = self.emitter.instance;
         let (target, viewport) = (instance.context.target, self.layout.read(provoking, slot::VIEWPORT_INDEX));
         let layer =
             if target.view_mask == 0 { self.layout.read(provoking, slot::LAYER) } else { instance.run.view };
         let viewport = if viewport < instance.record.bound.frame_count { viewport } else { 0 };
         let before = self.emitter.destination();
-        self.emitter.send_to(Destination { layer, viewport, ..before });
+        self.emitter.send_to(Destination { layer, viewport, ..before })?;
         if viewport != before.viewport {
             self.volume = self.emitter.volume(!self.filled, self.volume.distances);
         }
-        target.view_mask != 0 || (layer as usize) < target.layers.len()
+        Ok(layer < target.layers)
     }
 
-    /// Gives the emitter a primitive's vertices. Those that a point or line lacks have no weight.
+    /// Gives the emitter the varyings of a primitive's vertices.
     #[inline(always)]
-    fn load(&mut self, vertices: &[&[u32]], id: u32) {
-        let (varyings, provoking) = (self.emitter.instance.pipeline.varyings(), self.provoking(vertices));
+    fn load(&mut self, vertices: &[&[u32]], provoking: &[u32], id: u32) {
+        let varyings = self.emitter.instance.pipeline.varyings();
         for (index, &vertex) in vertices.iter().enumerate() {
-            self.emitter.w[index] = self.float(vertex, slot::POSITION + 3).into();
-            let words = &mut self.emitter.scratch.varyings[index];
-            for (position, (word, &slot)) in words.iter_mut().zip(&varyings.slots).enumerate() {
+            for (position, (word, &slot)) in
+                self.emitter.row_mut(index).iter_mut().zip(&varyings.slots).enumerate()
+            {
                 *word = varying(
                     self.layout,
                     if position < varyings.interpolated { vertex } else { provoking },
@@ -244,59 +248,73 @@ impl Rasterization<'_> {
     }
 
     #[inline(always)]
-    fn corner(&self, vertex: &[u32], weights: [f64; 2]) -> Corner {
+    fn corner(&self, vertex: &[u32]) -> Corner {
         let mut position = [0.0; 4];
         for (coordinate, slot) in position.iter_mut().zip(slot::POSITION..) {
             *coordinate = self.float(vertex, slot).into();
         }
         let mut distances = [0.0; MAX_DISTANCES];
         for (distance, slot) in distances[..self.volume.distances].iter_mut().zip(slot::CLIP_DISTANCE..) {
-            *distance = self.float(vertex, slot).into();
+            *distance = self.float(vertex, slot).clamp(f32::MIN, f32::MAX).into();
         }
-        Corner { position, weights, distances }
+        Corner { position, distances }
     }
 
     #[inline(always)]
-    fn widen(&mut self, front: bool, flags: u32) {
+    fn widen(&mut self, front: bool, flags: u32) -> Fallible {
         let flags = flags | Tag::WIDENED | if front { Tag::FRONT_FACING } else { 0 };
-        self.emitter.send_to(Destination { flags, ..self.emitter.destination() });
+        self.emitter.send_to(Destination { flags, ..self.emitter.destination() })
     }
 
     #[inline(always)]
-    fn point(&mut self, point: &Point, vertex: &[u32], front: bool) {
-        self.widen(front, 0);
-        self.emitter.point(point, self.float(vertex, slot::POINT_SIZE));
+    fn point(&mut self, point: &Point, vertex: &[u32], front: bool) -> Fallible {
+        self.widen(front, 0)?;
+        self.emitter.point(point, self.float(vertex, slot::POINT_SIZE))
     }
 
     #[inline(always)]
-    fn line(&mut self, ends: [Point; 2], front: bool) {
-        self.widen(front, lines::flags(&self.emitter.instance.pipeline.lines));
-        lines::draw(&mut self.emitter, ends, &mut self.stipple);
+    fn line(&mut self, ends: [Point; 2], front: bool) -> Fallible {
+        self.widen(front, lines::flags(&self.emitter.instance.pipeline.lines))?;
+        lines::draw(&mut self.emitter, ends, &mut self.stipple)
     }
 
     /// "Polygon Mode". Facing and depth bias are those of the polygon.
-    fn outline(&mut self, polygon: &[Corner], vertices: &[&[u32]]) {
-        let pipeline = self.emitter.instance.pipeline;
-        let mut points: SmallVec<[Point; 8]> =
-            polygon.iter().map(|corner| self.emitter.project(corner)).collect();
-        let [across, down, area] = normal(&points);
-        let winding = usize::from(area >= 0.0);
-        if points.is_empty() || !pipeline.faces.kept[winding] {
-            return;
+    #[inline(never)]
+    fn outline(&mut self, vertices: [&[u32]; 3], id: u32) -> Fallible {
+        let (pipeline, corners) =
+            (self.emitter.instance.pipeline, vertices.map(|vertex| self.corner(vertex)));
+        let mut polygon = Clipped::new(&corners);
+        self.volume.clip_to_all(&mut polygon);
+        let mut points = self.emitter.project_all(&polygon);
+        if points.is_empty() {
+            return Ok(());
+        }
+        // What clipping leaves may be too small to tell the triangle's slope.
+        let basis =
+            if polygon.is_whole() { None } else { Basis::new(&corners, self.emitter.frame().transform) };
+        let (clockwise, gradients) =
+            basis.map_or_else(|| slope(&points), |basis| (basis.is_clockwise(), basis.depth().gradients));
+        if !pipeline.faces.kept[usize::from(clockwise)] {
+            return Ok(());
         }
         if let Some(bias) = &pipeline.bias {
-            let gradients = [across, down].map(|slope| if area == 0.0 { 0.0 } else { (slope / area) as f32 });
-            let offset = bias.offset(gradients, points.iter().map(|point| point.z.abs()).fold(0.0, f32::max));
+            let greatest = points.iter().map(|point| point.z.abs()).fold(0.0, f32::max);
+            let offset = bias.offset(gradients.map(|gradient| gradient as f32), greatest);
             points.iter_mut().for_each(|point| point.z += offset);
         }
-        let front = pipeline.faces.front[winding];
+        self.load(&vertices, self.provoking(&vertices), id);
+        if !polygon.is_whole() {
+            self.emitter.interpolate_cuts(&polygon);
+        }
+        let front = pipeline.faces.front[usize::from(clockwise)];
         for (index, point) in points.iter().enumerate() {
             if pipeline.rasterization.polygon_mode == PolygonMode::Line {
-                self.line([*point, points[(index + 1) % points.len()]], front);
-            } else if let Some(vertex) = WEIGHTS.iter().position(|weights| *weights == point.weights[0]) {
-                self.point(point, vertices[vertex], front);
+                self.line([*point, points[(index + 1) % points.len()]], front)?;
+            } else if let Some(vertex) = vertices.get(point.between[0]) {
+                self.point(point, vertex, front)?;
             }
         }
+        Ok(())
     }
 }
 
@@ -306,14 +324,16 @@ fn varying(layout: &VertexLayout, vertex: &[u32], slot: u32, id: u32) -> u32 {
     layout.word(slot).map_or(if slot == slot::PRIMITIVE_ID { id } else { 0 }, |word| vertex[word])
 }
 
-/// A polygon's normal (Newell). Its z is twice the area, and positive for a clockwise winding.
-fn normal(points: &[Point]) -> [f64; 3] {
+/// Whether a polygon winds clockwise, and the gradients of its depth, from its normal (Newell).
+fn slope(points: &[Point]) -> (bool, [f64; 2]) {
     let coordinates = |point: &Point| [point.position[0], point.position[1], point.z.into()];
-    points.iter().zip(points.iter().cycle().skip(1)).fold([0.0; 3], |sum, (from, to)| {
-        let (a, b) = (coordinates(from), coordinates(to));
-        std::array::from_fn(|axis| {
-            let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-            sum[axis] + (a[u] - b[u]) * (a[v] + b[v])
-        })
-    })
+    let [across, down, area] =
+        points.iter().zip(points.iter().cycle().skip(1)).fold([0.0; 3], |sum, (from, to)| {
+            let (a, b) = (coordinates(from), coordinates(to));
+            std::array::from_fn(|axis| {
+                let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+                sum[axis] + (a[u] - b[u]) * (a[v] + b[v])
+            })
+        });
+    (area >= 0.0, [across, down].map(|slope| if area == 0.0 { 0.0 } else { -slope / area }))
 }

@@ -1,0 +1,44 @@
+//! Divides a polygon in fixed point into triangles.
+
+/// Positive for a clockwise winding.
+pub fn twice_area(outline: &[[i32; 2]]) -> i64 {
+    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+    edges
+        .map(|(from, to)| i64::from(from[0]) * i64::from(to[1]) - i64::from(from[1]) * i64::from(to[0]))
+        .sum()
+}
+
+/// Triangles around one corner of a polygon.
+#[derive(Clone, Copy)]
+pub struct Fan<'a> {
+    outline: &'a [[i32; 2]],
+    clockwise: bool,
+    pub apex: usize,
+}
+
+impl<'a> Fan<'a> {
+    /// Snapping can dent a convex polygon. Around the wrong corner, pieces then fold over and cover samples
+    /// twice, so the apex is the first with the least folded area.
+    pub fn new(outline: &'a [[i32; 2]], clockwise: bool) -> Self {
+        let around = |apex| Self { outline, clockwise, apex };
+        let folded = |fan: &Self| fan.all().map(|(_, area)| (-area).max(0)).sum::<i64>();
+        match around(0) {
+            first if folded(&first) == 0 => first,
+            first => (0..outline.len()).map(around).min_by_key(folded).unwrap_or(first),
+        }
+    }
+
+    /// Each triangle and twice its area, which is negative if it is folded over.
+    fn all(self) -> impl Iterator<Item = ([usize; 3], i64)> {
+        (2..self.outline.len()).map(move |last| {
+            let piece = [0, last - 1, last].map(|step| (self.apex + step) % self.outline.len());
+            let area = twice_area(&piece.map(|corner| self.outline[corner]));
+            (piece, if self.clockwise { area } else { -area })
+        })
+    }
+
+    /// The corners of each triangle, from the apex on.
+    pub fn pieces(self) -> impl Iterator<Item = [usize; 3]> {
+        self.all().filter(|&(_, area)| area > 0).map(|(piece, _)| piece)
+    }
+}
