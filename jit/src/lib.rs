@@ -25,13 +25,17 @@
 mod backend;
 mod builder;
 mod float_mode;
+#[cfg(test)]
+mod growth;
 mod ir;
+#[cfg(test)]
+mod meter;
 mod passes;
 
 pub use backend::{Backend, Code, Error, Image, Module, Statistics, Symbol};
 pub use builder::{
     Builder, Byte, Double, Float, Int, IntegerKind, Kind, Label, Long, Mask, Operand, Ptr, RealKind, Scalar,
-    ScalarOperand, Short, Var, Variable, Wide, kind,
+    ScalarOperand, Short, Var, Variable, Wide, Witness, kind,
 };
 pub use float_mode::FloatMode;
 pub use ir::{AtomicOp, Function, Import, Signature, Type};
@@ -41,3 +45,10 @@ pub const LANES: usize = 8;
 
 /// The most vectors that one [`Wide`] value holds.
 pub const MAX_PARTS: usize = 4;
+
+/// Marks a unit of work for the tests of growth.
+#[inline(always)]
+fn count_step() {
+    #[cfg(test)]
+    meter::count_step();
+}

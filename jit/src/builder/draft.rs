@@ -5,15 +5,9 @@ use smallvec::SmallVec;
 
 use super::control::Construct;
 use super::variables::{OpenLoop, Variables};
-use crate::ir::{Bits, Block, BlockId, Function, Inst, Numbering, Op, Signature, Terminator, Type, Value};
-
-/// How a block is reached.
-pub(super) struct Links {
-    /// Those before the block come first.
-    pub predecessors: SmallVec<[BlockId; 4]>,
-    pub dominator: BlockId,
-    depth: usize,
-}
+use crate::ir::{
+    Bits, Block, BlockId, Dominators, Function, Inst, Numbering, Op, Signature, Terminator, Type, Value,
+};
 
 pub(super) struct Draft {
     pub function: Function,
@@ -22,7 +16,9 @@ pub(super) struct Draft {
     pub cold: bool,
     pub constructs: Vec<Construct>,
     pub variables: Variables,
-    pub links: Vec<Links>,
+    /// Of each block. Those before it come first.
+    pub predecessors: Vec<SmallVec<[BlockId; 4]>>,
+    pub tree: Dominators,
     /// The dominators of the current block, by depth.
     dominators: Vec<BlockId>,
     /// The block of each value.
@@ -40,7 +36,8 @@ impl Draft {
             cold: false,
             constructs: Vec::new(),
             variables: Variables::default(),
-            links: vec![Links { predecessors: SmallVec::new(), dominator: BlockId::ENTRY, depth: 0 }],
+            predecessors: vec![SmallVec::new()],
+            tree: Dominators::new(),
             dominators: vec![BlockId::ENTRY],
             homes: Vec::new(),
             numbering: Numbering::default(),
@@ -127,7 +124,7 @@ impl Draft {
         if inst.op.is_repeatable() {
             let entry = self.numbering.entry(&self.function.insts, &inst);
             if let Some(home) = self.homes.get(entry.index())
-                && self.dominators.get(self.links[home.index()].depth) == Some(home)
+                && self.dominators.get(self.tree.depth(*home)) == Some(home)
             {
                 return *entry;
             }
@@ -140,31 +137,22 @@ impl Draft {
         value
     }
 
-    fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
-        while a != b {
-            let later = if a > b { &mut a } else { &mut b };
-            *later = self.links[later.index()].dominator;
-        }
-        a
-    }
-
     fn begin_block(&mut self, predecessors: &[BlockId]) -> BlockId {
-        // From the last to the first, the answer only climbs, which keeps many exits of one block linear.
-        let common = predecessors.iter().rev().copied().reduce(|a, b| self.common_dominator(a, b));
-        let dominator = common.expect("a block has a predecessor");
-        let depth = self.links[dominator.index()].depth + 1;
-        self.links.push(Links { predecessors: predecessors.into(), dominator, depth });
+        self.tree.push(predecessors);
+        self.predecessors.push(predecessors.into());
         self.function.blocks.push(Block { cold: self.cold, ..Block::default() });
         let block = self.last_block();
+        let depth = self.tree.depth(block);
 
         self.dominators.resize(depth + 1, block);
         self.dominators[depth] = block;
-        let mut ancestor = dominator;
+        let mut ancestor = self.tree.parent(block);
         for entry in self.dominators[..depth].iter_mut().rev() {
             if std::mem::replace(entry, ancestor) == ancestor {
                 break;
             }
-            ancestor = self.links[ancestor.index()].dominator;
+            crate::count_step();
+            ancestor = self.tree.parent(ancestor);
         }
         self.current = Some(block);
         block
@@ -209,14 +197,14 @@ impl Draft {
     pub fn jump_back(&mut self, header: BlockId) {
         if let Some(block) = self.current.take() {
             self.function.blocks[block.index()].end = Terminator::Jump(header, Vec::new());
-            self.links[header.index()].predecessors.push(block);
+            self.predecessors[header.index()].push(block);
         }
     }
 
     /// Passes the variables that the loop uses along every edge to its header.
     pub fn end_loop(&mut self, header: BlockId) {
         let cells = self.variables.open_loops.pop().expect("a loop is open").cells;
-        for source in self.links[header.index()].predecessors.clone() {
+        for source in self.predecessors[header.index()].clone() {
             for &cell in &cells {
                 let value = self.read_at(cell, source);
                 self.function.blocks[source.index()].end.push_argument(value);

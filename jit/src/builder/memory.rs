@@ -19,6 +19,18 @@ pub struct Ptr<'a> {
     memory: Memory,
 }
 
+/// Evidence that some memory exists, which comes of getting to a place where it is read.
+#[derive(Clone, Copy)]
+pub struct Witness<'a>(Scalar<'a>);
+
+impl<'a> Witness<'a> {
+    /// A [`readonly`](Ptr::readonly) pointer to `address`, which is readable if that memory exists. A load that
+    /// moves ahead of the witness's branches reads `fallback` instead, unless they are going to be taken.
+    pub fn guard(self, address: Scalar<'a>, fallback: Scalar<'a>) -> Ptr<'a> {
+        self.0.select(address, fallback).as_ptr().readonly()
+    }
+}
+
 impl<'a, R: ScalarOperand<'a>> ops::Add<R> for Ptr<'a> {
     type Output = Self;
     fn add(self, bytes: R) -> Self {
@@ -56,6 +68,12 @@ impl<'a> Ptr<'a> {
     /// Like [`Self::readonly`], for memory behind a null or bounds check: loads stay behind their branches.
     pub fn unchanging(self) -> Self {
         Ptr { memory: Memory::Unchanging, ..self }
+    }
+
+    /// Promises that the memory that starts here exists if control gets this far, or would have but for a cold
+    /// return or an endless loop. The first witness on a path serves all later ones of the same address.
+    pub fn witness(self) -> Witness<'a> {
+        Witness(Scalar::emit(self.builder(), Inst::new(Op::Witness, Type::I32, &[self.address().value])))
     }
 
     /// The address of element `index` of an array whose elements are `stride` bytes apart.

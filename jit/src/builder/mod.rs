@@ -18,7 +18,7 @@ mod wide;
 use std::cell::RefCell;
 
 pub use control::Label;
-pub use memory::Ptr;
+pub use memory::{Ptr, Witness};
 pub use scalar::{Scalar, ScalarOperand};
 pub use variables::{Var, Variable};
 pub use wide::{
@@ -42,11 +42,14 @@ impl Builder {
 
     /// Ends the function, which returns here (zero, if it has a result), and optimises it.
     pub fn finish(self) -> Function {
-        let result = self.draft.borrow().function.signature.result;
-        self.leave(result.map(|ty| self.scalar(ty, 0)));
-        let mut function = self.draft.into_inner().finish();
+        let mut function = self.finish_unoptimised();
         crate::passes::optimise(&mut function);
         function
+    }
+
+    pub(crate) fn finish_unoptimised(self) -> Function {
+        self.abandon();
+        self.draft.into_inner().finish()
     }
 
     pub fn argument(&self, index: usize) -> Scalar<'_> {

@@ -4,7 +4,6 @@
 //! instruction's direct operands.
 
 use super::draft::Draft;
-use crate::FloatMode;
 use crate::ir::{
     Binary, Bits, Condition, Fused, Inst, Lane, Memory, Op, ScalarOp, ScalarUnary, Shift, Size, Type, Value,
     evaluate, splat,
@@ -17,7 +16,7 @@ const IN_ORDER: i64 = 0b11_10_01_00;
 
 impl Draft {
     pub(super) fn simplify(&mut self, inst: &mut Inst) -> Option<Value> {
-        if inst.op.has_address() || inst.op.has_effect() {
+        if inst.op.has_address() || inst.op.has_effect() || matches!(inst.op, Op::Witness) {
             return None;
         }
         if inst.operands().all(|operand| self.is_constant(operand)) {
@@ -86,14 +85,7 @@ impl Draft {
     }
 
     fn fold(&mut self, inst: &Inst) -> Value {
-        let mut operands = [ZEROS; 3];
-        for (bits, operand) in operands.iter_mut().zip(inst.operands()) {
-            *bits = self.function.constant_bits(operand);
-        }
-        let _mode = FloatMode::standard();
-        let result =
-            evaluate(inst, self.function[inst.args[0]].ty, std::hint::black_box(operands.each_ref()));
-        self.constant(inst.ty, std::hint::black_box(result))
+        self.constant(inst.ty, self.function.evaluate(inst))
     }
 
     /// Puts a constant second, and other operands in a fixed order. Says whether it exchanged them.

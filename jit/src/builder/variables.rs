@@ -3,6 +3,9 @@
 //! This is the algorithm of Braun et al., "Simple and Efficient Construction of Static Single Assignment Form",
 //! without recursion. Writing a variable gives it a parameter in each open loop, so a finished loop without
 //! one is known to leave it alone and look-ups never go round a cycle.
+//!
+//! A look-up leaps over the blocks since the last write, and leaves nothing in them. Otherwise its cost would be
+//! the number of variables times the number of blocks.
 
 use std::marker::PhantomData;
 
@@ -106,7 +109,21 @@ impl<'a, T: Variable<'a>> Var<'a, T> {
 struct Cell {
     ty: Type,
     declared: BlockId,
-    last_written: BlockId,
+    /// The blocks that write it, and the headers that have a parameter for it, in order.
+    definitions: SmallVec<[BlockId; 4]>,
+}
+
+impl Cell {
+    fn define_in(&mut self, block: BlockId) {
+        if let Err(place) = self.definitions.binary_search(&block) {
+            self.definitions.insert(place, block);
+        }
+    }
+
+    fn last_definition_before(&self, block: BlockId) -> BlockId {
+        let earlier = &self.definitions[..self.definitions.partition_point(|&defined| defined < block)];
+        earlier.last().copied().unwrap_or(self.declared)
+    }
 }
 
 /// A loop whose end has not been reached.
@@ -129,7 +146,7 @@ pub(super) struct Variables {
 impl Draft {
     fn declare(&mut self, initial: Value) {
         let (ty, declared) = (self.function[initial].ty, self.last_block());
-        self.variables.cells.push(Cell { ty, declared, last_written: declared });
+        self.variables.cells.push(Cell { ty, declared, definitions: SmallVec::new() });
         self.write(self.variables.cells.len() as u32 - 1, initial);
     }
 
@@ -137,7 +154,7 @@ impl Draft {
         let Some(block) = self.current else { return };
         let state = &mut self.variables.cells[cell as usize];
         assert!(state.ty == self.function[value].ty, "a variable keeps its first type");
-        state.last_written = block;
+        state.define_in(block);
         let declared = state.declared;
         if let Some(header) = self.variables.open_loops.last().map(|open| open.header)
             && header > declared
@@ -160,6 +177,7 @@ impl Draft {
         }
         self.variables.pending.push(block);
         while let Some(&top) = self.variables.pending.last() {
+            crate::count_step();
             if self.variables.known.contains_key(&(cell, top)) {
                 self.variables.pending.pop();
             } else if let Some(value) = self.value_on_entry(cell, top) {
@@ -172,20 +190,29 @@ impl Draft {
 
     /// Gives the cell's value at the start of `block`, or else adds the blocks it depends on to `pending`.
     fn value_on_entry(&mut self, cell: u32, block: BlockId) -> Option<Value> {
-        let Cell { ty, declared, last_written } = self.variables.cells[cell as usize];
-        if block <= declared {
+        let Variables { cells, open_loops, .. } = &mut self.variables;
+        let state = &mut cells[cell as usize];
+        let ty = state.ty;
+        if block <= state.declared {
             return Some(self.zero(ty));
         }
-        if let Ok(open) = self.variables.open_loops.binary_search_by_key(&block, |open| open.header) {
-            self.variables.open_loops[open].cells.push(cell);
-            return Some(self.add_param(block, ty));
+        let mut floor = state.last_definition_before(block);
+        let around = open_loops.partition_point(|open| open.header <= block);
+        if let Some(open) = open_loops[..around].last_mut() {
+            if open.header == block {
+                open.cells.push(cell);
+                state.define_in(block);
+                return Some(self.add_param(block, ty));
+            }
+            // The rest of that loop may yet write the cell.
+            floor = floor.max(open.header);
         }
-        let links = &self.links[block.index()];
-        let forward = links.predecessors.partition_point(|&predecessor| predecessor < block);
-        let sources = if last_written <= links.dominator {
-            std::slice::from_ref(&links.dominator)
+        let (dominator, predecessors) =
+            (self.tree.earliest_from(block, floor), &self.predecessors[block.index()]);
+        let sources = if dominator < block {
+            std::slice::from_ref(&dominator)
         } else {
-            &links.predecessors[..forward]
+            &predecessors[..predecessors.partition_point(|&predecessor| predecessor < block)]
         };
         let mut values = SmallVec::<[Value; 4]>::new();
         for &source in sources {

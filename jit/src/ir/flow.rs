@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockId, Function};
+use super::{BlockId, Dominators, Function};
 
 #[derive(Clone)]
 struct Node {
@@ -16,6 +16,8 @@ struct Node {
     outer: Option<BlockId>,
     /// For a header, the last block of its loop.
     last: BlockId,
+    /// The next block that has the same innermost loop.
+    next: Option<BlockId>,
     depth: u32,
 }
 
@@ -32,6 +34,7 @@ impl Flow {
             innermost: None,
             outer: None,
             last,
+            next: None,
             depth: 0,
         };
         let mut flow = Flow { nodes: function.block_ids().map(node).collect() };
@@ -46,27 +49,20 @@ impl Flow {
     }
 
     fn number_dominator_tree(&mut self) {
-        let mut parents = vec![0; self.nodes.len()];
+        let mut dominators = Dominators::new();
         for (block, node) in self.nodes.iter().enumerate().skip(1) {
-            let earlier =
-                node.predecessors.iter().rev().map(|source| source.index()).filter(|&source| source < block);
-            let common = earlier.reduce(|mut a, mut b| {
-                while a != b {
-                    let later = if a > b { &mut a } else { &mut b };
-                    *later = parents[*later];
-                }
-                a
-            });
-            parents[block] = common.unwrap_or(0);
+            let earlier = node.predecessors.partition_point(|source| source.index() < block);
+            dominators.push(&node.predecessors[..earlier]);
         }
+        let parent = |block: usize| dominators.parent(BlockId::new(block)).index();
         let mut sizes = vec![1; self.nodes.len()];
         for block in (1..self.nodes.len()).rev() {
-            sizes[parents[block]] += sizes[block];
+            sizes[parent(block)] += sizes[block];
         }
         // Each range starts with its own block and grows as its children take their places.
         for block in 1..self.nodes.len() {
-            let start = self.nodes[parents[block]].preorder.end;
-            self.nodes[parents[block]].preorder.end += sizes[block];
+            let start = self.nodes[parent(block)].preorder.end;
+            self.nodes[parent(block)].preorder.end += sizes[block];
             self.nodes[block].preorder = start..start + 1;
         }
     }
@@ -100,6 +96,11 @@ impl Flow {
             let depth = around.map_or(0, |header| self.loop_depth(header)) + u32::from(self.is_header(block));
             self.nodes[block.index()].depth = depth;
         }
+        for block in (0..self.nodes.len()).rev().map(BlockId::new) {
+            if let Some(header) = self.innermost_loop(block).filter(|&header| header != block) {
+                self.nodes[block.index()].next = self.nodes[header.index()].next.replace(block);
+            }
+        }
     }
 
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
@@ -116,6 +117,7 @@ impl Flow {
     }
 
     pub fn innermost_loop(&self, block: BlockId) -> Option<BlockId> {
+        crate::count_step();
         self.nodes[block.index()].innermost
     }
 
@@ -128,8 +130,14 @@ impl Flow {
         std::iter::successors(self.innermost_loop(block), |&header| self.outer_loop(header))
     }
 
+    /// The blocks of a loop that are in no loop inside it.
+    pub fn own_blocks(&self, header: BlockId) -> impl Iterator<Item = BlockId> + '_ {
+        std::iter::successors(Some(header), |block| self.nodes[block.index()].next)
+    }
+
     /// The blocks from a header to this one hold its loop, and the paths that leave it early.
     pub fn last_of_loop(&self, header: BlockId) -> BlockId {
+        crate::count_step();
         self.nodes[header.index()].last
     }
 

@@ -1,5 +1,6 @@
 //! The lane IR: SSA over scalars and 256-bit vectors, in blocks that take parameters.
 
+mod dominators;
 mod eval;
 mod flow;
 mod numbering;
@@ -9,6 +10,7 @@ mod verify;
 
 use std::ops::Index;
 
+pub use dominators::Dominators;
 pub use eval::{Bits, evaluate, scalar_bits, splat};
 pub use flow::Flow;
 pub use numbering::Numbering;
@@ -245,6 +247,17 @@ impl Function {
         (matches!(inst.op, Op::Const) && inst.ty == Type::Vector).then(|| self.constants[inst.imm as usize])
     }
 
+    /// The result of a pure instruction whose operands are constants.
+    pub(crate) fn evaluate(&self, inst: &Inst) -> Bits {
+        let mut operands = [[0; 4]; 3];
+        for (bits, operand) in operands.iter_mut().zip(inst.operands()) {
+            *bits = self.constant_bits(operand);
+        }
+        let _mode = crate::FloatMode::standard();
+        let result = evaluate(inst, self[inst.args[0]].ty, std::hint::black_box(operands.each_ref()));
+        std::hint::black_box(result)
+    }
+
     /// The bits of a value that is known to be a constant.
     pub(crate) fn constant_bits(&self, value: Value) -> Bits {
         let inst = &self[value];
@@ -258,6 +271,7 @@ impl Function {
 impl Index<Value> for Function {
     type Output = Inst;
     fn index(&self, value: Value) -> &Inst {
+        crate::count_step();
         &self.insts[value.index()]
     }
 }
@@ -265,6 +279,7 @@ impl Index<Value> for Function {
 impl Index<BlockId> for Function {
     type Output = Block;
     fn index(&self, block: BlockId) -> &Block {
+        crate::count_step();
         &self.blocks[block.index()]
     }
 }

@@ -291,6 +291,8 @@ pub enum Op {
     Compare(Condition),
     /// The second scalar if the first is not zero, or else the third.
     Choose,
+    /// One. It stands where the memory that its operand names is known to exist, and hoisting removes it.
+    Witness,
 
     Binary(Binary, Lane),
     Unary(Unary, Lane),

@@ -45,6 +45,7 @@ impl Op {
             Op::Scalar(op) => &[op.name()],
             Op::ScalarUnary(op) => &[op.name()],
             Op::Compare(condition) => &[condition.name()],
+            Op::Witness => &["witness"],
             Op::Choose => &["choose"],
             Op::Binary(op, lane) => &[op.name(), lane.name()],
             Op::Unary(op, lane) => &[op.name(), lane.name()],

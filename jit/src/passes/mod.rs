@@ -1,9 +1,12 @@
 //! The passes that run on every finished function. None changes a bit of any result.
 
-mod dead_code;
-mod hoist;
-mod redundant_params;
-mod schedule;
+pub mod dead_code;
+mod guards;
+pub mod hoist;
+pub mod redundant_params;
+pub mod schedule;
+#[cfg(test)]
+mod tests;
 
 use crate::ir::{Flow, Function, Value};
 
@@ -11,7 +14,9 @@ pub fn optimise(function: &mut Function) {
     let flow = Flow::new(function);
     redundant_params::remove(function, &flow);
     dead_code::remove(function, &flow);
-    hoist::loop_invariants(function, &flow);
+    if hoist::loop_invariants(function, &flow) {
+        dead_code::remove(function, &flow);
+    }
     schedule::interleave(function);
 }
 
@@ -29,6 +34,7 @@ impl Aliases {
 
     fn resolve(&mut self, mut value: Value) -> Value {
         while let Some(&next) = self.0.get(value.index()).filter(|&&next| next != value) {
+            crate::count_step();
             self.0[value.index()] = self.0[next.index()];
             value = next;
         }

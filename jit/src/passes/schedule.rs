@@ -186,6 +186,7 @@ impl Scheduler {
 
     fn advance_to(&mut self, time: u32) {
         while self.time < time {
+            crate::count_step();
             self.time += 1;
             let mut place = std::mem::replace(&mut self.stalled[self.time as usize % HORIZON], NOWHERE);
             while let Some(node) = self.nodes.get(place as usize) {

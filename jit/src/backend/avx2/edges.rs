@@ -146,8 +146,8 @@ impl Emitter<'_> {
                 *counts.entry(input).or_default() += 1;
             }
         };
-        for block in (header.index()..=flow.last_of_loop(header).index()).map(BlockId::new) {
-            if flow.innermost_loop(block) == Some(header) && !function[block].cold {
+        for block in flow.own_blocks(header) {
+            if !function[block].cold {
                 for &value in function[block].insts.iter().filter(|&&value| !self.folding.is_folded(value)) {
                     self.folding.inputs(function, function.args(value), &mut count);
                 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::folding::Folding;
 use super::instruction::Class;
+use super::sets::{Set, Sets};
 use crate::ir::{BlockId, Flow, Function, Value};
 
 const NO_BIT: u32 = u32::MAX;
@@ -48,17 +49,26 @@ impl UseLists {
     }
 }
 
+/// The positions of a loop.
+struct Extent {
+    start: u32,
+    end: u32,
+    /// The last of the earlier loops that ends after it.
+    around: Option<usize>,
+}
+
 pub struct Liveness {
     starts: Vec<u32>,
-    headers: Vec<BlockId>,
+    /// In the order of their headers.
+    loops: Vec<Extent>,
     definitions: Vec<(BlockId, u32)>,
     uses: UseLists,
     hot_uses: UseLists,
-    /// The place in the sets below of each value that is used outside its block.
+    /// The number in the sets below of each value that is used outside its block. Its parity is the class.
     bits: Vec<u32>,
-    words: usize,
+    sets: Sets,
     /// For each block, the values that are alive on entry, without its parameters.
-    live_in: Vec<u64>,
+    live_in: Vec<Set>,
     /// For each header and class, the most values made in the loop that are alive at once in its hot blocks.
     pressure: Vec<[u32; 2]>,
 }
@@ -86,51 +96,53 @@ impl Liveness {
         let hot = uses.iter().filter(|&&(.., block)| !function[block].cold);
         let mut liveness = Liveness {
             starts,
-            headers: function.block_ids().filter(|&block| flow.is_header(block)).collect(),
+            loops: Vec::new(),
             definitions,
             uses: UseLists::new(count, uses.iter().map(|&(value, position, _)| (value, position))),
             hot_uses: UseLists::new(count, hot.map(|&(value, position, _)| (value, position))),
             bits: vec![NO_BIT; count],
-            words: 0,
-            live_in: Vec::new(),
+            sets: Sets::new(0),
+            live_in: vec![Set::EMPTY; function.blocks.len()],
             pressure: vec![[0; 2]; function.blocks.len()],
         };
         uses.retain(|&(value, _, block)| !function[value].op.is_floating() && liveness.home(value) != block);
-        let vectors = liveness.find_live_sets(function, flow, &uses);
-        liveness.measure_loops(function, flow, folding, &vectors);
+        liveness.number_crossing_values(function, &uses);
+        liveness.find_live_sets(function, flow, &uses);
+        liveness.find_extents(function, flow);
+        liveness.measure_loops(function, flow, folding);
         liveness
     }
 
-    /// Gives the set of all vectors.
-    fn find_live_sets(
-        &mut self,
-        function: &Function,
-        flow: &Flow,
-        uses: &[(Value, u32, BlockId)],
-    ) -> Vec<u64> {
-        let mut crossing = Vec::new();
-        for &(value, ..) in uses {
-            if self.bits[value.index()] == NO_BIT {
-                self.bits[value.index()] = crossing.len() as u32;
-                crossing.push(value);
+    /// In the order of definition, so that what is alive at one place mostly has neighbouring numbers.
+    fn number_crossing_values(&mut self, function: &Function, uses: &[(Value, u32, BlockId)]) {
+        uses.iter().for_each(|(value, ..)| self.bits[value.index()] = 0);
+        let mut next = [0, 1];
+        for &value in function.blocks.iter().flat_map(|block| block.params.iter().chain(&block.insts)) {
+            if self.bits[value.index()] != NO_BIT {
+                let next = &mut next[Class::of(function[value].ty) as usize];
+                self.bits[value.index()] = std::mem::replace(next, *next + 2);
             }
         }
-        self.words = crossing.len().div_ceil(64);
-        self.live_in = vec![0; self.words * function.blocks.len()];
-        for &(value, _, block) in uses {
-            let bit = self.bits[value.index()] as usize;
-            self.live_in[block.index() * self.words + bit / 64] |= 1 << (bit % 64);
-        }
+        self.sets = Sets::new(next[0].max(next[1]));
+    }
+
+    /// The two passes of Boissinot et al., "A non-iterative data-flow algorithm for computing liveness sets in
+    /// strict SSA programs".
+    fn find_live_sets(&mut self, function: &Function, flow: &Flow, uses: &[(Value, u32, BlockId)]) {
+        let (mut uses, mut changes) = (uses.iter().rev().peekable(), Vec::new());
         for block in function.block_ids().rev() {
             for &successor in function[block].end.successors().iter().filter(|&&to| to > block) {
                 self.include(block, successor);
             }
-            for value in function[block].params.iter().chain(&function[block].insts) {
-                let bit = self.bits[value.index()];
-                if bit != NO_BIT {
-                    self.live_in[block.index() * self.words + bit as usize / 64] &= !(1 << (bit % 64));
-                }
+            changes.clear();
+            while let Some((value, ..)) = uses.next_if(|&&(.., user)| user == block) {
+                changes.push((self.bits[value.index()], true));
             }
+            let defined = function[block].params.iter().chain(&function[block].insts);
+            let bits = defined.map(|value| self.bits[value.index()]);
+            changes.extend(bits.filter(|&bit| bit != NO_BIT).map(|bit| (bit, false)));
+            changes.sort_unstable();
+            self.live_in[block.index()] = self.sets.changed(self.live_in[block.index()], &changes);
         }
         // What enters a loop alive stays alive all through it.
         for block in function.block_ids() {
@@ -138,26 +150,35 @@ impl Liveness {
                 self.include(block, header);
             }
         }
-        let mut vectors = vec![0; self.words];
-        for (bit, &value) in crossing.iter().enumerate() {
-            vectors[bit / 64] |= u64::from(Class::of(function[value].ty) == Class::Vector) << (bit % 64);
-        }
-        vectors
     }
 
     fn include(&mut self, block: BlockId, other: BlockId) {
-        for word in 0..self.words {
-            self.live_in[block.index() * self.words + word] |=
-                self.live_in[other.index() * self.words + word];
+        self.live_in[block.index()] =
+            self.sets.union(self.live_in[block.index()], self.live_in[other.index()]);
+    }
+
+    fn find_extents(&mut self, function: &Function, flow: &Flow) {
+        for header in function.block_ids().filter(|&block| flow.is_header(block)) {
+            let end = self.end(flow.last_of_loop(header));
+            let around = self.loops_before(self.loops.len()).find(|&index| self.loops[index].end > end);
+            self.loops.push(Extent { start: self.start(header), end, around });
         }
     }
 
-    fn measure_loops(&mut self, function: &Function, flow: &Flow, folding: &Folding, vectors: &[u64]) {
+    /// The last of the first `count` loops, and those around it.
+    fn loops_before(&self, count: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(count.checked_sub(1), |&index| {
+            crate::count_step();
+            self.loops[index].around
+        })
+    }
+
+    fn measure_loops(&mut self, function: &Function, flow: &Flow, folding: &Folding) {
         let mut retired = vec![u32::MAX; function.insts.len()];
         for id in function.block_ids().rev().filter(|&id| !function[id].cold) {
             let Some(header) = flow.innermost_loop(id) else { continue };
             let class = |value: Value| Class::of(function[value].ty) as usize;
-            let (block, entering) = (&function[id], self.count_live_in(id, vectors));
+            let (block, entering) = (&function[id], self.sets.counts(self.live_in[id.index()]));
             let mut alive = entering;
             block.params.iter().for_each(|&param| alive[class(param)] += 1);
             let mut most = alive;
@@ -188,13 +209,6 @@ impl Liveness {
         }
     }
 
-    fn count_live_in(&self, block: BlockId, vectors: &[u64]) -> [u32; 2] {
-        let set = &self.live_in[block.index() * self.words..][..self.words];
-        set.iter().zip(vectors).fold([0, 0], |[scalars, others], (live, vectors)| {
-            [scalars + (live & !vectors).count_ones(), others + (live & vectors).count_ones()]
-        })
-    }
-
     pub fn start(&self, block: BlockId) -> u32 {
         self.starts[block.index()]
     }
@@ -222,7 +236,7 @@ impl Liveness {
 
     pub fn is_live_in(&self, value: Value, block: BlockId) -> bool {
         let bit = self.bits[value.index()];
-        bit != NO_BIT && self.live_in[block.index() * self.words + bit as usize / 64] >> (bit % 64) & 1 == 1
+        bit != NO_BIT && self.sets.contains(self.live_in[block.index()], bit)
     }
 
     /// Whether a value that is defined by then is still needed after `position`, which is in `block`.
@@ -274,9 +288,9 @@ impl Liveness {
         }
         // A use on a way out of a loop may stand before the rest of that loop.
         let last_use = self.uses(value).last().copied().unwrap_or(defined);
-        let later = &self.headers[self.headers.partition_point(|&header| header <= home)..];
-        let entered = later.iter().take_while(|&&header| self.start(header) <= last_use);
-        let end = entered.map(|&header| self.end(flow.last_of_loop(header))).fold(last_use, u32::max);
+        let around = self.loops_before(self.loops.partition_point(|extent| extent.start <= last_use));
+        let entered = around.map(|index| &self.loops[index]).take_while(|extent| extent.start > defined);
+        let end = entered.map(|extent| extent.end).fold(last_use, u32::max);
         span.start..span.end.max(end + 1)
     }
 }

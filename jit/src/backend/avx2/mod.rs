@@ -15,6 +15,7 @@ mod moves;
 mod opcodes;
 mod registers;
 mod scalar;
+mod sets;
 mod vector;
 mod webs;
 

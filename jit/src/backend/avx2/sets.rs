@@ -1,0 +1,157 @@
+//! Sets of numbers that share their unchanged parts.
+//!
+//! A bit vector for each block would grow with blocks times values. These are persistent tries, so a set that
+//! differs from another in a few members costs a few nodes, and a union skips all that its operands share.
+
+use rustc_hash::FxHashMap;
+
+/// A node has eight slots: words of 32 members in a leaf, and the nodes below it elsewhere.
+const SLOT_BITS: u32 = 3;
+const WORD_BITS: u32 = 5;
+type Slots = [u32; 1 << SLOT_BITS];
+/// Unions of nodes from this level up are remembered, since every block of a loop repeats most of one.
+const REMEMBERED_LEVEL: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub struct Set(u32);
+
+impl Set {
+    pub const EMPTY: Set = Set(0);
+}
+
+/// A number, and whether it is to be a member.
+pub type Change = (u32, bool);
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    slots: Slots,
+    /// Of its even and its odd members.
+    counts: [u32; 2],
+}
+
+pub struct Sets {
+    /// The first is empty, at any level.
+    nodes: Vec<Node>,
+    /// The level of the roots. Leaves have level zero.
+    height: u32,
+    unions: FxHashMap<[u32; 2], u32>,
+}
+
+fn slot_of(member: u32, level: u32) -> usize {
+    (member >> (WORD_BITS + SLOT_BITS * level)) as usize % (1 << SLOT_BITS)
+}
+
+impl Sets {
+    /// For members up to `largest`.
+    pub fn new(largest: u32) -> Sets {
+        let height = (largest >> WORD_BITS).checked_ilog2().unwrap_or(0) / SLOT_BITS;
+        Sets { nodes: vec![Node::default()], height, unions: FxHashMap::default() }
+    }
+
+    pub fn contains(&self, Set(mut slot): Set, member: u32) -> bool {
+        for level in (0..self.height + 1).rev() {
+            slot = self.nodes[slot as usize].slots[slot_of(member, level)];
+        }
+        slot >> (member % u32::BITS) & 1 == 1
+    }
+
+    /// How many of the members are even, and how many odd.
+    pub fn counts(&self, Set(root): Set) -> [u32; 2] {
+        self.nodes[root as usize].counts
+    }
+
+    pub fn union(&mut self, a: Set, b: Set) -> Set {
+        Set(self.unite([a.0, b.0], self.height))
+    }
+
+    /// `changes` must be sorted.
+    pub fn changed(&mut self, set: Set, changes: &[Change]) -> Set {
+        Set(self.change(set.0, changes, self.height))
+    }
+
+    fn unite(&mut self, pair: [u32; 2], level: u32) -> u32 {
+        crate::count_step();
+        if pair[0] == pair[1] || pair.contains(&0) {
+            return pair[0].max(pair[1]);
+        }
+        let is_remembered = level >= REMEMBERED_LEVEL;
+        if is_remembered && let Some(&known) = self.unions.get(&pair) {
+            return known;
+        }
+        let [a, b] = pair.map(|node| self.nodes[node as usize].slots);
+        let slots = std::array::from_fn(|slot| match level {
+            0 => a[slot] | b[slot],
+            _ => self.unite([a[slot], b[slot]], level - 1),
+        });
+        let united = if slots == a { pair[0] } else { self.node_like(pair[1], slots, level) };
+        if is_remembered {
+            self.unions.insert(pair, united);
+        }
+        united
+    }
+
+    fn change(&mut self, node: u32, changes: &[Change], level: u32) -> u32 {
+        let mut slots = self.nodes[node as usize].slots;
+        for run in changes.chunk_by(|a, b| slot_of(a.0, level) == slot_of(b.0, level)) {
+            let slot = &mut slots[slot_of(run[0].0, level)];
+            *slot = match level {
+                0 => run.iter().fold(*slot, |word, &(member, is_in)| {
+                    let bit = 1 << (member % u32::BITS);
+                    if is_in { word | bit } else { word & !bit }
+                }),
+                _ => self.change(*slot, run, level - 1),
+            };
+        }
+        self.node_like(node, slots, level)
+    }
+
+    /// A node with these slots, which is `old` if that has them.
+    fn node_like(&mut self, old: u32, slots: Slots, level: u32) -> u32 {
+        if slots == self.nodes[old as usize].slots {
+            return old;
+        }
+        let count = |parity: usize, slot: u32| match level {
+            0 => (slot & 0x5555_5555 << parity).count_ones(),
+            _ => self.nodes[slot as usize].counts[parity],
+        };
+        let counts = [0, 1].map(|parity| slots.iter().map(|&slot| count(parity, slot)).sum());
+        if counts == [0; 2] {
+            return 0;
+        }
+        self.nodes.push(Node { slots, counts });
+        self.nodes.len() as u32 - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn sets_agree_with_those_of_the_standard_library() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for largest in [0, 255, 256, 2047, 2048, 200_000] {
+            let (mut sets, mut made) = (Sets::new(largest), vec![(Set::EMPTY, BTreeSet::new())]);
+            let numbers: Vec<u32> = (0..60).map(|_| rng.u32(..=largest)).chain([largest]).collect();
+            for _ in 0..200 {
+                let [a, b] = [(); 2].map(|()| &made[rng.usize(..made.len())]);
+                let mut changes: Vec<Change> =
+                    (0..rng.u8(..9)).map(|_| (numbers[rng.usize(..numbers.len())], rng.bool())).collect();
+                changes.sort_unstable();
+                let (united, mut model) = (sets.union(a.0, b.0), &a.1 | &b.1);
+                for &(member, is_in) in &changes {
+                    _ = if is_in { model.insert(member) } else { model.remove(&member) };
+                }
+                made.push((sets.changed(united, &changes), model));
+            }
+            for (set, model) in made {
+                assert!(numbers.iter().all(|&number| sets.contains(set, number) == model.contains(&number)));
+                let counts =
+                    [0, 1].map(|parity| model.iter().filter(|&member| member % 2 == parity).count() as u32);
+                assert_eq!(sets.counts(set), counts);
+            }
+        }
+    }
+}
