@@ -15,6 +15,9 @@ pub mod image;
 mod interface;
 mod ir;
 pub mod math;
+#[cfg(test)]
+#[path = "../../jit/src/meter.rs"]
+mod meter;
 mod passes;
 mod pool;
 mod resources;

@@ -41,6 +41,7 @@ mod sample_positions;
 mod samplers;
 mod sampling;
 mod sharing;
+mod stale_descriptors;
 mod storage_images;
 mod synchronisation;
 mod tessellation;

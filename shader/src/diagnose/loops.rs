@@ -8,10 +8,8 @@ const SHORT: i64 = 4096;
 /// The site that a loop reports when the watchdog stops it, unless it needs none.
 pub fn polled_site(function: &Function, node: &Loop) -> Option<u32> {
     let site = *function.loop_sites.get(&node.label)?;
-    let mut is_short = node.body.nodes.iter().any(|test| ends_soon(function, node, test).is_some());
-    if is_short {
-        node.body.walk(&mut |inner| is_short &= !matches!(inner, Node::Loop(_)));
-    }
+    let ends_soon = node.body.nodes.iter().any(|test| ends_soon(function, node, test).is_some());
+    let is_short = ends_soon && !node.body.holds_loop();
     (!is_short).then_some(site)
 }
 

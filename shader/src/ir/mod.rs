@@ -7,8 +7,10 @@
 //! and invocations reconverge where a node ends.
 
 mod builder;
+mod edges;
 mod fold;
 mod op;
+mod outline;
 #[cfg(test)]
 mod parse;
 mod simplify;
@@ -19,8 +21,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use builder::Builder;
+pub use edges::Edges;
 pub use fold::evaluate;
 pub use op::*;
+pub use outline::{Action, Outline, Step};
 pub use verify::verify;
 
 macro_rules! index_type {
@@ -169,6 +173,7 @@ pub struct Function {
 
 impl Function {
     pub fn inst(&self, id: InstId) -> &Inst {
+        count_step();
         &self.insts[id.index()]
     }
 
@@ -270,6 +275,12 @@ impl Drop for Body {
 }
 
 impl Body {
+    /// It stops at the first loop, so asking this of every loop's body looks at each node once.
+    pub fn holds_loop(&self) -> bool {
+        let holds = |node: &Node| node.bodies().iter().any(|body| descend(|| body.holds_loop()));
+        self.nodes.iter().any(|node| matches!(node, Node::Loop(_)) || holds(node))
+    }
+
     /// Visits every node, each before what it contains.
     pub fn walk<'f>(&'f self, visit: &mut impl FnMut(&'f Node)) {
         for node in &self.nodes {
@@ -285,5 +296,13 @@ impl Body {
 pub fn descend<R>(step: impl FnOnce() -> R) -> R {
     const RED_ZONE: usize = 128 << 10;
     const SEGMENT: usize = 2 << 20;
+    count_step();
     stacker::maybe_grow(RED_ZONE, SEGMENT, step)
+}
+
+/// Marks a unit of work for the tests of growth.
+#[inline(always)]
+pub fn count_step() {
+    #[cfg(test)]
+    crate::meter::count_step();
 }

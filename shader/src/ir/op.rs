@@ -209,7 +209,8 @@ pub struct Access {
 /// What passes may do with an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
-    /// A function of its operands: it may be shared, moved or removed.
+    /// A function of its operands: it may be shared, moved or removed. But the first use of a descriptor must not
+    /// move to where it would run in more cases.
     Pure,
     /// Depends on memory or on which lanes are active: it may only be removed.
     Reads,
@@ -229,6 +230,10 @@ impl Space {
             Space::Physical | Space::Workgroup => 3,
             Space::PushConstant => 1,
         }
+    }
+
+    pub fn has_descriptor(self) -> bool {
+        matches!(self, Space::Uniform | Space::ReadOnly | Space::Storage)
     }
 
     pub fn is_constant(self) -> bool {

@@ -3,11 +3,9 @@
 //! A `Canonical` mark is dropped if no arithmetic can have made its operand. If the operand may be
 //! computed or may be an integer's bits, the mark moves back to the arithmetic.
 
-use smallvec::SmallVec;
-
 use crate::image::TexelClass;
 use crate::ir::{
-    Body, Definition, DoubleOp, End, Function, Inst, InstId, Node, Op, Results, Space, Value, descend,
+    Body, Definition, DoubleOp, Edges, End, Function, Inst, InstId, Node, Op, Results, Space, Value, descend,
 };
 use crate::{Declarations, StageKind, SystemValue};
 
@@ -111,15 +109,12 @@ fn edit(body: &mut Body, fates: &[Fate], moved: &[Value]) {
     }
 }
 
-/// For each place, those next to it.
-type Edges = Vec<SmallVec<[u32; 2]>>;
-
 fn reach(edges: &Edges, starts: impl IntoIterator<Item = Value>) -> Vec<bool> {
-    let mut reached = vec![false; edges.len()];
+    let mut reached = vec![false; edges.places()];
     let mut pending: Vec<usize> = starts.into_iter().map(Value::index).collect();
     while let Some(place) = pending.pop() {
         if !std::mem::replace(&mut reached[place], true) {
-            pending.extend(edges[place].iter().map(|&next| next as usize));
+            pending.extend(edges.from(place));
         }
     }
     reached
@@ -135,16 +130,16 @@ struct Moves<'f> {
 
 impl<'f> Moves<'f> {
     fn of(function: &'f Function) -> Self {
-        let edges = vec![SmallVec::new(); function.definitions.len() + function.locals.len() + 1];
+        let places = function.definitions.len() + function.locals.len() + 1;
         let results = vec![Results::default(); function.label_count as usize];
-        let mut moves = Moves { function, onward: edges.clone(), backward: edges, results };
+        let mut moves = Moves { function, onward: Edges::new(places), backward: Edges::new(places), results };
         moves.body(&function.body, Results::default());
         moves
     }
 
     fn add(&mut self, from: usize, to: usize) {
-        self.onward[from].push(to as u32);
-        self.backward[to].push(from as u32);
+        self.onward.add(from, to);
+        self.backward.add(to, from);
     }
 
     fn merge(&mut self, args: &[Value], merges: Results) {
@@ -182,7 +177,7 @@ impl<'f> Moves<'f> {
                 return self.access(inst, 1, self.function.definitions.len() + local.index());
             }
             Op::Load(access) | Op::Store(access) if access.space == Space::Workgroup => {
-                return self.access(inst, access.space.address_words(), self.onward.len() - 1);
+                return self.access(inst, access.space.address_words(), self.onward.places() - 1);
             }
             _ => return,
         };

@@ -1,47 +1,96 @@
 //! Finds the values and nodes that can affect what a shader writes.
 
 use crate::diagnose::polled_site;
-use crate::ir::{Body, Effect, End, Function, Inst, Label, Node, Op, Results, Value, descend};
+use crate::ir::{
+    Action, Edges, Effect, Function, Inst, Label, Local, Node, Op, Outline, Results, Step, Value,
+};
 
 pub struct Liveness<'f> {
     function: &'f Function,
-    values: Vec<bool>,
-    nodes: Vec<bool>,
-    loaded_locals: Vec<bool>,
-    /// The results of each block and loop.
-    results: Vec<Results>,
-    /// Whether a mark was made that an earlier part of the walk may have needed.
-    changed: bool,
+    outline: Outline,
+    /// By place: the values, then the labels, then the locals.
+    live: Vec<bool>,
 }
 
 impl<'f> Liveness<'f> {
     pub fn of(function: &'f Function) -> Self {
-        let labels = function.label_count as usize;
-        let mut liveness = Liveness {
-            function,
-            values: vec![false; function.definitions.len()],
-            nodes: vec![false; labels],
-            loaded_locals: vec![false; function.locals.len()],
-            results: vec![Results::default(); labels],
-            changed: true,
-        };
-        while std::mem::take(&mut liveness.changed) {
-            liveness.body(&function.body, Results::default());
+        let places = function.definitions.len() + function.label_count as usize + function.locals.len();
+        let mut this = Liveness { function, outline: Outline::of(function), live: vec![false; places] };
+        // From each place to the steps that are needed if it is.
+        let (mut makers, mut pending) = (Edges::new(places), Vec::new());
+        for (index, step) in this.outline.steps.iter().enumerate() {
+            match step.action {
+                Action::Inst(id) => match function.inst(id) {
+                    Inst { op: Op::StoreLocal(local), .. } => makers.add(this.local_place(*local), index),
+                    inst if inst.op.effect() == Effect::Writes => this.add_needs(step, &mut pending),
+                    inst => inst.results.iter().for_each(|result| makers.add(result.index(), index)),
+                },
+                Action::Test(_) => {
+                    step.within.into_iter().for_each(|own| makers.add(this.label_place(own), index))
+                }
+                Action::Pass { merge, .. } => makers.add(merge.index(), index),
+                Action::Break(target) => makers.add(this.label_place(target), index),
+            }
         }
-        liveness
+        // A loop that may never end is kept for the watchdog to find, even if it does nothing.
+        if !function.loop_sites.is_empty() {
+            function.body.walk(&mut |node| match node {
+                Node::Loop(node) if polled_site(function, node).is_some() => {
+                    pending.push(this.label_place(node.label))
+                }
+                _ => {}
+            });
+        }
+        let labels = function.definitions.len()..places - function.locals.len();
+        while let Some(place) = pending.pop() {
+            if std::mem::replace(&mut this.live[place], true) {
+                continue;
+            }
+            makers.from(place).for_each(|step| this.add_needs(&this.outline.steps[step], &mut pending));
+            if labels.contains(&place) {
+                let parent = this.outline[Label((place - labels.start) as u32)].parent;
+                pending.extend(parent.map(|parent| this.label_place(parent)));
+            }
+        }
+        this
+    }
+
+    fn label_place(&self, label: Label) -> usize {
+        self.function.definitions.len() + label.index()
+    }
+
+    fn local_place(&self, local: Local) -> usize {
+        self.function.definitions.len() + self.function.label_count as usize + local.index()
+    }
+
+    fn add_needs(&self, step: &Step, pending: &mut Vec<usize>) {
+        let mut need = |place: usize| {
+            if !self.live[place] {
+                pending.push(place);
+            }
+        };
+        step.action.operands(self.function).iter().for_each(|operand| need(operand.index()));
+        if let Some(label) = step.within {
+            need(self.label_place(label));
+        }
+        if let Action::Inst(id) = step.action
+            && let Op::LoadLocal(local) = self.function.inst(id).op
+        {
+            need(self.local_place(local));
+        }
     }
 
     pub fn value(&self, value: Value) -> bool {
-        self.values[value.index()]
+        self.live[value.index()]
     }
 
     pub fn node(&self, label: Label) -> bool {
-        self.nodes[label.index()]
+        self.live[self.label_place(label)]
     }
 
     pub fn inst(&self, inst: &Inst) -> bool {
         match inst.op {
-            Op::StoreLocal(local) => self.loaded_locals[local.index()],
+            Op::StoreLocal(local) => self.live[self.local_place(local)],
             op => inst.results.iter().any(|result| self.value(result)) || op.effect() == Effect::Writes,
         }
     }
@@ -52,72 +101,6 @@ impl<'f> Liveness<'f> {
     }
 
     pub fn results(&self, label: Label) -> Results {
-        self.results[label.index()]
-    }
-
-    fn mark_feeding(&mut self, args: &[Value], merges: Results) {
-        for (arg, merge) in args.iter().zip(merges.iter()) {
-            self.values[arg.index()] |= self.values[merge.index()];
-        }
-    }
-
-    /// Walks a body backwards. Returns whether it does anything that is needed, besides yielding.
-    fn body(&mut self, body: &Body, yields_to: Results) -> bool {
-        let mut needed = match &body.end {
-            End::Yield(args) => {
-                self.mark_feeding(args, yields_to);
-                false
-            }
-            End::Break(label, args) => {
-                self.mark_feeding(args, self.results(*label));
-                self.node(*label)
-            }
-            End::Unreachable => false,
-        };
-        for node in body.nodes.iter().rev() {
-            needed |= match node {
-                Node::Inst(id) => self.visit_inst(self.function.inst(*id)),
-                _ => descend(|| self.construct(node)),
-            };
-        }
-        needed
-    }
-
-    fn visit_inst(&mut self, inst: &Inst) -> bool {
-        if !self.inst(inst) {
-            return false;
-        }
-        if let Op::LoadLocal(local) = inst.op {
-            self.changed |= !std::mem::replace(&mut self.loaded_locals[local.index()], true);
-        }
-        for arg in &inst.args {
-            self.values[arg.index()] = true;
-        }
-        true
-    }
-
-    fn construct(&mut self, node: &Node) -> bool {
-        let label = node.label().expect("every construct has a label");
-        let results = node.results(self.function);
-        self.results[label.index()] = results;
-        self.nodes[label.index()] |= results.iter().any(|result| self.value(result));
-        let yields_to = if let Node::Loop(node) = node { node.parameters } else { results };
-        let live_count = |this: &Self| yields_to.iter().filter(|&merge| this.value(merge)).count();
-        let live_before = live_count(self);
-        // A loop that may never end is kept for the watchdog to find, even if it does nothing.
-        let mut needed = matches!(node, Node::Loop(node) if polled_site(self.function, node).is_some());
-        for body in node.bodies() {
-            needed |= self.body(body, yields_to);
-        }
-        // Breaks and yields were visited before it was known that they matter.
-        self.changed |=
-            live_count(self) != live_before || needed && !self.node(label) && !matches!(node, Node::If(_));
-        self.nodes[label.index()] |= needed;
-        match node {
-            Node::If(node) => self.values[node.condition.index()] |= self.nodes[label.index()],
-            Node::Loop(node) => self.mark_feeding(&node.initial, node.parameters),
-            _ => {}
-        }
-        self.node(label)
+        self.outline[label].results
     }
 }

@@ -2,6 +2,9 @@
 
 mod canonical_nans;
 mod constant_tables;
+mod first_uses;
+#[cfg(test)]
+mod growth;
 mod instrument;
 mod liveness;
 mod phases;
@@ -30,11 +33,12 @@ const MAX_ROUNDS: usize = 6;
 pub fn optimise(function: Function, declarations: &Declarations, name: &str, dump: Dump) -> Function {
     let after = |pass, function| checked(function, name, pass, dump.passes);
     let mut function = after("translation", function);
+    let (mut arguments, mut unrolling) = (promote::SPARE_ARGUMENTS, simplify::unrolling_budget(&function));
     for _ in 0..MAX_ROUNDS {
-        if let Some(promoted) = promote::run(&function) {
+        if let Some(promoted) = promote::run(&function, &mut arguments) {
             function = after("promote", promoted);
         }
-        let (simplified, reshaped) = simplify::run(&function, declarations);
+        let (simplified, reshaped) = simplify::run(&function, declarations, &mut unrolling);
         function = after("simplify", simplified);
         if !reshaped {
             break;
@@ -48,8 +52,9 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
 /// Whether some invocations of a freshly translated function might miss a barrier that others wait at.
 fn barriers_may_diverge(function: &Function, declarations: &Declarations) -> bool {
     // Until it is promoted, a loop's counter looks different in each invocation.
-    let promoted = promote::run(function);
-    phases::defers_any(&simplify::run(promoted.as_ref().unwrap_or(function), declarations).0)
+    let promoted = promote::run(function, &mut { promote::SPARE_ARGUMENTS });
+    let unrolling = &mut simplify::unrolling_budget(function);
+    phases::defers_any(&simplify::run(promoted.as_ref().unwrap_or(function), declarations, unrolling).0)
 }
 
 /// Does only what decides the bits of results.

@@ -3,28 +3,42 @@
 //! On the way the builder folds and numbers values, branches on constants vanish, cheap branches
 //! become selects, short loops are unrolled, and inputs move to where they are first used.
 
+use std::cell::OnceCell;
+
+use super::first_uses::FirstUses;
 use super::liveness::Liveness;
 use super::rewriter::Rewriter;
 use super::trip_count::unrolled_length;
 use super::usage::weight;
 use crate::ir::{
-    Block, Body, Effect, End, Function, If, Label, Loop, Node, Op, Results, TRUE, Value, Values, descend,
+    Block, Body, Effect, End, Function, If, InstId, Label, Loop, Node, Op, Results, TRUE, Value, Values,
+    descend,
 };
 use crate::{Declarations, SystemValue};
 
 /// The most weight that both arms together may have to be run regardless of the condition.
 const SPECULATION_BUDGET: u32 = 12;
-/// Unrolling stops once the function has grown by this many instructions.
-const MAX_GROWTH: usize = 16_384;
+
+/// How many nodes unrolling may copy, over all rounds.
+pub fn unrolling_budget(function: &Function) -> usize {
+    (1 << 15) + function.insts.len()
+}
 
 /// Also returns whether control flow changed, after which another round may find more.
-pub fn run(function: &Function, declarations: &Declarations) -> (Function, bool) {
+pub fn run(
+    function: &Function,
+    declarations: &Declarations,
+    unrolling_budget: &mut usize,
+) -> (Function, bool) {
     let liveness = Liveness::of(function);
     let mut simplifier = Simplifier {
         rewriter: Rewriter::new(function),
         liveness: &liveness,
         has_early_break: early_breaks(function),
         declarations,
+        first_uses: OnceCell::new(),
+        unrolling_budget,
+        is_unrolling: false,
         in_loop: false,
         reshaped: false,
     };
@@ -55,6 +69,9 @@ struct Simplifier<'f> {
     liveness: &'f Liveness<'f>,
     has_early_break: Vec<bool>,
     declarations: &'f Declarations,
+    first_uses: OnceCell<FirstUses>,
+    unrolling_budget: &'f mut usize,
+    is_unrolling: bool,
     in_loop: bool,
     reshaped: bool,
 }
@@ -100,6 +117,9 @@ impl Simplifier<'_> {
 
     /// Returns whether control gets past the nodes.
     fn nodes(&mut self, nodes: &[Node]) -> bool {
+        if self.is_unrolling {
+            *self.unrolling_budget = self.unrolling_budget.saturating_sub(nodes.len());
+        }
         for node in nodes {
             if let Node::Inst(id) = node {
                 let inst = self.rewriter.old.inst(*id);
@@ -169,10 +189,22 @@ impl Simplifier<'_> {
         arm.nodes.iter().try_fold(0, |sum, node| match node {
             Node::Inst(id) => match self.rewriter.old.inst(*id) {
                 inst if !self.liveness.inst(inst) => Some(sum),
-                inst => (inst.op.effect() == Effect::Pure).then(|| sum + weight(inst.op)),
+                inst => self.may_speculate(*id).then(|| sum + weight(inst.op)),
             },
             _ => node.label().filter(|&label| !self.liveness.node(label)).map(|_| sum),
         })
+    }
+
+    fn may_speculate(&self, id: InstId) -> bool {
+        let old = self.rewriter.old;
+        match old.inst(id).op {
+            op if op.effect() != Effect::Pure => false,
+            Op::Load(access) if access.space.has_descriptor() => {
+                let first = self.first_uses.get_or_init(|| FirstUses::of(old)).before(id);
+                first.is_some_and(|first| first.is_further_out())
+            }
+            _ => true,
+        }
     }
 
     fn block(&mut self, node: &Block) -> Values {
@@ -187,7 +219,7 @@ impl Simplifier<'_> {
 
     fn repeat(&mut self, node: &Loop) -> Values {
         let outermost = !std::mem::replace(&mut self.in_loop, true);
-        let may_grow = self.rewriter.new.function().insts.len() < self.rewriter.old.insts.len() + MAX_GROWTH;
+        let may_grow = *self.unrolling_budget > 0;
         let results = match may_grow.then(|| unrolled_length(&self.rewriter, node)).flatten() {
             Some(entries) => {
                 self.in_loop = !outermost;
@@ -218,6 +250,7 @@ impl Simplifier<'_> {
 
     fn unroll(&mut self, node: &Loop, entries: u32) -> Values {
         self.reshaped = true;
+        let was_unrolling = std::mem::replace(&mut self.is_unrolling, true);
         let mut parameters = self.feeding(&node.initial, node.parameters);
         let label = self.rewriter.new.begin_block();
         self.rewriter.define_label(node.label, label);
@@ -227,6 +260,7 @@ impl Simplifier<'_> {
                 parameters = self.body(&node.body, node.parameters, None);
             }
         }
+        self.is_unrolling = was_unrolling;
         assert!(!self.rewriter.new.is_reachable(), "an unrolled loop ends when its trip count says");
         self.rewriter.new.end(&[])
     }

@@ -1,5 +1,6 @@
 //! Sums up what a function does, and what it costs.
 
+use super::first_uses::FirstUses;
 use crate::ir::{Body, Function, Node, Op, Space, descend};
 use crate::{SystemValue, Usage};
 
@@ -49,8 +50,9 @@ pub fn usage(function: &Function) -> Usage {
         Op::Barrier => usage.has_barriers = true,
         _ => {}
     });
-    usage.needs_exact_lanes |= usage.uses_subgroups;
-    function.body.walk(&mut |node| usage.needs_exact_lanes |= matches!(node, Node::Loop(_)));
+    // A spare lane could choose a descriptor that no invocation does.
+    usage.needs_exact_lanes |= usage.uses_subgroups || FirstUses::of(function).are_chosen;
+    usage.needs_exact_lanes |= function.body.holds_loop();
     usage.width = super::width::width(function);
     usage
 }

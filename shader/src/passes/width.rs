@@ -45,9 +45,7 @@ fn is_bound_by_latency(function: &Function) -> bool {
     let (mut cycles, mut work) = (0, 0);
     function.body.walk(&mut |node| {
         let Node::Loop(node) = node else { return };
-        let mut is_innermost = true;
-        node.body.walk(&mut |inner| is_innermost &= !matches!(inner, Node::Loop(_)));
-        if is_innermost {
+        if !node.body.holds_loop() {
             cycles += carried_latency(function, node);
             function.for_each_inst(&node.body, &mut |inst| work += weight(inst.op));
         }

@@ -212,6 +212,16 @@ impl<'m> Translator<'m> {
         leaving.map(|arm| self.take_edge(from, targets[1 - arm])).transpose()
     }
 
+    /// The value that a phi takes from a block.
+    fn incoming(&mut self, phi: Inst, from: Id) -> Option<Id> {
+        const FEW: usize = 16;
+        let mut pairs = phi.args.chunks_exact(2).map(|pair| (pair[1], pair[0])).inspect(|_| ir::count_step());
+        if pairs.len() <= FEW {
+            return pairs.find(|&(block, _)| block == from).map(|(_, value)| value);
+        }
+        self.large_phis.entry(phi.id).or_insert_with(|| pairs.rev().collect()).get(&from).copied()
+    }
+
     /// Gives the phis of the block `to` their values. Returns `to`.
     pub(super) fn take_edge(&mut self, from: Id, to: Id) -> Result<Id> {
         let (module, block) = (self.module, self.module.block(to)?);
@@ -220,11 +230,11 @@ impl<'m> Translator<'m> {
                 break;
             }
             self.current = phi;
-            let Some(incoming) = phi.args.chunks_exact(2).find(|incoming| incoming[1] == from) else {
+            let Some(incoming) = self.incoming(phi, from) else {
                 return invalid(format!("it has no value for block %{from}"));
             };
-            let (span, local) = (self.span(incoming[0])?, self.shared_local(phi.id, self.type_id(phi.ty)?)?);
-            self.spend(self.range(span).len() + phi.args.len() / 256)?;
+            let (span, local) = (self.span(incoming)?, self.shared_local(phi.id, self.type_id(phi.ty)?)?);
+            self.spend(self.range(span).len())?;
             self.b.fill_local(local, self.words_of(span));
         }
         Ok(to)

@@ -78,6 +78,8 @@ struct Translator<'m> {
     resources: Vec<globals::Resource>,
     /// The locals of phis, of large variables and of constants that are indexed at run time.
     shared_locals: FxHashMap<Id, Local>,
+    /// For phis with many predecessors, the value from each.
+    large_phis: FxHashMap<Id, FxHashMap<Id, Id>>,
     outputs: interface::Outputs,
     workgroup: workgroup::Placement,
 
@@ -148,6 +150,7 @@ impl<'m> Translator<'m> {
             refusals: Vec::new(),
             resources: Vec::new(),
             shared_locals: FxHashMap::default(),
+            large_phis: FxHashMap::default(),
             outputs: interface::Outputs::new(stored_built_ins),
             workgroup: workgroup::Placement::default(),
             exits: FxHashMap::default(),

@@ -1,4 +1,5 @@
-//! `OpSwitch`, as one test after another. Cases that fall through into each other nest as blocks.
+//! `OpSwitch`, as one test after another. Cases that fall through into each other share a test, and follow
+//! it in a row.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -6,7 +7,6 @@ use smallvec::SmallVec;
 use super::code::{Code, Num};
 use super::module::{Id, Inst};
 use super::{Result, Translator, invalid};
-use crate::ir::descend;
 
 struct Case {
     label: Id,
@@ -46,10 +46,10 @@ impl Translator<'_> {
                 let chosen = if chain.contains(&DEFAULT) { b.boolean(true) } else { chosen };
                 match b.known(chosen) {
                     Some(0) => {}
-                    Some(_) => return this.fall_through(from, &cases, chain, chain.len(), merge),
+                    Some(_) => return this.fall_through(from, &cases, chain, merge),
                     None => {
                         b.builder().begin_if(chosen.value());
-                        this.fall_through(from, &cases, chain, chain.len(), merge)?;
+                        this.fall_through(from, &cases, chain, merge)?;
                         this.follow(merge, 0)?;
                         b.builder().end(&[]);
                     }
@@ -106,40 +106,30 @@ impl Translator<'_> {
         Ok(None)
     }
 
-    /// Translates the first `count` cases of a chain, for invocations that chose one of its cases.
-    fn fall_through(
-        &mut self,
-        from: Id,
-        cases: &[Case],
-        chain: &[usize],
-        count: usize,
-        next: Id,
-    ) -> Result<()> {
-        let label = cases[chain[count - 1]].label;
-        if count == 1 {
-            self.enter_chain(from, cases, chain)?;
-        } else {
-            self.nesting += 1;
-            descend(|| {
-                self.region(label, false, |this| this.fall_through(from, cases, chain, count - 1, label))
-            })?;
-            self.nesting -= 1;
-        }
-        self.follow(label, next)
-    }
-
-    /// Sends each invocation to its case, leaving those of the first where they are.
-    fn enter_chain(&mut self, from: Id, cases: &[Case], chain: &[usize]) -> Result<()> {
+    /// Translates a chain of cases, for invocations that chose one of them. Each case runs for those that chose
+    /// it or an earlier one, and have not left.
+    fn fall_through(&mut self, from: Id, cases: &[Case], chain: &[usize], merge: Id) -> Result<()> {
         let b = self.b;
-        let mut others: SmallVec<[usize; 4]> = chain[1..].into();
-        others.sort_by_key(|&index| index == DEFAULT);
-        for index in others {
-            let chosen =
-                if index == DEFAULT { b.not(cases[chain[0]].chosen(b)) } else { cases[index].chosen(b) };
-            // A phi that is given a value on a way not taken gets another before it is read.
+        // A phi that is given a value on a way not taken gets another before it is read.
+        for &index in chain {
             self.take_edge(from, cases[index].label)?;
-            b.break_if(chosen, self.exits[&cases[index].label]);
         }
-        self.take_edge(from, cases[chain[0]].label).map(drop)
+        let mut entered = b.boolean(false);
+        for pair in chain.windows(2) {
+            let others = chain.iter().filter(|&&index| index != DEFAULT).map(|&index| cases[index].chosen(b));
+            let chosen = if pair[0] == DEFAULT { b.not(b.any(others)) } else { cases[pair[0]].chosen(b) };
+            entered = b.or(entered, chosen);
+            let (label, next, known) = (cases[pair[0]].label, cases[pair[1]].label, b.known(entered));
+            if known.is_none() {
+                b.builder().begin_if(entered.value());
+            }
+            if known != Some(0) {
+                self.region(next, false, |this| this.follow(label, next))?;
+            }
+            if known.is_none() {
+                b.builder().end(&[]);
+            }
+        }
+        self.follow(cases[chain[chain.len() - 1]].label, merge)
     }
 }

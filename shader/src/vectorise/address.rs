@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
+use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar, Witness};
 
 use super::Vectoriser;
 use super::lanes::{Staged, join_words};
@@ -59,9 +59,18 @@ impl<'a> Strided<'a> {
 }
 
 impl<'a> Region<'a> {
-    /// Marks a pointer into this region, or to zeros in its place, with what is known of its memory.
-    pub fn pointer(&self, address: Scalar<'a>) -> Ptr<'a> {
-        if self.space.is_constant() { address.as_ptr().readonly() } else { address.as_ptr() }
+    /// Notes that some lane reads the region here, and so that its descriptor is not stale.
+    pub fn witness(&self) -> Option<Witness<'a>> {
+        (self.space.is_constant() && self.space.has_descriptor()).then(|| self.base.witness())
+    }
+
+    /// Marks a pointer into this region, or to `zeros` in its place, with what is known of its memory.
+    pub fn pointer(&self, address: Scalar<'a>, zeros: Ptr<'a>) -> Ptr<'a> {
+        match self.witness() {
+            Some(witness) => witness.guard(address, zeros.address()),
+            None if self.space.is_constant() => address.as_ptr().readonly(),
+            None => address.as_ptr(),
+        }
     }
 
     /// The lanes in which `bytes` at `offsets` lie within a checked region.

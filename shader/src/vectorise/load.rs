@@ -18,6 +18,8 @@ fn splat(place: Ptr<'_>, bytes: usize) -> Int<'_> {
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn load(&mut self, access: Access, address: &[Value], results: Results) {
         let (first, region) = (results.get(0), self.region(access.space, address));
+        // Whatever form this load takes, it lets later ones leave their branches and loops.
+        region.and_then(|region| region.witness());
         if let Some(region) = region.filter(|_| self.shape(first) != Shape::Varying) {
             return self.load_shared(access, region, address[address.len() - 1], results);
         }
@@ -96,8 +98,13 @@ impl<'a> Vectoriser<'a, '_> {
         let (bytes, start) = (usize::from(access.bytes), self.base(offset, part));
         // Choosing without a branch lets a load leave loops.
         let choose = |end: usize| match fits(start, end, size) {
-            within if within.constant() == Some(1) => region.pointer(region.base.address()) + start,
-            within => region.pointer(within.select((region.base + start).address(), self.zeros().address())),
+            within if within.constant() == Some(1) && !access.space.has_descriptor() => {
+                region.pointer(region.base.address(), self.zeros()) + start
+            }
+            within => region.pointer(
+                within.select((region.base + start).address(), self.zeros().address()),
+                self.zeros(),
+            ),
         };
         let alignment =
             1 << self.uniformity.fact(offset).low_zeros.min(UNIFORM_BUFFER_ALIGNMENT.ilog2() as u8);

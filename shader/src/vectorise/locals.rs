@@ -14,6 +14,8 @@ pub(super) struct Locals<'a> {
     /// Where each local starts, and lastly where they all end.
     offsets: Vec<usize>,
     row_bytes: usize,
+    /// The tables that have been used. Finding one by its content would take as long as it is.
+    tables: Vec<Option<Ptr<'a>>>,
 }
 
 /// The memory that one set of subgroups needs for its locals, and for a spare row after any array.
@@ -39,7 +41,7 @@ impl<'a> Locals<'a> {
         for &words in &function.locals {
             offsets.push(offsets[offsets.len() - 1] + words as usize * row_bytes);
         }
-        Locals { base, offsets, row_bytes }
+        Locals { base, offsets, row_bytes, tables: vec![None; function.tables.len()] }
     }
 }
 
@@ -52,7 +54,7 @@ impl<'a> Vectoriser<'a, '_> {
 
     /// The row that a uniform index names, or else the local's start and each lane's offset in it.
     fn place(&self, local: Local, index: Value) -> (Ptr<'a>, Option<Int<'a>>) {
-        let Locals { base, ref offsets, row_bytes } = self.locals;
+        let Locals { base, ref offsets, row_bytes, .. } = self.locals;
         let (start, last) = (base + offsets[local.index()], self.function.locals[local.index()] - 1);
         if last == 0 {
             return (start, None);
@@ -88,8 +90,10 @@ impl<'a> Vectoriser<'a, '_> {
     pub(super) fn load_table(&mut self, table: u32, index: Value, result: Value) {
         let words = &self.function.tables[table as usize];
         let last = words.len() as u32 - 1;
-        let data = || self.b.data(bytemuck::cast_slice(words));
-        let lanes = if self.shape(index) == Shape::Uniform {
+        let known = &mut self.locals.tables[table as usize];
+        let is_uniform = self.uniformity.fact(index).shape == Shape::Uniform;
+        let mut data = || *known.get_or_insert_with(|| self.b.data(bytemuck::cast_slice(words)));
+        let lanes = if is_uniform {
             let word = data().index(self.scalar(index).umin(last), 4);
             Lanes { vector: Some(word.load_splat()), ..Lanes::of_scalar(word.load_i32()) }
         } else if words.len() <= LANES {

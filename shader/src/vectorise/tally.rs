@@ -9,7 +9,7 @@ use super::address::{Bounds, Region};
 use super::workgroup::WorkgroupMemory;
 use super::{Vectoriser, locals};
 use crate::image::{self, AtomicOp};
-use crate::ir::{Effect, Function, Inst, Node, Op, Space, Value};
+use crate::ir::{Body, Effect, Function, Inst, Node, Op, Space, Value, descend};
 use crate::passes::Liveness;
 
 const TABLE_BYTES: u32 = 16 << 10;
@@ -18,13 +18,30 @@ pub(super) fn scratch_bytes() -> usize {
     WorkgroupMemory::sink(TABLE_BYTES) as usize + 64
 }
 
-/// The instruction that finds the buffer, if no invocation could tell that the additions to it come late.
-pub(super) fn find(function: &Function) -> Option<&Inst> {
-    let (mut additions, mut is_noticed, mut writes_in_loop) = (Vec::new(), false, false);
-    let writes_elsewhere = |inst: &Inst| match inst.op {
+fn writes_elsewhere(inst: &Inst) -> bool {
+    match inst.op {
         Op::Store(access) => access.space != Space::Workgroup,
         op => matches!(op, Op::Image { .. }) && op.effect() == Effect::Writes,
-    };
+    }
+}
+
+fn adds_and_writes_in_loop(function: &Function, body: &Body) -> bool {
+    body.nodes.iter().any(|node| {
+        let Node::Loop(node) = node else {
+            return node.bodies().iter().any(|inner| descend(|| adds_and_writes_in_loop(function, inner)));
+        };
+        let (mut adds, mut writes) = (false, false);
+        function.for_each_inst(&node.body, &mut |inst| {
+            adds |= matches!(inst.op, Op::Atomic { space: Space::Storage, .. });
+            writes |= writes_elsewhere(inst);
+        });
+        adds && writes
+    })
+}
+
+/// The instruction that finds the buffer, if no invocation could tell that the additions to it come late.
+pub(super) fn find(function: &Function) -> Option<&Inst> {
+    let (mut additions, mut is_noticed) = (Vec::new(), false);
     function.for_each_inst(&function.body, &mut |inst| match (inst.op, inst.op.extent()) {
         (Op::Atomic { space: Space::Storage, op: AtomicOp::Add, words: 1 }, _) => additions.push(inst),
         // It may be the same memory, which must then keep the later value.
@@ -33,16 +50,6 @@ pub(super) fn find(function: &Function) -> Option<&Inst> {
         (op, _) => is_noticed |= matches!(op, Op::Fence | Op::Probe(_)),
     });
     let buffer = function.producer(additions.first().filter(|_| !is_noticed)?.args[0])?;
-    function.body.walk(&mut |node| {
-        if let Node::Loop(node) = node {
-            let (mut adds, mut writes) = (false, false);
-            function.for_each_inst(&node.body, &mut |inst| {
-                adds |= matches!(inst.op, Op::Atomic { space: Space::Storage, .. });
-                writes |= writes_elsewhere(inst);
-            });
-            writes_in_loop |= adds && writes;
-        }
-    });
     let liveness = Liveness::of(function);
     let is_deferrable = |addition: &&Inst| {
         let mut sources = addition.args[..3].iter().map(|&word| function.producer(word));
@@ -52,7 +59,10 @@ pub(super) fn find(function: &Function) -> Option<&Inst> {
             })
     };
     let is_one_buffer = matches!(buffer.op, Op::Buffer(_)) && function.constant(buffer.args[0]).is_some();
-    (is_one_buffer && !writes_in_loop && additions.iter().all(is_deferrable)).then_some(buffer)
+    (is_one_buffer
+        && !adds_and_writes_in_loop(function, &function.body)
+        && additions.iter().all(is_deferrable))
+    .then_some(buffer)
 }
 
 pub(super) fn clear(table: Ptr<'_>) {

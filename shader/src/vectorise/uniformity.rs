@@ -4,10 +4,12 @@
 //! Values leave a construct only as its results, so a loop's counter stays uniform even when lanes
 //! leave the loop at different times.
 
+use std::collections::BTreeSet;
+
 use jit::LANES;
 
 use crate::SystemValue;
-use crate::ir::{Body, End, Function, Inst, Label, Node, Op, Results, Space, Value, descend};
+use crate::ir::{Action, Edges, Function, Inst, Label, Op, Outline, Results, Space, Step, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -87,10 +89,17 @@ impl Uniformity {
         });
         let flows = vec![Flow::default(); function.label_count as usize];
         let found = Uniformity { facts: facts.collect(), flows, used_as_scalar: vec![false; count] };
-        let mut analysis = Analysis { function, width, system, found, open: Vec::new(), changed: true };
-        while std::mem::take(&mut analysis.changed) {
-            analysis.body(&function.body, Results::default());
+        let (outline, users) = (&Outline::of(function), Edges::new(count));
+        let mut analysis =
+            Analysis { function, outline, width, system, found, users, stale: BTreeSet::new() };
+        for (index, step) in outline.steps.iter().enumerate() {
+            analysis.note_operands(index, step.action);
+            analysis.step(*step);
         }
+        while let Some(index) = analysis.stale.pop_first() {
+            analysis.step(outline.steps[index]);
+        }
+        analysis.find_flows();
         analysis.found
     }
 
@@ -111,79 +120,92 @@ impl Uniformity {
 /// Starts from knowing nothing of merges, and widens their facts until none changes.
 struct Analysis<'f> {
     function: &'f Function,
+    outline: &'f Outline,
     width: usize,
     system: &'f dyn Fn(SystemValue) -> Fact,
     found: Uniformity,
-    open: Vec<Label>,
-    changed: bool,
+    /// From values to the steps that have used them so far.
+    users: Edges,
+    /// The steps whose operands have changed since.
+    stale: BTreeSet<usize>,
 }
 
 impl Analysis<'_> {
-    fn merge(&mut self, args: &[Value], merges: Results, gathers: bool) {
-        for (&arg, merge) in args.iter().zip(merges.iter()) {
-            self.found.used_as_scalar[arg.index()] = true;
-            let arriving = if gathers { Fact::VARYING } else { self.found.fact(arg) };
-            let known = &mut self.found.facts[merge.index()];
-            let joined = known.map_or(arriving, |known| known.join(arriving));
-            self.changed |= known.replace(joined).is_some_and(|before| before != joined);
-        }
-    }
-
-    fn body(&mut self, body: &Body, yields_to: Results) {
-        for node in &body.nodes {
-            match node {
-                Node::Inst(id) => self.inst(self.function.inst(*id)),
-                _ => descend(|| self.construct(node)),
-            }
-        }
-        match &body.end {
-            End::Break(target, args) => self.leave(*target, args),
-            end => {
-                let flow = self.open.last().map(|&label| self.found.flow(label)).unwrap_or_default();
-                self.merge(end.args(), yields_to, flow.gathers && yields_to == flow.results);
+    fn note_operands(&mut self, index: usize, action: Action) {
+        let takes_floats = matches!(action, Action::Inst(id) if self.function.inst(id).op.computes_float());
+        for &operand in action.operands(self.function) {
+            self.found.used_as_scalar[operand.index()] |= !takes_floats;
+            // Nothing is wider than varying.
+            if self.found.fact(operand).shape != Shape::Varying {
+                self.users.add(operand.index(), index);
             }
         }
     }
 
-    fn leave(&mut self, target: Label, args: &[Value]) {
-        let flows = &mut self.found.flows;
-        let crossed = self.open.iter().rev().take_while(|&&label| label != target);
-        if crossed.clone().any(|label| flows[label.index()].gathers) {
-            self.changed |= !std::mem::replace(&mut flows[target.index()].gathers, true);
-            crossed.for_each(|label| flows[label.index()].leaks = true);
+    fn step(&mut self, step: Step) {
+        match step.action {
+            Action::Inst(id) => {
+                let inst = self.function.inst(id);
+                let fact = self.fact_of(inst);
+                inst.results.iter().for_each(|result| self.set(result, fact));
+            }
+            Action::Pass { arg, merge } => {
+                let arriving = self.found.fact(arg);
+                self.set(
+                    merge,
+                    self.found.facts[merge.index()].map_or(arriving, |known| known.join(arriving)),
+                );
+            }
+            Action::Test(condition) if self.found.fact(condition).shape != Shape::Uniform => {
+                self.gather(step.within.expect("a test belongs to its `if`"));
+            }
+            Action::Test(_) | Action::Break(_) => {}
         }
-        let flow = self.found.flow(target);
-        self.merge(args, flow.results, flow.gathers);
     }
 
-    fn construct(&mut self, node: &Node) {
-        let label = node.label().expect("every construct has a label");
-        let mut merges = node.results(self.function);
-        self.found.flows[label.index()].results = merges;
-        match node {
-            Node::If(node) => {
-                self.found.used_as_scalar[node.condition.index()] = true;
-                self.found.flows[label.index()].gathers =
-                    self.found.fact(node.condition).shape != Shape::Uniform;
-            }
-            Node::Loop(node) => {
-                merges = node.parameters;
-                self.merge(&node.initial, merges, false);
-            }
-            _ => {}
+    fn set(&mut self, value: Value, fact: Fact) {
+        if self.found.facts[value.index()].replace(fact).is_some_and(|before| before != fact) {
+            self.stale.extend(self.users.from(value.index()));
         }
-        self.open.push(label);
-        node.bodies().iter().for_each(|body| self.body(body, merges));
-        self.open.pop();
     }
 
-    fn inst(&mut self, inst: &Inst) {
-        let fact = self.fact_of(inst);
-        for result in inst.results.iter() {
-            self.found.facts[result.index()] = Some(fact);
+    /// Lanes that part inside a construct also get to the targets of its breaks at different times.
+    fn gather(&mut self, label: Label) {
+        let mut labels = smallvec::SmallVec::<[Label; 8]>::from_elem(label, 1);
+        while let Some(label) = labels.pop() {
+            if !std::mem::replace(&mut self.found.flows[label.index()].gathers, true) {
+                let construct = &self.outline[label];
+                construct.results.iter().for_each(|result| self.set(result, Fact::VARYING));
+                labels.extend_from_slice(&construct.escapes);
+            }
         }
-        if !inst.op.computes_float() {
-            inst.args.iter().for_each(|arg| self.found.used_as_scalar[arg.index()] = true);
+    }
+
+    /// A break that crosses a construct that gathers leaks from all that it crosses.
+    fn find_flows(&mut self) {
+        let (outline, flows) = (self.outline, &mut self.found.flows);
+        // For each construct, the depth of the innermost one that gathers, from itself outwards.
+        let mut gathering = vec![0; flows.len()];
+        for &label in &outline.labels {
+            let (construct, flow) = (&outline[label], &mut flows[label.index()]);
+            let around = construct.parent.map_or(0, |parent| gathering[parent.index()]);
+            gathering[label.index()] = if flow.gathers { construct.depth } else { around };
+            flow.results = construct.results;
+        }
+        // For each construct, the depth that the leaks from inside it get to.
+        let mut reach = vec![u32::MAX; flows.len()];
+        for step in &outline.steps {
+            if let (Action::Break(target), Some(from)) = (step.action, step.within)
+                && outline[target].depth < gathering[from.index()]
+            {
+                reach[from.index()] = reach[from.index()].min(outline[target].depth);
+            }
+        }
+        for &label in outline.labels.iter().rev() {
+            flows[label.index()].leaks = reach[label.index()] < outline[label].depth;
+            if let Some(parent) = outline[label].parent {
+                reach[parent.index()] = reach[parent.index()].min(reach[label.index()]);
+            }
         }
     }
 

@@ -8,6 +8,8 @@ use crate::ir::{Access, Body, Effect, Function, Inst, Node, Op, Space, Value, de
 
 /// One lane's share of a transposed load.
 const MAX_BYTES: i32 = 16;
+/// Only loads of the same bytes over and over could be more.
+const MAX_MEMBERS: usize = 32;
 
 /// Loads whose offsets differ by constants. The first to run reads the bytes of all.
 #[derive(Clone)]
@@ -37,7 +39,7 @@ impl Window {
                 || other + taken.span() as i32 <= distance
                 || distance + access.span() as i32 <= other
         });
-        let fits = is_aligned && is_apart && end - start <= most_bytes;
+        let fits = is_aligned && is_apart && end - start <= most_bytes && self.members.len() < MAX_MEMBERS;
         if fits {
             (self.start, self.bytes) = (start, (end - start) as usize);
             self.members.push((result, distance, access));

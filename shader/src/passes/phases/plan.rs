@@ -1,9 +1,13 @@
 //! Decides what is outer code, and which labels are deferred.
 
+use std::collections::BTreeMap;
+
 use crate::SystemValue;
 use crate::ir::{
-    Block, Body, Effect, End, Function, If, Inst, Label, Node, Op, Results, Value, Values, descend,
+    Action, Block, Body, Edges, Effect, End, Function, If, Label, Node, Op, Outline, Results, Value, Values,
+    descend,
 };
+use crate::passes::first_uses::FirstUses;
 
 /// Rewrites each `if` that holds a barrier as two blocks, so that invocations only ever part at breaks.
 pub fn without_outer_ifs(function: &Function) -> Function {
@@ -53,38 +57,28 @@ fn as_blocks(function: &mut Function, node: &mut If) -> Node {
     }))
 }
 
-#[derive(Clone, Default)]
-struct Construct {
-    results: Results,
-    holds_barrier: bool,
-    /// It stands in a phase.
-    inner: bool,
-    deferred: bool,
-}
-
 pub struct Plan {
-    constructs: Vec<Construct>,
+    outline: Outline,
+    /// For each construct with no barrier, the outermost such one around it. They stand in a phase together.
+    tops: Vec<Option<Label>>,
+    inner_tops: Vec<bool>,
+    deferred: Vec<bool>,
     /// Whether each value may differ between invocations, or is made in a phase.
     inner_values: Vec<bool>,
-    /// The constructs around the position.
-    open: Vec<Label>,
-    changed: bool,
 }
 
 impl Plan {
     /// Starts from everything being outer, and retreats until that is consistent.
     pub fn of(function: &Function) -> Plan {
-        let mut plan = Plan {
-            constructs: vec![Construct::default(); function.label_count as usize],
+        let (outline, labels) = (Outline::of(function), function.label_count as usize);
+        let plan = Plan {
+            tops: find_tops(function, &outline),
+            outline,
+            inner_tops: vec![false; labels],
+            deferred: vec![false; labels],
             inner_values: vec![false; function.definitions.len()],
-            open: Vec::new(),
-            changed: true,
         };
-        plan.survey(function, &function.body);
-        while std::mem::take(&mut plan.changed) {
-            plan.body(function, &function.body, Results::default(), false);
-        }
-        plan
+        Retreat::new(function, plan).run()
     }
 
     pub fn is_outer(&self, value: Value) -> bool {
@@ -92,114 +86,121 @@ impl Plan {
     }
 
     pub fn is_outer_construct(&self, label: Label) -> bool {
-        !self.constructs[label.index()].inner
+        self.tops[label.index()].is_none_or(|top| !self.inner_tops[top.index()])
     }
 
     pub fn is_deferred(&self, label: Label) -> bool {
-        self.constructs[label.index()].deferred
+        self.deferred[label.index()]
     }
 
     pub fn defers_any(&self) -> bool {
-        self.constructs.iter().any(|construct| construct.deferred)
+        self.deferred.contains(&true)
     }
 
     pub fn results(&self, label: Label) -> Results {
-        self.constructs[label.index()].results
+        self.outline[label].results
     }
+}
 
-    /// Notes each construct's results and barriers. Returns whether the body holds a barrier.
-    fn survey(&mut self, function: &Function, body: &Body) -> bool {
-        let mut any = false;
-        for node in &body.nodes {
-            let mut holds_barrier = matches!(node, Node::Inst(id) if function.inst(*id).op == Op::Barrier);
-            for inner in node.bodies() {
-                holds_barrier |= descend(|| self.survey(function, inner));
-            }
-            if let Some(label) = node.label() {
-                let results = node.results(function);
-                self.constructs[label.index()] = Construct { results, holds_barrier, ..Construct::default() };
-            }
-            any |= holds_barrier;
-        }
-        any
-    }
-
-    fn make_inner(&mut self, values: impl Iterator<Item = Value>) {
-        for value in values {
-            self.changed |= !std::mem::replace(&mut self.inner_values[value.index()], true);
+fn find_tops(function: &Function, outline: &Outline) -> Vec<Option<Label>> {
+    let mut holds_barrier = vec![false; function.label_count as usize];
+    for step in &outline.steps {
+        let is_barrier = matches!(step.action, Action::Inst(id) if function.inst(id).op == Op::Barrier);
+        let mut around = step.within.filter(|_| is_barrier);
+        while let Some(label) = around.filter(|label| !holds_barrier[label.index()]) {
+            holds_barrier[label.index()] = true;
+            around = outline[label].parent;
         }
     }
+    let mut tops = vec![None; holds_barrier.len()];
+    for &label in outline.labels.iter().filter(|label| !holds_barrier[label.index()]) {
+        tops[label.index()] = outline[label].parent.and_then(|parent| tops[parent.index()]).or(Some(label));
+    }
+    tops
+}
 
-    fn merge(&mut self, args: &[Value], merges: Results) {
-        for (&arg, merge) in args.iter().zip(merges.iter()) {
-            if !self.is_outer(arg) {
-                self.make_inner([merge].into_iter());
+/// Whether an operation gives all invocations the same for the same operands.
+fn is_common(op: Op) -> bool {
+    match op {
+        Op::System(value) => matches!(value, SystemValue::WorkgroupId(_) | SystemValue::NumWorkgroups(_)),
+        op => op.effect() == Effect::Pure,
+    }
+}
+
+struct Retreat<'f> {
+    function: &'f Function,
+    plan: Plan,
+    /// From values to the steps that use them.
+    users: Edges,
+    /// The steps that first use a descriptor, each with those that rely on it, itself included.
+    first_uses: BTreeMap<usize, Vec<usize>>,
+    /// Steps that have turned out to belong to a phase.
+    pending: Vec<usize>,
+}
+
+impl<'f> Retreat<'f> {
+    fn new(function: &'f Function, plan: Plan) -> Self {
+        let (mut users, mut pending) = (Edges::new(function.definitions.len()), Vec::new());
+        let (uses, mut places) = (FirstUses::of(function), vec![0; function.insts.len()]);
+        let mut first_uses = BTreeMap::<_, Vec<_>>::new();
+        for (index, step) in plan.outline.steps.iter().enumerate() {
+            step.action.operands(function).iter().for_each(|operand| users.add(operand.index(), index));
+            let Action::Inst(id) = step.action else { continue };
+            places[id.index()] = index;
+            if !is_common(function.inst(id).op) {
+                pending.push(index);
+            } else if let Some(first) = uses.before(id) {
+                first_uses.entry(places[first.inst.index()]).or_default().push(index);
             }
         }
+        Retreat { function, plan, users, first_uses, pending }
     }
 
-    fn is_common(&self, inst: &Inst) -> bool {
-        let per_invocation =
-            |value| !matches!(value, SystemValue::WorkgroupId(_) | SystemValue::NumWorkgroups(_));
-        inst.op.effect() == Effect::Pure
-            && !matches!(inst.op, Op::System(value) if per_invocation(value))
-            && inst.args.iter().all(|&arg| self.is_outer(arg))
-    }
-
-    /// Returns whether the body needs a phase.
-    fn body(&mut self, function: &Function, body: &Body, yields_to: Results, in_phase: bool) -> bool {
-        let mut needs_phase = false;
-        for node in &body.nodes {
-            let inner = match node {
-                Node::Inst(id) => in_phase || !self.is_common(function.inst(*id)),
-                _ => descend(|| self.construct(function, node, in_phase)),
-            };
-            if inner {
-                self.make_inner(node.results(function).iter());
-            }
-            needs_phase |= inner;
-        }
-        match &body.end {
-            End::Break(target, args) => {
-                self.merge(args, self.results(*target));
-                let mut crossed = self.open.iter().rev().take_while(|&label| label != target);
-                if self.is_outer_construct(*target)
-                    && (in_phase || crossed.any(|&label| self.is_deferred(label)))
-                {
-                    self.changed |= !std::mem::replace(&mut self.constructs[target.index()].deferred, true);
-                    self.make_inner(self.results(*target).iter());
+    fn run(mut self) -> Plan {
+        while let Some(index) = self.pending.pop() {
+            let step = self.plan.outline.steps[index];
+            match step.action {
+                Action::Inst(id) => {
+                    self.function.inst(id).results.iter().for_each(|value| self.make_inner(value))
+                }
+                Action::Test(_) => {}
+                Action::Break(target) => self.defer(target),
+                // An outer construct can keep a merge in a local.
+                Action::Pass { merge, .. } => {
+                    self.make_inner(merge);
+                    continue;
                 }
             }
-            end => self.merge(end.args(), yields_to),
+            if let Some(top) = step.within.and_then(|label| self.plan.tops[label.index()])
+                && !std::mem::replace(&mut self.plan.inner_tops[top.index()], true)
+            {
+                self.pending.extend(self.plan.outline[top].steps.clone());
+            }
         }
-        needs_phase
+        self.plan
     }
 
-    /// Returns whether the construct stands in a phase.
-    fn construct(&mut self, function: &Function, node: &Node, in_phase: bool) -> bool {
-        let label = node.label().expect("every construct has a label");
-        let was_inner = in_phase || !self.is_outer_construct(label);
-        let (mut merges, mut needs_phase) = (self.results(label), was_inner);
-        match node {
-            Node::If(node) => needs_phase |= !self.is_outer(node.condition),
-            Node::Loop(node) => {
-                merges = node.parameters;
-                self.merge(&node.initial, merges);
-                if was_inner {
-                    self.make_inner(merges.iter());
-                }
+    fn make_inner(&mut self, value: Value) {
+        if !std::mem::replace(&mut self.plan.inner_values[value.index()], true) {
+            self.pending.extend(self.users.from(value.index()));
+        }
+    }
+
+    fn defer(&mut self, target: Label) {
+        let mut labels = vec![target];
+        while let Some(label) = labels.pop() {
+            let is_in_phase = self.plan.tops[label.index()].is_some();
+            if is_in_phase || std::mem::replace(&mut self.plan.deferred[label.index()], true) {
+                continue;
             }
-            _ => {}
+            let construct = self.plan.outline[label].clone();
+            construct.results.iter().for_each(|result| self.make_inner(result));
+            labels.extend(construct.escapes);
+            // Outer code goes on even when all invocations have left, so it must not touch a new descriptor.
+            let [first_break, _] = construct.breaks.expect("a break goes to a deferred label");
+            for (_, loads) in self.first_uses.extract_if(first_break..construct.steps.end, |_, _| true) {
+                self.pending.extend(loads);
+            }
         }
-        self.open.push(label);
-        for body in node.bodies() {
-            needs_phase |= self.body(function, body, merges, was_inner);
-        }
-        self.open.pop();
-        let construct = &mut self.constructs[label.index()];
-        if needs_phase && !construct.holds_barrier && !construct.inner {
-            (construct.inner, construct.deferred, self.changed) = (true, false, true);
-        }
-        construct.inner
     }
 }
