@@ -322,7 +322,8 @@ enum ScoriaResult scoria_options_set_backend(struct ScoriaOptions *options, Scor
 // How many threads share a batch or dispatch, the calling one included: 1 to 1024.
 enum ScoriaResult scoria_options_set_threads(struct ScoriaOptions *options, size_t threads);
 
-// How long one call may run before it ends with `SCORIA_TIMEOUT`. Zero turns the watchdog off.
+// How much CPU time one invocation or workgroup may take before the call ends with `SCORIA_TIMEOUT`.
+// Zero turns the watchdog off.
 enum ScoriaResult scoria_options_set_timeout(struct ScoriaOptions *options, double seconds);
 
 // Without optimisation, the shader IR stays as it was translated.

@@ -100,7 +100,8 @@ impl Options {
         Options { threads: Some(threads), ..self }
     }
 
-    /// How long one call may run before it ends with [`ErrorKind::Timeout`]. `None` turns the watchdog off.
+    /// How much CPU time one invocation or workgroup may take before the call ends with [`ErrorKind::Timeout`].
+    /// `None` turns the watchdog off.
     pub fn timeout(self, timeout: Option<Duration>) -> Options {
         Options { timeout, ..self }
     }

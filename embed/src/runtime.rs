@@ -72,7 +72,7 @@ impl Runtime {
     fn finish(&mut self, tables: Tables) -> Result<()> {
         let (monitor, mut failure, mut lines) = (self.engine.monitor(), None, Vec::new());
         self.printed.clear();
-        for report in monitor.take_reports(Origin::default()) {
+        for report in monitor.take_reports(Origin::default()).map_err(Error::of_compiler)? {
             let kind = match report.kind {
                 ReportKind::Print | ReportKind::Notice => {
                     self.printed.push(report.text);
@@ -159,10 +159,8 @@ impl Runtime {
         let batch = Batch::new(entry, inputs, count, packing)?;
         let tables = Tables::new(entry, &code.written, bindings, &[])?;
         let kernel = code.kernel(engine, entry, &tables)?;
-        let watch = engine.monitor().watch();
         // SAFETY: the kernel is this vertex or fragment shader's, and the tables were checked against it.
         let outputs = unsafe { batch.run(engine, kernel, &tables.resources(engine)) };
-        drop(watch);
         self.finish(tables)?;
         self.outputs = Some(outputs);
         Ok(())
@@ -188,10 +186,8 @@ impl Runtime {
         let (tables, launch) = (Tables::new(entry, &code.written, bindings, &[])?, code.shape.launch);
         let kernel = code.kernel(engine, entry, &tables)?;
         let dispatch = Dispatch { resources: tables.resources(engine), base: [0; 3], count: workgroups };
-        let watch = engine.monitor().watch();
         // SAFETY: the kernel and the launch are this shader's, and the tables were checked against it.
         unsafe { launch.run(engine, kernel, &dispatch) };
-        drop(watch);
         self.finish(tables)
     }
 
@@ -255,20 +251,17 @@ impl Runtime {
         let kernel = code.kernel(engine, &source.entry, &tables)?;
         let dispatch = Dispatch { resources: tables.resources(engine), base: workgroup, count: [1; 3] };
 
-        let (mut watch, mut outcome) = (Some(engine.monitor().watch()), Ok(()));
+        let mut outcome = Ok(());
         let mut pause = |start: *const u8| {
             // SAFETY: this is the workgroup's memory, which no invocation touches during a pause.
             let contents = unsafe { std::slice::from_raw_parts(start, size) };
             if outcome.is_ok() {
-                watch = None;
                 let memory = WorkgroupMemory { contents, variables: &variables };
                 outcome = catch_unwind(AssertUnwindSafe(|| look(&memory)));
-                watch = Some(engine.monitor().watch());
             }
         };
         // SAFETY: as in `dispatch`, and the directions follow the push constants.
         with_pauses(&mut pause, || unsafe { launch.run(engine, kernel, &dispatch) });
-        drop(watch);
         let result = self.finish(tables);
         outcome.unwrap_or_else(|payload| resume_unwind(payload));
         result

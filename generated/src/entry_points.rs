@@ -1582,7 +1582,7 @@ macro_rules! entry_points {
             image_index: *mut u32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkAcquireNextImage2KHR", || unsafe {
+            guard_result("vkAcquireNextImage2KHR", device, || unsafe {
                 commands::acquire_next_image2_khr(Argument::from_c(device), &*acquire_info, &mut *image_index)
             })
         }
@@ -1596,7 +1596,7 @@ macro_rules! entry_points {
             image_index: *mut u32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkAcquireNextImageKHR", || unsafe {
+            guard_result("vkAcquireNextImageKHR", device, || unsafe {
                 commands::acquire_next_image_khr(
                     Argument::from_c(device),
                     Argument::from_c(swapchain),
@@ -1614,7 +1614,7 @@ macro_rules! entry_points {
             command_buffers: *mut vk::CommandBuffer,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkAllocateCommandBuffers", || unsafe {
+            guard_result("vkAllocateCommandBuffers", device, || unsafe {
                 commands::allocate_command_buffers(
                     Argument::from_c(device),
                     &*allocate_info,
@@ -1629,7 +1629,7 @@ macro_rules! entry_points {
             descriptor_sets: *mut vk::DescriptorSet,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkAllocateDescriptorSets", || unsafe {
+            guard_result("vkAllocateDescriptorSets", device, || unsafe {
                 commands::allocate_descriptor_sets(
                     Argument::from_c(device),
                     &*allocate_info,
@@ -1645,7 +1645,7 @@ macro_rules! entry_points {
             memory: *mut vk::DeviceMemory,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkAllocateMemory", || unsafe {
+            guard_result("vkAllocateMemory", device, || unsafe {
                 commands::allocate_memory(Argument::from_c(device), &*allocate_info, Argument::from_c(allocator))
                     .map(|output| memory.write(output))
             })
@@ -1656,7 +1656,7 @@ macro_rules! entry_points {
             begin_info: *const Valid<vk::CommandBufferBeginInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkBeginCommandBuffer", || unsafe {
+            guard_result("vkBeginCommandBuffer", command_buffer, || unsafe {
                 commands::begin_command_buffer(Argument::from_c(command_buffer), &*begin_info)
             })
         }
@@ -1668,7 +1668,7 @@ macro_rules! entry_points {
             memory_offset: vk::DeviceSize,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkBindBufferMemory", || unsafe {
+            guard_result("vkBindBufferMemory", device, || unsafe {
                 commands::bind_buffer_memory(
                     Argument::from_c(device),
                     Argument::from_c(buffer),
@@ -1684,7 +1684,7 @@ macro_rules! entry_points {
             bind_infos: *const Valid<vk::BindBufferMemoryInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkBindBufferMemory2", || unsafe {
+            guard_result("vkBindBufferMemory2", device, || unsafe {
                 commands::bind_buffer_memory2(Argument::from_c(device), ffi::slice(bind_infos, bind_info_count as _))
             })
         }
@@ -1696,7 +1696,7 @@ macro_rules! entry_points {
             memory_offset: vk::DeviceSize,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkBindImageMemory", || unsafe {
+            guard_result("vkBindImageMemory", device, || unsafe {
                 commands::bind_image_memory(
                     Argument::from_c(device),
                     Argument::from_c(image),
@@ -1712,7 +1712,7 @@ macro_rules! entry_points {
             bind_infos: *const Valid<vk::BindImageMemoryInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkBindImageMemory2", || unsafe {
+            guard_result("vkBindImageMemory2", device, || unsafe {
                 commands::bind_image_memory2(Argument::from_c(device), ffi::slice(bind_infos, bind_info_count as _))
             })
         }
@@ -1722,7 +1722,7 @@ macro_rules! entry_points {
             conditional_rendering_begin: *const Valid<vk::ConditionalRenderingBeginInfoEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginConditionalRenderingEXT", || unsafe {
+            guard("vkCmdBeginConditionalRenderingEXT", command_buffer, || unsafe {
                 commands::cmd_begin_conditional_rendering_ext(
                     Argument::from_c(command_buffer),
                     &*conditional_rendering_begin,
@@ -1735,7 +1735,7 @@ macro_rules! entry_points {
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginDebugUtilsLabelEXT", || unsafe {
+            guard("vkCmdBeginDebugUtilsLabelEXT", command_buffer, || unsafe {
                 commands::cmd_begin_debug_utils_label_ext(Argument::from_c(command_buffer), &*label_info)
             })
         }
@@ -1747,7 +1747,7 @@ macro_rules! entry_points {
             flags: vk::QueryControlFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginQuery", || unsafe {
+            guard("vkCmdBeginQuery", command_buffer, || unsafe {
                 commands::cmd_begin_query(
                     Argument::from_c(command_buffer),
                     Argument::from_c(query_pool),
@@ -1765,7 +1765,7 @@ macro_rules! entry_points {
             index: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginQueryIndexedEXT", || unsafe {
+            guard("vkCmdBeginQueryIndexedEXT", command_buffer, || unsafe {
                 commands::cmd_begin_query_indexed_ext(
                     Argument::from_c(command_buffer),
                     Argument::from_c(query_pool),
@@ -1782,7 +1782,7 @@ macro_rules! entry_points {
             contents: vk::SubpassContents,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginRenderPass", || unsafe {
+            guard("vkCmdBeginRenderPass", command_buffer, || unsafe {
                 commands::cmd_begin_render_pass(Argument::from_c(command_buffer), &*render_pass_begin, contents)
             })
         }
@@ -1793,7 +1793,7 @@ macro_rules! entry_points {
             subpass_begin_info: *const Valid<vk::SubpassBeginInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginRenderPass2", || unsafe {
+            guard("vkCmdBeginRenderPass2", command_buffer, || unsafe {
                 commands::cmd_begin_render_pass2(
                     Argument::from_c(command_buffer),
                     &*render_pass_begin,
@@ -1807,7 +1807,7 @@ macro_rules! entry_points {
             rendering_info: *const Valid<vk::RenderingInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginRendering", || unsafe {
+            guard("vkCmdBeginRendering", command_buffer, || unsafe {
                 commands::cmd_begin_rendering(Argument::from_c(command_buffer), &*rendering_info)
             })
         }
@@ -1820,7 +1820,7 @@ macro_rules! entry_points {
             counter_buffer_offsets: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBeginTransformFeedbackEXT", || unsafe {
+            guard("vkCmdBeginTransformFeedbackEXT", command_buffer, || unsafe {
                 commands::cmd_begin_transform_feedback_ext(
                     Argument::from_c(command_buffer),
                     first_counter_buffer,
@@ -1841,7 +1841,7 @@ macro_rules! entry_points {
             dynamic_offsets: *const u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindDescriptorSets", || unsafe {
+            guard("vkCmdBindDescriptorSets", command_buffer, || unsafe {
                 commands::cmd_bind_descriptor_sets(
                     Argument::from_c(command_buffer),
                     pipeline_bind_point,
@@ -1858,7 +1858,7 @@ macro_rules! entry_points {
             bind_descriptor_sets_info: *const Valid<vk::BindDescriptorSetsInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindDescriptorSets2", || unsafe {
+            guard("vkCmdBindDescriptorSets2", command_buffer, || unsafe {
                 commands::cmd_bind_descriptor_sets2(Argument::from_c(command_buffer), &*bind_descriptor_sets_info)
             })
         }
@@ -1870,7 +1870,7 @@ macro_rules! entry_points {
             index_type: vk::IndexType,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindIndexBuffer", || unsafe {
+            guard("vkCmdBindIndexBuffer", command_buffer, || unsafe {
                 commands::cmd_bind_index_buffer(
                     Argument::from_c(command_buffer),
                     Argument::from_c(buffer),
@@ -1888,7 +1888,7 @@ macro_rules! entry_points {
             index_type: vk::IndexType,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindIndexBuffer2", || unsafe {
+            guard("vkCmdBindIndexBuffer2", command_buffer, || unsafe {
                 commands::cmd_bind_index_buffer2(
                     Argument::from_c(command_buffer),
                     Argument::from_c(buffer),
@@ -1905,7 +1905,7 @@ macro_rules! entry_points {
             pipeline: vk::Pipeline,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindPipeline", || unsafe {
+            guard("vkCmdBindPipeline", command_buffer, || unsafe {
                 commands::cmd_bind_pipeline(
                     Argument::from_c(command_buffer),
                     pipeline_bind_point,
@@ -1923,7 +1923,7 @@ macro_rules! entry_points {
             sizes: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindTransformFeedbackBuffersEXT", || unsafe {
+            guard("vkCmdBindTransformFeedbackBuffersEXT", command_buffer, || unsafe {
                 commands::cmd_bind_transform_feedback_buffers_ext(
                     Argument::from_c(command_buffer),
                     first_binding,
@@ -1942,7 +1942,7 @@ macro_rules! entry_points {
             offsets: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindVertexBuffers", || unsafe {
+            guard("vkCmdBindVertexBuffers", command_buffer, || unsafe {
                 commands::cmd_bind_vertex_buffers(
                     Argument::from_c(command_buffer),
                     first_binding,
@@ -1962,7 +1962,7 @@ macro_rules! entry_points {
             strides: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBindVertexBuffers2", || unsafe {
+            guard("vkCmdBindVertexBuffers2", command_buffer, || unsafe {
                 commands::cmd_bind_vertex_buffers2(
                     Argument::from_c(command_buffer),
                     first_binding,
@@ -1985,7 +1985,7 @@ macro_rules! entry_points {
             filter: vk::Filter,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBlitImage", || unsafe {
+            guard("vkCmdBlitImage", command_buffer, || unsafe {
                 commands::cmd_blit_image(
                     Argument::from_c(command_buffer),
                     Argument::from_c(src_image),
@@ -2003,7 +2003,7 @@ macro_rules! entry_points {
             blit_image_info: *const Valid<vk::BlitImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdBlitImage2", || unsafe {
+            guard("vkCmdBlitImage2", command_buffer, || unsafe {
                 commands::cmd_blit_image2(Argument::from_c(command_buffer), &*blit_image_info)
             })
         }
@@ -2016,7 +2016,7 @@ macro_rules! entry_points {
             rects: *const vk::ClearRect,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdClearAttachments", || unsafe {
+            guard("vkCmdClearAttachments", command_buffer, || unsafe {
                 commands::cmd_clear_attachments(
                     Argument::from_c(command_buffer),
                     ffi::slice(attachments, attachment_count as _),
@@ -2034,7 +2034,7 @@ macro_rules! entry_points {
             ranges: *const vk::ImageSubresourceRange,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdClearColorImage", || unsafe {
+            guard("vkCmdClearColorImage", command_buffer, || unsafe {
                 commands::cmd_clear_color_image(
                     Argument::from_c(command_buffer),
                     Argument::from_c(image),
@@ -2054,7 +2054,7 @@ macro_rules! entry_points {
             ranges: *const vk::ImageSubresourceRange,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdClearDepthStencilImage", || unsafe {
+            guard("vkCmdClearDepthStencilImage", command_buffer, || unsafe {
                 commands::cmd_clear_depth_stencil_image(
                     Argument::from_c(command_buffer),
                     Argument::from_c(image),
@@ -2073,7 +2073,7 @@ macro_rules! entry_points {
             regions: *const vk::BufferCopy,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyBuffer", || unsafe {
+            guard("vkCmdCopyBuffer", command_buffer, || unsafe {
                 commands::cmd_copy_buffer(
                     Argument::from_c(command_buffer),
                     Argument::from_c(src_buffer),
@@ -2088,7 +2088,7 @@ macro_rules! entry_points {
             copy_buffer_info: *const Valid<vk::CopyBufferInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyBuffer2", || unsafe {
+            guard("vkCmdCopyBuffer2", command_buffer, || unsafe {
                 commands::cmd_copy_buffer2(Argument::from_c(command_buffer), &*copy_buffer_info)
             })
         }
@@ -2102,7 +2102,7 @@ macro_rules! entry_points {
             regions: *const vk::BufferImageCopy,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyBufferToImage", || unsafe {
+            guard("vkCmdCopyBufferToImage", command_buffer, || unsafe {
                 commands::cmd_copy_buffer_to_image(
                     Argument::from_c(command_buffer),
                     Argument::from_c(src_buffer),
@@ -2118,7 +2118,7 @@ macro_rules! entry_points {
             copy_buffer_to_image_info: *const Valid<vk::CopyBufferToImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyBufferToImage2", || unsafe {
+            guard("vkCmdCopyBufferToImage2", command_buffer, || unsafe {
                 commands::cmd_copy_buffer_to_image2(Argument::from_c(command_buffer), &*copy_buffer_to_image_info)
             })
         }
@@ -2133,7 +2133,7 @@ macro_rules! entry_points {
             regions: *const vk::ImageCopy,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyImage", || unsafe {
+            guard("vkCmdCopyImage", command_buffer, || unsafe {
                 commands::cmd_copy_image(
                     Argument::from_c(command_buffer),
                     Argument::from_c(src_image),
@@ -2150,7 +2150,7 @@ macro_rules! entry_points {
             copy_image_info: *const Valid<vk::CopyImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyImage2", || unsafe {
+            guard("vkCmdCopyImage2", command_buffer, || unsafe {
                 commands::cmd_copy_image2(Argument::from_c(command_buffer), &*copy_image_info)
             })
         }
@@ -2164,7 +2164,7 @@ macro_rules! entry_points {
             regions: *const vk::BufferImageCopy,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyImageToBuffer", || unsafe {
+            guard("vkCmdCopyImageToBuffer", command_buffer, || unsafe {
                 commands::cmd_copy_image_to_buffer(
                     Argument::from_c(command_buffer),
                     Argument::from_c(src_image),
@@ -2180,7 +2180,7 @@ macro_rules! entry_points {
             copy_image_to_buffer_info: *const Valid<vk::CopyImageToBufferInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyImageToBuffer2", || unsafe {
+            guard("vkCmdCopyImageToBuffer2", command_buffer, || unsafe {
                 commands::cmd_copy_image_to_buffer2(Argument::from_c(command_buffer), &*copy_image_to_buffer_info)
             })
         }
@@ -2196,7 +2196,7 @@ macro_rules! entry_points {
             flags: vk::QueryResultFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdCopyQueryPoolResults", || unsafe {
+            guard("vkCmdCopyQueryPoolResults", command_buffer, || unsafe {
                 commands::cmd_copy_query_pool_results(
                     Argument::from_c(command_buffer),
                     Argument::from_c(query_pool),
@@ -2217,7 +2217,7 @@ macro_rules! entry_points {
             group_count_z: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDispatch", || unsafe {
+            guard("vkCmdDispatch", command_buffer, || unsafe {
                 commands::cmd_dispatch(Argument::from_c(command_buffer), group_count_x, group_count_y, group_count_z)
             })
         }
@@ -2232,7 +2232,7 @@ macro_rules! entry_points {
             group_count_z: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDispatchBase", || unsafe {
+            guard("vkCmdDispatchBase", command_buffer, || unsafe {
                 commands::cmd_dispatch_base(
                     Argument::from_c(command_buffer),
                     base_group_x,
@@ -2251,7 +2251,7 @@ macro_rules! entry_points {
             offset: vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDispatchIndirect", || unsafe {
+            guard("vkCmdDispatchIndirect", command_buffer, || unsafe {
                 commands::cmd_dispatch_indirect(Argument::from_c(command_buffer), Argument::from_c(buffer), offset)
             })
         }
@@ -2264,7 +2264,7 @@ macro_rules! entry_points {
             first_instance: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDraw", || unsafe {
+            guard("vkCmdDraw", command_buffer, || unsafe {
                 commands::cmd_draw(
                     Argument::from_c(command_buffer),
                     vertex_count,
@@ -2284,7 +2284,7 @@ macro_rules! entry_points {
             first_instance: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawIndexed", || unsafe {
+            guard("vkCmdDrawIndexed", command_buffer, || unsafe {
                 commands::cmd_draw_indexed(
                     Argument::from_c(command_buffer),
                     index_count,
@@ -2304,7 +2304,7 @@ macro_rules! entry_points {
             stride: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawIndexedIndirect", || unsafe {
+            guard("vkCmdDrawIndexedIndirect", command_buffer, || unsafe {
                 commands::cmd_draw_indexed_indirect(
                     Argument::from_c(command_buffer),
                     Argument::from_c(buffer),
@@ -2325,7 +2325,7 @@ macro_rules! entry_points {
             stride: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawIndexedIndirectCount", || unsafe {
+            guard("vkCmdDrawIndexedIndirectCount", command_buffer, || unsafe {
                 commands::cmd_draw_indexed_indirect_count(
                     Argument::from_c(command_buffer),
                     Argument::from_c(buffer),
@@ -2346,7 +2346,7 @@ macro_rules! entry_points {
             stride: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawIndirect", || unsafe {
+            guard("vkCmdDrawIndirect", command_buffer, || unsafe {
                 commands::cmd_draw_indirect(
                     Argument::from_c(command_buffer),
                     Argument::from_c(buffer),
@@ -2367,7 +2367,7 @@ macro_rules! entry_points {
             vertex_stride: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawIndirectByteCountEXT", || unsafe {
+            guard("vkCmdDrawIndirectByteCountEXT", command_buffer, || unsafe {
                 commands::cmd_draw_indirect_byte_count_ext(
                     Argument::from_c(command_buffer),
                     instance_count,
@@ -2390,7 +2390,7 @@ macro_rules! entry_points {
             stride: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawIndirectCount", || unsafe {
+            guard("vkCmdDrawIndirectCount", command_buffer, || unsafe {
                 commands::cmd_draw_indirect_count(
                     Argument::from_c(command_buffer),
                     Argument::from_c(buffer),
@@ -2412,7 +2412,7 @@ macro_rules! entry_points {
             stride: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawMultiEXT", || unsafe {
+            guard("vkCmdDrawMultiEXT", command_buffer, || unsafe {
                 commands::cmd_draw_multi_ext(
                     Argument::from_c(command_buffer),
                     Strided::new(vertex_info, draw_count as _, stride as _),
@@ -2432,7 +2432,7 @@ macro_rules! entry_points {
             vertex_offset: *const i32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdDrawMultiIndexedEXT", || unsafe {
+            guard("vkCmdDrawMultiIndexedEXT", command_buffer, || unsafe {
                 commands::cmd_draw_multi_indexed_ext(
                     Argument::from_c(command_buffer),
                     Strided::new(index_info, draw_count as _, stride as _),
@@ -2445,14 +2445,14 @@ macro_rules! entry_points {
 
         unsafe extern "system" fn cmd_end_conditional_rendering_ext(command_buffer: vk::CommandBuffer) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndConditionalRenderingEXT", || unsafe {
+            guard("vkCmdEndConditionalRenderingEXT", command_buffer, || unsafe {
                 commands::cmd_end_conditional_rendering_ext(Argument::from_c(command_buffer))
             })
         }
 
         unsafe extern "system" fn cmd_end_debug_utils_label_ext(command_buffer: vk::CommandBuffer) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndDebugUtilsLabelEXT", || unsafe {
+            guard("vkCmdEndDebugUtilsLabelEXT", command_buffer, || unsafe {
                 commands::cmd_end_debug_utils_label_ext(Argument::from_c(command_buffer))
             })
         }
@@ -2463,7 +2463,7 @@ macro_rules! entry_points {
             query: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndQuery", || unsafe {
+            guard("vkCmdEndQuery", command_buffer, || unsafe {
                 commands::cmd_end_query(Argument::from_c(command_buffer), Argument::from_c(query_pool), query)
             })
         }
@@ -2475,7 +2475,7 @@ macro_rules! entry_points {
             index: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndQueryIndexedEXT", || unsafe {
+            guard("vkCmdEndQueryIndexedEXT", command_buffer, || unsafe {
                 commands::cmd_end_query_indexed_ext(
                     Argument::from_c(command_buffer),
                     Argument::from_c(query_pool),
@@ -2487,7 +2487,9 @@ macro_rules! entry_points {
 
         unsafe extern "system" fn cmd_end_render_pass(command_buffer: vk::CommandBuffer) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndRenderPass", || unsafe { commands::cmd_end_render_pass(Argument::from_c(command_buffer)) })
+            guard("vkCmdEndRenderPass", command_buffer, || unsafe {
+                commands::cmd_end_render_pass(Argument::from_c(command_buffer))
+            })
         }
 
         unsafe extern "system" fn cmd_end_render_pass2(
@@ -2495,14 +2497,16 @@ macro_rules! entry_points {
             subpass_end_info: *const Valid<vk::SubpassEndInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndRenderPass2", || unsafe {
+            guard("vkCmdEndRenderPass2", command_buffer, || unsafe {
                 commands::cmd_end_render_pass2(Argument::from_c(command_buffer), &*subpass_end_info)
             })
         }
 
         unsafe extern "system" fn cmd_end_rendering(command_buffer: vk::CommandBuffer) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndRendering", || unsafe { commands::cmd_end_rendering(Argument::from_c(command_buffer)) })
+            guard("vkCmdEndRendering", command_buffer, || unsafe {
+                commands::cmd_end_rendering(Argument::from_c(command_buffer))
+            })
         }
 
         unsafe extern "system" fn cmd_end_rendering2_khr(
@@ -2510,7 +2514,7 @@ macro_rules! entry_points {
             rendering_end_info: *const Valid<vk::RenderingEndInfoKHR>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndRendering2KHR", || unsafe {
+            guard("vkCmdEndRendering2KHR", command_buffer, || unsafe {
                 commands::cmd_end_rendering2_khr(Argument::from_c(command_buffer), rendering_end_info.as_ref())
             })
         }
@@ -2523,7 +2527,7 @@ macro_rules! entry_points {
             counter_buffer_offsets: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdEndTransformFeedbackEXT", || unsafe {
+            guard("vkCmdEndTransformFeedbackEXT", command_buffer, || unsafe {
                 commands::cmd_end_transform_feedback_ext(
                     Argument::from_c(command_buffer),
                     first_counter_buffer,
@@ -2539,7 +2543,7 @@ macro_rules! entry_points {
             command_buffers: *const vk::CommandBuffer,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdExecuteCommands", || unsafe {
+            guard("vkCmdExecuteCommands", command_buffer, || unsafe {
                 commands::cmd_execute_commands(
                     Argument::from_c(command_buffer),
                     ffi::slice(command_buffers, command_buffer_count as _),
@@ -2555,7 +2559,7 @@ macro_rules! entry_points {
             data: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdFillBuffer", || unsafe {
+            guard("vkCmdFillBuffer", command_buffer, || unsafe {
                 commands::cmd_fill_buffer(
                     Argument::from_c(command_buffer),
                     Argument::from_c(dst_buffer),
@@ -2571,14 +2575,14 @@ macro_rules! entry_points {
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdInsertDebugUtilsLabelEXT", || unsafe {
+            guard("vkCmdInsertDebugUtilsLabelEXT", command_buffer, || unsafe {
                 commands::cmd_insert_debug_utils_label_ext(Argument::from_c(command_buffer), &*label_info)
             })
         }
 
         unsafe extern "system" fn cmd_next_subpass(command_buffer: vk::CommandBuffer, contents: vk::SubpassContents) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdNextSubpass", || unsafe {
+            guard("vkCmdNextSubpass", command_buffer, || unsafe {
                 commands::cmd_next_subpass(Argument::from_c(command_buffer), contents)
             })
         }
@@ -2589,7 +2593,7 @@ macro_rules! entry_points {
             subpass_end_info: *const Valid<vk::SubpassEndInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdNextSubpass2", || unsafe {
+            guard("vkCmdNextSubpass2", command_buffer, || unsafe {
                 commands::cmd_next_subpass2(
                     Argument::from_c(command_buffer),
                     &*subpass_begin_info,
@@ -2611,7 +2615,7 @@ macro_rules! entry_points {
             image_memory_barriers: *const Valid<vk::ImageMemoryBarrier>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPipelineBarrier", || unsafe {
+            guard("vkCmdPipelineBarrier", command_buffer, || unsafe {
                 commands::cmd_pipeline_barrier(
                     Argument::from_c(command_buffer),
                     src_stage_mask,
@@ -2629,7 +2633,7 @@ macro_rules! entry_points {
             dependency_info: *const Valid<vk::DependencyInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPipelineBarrier2", || unsafe {
+            guard("vkCmdPipelineBarrier2", command_buffer, || unsafe {
                 commands::cmd_pipeline_barrier2(Argument::from_c(command_buffer), &*dependency_info)
             })
         }
@@ -2643,7 +2647,7 @@ macro_rules! entry_points {
             values: *const u8,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPushConstants", || unsafe {
+            guard("vkCmdPushConstants", command_buffer, || unsafe {
                 commands::cmd_push_constants(
                     Argument::from_c(command_buffer),
                     Argument::from_c(layout),
@@ -2659,7 +2663,7 @@ macro_rules! entry_points {
             push_constants_info: *const Valid<vk::PushConstantsInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPushConstants2", || unsafe {
+            guard("vkCmdPushConstants2", command_buffer, || unsafe {
                 commands::cmd_push_constants2(Argument::from_c(command_buffer), &*push_constants_info)
             })
         }
@@ -2673,7 +2677,7 @@ macro_rules! entry_points {
             descriptor_writes: *const Valid<vk::WriteDescriptorSet>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPushDescriptorSet", || unsafe {
+            guard("vkCmdPushDescriptorSet", command_buffer, || unsafe {
                 commands::cmd_push_descriptor_set(
                     Argument::from_c(command_buffer),
                     pipeline_bind_point,
@@ -2689,7 +2693,7 @@ macro_rules! entry_points {
             push_descriptor_set_info: *const Valid<vk::PushDescriptorSetInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPushDescriptorSet2", || unsafe {
+            guard("vkCmdPushDescriptorSet2", command_buffer, || unsafe {
                 commands::cmd_push_descriptor_set2(Argument::from_c(command_buffer), &*push_descriptor_set_info)
             })
         }
@@ -2702,7 +2706,7 @@ macro_rules! entry_points {
             data: *const u8,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPushDescriptorSetWithTemplate", || unsafe {
+            guard("vkCmdPushDescriptorSetWithTemplate", command_buffer, || unsafe {
                 commands::cmd_push_descriptor_set_with_template(
                     Argument::from_c(command_buffer),
                     Argument::from_c(descriptor_update_template),
@@ -2718,7 +2722,7 @@ macro_rules! entry_points {
             push_descriptor_set_with_template_info: *const Valid<vk::PushDescriptorSetWithTemplateInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdPushDescriptorSetWithTemplate2", || unsafe {
+            guard("vkCmdPushDescriptorSetWithTemplate2", command_buffer, || unsafe {
                 commands::cmd_push_descriptor_set_with_template2(
                     Argument::from_c(command_buffer),
                     &*push_descriptor_set_with_template_info,
@@ -2732,7 +2736,7 @@ macro_rules! entry_points {
             stage_mask: vk::PipelineStageFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdResetEvent", || unsafe {
+            guard("vkCmdResetEvent", command_buffer, || unsafe {
                 commands::cmd_reset_event(Argument::from_c(command_buffer), Argument::from_c(event), stage_mask)
             })
         }
@@ -2743,7 +2747,7 @@ macro_rules! entry_points {
             stage_mask: vk::PipelineStageFlags2,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdResetEvent2", || unsafe {
+            guard("vkCmdResetEvent2", command_buffer, || unsafe {
                 commands::cmd_reset_event2(Argument::from_c(command_buffer), Argument::from_c(event), stage_mask)
             })
         }
@@ -2755,7 +2759,7 @@ macro_rules! entry_points {
             query_count: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdResetQueryPool", || unsafe {
+            guard("vkCmdResetQueryPool", command_buffer, || unsafe {
                 commands::cmd_reset_query_pool(
                     Argument::from_c(command_buffer),
                     Argument::from_c(query_pool),
@@ -2775,7 +2779,7 @@ macro_rules! entry_points {
             regions: *const vk::ImageResolve,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdResolveImage", || unsafe {
+            guard("vkCmdResolveImage", command_buffer, || unsafe {
                 commands::cmd_resolve_image(
                     Argument::from_c(command_buffer),
                     Argument::from_c(src_image),
@@ -2792,7 +2796,7 @@ macro_rules! entry_points {
             resolve_image_info: *const Valid<vk::ResolveImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdResolveImage2", || unsafe {
+            guard("vkCmdResolveImage2", command_buffer, || unsafe {
                 commands::cmd_resolve_image2(Argument::from_c(command_buffer), &*resolve_image_info)
             })
         }
@@ -2802,7 +2806,7 @@ macro_rules! entry_points {
             alpha_to_coverage_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetAlphaToCoverageEnableEXT", || unsafe {
+            guard("vkCmdSetAlphaToCoverageEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_alpha_to_coverage_enable_ext(
                     Argument::from_c(command_buffer),
                     alpha_to_coverage_enable != 0,
@@ -2815,7 +2819,7 @@ macro_rules! entry_points {
             alpha_to_one_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetAlphaToOneEnableEXT", || unsafe {
+            guard("vkCmdSetAlphaToOneEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_alpha_to_one_enable_ext(Argument::from_c(command_buffer), alpha_to_one_enable != 0)
             })
         }
@@ -2825,7 +2829,7 @@ macro_rules! entry_points {
             aspect_mask: vk::ImageAspectFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetAttachmentFeedbackLoopEnableEXT", || unsafe {
+            guard("vkCmdSetAttachmentFeedbackLoopEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_attachment_feedback_loop_enable_ext(Argument::from_c(command_buffer), aspect_mask)
             })
         }
@@ -2835,7 +2839,7 @@ macro_rules! entry_points {
             blend_constants: *const [f32; 4],
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetBlendConstants", || unsafe {
+            guard("vkCmdSetBlendConstants", command_buffer, || unsafe {
                 commands::cmd_set_blend_constants(Argument::from_c(command_buffer), *blend_constants)
             })
         }
@@ -2847,7 +2851,7 @@ macro_rules! entry_points {
             color_blend_advanced: *const vk::ColorBlendAdvancedEXT,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetColorBlendAdvancedEXT", || unsafe {
+            guard("vkCmdSetColorBlendAdvancedEXT", command_buffer, || unsafe {
                 commands::cmd_set_color_blend_advanced_ext(
                     Argument::from_c(command_buffer),
                     first_attachment,
@@ -2863,7 +2867,7 @@ macro_rules! entry_points {
             color_blend_enables: *const vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetColorBlendEnableEXT", || unsafe {
+            guard("vkCmdSetColorBlendEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_color_blend_enable_ext(
                     Argument::from_c(command_buffer),
                     first_attachment,
@@ -2879,7 +2883,7 @@ macro_rules! entry_points {
             color_blend_equations: *const vk::ColorBlendEquationEXT,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetColorBlendEquationEXT", || unsafe {
+            guard("vkCmdSetColorBlendEquationEXT", command_buffer, || unsafe {
                 commands::cmd_set_color_blend_equation_ext(
                     Argument::from_c(command_buffer),
                     first_attachment,
@@ -2894,7 +2898,7 @@ macro_rules! entry_points {
             color_write_enables: *const vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetColorWriteEnableEXT", || unsafe {
+            guard("vkCmdSetColorWriteEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_color_write_enable_ext(
                     Argument::from_c(command_buffer),
                     ffi::slice(color_write_enables, attachment_count as _),
@@ -2909,7 +2913,7 @@ macro_rules! entry_points {
             color_write_masks: *const vk::ColorComponentFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetColorWriteMaskEXT", || unsafe {
+            guard("vkCmdSetColorWriteMaskEXT", command_buffer, || unsafe {
                 commands::cmd_set_color_write_mask_ext(
                     Argument::from_c(command_buffer),
                     first_attachment,
@@ -2920,7 +2924,7 @@ macro_rules! entry_points {
 
         unsafe extern "system" fn cmd_set_cull_mode(command_buffer: vk::CommandBuffer, cull_mode: vk::CullModeFlags) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetCullMode", || unsafe {
+            guard("vkCmdSetCullMode", command_buffer, || unsafe {
                 commands::cmd_set_cull_mode(Argument::from_c(command_buffer), cull_mode)
             })
         }
@@ -2932,7 +2936,7 @@ macro_rules! entry_points {
             depth_bias_slope_factor: f32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthBias", || unsafe {
+            guard("vkCmdSetDepthBias", command_buffer, || unsafe {
                 commands::cmd_set_depth_bias(
                     Argument::from_c(command_buffer),
                     depth_bias_constant_factor,
@@ -2947,7 +2951,7 @@ macro_rules! entry_points {
             depth_bias_info: *const Valid<vk::DepthBiasInfoEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthBias2EXT", || unsafe {
+            guard("vkCmdSetDepthBias2EXT", command_buffer, || unsafe {
                 commands::cmd_set_depth_bias2_ext(Argument::from_c(command_buffer), &*depth_bias_info)
             })
         }
@@ -2957,7 +2961,7 @@ macro_rules! entry_points {
             depth_bias_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthBiasEnable", || unsafe {
+            guard("vkCmdSetDepthBiasEnable", command_buffer, || unsafe {
                 commands::cmd_set_depth_bias_enable(Argument::from_c(command_buffer), depth_bias_enable != 0)
             })
         }
@@ -2968,7 +2972,7 @@ macro_rules! entry_points {
             max_depth_bounds: f32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthBounds", || unsafe {
+            guard("vkCmdSetDepthBounds", command_buffer, || unsafe {
                 commands::cmd_set_depth_bounds(Argument::from_c(command_buffer), min_depth_bounds, max_depth_bounds)
             })
         }
@@ -2978,7 +2982,7 @@ macro_rules! entry_points {
             depth_bounds_test_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthBoundsTestEnable", || unsafe {
+            guard("vkCmdSetDepthBoundsTestEnable", command_buffer, || unsafe {
                 commands::cmd_set_depth_bounds_test_enable(
                     Argument::from_c(command_buffer),
                     depth_bounds_test_enable != 0,
@@ -2991,7 +2995,7 @@ macro_rules! entry_points {
             depth_clamp_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthClampEnableEXT", || unsafe {
+            guard("vkCmdSetDepthClampEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_depth_clamp_enable_ext(Argument::from_c(command_buffer), depth_clamp_enable != 0)
             })
         }
@@ -3002,7 +3006,7 @@ macro_rules! entry_points {
             depth_clamp_range: *const vk::DepthClampRangeEXT,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthClampRangeEXT", || unsafe {
+            guard("vkCmdSetDepthClampRangeEXT", command_buffer, || unsafe {
                 commands::cmd_set_depth_clamp_range_ext(
                     Argument::from_c(command_buffer),
                     depth_clamp_mode,
@@ -3016,7 +3020,7 @@ macro_rules! entry_points {
             depth_clip_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthClipEnableEXT", || unsafe {
+            guard("vkCmdSetDepthClipEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_depth_clip_enable_ext(Argument::from_c(command_buffer), depth_clip_enable != 0)
             })
         }
@@ -3026,7 +3030,7 @@ macro_rules! entry_points {
             negative_one_to_one: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthClipNegativeOneToOneEXT", || unsafe {
+            guard("vkCmdSetDepthClipNegativeOneToOneEXT", command_buffer, || unsafe {
                 commands::cmd_set_depth_clip_negative_one_to_one_ext(
                     Argument::from_c(command_buffer),
                     negative_one_to_one != 0,
@@ -3039,7 +3043,7 @@ macro_rules! entry_points {
             depth_compare_op: vk::CompareOp,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthCompareOp", || unsafe {
+            guard("vkCmdSetDepthCompareOp", command_buffer, || unsafe {
                 commands::cmd_set_depth_compare_op(Argument::from_c(command_buffer), depth_compare_op)
             })
         }
@@ -3049,7 +3053,7 @@ macro_rules! entry_points {
             depth_test_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthTestEnable", || unsafe {
+            guard("vkCmdSetDepthTestEnable", command_buffer, || unsafe {
                 commands::cmd_set_depth_test_enable(Argument::from_c(command_buffer), depth_test_enable != 0)
             })
         }
@@ -3059,14 +3063,14 @@ macro_rules! entry_points {
             depth_write_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDepthWriteEnable", || unsafe {
+            guard("vkCmdSetDepthWriteEnable", command_buffer, || unsafe {
                 commands::cmd_set_depth_write_enable(Argument::from_c(command_buffer), depth_write_enable != 0)
             })
         }
 
         unsafe extern "system" fn cmd_set_device_mask(command_buffer: vk::CommandBuffer, device_mask: u32) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetDeviceMask", || unsafe {
+            guard("vkCmdSetDeviceMask", command_buffer, || unsafe {
                 commands::cmd_set_device_mask(Argument::from_c(command_buffer), device_mask)
             })
         }
@@ -3077,7 +3081,7 @@ macro_rules! entry_points {
             stage_mask: vk::PipelineStageFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetEvent", || unsafe {
+            guard("vkCmdSetEvent", command_buffer, || unsafe {
                 commands::cmd_set_event(Argument::from_c(command_buffer), Argument::from_c(event), stage_mask)
             })
         }
@@ -3088,14 +3092,14 @@ macro_rules! entry_points {
             dependency_info: *const Valid<vk::DependencyInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetEvent2", || unsafe {
+            guard("vkCmdSetEvent2", command_buffer, || unsafe {
                 commands::cmd_set_event2(Argument::from_c(command_buffer), Argument::from_c(event), &*dependency_info)
             })
         }
 
         unsafe extern "system" fn cmd_set_front_face(command_buffer: vk::CommandBuffer, front_face: vk::FrontFace) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetFrontFace", || unsafe {
+            guard("vkCmdSetFrontFace", command_buffer, || unsafe {
                 commands::cmd_set_front_face(Argument::from_c(command_buffer), front_face)
             })
         }
@@ -3105,7 +3109,7 @@ macro_rules! entry_points {
             line_rasterization_mode: vk::LineRasterizationMode,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetLineRasterizationModeEXT", || unsafe {
+            guard("vkCmdSetLineRasterizationModeEXT", command_buffer, || unsafe {
                 commands::cmd_set_line_rasterization_mode_ext(
                     Argument::from_c(command_buffer),
                     line_rasterization_mode,
@@ -3119,7 +3123,7 @@ macro_rules! entry_points {
             line_stipple_pattern: u16,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetLineStipple", || unsafe {
+            guard("vkCmdSetLineStipple", command_buffer, || unsafe {
                 commands::cmd_set_line_stipple(
                     Argument::from_c(command_buffer),
                     line_stipple_factor,
@@ -3133,21 +3137,21 @@ macro_rules! entry_points {
             stippled_line_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetLineStippleEnableEXT", || unsafe {
+            guard("vkCmdSetLineStippleEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_line_stipple_enable_ext(Argument::from_c(command_buffer), stippled_line_enable != 0)
             })
         }
 
         unsafe extern "system" fn cmd_set_line_width(command_buffer: vk::CommandBuffer, line_width: f32) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetLineWidth", || unsafe {
+            guard("vkCmdSetLineWidth", command_buffer, || unsafe {
                 commands::cmd_set_line_width(Argument::from_c(command_buffer), line_width)
             })
         }
 
         unsafe extern "system" fn cmd_set_logic_op_ext(command_buffer: vk::CommandBuffer, logic_op: vk::LogicOp) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetLogicOpEXT", || unsafe {
+            guard("vkCmdSetLogicOpEXT", command_buffer, || unsafe {
                 commands::cmd_set_logic_op_ext(Argument::from_c(command_buffer), logic_op)
             })
         }
@@ -3157,7 +3161,7 @@ macro_rules! entry_points {
             logic_op_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetLogicOpEnableEXT", || unsafe {
+            guard("vkCmdSetLogicOpEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_logic_op_enable_ext(Argument::from_c(command_buffer), logic_op_enable != 0)
             })
         }
@@ -3167,7 +3171,7 @@ macro_rules! entry_points {
             patch_control_points: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetPatchControlPointsEXT", || unsafe {
+            guard("vkCmdSetPatchControlPointsEXT", command_buffer, || unsafe {
                 commands::cmd_set_patch_control_points_ext(Argument::from_c(command_buffer), patch_control_points)
             })
         }
@@ -3177,7 +3181,7 @@ macro_rules! entry_points {
             polygon_mode: vk::PolygonMode,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetPolygonModeEXT", || unsafe {
+            guard("vkCmdSetPolygonModeEXT", command_buffer, || unsafe {
                 commands::cmd_set_polygon_mode_ext(Argument::from_c(command_buffer), polygon_mode)
             })
         }
@@ -3187,7 +3191,7 @@ macro_rules! entry_points {
             primitive_restart_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetPrimitiveRestartEnable", || unsafe {
+            guard("vkCmdSetPrimitiveRestartEnable", command_buffer, || unsafe {
                 commands::cmd_set_primitive_restart_enable(
                     Argument::from_c(command_buffer),
                     primitive_restart_enable != 0,
@@ -3200,7 +3204,7 @@ macro_rules! entry_points {
             primitive_topology: vk::PrimitiveTopology,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetPrimitiveTopology", || unsafe {
+            guard("vkCmdSetPrimitiveTopology", command_buffer, || unsafe {
                 commands::cmd_set_primitive_topology(Argument::from_c(command_buffer), primitive_topology)
             })
         }
@@ -3210,7 +3214,7 @@ macro_rules! entry_points {
             provoking_vertex_mode: vk::ProvokingVertexModeEXT,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetProvokingVertexModeEXT", || unsafe {
+            guard("vkCmdSetProvokingVertexModeEXT", command_buffer, || unsafe {
                 commands::cmd_set_provoking_vertex_mode_ext(Argument::from_c(command_buffer), provoking_vertex_mode)
             })
         }
@@ -3220,7 +3224,7 @@ macro_rules! entry_points {
             rasterization_samples: vk::SampleCountFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetRasterizationSamplesEXT", || unsafe {
+            guard("vkCmdSetRasterizationSamplesEXT", command_buffer, || unsafe {
                 commands::cmd_set_rasterization_samples_ext(Argument::from_c(command_buffer), rasterization_samples)
             })
         }
@@ -3230,7 +3234,7 @@ macro_rules! entry_points {
             rasterization_stream: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetRasterizationStreamEXT", || unsafe {
+            guard("vkCmdSetRasterizationStreamEXT", command_buffer, || unsafe {
                 commands::cmd_set_rasterization_stream_ext(Argument::from_c(command_buffer), rasterization_stream)
             })
         }
@@ -3240,7 +3244,7 @@ macro_rules! entry_points {
             rasterizer_discard_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetRasterizerDiscardEnable", || unsafe {
+            guard("vkCmdSetRasterizerDiscardEnable", command_buffer, || unsafe {
                 commands::cmd_set_rasterizer_discard_enable(
                     Argument::from_c(command_buffer),
                     rasterizer_discard_enable != 0,
@@ -3253,7 +3257,7 @@ macro_rules! entry_points {
             location_info: *const Valid<vk::RenderingAttachmentLocationInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetRenderingAttachmentLocations", || unsafe {
+            guard("vkCmdSetRenderingAttachmentLocations", command_buffer, || unsafe {
                 commands::cmd_set_rendering_attachment_locations(Argument::from_c(command_buffer), &*location_info)
             })
         }
@@ -3263,7 +3267,7 @@ macro_rules! entry_points {
             input_attachment_index_info: *const Valid<vk::RenderingInputAttachmentIndexInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetRenderingInputAttachmentIndices", || unsafe {
+            guard("vkCmdSetRenderingInputAttachmentIndices", command_buffer, || unsafe {
                 commands::cmd_set_rendering_input_attachment_indices(
                     Argument::from_c(command_buffer),
                     &*input_attachment_index_info,
@@ -3276,7 +3280,7 @@ macro_rules! entry_points {
             sample_locations_info: *const Valid<vk::SampleLocationsInfoEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetSampleLocationsEXT", || unsafe {
+            guard("vkCmdSetSampleLocationsEXT", command_buffer, || unsafe {
                 commands::cmd_set_sample_locations_ext(Argument::from_c(command_buffer), &*sample_locations_info)
             })
         }
@@ -3286,7 +3290,7 @@ macro_rules! entry_points {
             sample_locations_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetSampleLocationsEnableEXT", || unsafe {
+            guard("vkCmdSetSampleLocationsEnableEXT", command_buffer, || unsafe {
                 commands::cmd_set_sample_locations_enable_ext(
                     Argument::from_c(command_buffer),
                     sample_locations_enable != 0,
@@ -3300,7 +3304,7 @@ macro_rules! entry_points {
             sample_mask: *const vk::SampleMask,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetSampleMaskEXT", || unsafe {
+            guard("vkCmdSetSampleMaskEXT", command_buffer, || unsafe {
                 commands::cmd_set_sample_mask_ext(Argument::from_c(command_buffer), samples, sample_mask.as_ref())
             })
         }
@@ -3312,7 +3316,7 @@ macro_rules! entry_points {
             scissors: *const vk::Rect2D,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetScissor", || unsafe {
+            guard("vkCmdSetScissor", command_buffer, || unsafe {
                 commands::cmd_set_scissor(
                     Argument::from_c(command_buffer),
                     first_scissor,
@@ -3327,7 +3331,7 @@ macro_rules! entry_points {
             scissors: *const vk::Rect2D,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetScissorWithCount", || unsafe {
+            guard("vkCmdSetScissorWithCount", command_buffer, || unsafe {
                 commands::cmd_set_scissor_with_count(
                     Argument::from_c(command_buffer),
                     ffi::slice(scissors, scissor_count as _),
@@ -3341,7 +3345,7 @@ macro_rules! entry_points {
             compare_mask: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetStencilCompareMask", || unsafe {
+            guard("vkCmdSetStencilCompareMask", command_buffer, || unsafe {
                 commands::cmd_set_stencil_compare_mask(Argument::from_c(command_buffer), face_mask, compare_mask)
             })
         }
@@ -3355,7 +3359,7 @@ macro_rules! entry_points {
             compare_op: vk::CompareOp,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetStencilOp", || unsafe {
+            guard("vkCmdSetStencilOp", command_buffer, || unsafe {
                 commands::cmd_set_stencil_op(
                     Argument::from_c(command_buffer),
                     face_mask,
@@ -3373,7 +3377,7 @@ macro_rules! entry_points {
             reference: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetStencilReference", || unsafe {
+            guard("vkCmdSetStencilReference", command_buffer, || unsafe {
                 commands::cmd_set_stencil_reference(Argument::from_c(command_buffer), face_mask, reference)
             })
         }
@@ -3383,7 +3387,7 @@ macro_rules! entry_points {
             stencil_test_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetStencilTestEnable", || unsafe {
+            guard("vkCmdSetStencilTestEnable", command_buffer, || unsafe {
                 commands::cmd_set_stencil_test_enable(Argument::from_c(command_buffer), stencil_test_enable != 0)
             })
         }
@@ -3394,7 +3398,7 @@ macro_rules! entry_points {
             write_mask: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetStencilWriteMask", || unsafe {
+            guard("vkCmdSetStencilWriteMask", command_buffer, || unsafe {
                 commands::cmd_set_stencil_write_mask(Argument::from_c(command_buffer), face_mask, write_mask)
             })
         }
@@ -3404,7 +3408,7 @@ macro_rules! entry_points {
             domain_origin: vk::TessellationDomainOrigin,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetTessellationDomainOriginEXT", || unsafe {
+            guard("vkCmdSetTessellationDomainOriginEXT", command_buffer, || unsafe {
                 commands::cmd_set_tessellation_domain_origin_ext(Argument::from_c(command_buffer), domain_origin)
             })
         }
@@ -3417,7 +3421,7 @@ macro_rules! entry_points {
             vertex_attribute_descriptions: *const Valid<vk::VertexInputAttributeDescription2EXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetVertexInputEXT", || unsafe {
+            guard("vkCmdSetVertexInputEXT", command_buffer, || unsafe {
                 commands::cmd_set_vertex_input_ext(
                     Argument::from_c(command_buffer),
                     ffi::slice(vertex_binding_descriptions, vertex_binding_description_count as _),
@@ -3433,7 +3437,7 @@ macro_rules! entry_points {
             viewports: *const vk::Viewport,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetViewport", || unsafe {
+            guard("vkCmdSetViewport", command_buffer, || unsafe {
                 commands::cmd_set_viewport(
                     Argument::from_c(command_buffer),
                     first_viewport,
@@ -3448,7 +3452,7 @@ macro_rules! entry_points {
             viewports: *const vk::Viewport,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdSetViewportWithCount", || unsafe {
+            guard("vkCmdSetViewportWithCount", command_buffer, || unsafe {
                 commands::cmd_set_viewport_with_count(
                     Argument::from_c(command_buffer),
                     ffi::slice(viewports, viewport_count as _),
@@ -3464,7 +3468,7 @@ macro_rules! entry_points {
             data: *const u8,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdUpdateBuffer", || unsafe {
+            guard("vkCmdUpdateBuffer", command_buffer, || unsafe {
                 commands::cmd_update_buffer(
                     Argument::from_c(command_buffer),
                     Argument::from_c(dst_buffer),
@@ -3488,7 +3492,7 @@ macro_rules! entry_points {
             image_memory_barriers: *const Valid<vk::ImageMemoryBarrier>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdWaitEvents", || unsafe {
+            guard("vkCmdWaitEvents", command_buffer, || unsafe {
                 commands::cmd_wait_events(
                     Argument::from_c(command_buffer),
                     ffi::slice(events, event_count as _),
@@ -3508,7 +3512,7 @@ macro_rules! entry_points {
             dependency_infos: *const Valid<vk::DependencyInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdWaitEvents2", || unsafe {
+            guard("vkCmdWaitEvents2", command_buffer, || unsafe {
                 commands::cmd_wait_events2(
                     Argument::from_c(command_buffer),
                     ffi::slice(events, event_count as _),
@@ -3525,7 +3529,7 @@ macro_rules! entry_points {
             marker: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdWriteBufferMarker2AMD", || unsafe {
+            guard("vkCmdWriteBufferMarker2AMD", command_buffer, || unsafe {
                 commands::cmd_write_buffer_marker2_amd(
                     Argument::from_c(command_buffer),
                     stage,
@@ -3544,7 +3548,7 @@ macro_rules! entry_points {
             marker: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdWriteBufferMarkerAMD", || unsafe {
+            guard("vkCmdWriteBufferMarkerAMD", command_buffer, || unsafe {
                 commands::cmd_write_buffer_marker_amd(
                     Argument::from_c(command_buffer),
                     pipeline_stage,
@@ -3562,7 +3566,7 @@ macro_rules! entry_points {
             query: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdWriteTimestamp", || unsafe {
+            guard("vkCmdWriteTimestamp", command_buffer, || unsafe {
                 commands::cmd_write_timestamp(
                     Argument::from_c(command_buffer),
                     pipeline_stage,
@@ -3579,7 +3583,7 @@ macro_rules! entry_points {
             query: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkCmdWriteTimestamp2", || unsafe {
+            guard("vkCmdWriteTimestamp2", command_buffer, || unsafe {
                 commands::cmd_write_timestamp2(
                     Argument::from_c(command_buffer),
                     stage,
@@ -3594,7 +3598,7 @@ macro_rules! entry_points {
             copy_image_to_image_info: *const Valid<vk::CopyImageToImageInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCopyImageToImage", || unsafe {
+            guard_result("vkCopyImageToImage", device, || unsafe {
                 commands::copy_image_to_image(Argument::from_c(device), &*copy_image_to_image_info)
             })
         }
@@ -3604,7 +3608,7 @@ macro_rules! entry_points {
             copy_image_to_memory_info: *const Valid<vk::CopyImageToMemoryInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCopyImageToMemory", || unsafe {
+            guard_result("vkCopyImageToMemory", device, || unsafe {
                 commands::copy_image_to_memory(Argument::from_c(device), &*copy_image_to_memory_info)
             })
         }
@@ -3614,7 +3618,7 @@ macro_rules! entry_points {
             copy_memory_to_image_info: *const Valid<vk::CopyMemoryToImageInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCopyMemoryToImage", || unsafe {
+            guard_result("vkCopyMemoryToImage", device, || unsafe {
                 commands::copy_memory_to_image(Argument::from_c(device), &*copy_memory_to_image_info)
             })
         }
@@ -3626,7 +3630,7 @@ macro_rules! entry_points {
             buffer: *mut vk::Buffer,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateBuffer", || unsafe {
+            guard_result("vkCreateBuffer", device, || unsafe {
                 commands::create_buffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| buffer.write(output))
             })
@@ -3639,7 +3643,7 @@ macro_rules! entry_points {
             view: *mut vk::BufferView,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateBufferView", || unsafe {
+            guard_result("vkCreateBufferView", device, || unsafe {
                 commands::create_buffer_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| view.write(output))
             })
@@ -3652,7 +3656,7 @@ macro_rules! entry_points {
             command_pool: *mut vk::CommandPool,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateCommandPool", || unsafe {
+            guard_result("vkCreateCommandPool", device, || unsafe {
                 commands::create_command_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| command_pool.write(output))
             })
@@ -3667,7 +3671,7 @@ macro_rules! entry_points {
             pipelines: *mut vk::Pipeline,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateComputePipelines", || unsafe {
+            guard_result("vkCreateComputePipelines", device, || unsafe {
                 commands::create_compute_pipelines(
                     Argument::from_c(device),
                     Argument::from_c(pipeline_cache),
@@ -3685,7 +3689,7 @@ macro_rules! entry_points {
             messenger: *mut vk::DebugUtilsMessengerEXT,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateDebugUtilsMessengerEXT", || unsafe {
+            guard_result("vkCreateDebugUtilsMessengerEXT", instance, || unsafe {
                 commands::create_debug_utils_messenger_ext(
                     Argument::from_c(instance),
                     &*create_info,
@@ -3702,7 +3706,7 @@ macro_rules! entry_points {
             descriptor_pool: *mut vk::DescriptorPool,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateDescriptorPool", || unsafe {
+            guard_result("vkCreateDescriptorPool", device, || unsafe {
                 commands::create_descriptor_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| descriptor_pool.write(output))
             })
@@ -3715,7 +3719,7 @@ macro_rules! entry_points {
             set_layout: *mut vk::DescriptorSetLayout,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateDescriptorSetLayout", || unsafe {
+            guard_result("vkCreateDescriptorSetLayout", device, || unsafe {
                 commands::create_descriptor_set_layout(
                     Argument::from_c(device),
                     &*create_info,
@@ -3732,7 +3736,7 @@ macro_rules! entry_points {
             descriptor_update_template: *mut vk::DescriptorUpdateTemplate,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateDescriptorUpdateTemplate", || unsafe {
+            guard_result("vkCreateDescriptorUpdateTemplate", device, || unsafe {
                 commands::create_descriptor_update_template(
                     Argument::from_c(device),
                     &*create_info,
@@ -3749,7 +3753,7 @@ macro_rules! entry_points {
             device: *mut vk::Device,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateDevice", || unsafe {
+            guard_result("vkCreateDevice", physical_device, || unsafe {
                 commands::create_device(Argument::from_c(physical_device), &*create_info, Argument::from_c(allocator))
                     .map(|output| device.write(output))
             })
@@ -3762,7 +3766,7 @@ macro_rules! entry_points {
             event: *mut vk::Event,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateEvent", || unsafe {
+            guard_result("vkCreateEvent", device, || unsafe {
                 commands::create_event(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| event.write(output))
             })
@@ -3775,7 +3779,7 @@ macro_rules! entry_points {
             fence: *mut vk::Fence,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateFence", || unsafe {
+            guard_result("vkCreateFence", device, || unsafe {
                 commands::create_fence(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| fence.write(output))
             })
@@ -3788,7 +3792,7 @@ macro_rules! entry_points {
             framebuffer: *mut vk::Framebuffer,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateFramebuffer", || unsafe {
+            guard_result("vkCreateFramebuffer", device, || unsafe {
                 commands::create_framebuffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| framebuffer.write(output))
             })
@@ -3803,7 +3807,7 @@ macro_rules! entry_points {
             pipelines: *mut vk::Pipeline,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateGraphicsPipelines", || unsafe {
+            guard_result("vkCreateGraphicsPipelines", device, || unsafe {
                 commands::create_graphics_pipelines(
                     Argument::from_c(device),
                     Argument::from_c(pipeline_cache),
@@ -3821,7 +3825,7 @@ macro_rules! entry_points {
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateHeadlessSurfaceEXT", || unsafe {
+            guard_result("vkCreateHeadlessSurfaceEXT", instance, || unsafe {
                 commands::create_headless_surface_ext(
                     Argument::from_c(instance),
                     &*create_info,
@@ -3838,7 +3842,7 @@ macro_rules! entry_points {
             image: *mut vk::Image,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateImage", || unsafe {
+            guard_result("vkCreateImage", device, || unsafe {
                 commands::create_image(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| image.write(output))
             })
@@ -3851,7 +3855,7 @@ macro_rules! entry_points {
             view: *mut vk::ImageView,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateImageView", || unsafe {
+            guard_result("vkCreateImageView", device, || unsafe {
                 commands::create_image_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| view.write(output))
             })
@@ -3863,7 +3867,7 @@ macro_rules! entry_points {
             instance: *mut vk::Instance,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateInstance", || unsafe {
+            guard_result("vkCreateInstance", (), || unsafe {
                 commands::create_instance(&*create_info, Argument::from_c(allocator))
                     .map(|output| instance.write(output))
             })
@@ -3876,7 +3880,7 @@ macro_rules! entry_points {
             pipeline_cache: *mut vk::PipelineCache,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreatePipelineCache", || unsafe {
+            guard_result("vkCreatePipelineCache", device, || unsafe {
                 commands::create_pipeline_cache(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| pipeline_cache.write(output))
             })
@@ -3889,7 +3893,7 @@ macro_rules! entry_points {
             pipeline_layout: *mut vk::PipelineLayout,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreatePipelineLayout", || unsafe {
+            guard_result("vkCreatePipelineLayout", device, || unsafe {
                 commands::create_pipeline_layout(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| pipeline_layout.write(output))
             })
@@ -3902,7 +3906,7 @@ macro_rules! entry_points {
             private_data_slot: *mut vk::PrivateDataSlot,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreatePrivateDataSlot", || unsafe {
+            guard_result("vkCreatePrivateDataSlot", device, || unsafe {
                 commands::create_private_data_slot(
                     Argument::from_c(device),
                     &*create_info,
@@ -3919,7 +3923,7 @@ macro_rules! entry_points {
             query_pool: *mut vk::QueryPool,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateQueryPool", || unsafe {
+            guard_result("vkCreateQueryPool", device, || unsafe {
                 commands::create_query_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| query_pool.write(output))
             })
@@ -3932,7 +3936,7 @@ macro_rules! entry_points {
             render_pass: *mut vk::RenderPass,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateRenderPass", || unsafe {
+            guard_result("vkCreateRenderPass", device, || unsafe {
                 commands::create_render_pass(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| render_pass.write(output))
             })
@@ -3945,7 +3949,7 @@ macro_rules! entry_points {
             render_pass: *mut vk::RenderPass,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateRenderPass2", || unsafe {
+            guard_result("vkCreateRenderPass2", device, || unsafe {
                 commands::create_render_pass2(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| render_pass.write(output))
             })
@@ -3958,7 +3962,7 @@ macro_rules! entry_points {
             sampler: *mut vk::Sampler,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateSampler", || unsafe {
+            guard_result("vkCreateSampler", device, || unsafe {
                 commands::create_sampler(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| sampler.write(output))
             })
@@ -3971,7 +3975,7 @@ macro_rules! entry_points {
             ycbcr_conversion: *mut vk::SamplerYcbcrConversion,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateSamplerYcbcrConversion", || unsafe {
+            guard_result("vkCreateSamplerYcbcrConversion", device, || unsafe {
                 commands::create_sampler_ycbcr_conversion(
                     Argument::from_c(device),
                     &*create_info,
@@ -3988,7 +3992,7 @@ macro_rules! entry_points {
             semaphore: *mut vk::Semaphore,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateSemaphore", || unsafe {
+            guard_result("vkCreateSemaphore", device, || unsafe {
                 commands::create_semaphore(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| semaphore.write(output))
             })
@@ -4001,7 +4005,7 @@ macro_rules! entry_points {
             shader_module: *mut vk::ShaderModule,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateShaderModule", || unsafe {
+            guard_result("vkCreateShaderModule", device, || unsafe {
                 commands::create_shader_module(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| shader_module.write(output))
             })
@@ -4014,7 +4018,7 @@ macro_rules! entry_points {
             swapchain: *mut vk::SwapchainKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateSwapchainKHR", || unsafe {
+            guard_result("vkCreateSwapchainKHR", device, || unsafe {
                 commands::create_swapchain_khr(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
                     .map(|output| swapchain.write(output))
             })
@@ -4027,7 +4031,7 @@ macro_rules! entry_points {
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateWaylandSurfaceKHR", || unsafe {
+            guard_result("vkCreateWaylandSurfaceKHR", instance, || unsafe {
                 commands::create_wayland_surface_khr(
                     Argument::from_c(instance),
                     &*create_info,
@@ -4044,7 +4048,7 @@ macro_rules! entry_points {
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateXcbSurfaceKHR", || unsafe {
+            guard_result("vkCreateXcbSurfaceKHR", instance, || unsafe {
                 commands::create_xcb_surface_khr(
                     Argument::from_c(instance),
                     &*create_info,
@@ -4061,7 +4065,7 @@ macro_rules! entry_points {
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkCreateXlibSurfaceKHR", || unsafe {
+            guard_result("vkCreateXlibSurfaceKHR", instance, || unsafe {
                 commands::create_xlib_surface_khr(
                     Argument::from_c(instance),
                     &*create_info,
@@ -4077,7 +4081,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyBuffer", || unsafe {
+            guard("vkDestroyBuffer", device, || unsafe {
                 commands::destroy_buffer(
                     Argument::from_c(device),
                     Argument::from_c(buffer),
@@ -4092,7 +4096,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyBufferView", || unsafe {
+            guard("vkDestroyBufferView", device, || unsafe {
                 commands::destroy_buffer_view(
                     Argument::from_c(device),
                     Argument::from_c(buffer_view),
@@ -4107,7 +4111,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyCommandPool", || unsafe {
+            guard("vkDestroyCommandPool", device, || unsafe {
                 commands::destroy_command_pool(
                     Argument::from_c(device),
                     Argument::from_c(command_pool),
@@ -4122,7 +4126,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyDebugUtilsMessengerEXT", || unsafe {
+            guard("vkDestroyDebugUtilsMessengerEXT", instance, || unsafe {
                 commands::destroy_debug_utils_messenger_ext(
                     Argument::from_c(instance),
                     Argument::from_c(messenger),
@@ -4137,7 +4141,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyDescriptorPool", || unsafe {
+            guard("vkDestroyDescriptorPool", device, || unsafe {
                 commands::destroy_descriptor_pool(
                     Argument::from_c(device),
                     Argument::from_c(descriptor_pool),
@@ -4152,7 +4156,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyDescriptorSetLayout", || unsafe {
+            guard("vkDestroyDescriptorSetLayout", device, || unsafe {
                 commands::destroy_descriptor_set_layout(
                     Argument::from_c(device),
                     Argument::from_c(descriptor_set_layout),
@@ -4167,7 +4171,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyDescriptorUpdateTemplate", || unsafe {
+            guard("vkDestroyDescriptorUpdateTemplate", device, || unsafe {
                 commands::destroy_descriptor_update_template(
                     Argument::from_c(device),
                     Argument::from_c(descriptor_update_template),
@@ -4181,7 +4185,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyDevice", || unsafe {
+            guard("vkDestroyDevice", (), || unsafe {
                 commands::destroy_device(Argument::from_c(device), Argument::from_c(allocator))
             })
         }
@@ -4192,7 +4196,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyEvent", || unsafe {
+            guard("vkDestroyEvent", device, || unsafe {
                 commands::destroy_event(
                     Argument::from_c(device),
                     Argument::from_c(event),
@@ -4207,7 +4211,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyFence", || unsafe {
+            guard("vkDestroyFence", device, || unsafe {
                 commands::destroy_fence(
                     Argument::from_c(device),
                     Argument::from_c(fence),
@@ -4222,7 +4226,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyFramebuffer", || unsafe {
+            guard("vkDestroyFramebuffer", device, || unsafe {
                 commands::destroy_framebuffer(
                     Argument::from_c(device),
                     Argument::from_c(framebuffer),
@@ -4237,7 +4241,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyImage", || unsafe {
+            guard("vkDestroyImage", device, || unsafe {
                 commands::destroy_image(
                     Argument::from_c(device),
                     Argument::from_c(image),
@@ -4252,7 +4256,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyImageView", || unsafe {
+            guard("vkDestroyImageView", device, || unsafe {
                 commands::destroy_image_view(
                     Argument::from_c(device),
                     Argument::from_c(image_view),
@@ -4266,7 +4270,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyInstance", || unsafe {
+            guard("vkDestroyInstance", (), || unsafe {
                 commands::destroy_instance(Argument::from_c(instance), Argument::from_c(allocator))
             })
         }
@@ -4277,7 +4281,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyPipeline", || unsafe {
+            guard("vkDestroyPipeline", device, || unsafe {
                 commands::destroy_pipeline(
                     Argument::from_c(device),
                     Argument::from_c(pipeline),
@@ -4292,7 +4296,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyPipelineCache", || unsafe {
+            guard("vkDestroyPipelineCache", device, || unsafe {
                 commands::destroy_pipeline_cache(
                     Argument::from_c(device),
                     Argument::from_c(pipeline_cache),
@@ -4307,7 +4311,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyPipelineLayout", || unsafe {
+            guard("vkDestroyPipelineLayout", device, || unsafe {
                 commands::destroy_pipeline_layout(
                     Argument::from_c(device),
                     Argument::from_c(pipeline_layout),
@@ -4322,7 +4326,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyPrivateDataSlot", || unsafe {
+            guard("vkDestroyPrivateDataSlot", device, || unsafe {
                 commands::destroy_private_data_slot(
                     Argument::from_c(device),
                     Argument::from_c(private_data_slot),
@@ -4337,7 +4341,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyQueryPool", || unsafe {
+            guard("vkDestroyQueryPool", device, || unsafe {
                 commands::destroy_query_pool(
                     Argument::from_c(device),
                     Argument::from_c(query_pool),
@@ -4352,7 +4356,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyRenderPass", || unsafe {
+            guard("vkDestroyRenderPass", device, || unsafe {
                 commands::destroy_render_pass(
                     Argument::from_c(device),
                     Argument::from_c(render_pass),
@@ -4367,7 +4371,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroySampler", || unsafe {
+            guard("vkDestroySampler", device, || unsafe {
                 commands::destroy_sampler(
                     Argument::from_c(device),
                     Argument::from_c(sampler),
@@ -4382,7 +4386,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroySamplerYcbcrConversion", || unsafe {
+            guard("vkDestroySamplerYcbcrConversion", device, || unsafe {
                 commands::destroy_sampler_ycbcr_conversion(
                     Argument::from_c(device),
                     Argument::from_c(ycbcr_conversion),
@@ -4397,7 +4401,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroySemaphore", || unsafe {
+            guard("vkDestroySemaphore", device, || unsafe {
                 commands::destroy_semaphore(
                     Argument::from_c(device),
                     Argument::from_c(semaphore),
@@ -4412,7 +4416,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroyShaderModule", || unsafe {
+            guard("vkDestroyShaderModule", device, || unsafe {
                 commands::destroy_shader_module(
                     Argument::from_c(device),
                     Argument::from_c(shader_module),
@@ -4427,7 +4431,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroySurfaceKHR", || unsafe {
+            guard("vkDestroySurfaceKHR", instance, || unsafe {
                 commands::destroy_surface_khr(
                     Argument::from_c(instance),
                     Argument::from_c(surface),
@@ -4442,7 +4446,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkDestroySwapchainKHR", || unsafe {
+            guard("vkDestroySwapchainKHR", device, || unsafe {
                 commands::destroy_swapchain_khr(
                     Argument::from_c(device),
                     Argument::from_c(swapchain),
@@ -4453,12 +4457,14 @@ macro_rules! entry_points {
 
         unsafe extern "system" fn device_wait_idle(device: vk::Device) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkDeviceWaitIdle", || unsafe { commands::device_wait_idle(Argument::from_c(device)) })
+            guard_result("vkDeviceWaitIdle", device, || unsafe {
+                commands::device_wait_idle(Argument::from_c(device))
+            })
         }
 
         unsafe extern "system" fn end_command_buffer(command_buffer: vk::CommandBuffer) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEndCommandBuffer", || unsafe {
+            guard_result("vkEndCommandBuffer", command_buffer, || unsafe {
                 commands::end_command_buffer(Argument::from_c(command_buffer))
             })
         }
@@ -4470,7 +4476,7 @@ macro_rules! entry_points {
             properties: *mut vk::ExtensionProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumerateDeviceExtensionProperties", || unsafe {
+            guard_result("vkEnumerateDeviceExtensionProperties", physical_device, || unsafe {
                 commands::enumerate_device_extension_properties(
                     Argument::from_c(physical_device),
                     ffi::string(layer_name),
@@ -4485,7 +4491,7 @@ macro_rules! entry_points {
             properties: *mut vk::LayerProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumerateDeviceLayerProperties", || unsafe {
+            guard_result("vkEnumerateDeviceLayerProperties", physical_device, || unsafe {
                 commands::enumerate_device_layer_properties(
                     Argument::from_c(physical_device),
                     Enumeration::new(property_count, properties),
@@ -4499,7 +4505,7 @@ macro_rules! entry_points {
             properties: *mut vk::ExtensionProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumerateInstanceExtensionProperties", || unsafe {
+            guard_result("vkEnumerateInstanceExtensionProperties", (), || unsafe {
                 commands::enumerate_instance_extension_properties(
                     ffi::string(layer_name),
                     Enumeration::new(property_count, properties),
@@ -4512,14 +4518,14 @@ macro_rules! entry_points {
             properties: *mut vk::LayerProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumerateInstanceLayerProperties", || unsafe {
+            guard_result("vkEnumerateInstanceLayerProperties", (), || unsafe {
                 commands::enumerate_instance_layer_properties(Enumeration::new(property_count, properties))
             })
         }
 
         unsafe extern "system" fn enumerate_instance_version(api_version: *mut u32) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumerateInstanceVersion", || unsafe {
+            guard_result("vkEnumerateInstanceVersion", (), || unsafe {
                 commands::enumerate_instance_version().map(|output| api_version.write(output))
             })
         }
@@ -4530,7 +4536,7 @@ macro_rules! entry_points {
             physical_device_group_properties: *mut Valid<vk::PhysicalDeviceGroupProperties>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumeratePhysicalDeviceGroups", || unsafe {
+            guard_result("vkEnumeratePhysicalDeviceGroups", instance, || unsafe {
                 commands::enumerate_physical_device_groups(
                     Argument::from_c(instance),
                     Enumeration::new(physical_device_group_count, physical_device_group_properties),
@@ -4544,7 +4550,7 @@ macro_rules! entry_points {
             physical_devices: *mut vk::PhysicalDevice,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkEnumeratePhysicalDevices", || unsafe {
+            guard_result("vkEnumeratePhysicalDevices", instance, || unsafe {
                 commands::enumerate_physical_devices(
                     Argument::from_c(instance),
                     Enumeration::new(physical_device_count, physical_devices),
@@ -4558,7 +4564,7 @@ macro_rules! entry_points {
             memory_ranges: *const Valid<vk::MappedMemoryRange>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkFlushMappedMemoryRanges", || unsafe {
+            guard_result("vkFlushMappedMemoryRanges", device, || unsafe {
                 commands::flush_mapped_memory_ranges(
                     Argument::from_c(device),
                     ffi::slice(memory_ranges, memory_range_count as _),
@@ -4573,7 +4579,7 @@ macro_rules! entry_points {
             command_buffers: *const vk::CommandBuffer,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkFreeCommandBuffers", || unsafe {
+            guard("vkFreeCommandBuffers", device, || unsafe {
                 commands::free_command_buffers(
                     Argument::from_c(device),
                     Argument::from_c(command_pool),
@@ -4589,7 +4595,7 @@ macro_rules! entry_points {
             descriptor_sets: *const vk::DescriptorSet,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkFreeDescriptorSets", || unsafe {
+            guard_result("vkFreeDescriptorSets", device, || unsafe {
                 commands::free_descriptor_sets(
                     Argument::from_c(device),
                     Argument::from_c(descriptor_pool),
@@ -4604,7 +4610,7 @@ macro_rules! entry_points {
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkFreeMemory", || unsafe {
+            guard("vkFreeMemory", device, || unsafe {
                 commands::free_memory(Argument::from_c(device), Argument::from_c(memory), Argument::from_c(allocator))
             })
         }
@@ -4614,7 +4620,7 @@ macro_rules! entry_points {
             info: *const Valid<vk::BufferDeviceAddressInfo>,
         ) -> vk::DeviceAddress {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetBufferDeviceAddress", || unsafe {
+            guard("vkGetBufferDeviceAddress", device, || unsafe {
                 commands::get_buffer_device_address(Argument::from_c(device), &*info)
             })
         }
@@ -4625,7 +4631,7 @@ macro_rules! entry_points {
             memory_requirements: *mut vk::MemoryRequirements,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetBufferMemoryRequirements", || unsafe {
+            guard("vkGetBufferMemoryRequirements", device, || unsafe {
                 memory_requirements.write(commands::get_buffer_memory_requirements(
                     Argument::from_c(device),
                     Argument::from_c(buffer),
@@ -4639,7 +4645,7 @@ macro_rules! entry_points {
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetBufferMemoryRequirements2", || unsafe {
+            guard("vkGetBufferMemoryRequirements2", device, || unsafe {
                 commands::get_buffer_memory_requirements2(Argument::from_c(device), &*info, &mut *memory_requirements)
             })
         }
@@ -4649,7 +4655,7 @@ macro_rules! entry_points {
             info: *const Valid<vk::BufferDeviceAddressInfo>,
         ) -> u64 {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetBufferOpaqueCaptureAddress", || unsafe {
+            guard("vkGetBufferOpaqueCaptureAddress", device, || unsafe {
                 commands::get_buffer_opaque_capture_address(Argument::from_c(device), &*info)
             })
         }
@@ -4662,7 +4668,7 @@ macro_rules! entry_points {
             max_deviation: *mut u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetCalibratedTimestampsKHR", || unsafe {
+            guard_result("vkGetCalibratedTimestampsKHR", device, || unsafe {
                 commands::get_calibrated_timestamps_khr(
                     Argument::from_c(device),
                     ffi::slice(timestamp_infos, timestamp_count as _),
@@ -4678,7 +4684,7 @@ macro_rules! entry_points {
             support: *mut Valid<vk::DescriptorSetLayoutSupport>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDescriptorSetLayoutSupport", || unsafe {
+            guard("vkGetDescriptorSetLayoutSupport", device, || unsafe {
                 commands::get_descriptor_set_layout_support(Argument::from_c(device), &*create_info, &mut *support)
             })
         }
@@ -4689,7 +4695,7 @@ macro_rules! entry_points {
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceBufferMemoryRequirements", || unsafe {
+            guard("vkGetDeviceBufferMemoryRequirements", device, || unsafe {
                 commands::get_device_buffer_memory_requirements(
                     Argument::from_c(device),
                     &*info,
@@ -4704,7 +4710,7 @@ macro_rules! entry_points {
             fault_info: *mut Valid<vk::DeviceFaultInfoEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetDeviceFaultInfoEXT", || unsafe {
+            guard_result("vkGetDeviceFaultInfoEXT", device, || unsafe {
                 commands::get_device_fault_info_ext(Argument::from_c(device), &mut *fault_counts, fault_info.as_mut())
             })
         }
@@ -4717,7 +4723,7 @@ macro_rules! entry_points {
             peer_memory_features: *mut vk::PeerMemoryFeatureFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceGroupPeerMemoryFeatures", || unsafe {
+            guard("vkGetDeviceGroupPeerMemoryFeatures", device, || unsafe {
                 peer_memory_features.write(commands::get_device_group_peer_memory_features(
                     Argument::from_c(device),
                     heap_index,
@@ -4732,7 +4738,7 @@ macro_rules! entry_points {
             device_group_present_capabilities: *mut Valid<vk::DeviceGroupPresentCapabilitiesKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetDeviceGroupPresentCapabilitiesKHR", || unsafe {
+            guard_result("vkGetDeviceGroupPresentCapabilitiesKHR", device, || unsafe {
                 commands::get_device_group_present_capabilities_khr(
                     Argument::from_c(device),
                     &mut *device_group_present_capabilities,
@@ -4746,7 +4752,7 @@ macro_rules! entry_points {
             modes: *mut vk::DeviceGroupPresentModeFlagsKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetDeviceGroupSurfacePresentModesKHR", || unsafe {
+            guard_result("vkGetDeviceGroupSurfacePresentModesKHR", device, || unsafe {
                 commands::get_device_group_surface_present_modes_khr(
                     Argument::from_c(device),
                     Argument::from_c(surface),
@@ -4761,7 +4767,7 @@ macro_rules! entry_points {
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceImageMemoryRequirements", || unsafe {
+            guard("vkGetDeviceImageMemoryRequirements", device, || unsafe {
                 commands::get_device_image_memory_requirements(
                     Argument::from_c(device),
                     &*info,
@@ -4777,7 +4783,7 @@ macro_rules! entry_points {
             sparse_memory_requirements: *mut Valid<vk::SparseImageMemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceImageSparseMemoryRequirements", || unsafe {
+            guard("vkGetDeviceImageSparseMemoryRequirements", device, || unsafe {
                 commands::get_device_image_sparse_memory_requirements(
                     Argument::from_c(device),
                     &*info,
@@ -4792,7 +4798,7 @@ macro_rules! entry_points {
             layout: *mut Valid<vk::SubresourceLayout2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceImageSubresourceLayout", || unsafe {
+            guard("vkGetDeviceImageSubresourceLayout", device, || unsafe {
                 commands::get_device_image_subresource_layout(Argument::from_c(device), &*info, &mut *layout)
             })
         }
@@ -4803,7 +4809,7 @@ macro_rules! entry_points {
             committed_memory_in_bytes: *mut vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceMemoryCommitment", || unsafe {
+            guard("vkGetDeviceMemoryCommitment", device, || unsafe {
                 committed_memory_in_bytes
                     .write(commands::get_device_memory_commitment(Argument::from_c(device), Argument::from_c(memory)))
             })
@@ -4814,7 +4820,7 @@ macro_rules! entry_points {
             info: *const Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
         ) -> u64 {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceMemoryOpaqueCaptureAddress", || unsafe {
+            guard("vkGetDeviceMemoryOpaqueCaptureAddress", device, || unsafe {
                 commands::get_device_memory_opaque_capture_address(Argument::from_c(device), &*info)
             })
         }
@@ -4824,7 +4830,7 @@ macro_rules! entry_points {
             name: *const std::ffi::c_char,
         ) -> vk::PFN_vkVoidFunction {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceProcAddr", || unsafe {
+            guard("vkGetDeviceProcAddr", device, || unsafe {
                 commands::get_device_proc_addr(Argument::from_c(device), ffi::string(name))
             })
         }
@@ -4836,7 +4842,7 @@ macro_rules! entry_points {
             queue: *mut vk::Queue,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceQueue", || unsafe {
+            guard("vkGetDeviceQueue", device, || unsafe {
                 queue.write(commands::get_device_queue(Argument::from_c(device), queue_family_index, queue_index))
             })
         }
@@ -4847,14 +4853,14 @@ macro_rules! entry_points {
             queue: *mut vk::Queue,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetDeviceQueue2", || unsafe {
+            guard("vkGetDeviceQueue2", device, || unsafe {
                 queue.write(commands::get_device_queue2(Argument::from_c(device), &*queue_info))
             })
         }
 
         unsafe extern "system" fn get_event_status(device: vk::Device, event: vk::Event) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetEventStatus", || unsafe {
+            guard_result("vkGetEventStatus", device, || unsafe {
                 commands::get_event_status(Argument::from_c(device), Argument::from_c(event))
             })
         }
@@ -4865,14 +4871,14 @@ macro_rules! entry_points {
             fd: *mut i32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetFenceFdKHR", || unsafe {
+            guard_result("vkGetFenceFdKHR", device, || unsafe {
                 commands::get_fence_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
             })
         }
 
         unsafe extern "system" fn get_fence_status(device: vk::Device, fence: vk::Fence) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetFenceStatus", || unsafe {
+            guard_result("vkGetFenceStatus", device, || unsafe {
                 commands::get_fence_status(Argument::from_c(device), Argument::from_c(fence))
             })
         }
@@ -4883,7 +4889,7 @@ macro_rules! entry_points {
             memory_requirements: *mut vk::MemoryRequirements,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetImageMemoryRequirements", || unsafe {
+            guard("vkGetImageMemoryRequirements", device, || unsafe {
                 memory_requirements
                     .write(commands::get_image_memory_requirements(Argument::from_c(device), Argument::from_c(image)))
             })
@@ -4895,7 +4901,7 @@ macro_rules! entry_points {
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetImageMemoryRequirements2", || unsafe {
+            guard("vkGetImageMemoryRequirements2", device, || unsafe {
                 commands::get_image_memory_requirements2(Argument::from_c(device), &*info, &mut *memory_requirements)
             })
         }
@@ -4907,7 +4913,7 @@ macro_rules! entry_points {
             sparse_memory_requirements: *mut vk::SparseImageMemoryRequirements,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetImageSparseMemoryRequirements", || unsafe {
+            guard("vkGetImageSparseMemoryRequirements", device, || unsafe {
                 commands::get_image_sparse_memory_requirements(
                     Argument::from_c(device),
                     Argument::from_c(image),
@@ -4923,7 +4929,7 @@ macro_rules! entry_points {
             sparse_memory_requirements: *mut Valid<vk::SparseImageMemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetImageSparseMemoryRequirements2", || unsafe {
+            guard("vkGetImageSparseMemoryRequirements2", device, || unsafe {
                 commands::get_image_sparse_memory_requirements2(
                     Argument::from_c(device),
                     &*info,
@@ -4939,7 +4945,7 @@ macro_rules! entry_points {
             layout: *mut vk::SubresourceLayout,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetImageSubresourceLayout", || unsafe {
+            guard("vkGetImageSubresourceLayout", device, || unsafe {
                 layout.write(commands::get_image_subresource_layout(
                     Argument::from_c(device),
                     Argument::from_c(image),
@@ -4955,7 +4961,7 @@ macro_rules! entry_points {
             layout: *mut Valid<vk::SubresourceLayout2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetImageSubresourceLayout2", || unsafe {
+            guard("vkGetImageSubresourceLayout2", device, || unsafe {
                 commands::get_image_subresource_layout2(
                     Argument::from_c(device),
                     Argument::from_c(image),
@@ -4970,7 +4976,7 @@ macro_rules! entry_points {
             name: *const std::ffi::c_char,
         ) -> vk::PFN_vkVoidFunction {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetInstanceProcAddr", || unsafe {
+            guard("vkGetInstanceProcAddr", instance, || unsafe {
                 commands::get_instance_proc_addr(Argument::from_c(instance), ffi::string(name))
             })
         }
@@ -4981,7 +4987,7 @@ macro_rules! entry_points {
             fd: *mut i32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetMemoryFdKHR", || unsafe {
+            guard_result("vkGetMemoryFdKHR", device, || unsafe {
                 commands::get_memory_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
             })
         }
@@ -4993,7 +4999,7 @@ macro_rules! entry_points {
             memory_fd_properties: *mut Valid<vk::MemoryFdPropertiesKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetMemoryFdPropertiesKHR", || unsafe {
+            guard_result("vkGetMemoryFdPropertiesKHR", device, || unsafe {
                 commands::get_memory_fd_properties_khr(
                     Argument::from_c(device),
                     handle_type,
@@ -5010,7 +5016,7 @@ macro_rules! entry_points {
             memory_host_pointer_properties: *mut Valid<vk::MemoryHostPointerPropertiesEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetMemoryHostPointerPropertiesEXT", || unsafe {
+            guard_result("vkGetMemoryHostPointerPropertiesEXT", device, || unsafe {
                 commands::get_memory_host_pointer_properties_ext(
                     Argument::from_c(device),
                     handle_type,
@@ -5026,7 +5032,7 @@ macro_rules! entry_points {
             time_domains: *mut vk::TimeDomainKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceCalibrateableTimeDomainsKHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceCalibrateableTimeDomainsKHR", physical_device, || unsafe {
                 commands::get_physical_device_calibrateable_time_domains_khr(
                     Argument::from_c(physical_device),
                     Enumeration::new(time_domain_count, time_domains),
@@ -5040,7 +5046,7 @@ macro_rules! entry_points {
             external_buffer_properties: *mut Valid<vk::ExternalBufferProperties>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceExternalBufferProperties", || unsafe {
+            guard("vkGetPhysicalDeviceExternalBufferProperties", physical_device, || unsafe {
                 commands::get_physical_device_external_buffer_properties(
                     Argument::from_c(physical_device),
                     &*external_buffer_info,
@@ -5055,7 +5061,7 @@ macro_rules! entry_points {
             external_fence_properties: *mut Valid<vk::ExternalFenceProperties>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceExternalFenceProperties", || unsafe {
+            guard("vkGetPhysicalDeviceExternalFenceProperties", physical_device, || unsafe {
                 commands::get_physical_device_external_fence_properties(
                     Argument::from_c(physical_device),
                     &*external_fence_info,
@@ -5070,7 +5076,7 @@ macro_rules! entry_points {
             external_semaphore_properties: *mut Valid<vk::ExternalSemaphoreProperties>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceExternalSemaphoreProperties", || unsafe {
+            guard("vkGetPhysicalDeviceExternalSemaphoreProperties", physical_device, || unsafe {
                 commands::get_physical_device_external_semaphore_properties(
                     Argument::from_c(physical_device),
                     &*external_semaphore_info,
@@ -5084,7 +5090,7 @@ macro_rules! entry_points {
             features: *mut vk::PhysicalDeviceFeatures,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceFeatures", || unsafe {
+            guard("vkGetPhysicalDeviceFeatures", physical_device, || unsafe {
                 features.write(commands::get_physical_device_features(Argument::from_c(physical_device)))
             })
         }
@@ -5094,7 +5100,7 @@ macro_rules! entry_points {
             features: *mut Valid<vk::PhysicalDeviceFeatures2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceFeatures2", || unsafe {
+            guard("vkGetPhysicalDeviceFeatures2", physical_device, || unsafe {
                 commands::get_physical_device_features2(Argument::from_c(physical_device), &mut *features)
             })
         }
@@ -5105,7 +5111,7 @@ macro_rules! entry_points {
             format_properties: *mut vk::FormatProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceFormatProperties", || unsafe {
+            guard("vkGetPhysicalDeviceFormatProperties", physical_device, || unsafe {
                 format_properties
                     .write(commands::get_physical_device_format_properties(Argument::from_c(physical_device), format))
             })
@@ -5117,7 +5123,7 @@ macro_rules! entry_points {
             format_properties: *mut Valid<vk::FormatProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceFormatProperties2", || unsafe {
+            guard("vkGetPhysicalDeviceFormatProperties2", physical_device, || unsafe {
                 commands::get_physical_device_format_properties2(
                     Argument::from_c(physical_device),
                     format,
@@ -5136,7 +5142,7 @@ macro_rules! entry_points {
             image_format_properties: *mut vk::ImageFormatProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceImageFormatProperties", || unsafe {
+            guard_result("vkGetPhysicalDeviceImageFormatProperties", physical_device, || unsafe {
                 commands::get_physical_device_image_format_properties(
                     Argument::from_c(physical_device),
                     format,
@@ -5155,7 +5161,7 @@ macro_rules! entry_points {
             image_format_properties: *mut Valid<vk::ImageFormatProperties2>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceImageFormatProperties2", || unsafe {
+            guard_result("vkGetPhysicalDeviceImageFormatProperties2", physical_device, || unsafe {
                 commands::get_physical_device_image_format_properties2(
                     Argument::from_c(physical_device),
                     &*image_format_info,
@@ -5169,7 +5175,7 @@ macro_rules! entry_points {
             memory_properties: *mut vk::PhysicalDeviceMemoryProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceMemoryProperties", || unsafe {
+            guard("vkGetPhysicalDeviceMemoryProperties", physical_device, || unsafe {
                 memory_properties
                     .write(commands::get_physical_device_memory_properties(Argument::from_c(physical_device)))
             })
@@ -5180,7 +5186,7 @@ macro_rules! entry_points {
             memory_properties: *mut Valid<vk::PhysicalDeviceMemoryProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceMemoryProperties2", || unsafe {
+            guard("vkGetPhysicalDeviceMemoryProperties2", physical_device, || unsafe {
                 commands::get_physical_device_memory_properties2(
                     Argument::from_c(physical_device),
                     &mut *memory_properties,
@@ -5194,7 +5200,7 @@ macro_rules! entry_points {
             multisample_properties: *mut Valid<vk::MultisamplePropertiesEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceMultisamplePropertiesEXT", || unsafe {
+            guard("vkGetPhysicalDeviceMultisamplePropertiesEXT", physical_device, || unsafe {
                 commands::get_physical_device_multisample_properties_ext(
                     Argument::from_c(physical_device),
                     samples,
@@ -5210,7 +5216,7 @@ macro_rules! entry_points {
             rects: *mut vk::Rect2D,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDevicePresentRectanglesKHR", || unsafe {
+            guard_result("vkGetPhysicalDevicePresentRectanglesKHR", physical_device, || unsafe {
                 commands::get_physical_device_present_rectangles_khr(
                     Argument::from_c(physical_device),
                     Argument::from_c(surface),
@@ -5224,7 +5230,7 @@ macro_rules! entry_points {
             properties: *mut vk::PhysicalDeviceProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceProperties", || unsafe {
+            guard("vkGetPhysicalDeviceProperties", physical_device, || unsafe {
                 properties.write(commands::get_physical_device_properties(Argument::from_c(physical_device)))
             })
         }
@@ -5234,7 +5240,7 @@ macro_rules! entry_points {
             properties: *mut Valid<vk::PhysicalDeviceProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceProperties2", || unsafe {
+            guard("vkGetPhysicalDeviceProperties2", physical_device, || unsafe {
                 commands::get_physical_device_properties2(Argument::from_c(physical_device), &mut *properties)
             })
         }
@@ -5245,7 +5251,7 @@ macro_rules! entry_points {
             queue_family_properties: *mut vk::QueueFamilyProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceQueueFamilyProperties", || unsafe {
+            guard("vkGetPhysicalDeviceQueueFamilyProperties", physical_device, || unsafe {
                 commands::get_physical_device_queue_family_properties(
                     Argument::from_c(physical_device),
                     Enumeration::new(queue_family_property_count, queue_family_properties),
@@ -5259,7 +5265,7 @@ macro_rules! entry_points {
             queue_family_properties: *mut Valid<vk::QueueFamilyProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceQueueFamilyProperties2", || unsafe {
+            guard("vkGetPhysicalDeviceQueueFamilyProperties2", physical_device, || unsafe {
                 commands::get_physical_device_queue_family_properties2(
                     Argument::from_c(physical_device),
                     Enumeration::new(queue_family_property_count, queue_family_properties),
@@ -5278,7 +5284,7 @@ macro_rules! entry_points {
             properties: *mut vk::SparseImageFormatProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceSparseImageFormatProperties", || unsafe {
+            guard("vkGetPhysicalDeviceSparseImageFormatProperties", physical_device, || unsafe {
                 commands::get_physical_device_sparse_image_format_properties(
                     Argument::from_c(physical_device),
                     format,
@@ -5298,7 +5304,7 @@ macro_rules! entry_points {
             properties: *mut Valid<vk::SparseImageFormatProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceSparseImageFormatProperties2", || unsafe {
+            guard("vkGetPhysicalDeviceSparseImageFormatProperties2", physical_device, || unsafe {
                 commands::get_physical_device_sparse_image_format_properties2(
                     Argument::from_c(physical_device),
                     &*format_info,
@@ -5313,7 +5319,7 @@ macro_rules! entry_points {
             surface_capabilities: *mut Valid<vk::SurfaceCapabilities2KHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceSurfaceCapabilities2KHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceSurfaceCapabilities2KHR", physical_device, || unsafe {
                 commands::get_physical_device_surface_capabilities2_khr(
                     Argument::from_c(physical_device),
                     &*surface_info,
@@ -5328,7 +5334,7 @@ macro_rules! entry_points {
             surface_capabilities: *mut vk::SurfaceCapabilitiesKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", physical_device, || unsafe {
                 commands::get_physical_device_surface_capabilities_khr(
                     Argument::from_c(physical_device),
                     Argument::from_c(surface),
@@ -5344,7 +5350,7 @@ macro_rules! entry_points {
             surface_formats: *mut Valid<vk::SurfaceFormat2KHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceSurfaceFormats2KHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceSurfaceFormats2KHR", physical_device, || unsafe {
                 commands::get_physical_device_surface_formats2_khr(
                     Argument::from_c(physical_device),
                     &*surface_info,
@@ -5360,7 +5366,7 @@ macro_rules! entry_points {
             surface_formats: *mut vk::SurfaceFormatKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceSurfaceFormatsKHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceSurfaceFormatsKHR", physical_device, || unsafe {
                 commands::get_physical_device_surface_formats_khr(
                     Argument::from_c(physical_device),
                     Argument::from_c(surface),
@@ -5376,7 +5382,7 @@ macro_rules! entry_points {
             present_modes: *mut vk::PresentModeKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceSurfacePresentModesKHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceSurfacePresentModesKHR", physical_device, || unsafe {
                 commands::get_physical_device_surface_present_modes_khr(
                     Argument::from_c(physical_device),
                     Argument::from_c(surface),
@@ -5392,7 +5398,7 @@ macro_rules! entry_points {
             supported: *mut vk::Bool32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceSurfaceSupportKHR", || unsafe {
+            guard_result("vkGetPhysicalDeviceSurfaceSupportKHR", physical_device, || unsafe {
                 commands::get_physical_device_surface_support_khr(
                     Argument::from_c(physical_device),
                     queue_family_index,
@@ -5408,7 +5414,7 @@ macro_rules! entry_points {
             tool_properties: *mut Valid<vk::PhysicalDeviceToolProperties>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPhysicalDeviceToolProperties", || unsafe {
+            guard_result("vkGetPhysicalDeviceToolProperties", physical_device, || unsafe {
                 commands::get_physical_device_tool_properties(
                     Argument::from_c(physical_device),
                     Enumeration::new(tool_count, tool_properties),
@@ -5422,7 +5428,7 @@ macro_rules! entry_points {
             display: *mut vk::wl_display,
         ) -> vk::Bool32 {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceWaylandPresentationSupportKHR", || unsafe {
+            guard("vkGetPhysicalDeviceWaylandPresentationSupportKHR", physical_device, || unsafe {
                 commands::get_physical_device_wayland_presentation_support_khr(
                     Argument::from_c(physical_device),
                     queue_family_index,
@@ -5438,7 +5444,7 @@ macro_rules! entry_points {
             visual_id: vk::xcb_visualid_t,
         ) -> vk::Bool32 {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceXcbPresentationSupportKHR", || unsafe {
+            guard("vkGetPhysicalDeviceXcbPresentationSupportKHR", physical_device, || unsafe {
                 commands::get_physical_device_xcb_presentation_support_khr(
                     Argument::from_c(physical_device),
                     queue_family_index,
@@ -5455,7 +5461,7 @@ macro_rules! entry_points {
             visual_id: vk::VisualID,
         ) -> vk::Bool32 {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPhysicalDeviceXlibPresentationSupportKHR", || unsafe {
+            guard("vkGetPhysicalDeviceXlibPresentationSupportKHR", physical_device, || unsafe {
                 commands::get_physical_device_xlib_presentation_support_khr(
                     Argument::from_c(physical_device),
                     queue_family_index,
@@ -5472,7 +5478,7 @@ macro_rules! entry_points {
             data: *mut u8,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPipelineCacheData", || unsafe {
+            guard_result("vkGetPipelineCacheData", device, || unsafe {
                 commands::get_pipeline_cache_data(
                     Argument::from_c(device),
                     Argument::from_c(pipeline_cache),
@@ -5488,7 +5494,7 @@ macro_rules! entry_points {
             internal_representations: *mut Valid<vk::PipelineExecutableInternalRepresentationKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPipelineExecutableInternalRepresentationsKHR", || unsafe {
+            guard_result("vkGetPipelineExecutableInternalRepresentationsKHR", device, || unsafe {
                 commands::get_pipeline_executable_internal_representations_khr(
                     Argument::from_c(device),
                     &*executable_info,
@@ -5504,7 +5510,7 @@ macro_rules! entry_points {
             properties: *mut Valid<vk::PipelineExecutablePropertiesKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPipelineExecutablePropertiesKHR", || unsafe {
+            guard_result("vkGetPipelineExecutablePropertiesKHR", device, || unsafe {
                 commands::get_pipeline_executable_properties_khr(
                     Argument::from_c(device),
                     &*pipeline_info,
@@ -5520,7 +5526,7 @@ macro_rules! entry_points {
             statistics: *mut Valid<vk::PipelineExecutableStatisticKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetPipelineExecutableStatisticsKHR", || unsafe {
+            guard_result("vkGetPipelineExecutableStatisticsKHR", device, || unsafe {
                 commands::get_pipeline_executable_statistics_khr(
                     Argument::from_c(device),
                     &*executable_info,
@@ -5537,7 +5543,7 @@ macro_rules! entry_points {
             data: *mut u64,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetPrivateData", || unsafe {
+            guard("vkGetPrivateData", device, || unsafe {
                 data.write(commands::get_private_data(
                     Argument::from_c(device),
                     object_type,
@@ -5558,7 +5564,7 @@ macro_rules! entry_points {
             flags: vk::QueryResultFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetQueryPoolResults", || unsafe {
+            guard_result("vkGetQueryPoolResults", device, || unsafe {
                 commands::get_query_pool_results(
                     Argument::from_c(device),
                     Argument::from_c(query_pool),
@@ -5577,7 +5583,7 @@ macro_rules! entry_points {
             granularity: *mut vk::Extent2D,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetRenderAreaGranularity", || unsafe {
+            guard("vkGetRenderAreaGranularity", device, || unsafe {
                 granularity.write(commands::get_render_area_granularity(
                     Argument::from_c(device),
                     Argument::from_c(render_pass),
@@ -5591,7 +5597,7 @@ macro_rules! entry_points {
             granularity: *mut vk::Extent2D,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetRenderingAreaGranularity", || unsafe {
+            guard("vkGetRenderingAreaGranularity", device, || unsafe {
                 granularity
                     .write(commands::get_rendering_area_granularity(Argument::from_c(device), &*rendering_area_info))
             })
@@ -5603,7 +5609,7 @@ macro_rules! entry_points {
             value: *mut u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetSemaphoreCounterValue", || unsafe {
+            guard_result("vkGetSemaphoreCounterValue", device, || unsafe {
                 commands::get_semaphore_counter_value(Argument::from_c(device), Argument::from_c(semaphore))
                     .map(|output| value.write(output))
             })
@@ -5615,7 +5621,7 @@ macro_rules! entry_points {
             fd: *mut i32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetSemaphoreFdKHR", || unsafe {
+            guard_result("vkGetSemaphoreFdKHR", device, || unsafe {
                 commands::get_semaphore_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
             })
         }
@@ -5626,7 +5632,7 @@ macro_rules! entry_points {
             identifier: *mut Valid<vk::ShaderModuleIdentifierEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetShaderModuleCreateInfoIdentifierEXT", || unsafe {
+            guard("vkGetShaderModuleCreateInfoIdentifierEXT", device, || unsafe {
                 commands::get_shader_module_create_info_identifier_ext(
                     Argument::from_c(device),
                     &*create_info,
@@ -5641,7 +5647,7 @@ macro_rules! entry_points {
             identifier: *mut Valid<vk::ShaderModuleIdentifierEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkGetShaderModuleIdentifierEXT", || unsafe {
+            guard("vkGetShaderModuleIdentifierEXT", device, || unsafe {
                 commands::get_shader_module_identifier_ext(
                     Argument::from_c(device),
                     Argument::from_c(shader_module),
@@ -5657,7 +5663,7 @@ macro_rules! entry_points {
             swapchain_images: *mut vk::Image,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkGetSwapchainImagesKHR", || unsafe {
+            guard_result("vkGetSwapchainImagesKHR", device, || unsafe {
                 commands::get_swapchain_images_khr(
                     Argument::from_c(device),
                     Argument::from_c(swapchain),
@@ -5671,7 +5677,7 @@ macro_rules! entry_points {
             import_fence_fd_info: *const Valid<vk::ImportFenceFdInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkImportFenceFdKHR", || unsafe {
+            guard_result("vkImportFenceFdKHR", device, || unsafe {
                 commands::import_fence_fd_khr(Argument::from_c(device), &*import_fence_fd_info)
             })
         }
@@ -5681,7 +5687,7 @@ macro_rules! entry_points {
             import_semaphore_fd_info: *const Valid<vk::ImportSemaphoreFdInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkImportSemaphoreFdKHR", || unsafe {
+            guard_result("vkImportSemaphoreFdKHR", device, || unsafe {
                 commands::import_semaphore_fd_khr(Argument::from_c(device), &*import_semaphore_fd_info)
             })
         }
@@ -5692,7 +5698,7 @@ macro_rules! entry_points {
             memory_ranges: *const Valid<vk::MappedMemoryRange>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkInvalidateMappedMemoryRanges", || unsafe {
+            guard_result("vkInvalidateMappedMemoryRanges", device, || unsafe {
                 commands::invalidate_mapped_memory_ranges(
                     Argument::from_c(device),
                     ffi::slice(memory_ranges, memory_range_count as _),
@@ -5709,7 +5715,7 @@ macro_rules! entry_points {
             data: *mut *mut std::ffi::c_void,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkMapMemory", || unsafe {
+            guard_result("vkMapMemory", device, || unsafe {
                 commands::map_memory(Argument::from_c(device), Argument::from_c(memory), offset, size, flags)
                     .map(|output| data.write(output))
             })
@@ -5721,7 +5727,7 @@ macro_rules! entry_points {
             data: *mut *mut std::ffi::c_void,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkMapMemory2", || unsafe {
+            guard_result("vkMapMemory2", device, || unsafe {
                 commands::map_memory2(Argument::from_c(device), &*memory_map_info).map(|output| data.write(output))
             })
         }
@@ -5733,7 +5739,7 @@ macro_rules! entry_points {
             src_caches: *const vk::PipelineCache,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkMergePipelineCaches", || unsafe {
+            guard_result("vkMergePipelineCaches", device, || unsafe {
                 commands::merge_pipeline_caches(
                     Argument::from_c(device),
                     Argument::from_c(dst_cache),
@@ -5747,7 +5753,7 @@ macro_rules! entry_points {
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkQueueBeginDebugUtilsLabelEXT", || unsafe {
+            guard("vkQueueBeginDebugUtilsLabelEXT", queue, || unsafe {
                 commands::queue_begin_debug_utils_label_ext(Argument::from_c(queue), &*label_info)
             })
         }
@@ -5759,7 +5765,7 @@ macro_rules! entry_points {
             fence: vk::Fence,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkQueueBindSparse", || unsafe {
+            guard_result("vkQueueBindSparse", queue, || unsafe {
                 commands::queue_bind_sparse(
                     Argument::from_c(queue),
                     ffi::slice(bind_info, bind_info_count as _),
@@ -5770,7 +5776,7 @@ macro_rules! entry_points {
 
         unsafe extern "system" fn queue_end_debug_utils_label_ext(queue: vk::Queue) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkQueueEndDebugUtilsLabelEXT", || unsafe {
+            guard("vkQueueEndDebugUtilsLabelEXT", queue, || unsafe {
                 commands::queue_end_debug_utils_label_ext(Argument::from_c(queue))
             })
         }
@@ -5780,7 +5786,7 @@ macro_rules! entry_points {
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkQueueInsertDebugUtilsLabelEXT", || unsafe {
+            guard("vkQueueInsertDebugUtilsLabelEXT", queue, || unsafe {
                 commands::queue_insert_debug_utils_label_ext(Argument::from_c(queue), &*label_info)
             })
         }
@@ -5790,7 +5796,7 @@ macro_rules! entry_points {
             present_info: *const Valid<vk::PresentInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkQueuePresentKHR", || unsafe {
+            guard_result("vkQueuePresentKHR", queue, || unsafe {
                 commands::queue_present_khr(Argument::from_c(queue), &*present_info)
             })
         }
@@ -5802,7 +5808,7 @@ macro_rules! entry_points {
             fence: vk::Fence,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkQueueSubmit", || unsafe {
+            guard_result("vkQueueSubmit", queue, || unsafe {
                 commands::queue_submit(
                     Argument::from_c(queue),
                     ffi::slice(submits, submit_count as _),
@@ -5818,7 +5824,7 @@ macro_rules! entry_points {
             fence: vk::Fence,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkQueueSubmit2", || unsafe {
+            guard_result("vkQueueSubmit2", queue, || unsafe {
                 commands::queue_submit2(
                     Argument::from_c(queue),
                     ffi::slice(submits, submit_count as _),
@@ -5829,7 +5835,7 @@ macro_rules! entry_points {
 
         unsafe extern "system" fn queue_wait_idle(queue: vk::Queue) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkQueueWaitIdle", || unsafe { commands::queue_wait_idle(Argument::from_c(queue)) })
+            guard_result("vkQueueWaitIdle", queue, || unsafe { commands::queue_wait_idle(Argument::from_c(queue)) })
         }
 
         unsafe extern "system" fn release_swapchain_images_khr(
@@ -5837,7 +5843,7 @@ macro_rules! entry_points {
             release_info: *const Valid<vk::ReleaseSwapchainImagesInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkReleaseSwapchainImagesKHR", || unsafe {
+            guard_result("vkReleaseSwapchainImagesKHR", device, || unsafe {
                 commands::release_swapchain_images_khr(Argument::from_c(device), &*release_info)
             })
         }
@@ -5847,7 +5853,7 @@ macro_rules! entry_points {
             flags: vk::CommandBufferResetFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkResetCommandBuffer", || unsafe {
+            guard_result("vkResetCommandBuffer", command_buffer, || unsafe {
                 commands::reset_command_buffer(Argument::from_c(command_buffer), flags)
             })
         }
@@ -5858,7 +5864,7 @@ macro_rules! entry_points {
             flags: vk::CommandPoolResetFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkResetCommandPool", || unsafe {
+            guard_result("vkResetCommandPool", device, || unsafe {
                 commands::reset_command_pool(Argument::from_c(device), Argument::from_c(command_pool), flags)
             })
         }
@@ -5869,14 +5875,14 @@ macro_rules! entry_points {
             flags: vk::DescriptorPoolResetFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkResetDescriptorPool", || unsafe {
+            guard_result("vkResetDescriptorPool", device, || unsafe {
                 commands::reset_descriptor_pool(Argument::from_c(device), Argument::from_c(descriptor_pool), flags)
             })
         }
 
         unsafe extern "system" fn reset_event(device: vk::Device, event: vk::Event) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkResetEvent", || unsafe {
+            guard_result("vkResetEvent", device, || unsafe {
                 commands::reset_event(Argument::from_c(device), Argument::from_c(event))
             })
         }
@@ -5887,7 +5893,7 @@ macro_rules! entry_points {
             fences: *const vk::Fence,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkResetFences", || unsafe {
+            guard_result("vkResetFences", device, || unsafe {
                 commands::reset_fences(Argument::from_c(device), ffi::slice(fences, fence_count as _))
             })
         }
@@ -5899,7 +5905,7 @@ macro_rules! entry_points {
             query_count: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkResetQueryPool", || unsafe {
+            guard("vkResetQueryPool", device, || unsafe {
                 commands::reset_query_pool(
                     Argument::from_c(device),
                     Argument::from_c(query_pool),
@@ -5914,7 +5920,7 @@ macro_rules! entry_points {
             name_info: *const Valid<vk::DebugUtilsObjectNameInfoEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkSetDebugUtilsObjectNameEXT", || unsafe {
+            guard_result("vkSetDebugUtilsObjectNameEXT", device, || unsafe {
                 commands::set_debug_utils_object_name_ext(Argument::from_c(device), &*name_info)
             })
         }
@@ -5924,7 +5930,7 @@ macro_rules! entry_points {
             tag_info: *const Valid<vk::DebugUtilsObjectTagInfoEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkSetDebugUtilsObjectTagEXT", || unsafe {
+            guard_result("vkSetDebugUtilsObjectTagEXT", device, || unsafe {
                 commands::set_debug_utils_object_tag_ext(Argument::from_c(device), &*tag_info)
             })
         }
@@ -5935,14 +5941,14 @@ macro_rules! entry_points {
             priority: f32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkSetDeviceMemoryPriorityEXT", || unsafe {
+            guard("vkSetDeviceMemoryPriorityEXT", device, || unsafe {
                 commands::set_device_memory_priority_ext(Argument::from_c(device), Argument::from_c(memory), priority)
             })
         }
 
         unsafe extern "system" fn set_event(device: vk::Device, event: vk::Event) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkSetEvent", || unsafe {
+            guard_result("vkSetEvent", device, || unsafe {
                 commands::set_event(Argument::from_c(device), Argument::from_c(event))
             })
         }
@@ -5955,7 +5961,7 @@ macro_rules! entry_points {
             data: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkSetPrivateData", || unsafe {
+            guard_result("vkSetPrivateData", device, || unsafe {
                 commands::set_private_data(
                     Argument::from_c(device),
                     object_type,
@@ -5971,7 +5977,7 @@ macro_rules! entry_points {
             signal_info: *const Valid<vk::SemaphoreSignalInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkSignalSemaphore", || unsafe {
+            guard_result("vkSignalSemaphore", device, || unsafe {
                 commands::signal_semaphore(Argument::from_c(device), &*signal_info)
             })
         }
@@ -5983,7 +5989,7 @@ macro_rules! entry_points {
             callback_data: *const Valid<vk::DebugUtilsMessengerCallbackDataEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkSubmitDebugUtilsMessageEXT", || unsafe {
+            guard("vkSubmitDebugUtilsMessageEXT", instance, || unsafe {
                 commands::submit_debug_utils_message_ext(
                     Argument::from_c(instance),
                     message_severity,
@@ -5999,7 +6005,7 @@ macro_rules! entry_points {
             transitions: *const Valid<vk::HostImageLayoutTransitionInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkTransitionImageLayout", || unsafe {
+            guard_result("vkTransitionImageLayout", device, || unsafe {
                 commands::transition_image_layout(
                     Argument::from_c(device),
                     ffi::slice(transitions, transition_count as _),
@@ -6013,14 +6019,14 @@ macro_rules! entry_points {
             flags: vk::CommandPoolTrimFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkTrimCommandPool", || unsafe {
+            guard("vkTrimCommandPool", device, || unsafe {
                 commands::trim_command_pool(Argument::from_c(device), Argument::from_c(command_pool), flags)
             })
         }
 
         unsafe extern "system" fn unmap_memory(device: vk::Device, memory: vk::DeviceMemory) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkUnmapMemory", || unsafe {
+            guard("vkUnmapMemory", device, || unsafe {
                 commands::unmap_memory(Argument::from_c(device), Argument::from_c(memory))
             })
         }
@@ -6030,7 +6036,7 @@ macro_rules! entry_points {
             memory_unmap_info: *const Valid<vk::MemoryUnmapInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkUnmapMemory2", || unsafe {
+            guard_result("vkUnmapMemory2", device, || unsafe {
                 commands::unmap_memory2(Argument::from_c(device), &*memory_unmap_info)
             })
         }
@@ -6042,7 +6048,7 @@ macro_rules! entry_points {
             data: *const u8,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkUpdateDescriptorSetWithTemplate", || unsafe {
+            guard("vkUpdateDescriptorSetWithTemplate", device, || unsafe {
                 commands::update_descriptor_set_with_template(
                     Argument::from_c(device),
                     Argument::from_c(descriptor_set),
@@ -6060,7 +6066,7 @@ macro_rules! entry_points {
             descriptor_copies: *const Valid<vk::CopyDescriptorSet>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
-            guard("vkUpdateDescriptorSets", || unsafe {
+            guard("vkUpdateDescriptorSets", device, || unsafe {
                 commands::update_descriptor_sets(
                     Argument::from_c(device),
                     ffi::slice(descriptor_writes, descriptor_write_count as _),
@@ -6077,7 +6083,7 @@ macro_rules! entry_points {
             timeout: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkWaitForFences", || unsafe {
+            guard_result("vkWaitForFences", device, || unsafe {
                 commands::wait_for_fences(
                     Argument::from_c(device),
                     ffi::slice(fences, fence_count as _),
@@ -6093,7 +6099,7 @@ macro_rules! entry_points {
             present_wait2_info: *const Valid<vk::PresentWait2InfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkWaitForPresent2KHR", || unsafe {
+            guard_result("vkWaitForPresent2KHR", device, || unsafe {
                 commands::wait_for_present2_khr(
                     Argument::from_c(device),
                     Argument::from_c(swapchain),
@@ -6109,7 +6115,7 @@ macro_rules! entry_points {
             timeout: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkWaitForPresentKHR", || unsafe {
+            guard_result("vkWaitForPresentKHR", device, || unsafe {
                 commands::wait_for_present_khr(
                     Argument::from_c(device),
                     Argument::from_c(swapchain),
@@ -6125,7 +6131,7 @@ macro_rules! entry_points {
             timeout: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkWaitSemaphores", || unsafe {
+            guard_result("vkWaitSemaphores", device, || unsafe {
                 commands::wait_semaphores(Argument::from_c(device), &*wait_info, timeout)
             })
         }

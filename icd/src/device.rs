@@ -14,6 +14,9 @@ use crate::prelude::*;
 use crate::queue::{Queue, Scheduler};
 use crate::settings::SETTINGS;
 
+/// So many freed bytes are not worth returning to the system, as a new device would soon want them.
+const KEPT_WITHOUT_DEVICE: usize = 4 << 20;
+
 pub struct Device {
     /// The version that the application asked for.
     pub api_version: u32,
@@ -50,9 +53,10 @@ pub fn create_device(
 ) -> Result<vk::Device> {
     let extensions = enable_extensions(physical.extensions, info.enabled_extension_names(), false)?;
     refuse_each("feature", generated::unsupported_features(info), vk::Result::ERROR_FEATURE_NOT_PRESENT)?;
+    os::memory::prepare_thread();
     let queues = queue_names(info)?;
     let engine = Arc::new(Engine::new(SETTINGS.engine_options()).with_diagnostics(SETTINGS.diagnostics));
-    let scheduler = Arc::new(Scheduler::new(engine.clone(), queues.len()));
+    let scheduler = Arc::new(Scheduler::new(engine.clone(), physical.messengers.clone(), queues.len()));
     let mut device = Device {
         api_version: physical.api_version,
         extensions,
@@ -63,7 +67,7 @@ pub fn create_device(
         queues: Vec::new(),
     };
     for (index, name) in queues.into_iter().enumerate() {
-        let queue = Allocator::SYSTEM.create(Queue { scheduler: device.scheduler.clone(), index })?;
+        let queue = Allocator::SYSTEM.create(Queue::new(device.scheduler.clone(), index))?;
         device.queues.push((name, queue));
     }
     allocator.create(device)
@@ -85,6 +89,7 @@ fn queue_names(info: &Valid<vk::DeviceCreateInfo>) -> Result<Vec<QueueName>> {
 
 pub fn destroy_device(device: vk::Device, allocator: Allocator) {
     allocator.destroy(device);
+    os::memory::trim(KEPT_WITHOUT_DEVICE);
 }
 
 pub fn get_device_proc_addr(device: &Device, name: Option<&CStr>) -> vk::PFN_vkVoidFunction {

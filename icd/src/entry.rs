@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::commands;
 use crate::device::Device;
-use crate::error::{guard, guard_result};
+use crate::guard::{guard, guard_result};
 use crate::handle::Argument;
 use crate::instance::Instance;
 

@@ -1,9 +1,8 @@
-//! Failures, and the guards that turn them and panics into a `VkResult` and one message.
+//! Failures, each a `VkResult` and at most one message.
 
 use std::any::Any;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use generated::vk;
 
@@ -14,7 +13,7 @@ pub struct Error {
     message: Option<Box<str>>,
 }
 
-pub type Result<T = ()> = std::result::Result<T, Error>;
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 impl Error {
     #[cold]
@@ -67,34 +66,6 @@ impl From<vk::Result> for Error {
     }
 }
 
-/// A command that has no result to fail with has panicked, so its work is missing.
-static WORK_WAS_DROPPED: AtomicBool = AtomicBool::new(false);
-
-/// Whether a command has been dropped since the last call. Submitting work then loses the device.
-pub fn take_dropped_work() -> bool {
-    WORK_WAS_DROPPED.load(Ordering::Relaxed) && WORK_WAS_DROPPED.swap(false, Ordering::Relaxed)
-}
-
-#[inline]
-pub fn guard<T: Default>(command: &str, body: impl FnOnce() -> T) -> T {
-    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| {
-        Error::from_panic(&*payload).report(command);
-        WORK_WAS_DROPPED.store(true, Ordering::Relaxed);
-        T::default()
-    })
-}
-
-#[inline]
-pub fn guard_result(command: &str, body: impl FnOnce() -> Result) -> vk::Result {
-    match catch_panic(body) {
-        Ok(()) => vk::Result::SUCCESS,
-        Err(error) => {
-            error.report(command);
-            error.code
-        }
-    }
-}
-
 #[inline]
 pub fn catch_panic<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Error::from_panic(&*payload)))
@@ -106,5 +77,11 @@ impl From<shader::Error> for Error {
             shader::Error::OutOfMemory(_) => Self::new(vk::Result::ERROR_OUT_OF_HOST_MEMORY, error),
             _ => Self::invalid(error),
         }
+    }
+}
+
+impl From<os::memory::OutOfMemory> for Error {
+    fn from(cause: os::memory::OutOfMemory) -> Self {
+        shader::Error::from(cause).into()
     }
 }

@@ -17,6 +17,9 @@ use crate::error::{Error, Result};
 /// The loader replaces this with its dispatch table in dispatchable objects.
 const LOADER_MAGIC: usize = 0x01cd_c0de;
 
+/// So many freed bytes wait to be used again, before their pages go back to the system.
+const KEPT_BYTES: usize = 16 << 20;
+
 #[repr(C)]
 struct Slot<T> {
     loader_data: usize,
@@ -145,6 +148,11 @@ impl<T> PartialEq for Ref<T> {
     }
 }
 
+#[inline]
+pub fn release_freed_memory() {
+    os::memory::trim(KEPT_BYTES);
+}
+
 /// Where objects are allocated: by the application's callbacks, if it gave any.
 #[derive(Clone, Copy)]
 pub struct Allocator<'a>(Option<&'a vk::AllocationCallbacks<'a>>);
@@ -152,7 +160,9 @@ pub struct Allocator<'a>(Option<&'a vk::AllocationCallbacks<'a>>);
 impl Allocator<'_> {
     pub const SYSTEM: Self = Self(None);
 
+    /// Fails while memory is short, and so also accounts for whatever small things the object holds.
     pub fn create<T: Object>(self, object: T) -> Result<T::Handle> {
+        os::memory::check()?;
         let layout = Layout::new::<Slot<T>>();
         let scope = match T::Handle::TYPE {
             vk::ObjectType::INSTANCE => vk::SystemAllocationScope::INSTANCE,
@@ -176,6 +186,7 @@ impl Allocator<'_> {
                 None => std::alloc::dealloc(slot.as_ptr().cast(), Layout::new::<Slot<H::Object>>()),
             }
         }
+        release_freed_memory();
     }
 
     fn allocate(self, layout: Layout, scope: vk::SystemAllocationScope) -> Result<NonNull<u8>> {

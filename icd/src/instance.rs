@@ -1,15 +1,18 @@
 //! The instance. Creating one starts no thread and generates no code.
 
 use std::ffi::{CStr, c_char};
+use std::sync::Arc;
 
 use generated::{API_VERSION, EXTENSIONS, Extensions};
 
 use crate::error::refuse_each;
+use crate::messengers::Messengers;
 use crate::physical::PhysicalDevice;
 use crate::prelude::*;
 
 pub struct Instance {
     pub extensions: Extensions,
+    pub messengers: Arc<Messengers>,
     physical_device: vk::PhysicalDevice,
 }
 
@@ -25,8 +28,13 @@ pub fn create_instance(info: &Valid<vk::InstanceCreateInfo>, allocator: Allocato
     crate::logger::start();
     let extensions = enable_extensions(Extensions::NONE, info.enabled_extension_names(), true)?;
     let api_version = info.application_info().map_or(0, |application| application.api_version);
-    let physical_device = Allocator::SYSTEM.create(PhysicalDevice { api_version, extensions })?;
-    allocator.create(Instance { extensions, physical_device })
+    let messengers = Arc::<Messengers>::default();
+    let physical_device = Allocator::SYSTEM.create(PhysicalDevice {
+        api_version,
+        extensions,
+        messengers: messengers.clone(),
+    })?;
+    allocator.create(Instance { extensions, messengers, physical_device })
 }
 
 pub fn destroy_instance(instance: vk::Instance, allocator: Allocator) {

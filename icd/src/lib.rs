@@ -11,9 +11,11 @@ mod diagnostics;
 mod entry;
 mod error;
 mod files;
+mod guard;
 mod handle;
 mod instance;
 mod logger;
+mod messengers;
 mod physical;
 mod pipeline;
 mod present;
@@ -29,6 +31,9 @@ mod sync;
 pub use entry::{
     vk_icdGetInstanceProcAddr, vk_icdGetPhysicalDeviceProcAddr, vk_icdNegotiateLoaderICDInterfaceVersion,
 };
+
+#[global_allocator]
+static ALLOCATOR: os::memory::Allocator = os::memory::Allocator;
 
 /// Where the thunks find each command's function.
 mod commands {

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use log::{Level, Log, Metadata, Record};
 
-use crate::debug_utils;
+use crate::messengers;
 use crate::settings::SETTINGS;
 
 struct Logger;
@@ -28,7 +28,7 @@ impl Log for Logger {
         let message = record.args().to_string();
         // One write keeps the lines of several threads apart. There is nowhere to report its failure.
         let _ = std::io::stderr().write_all(format!("scoria: {label}: {message}\n").as_bytes());
-        debug_utils::forward(record.level(), &message);
+        messengers::forward(record.level(), &message);
     }
 
     fn flush(&self) {}
@@ -37,7 +37,7 @@ impl Log for Logger {
 /// Passes on a line that a shader printed, whatever the level of logging is.
 pub fn print(line: &str) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
-    debug_utils::forward(Level::Info, line);
+    messengers::forward(Level::Info, line);
 }
 
 /// Starts the trace, and logging unless a program that links the driver statically has a logger of its own.

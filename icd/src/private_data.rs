@@ -26,6 +26,7 @@ pub fn set_private_data(
     slot: &PrivateDataSlot,
     data: u64,
 ) -> Result {
+    os::memory::check()?;
     let values = &mut notes(object).private_data;
     values.retain(|(number, _)| *number != slot.0);
     values.push((slot.0, data));

@@ -50,6 +50,8 @@ impl Subpass {
 pub struct RenderPass {
     pub attachments: Vec<AttachmentDescription>,
     pub subpasses: Vec<Subpass>,
+    /// It leaves an attachment in the layout for presenting.
+    pub ends_frame: bool,
 }
 
 object!(RenderPass, vk::RenderPass, destroy_render_pass);
@@ -82,7 +84,9 @@ macro_rules! read_render_pass {
             stencil: Operations { load: attachment.stencil_load_op, store: attachment.stencil_store_op },
             last_use: 0,
         });
-        RenderPass { attachments: attachments.collect(), subpasses }
+        let ends_frame =
+            $info.attachments().iter().any(|own| own.final_layout == vk::ImageLayout::PRESENT_SRC_KHR);
+        RenderPass { attachments: attachments.collect(), subpasses, ends_frame }
     }};
 }
 

@@ -48,6 +48,11 @@ impl Shelf {
         self.0.as_ref().is_none_or(|items| lock(items).is_empty())
     }
 
+    /// About how much memory its items take.
+    pub fn bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |items| lock(items).values().map(|item| item.len() + 128).sum())
+    }
+
     fn get(&self, key: Digest) -> Option<Arc<[u8]>> {
         lock(self.0.as_ref()?).get(&key).cloned()
     }
@@ -85,7 +90,7 @@ impl Shelf {
 
 /// Every host routine that a stage's code may call.
 pub fn imports() -> Vec<&'static Import> {
-    [&image::IMPORTS[..], &vectorise::IMPORTS, &[&diagnose::IMPORT]].concat()
+    [&image::IMPORTS[..], &vectorise::IMPORTS, &[&diagnose::IMPORT, &diagnose::ANSWER]].concat()
 }
 
 impl Cache {
@@ -107,6 +112,10 @@ impl Cache {
             shelf.items().into_iter().map(move |(key, item)| write_record(context, name, key, &item))
         };
         shelves.into_iter().flat_map(records).collect()
+    }
+
+    pub fn bytes(&self) -> usize {
+        lock(&self.0).values().map(Shelf::bytes).sum()
     }
 
     pub fn merge(&self, other: &Cache) {

@@ -1,13 +1,13 @@
 //! Compute programs, and their dispatch on the workers.
 
-use std::cell::Cell;
 use std::mem::offset_of;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jit::{Builder, LANES, Type};
+use os::memory::OutOfMemory;
 use rustc_hash::FxHashMap;
 
-use crate::ir::Function;
+use crate::ir::{Function, Node};
 use crate::vectorise::{self, Workgroup, WorkgroupMemory};
 use crate::{Engine, Error, Kernel, MAX_TEXTURE_VARIANTS, Resources, Shelf, Stage, TextureKeys, passes};
 
@@ -30,6 +30,7 @@ pub struct ComputeProgram {
     /// The stage's function, split into phases.
     function: Function,
     width: usize,
+    has_loops: bool,
     memory: WorkgroupMemory,
     /// The kernel without keys serves any.
     variants: Mutex<FxHashMap<Option<TextureKeys>, Arc<Kernel>>>,
@@ -56,9 +57,33 @@ struct Arguments {
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct CacheLine([u8; 64]);
 
-thread_local! {
-    /// Workgroup memory for this thread. It is taken while in use, as a library's callback may dispatch too.
-    static SCRATCH: Cell<Vec<CacheLine>> = const { Cell::new(Vec::new()) };
+/// Workgroup memory and private arrays, for each worker.
+pub(crate) struct Scratch(Box<[Mutex<Vec<CacheLine>>]>);
+
+impl Scratch {
+    /// More than this is freed after its dispatch.
+    const KEPT_BYTES: usize = 4 << 20;
+
+    pub(crate) fn new(threads: usize) -> Scratch {
+        Scratch(std::iter::repeat_with(Mutex::default).take(threads).collect())
+    }
+
+    fn lock(&self, worker: usize) -> MutexGuard<'_, Vec<CacheLine>> {
+        self.0[worker].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self, worker: usize, bytes: usize) -> Result<MutexGuard<'_, Vec<CacheLine>>, OutOfMemory> {
+        let (mut lines, count) = (self.lock(worker), bytes.div_ceil(size_of::<CacheLine>()));
+        if lines.len() < count {
+            *lines = Vec::new();
+            *lines = os::memory::grow(|| bytemuck::allocation::try_zeroed_vec(count))?;
+        }
+        Ok(lines)
+    }
+
+    fn release(&self) {
+        (0..self.0.len()).for_each(|worker| *self.lock(worker) = Vec::new());
+    }
 }
 
 impl ComputeProgram {
@@ -89,7 +114,10 @@ impl ComputeProgram {
         let split = batches > 1 && stage.usage().has_barriers;
         let (function, bytes) = passes::into_phases(&stage.function, split, bytes, engine.options().dump);
         let memory = WorkgroupMemory::new(&stage, &function, bytes, width, if split { batches } else { 1 });
+        let mut has_loops = false;
+        stage.function.body.walk(&mut |node| has_loops |= matches!(node, Node::Loop(_)));
         Ok(ComputeProgram {
+            has_loops,
             stage,
             function,
             width,
@@ -125,6 +153,8 @@ impl ComputeProgram {
     pub fn launch(&self) -> Launch {
         let invocations = self.stage.declarations().workgroup_invocations();
         let cost = u64::from(invocations).max(LANES as u64) * u64::from(self.stage.usage().cost.max(1));
+        // A loop may run for any time, so even two such workgroups are worth sharing out.
+        let cost = if self.has_loops { cost.max(INLINE_COST) } else { cost };
         Launch { scratch_bytes: self.memory.bytes() as u64, cost }
     }
 
@@ -189,14 +219,14 @@ impl Launch {
         let total = (columns * rows).saturating_mul(layers);
         let arguments = Arguments { resources, count };
         let run_length = self.run_length(total, engine.pool().threads());
-        engine.pool().for_each(total.div_ceil(run_length) as usize, |run| {
+        let scratch_bytes = self.scratch_bytes as usize;
+        let take_scratch = |worker| {
+            engine.scratch.take(worker, scratch_bytes).map_err(|cause| engine.monitor().fail(cause.into()))
+        };
+        engine.pool().for_each_with(total.div_ceil(run_length) as usize, take_scratch, |scratch, run| {
+            let Ok(scratch) = scratch else { return };
             let (mut next, end) =
                 (run as u64 * run_length, total.min((run as u64 + 1).saturating_mul(run_length)));
-            let mut scratch = SCRATCH.take();
-            let lines = (self.scratch_bytes as usize).div_ceil(size_of::<CacheLine>());
-            if scratch.len() < lines {
-                scratch = bytemuck::zeroed_vec(lines);
-            }
             while next < end && !engine.monitor().is_stopped() {
                 let (column, row) = (next % columns, next / columns);
                 let length = (columns - column).min(end - next);
@@ -208,8 +238,10 @@ impl Launch {
                 unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
                 next += length;
             }
-            SCRATCH.set(scratch);
         });
+        if scratch_bytes > Scratch::KEPT_BYTES {
+            engine.scratch.release();
+        }
     }
 
     /// How many consecutive workgroups a worker takes at once.

@@ -1,11 +1,12 @@
 //! Turns lane IR into runnable code on the chosen back end, and owns the workers that run it.
 
 use std::fmt::Display;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jit::{Backend, Builder, Code, Image, Type};
 
-use crate::diagnose::{Diagnostics, Monitor};
+use crate::compute::Scratch;
+use crate::diagnose::{self, Diagnostics, Monitor, Watchdog};
 use crate::image::Routines;
 use crate::{Error, Pool, Shelf};
 
@@ -30,12 +31,13 @@ pub struct Options {
     pub dump: Dump,
 }
 
-/// Generated code finds the watchdog's flag at an offset that no build may change, since code is stored.
+/// Stored code finds the watchdog's flags at an offset, which must not depend on who compiled the library.
 #[repr(C)]
 pub struct Engine {
     pub(crate) monitor: Monitor,
     options: Options,
     pool: Pool,
+    pub(crate) scratch: Scratch,
     pub(crate) routines: Routines,
     /// The code of the kernels that belong to no program.
     pub shared: Shelf,
@@ -54,6 +56,8 @@ pub struct Listing {
 pub struct Kernel {
     code: Code,
     stack_bytes: usize,
+    /// Only a kernel that might not end has one.
+    watchdog: Option<Arc<Watchdog>>,
 }
 
 impl Engine {
@@ -62,15 +66,16 @@ impl Engine {
         Engine {
             options,
             pool: Pool::new(options.threads),
+            scratch: Scratch::new(options.threads.max(1)),
             routines: Routines::default(),
             shared: Shelf::keeping(),
-            monitor: Monitor::new(Diagnostics::default()),
+            monitor: Monitor::new(Diagnostics::default(), 1),
             listing: None,
         }
     }
 
     pub fn with_diagnostics(mut self, diagnostics: Diagnostics) -> Engine {
-        self.monitor = Monitor::new(diagnostics);
+        self.monitor = Monitor::new(diagnostics, self.pool.threads());
         self
     }
 
@@ -147,7 +152,8 @@ impl Engine {
         {
             log::warn!("cannot write the perf map: {error}");
         }
-        Ok(Kernel { code, stack_bytes })
+        let watchdog = image.calls(&diagnose::ANSWER).then(|| self.monitor.watchdog.clone());
+        Ok(Kernel { code, stack_bytes, watchdog })
     }
 }
 
@@ -165,7 +171,8 @@ impl Kernel {
         /// Room for the host routines that a kernel calls.
         const MARGIN: usize = 512 << 10;
         // SAFETY: the caller's promise.
-        let run = || unsafe { self.code.call(arguments) };
+        let call = || unsafe { self.code.call(arguments) };
+        let run = || self.watchdog.as_ref().map_or_else(call, |watchdog| watchdog.watch(call));
         if self.stack_bytes < SMALL_FRAME {
             return run();
         }

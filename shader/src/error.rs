@@ -25,3 +25,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<os::memory::OutOfMemory> for Error {
+    fn from(cause: os::memory::OutOfMemory) -> Self {
+        Error::OutOfMemory(cause.to_string())
+    }
+}

@@ -1,16 +1,22 @@
 //! The private worker threads. Whoever starts a job works on it too.
 
-use std::sync::OnceLock;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 
 use jit::FloatMode;
+use os::PerProcess;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+/// The last items of a job often end within this many yields, which is sooner than a sleeper would wake.
+const YIELDS_BEFORE_SLEEP: usize = 64;
 
 pub struct Pool {
     threads: usize,
     /// Started by the first job that can use them. `None` if the system refused.
-    workers: OnceLock<Option<Workers>>,
+    workers: PerProcess<Option<Workers>>,
 }
 
 struct Workers {
@@ -18,31 +24,79 @@ struct Workers {
     handles: Vec<JoinHandle<()>>,
 }
 
+type Job<'j> = dyn Fn(usize) + Sync + 'j;
+
+/// A job that workers may join until its owner withdraws it.
+struct Offer {
+    state: Mutex<OfferState>,
+    deserted: Condvar,
+}
+
+struct OfferState {
+    job: Option<&'static Job<'static>>,
+    helpers: usize,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+impl Offer {
+    fn state(&self) -> MutexGuard<'_, OfferState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn help(&self, worker: usize) {
+        let mut state = self.state();
+        let Some(job) = state.job else { return };
+        state.helpers += 1;
+        drop(state);
+        let _mode = FloatMode::standard();
+        let outcome = catch_unwind(AssertUnwindSafe(|| job(worker)));
+        let mut state = self.state();
+        state.helpers -= 1;
+        state.panic = state.panic.take().or(outcome.err());
+        if state.helpers == 0 && state.job.is_none() {
+            self.deserted.notify_one();
+        }
+    }
+
+    /// Waits for those who have joined, and gives the panic of one of them.
+    fn withdraw(&self) -> Option<Box<dyn Any + Send>> {
+        self.state().job = None;
+        (0..YIELDS_BEFORE_SLEEP).take_while(|_| self.state().helpers > 0).for_each(|_| thread::yield_now());
+        let state = self.deserted.wait_while(self.state(), |state| state.helpers > 0);
+        state.unwrap_or_else(PoisonError::into_inner).panic.take()
+    }
+}
+
 impl Pool {
     pub fn new(threads: usize) -> Pool {
-        Pool { threads: threads.max(1), workers: OnceLock::new() }
+        Pool { threads: threads.max(1), workers: PerProcess::default() }
     }
 
     pub fn threads(&self) -> usize {
         self.threads
     }
 
-    /// Calls `job` once with each worker number below `min(workers, threads)`, in parallel, and waits.
-    /// Number 0 runs on this thread. The calls must not wait for one another.
-    pub fn run(&self, workers: usize, job: &(dyn Fn(usize) + Sync)) {
-        let count = workers.min(self.threads);
-        let work = |worker| {
-            let _mode = FloatMode::standard();
-            job(worker);
+    /// Calls `job(0)` on this thread, and offers the other worker numbers below `min(workers, threads)` to the
+    /// pool meanwhile. So each call must take work until none is left. Nobody waits for a worker that wakes too
+    /// late to be of use, which makes sharing a small job cheap.
+    pub fn run(&self, workers: usize, job: &Job) {
+        let (count, _mode) = (workers.min(self.threads), FloatMode::standard());
+        let Some(workers) = (count > 1).then(|| self.workers()).flatten() else {
+            return (0..count.min(1)).for_each(job);
         };
-        match (count > 1).then(|| self.workers()).flatten() {
-            None => (0..count).for_each(work),
-            Some(workers) => workers.pool.in_place_scope(|scope| {
-                for worker in 1..count {
-                    scope.spawn(move |_| work(worker));
-                }
-                work(0);
-            }),
+        // SAFETY: only the lifetime changes. Even after a panic, `withdraw` ends all use of the job.
+        let shared = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(job) };
+        let state = Mutex::new(OfferState { job: Some(shared), helpers: 0, panic: None });
+        let offer = Arc::new(Offer { state, deserted: Condvar::new() });
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            for worker in 1..count {
+                let offer = offer.clone();
+                workers.pool.spawn(move || offer.help(worker));
+            }
+            job(0);
+        }));
+        if let Some(panic) = offer.withdraw().or(outcome.err()) {
+            resume_unwind(panic);
         }
     }
 
@@ -89,7 +143,7 @@ impl Workers {
         let pool = ThreadPoolBuilder::new()
             .num_threads(count)
             .spawn_handler(|worker| {
-                handles.push(crate::spawn_thread("scoria-worker", || worker.run())?);
+                handles.push(os::spawn_thread("scoria-worker", || worker.run())?);
                 Ok(())
             })
             .build()?;

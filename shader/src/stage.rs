@@ -50,6 +50,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
         let _mode = jit::FloatMode::standard();
+        os::memory::check()?;
         let digest = source.digest();
         let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
         let _slice = crate::trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));

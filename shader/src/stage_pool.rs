@@ -24,7 +24,7 @@ impl StagePool {
         if stages.len() == stages.capacity() {
             stages.retain(|_, stage| stage.strong_count() > 0);
             let living = stages.len();
-            stages.reserve(living);
+            os::memory::grow(|| stages.try_reserve(living + 1))?;
         }
         stages.insert(digest, Arc::downgrade(&stage));
         Ok(stage)

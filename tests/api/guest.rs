@@ -1,4 +1,4 @@
-//! The driver as a guest in a process: what it leaves alone, what it leaves behind, and running out.
+//! The driver as a guest in a process: what it leaves alone, what it leaves behind, forks and exits.
 //!
 //! Each test looks at the whole process, and so runs in a child.
 
@@ -6,11 +6,12 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use crate::harness::*;
+use crate::synchronisation::submit;
 
-const THREADS: [(&str, &str); 1] = [("SCORIA_THREADS", "4")];
+pub const THREADS: [(&str, &str); 1] = [("SCORIA_THREADS", "4")];
 
 /// Work that is large enough for every thread, and that the queue thread has to start.
-fn keep_busy(gpu: &Gpu) {
+pub fn keep_busy(gpu: &Gpu) {
     let numbers = gpu.zeros::<u32>(1 << 18);
     let shader = "layout(local_size_x = 64) in; layout(binding = 0) buffer Numbers { uint numbers[]; };
         void main() { numbers[gl_GlobalInvocationID.x] = gl_GlobalInvocationID.x; }";
@@ -19,7 +20,7 @@ fn keep_busy(gpu: &Gpu) {
     assert_eq!(numbers.read::<u32>()[(1 << 18) - 1], (1 << 18) - 1);
 }
 
-fn run_on_queue_thread(gpu: &Gpu, record: impl FnOnce(Cmd)) {
+pub fn run_on_queue_thread(gpu: &Gpu, record: impl FnOnce(Cmd)) {
     let (commands, fence) = ([gpu.record(record)], gpu.fence());
     raw!(gpu.queue_submit(gpu.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], fence))
         .unwrap();
@@ -56,7 +57,7 @@ fn comes_true(condition: impl Fn() -> bool) -> bool {
     })
 }
 
-fn heap_usage(instance: &Instance) -> u64 {
+pub fn heap_usage(instance: &Instance) -> u64 {
     let mut budget = vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default();
     let mut chain = vk::PhysicalDeviceMemoryProperties2::default().push_next(&mut budget);
     raw!(instance.get_physical_device_memory_properties2(instance.physical, &mut chain));
@@ -146,76 +147,70 @@ fn the_library_stays_mapped_when_it_is_closed() {
 }
 
 #[test]
-fn a_full_heap_refuses_more_until_some_is_freed() {
-    let child = in_child(&[], || {
-        let gpu = Gpu::new();
-        let heap =
-            raw!(gpu.instance.get_physical_device_memory_properties(gpu.instance.physical)).memory_heaps[0];
-        let size = heap.size / 3 + 1;
-        let allocate =
-            || raw!(gpu.allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None));
-        let [first, second, third] = [(); 3].map(|()| allocate());
-        let counted = heap_usage(&gpu.instance) == 2 * size;
-        raw!(gpu.free_memory(first.unwrap(), None));
-        [second, allocate()].into_iter().for_each(|memory| raw!(gpu.free_memory(memory.unwrap(), None)));
-        (third.unwrap_err(), counted, heap_usage(&gpu.instance))
+fn work_runs_from_a_thread_s_destructor() {
+    struct LastWords(Gpu);
+    impl Drop for LastWords {
+        fn drop(&mut self) {
+            let number = self.0.zeros::<u32>(1);
+            self.0.run(|cmd| cmd.bind(&counter(&self.0, number)).dispatch([5, 1, 1]));
+            eprint!("{:?}", number.read::<u32>());
+        }
+    }
+    thread_local!(static LAST: LastWords = LastWords(Gpu::new()));
+    let child = in_child(&THREADS, || {
+        // Destructors run in reverse, so any of the driver's have run by the time of this one.
+        let work = |LastWords(gpu): &LastWords| {
+            gpu.run(|cmd| cmd.bind(&counter(gpu, gpu.zeros::<u32>(1))).dispatch([1; 3]))
+        };
+        thread::spawn(move || LAST.with(work)).join().is_ok()
     });
-    assert_eq!(child.result, "(ERROR_OUT_OF_DEVICE_MEMORY, true, 0)");
-    assert!(child.stderr.starts_with("scoria: error: vkAllocateMemory: cannot allocate"), "{}", child.stderr);
+    assert_eq!((&*child.result, &*child.stderr), ("true", "[5]"));
 }
 
-/// Runs `body` while nothing more can be mapped.
-fn without_room<T>(body: impl FnOnce() -> T) -> T {
-    let mut original = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    assert_eq!(raw!(libc::getrlimit(libc::RLIMIT_AS, &mut original)), 0);
-    let set = |rlim_cur| {
-        assert_eq!(raw!(libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur, ..original })), 0)
+/// Counts workgroups, with a loop and workgroup memory.
+fn counter(gpu: &Gpu, number: Buffer) -> Pipeline {
+    let source = "layout(binding = 0) buffer Number { uint number; }; shared uint one;
+        void main() { one = 1; while (atomicAdd(number, one) > 1000) {} }";
+    gpu.compute(source, &[number.storage()])
+}
+
+/// The exit status of a forked child that runs `body`.
+fn in_fork(body: impl FnOnce() -> bool) -> i32 {
+    let mut status = 0;
+    match raw!(libc::fork()) {
+        0 => {
+            raw!(libc::alarm(100));
+            let holds = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)).unwrap_or(false);
+            raw!(libc::_exit((!holds).into()))
+        }
+        child => raw!(libc::waitpid(child, &mut status, 0)),
     };
-    set(0);
-    let outcome = body();
-    set(original.rlim_cur);
-    outcome
+    status
 }
 
 #[test]
-fn without_address_space_each_call_fails_cleanly_and_works_later() {
+fn a_forked_child_uses_an_idle_device_and_is_told_of_a_busy_one() {
     let child = in_child(&THREADS, || {
-        let gpu = Gpu::new();
-        let entries = [vk::DescriptorSetLayoutBinding::default().descriptor_count(1 << 20)];
-        let layouts = [gpu.set_layout(vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries))];
-        let sizes = [vk::DescriptorPoolSize::default().descriptor_count(1 << 20)];
-        let pool =
-            gpu.descriptor_pool(vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes));
-        let set = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
-        let (memory, queries) = (vk::MemoryAllocateInfo::default(), vk::QueryPoolCreateInfo::default());
-        let fence = gpu.fence();
-        let errors = without_room(|| {
-            [
-                raw!(gpu.allocate_memory(&memory.allocation_size(1 << 28), None)).err(),
-                raw!(gpu.create_query_pool(&queries.query_count(1 << 27), None)).err(),
-                raw!(gpu.allocate_descriptor_sets(&set)).err(),
-                raw!(gpu.queue_submit(gpu.queue, &[], fence)).err(),
-            ]
+        let mut gpu = Some(Gpu::new());
+        keep_busy(gpu.as_ref().unwrap());
+        let idle = in_fork(|| {
+            let (gpu, threads) = (gpu.take().unwrap(), || of_driver_threads("Name").len());
+            keep_busy(&gpu);
+            let has_threads = comes_true(|| threads() >= 4);
+            drop(gpu);
+            has_threads
         });
-        let leaked = heap_usage(&gpu.instance);
-        keep_busy(&gpu);
-        (errors.map(Option::unwrap), leaked)
+        let gpu = gpu.unwrap();
+        let spinner = gpu.spinner();
+        let fence = submit(&gpu, gpu.queue, &[], spinner.commands, &[]);
+        spinner.wait_until_started();
+        let busy = in_fork(|| {
+            raw!(gpu.wait_for_fences(&[fence], true, u64::MAX)) == Err(vk::Result::ERROR_DEVICE_LOST)
+        });
+        spinner.release();
+        (idle, busy, raw!(gpu.device_wait_idle()))
     });
-    let device = "ERROR_OUT_OF_DEVICE_MEMORY";
-    assert_eq!(child.result, format!("([{device}, {device}, {device}, ERROR_OUT_OF_HOST_MEMORY], 0)"));
-    assert_eq!(child.stderr.lines().count(), 4, "{}", child.stderr);
-}
-
-#[test]
-fn without_room_for_workers_the_work_is_still_done() {
-    let child = in_child(&THREADS, || {
-        let gpu = Gpu::new();
-        let numbers = gpu.zeros::<u32>(1 << 22);
-        // The C library aborts if a thread's first allocation fails.
-        run_on_queue_thread(&gpu, |_| {});
-        without_room(|| gpu.run(|cmd| raw!(gpu.cmd_fill_buffer(*cmd, numbers.raw, 0, vk::WHOLE_SIZE, 6))));
-        numbers.read::<u32>().iter().all(|&number| number == 6)
-    });
-    assert_eq!(child.result, "true");
-    assert!(child.stderr.starts_with("scoria: warning: running on one thread"), "{}", child.stderr);
+    assert_eq!(child.result, "(0, 0, Ok(()))");
+    assert_eq!(child.stderr.lines().count(), 1);
+    assert!(child.stderr.contains("was forked while the device had unfinished work"), "{}", child.stderr);
 }

@@ -40,6 +40,7 @@ mod primitives;
 mod sample_positions;
 mod samplers;
 mod sampling;
+mod scarcity;
 mod sharing;
 mod stale_descriptors;
 mod storage_images;

@@ -149,3 +149,37 @@ fn a_file_of_another_kind_is_refused_and_left_open() {
     assert_eq!(child.result, "(Err(ERROR_INVALID_EXTERNAL_HANDLE), true)");
     assert!(child.stderr.contains("it is not a fence or a semaphore of this driver"), "{}", child.stderr);
 }
+
+#[test]
+fn a_lost_device_leaves_no_other_waiting() {
+    let child = in_child(&[("SCORIA_TIMEOUT", "0.1")], || {
+        let (first, second) = (Gpu::new(), Gpu::new());
+        let (spinner, nothing) = (first.spinner(), first.record(|_| {}));
+        let mut fences = Vec::new();
+        let gate = first.timeline(0);
+        for commands in [spinner.commands, nothing] {
+            let here = exportable(&first, Handle::OPAQUE_FD, vk::SemaphoreType::BINARY);
+            let there = second.semaphore();
+            pass_on((&first, here), (&second, there), Handle::OPAQUE_FD, Default::default());
+            submit(&first, first.queue, &[(gate, 1)], commands, &[(here, 0)]);
+            fences.push(submit(&second, second.queue, &[(there, 0)], second.record(|_| {}), &[]));
+        }
+        raw!(first.signal_semaphore(&vk::SemaphoreSignalInfo::default().semaphore(gate).value(1))).unwrap();
+        (raw!(second.wait_for_fences(&fences, true, PATIENCE_NS)), raw!(first.device_wait_idle()))
+    });
+    assert_eq!(child.result, "(Ok(()), Err(ERROR_DEVICE_LOST))");
+}
+
+#[test]
+fn lent_memory_need_only_start_on_a_cache_line() {
+    let (gpu, kind) = (Gpu::new(), Memory::HOST_ALLOCATION_EXT);
+    let properties: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT = gpu.instance.extended();
+    assert_eq!(properties.min_imported_host_pointer_alignment, 64);
+    #[repr(align(4096))]
+    struct Pages([u32; 2048]);
+    let mut pages = Box::new(Pages([0; 2048]));
+    let import = vk::ImportMemoryHostPointerInfoEXT::default().handle_type(kind);
+    let memory = allocate(&gpu, &mut import.host_pointer(pages.0[16..].as_mut_ptr().cast())).unwrap();
+    gpu.submit(fill(&gpu, memory, kind, 7)).unwrap();
+    assert_eq!(pages.0, std::array::from_fn(|index| if (16..1040).contains(&index) { 7 } else { 0 }));
+}

@@ -117,3 +117,87 @@ fn an_event_orders_a_dispatch_after_a_transfer() {
     });
     assert_eq!(number.read::<u32>()[..2], [42, 4]);
 }
+
+#[test]
+fn a_wait_times_out_while_work_runs() {
+    let gpu = Gpu::new();
+    let spinner = gpu.spinner();
+    let fence = submit(&gpu, gpu.queue, &[], spinner.commands, &[]);
+    assert_eq!(raw!(gpu.wait_for_fences(&[fence], true, 1_000_000_000)), Err(vk::Result::TIMEOUT));
+    spinner.release();
+    raw!(gpu.wait_for_fences(&[fence], true, u64::MAX)).unwrap();
+}
+
+#[test]
+fn an_endless_wait_ends_on_its_signal_while_other_work_runs() {
+    let gpu = Gpu::new();
+    let (spinner, timeline) = (gpu.spinner(), gpu.timeline(0));
+    // The work signals the same semaphore, but the host gets to the awaited value first.
+    let fence = submit(&gpu, gpu.queue, &[], spinner.commands, &[(timeline, 2)]);
+    let device: &ash::Device = &gpu;
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            raw!(device.signal_semaphore(&vk::SemaphoreSignalInfo::default().semaphore(timeline).value(1)))
+        });
+        let semaphores = [timeline];
+        let wait = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&[1]);
+        raw!(gpu.wait_semaphores(&wait, u64::MAX)).unwrap();
+    });
+    // Nor does another queue's fence wait for it.
+    let others = [fence, gpu.fence()];
+    raw!(gpu.queue_submit(gpu.queues[1], &[], others[1])).unwrap();
+    raw!(gpu.wait_for_fences(&others, false, u64::MAX)).unwrap();
+    assert_eq!(raw!(gpu.get_fence_status(fence)), Ok(false));
+    spinner.release();
+}
+
+#[test]
+fn waits_for_many_fences_see_each_one() {
+    let gpu = Gpu::new();
+    let (gates, number) = ([gpu.timeline(0), gpu.timeline(0)], gpu.zeros::<u32>(1));
+    let submit_behind = |gate, word| {
+        let commands = gpu.record(|cmd| raw!(gpu.cmd_fill_buffer(*cmd, number.raw, 0, 4, word)));
+        submit(&gpu, gpu.queue, &[(gate, 1)], commands, &[])
+    };
+    let fences: Vec<_> =
+        (0..2000).map(|index| submit_behind(gates[usize::from(index > 999)], index)).collect();
+    let open =
+        |gate| raw!(gpu.signal_semaphore(&vk::SemaphoreSignalInfo::default().semaphore(gate).value(1)));
+    open(gates[0]).unwrap();
+    raw!(gpu.wait_for_fences(&fences[999..], false, PATIENCE_NS)).unwrap();
+    assert_eq!(raw!(gpu.wait_for_fences(&fences, true, 0)), Err(vk::Result::TIMEOUT));
+    assert_eq!(number.read::<u32>(), [999]);
+    open(gates[1]).unwrap();
+    raw!(gpu.wait_for_fences(&fences, true, PATIENCE_NS)).unwrap();
+    assert_eq!(number.read::<u32>(), [1999]);
+}
+
+#[test]
+fn a_binary_wait_takes_the_oldest_signal() {
+    let gpu = Gpu::new();
+    let (number, binary, timeline) = (gpu.zeros::<u32>(1), [(gpu.semaphore(), 0)], [(gpu.timeline(0), 1)]);
+    let pipeline = appender(&gpu, number);
+    let digit = |digit| gpu.record(|cmd| append(cmd, &pipeline, digit));
+    submit(&gpu, gpu.queues[0], &[], digit(1), &binary);
+    submit(&gpu, gpu.queues[0], &timeline, digit(3), &binary);
+    submit(&gpu, gpu.queues[1], &binary, digit(2), &timeline);
+    let fence = submit(&gpu, gpu.queues[1], &binary, digit(4), &[]);
+    raw!(gpu.wait_for_fences(&[fence], true, PATIENCE_NS)).unwrap();
+    assert_eq!(number.read::<u32>(), [1234]);
+}
+
+/// This is not valid Vulkan, but programs that get away with it on a GPU do it.
+#[test]
+fn a_submission_keeps_its_commands_when_their_buffer_is_recorded_again() {
+    let gpu = Gpu::new();
+    let (number, gate) = (gpu.zeros::<u32>(2), gpu.timeline(0));
+    let commands = gpu.record(|cmd| raw!(gpu.cmd_update_buffer(*cmd, number.raw, 0, &[1; 4])));
+    submit(&gpu, gpu.queue, &[(gate, 1)], commands, &[]);
+    raw!(gpu.begin_command_buffer(commands, &Default::default())).unwrap();
+    raw!(gpu.cmd_update_buffer(commands, number.raw, 4, &[2; 4]));
+    raw!(gpu.end_command_buffer(commands)).unwrap();
+    raw!(gpu.signal_semaphore(&vk::SemaphoreSignalInfo::default().semaphore(gate).value(1))).unwrap();
+    gpu.submit(commands).unwrap();
+    assert_eq!(number.read::<u8>(), [1, 1, 1, 1, 2, 2, 2, 2]);
+}

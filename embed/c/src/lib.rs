@@ -10,3 +10,6 @@ mod module;
 mod options;
 mod runtime;
 mod texture;
+
+#[global_allocator]
+static ALLOCATOR: os::memory::Allocator = os::memory::Allocator;

@@ -102,7 +102,8 @@ pub extern "C" fn scoria_options_set_threads(
     change(options, |options| Ok(options.threads(threads)))
 }
 
-/// How long one call may run before it ends with `SCORIA_TIMEOUT`. Zero turns the watchdog off.
+/// How much CPU time one invocation or workgroup may take before the call ends with `SCORIA_TIMEOUT`.
+/// Zero turns the watchdog off.
 #[unsafe(no_mangle)]
 pub extern "C" fn scoria_options_set_timeout(
     options: Option<&mut ScoriaOptions>,

@@ -57,6 +57,7 @@ fn thunk(api: &Api, command: &CommandDefinition) -> String {
     let parameters: String = all.iter().map(|p| format!("{}: {},", p.plain_name(), c_type(api, p))).collect();
     let arguments: Vec<_> = passed.iter().filter_map(|parameter| argument(api, parameter, &all)).collect();
     let (name, function) = (&command.proto.name, function_name(&command.proto.name));
+    let subject = subject(name, &all[0]);
     let call = format!("commands::{function}({})", arguments.join(", "));
     let (result, guard, body) = match (command.proto.type_name.as_deref().unwrap_or("void"), returned) {
         ("VkResult", Some(out)) => (
@@ -72,8 +73,15 @@ fn thunk(api: &Api, command: &CommandDefinition) -> String {
     format!(
         "unsafe extern \"system\" fn {function}({parameters}) {result} {{\n\
          // SAFETY: the caller follows the command's valid usage.\n\
-         {guard}(\"{name}\", || unsafe {{ {body} }}) }}\n\n"
+         {guard}(\"{name}\", {subject}, || unsafe {{ {body} }}) }}\n\n"
     )
+}
+
+/// The handle that a command is called on, unless it has none that outlives it.
+fn subject(command: &str, first: &Declaration) -> String {
+    let dispatchable = ["VkInstance", "VkPhysicalDevice", "VkDevice", "VkQueue", "VkCommandBuffer"];
+    let ends = command.strip_prefix("vkDestroy") == first.base.strip_prefix("Vk");
+    if dispatchable.contains(&first.base.as_str()) && !ends { first.plain_name() } else { "()".into() }
 }
 
 /// Whether the parameter is an output that is written whole, and only on plain success.

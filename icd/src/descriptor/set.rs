@@ -75,6 +75,7 @@ pub fn allocate_descriptor_sets(
     let count = |index| counts.and_then(|counts| counts.descriptor_counts().get(index).copied()).unwrap_or(0);
     out.fill(vk::DescriptorSet::null());
     info.descriptor_pool.get().change(|pool| {
+        os::memory::grow(|| pool.0.try_reserve(out.len()))?;
         let outcome = info.set_layouts().iter().enumerate().try_for_each(|(index, layout)| {
             out[index] =
                 Allocator::SYSTEM.create(DescriptorSet::new(layout.get().0.clone(), count(index))?)?;

@@ -53,6 +53,7 @@ pub fn create_descriptor_update_template(
     info: &Valid<vk::DescriptorUpdateTemplateCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::DescriptorUpdateTemplate> {
+    let _room = os::memory::Headroom::new(size_of_val(info.descriptor_update_entries()))?;
     let entries = info.descriptor_update_entries().to_vec();
     allocator.create(UpdateTemplate { entries, bind_point: info.pipeline_bind_point })
 }

@@ -33,14 +33,17 @@ pub fn cmd_begin_debug_utils_label_ext(cmd: &mut CommandBuffer, label: &Valid<vk
     let stored = cmd.list.arena.take((size_of::<Header>() + name.len()) as u64);
     stored.write(0, Header { outer: cmd.state.labels.current(), name_bytes: name.len() as u64 });
     stored.skip(size_of::<Header>() as u64).write_bytes(name);
-    cmd.state.labels.0.push(stored);
-    cmd.list.commands.extend(Label::traced(Some(label)).map(Command::Label));
+    match os::memory::reserve(&mut cmd.state.labels.0, 1) {
+        Ok(()) => cmd.state.labels.0.push(stored),
+        Err(cause) => cmd.fail(cause.into()),
+    }
+    cmd.list.commands.append(Label::traced(Some(label)).map(Command::Label));
 }
 
 /// The label may have begun in an earlier command buffer.
 pub fn cmd_end_debug_utils_label_ext(cmd: &mut CommandBuffer) {
     cmd.state.labels.0.pop();
-    cmd.list.commands.extend(Label::traced(None).map(Command::Label));
+    cmd.list.commands.append(Label::traced(None).map(Command::Label));
 }
 
 /// The names of a label and of those around it, outermost first.

@@ -50,7 +50,7 @@ pub fn deliver(monitor: &Monitor, last: Origin) -> Result {
 #[cold]
 fn deliver_each(monitor: &Monitor, last: Origin) -> Result {
     let lose = |message: String| Err(Error::new(vk::Result::ERROR_DEVICE_LOST, message));
-    for report in monitor.take_reports(last) {
+    for report in monitor.take_reports(last)? {
         let message = || format!("{}: {}", subject(report.origin), report.text);
         match report.kind {
             ReportKind::Print => logger::print(&report.text),

@@ -9,18 +9,21 @@ mod properties;
 mod queues;
 
 use std::ffi::CStr;
+use std::sync::Arc;
 
 pub use formats::*;
 use generated::Extensions;
 pub use properties::*;
 pub use queues::*;
 
+use crate::messengers::Messengers;
 use crate::prelude::*;
 
 /// It carries what a device inherits from the instance.
 pub struct PhysicalDevice {
     pub api_version: u32,
     pub extensions: Extensions,
+    pub messengers: Arc<Messengers>,
 }
 
 object!(PhysicalDevice, vk::PhysicalDevice);

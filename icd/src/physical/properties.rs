@@ -136,7 +136,7 @@ fn properties() -> Properties {
         // Memory and images
         max_memory_allocation_size: heap::size().max(1 << 30),
         max_buffer_size: MAX_BUFFER_SIZE,
-        min_imported_host_pointer_alignment: heap::page_size(),
+        min_imported_host_pointer_alignment: MEMORY_ALIGNMENT,
         storage_texel_buffer_offset_alignment_bytes: OFFSET_ALIGNMENT,
         storage_texel_buffer_offset_single_texel_alignment: true,
         uniform_texel_buffer_offset_alignment_bytes: OFFSET_ALIGNMENT,

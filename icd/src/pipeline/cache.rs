@@ -1,5 +1,6 @@
 //! Pipeline caches, which hold machine code. Data that is damaged, or from another build, is ignored.
 
+use os::memory::Headroom;
 use shader::Cache;
 
 use crate::physical::{CACHE_UUID, DEVICE_ID, VENDOR_ID};
@@ -21,12 +22,17 @@ pub fn create_pipeline_cache(
     allocator: Allocator,
 ) -> Result<vk::PipelineCache> {
     let records = info.initial_data().strip_prefix(&*header()).unwrap_or_default();
+    let _room = Headroom::new(2 * records.len())?;
     allocator.create(PipelineCache(Cache::read(&device.engine, records)))
 }
 
 pub fn merge_pipeline_caches(_: &Device, cache: &PipelineCache, sources: &[vk::PipelineCache]) -> Result {
-    sources.iter().for_each(|source| cache.0.merge(&source.get().0));
-    Ok(())
+    sources.iter().try_for_each(|source| {
+        let source = &source.get().during().0;
+        let _room = Headroom::new(source.bytes())?;
+        cache.0.merge(source);
+        Ok(())
+    })
 }
 
 /// Where room is short, as many whole pieces are written as fit.
@@ -35,6 +41,7 @@ pub fn get_pipeline_cache_data(
     cache: &PipelineCache,
     out: Enumeration<u8, usize>,
 ) -> Result {
+    let _room = Headroom::new(2 * (cache.0.bytes() + device.engine.shared.bytes()))?;
     let mut pieces = cache.0.records(&device.engine);
     pieces.insert(0, header());
     let mut room = out.capacity().or(Some(usize::MAX));

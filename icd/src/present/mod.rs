@@ -1,7 +1,7 @@
 //! Presentation: surfaces and swapchains on X11, Wayland and no display at all.
 //!
 //! A swapchain's images lie in memory that the display server maps too, so presenting copies nothing on our
-//! side. `vkQueuePresentKHR` finishes the frame and hands it over before it returns: Wayland demands that,
+//! side. `vkQueuePresentKHR` finishes the frame, and no later work, and hands it over before it returns: Wayland demands that,
 //! and it keeps every use of the application's connection on the application's thread. No present mode waits
 //! for a refresh.
 

@@ -15,9 +15,9 @@ use super::window::{Buffer, Window};
 use super::{MAX_IMAGES, MIN_IMAGES, frames};
 use crate::handle::lock;
 use crate::prelude::*;
-use crate::queue::{Batch, Queue};
+use crate::queue::Queue;
 use crate::resource::{Allocation, Image};
-use crate::sync::{fence_point, signal_point, wait_point};
+use crate::sync::{fence_point, signal_point};
 
 pub struct Swapchain {
     slots: Vec<Slot>,
@@ -220,9 +220,7 @@ pub fn release_swapchain_images_khr(_: &Device, info: &Valid<vk::ReleaseSwapchai
 }
 
 pub fn queue_present_khr(queue: &Queue, info: &Valid<vk::PresentInfoKHR>) -> Result {
-    let waits = info.wait_semaphores().iter().map(|&semaphore| wait_point(semaphore, 0)).collect();
-    queue.submit([Batch { waits, ..Batch::default() }].into_iter(), vk::Fence::null())?;
-    queue.scheduler.wait_idle(queue.index..queue.index + 1)?;
+    queue.wait_for_frame(info.wait_semaphores())?;
 
     let ids = info.next::<vk::PresentIdKHR>().map(|ids| ids.present_ids());
     let ids = ids.or(info.next::<vk::PresentId2KHR>().map(|ids| ids.present_ids())).unwrap_or_default();

@@ -10,11 +10,8 @@ use smallvec::SmallVec;
 
 use super::queries::Queries;
 use super::tracing::command_slice;
-use crate::debug_utils::describe;
 use crate::diagnostics::{deliver, prepare};
-use crate::handle::Object;
 use crate::prelude::*;
-use crate::record::CommandBuffer;
 use crate::record::list::{Command, CommandList, Indirect};
 
 pub struct Executor {
@@ -28,12 +25,12 @@ impl Executor {
         Self { rasterizer: Rasterizer::new(engine.clone()), engine, track: Track::new("commands") }
     }
 
-    pub fn execute(&mut self, buffers: &[Ref<CommandBuffer>]) -> Result {
+    pub fn execute(&mut self, lists: &[Result<Arc<CommandList>>]) -> Result {
         let _mode = jit::FloatMode::standard();
         if self.engine.monitor().diagnostics().checks.is_some() {
             self.engine.monitor().forget_descriptors();
         }
-        buffers.iter().try_for_each(|buffer| {
+        lists.iter().try_for_each(|list| {
             let mut run = Run {
                 engine: &self.engine,
                 track: self.track,
@@ -41,7 +38,7 @@ impl Executor {
                 queries: Queries::default(),
                 skipping: false,
             };
-            run.enter(buffer.during())?;
+            run.enter(list.as_ref().map_err(Error::clone)?);
             run.outside_passes(&mut self.rasterizer)
         })
     }
@@ -59,15 +56,8 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn enter(&mut self, buffer: &'a CommandBuffer) -> Result {
-        if let Some(error) = &buffer.error {
-            let name = describe(buffer.handle());
-            return Err(error
-                .clone()
-                .about(format_args!("command buffer {name} was submitted, but failed to record")));
-        }
-        self.stack.push((&buffer.list, buffer.list.commands.iter()));
-        Ok(())
+    fn enter(&mut self, list: &'a CommandList) {
+        self.stack.push((list, list.commands.iter()));
     }
 
     #[inline]
@@ -110,10 +100,8 @@ impl<'a> Run<'a> {
         self.queries.count_compute(factors.fold(1, |product, factor| product.wrapping_mul(factor.into())));
         let monitor = self.engine.monitor();
         prepare(monitor, &dispatch.resources);
-        let watch = monitor.watch();
         // SAFETY: the list holds the tables, and valid usage keeps alive what their descriptors name.
         unsafe { program.dispatch(self.engine, dispatch) }?;
-        drop(watch);
         deliver(monitor, dispatch.resources.origin)
     }
 
@@ -123,11 +111,9 @@ impl<'a> Run<'a> {
         pass.set_queries(&self.queries.counters());
         let views = info.view_mask.count_ones().max(1);
         let (monitor, mut last) = (self.engine.monitor(), Origin::default());
-        let watch = monitor.watch();
         while let Some((list, command)) = self.next().filter(|_| !monitor.is_stopped()) {
             if let Command::Draw(state, _) | Command::DrawIndirect(state, _) = command {
                 prepare(monitor, &state.resources);
-                watch.restart();
                 last = state.resources.origin;
             }
             let _slice = command_slice(self.track, list, command);
@@ -167,15 +153,14 @@ impl<'a> Run<'a> {
         let slice = self.track.slice("pass", || "rendering".into());
         let outcome = pass.end();
         drop(slice);
-        drop(watch);
         deliver(monitor, last)?;
         Ok(outcome?)
     }
 
     /// The commands that are allowed both inside and outside a pass.
-    fn anywhere(&mut self, command: &Command, views: u32, place: &str) -> Result {
+    fn anywhere(&mut self, command: &'a Command, views: u32, place: &str) -> Result {
         match *command {
-            Command::Execute(secondary) => self.enter(secondary.during())?,
+            Command::Execute(ref secondary) => self.enter(secondary),
             Command::BeginCondition { word, inverted } => {
                 self.skipping = (word.read::<u32>(0) != 0) == inverted
             }
@@ -183,8 +168,8 @@ impl<'a> Run<'a> {
             Command::Label(ref label) => label.record(self.track),
             Command::EndCondition => self.skipping = false,
             Command::BeginQuery { query, stream } => self.queries.begin(query, stream),
-            Command::EndQuery(query) => self.queries.end(query, views),
-            Command::Timestamp(query) => self.queries.timestamp(query, views),
+            Command::EndQuery(query) => self.queries.end(query, views)?,
+            Command::Timestamp(query) => self.queries.timestamp(query, views)?,
             _ => {
                 return Err(Error::invalid(format_args!(
                     "a command that is not allowed {place} a render pass was recorded there"

@@ -1,37 +1,63 @@
 //! Queues: submission, scheduling and execution.
 
+mod backlog;
 mod executor;
 mod queries;
 mod scheduler;
 mod tracing;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-pub use scheduler::{Batch, Scheduler};
+use backlog::Batch;
+pub use scheduler::Scheduler;
 pub use tracing::{Label, start_trace};
 
+use crate::handle::lock;
 use crate::prelude::*;
-use crate::sync::{fence_point, signal_point, wait_point};
+use crate::sync::{Point, Timeline, fence_point, signal_point, wait_point};
 
 pub struct Queue {
     pub scheduler: Arc<Scheduler>,
-    pub index: usize,
+    index: usize,
+    /// What the latest batch that ends a frame signals, until that frame is presented.
+    frame: Mutex<Option<Point>>,
 }
 
 object!(Queue, vk::Queue);
 
 impl Queue {
-    pub fn submit(&self, batches: impl Iterator<Item = Batch>, fence: vk::Fence) -> Result {
+    pub fn new(scheduler: Arc<Scheduler>, index: usize) -> Self {
+        Self { scheduler, index, frame: Mutex::new(None) }
+    }
+
+    fn submit(&self, batches: impl Iterator<Item = Batch>, signal_count: usize, fence: vk::Fence) -> Result {
+        let mark_frame = |mut batch: Batch| {
+            if batch.commands.iter().flatten().any(|list| list.ends_frame) {
+                let point = Point { timeline: Arc::new(Timeline::default()), value: 1 };
+                batch.signals.push(lock(&self.frame).insert(point).clone());
+            }
+            batch
+        };
         let fence = fence_point(fence)
             .map(|point| Batch { signals: [point].into_iter().collect(), ..Batch::default() });
-        self.scheduler.submit(self.index, batches.chain(fence))
+        self.scheduler.submit(self.index, batches.map(mark_frame).chain(fence), signal_count + 2)
+    }
+
+    /// Waits until a frame can be presented, and for no later work.
+    pub fn wait_for_frame(&self, semaphores: &[vk::Semaphore]) -> Result {
+        let points = semaphores.iter().map(|&semaphore| wait_point(semaphore, 0));
+        // With no semaphore, either the program has waited already or it counts on the order of the queue.
+        match (semaphores, lock(&self.frame).take()) {
+            ([], None) => queue_wait_idle(self),
+            ([], Some(frame)) => self.scheduler.wait_for([frame].into_iter(), true, u64::MAX),
+            _ => self.scheduler.wait_for(points, true, u64::MAX),
+        }
     }
 
     fn label(&self, begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) {
         let Some(label) = Label::traced(begun) else { return };
         // Whatever stops this stops the next submission too, which has a result to say so with.
-        self.scheduler
-            .submit(self.index, [Batch { label: Some(label), ..Batch::default() }].into_iter())
+        self.submit([Batch { label: Some(label), ..Batch::default() }].into_iter(), 0, vk::Fence::null())
             .ok();
     }
 }
@@ -45,14 +71,15 @@ pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: vk:
             waits: with_values(submit.wait_semaphores(), wait_values)
                 .map(|(s, value)| wait_point(s, value))
                 .collect(),
-            commands: submit.command_buffers().iter().map(|cmd| cmd.get()).collect(),
+            commands: submit.command_buffers().iter().map(|cmd| cmd.get().executable()).collect(),
             signals: with_values(submit.signal_semaphores(), signal_values)
                 .map(|(s, value)| signal_point(s, value))
                 .collect(),
             label: None,
         }
     };
-    queue.submit(submits.iter().map(batch), fence)
+    let signal_count = submits.iter().map(|submit| submit.signal_semaphores().len()).sum();
+    queue.submit(submits.iter().map(batch), signal_count, fence)
 }
 
 /// Binary semaphores need no values.
@@ -67,7 +94,11 @@ pub fn queue_submit2(queue: &Queue, submits: &[Valid<vk::SubmitInfo2>], fence: v
             .iter()
             .map(|info| wait_point(info.semaphore, info.value))
             .collect(),
-        commands: submit.command_buffer_infos().iter().map(|info| info.command_buffer.get()).collect(),
+        commands: submit
+            .command_buffer_infos()
+            .iter()
+            .map(|info| info.command_buffer.get().executable())
+            .collect(),
         signals: submit
             .signal_semaphore_infos()
             .iter()
@@ -75,7 +106,8 @@ pub fn queue_submit2(queue: &Queue, submits: &[Valid<vk::SubmitInfo2>], fence: v
             .collect(),
         label: None,
     };
-    queue.submit(submits.iter().map(batch), fence)
+    let signal_count = submits.iter().map(|submit| submit.signal_semaphore_infos().len()).sum();
+    queue.submit(submits.iter().map(batch), signal_count, fence)
 }
 
 pub fn queue_begin_debug_utils_label_ext(queue: &Queue, label: &Valid<vk::DebugUtilsLabelEXT>) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use os::memory::{OutOfMemory, check, reserve};
 use rasterizer::Counters;
 
 use crate::record::list::Query;
@@ -34,14 +35,18 @@ impl Queries {
         });
     }
 
-    pub fn end(&mut self, query: Query, views: u32) {
+    pub fn end(&mut self, query: Query, views: u32) -> Result<(), OutOfMemory> {
+        reserve(&mut self.ended, 1)?;
         if let Some(position) = self.active.iter().position(|tally| tally.query == query) {
             self.ended.push(Tally { views, ..self.active.remove(position) });
         }
+        check()
     }
 
-    pub fn timestamp(&mut self, query: Query, views: u32) {
+    pub fn timestamp(&mut self, query: Query, views: u32) -> Result<(), OutOfMemory> {
+        reserve(&mut self.ended, 1)?;
         self.ended.push(Tally { query, stream: 0, counters: None, compute_invocations: 0, views });
+        Ok(())
     }
 
     pub fn counters(&self) -> Vec<Arc<Counters>> {

@@ -1,155 +1,199 @@
-//! Decides which batch runs next, and on which thread.
+//! Decides which thread runs the next batch, and lets the host wait.
 //!
 //! One batch runs at a time, since each can use every worker. Handing a small batch to another thread and
-//! back costs far more than running it, so a thread that waits runs batches itself, and the queue thread
-//! takes only those that nobody has come for within [`GRACE`].
+//! back costs far more than running it, so the queue thread takes only those that nobody has come for within
+//! [`GRACE`]. A batch cannot be interrupted, so a waiting thread runs one only if its wait cannot end sooner:
+//! it has no timeout, and what it waits for lies behind that batch in its queue.
 
-use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use shader::Engine;
-use shader::trace::{self, Track};
+use os::PerProcess;
+use os::memory::OutOfMemory;
+use rustc_hash::FxHashMap;
+use shader::{Engine, trace};
 use smallvec::SmallVec;
 
-use super::Label;
+use super::backlog::{Backlog, Batch};
 use super::executor::Executor;
-use crate::error::{catch_panic, take_dropped_work};
+use crate::error::catch_panic;
 use crate::handle::lock;
+use crate::messengers::{Delivery, Hearing, Messengers};
 use crate::prelude::*;
-use crate::record::CommandBuffer;
 use crate::sync::{Point, SharedPage};
 
 const GRACE: Duration = Duration::from_micros(100);
-/// A batch cannot be interrupted, so a thread that will wait less than this leaves the work to others.
-const PATIENCE: Duration = Duration::from_secs(1);
-
-#[derive(Default)]
-pub struct Batch {
-    pub waits: SmallVec<[Point; 2]>,
-    pub commands: SmallVec<[Ref<CommandBuffer>; 4]>,
-    pub signals: SmallVec<[Point; 2]>,
-    pub label: Option<Label>,
-}
+/// Programs spell "no timeout" in many ways, all of them longer than this.
+const FOREVER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Scheduler {
-    state: Mutex<State>,
+    engine: Arc<Engine>,
+    messengers: Arc<Messengers>,
+    queue_count: usize,
+    /// A forked child starts afresh, with threads of its own.
+    state: PerProcess<Mutex<State>>,
+    /// Tells such a child whether the fork has cut work short, or the device was lost before.
+    is_unsettled: AtomicBool,
     /// Wakes the application's threads when something has been signalled.
     progress: Condvar,
     /// Wakes the queue thread.
     alarm: Condvar,
-    track: Track,
 }
 
 struct State {
-    /// Each batch has its number in the order of submission.
-    queues: Vec<VecDeque<(u64, Batch)>>,
-    submitted: u64,
+    backlog: Backlog,
     /// The queue thread may take the batches with numbers below this.
     released: u64,
     /// Whoever runs a batch takes this out.
     executor: Option<Box<Executor>>,
-    running_queue: Option<usize>,
     waiters: usize,
     thread: Option<JoinHandle<()>>,
     /// A thread for each shared timeline that has been waited for, as other devices wake nobody here.
-    watchers: Vec<(Arc<SharedPage>, JoinHandle<()>)>,
+    watchers: FxHashMap<usize, (Arc<SharedPage>, JoinHandle<()>)>,
     /// The queue thread will not look for work unless it is woken.
     asleep: bool,
     stopping: bool,
-    lost: bool,
+    /// What the next command returns, once the device is lost.
+    loss: Option<vk::Result>,
     cause_of_loss: Option<String>,
 }
 
 type Guard<'a> = MutexGuard<'a, State>;
 
+/// How a wait stands.
+enum Progress {
+    Done,
+    /// It cannot end before the batches that are now first in these queues do.
+    Needs(Range<usize>),
+}
+
+impl Progress {
+    fn unless(done: bool) -> Self {
+        if done { Self::Done } else { Self::Needs(0..0) }
+    }
+}
+
+fn try_collect(points: impl Iterator<Item = Point>) -> Result<SmallVec<[Point; 2]>, OutOfMemory> {
+    let mut collected = SmallVec::new();
+    collected.try_reserve_exact(points.size_hint().1.unwrap_or(0)).map_err(|_| OutOfMemory)?;
+    collected.extend(points);
+    Ok(collected)
+}
+
 impl State {
-    /// The oldest batch that can start now, as its number and its queue.
-    fn next_ready(&self) -> Option<(u64, usize)> {
-        self.executor.as_ref().filter(|_| !self.lost)?;
-        let fronts =
-            self.queues.iter().enumerate().filter_map(|(queue, batches)| Some((queue, batches.front()?)));
-        let ready = fronts.filter(|(_, (_, batch))| batch.waits.iter().all(Point::is_reached));
-        ready.map(|(queue, (number, _))| (*number, queue)).min()
+    fn check(&mut self) -> Result {
+        let Some(code) = &mut self.loss else { return Ok(()) };
+        Err(std::mem::replace(code, vk::Result::ERROR_DEVICE_LOST).into())
     }
 
-    fn check(&self) -> Result {
-        if self.lost { Err(vk::Result::ERROR_DEVICE_LOST.into()) } else { Ok(()) }
-    }
-
-    /// Reports the cause once. Later commands only return the code.
+    /// Reports the cause once. If that is a want of memory, the first command to hear of the loss says so.
     fn lose(&mut self, cause: &Error) {
-        if !std::mem::replace(&mut self.lost, true) {
+        if self.loss.is_none() {
             cause.report("the device is lost");
+            let wants_memory = cause.code == vk::Result::ERROR_OUT_OF_HOST_MEMORY;
+            self.loss = Some(if wants_memory { cause.code } else { vk::Result::ERROR_DEVICE_LOST });
             self.cause_of_loss = cause.message().map(str::to_owned);
         }
-        self.queues.iter_mut().for_each(VecDeque::clear);
+        self.backlog.abandon();
     }
 }
 
 impl Scheduler {
-    pub fn new(engine: Arc<Engine>, queue_count: usize) -> Self {
-        let state = State {
-            queues: std::iter::repeat_with(VecDeque::new).take(queue_count).collect(),
-            submitted: 0,
-            released: 0,
-            executor: Some(Box::new(Executor::new(engine))),
-            running_queue: None,
-            waiters: 0,
-            thread: None,
-            watchers: Vec::new(),
-            asleep: false,
-            stopping: false,
-            lost: false,
-            cause_of_loss: None,
-        };
+    pub fn new(engine: Arc<Engine>, messengers: Arc<Messengers>, queue_count: usize) -> Self {
         Self {
-            state: Mutex::new(state),
+            engine,
+            messengers,
+            queue_count,
+            state: PerProcess::default(),
+            is_unsettled: false.into(),
             progress: Condvar::new(),
             alarm: Condvar::new(),
-            track: Track::new("submissions"),
         }
     }
 
-    pub fn submit(self: &Arc<Self>, queue: usize, batches: impl Iterator<Item = Batch>) -> Result {
-        let mut state = lock(&self.state);
-        if take_dropped_work() {
-            state.lose(&Error::invalid("an earlier command failed"));
-        }
+    pub fn messengers(&self) -> &Arc<Messengers> {
+        &self.messengers
+    }
+
+    fn state(&self) -> Guard<'_> {
+        lock(self.state.get_or_init(|| {
+            let mut state = State {
+                backlog: Backlog::new(self.queue_count),
+                released: 0,
+                executor: Some(Box::new(Executor::new(self.engine.clone()))),
+                waiters: 0,
+                thread: None,
+                watchers: FxHashMap::default(),
+                asleep: false,
+                stopping: false,
+                loss: None,
+                cause_of_loss: None,
+            };
+            if self.is_unsettled.load(Ordering::Relaxed) {
+                state.lose(&Error::invalid(
+                    "this process was forked while the device had unfinished work, which stays with the parent; \
+                     wait for the work before forking, or create a device in the child",
+                ));
+            }
+            Mutex::new(state)
+        }))
+    }
+
+    /// Making a batch changes its semaphores, so none is made until there is room for all, and for so many
+    /// signals.
+    pub fn submit(
+        self: &Arc<Self>,
+        queue: usize,
+        batches: impl Iterator<Item = Batch>,
+        signal_count: usize,
+    ) -> Result {
+        let mut state = self.state();
         state.check()?;
+        state.backlog.reserve(queue, batches.size_hint().0, signal_count)?;
         if state.thread.is_none() {
             state.thread = Some(self.spawn("scoria-queue", Self::serve)?);
         }
+        self.is_unsettled.store(true, Ordering::Relaxed);
+        let mut outcome = Ok(());
         for batch in batches {
-            self.watch(&mut state, &batch.waits)?;
-            let number = state.submitted;
-            state.submitted += 1;
-            state.queues[queue].push_back((number, batch));
+            outcome = outcome.and_then(|()| self.watch(&mut state, &batch.waits));
+            state.backlog.push(queue, batch);
         }
-        self.wake_waiters(&state);
+        outcome.unwrap_or_else(|cause| state.lose(&cause));
+        state.backlog.signal(&[]);
+        self.announce(&state);
         if std::mem::take(&mut state.asleep) {
             self.alarm.notify_one();
         }
-        Ok(())
+        state.check()
+    }
+
+    pub fn lose(&self, cause: &Error) {
+        let mut state = self.state();
+        state.lose(cause);
+        self.announce(&state);
     }
 
     pub fn cause_of_loss(&self) -> Option<String> {
-        lock(&self.state).cause_of_loss.clone()
+        self.state().cause_of_loss.clone()
     }
 
     /// Signals points from the host.
     pub fn signal(&self, points: impl IntoIterator<Item = Point>) {
-        let mut state = lock(&self.state);
-        points.into_iter().for_each(|point| point.reach());
-        self.wake_waiters(&state);
+        let points: SmallVec<[Point; 2]> = points.into_iter().collect();
+        let mut state = self.state();
+        state.backlog.news += 1;
+        state.backlog.signal(&points);
+        self.announce(&state);
         self.release(&mut state);
     }
 
     /// Asks without waiting. A thread that polls will not run the work, so the queue thread starts on it.
-    pub fn poll(&self, done: impl Fn() -> bool) -> Result<bool> {
-        let mut state = lock(&self.state);
+    pub fn poll(&self, done: impl FnOnce() -> bool) -> Result<bool> {
+        let mut state = self.state();
         state.check()?;
         let done = done();
         if !done {
@@ -158,44 +202,68 @@ impl Scheduler {
         Ok(done)
     }
 
-    /// Waits for a condition that batches or host signals bring about. The timeout is in nanoseconds.
-    pub fn wait(&self, timeout: u64, done: impl Fn() -> bool) -> Result {
-        self.wait_until(Duration::from_nanos(timeout), &|_| done())
+    /// Waits, with no timeout, for a condition that batches bring about.
+    pub fn wait(&self, mut done: impl FnMut() -> bool) -> Result {
+        self.wait_until(Duration::MAX, &mut |_| Progress::unless(done()))
     }
 
-    /// Waits for all of some points, or for any one.
+    /// Waits for all of some points, or for any one. The timeout is in nanoseconds.
     pub fn wait_for(
         self: &Arc<Self>,
-        points: impl IntoIterator<Item = Point>,
+        points: impl Iterator<Item = Point>,
         all: bool,
         timeout: u64,
     ) -> Result {
-        let points: SmallVec<[Point; 2]> = points.into_iter().collect();
-        self.watch(&mut lock(&self.state), &points)?;
-        let needed = if all { points.len() } else { 1 };
-        self.wait(timeout, || points.iter().filter(|point| point.is_reached()).count() >= needed)
+        // This may live on the reserve: a program that is short of memory must be able to wait, and then free some.
+        let mut points = try_collect(points)?;
+        let timeout = Duration::from_nanos(timeout);
+        self.watch(&mut self.state(), &points)?;
+        if !all && points.len() > 1 {
+            return self.wait_for_any(&points, timeout);
+        }
+        self.wait_until(timeout, &mut |backlog| {
+            while points.last().is_some_and(Point::is_reached) {
+                points.pop();
+            }
+            let Some(point) = points.last() else { return Progress::Done };
+            Progress::Needs(backlog.promise(point).map_or(0..0, |queue| queue..queue + 1))
+        })
+    }
+
+    /// The points are looked at again only after news of one, however many other batches finish.
+    fn wait_for_any(&self, points: &[Point], timeout: Duration) -> Result {
+        let mut seen = None;
+        points.iter().for_each(|point| point.timeline.add_listeners(1));
+        let outcome = self.wait_until(timeout, &mut |backlog| {
+            let is_news = seen.replace(backlog.news) != Some(backlog.news);
+            Progress::unless(is_news && points.iter().any(Point::is_reached))
+        });
+        points.iter().for_each(|point| point.timeline.add_listeners(-1));
+        outcome
     }
 
     pub fn wait_idle(&self, queues: Range<usize>) -> Result {
-        let is_idle = |state: &State, queue: usize| {
-            state.queues[queue].is_empty() && state.running_queue != Some(queue)
-        };
-        self.wait_until(Duration::MAX, &|state| queues.clone().all(|queue| is_idle(state, queue)))
+        self.wait_until(
+            Duration::MAX,
+            &mut |backlog| match queues.clone().all(|queue| backlog.is_idle(queue)) {
+                true => Progress::Done,
+                false => Progress::Needs(queues.clone()),
+            },
+        )
     }
 
-    fn wait_until(&self, timeout: Duration, done: &dyn Fn(&State) -> bool) -> Result {
+    fn wait_until(&self, timeout: Duration, progress: &mut dyn FnMut(&Backlog) -> Progress) -> Result {
         let start = Instant::now();
-        let mut state = lock(&self.state);
+        let mut state = self.state();
         let outcome = loop {
-            if state.lost || done(&state) {
-                break state.check();
-            }
+            state.check()?;
+            let Progress::Needs(needed) = progress(&state.backlog) else { break Ok(()) };
             let remaining = timeout.saturating_sub(start.elapsed());
             if remaining.is_zero() {
                 break Err(vk::Result::TIMEOUT.into());
             }
-            state = match state.next_ready() {
-                Some((_, queue)) if timeout >= PATIENCE => self.run(state, queue),
+            state = match state.backlog.next_ready() {
+                Some((_, queue)) if timeout >= FOREVER && needed.contains(&queue) => self.run(state, queue),
                 _ => self.sleep(state, remaining),
             };
         };
@@ -211,7 +279,9 @@ impl Scheduler {
         state
     }
 
-    fn wake_waiters(&self, state: &State) {
+    /// Follows every change to the backlog.
+    fn announce(&self, state: &State) {
+        self.is_unsettled.store(state.loss.is_some() || !state.backlog.is_empty(), Ordering::Relaxed);
         if state.waiters > 0 {
             self.progress.notify_all();
         }
@@ -219,31 +289,30 @@ impl Scheduler {
 
     /// Has the queue thread start on whatever is ready, without delay.
     fn release(&self, state: &mut State) {
-        if state.next_ready().is_some() {
-            state.released = state.submitted;
+        if state.backlog.next_ready().is_some() {
+            state.released = state.backlog.submitted;
             self.alarm.notify_one();
         }
     }
 
     /// Runs the first batch of a queue, which is ready, with the lock released.
     fn run<'a>(&'a self, mut state: Guard<'a>, queue: usize) -> Guard<'a> {
-        let Some((_, batch)) = state.queues[queue].pop_front() else { return state };
-        batch.label.iter().for_each(|label| label.record(self.track));
-        if let Some(mut executor) = state.executor.take_if(|_| !batch.commands.is_empty()) {
-            state.running_queue = Some(queue);
-            drop(state);
-            let slice = self.track.slice("submit", || format!("submit to queue {queue}"));
-            let outcome = catch_panic(|| executor.execute(&batch.commands));
-            drop(slice);
-            trace::flush();
-            state = lock(&self.state);
-            (state.executor, state.running_queue) = (Some(executor), None);
-            outcome.unwrap_or_else(|cause| state.lose(&cause));
+        let Some(mut batch) = state.backlog.start(queue) else { return state };
+        let mut executor = state.executor.take().expect("one batch runs at a time");
+        let track = state.backlog.track;
+        drop(state);
+        let slice = track.slice("submit", || format!("submit to queue {queue}"));
+        let outcome = catch_panic(|| executor.execute(&batch.commands));
+        drop(slice);
+        trace::flush();
+        let mut state = self.state();
+        state.executor = Some(executor);
+        outcome.unwrap_or_else(|cause| state.lose(&cause));
+        if state.loss.is_some() {
+            batch.abandon();
         }
-        if !state.lost {
-            batch.signals.iter().for_each(Point::reach);
-        }
-        self.wake_waiters(&state);
+        state.backlog.finish(&batch);
+        self.announce(&state);
         state
     }
 
@@ -252,8 +321,12 @@ impl Scheduler {
         name: &str,
         body: impl FnOnce(&Self) + Send + 'static,
     ) -> Result<JoinHandle<()>> {
-        let scheduler = self.clone();
-        shader::spawn_thread(name, move || body(&scheduler)).map_err(|cause| {
+        let this = self.clone();
+        let heard = move || {
+            let _hearing = Hearing::new(this.messengers.clone(), Delivery::Later);
+            body(&this);
+        };
+        os::spawn_thread(name, heard).map_err(|cause| {
             Error::new(vk::Result::ERROR_OUT_OF_HOST_MEMORY, format_args!("cannot start a thread: {cause}"))
         })
     }
@@ -261,25 +334,32 @@ impl Scheduler {
     /// Makes sure that the scheduler hears when another device reaches one of these points.
     fn watch(self: &Arc<Self>, state: &mut State, points: &[Point]) -> Result {
         for point in points {
-            let Some(page) = point.timeline.shared().filter(|_| !point.is_reached()) else { continue };
-            state.watchers.retain(|(_, thread)| !thread.is_finished());
-            if !state.watchers.iter().any(|(watched, _)| Arc::ptr_eq(watched, page)) {
-                let watched = page.clone();
-                let thread = self.spawn("scoria-watcher", move |this| watched.watch(|| this.signal([])))?;
-                state.watchers.push((page.clone(), thread));
+            let Some(page) = point.timeline.shared() else { continue };
+            let key = Arc::as_ptr(page).addr();
+            if point.is_reached()
+                || state.backlog.promise(point).is_some()
+                || state.watchers.contains_key(&key)
+            {
+                continue;
             }
+            if state.watchers.len() == state.watchers.capacity() {
+                state.watchers.retain(|_, (_, thread)| !thread.is_finished());
+            }
+            let watched = page.clone();
+            let thread = self.spawn("scoria-watcher", move |this| watched.watch(|| this.signal([])))?;
+            state.watchers.insert(key, (page.clone(), thread));
         }
         Ok(())
     }
 
     /// The queue thread. While batches keep coming it naps, so that submitting needs no system call.
     fn serve(&self) {
-        let mut state = lock(&self.state);
+        let mut state = self.state();
         while !state.stopping {
-            state = match state.next_ready() {
+            state = match state.backlog.next_ready() {
                 Some((number, queue)) if number < state.released => self.run(state, queue),
-                _ if state.released < state.submitted => {
-                    let seen = state.submitted;
+                _ if state.released < state.backlog.submitted => {
+                    let seen = state.backlog.submitted;
                     let mut state =
                         self.alarm.wait_timeout(state, GRACE).unwrap_or_else(PoisonError::into_inner).0;
                     state.released = state.released.max(seen);
@@ -293,15 +373,15 @@ impl Scheduler {
         }
     }
 
-    /// Ends the threads, once any batch that is running is done.
+    /// Ends this process's threads, once any batch that is running is done.
     pub fn stop(&self) {
-        let mut state = lock(&self.state);
+        let Some(mut state) = self.state.get().map(lock) else { return };
         state.stopping = true;
         let (queue_thread, watchers) = (state.thread.take(), std::mem::take(&mut state.watchers));
         drop(state);
         self.alarm.notify_one();
-        watchers.iter().for_each(|(page, _)| page.retire());
-        for thread in watchers.into_iter().map(|(_, thread)| thread).chain(queue_thread) {
+        watchers.values().for_each(|(page, _)| page.retire());
+        for thread in watchers.into_values().map(|(_, thread)| thread).chain(queue_thread) {
             if thread.join().is_err() {
                 log::error!("a thread of the queues panicked");
             }

@@ -1,5 +1,7 @@
 //! Bytes that a command list points to, and that therefore never move.
 
+use os::memory::{OutOfMemory, reserve};
+
 use crate::resource::Allocation;
 use crate::span::Span;
 
@@ -12,15 +14,19 @@ pub struct Arena {
     chunks: Vec<Allocation>,
     used_chunks: usize,
     free: Span,
+    pub is_exhausted: bool,
 }
 
 impl Arena {
-    /// The bytes hold whatever was there before.
+    /// The bytes hold whatever was there before. There are none once memory has run out.
     #[inline]
     pub fn take(&mut self, size: u64) -> Span {
         let padded = size.next_multiple_of(ALIGNMENT);
         while self.free.size() < padded {
-            self.next_chunk(padded);
+            if self.is_exhausted || self.next_chunk(padded).is_err() {
+                self.is_exhausted = true;
+                return Span::default();
+            }
         }
         let taken = self.free.cut(0, size);
         self.free = self.free.skip(padded);
@@ -35,18 +41,20 @@ impl Arena {
     }
 
     #[cold]
-    fn next_chunk(&mut self, needed: u64) {
+    fn next_chunk(&mut self, needed: u64) -> Result<(), OutOfMemory> {
         if self.used_chunks == self.chunks.len() {
             let grown =
                 self.chunks.last().map_or(FIRST_CHUNK, |last| LARGEST_CHUNK.min(2 * last.span().size()));
-            self.chunks.push(Allocation::from_heap(grown.max(needed) as usize));
+            reserve(&mut self.chunks, 1)?;
+            self.chunks.push(Allocation::from_heap(grown.max(needed) as usize)?);
         }
         self.free = self.chunks[self.used_chunks].span();
         self.used_chunks += 1;
+        Ok(())
     }
 
     /// Keeps the memory for the next recording.
     pub fn clear(&mut self) {
-        (self.used_chunks, self.free) = Default::default();
+        (self.used_chunks, self.free, self.is_exhausted) = Default::default();
     }
 }

@@ -1,18 +1,26 @@
 //! The command buffer, and the state that it keeps while it records.
 
+use std::sync::Arc;
+
+use os::memory::OutOfMemory;
 use shader::PUSH_CONSTANT_BYTES;
 
 use super::list::{Command, CommandList};
 use super::{BindPoint, Graphics, RenderPassInstance, cmd_set_rendering_attachment_locations};
 use crate::debug_utils::describe;
-use crate::handle::Object;
+use crate::handle::{Object, release_freed_memory};
+use crate::messengers::Messengers;
 use crate::prelude::*;
 
 pub struct CommandBuffer {
+    /// What is being recorded.
     pub list: CommandList,
+    /// What has been recorded. Submissions share it, since some programs record again before those are done.
+    recorded: Option<Arc<CommandList>>,
     pub state: RecordingState,
     /// The first command that could not be recorded fails `vkEndCommandBuffer` and any submission.
     pub error: Option<Error>,
+    pub messengers: Arc<Messengers>,
     /// The address of the device's engine.
     pub(super) engine: u64,
     pub(super) unrestricted_depth: bool,
@@ -31,8 +39,6 @@ pub struct RecordingState {
     /// The last copy of them in the list, or nothing if they have changed since.
     pub stored_push_constants: Span,
     pub in_pass: bool,
-    /// Decodes the blocks of compressed images that the pass renders.
-    pub(super) after_pass: Vec<crate::resource::transfer::Transfer>,
     pub(super) render_pass: Option<RenderPassInstance>,
 }
 
@@ -46,7 +52,6 @@ impl Default for RecordingState {
             push_constants: [0; _],
             stored_push_constants: Span::default(),
             in_pass: false,
-            after_pass: Vec::new(),
             render_pass: None,
         }
     }
@@ -58,18 +63,34 @@ impl CommandBuffer {
             list: CommandList::default(),
             state: RecordingState::default(),
             error: None,
-            engine: std::sync::Arc::as_ptr(&device.engine).expose_provenance() as u64,
+            recorded: None,
+            messengers: device.scheduler.messengers().clone(),
+            engine: Arc::as_ptr(&device.engine).expose_provenance() as u64,
             unrestricted_depth: device.extensions.contains(generated::Extension::ExtDepthRangeUnrestricted),
             secondary: level == vk::CommandBufferLevel::SECONDARY,
         }
     }
 
     pub fn reset(&mut self, release_memory: bool) {
+        if let Some(list) = self.recorded.take().and_then(Arc::into_inner) {
+            self.list = list;
+        }
         if release_memory {
             self.list = CommandList::default();
+            release_freed_memory();
         }
         self.list.clear();
         self.error = None;
+    }
+
+    pub fn executable(&self) -> Result<Arc<CommandList>> {
+        self.recorded.clone().ok_or_else(|| {
+            let error = self.error.clone().unwrap_or_else(|| Error::invalid("it has not been ended"));
+            error.about(format_args!(
+                "command buffer {} was submitted, but failed to record",
+                describe(self.handle())
+            ))
+        })
     }
 
     #[inline]
@@ -78,7 +99,7 @@ impl CommandBuffer {
     }
 
     #[cold]
-    pub(super) fn fail(&mut self, error: Error) {
+    pub fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
     }
 
@@ -100,8 +121,14 @@ pub fn begin_command_buffer(cmd: &mut CommandBuffer, info: &Valid<vk::CommandBuf
 }
 
 pub fn end_command_buffer(cmd: &mut CommandBuffer) -> Result {
+    if cmd.list.is_exhausted() {
+        cmd.reset(true);
+        cmd.fail(OutOfMemory.into());
+    }
     let about_buffer = |error: Error| error.about(format_args!("command buffer {}", describe(cmd.handle())));
-    cmd.error.clone().map(about_buffer).map_or(Ok(()), Err)
+    cmd.error.clone().map(about_buffer).map_or(Ok(()), Err)?;
+    cmd.recorded = Some(Arc::new(std::mem::take(&mut cmd.list)));
+    Ok(())
 }
 
 pub fn reset_command_buffer(cmd: &mut CommandBuffer, flags: vk::CommandBufferResetFlags) -> Result {
@@ -110,7 +137,15 @@ pub fn reset_command_buffer(cmd: &mut CommandBuffer, flags: vk::CommandBufferRes
 }
 
 pub fn cmd_execute_commands(cmd: &mut CommandBuffer, secondaries: &[vk::CommandBuffer]) {
-    secondaries.iter().for_each(|secondary| cmd.push(Command::Execute(secondary.get())));
+    for secondary in secondaries {
+        match secondary.get().executable() {
+            Ok(list) => {
+                cmd.list.ends_frame |= list.ends_frame;
+                cmd.push(Command::Execute(list));
+            }
+            Err(error) => cmd.fail(error),
+        }
+    }
 }
 
 /// The only valid mask names the one device.

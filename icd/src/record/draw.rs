@@ -6,7 +6,8 @@ use rasterizer::{
 };
 
 use super::CommandBuffer;
-use super::list::{Command, CommandList, DrawState, Feedback, Indirect, Run};
+use super::array::Slice;
+use super::list::{Command, CommandList, DrawState, Feedback, Indirect};
 use crate::pipeline::state::GraphicsState;
 use crate::pipeline::{GraphicsPipeline, Pipeline, PipelineKind, translate};
 use crate::prelude::*;
@@ -25,8 +26,8 @@ pub(super) struct Graphics {
     index_buffer: IndexBuffer,
     feedback_buffers: [FeedbackBuffer; MAX_STREAMS],
     state_snapshot: Option<u32>,
-    viewport_snapshot: Option<Run>,
-    vertex_snapshot: Option<Run>,
+    viewport_snapshot: Option<Slice>,
+    vertex_snapshot: Option<Slice>,
 }
 
 impl Graphics {
@@ -60,24 +61,23 @@ impl Graphics {
         state.rasterization.depth_clip = self.values.depth_clip.unwrap_or(!state.rasterization.depth_clamp);
         state.rasterization.unrestricted_depth = unrestricted_depth;
         let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
-        let index = recent.find(|&index| list.states[index] == *state).unwrap_or_else(|| {
-            list.states.push(state.clone());
-            list.states.len() - 1
-        });
+        let index = recent
+            .find(|&index| list.states[index] == *state)
+            .unwrap_or_else(|| list.states.push(state.clone()));
         *self.state_snapshot.insert(index as u32)
     }
 
-    fn snapshot_viewports(&mut self, list: &mut CommandList) -> Run {
+    fn snapshot_viewports(&mut self, list: &mut CommandList) -> Slice {
         let GraphicsState { viewports, scissors, viewport_count, .. } = &self.values;
         let viewports =
             (0..*viewport_count).map(|index| translate::viewport(viewports[index], scissors[index]));
-        *self.viewport_snapshot.insert(Run::append(&mut list.viewports, viewports))
+        *self.viewport_snapshot.insert(list.viewports.append(viewports))
     }
 
-    fn snapshot_vertex_buffers(&mut self, list: &mut CommandList) -> Run {
+    fn snapshot_vertex_buffers(&mut self, list: &mut CommandList) -> Slice {
         let bound = self.vertex_buffers[..self.bound_vertex_buffers].iter().zip(self.values.strides);
         let buffers = bound.map(|(&span, stride)| VertexBuffer { memory: span.into(), stride });
-        *self.vertex_snapshot.insert(Run::append(&mut list.vertex_buffers, buffers))
+        *self.vertex_snapshot.insert(list.vertex_buffers.append(buffers))
     }
 }
 
@@ -129,8 +129,7 @@ impl CommandBuffer {
         for (index, (counter, &buffer)) in counters.iter_mut().skip(first as usize).zip(buffers).enumerate() {
             *counter = buffer_range(buffer, offsets.get(index).copied().unwrap_or(0), 4);
         }
-        self.list.feedback.push(Feedback { buffers: self.state.graphics.feedback_buffers, counters });
-        self.list.feedback.len() - 1
+        self.list.feedback.push(Feedback { buffers: self.state.graphics.feedback_buffers, counters })
     }
 }
 

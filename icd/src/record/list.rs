@@ -1,6 +1,7 @@
 //! A recorded command list. Commands are small, and share the snapshots of state that they index.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rasterizer::{
     Bindings, Clear, Draw, FeedbackBuffer, IndexBuffer, MAX_STREAMS, PassInfo, Program, State, VertexBuffer,
@@ -8,23 +9,25 @@ use rasterizer::{
 };
 use shader::{ComputeProgram, Resources};
 
-use super::CommandBuffer;
 use super::arena::Arena;
+use super::array::{Array, Slice};
 use crate::prelude::*;
 use crate::resource::transfer::Transfer;
 use crate::sync::{Event, QueryPool};
 
 #[derive(Default)]
 pub struct CommandList {
-    pub commands: Vec<Command>,
-    pub passes: Vec<PassInfo>,
-    pub transfers: Vec<Transfer>,
-    pub feedback: Vec<Feedback>,
-    pub states: Vec<State>,
-    pub viewports: Vec<Viewport>,
-    pub vertex_buffers: Vec<VertexBuffer>,
+    pub commands: Array<Command>,
+    pub passes: Array<PassInfo>,
+    pub transfers: Array<Transfer>,
+    pub feedback: Array<Feedback>,
+    pub states: Array<State>,
+    pub viewports: Array<Viewport>,
+    pub vertex_buffers: Array<VertexBuffer>,
     /// Descriptor tables, push constants and the data of buffer updates.
     pub arena: Arena,
+    /// It leaves an image in the layout for presenting.
+    pub ends_frame: bool,
 }
 
 pub enum Command {
@@ -75,7 +78,7 @@ pub enum Command {
     },
     /// Only recorded for a trace.
     Label(crate::queue::Label),
-    Execute(Ref<CommandBuffer>),
+    Execute(Arc<CommandList>),
 }
 
 pub enum Groups {
@@ -119,31 +122,12 @@ pub struct Feedback {
     pub counters: [Span; MAX_STREAMS],
 }
 
-/// A run of items in one of a list's arrays.
-#[derive(Clone, Copy, Default)]
-pub struct Run {
-    start: u32,
-    end: u32,
-}
-
-impl Run {
-    pub fn append<T>(array: &mut Vec<T>, items: impl Iterator<Item = T>) -> Self {
-        let start = array.len() as u32;
-        array.extend(items);
-        Self { start, end: array.len() as u32 }
-    }
-
-    pub fn of<T>(self, array: &[T]) -> &[T] {
-        &array[self.start as usize..self.end as usize]
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct DrawState {
     pub program: Ref<Program>,
     pub state: u32,
-    pub viewports: Run,
-    pub vertex_buffers: Run,
+    pub viewports: Slice,
+    pub vertex_buffers: Slice,
     pub resources: Resources,
 }
 
@@ -153,20 +137,43 @@ impl CommandList {
         Bindings {
             program: draw.program.during(),
             state: &self.states[draw.state as usize],
-            viewports: draw.viewports.of(&self.viewports),
-            vertex_buffers: draw.vertex_buffers.of(&self.vertex_buffers),
+            viewports: self.viewports.slice(draw.viewports),
+            vertex_buffers: self.vertex_buffers.slice(draw.vertex_buffers),
             resources: draw.resources,
         }
     }
 
     pub fn transfer(&mut self, transfer: Transfer) {
-        self.commands.push(Command::Transfer(self.transfers.len()));
-        self.transfers.push(transfer);
+        self.commands.push(Command::Transfer(self.transfers.push(transfer)));
+    }
+
+    /// Whether something was left out for want of memory.
+    pub fn is_exhausted(&self) -> bool {
+        let Self { commands, passes, transfers, feedback, states, viewports, vertex_buffers, arena, .. } =
+            self;
+        commands.is_exhausted()
+            || passes.is_exhausted()
+            || transfers.is_exhausted()
+            || feedback.is_exhausted()
+            || states.is_exhausted()
+            || viewports.is_exhausted()
+            || vertex_buffers.is_exhausted()
+            || arena.is_exhausted
     }
 
     /// Keeps the memory for the next recording.
     pub fn clear(&mut self) {
-        let Self { commands, passes, transfers, feedback, states, viewports, vertex_buffers, arena } = self;
+        let Self {
+            commands,
+            passes,
+            transfers,
+            feedback,
+            states,
+            viewports,
+            vertex_buffers,
+            arena,
+            ends_frame,
+        } = self;
         commands.clear();
         passes.clear();
         transfers.clear();
@@ -175,5 +182,6 @@ impl CommandList {
         viewports.clear();
         vertex_buffers.clear();
         arena.clear();
+        *ends_frame = false;
     }
 }

@@ -1,6 +1,7 @@
 //! Command recording. State is resolved as it is recorded, so that executing a list translates nothing.
 
 mod arena;
+mod array;
 mod binding;
 mod buffer;
 mod copy;

@@ -21,7 +21,8 @@ pub fn create_command_pool(
     _: &Valid<vk::CommandPoolCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::CommandPool> {
-    allocator.create(CommandPool::default())
+    // Each thread that records or submits usually makes a pool first.
+    allocator.create(CommandPool::default()).inspect(|_| os::memory::prepare_thread())
 }
 
 pub fn reset_command_pool(_: &Device, pool: &mut CommandPool, flags: vk::CommandPoolResetFlags) -> Result {
@@ -41,6 +42,7 @@ pub fn allocate_command_buffers(
 ) -> Result {
     out.fill(vk::CommandBuffer::null());
     info.command_pool.get().change(|pool| {
+        os::memory::grow(|| pool.0.try_reserve(out.len()))?;
         let outcome = out.iter_mut().try_for_each(|out| {
             *out = Allocator::SYSTEM.create(CommandBuffer::new(device, info.level))?;
             pool.0.insert(*out);

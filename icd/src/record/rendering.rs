@@ -13,8 +13,8 @@ use crate::resource::transfer::aspect_value;
 
 impl CommandBuffer {
     pub(super) fn begin_pass(&mut self, pass: PassInfo) {
-        self.push(Command::BeginPass(self.list.passes.len()));
-        self.list.passes.push(pass);
+        let index = self.list.passes.push(pass);
+        self.push(Command::BeginPass(index));
         self.state.in_pass = true;
         self.set().color.locations = Locations::default();
     }

@@ -174,6 +174,7 @@ pub fn cmd_begin_render_pass(
         let value = cleared.then(|| info.clear_values().get(index)).flatten();
         Bound { view: view.get(), clear_bits: value.map(clear_bits).unwrap_or_default(), loaded_views: 0 }
     });
+    cmd.list.ends_frame |= pass.ends_frame;
     let (area, layers) = (translate::rect(info.render_area), framebuffer.layers);
     RenderPassInstance { pass, subpass: 0, area, layers, attachments: bound.collect() }.begin_subpass(cmd);
 }

@@ -15,6 +15,11 @@ impl CommandBuffer {
             self.push(Command::Barrier);
         }
     }
+
+    fn barrier_into(&mut self, mut layouts: impl Iterator<Item = vk::ImageLayout>) {
+        self.barrier();
+        self.list.ends_frame |= layouts.any(|layout| layout == vk::ImageLayout::PRESENT_SRC_KHR);
+    }
 }
 
 pub fn cmd_pipeline_barrier(
@@ -24,13 +29,13 @@ pub fn cmd_pipeline_barrier(
     _: vk::DependencyFlags,
     _: &[Valid<vk::MemoryBarrier>],
     _: &[Valid<vk::BufferMemoryBarrier>],
-    _: &[Valid<vk::ImageMemoryBarrier>],
+    images: &[Valid<vk::ImageMemoryBarrier>],
 ) {
-    cmd.barrier();
+    cmd.barrier_into(images.iter().map(|image| image.new_layout));
 }
 
-pub fn cmd_pipeline_barrier2(cmd: &mut CommandBuffer, _: &Valid<vk::DependencyInfo>) {
-    cmd.barrier();
+pub fn cmd_pipeline_barrier2(cmd: &mut CommandBuffer, dependency: &Valid<vk::DependencyInfo>) {
+    cmd.barrier_into(dependency.image_memory_barriers().iter().map(|image| image.new_layout));
 }
 
 pub fn cmd_wait_events(
@@ -40,13 +45,17 @@ pub fn cmd_wait_events(
     _destination: vk::PipelineStageFlags,
     _: &[Valid<vk::MemoryBarrier>],
     _: &[Valid<vk::BufferMemoryBarrier>],
-    _: &[Valid<vk::ImageMemoryBarrier>],
+    images: &[Valid<vk::ImageMemoryBarrier>],
 ) {
-    cmd.barrier();
+    cmd.barrier_into(images.iter().map(|image| image.new_layout));
 }
 
-pub fn cmd_wait_events2(cmd: &mut CommandBuffer, _: &[vk::Event], _: &[Valid<vk::DependencyInfo>]) {
-    cmd.barrier();
+pub fn cmd_wait_events2(
+    cmd: &mut CommandBuffer,
+    _: &[vk::Event],
+    dependencies: &[Valid<vk::DependencyInfo>],
+) {
+    dependencies.iter().for_each(|dependency| cmd_pipeline_barrier2(cmd, dependency));
 }
 
 pub fn cmd_set_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags) {

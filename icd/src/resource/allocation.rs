@@ -3,8 +3,10 @@
 use std::io;
 use std::os::fd::AsFd;
 
+use bytemuck::allocation::try_zeroed_vec;
 use bytemuck::{Pod, Zeroable};
 use memmap2::{Advice, MmapOptions, MmapRaw};
+use os::memory::{OutOfMemory, grow};
 
 use crate::span::Span;
 
@@ -28,7 +30,7 @@ pub struct Allocation {
 impl Allocation {
     pub fn zeroed(size: usize) -> io::Result<Self> {
         if size < SMALLEST_MAPPING {
-            return Ok(Self::from_heap(size));
+            return Self::from_heap(size).map_err(io::Error::other);
         }
         let huge = size >= HUGE_PAGE;
         let length = size.saturating_add(SLACK + if huge { HUGE_PAGE } else { 0 });
@@ -42,11 +44,11 @@ impl Allocation {
         Ok(Self::mapped(mapping, offset, size))
     }
 
-    pub fn from_heap(size: usize) -> Self {
-        let mut lines = vec![Line::zeroed(); (size + SLACK).div_ceil(size_of::<Line>())];
+    pub fn from_heap(size: usize) -> Result<Self, OutOfMemory> {
+        let mut lines: Vec<Line> = grow(|| try_zeroed_vec((size + SLACK).div_ceil(size_of::<Line>())))?;
         // SAFETY: the allocation owns the lines, and its users do not outlive it.
         let span = unsafe { Span::new(lines.as_mut_ptr().cast(), size) };
-        Self { span, _lines: lines, _mapping: None }
+        Ok(Self { span, _lines: lines, _mapping: None })
     }
 
     /// The first bytes of a file, shared with whoever else maps it.

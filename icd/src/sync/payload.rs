@@ -54,7 +54,7 @@ impl Payload {
                 Ok(Timeline::signalled())
             })?,
             (false, _) => files::import(descriptor, |file| {
-                Ok(Timeline::Shared(Arc::new(SharedPage::open(file).map_err(files::unusable)?)))
+                Ok(Timeline::over(SharedPage::open(file).map_err(files::unusable)?))
             })?,
         };
         let mut timelines = lock(&self.0);

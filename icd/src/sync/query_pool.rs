@@ -139,9 +139,13 @@ pub fn get_query_pool_results(
     stride: u64,
     flags: Flags,
 ) -> Result {
-    let ready = || (first..first + count).all(|query| pool.is_available(query));
+    let mut pending = (first..first + count).peekable();
+    let ready = || {
+        while pending.next_if(|&query| pool.is_available(query)).is_some() {}
+        pending.peek().is_none()
+    };
     if flags.contains(Flags::WAIT) {
-        device.scheduler.wait(u64::MAX, ready)?;
+        device.scheduler.wait(ready)?;
     } else {
         device.scheduler.poll(ready)?;
     }

@@ -17,14 +17,14 @@ object!(Semaphore, vk::Semaphore, destroy_semaphore);
 pub fn wait_point(semaphore: vk::Semaphore, value: u64) -> Point {
     let Semaphore { payload, binary } = &*semaphore.get();
     let timeline = payload.consume();
-    Point { value: if *binary { timeline.count_signals(0) } else { value }, timeline }
+    Point { value: if *binary { timeline.next_binary_wait() } else { value }, timeline }
 }
 
 /// The point of a signal that is being submitted. A binary semaphore ignores the value.
 pub fn signal_point(semaphore: vk::Semaphore, value: u64) -> Point {
     let Semaphore { payload, binary } = &*semaphore.get();
     let timeline = payload.current();
-    Point { value: if *binary { timeline.count_signals(1) } else { value }, timeline }
+    Point { value: if *binary { timeline.next_binary_signal() } else { value }, timeline }
 }
 
 /// The first value of a timeline semaphore, or nothing for a binary one.
@@ -86,6 +86,6 @@ pub fn get_semaphore_fd_khr(device: &Device, info: &Valid<vk::SemaphoreGetFdInfo
     if info.handle_type != Kind::SYNC_FD {
         return info.semaphore.get().payload.export_opaque();
     }
-    device.scheduler.wait_for([wait_point(info.semaphore, 0)], true, u64::MAX)?;
+    device.scheduler.wait_for([wait_point(info.semaphore, 0)].into_iter(), true, u64::MAX)?;
     Ok(SIGNALLED)
 }

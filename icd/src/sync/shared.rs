@@ -9,7 +9,7 @@ use super::Counters;
 use crate::files::memory_file;
 use crate::resource::Allocation;
 
-const TAG: [u8; 16] = *b"Scoria timeline1";
+const TAG: [u8; 16] = *b"Scoria timeline2";
 
 #[repr(C)]
 struct Contents {

@@ -1,7 +1,7 @@
 //! The counter beneath every fence and semaphore.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicI32, AtomicU64, Ordering};
 
 use super::SharedPage;
 
@@ -11,41 +11,51 @@ pub struct Counters {
     value: AtomicU64,
     /// How many signals of a binary semaphore have been submitted.
     binary_signals: AtomicU64,
+    /// The last of those that a submitted wait has claimed.
+    binary_claimed: AtomicU64,
 }
 
-pub enum Timeline {
-    Private(Counters),
-    /// Other devices and processes may signal it too.
-    Shared(Arc<SharedPage>),
+#[derive(Default)]
+pub struct Timeline {
+    private: Counters,
+    /// Takes the place of the private counters, where other devices and processes may signal too.
+    shared: Option<Arc<SharedPage>>,
+    /// How many waits for any of several points include this timeline.
+    listeners: AtomicI32,
 }
 
 impl Timeline {
     pub fn new(value: u64, exportable: bool) -> std::io::Result<Self> {
-        let timeline = match exportable {
-            true => Self::Shared(Arc::new(SharedPage::new()?)),
-            false => Self::Private(Counters::default()),
-        };
+        let timeline = if exportable { Self::over(SharedPage::new()?) } else { Self::default() };
         timeline.counters().value.store(value, Ordering::Release);
         Ok(timeline)
     }
 
+    pub fn over(page: SharedPage) -> Self {
+        Self { private: Counters::default(), shared: Some(Arc::new(page)), listeners: AtomicI32::new(0) }
+    }
+
     /// One on which a fence is signalled, and a binary semaphore has nothing to wait for.
     pub fn signalled() -> Self {
-        Self::Private(Counters { value: AtomicU64::new(1), ..Counters::default() })
+        let timeline = Self::default();
+        timeline.private.value.store(1, Ordering::Release);
+        timeline
     }
 
     fn counters(&self) -> &Counters {
-        match self {
-            Self::Private(counters) => counters,
-            Self::Shared(page) => page.counters(),
-        }
+        self.shared.as_ref().map_or(&self.private, |page| page.counters())
     }
 
     pub fn shared(&self) -> Option<&Arc<SharedPage>> {
-        match self {
-            Self::Private(_) => None,
-            Self::Shared(page) => Some(page),
-        }
+        self.shared.as_ref()
+    }
+
+    pub fn add_listeners(&self, count: i32) {
+        self.listeners.fetch_add(count, Ordering::Relaxed);
+    }
+
+    pub fn has_listeners(&self) -> bool {
+        self.listeners.load(Ordering::Relaxed) > 0
     }
 
     pub fn value(&self) -> u64 {
@@ -56,9 +66,19 @@ impl Timeline {
         self.counters().value.store(0, Ordering::Release);
     }
 
-    /// Counts submitted signals of a binary semaphore, and returns how many there are now.
-    pub fn count_signals(&self, new: u64) -> u64 {
-        self.counters().binary_signals.fetch_add(new, Ordering::AcqRel) + new
+    /// The value that the next signal of a binary semaphore reaches.
+    pub fn next_binary_signal(&self) -> u64 {
+        self.counters().binary_signals.fetch_add(1, Ordering::AcqRel) + 1
+    }
+
+    /// The value that the next wait for a binary semaphore needs: that of the oldest signal that no wait has
+    /// claimed, since a newer one may depend on this wait. Signals that ran with no wait between count as one.
+    pub fn next_binary_wait(&self) -> u64 {
+        let Counters { binary_signals, binary_claimed, .. } = self.counters();
+        let oldest = (binary_claimed.load(Ordering::Acquire) + 1).max(self.value());
+        let value = oldest.min(binary_signals.load(Ordering::Acquire));
+        binary_claimed.fetch_max(value, Ordering::AcqRel);
+        value
     }
 }
 

@@ -85,6 +85,10 @@ impl Image {
         self.definitions.iter().position(|definition| definition.name == name).map(Symbol)
     }
 
+    pub fn calls(&self, import: &Import) -> bool {
+        self.imports.iter().any(|own| own.name == import.name)
+    }
+
     /// Makes the functions callable.
     pub fn load(&self) -> Result<Code, Error> {
         Code::load(self)

@@ -162,7 +162,7 @@ unsafe extern "C" fn probe(
     let valid = if message.kind == ProbeKind::Address { rows.valid_addresses(active) } else { 0 };
     match message.kind {
         ProbeKind::Stop => monitor.stop_at(origin, message.place),
-        ProbeKind::Pause if active != 0 => crate::standalone::pause(memory),
+        ProbeKind::Pause if active != 0 => super::excused(|| crate::standalone::pause(memory)),
         ProbeKind::Pause => {}
         ProbeKind::Print => each(live).for_each(|lane| {
             let text = || printf::format(message.subject, message.arguments, &rows.operands(lane));

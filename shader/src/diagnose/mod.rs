@@ -25,12 +25,12 @@ pub use monitor::{Monitor, Report, ReportKind};
 pub(crate) use printf::Argument;
 pub use site::Sites;
 pub(crate) use site::{Probe, ProbeKind, Site, emit_probe};
-pub use watchdog::Watch;
+pub(crate) use watchdog::{ANSWER, Flags, Watchdog, excused};
 
 /// What an engine looks out for. It changes the code that is generated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Diagnostics {
-    /// How long a draw or dispatch may run.
+    /// How much CPU time one invocation or workgroup may take.
     pub timeout: Option<Duration>,
     pub checks: Option<Checks>,
     /// Shader IR stays as it was translated. Results are the same.

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashSet;
 
 use super::lifetime::Swept;
-use super::watchdog::{Watch, Watchdog};
+use super::watchdog::{self, Watchdog};
 use super::{Diagnostics, Origin};
+use crate::Error;
 
 /// The most memory that the printed lines of one draw or dispatch may take while they wait to be sorted.
 const MAX_PRINTED_BYTES: usize = 64 << 20;
@@ -45,8 +46,9 @@ struct Pending {
     dropped_prints: u64,
     /// Of each finding, the first invocation's.
     findings: BTreeMap<Identity, (Order, Report)>,
-    /// The first place that noticed the watchdog's flag.
+    /// Where the overdue invocation noticed the watchdog's flag, or else where another did.
     stopped_at: Option<(Origin, String)>,
+    failure: Option<Error>,
 }
 
 #[derive(Default)]
@@ -57,7 +59,9 @@ struct State {
 
 #[repr(C)]
 pub struct Monitor {
-    watchdog: Watchdog,
+    /// The address of the watchdog's flags, through which generated code reads them.
+    flags_address: u64,
+    pub(crate) watchdog: Arc<Watchdog>,
     diagnostics: Diagnostics,
     state: Mutex<State>,
     has_pending: AtomicBool,
@@ -65,13 +69,14 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// Where the address of a word lies that is nonzero once work must stop.
-    pub(crate) const STOP_FLAG: usize = offset_of!(Monitor, watchdog.flag_address);
+    pub(crate) const FLAGS: usize = offset_of!(Monitor, flags_address);
 
-    pub(crate) fn new(diagnostics: Diagnostics) -> Monitor {
+    pub(crate) fn new(diagnostics: Diagnostics, threads: usize) -> Monitor {
+        let watchdog = Arc::new(Watchdog::new(diagnostics.timeout.unwrap_or_default(), threads));
         Monitor {
+            flags_address: std::ptr::from_ref(watchdog.flags()).expose_provenance() as u64,
+            watchdog,
             diagnostics,
-            watchdog: Watchdog::new(diagnostics.timeout),
             state: Mutex::default(),
             has_pending: AtomicBool::new(false),
             swept: Mutex::default(),
@@ -82,16 +87,21 @@ impl Monitor {
         self.diagnostics
     }
 
-    /// Starts timing a draw or dispatch.
-    #[inline]
-    pub fn watch(&self) -> Watch<'_> {
-        self.watchdog.watch()
-    }
-
-    /// Whether the time is up. Kernels then return early, and what they were to write is not to be used.
+    /// Whether the work is given up. Kernels then return early, and what they were to write is not to be used.
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        self.watchdog.is_stopped()
+        self.watchdog.flags().stop.load(Ordering::Relaxed) != 0
+    }
+
+    /// Gives the work up, for a host routine that cannot do what a kernel asks of it.
+    #[cold]
+    pub(crate) fn fail(&self, error: Error) {
+        self.fail_locked(&mut self.state().pending, error);
+    }
+
+    fn fail_locked(&self, pending: &mut Pending, error: Error) {
+        pending.failure.get_or_insert(error);
+        self.watchdog.flags().stop.store(1, Ordering::Relaxed);
     }
 
     #[inline]
@@ -100,12 +110,15 @@ impl Monitor {
     }
 
     /// Takes what the work so far has to say: printed lines, then findings, then a timeout, which is blamed
-    /// on `last` if no shader was caught running. Afterwards work can run again.
-    pub fn take_reports(&self, last: Origin) -> Vec<Report> {
+    /// on `last` if no shader was caught running. Work that failed has only its error. Afterwards work can run again.
+    pub fn take_reports(&self, last: Origin) -> Result<Vec<Report>, Error> {
         let mut state = self.state();
         self.has_pending.store(false, Ordering::Relaxed);
-        let Pending { mut prints, dropped_prints, findings, stopped_at, .. } =
+        let Pending { mut prints, dropped_prints, findings, stopped_at, failure, .. } =
             std::mem::take(&mut state.pending);
+        let was_stopped = self.is_stopped() && self.watchdog.flags().stop.swap(0, Ordering::Relaxed) != 0;
+        failure.map_or(Ok(()), Err)?;
+        let _room = os::memory::Headroom::new(2 * size_of_val(&prints[..]))?;
         state.reported.extend(findings.keys());
         prints.sort_by_key(|&(order, _)| order);
         let mut findings: Vec<_> = findings.into_values().collect();
@@ -116,13 +129,13 @@ impl Monitor {
             let text = format!("{dropped_prints} printed lines were dropped, as they were past {limit} MiB");
             reports.push(Report { kind: ReportKind::Notice, origin: last, text });
         }
-        if self.watchdog.take_stop() {
+        if was_stopped {
             let (origin, place) = stopped_at.unwrap_or_else(|| (last, "a draw or dispatch".into()));
             let seconds = self.diagnostics.timeout.unwrap_or_default().as_secs_f64();
             let text = format!("{place} was stopped after running for {seconds} s");
             reports.push(Report { kind: ReportKind::Timeout, origin, text });
         }
-        reports
+        Ok(reports)
     }
 
     /// Lets what has been reported be reported again.
@@ -139,6 +152,9 @@ impl Monitor {
         if pending.printed_bytes > MAX_PRINTED_BYTES {
             pending.dropped_prints += 1;
             return;
+        }
+        if let Err(cause) = os::memory::check().and_then(|()| os::memory::reserve(&mut pending.prints, 1)) {
+            return self.fail_locked(pending, cause.into());
         }
         let text = text();
         pending.printed_bytes += text.len() + size_of::<(Order, Report)>();
@@ -159,6 +175,9 @@ impl Monitor {
     }
 
     pub(super) fn stop_at(&self, origin: Origin, place: &str) {
-        self.state().pending.stopped_at.get_or_insert_with(|| (origin, place.to_owned()));
+        let stopped_at = &mut self.state().pending.stopped_at;
+        if stopped_at.is_none() || watchdog::is_overdue() {
+            *stopped_at = Some((origin, place.to_owned()));
+        }
     }
 }

@@ -1,116 +1,189 @@
-//! A thread that raises a flag when one piece of work has run for too long.
+//! Stops an invocation or a workgroup that does not end, and nothing else.
+//!
+//! Only a kernel with a loop of unknown length can hang, so only calls of those are watched, each by its
+//! thread's CPU clock. One call runs many invocations or workgroups. When a call has been silent for a while,
+//! the watchdog raises a *roll call*, which such kernels answer as they start the next one. So healthy work
+//! pays one load for each. A call that stays silent for the whole timeout after that raises the *stop* flag,
+//! which loops look at.
 
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
-use std::sync::{Arc, OnceLock};
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use jit::Import;
+use os::{CpuClock, PerProcess};
 
 const LONGEST_TICK: Duration = Duration::from_millis(100);
+/// A roll call goes up after this part of the timeout.
+const SUSPICION: u32 = 16;
 
-#[repr(C)]
-pub(super) struct Watchdog {
-    /// The address of the flag, through which generated code reads it.
-    pub flag_address: u64,
-    timeout: Option<Duration>,
-    shared: Arc<Shared>,
-    /// Started by the first work. `None` if the system refused.
-    thread: OnceLock<Option<JoinHandle<()>>>,
+/// Answers the roll call. A kernel that imports it is watched.
+pub static ANSWER: Import = Import::new("answer_roll_call", &[], None, answer as *const ());
+
+/// What generated code reads, all the time and on every worker. Nothing that changes shares its cache line.
+#[derive(Default)]
+#[repr(C, align(128))]
+pub struct Flags {
+    pub stop: AtomicU32,
+    pub roll_call: AtomicU32,
 }
 
-/// Every worker reads the flag all the time, so nothing that changes shares its cache line.
+/// The record of one running call.
 #[derive(Default)]
 #[repr(align(128))]
-struct Flag(AtomicU32);
+struct Slot {
+    /// Odd while the slot is taken. It grows with each sign of progress.
+    beats: AtomicU64,
+    clock: AtomicI32,
+    /// The call is running code of the host's, such as the compiler.
+    excused: AtomicBool,
+    overdue: AtomicBool,
+}
 
-#[derive(Default)]
+thread_local! {
+    /// The slot of this thread's call, or null.
+    static CURRENT: Cell<*const Slot> = const { Cell::new(std::ptr::null()) };
+    /// The index of the slot that it had last, which is likely to be free and in its cache.
+    static USUAL: Cell<usize> = const { Cell::new(0) };
+}
+
+fn with_current<R>(visit: impl FnOnce(&Slot) -> R) -> Option<R> {
+    // SAFETY: `Watchdog::watch` borrows the slot for as long as it is current.
+    unsafe { CURRENT.get().as_ref() }.map(visit)
+}
+
+extern "C" fn answer() {
+    with_current(|slot| slot.beats.fetch_add(2, Relaxed));
+}
+
+/// Whether this thread runs the call that made the watchdog stop the work.
+pub fn is_overdue() -> bool {
+    with_current(|slot| slot.overdue.load(Relaxed)) == Some(true)
+}
+
+/// Runs host code within a kernel's call, off the clock. The invocation then gets the whole timeout again.
+pub fn excused<R>(run: impl FnOnce() -> R) -> R {
+    struct Restore(Option<bool>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            answer();
+            with_current(|slot| slot.excused.store(self.0 == Some(true), Relaxed));
+        }
+    }
+    let _restore = Restore(with_current(|slot| slot.excused.swap(true, Relaxed)));
+    run()
+}
+
+pub struct Watchdog {
+    shared: Arc<Shared>,
+    /// Started by the first call that is watched. `None` if the system refused.
+    thread: PerProcess<Option<JoinHandle<()>>>,
+}
+
 struct Shared {
-    stopped: Flag,
-    /// Odd while work runs, and different for each piece of it.
-    activity: AtomicU64,
+    flags: Flags,
+    timeout: Duration,
+    slots: Box<[Slot]>,
     asleep: AtomicBool,
     closing: AtomicBool,
 }
 
-/// Work is being timed for as long as this lives. An engine has one at a time.
-pub struct Watch<'m>(&'m Shared);
-
 impl Watchdog {
-    pub fn new(timeout: Option<Duration>) -> Watchdog {
-        let shared = Arc::<Shared>::default();
-        let flag_address = shared.stopped.0.as_ptr().expose_provenance() as u64;
-        Watchdog { flag_address, timeout, shared, thread: OnceLock::new() }
+    /// At most `threads` threads run kernels at once.
+    pub fn new(timeout: Duration, threads: usize) -> Watchdog {
+        let slots = std::iter::repeat_with(Slot::default).take(threads).collect();
+        let shared =
+            Shared { flags: Flags::default(), timeout, slots, asleep: false.into(), closing: false.into() };
+        Watchdog { shared: Arc::new(shared), thread: PerProcess::default() }
     }
 
     #[inline]
-    pub fn is_stopped(&self) -> bool {
-        self.shared.stopped.0.load(Relaxed) != 0
+    pub fn flags(&self) -> &Flags {
+        &self.shared.flags
     }
 
-    pub fn take_stop(&self) -> bool {
-        self.is_stopped() && self.shared.stopped.0.swap(0, Relaxed) != 0
-    }
-
+    /// Makes one call of a kernel, which does not unwind.
     #[inline]
-    pub fn watch(&self) -> Watch<'_> {
-        if let Some(timeout) = self.timeout
-            && let Some(thread) = self.thread.get_or_init(|| self.start(timeout))
+    pub fn watch<R>(&self, call: impl FnOnce() -> R) -> R {
+        let slot = self.take_slot();
+        slot.clock.store(CpuClock::of_this_thread().0, Relaxed);
+        if let Some(thread) = self.thread.get_or_init(|| self.start())
+            && self.shared.asleep.load(SeqCst)
         {
-            self.shared.activity.fetch_or(1, SeqCst);
-            if self.shared.asleep.load(SeqCst) {
-                thread.thread().unpark();
-            }
+            thread.thread().unpark();
         }
-        Watch(&self.shared)
+        let outer = CURRENT.replace(slot);
+        let result = call();
+        CURRENT.set(outer);
+        slot.overdue.store(false, Relaxed);
+        slot.beats.store(slot.beats.load(Relaxed) + 1, Release);
+        result
     }
 
-    fn start(&self, timeout: Duration) -> Option<JoinHandle<()>> {
+    fn take_slot(&self) -> &Slot {
+        let slots = &self.shared.slots;
+        let mut index = USUAL.get();
+        while slots.get(index).is_none_or(|slot| slot.beats.fetch_or(1, SeqCst) % 2 == 1) {
+            index = (index + 1) % slots.len();
+        }
+        USUAL.set(index);
+        &slots[index]
+    }
+
+    fn start(&self) -> Option<JoinHandle<()>> {
         let shared = self.shared.clone();
-        let spawned = crate::spawn_thread("scoria-watchdog", move || shared.guard(timeout));
+        let spawned = os::spawn_thread("scoria-watchdog", move || shared.guard());
         spawned.inspect_err(|error| log::warn!("running with no watchdog, as it cannot start: {error}")).ok()
     }
 }
 
+/// What the watchdog has seen of a slot. The times are by the clock of the slot's thread.
+#[derive(Clone, Copy, Default)]
+struct Silence {
+    beats: u64,
+    clock: i32,
+    since: Option<Duration>,
+    called_at: Option<Duration>,
+}
+
 impl Shared {
-    fn guard(&self, timeout: Duration) {
-        let tick = (timeout / 8).clamp(Duration::from_millis(1), LONGEST_TICK);
-        let mut running = Duration::ZERO;
+    fn guard(&self) {
+        let tick = (self.timeout / SUSPICION).clamp(Duration::from_millis(1), LONGEST_TICK);
+        let mut silences = vec![Silence::default(); self.slots.len()];
         while !self.closing.load(SeqCst) {
-            let (seen, start) = (self.activity.load(SeqCst), Instant::now());
-            thread::park_timeout(tick);
-            if self.activity.load(SeqCst) != seen {
-                running = Duration::ZERO;
-            } else if seen % 2 == 0 {
-                self.sleep_while(seen);
+            // Going to sleep costs the next call a system call, so it waits for a whole tick with no work.
+            self.asleep.store(self.is_idle(&silences), SeqCst);
+            if self.asleep.load(SeqCst) && self.is_idle(&silences) {
+                thread::park();
             } else {
-                // A tick that takes longer has spent the rest stopped, as in a debugger.
-                running += start.elapsed().min(tick);
-                self.stopped.0.fetch_or((running >= timeout).into(), Relaxed);
+                self.slots.iter().zip(&mut silences).for_each(|(slot, silence)| self.look(slot, silence));
+                let is_called = silences.iter().any(|silence| silence.called_at.is_some());
+                self.flags.roll_call.store(is_called.into(), Relaxed);
+                thread::park_timeout(tick);
             }
         }
     }
 
-    fn sleep_while(&self, activity: u64) {
-        self.asleep.store(true, SeqCst);
-        while self.activity.load(SeqCst) == activity && !self.closing.load(SeqCst) {
-            thread::park();
+    fn is_idle(&self, silences: &[Silence]) -> bool {
+        let mut pairs = self.slots.iter().zip(silences);
+        pairs.all(|(slot, silence)| silence.beats % 2 == 0 && slot.beats.load(SeqCst) == silence.beats)
+    }
+
+    fn look(&self, slot: &Slot, silence: &mut Silence) {
+        let (beats, clock) = (slot.beats.load(SeqCst), slot.clock.load(Relaxed));
+        if (beats, clock) != (silence.beats, silence.clock) || beats % 2 == 0 || slot.excused.load(Relaxed) {
+            *silence = Silence { beats, clock, since: None, called_at: None };
+        } else if let Some(now) = CpuClock(clock).read()
+            && now - *silence.since.get_or_insert(now) >= self.timeout / SUSPICION
+            && now - *silence.called_at.get_or_insert(now) >= self.timeout
+        {
+            slot.overdue.store(true, Relaxed);
+            self.flags.stop.store(1, SeqCst);
+            silence.called_at = None;
         }
-        self.asleep.store(false, SeqCst);
-    }
-}
-
-impl Watch<'_> {
-    /// Gives the next piece of work the whole time again.
-    #[inline]
-    pub fn restart(&self) {
-        self.0.activity.store(self.0.activity.load(Relaxed) + 2, Relaxed);
-    }
-}
-
-impl Drop for Watch<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.activity.store((self.0.activity.load(Relaxed) | 1) + 1, Relaxed);
     }
 }
 

@@ -11,6 +11,7 @@ use texel::Format;
 
 use super::hosted::{self, Row};
 use super::{Bindings, ImageKey, ImageOp, SamplerKey};
+use crate::diagnose::excused;
 use crate::transfer::{BlitKind, ResolveMode};
 use crate::{Engine, Error, Kernel};
 
@@ -64,8 +65,9 @@ impl Engine {
             let routine = match link.get() {
                 Some(routine) => routine,
                 None => {
+                    let name = format!("{key:?}");
                     let kernel =
-                        self.shared.compile(self, (&format!("{key:?}"), key), parameters, None, &build)?;
+                        excused(|| self.shared.compile(self, (&name, key), parameters, None, &build))?;
                     link.get_or_init(|| Box::new(Routine { key, kernel, next: Link::new() }))
                 }
             };
@@ -152,15 +154,16 @@ unsafe extern "C" fn run(
     let key = RoutineKey::Instruction(packed, image_key, sampler_key);
     let parameters = [Type::I64, Type::I64, Type::I64, Type::I32];
     let routine = || engine.routine(key, &parameters, |b| build(b, op, image_key, sampler_key));
-    match catch_unwind(AssertUnwindSafe(routine)) {
-        Ok(Ok(kernel)) => {
+    let panicked = |_| Err(Error::Unsupported(format!("an internal error stopped the compiling of {op:?}")));
+    match catch_unwind(AssertUnwindSafe(routine)).unwrap_or_else(panicked) {
+        Ok(kernel) => {
             // SAFETY: the kernel was written for these keys and this layout of the frames.
             unsafe { kernel.call(&[image as u64, sampler as u64, frames as u64, parts.into()]) };
             return;
         }
-        Ok(Err(error)) => log::error!("{op:?} gives zeros: {error}"),
-        Err(_) => log::error!("{op:?} gives zeros, as compiling it failed"),
+        Err(error) => engine.monitor().fail(error),
     }
+    // The work has failed, but this invocation runs on to its next look at the flag.
     // SAFETY: the caller made a frame for each part.
     unsafe { frames.write_bytes(0, parts as usize * frame_bytes(op)) };
 }

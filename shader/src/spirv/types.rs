@@ -243,7 +243,7 @@ impl Translator<'_> {
     fn describe_type(&mut self, inst: Inst) -> Result<Type> {
         let scalar = |scalar: Scalar| self.types.leaf(inst.id, Shape::Scalar, scalar, scalar.words());
         let repeated =
-            |shape, count| Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
+            |shape, count| Result::Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
         let element_shape = || self.ty(inst.arg(0)).map(|ty| ty.shape);
         Ok(match (inst.op, inst.args) {
             (Op::TypeVoid | Op::TypeFunction, _) => self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0),

@@ -1,12 +1,12 @@
-//! Calls to the host that report something, and looks at the watchdog's flag.
+//! Calls to the host that report something, and looks at the watchdog's flags.
 
 use std::mem::offset_of;
 
 use jit::{LANES, Scalar};
 
 use super::Vectoriser;
-use crate::diagnose::{self, Monitor, Probe, ProbeKind};
-use crate::ir::{Loop, Results, Value};
+use crate::diagnose::{self, Flags, Monitor, Probe, ProbeKind};
+use crate::ir::{Loop, Node, Results, Value};
 use crate::{Engine, Resources};
 
 /// A stage of this cost looks at the flag when it starts, since even its short loops add up.
@@ -39,6 +39,14 @@ impl<'a> Vectoriser<'a, '_> {
     }
 
     pub(super) fn poll_on_entry(&self) {
+        let (b, function, mut may_hang) = (self.b, self.function, false);
+        function.body.walk(&mut |node| {
+            may_hang = may_hang
+                || matches!(node, Node::Loop(node) if diagnose::polled_site(function, node).is_some())
+        });
+        if may_hang {
+            b.if_unlikely(self.flag(offset_of!(Flags, roll_call)), || _ = b.call(&diagnose::ANSWER, &[]));
+        }
         if let Some(site) =
             self.stage.declarations().sites.whole.filter(|_| self.stage.usage().cost >= COSTLY)
         {
@@ -52,12 +60,15 @@ impl<'a> Vectoriser<'a, '_> {
         }
     }
 
+    fn flag(&self, offset: usize) -> Scalar<'a> {
+        let engine = (self.resources + offset_of!(Resources, engine)).load_ptr().readonly();
+        ((engine + (offset_of!(Engine, monitor) + Monitor::FLAGS)).load_ptr() + offset).load_i32()
+    }
+
     /// The kernel ends there and then, so the rare path keeps no value alive.
     fn poll(&self, site: u32) {
         let b = self.b;
-        let engine = (self.resources + offset_of!(Resources, engine)).load_ptr().readonly();
-        let flag = (engine + (offset_of!(Engine, monitor) + Monitor::STOP_FLAG)).load_ptr();
-        b.if_unlikely(flag.load_i32(), || {
+        b.if_unlikely(self.flag(offset_of!(Flags, stop)), || {
             let probe = Probe { kind: ProbeKind::Stop, site, operands: 0 };
             self.call_host(probe, self.resources.address(), [b.i32(0); 2]);
             b.abandon();

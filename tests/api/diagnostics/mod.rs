@@ -2,6 +2,7 @@
 
 mod bounds;
 mod checked;
+mod messengers;
 mod printf;
 mod watchdog;
 mod workgroup;

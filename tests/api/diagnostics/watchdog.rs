@@ -1,9 +1,10 @@
 //! Work that does not end.
 
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::*;
+use crate::synchronisation::submit;
 
 const SHORT_TIMEOUT: (&str, &str) = ("SCORIA_TIMEOUT", "0.3");
 const LOST: &str = "Err(ERROR_DEVICE_LOST)";
@@ -44,7 +45,7 @@ fn every_kind_of_endless_dispatch_is_stopped() {
         ("while (data[i] == 0) { barrier(); data[63] = i; }", 1),
         ("for (uint n = 0; n < 10; n += data[0]) data[1] = n;", 1),
         ("for (uint n = 0; n <= 0xffffffffu; n++) data[1] = n;", 1),
-        ("atomicAdd(data[0], 1);", 65535),
+        ("while (gl_WorkGroupID.x == 99 && data[0] == 0) {}", 65535),
     ];
     let child = in_child(&[SHORT_TIMEOUT], || {
         cases.map(|(body, groups)| {
@@ -66,7 +67,7 @@ fn an_endless_draw_names_its_stage() {
     let fragment = "layout(location = 0) out vec4 colour;
         void main() { float x = 1; while (x > -gl_FragCoord.x) x += 1; colour = vec4(x); }";
     let child = in_child(&[SHORT_TIMEOUT], || {
-        [(vertex, PUSHED_COLOUR, 1), (FULL_SCREEN, fragment, 1), (FULL_SCREEN, PUSHED_COLOUR, u32::MAX)].map(
+        [(vertex, PUSHED_COLOUR, u32::MAX), (FULL_SCREEN, fragment, 1)].map(
             |(vertex, fragment, instances)| {
                 let gpu = Gpu::new();
                 let pass = gpu.pass(&[gpu.image(RGBA8, 256, 256)]);
@@ -79,10 +80,10 @@ fn an_endless_draw_names_its_stage() {
             },
         )
     });
-    assert_eq!(child.result, format!("[{}]", [LOST; 3].join(", ")));
+    assert_eq!(child.result, format!("[{}]", [LOST; 2].join(", ")));
     let lines: Vec<_> = child.stderr.lines().collect();
-    assert_eq!(lines.len(), 3, "{lines:?}");
-    for (line, what) in lines.iter().zip(["vertex shader", "fragment shader", "a draw or dispatch"]) {
+    assert_eq!(lines.len(), 2, "{lines:?}");
+    for (line, what) in lines.iter().zip(["vertex shader", "fragment shader"]) {
         assert!(line.contains(&format!("pipeline \"test\": {what}")) && line.ends_with(ADVICE), "{line}");
     }
 }
@@ -90,18 +91,11 @@ fn an_endless_draw_names_its_stage() {
 /// Runs a shader that spins until `meanwhile` has returned.
 fn spin_during(meanwhile: impl FnOnce()) -> ash::prelude::VkResult<()> {
     let gpu = Gpu::new();
-    let (started, released) = (gpu.zeros::<u32>(1), gpu.zeros::<u32>(1));
-    let source = "layout(binding = 0) buffer Started { uint started; };
-        layout(binding = 1) buffer Released { uint released; };
-        void main() { while (atomicOr(released, 0) == 0) atomicExchange(started, 1); }";
-    let pipeline = gpu.compute(source, &[started.storage(), released.storage()]);
-    let commands = [gpu.record(|cmd| cmd.bind(&pipeline).dispatch([1; 3]))];
-    raw!(gpu.queue_submit(gpu.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], gpu.fence()))?;
-    while started.read::<u32>() == [0] {
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    let spinner = gpu.spinner();
+    submit(&gpu, gpu.queue, &[], spinner.commands, &[]);
+    spinner.wait_until_started();
     meanwhile();
-    released.write(&[1u32]);
+    spinner.release();
     raw!(gpu.device_wait_idle())
 }
 
@@ -121,4 +115,52 @@ fn time_spent_stopped_does_not_count() {
         })
     });
     assert_eq!((child.result.as_str(), child.stderr.as_str()), ("Ok(())", ""));
+}
+
+/// Gives `work` ever larger amounts, until one has lasted for several timeouts.
+fn outlast_the_timeout(work: impl Fn(u32) -> ash::prelude::VkResult<()>) -> ash::prelude::VkResult<()> {
+    for amount in (0..16).map(|power| 1 << power) {
+        let start = Instant::now();
+        work(amount)?;
+        if amount > 1 && start.elapsed() > Duration::from_millis(400) {
+            return Ok(());
+        }
+    }
+    panic!("the work is too short");
+}
+
+#[test]
+fn work_that_keeps_finishing_pieces_is_never_stopped() {
+    const LOOP: &str = "uint x = uint(seed); for (uint n = 0; n < data[0]; n++) x = x * x + 1;";
+    let child = in_child(&[("SCORIA_TIMEOUT", "0.05"), ("SCORIA_THREADS", "1")], || {
+        let gpu = Gpu::new();
+        let data = [gpu.buffer(&[2000u32, 0]).storage()];
+        let compute = format!("{DATA} void main() {{ uint seed = gl_WorkGroupID.x; {LOOP} data[1] = x; }}");
+        let looping = gpu.compute(compute, &data);
+        let straight = gpu.compute(format!("{DATA} void main() {{ atomicExchange(data[1], 1); }}"), &data);
+        let pass = gpu.pass(&[gpu.image(RGBA8, 64, 64)]);
+        let fragment = format!(
+            "{DATA} layout(location = 0) out vec4 colour;
+            void main() {{ float seed = gl_FragCoord.x; {LOOP} data[1] = x; colour = vec4(x); }}"
+        );
+        let drawing = pass.graphics(FULL_SCREEN, fragment).bindings(&data).build();
+        let draw = |cmd: Cmd, instances| raw!(gpu.cmd_draw(*cmd.bind(&drawing), 3, instances, 0, 0));
+        [
+            outlast_the_timeout(|n| gpu.submit(gpu.record(|cmd| cmd.bind(&looping).dispatch([4096, n, 1])))),
+            outlast_the_timeout(|n| {
+                gpu.submit(gpu.record(|cmd| cmd.bind(&straight).dispatch([65535, n, 1])))
+            }),
+            outlast_the_timeout(|n| gpu.submit(gpu.record(|cmd| cmd.render(&pass, |cmd| draw(cmd, n))))),
+        ]
+    });
+    assert_eq!((child.result.as_str(), child.stderr.as_str()), ("[Ok(()), Ok(()), Ok(())]", ""));
+}
+
+#[test]
+fn two_workgroups_with_a_loop_run_on_two_threads() {
+    let child = in_child(&[("SCORIA_THREADS", "2")], || {
+        let meeting = "atomicAdd(data[0], 1); while (atomicOr(data[0], 0) < 2) {}";
+        run_fragile(&Gpu::new(), "", meeting, 1, 2)[0]
+    });
+    assert_eq!((child.result.as_str(), child.stderr.as_str()), ("2", ""));
 }

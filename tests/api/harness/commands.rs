@@ -6,7 +6,7 @@ use ash::prelude::VkResult;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stages};
 use bytemuck::Pod;
 
-use super::{Gpu, Image, PATIENCE_NS, Pipeline};
+use super::{Gpu, Image, Pipeline};
 
 /// A command buffer that is being recorded. `*cmd` is its handle.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Gpu {
     pub fn submit(&self, commands: vk::CommandBuffer) -> VkResult<()> {
         let (fence, commands) = (self.fence(), [commands]);
         raw!(self.queue_submit(self.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], fence))?;
-        raw!(self.wait_for_fences(&[fence], true, PATIENCE_NS))
+        raw!(self.wait_for_fences(&[fence], true, u64::MAX))
     }
 
     /// A primary command buffer whose writes are visible to all that follows it.

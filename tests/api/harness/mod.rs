@@ -30,6 +30,7 @@ mod instance;
 mod pass;
 mod pipeline;
 pub mod reference;
+mod spinner;
 pub mod system;
 
 pub use ash::vk::{self, Format, ShaderStageFlags as Stage};

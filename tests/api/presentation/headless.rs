@@ -7,6 +7,7 @@ use ash::{ext, khr};
 use tempfile::TempDir;
 
 use super::*;
+use crate::synchronisation::submit;
 
 const SIZE: [u32; 2] = [128, 9];
 
@@ -157,4 +158,22 @@ fn frames_that_cannot_be_saved_get_one_message_and_are_still_presented() {
     let file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let messages = record_frames(file.path(), "");
     assert!(messages.lines().count() == 1 && messages.contains("SCORIA_FRAMES: cannot write"), "{messages}");
+}
+
+#[test]
+fn a_present_waits_for_its_frame_and_for_no_later_work() {
+    let gpu = Gpu::new();
+    let surface = surface(&gpu);
+    let swapchain = surface.swapchain(SIZE);
+    for has_semaphore in [true, false] {
+        let (frame, spinner) = (swapchain.draw_pattern(0).unwrap(), gpu.spinner());
+        let waits = [(frame.drawn, 0)];
+        let fence = submit(&gpu, gpu.queue, &waits[has_semaphore.into()..], spinner.commands, &[]);
+        let (waits, swapchains, indices) = ([frame.drawn], [swapchain.raw], [frame.index]);
+        let info = vk::PresentInfoKHR::default().swapchains(&swapchains).image_indices(&indices);
+        let info = info.wait_semaphores(&waits[..has_semaphore.into()]);
+        assert_eq!(raw!(swapchain.api.queue_present(gpu.queue, &info)), Ok(false));
+        assert_eq!(raw!(gpu.get_fence_status(fence)), Ok(false));
+        spinner.release();
+    }
 }
