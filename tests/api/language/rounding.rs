@@ -51,6 +51,23 @@ fn functions_that_divide_give_whole_quotients() {
 }
 
 #[test]
+fn projection_finds_the_edge_of_a_texel() {
+    let gpu = Gpu::new();
+    let image = gpu.image(Format::R32_SFLOAT, 2, 1).write(&[0f32, 1.0]);
+    let results = gpu.zeros::<f32>(128);
+    let shader = "layout(local_size_x = 128) in;
+        layout(binding = 0) uniform sampler2D image;
+        layout(binding = 1) buffer Results { float results[]; };
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            results[i] = textureProjLod(image, vec3(1, 1, 2) * (i + 1), 0).r;
+        }";
+    let nearest = gpu.sampler(|info| info.mag_filter(ash::vk::Filter::NEAREST));
+    gpu.dispatch(shader, &[image.sampled(nearest), results.storage()], [1; 3]);
+    assert_eq!(results.read::<f32>(), [1.0; 128]);
+}
+
+#[test]
 fn remainders_stay_between_zero_and_the_divisor() {
     let near = |n: u16| [f32::next_down, f32::next_up, |x| x].map(|step| step(f32::from(n) * 0.7));
     let inputs: Vec<f32> = (1..=400).flat_map(near).flat_map(|x| [x, -x]).collect();
