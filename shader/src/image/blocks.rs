@@ -5,6 +5,7 @@
 use jit::{Int, Mask};
 use texel::Kind;
 
+use super::block_cache::Place;
 use super::view::{Level, View};
 use super::{Words, block_cache, s3tc};
 
@@ -16,22 +17,19 @@ pub(super) fn read<'a>(
     mask: Mask<'a>,
 ) -> Vec<Words<'a>> {
     let (format, info) = (view.state.format, view.state.format.info());
-    // The offset of the block, and the number of the texel in it.
     let locate = |&[x, y, slice]: &[Int<'a>; 3]| {
         let [(column, across), (row, down)] = [divide(x, info.block[0]), divide(y, info.block[1])];
-        let offset = level.offset + slice * level.pitch[1] + row * level.pitch[0];
-        (offset + (column << info.bytes.ilog2()), times(down, info.block[0]) + across)
+        let slice_offset = level.offset + slice * level.pitch[1];
+        let offset = slice_offset + row * level.pitch[0] + (column << info.bytes.ilog2());
+        Place { slice_offset, row, column, offset, texel: times(down, info.block[0]) + across }
     };
-    let places = positions.iter().map(locate);
+    let places: Vec<_> = positions.iter().map(locate).collect();
     match info.kind {
-        Kind::Compressed(scheme) if s3tc::decodes(scheme) => {
-            places.map(|(offset, texel)| s3tc::read(scheme, info, view.base(), offset, texel)).collect()
-        }
-        _ => {
-            // Lanes that do not matter may be anywhere, and must not cost a block each.
-            let places: Vec<_> = places.map(|(offset, texel)| (offset & mask.as_int(), texel)).collect();
-            block_cache::read(format, view.base(), &places, mask.width())
-        }
+        Kind::Compressed(scheme) if s3tc::decodes(scheme) => places
+            .iter()
+            .map(|place| s3tc::read(scheme, info, view.base(), place.offset, place.texel))
+            .collect(),
+        _ => block_cache::read(format, view.base(), &places, mask),
     }
 }
 

@@ -30,6 +30,7 @@ mod wrap;
 mod ycbcr;
 
 pub use atomic::atomic;
+pub(crate) use block_cache::CACHED_WIDTH;
 pub(crate) use convert::is_four_bytes_unorm;
 pub use convert::{decode, encode};
 pub use descriptor::{

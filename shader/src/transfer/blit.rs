@@ -84,8 +84,6 @@ struct Row {
 pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
     /// Filtering a texel takes about as long as copying this many bytes.
     const TEXEL_COST: usize = 16;
-    /// The columns of a compressed source whose blocks stay in the cache from one row to the next.
-    const STRIP: f64 = 256.0;
     let Blit { mut source, mut destination, filter, .. } = *blit;
     let [x, y, z] = [0, 1, 2].map(|axis| Mapping::new(blit, axis));
     if source.slices == 0 {
@@ -145,7 +143,12 @@ pub unsafe fn blit(engine: &Engine, blit: &Blit) -> Result<(), Error> {
         let row = Row { image, sampler, first, step, column: columns.start };
         run(&raw const row as u64);
     };
-    let strip = if compressed { (STRIP / x.step.abs().clamp(1.0, 4.0)) as u32 } else { u32::MAX };
+    // Decoded blocks stay in the cache from one row of a strip to the next.
+    let strip = if compressed {
+        (f64::from(image::CACHED_WIDTH) / x.step.abs().clamp(1.0, 4.0)) as u32
+    } else {
+        u32::MAX
+    };
     for start in (0..x.count).step_by(strip.max(1) as usize) {
         let columns = start..x.count.min(start.saturating_add(strip));
         let (extent, cost) = ([x.count, y.count, z.count], TEXEL_COST * columns.len());

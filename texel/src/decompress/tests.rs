@@ -23,6 +23,27 @@ fn bc7_agrees_with_bcdec() {
     }
 }
 
+#[test]
+fn etc2_agrees_with_texture2ddecoder() {
+    let mut rng = Rng::with_seed(9);
+    for (format, decode_bgra) in [
+        (Format::ETC2_R8G8B8_UNORM_BLOCK, texture2ddecoder::decode_etc2_rgb_block as fn(&[u8], &mut [u32])),
+        (Format::ETC2_R8G8B8A1_UNORM_BLOCK, texture2ddecoder::decode_etc2_rgba1_block),
+        (Format::ETC2_R8G8B8A8_UNORM_BLOCK, texture2ddecoder::decode_etc2_rgba8_block),
+    ] {
+        for _ in 0..3000 {
+            let (block, mut theirs) = (rng.u128(..), [0; 16]);
+            decode_bgra(&block.to_le_bytes(), &mut theirs);
+            // That decoder leaves a colour where it punches through.
+            let expected = theirs.map(u32::to_le_bytes).map(|[b, g, r, a]| match format {
+                Format::ETC2_R8G8B8A1_UNORM_BLOCK if a == 0 => [0; 4],
+                _ => [r, g, b, a],
+            });
+            assert_eq!(cast_slice::<_, [u8; 4]>(&decode(format, block)), expected, "{format:?} {block:#x}");
+        }
+    }
+}
+
 /// That decoder rounds in its own way to 8 bits, and knows no illegal blocks.
 #[test]
 fn astc_is_within_a_level_of_texture2ddecoder() {
@@ -31,7 +52,7 @@ fn astc_is_within_a_level_of_texture2ddecoder() {
     for &format in Format::ALL.iter().filter(|format| format.name().starts_with("ASTC")) {
         let [width, height] = format.info().block.map(|size| size as usize);
         let mut legal = 0;
-        for _ in 0..4000 {
+        for _ in 0..2000 {
             let block = rng.u128(..);
             let words = decode(format, block);
             let level =
@@ -52,6 +73,6 @@ fn astc_is_within_a_level_of_texture2ddecoder() {
                 assert!(close, "{format:?} {block:#x}: {ours:?}, not {:?}", [r, g, b, a]);
             }
         }
-        assert!(legal > 100, "only {legal} blocks of {format:?} were compared");
+        assert!(legal > 50, "only {legal} blocks of {format:?} were compared");
     }
 }

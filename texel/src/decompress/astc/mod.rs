@@ -4,11 +4,17 @@ mod endpoints;
 mod header;
 mod partition;
 mod sequence;
+mod weights;
 
 use super::HALF_ONE;
 use super::gradient::{Gradient, ONES, channel};
 use header::{Block, Header};
 use partition::Pattern;
+use weights::Weights;
+
+const MAX_SIDE: usize = 12;
+/// The columns of a block that are worked on at once, which every host can do in one vector.
+const STRIP: usize = 8;
 
 /// Opaque magenta.
 const ERROR_COLOR: u64 = !channel(1);
@@ -51,13 +57,21 @@ fn decode(block: Block, footprint: [u32; 2], expand: impl Fn(u64) -> u64, mut wr
         return (0..(width * height) as usize).for_each(|index| write(index, color));
     };
     let gradients = gradients(block, &header);
-    let weights = Weights::new(block, &header, footprint);
-    let pattern =
-        (header.partitions > 1).then(|| Pattern::new(block.bits(13, 10), header.partitions, footprint));
-    for y in 0..height {
-        for x in 0..width {
-            let partition = pattern.as_ref().map_or(0, |pattern| pattern.partition(x, y));
-            write((y * width + x) as usize, expand(gradients[partition].at(weights.at(x, y))));
+    let weights = Weights::new(block, header.grid, footprint);
+    let pattern = Pattern::new(block.bits(13, 10), header.partitions, footprint);
+    let mut planes = [[[0; STRIP]; MAX_SIDE]; 2];
+    for left in (0..width).step_by(STRIP) {
+        let columns = std::array::from_fn(|column| (left + column as u32).min(width - 1) as u16);
+        for (plane, rows) in planes.iter_mut().enumerate().take(header.grid.planes as usize) {
+            weights.infill(plane, columns, &mut rows[..height as usize]);
+        }
+        for y in 0..height as usize {
+            let partitions = pattern.partitions(columns, y as u16);
+            for x in 0..STRIP.min((width - left) as usize) {
+                let gradient = &gradients[usize::from(partitions[x] & 3)];
+                let sum = gradient.at([planes[0][y][x].into(), planes[1][y][x].into()]);
+                write(y * width as usize + left as usize + x, expand(sum));
+            }
         }
     }
 }
@@ -75,40 +89,4 @@ fn gradients(block: Block, header: &Header) -> [Gradient; 4] {
         first += endpoints::value_count(mode);
     }
     gradients
-}
-
-/// The stored weights of a block, and their "Weight Infill".
-struct Weights {
-    /// Those of both planes, in the two halves of a word. A row and a weight of padding follow.
-    grid: [u32; header::MAX_WEIGHTS + 13],
-    pitch: usize,
-    /// From one texel to the next, across and down, in 1024ths of the grid's spacing.
-    steps: [u32; 2],
-}
-
-impl Weights {
-    fn new(block: Block, header: &Header, footprint: [u32; 2]) -> Weights {
-        let header::Grid { size, range, planes } = header.grid;
-        let stored = &mut [0; header::MAX_WEIGHTS][..header.grid.count()];
-        range.read_weights(block.0.reverse_bits(), stored);
-        let mut grid = [0; _];
-        for (both, planes) in grid.iter_mut().zip(stored.chunks(planes as usize)) {
-            *both = u32::from(planes[0]) | u32::from(planes[planes.len() - 1]) << 16;
-        }
-        let step = |axis: usize| (1024 + footprint[axis] / 2) / (footprint[axis] - 1) * (size[axis] - 1);
-        Weights { grid, pitch: size[0] as usize, steps: [step(0), step(1)] }
-    }
-
-    #[inline(always)]
-    fn at(&self, x: u32, y: u32) -> [u32; 2] {
-        let (s, t) = ((x * self.steps[0] + 32) >> 6, (y * self.steps[1] + 32) >> 6);
-        let (first, across, down) = ((s >> 4) as usize + (t >> 4) as usize * self.pitch, s & 15, t & 15);
-        let diagonal = (across * down + 8) >> 4;
-        let sum = self.grid[first] * (16 + diagonal - across - down)
-            + self.grid[first + 1] * (across - diagonal)
-            + self.grid[first + self.pitch] * (down - diagonal)
-            + self.grid[first + self.pitch + 1] * diagonal
-            + 0x0008_0008;
-        [sum >> 4 & 127, sum >> 20]
-    }
 }
