@@ -5,11 +5,14 @@
 //! - A small allocation that the system refuses is served from a reserve, by [`Allocator`].
 //! - Whatever begins a piece of work, or repeats as often as the input says, calls [`check`]. That fails
 //!   while memory is short, long before the reserve is used up.
-//! - What may be large is allocated through [`reserve`] or [`grow`], or under a [`Headroom`].
+//! - What may be large is allocated through [`reserve`] or [`grow`], or under a [`Headroom`]. The compilers
+//!   allocate in too many places for that, so they [`demand`] room in proportion as their functions grow.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::fmt;
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -27,6 +30,9 @@ const SMALLEST_COUNTED: usize = 1 << 10;
 static mut RESERVE: [MaybeUninit<u8>; RESERVE_BYTES] = [MaybeUninit::uninit(); RESERVE_BYTES];
 static LENDER: Mutex<Option<Tlsf<'static, u32, u16, 24, 16>>> = Mutex::new(None);
 static LOANS: AtomicUsize = AtomicUsize::new(0);
+/// The threads that are in [`grow`]. Two that collide may get a needless loan. A thread's own variable would
+/// not do, as the C library may have to allocate it.
+static FALLIBLE: [AtomicUsize; 251] = [const { AtomicUsize::new(0) }; _];
 /// The bytes of all living [`Headroom`]s.
 static PROMISED: AtomicUsize = AtomicUsize::new(0);
 /// The counted bytes that are in use, and the most that have been since the last trim.
@@ -68,15 +74,23 @@ fn probe(bytes: usize) -> Result<(), OutOfMemory> {
 /// The C library allocates a thread's variables when one is first used, and aborts if it cannot. This uses one
 /// while there is room.
 pub fn prepare_thread() {
-    thread_local!(static ANY: u8 = const { 0 });
-    ANY.with(|any| _ = std::hint::black_box(any));
+    std::hint::black_box(DEMANDED.get());
 }
 
-/// Makes a fallible allocation, which fails too if it would have to live on the reserve.
+/// This thread's id, and its place in [`FALLIBLE`].
+fn thread_place() -> (usize, &'static AtomicUsize) {
+    // SAFETY: `pthread_self` has no preconditions.
+    let id = unsafe { libc::pthread_self() } as usize;
+    (id, &FALLIBLE[(id >> 12) % FALLIBLE.len()])
+}
+
+/// Makes a fallible allocation, which leaves the reserve to those that are not.
 pub fn grow<T, E>(attempt: impl FnOnce() -> Result<T, E>) -> Result<T, OutOfMemory> {
-    check()?;
-    let grown = attempt().map_err(|_| OutOfMemory)?;
-    check().map(|()| grown)
+    let (id, place) = thread_place();
+    place.store(id, Relaxed);
+    let grown = attempt();
+    _ = place.compare_exchange(id, 0, Relaxed, Relaxed);
+    grown.map_err(|_| OutOfMemory)
 }
 
 /// Makes room for more items.
@@ -86,7 +100,6 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
 }
 
 /// Says that the system had room for a job that allocates in the ordinary way, and for all others that hold one.
-#[derive(Default)]
 #[must_use]
 pub struct Headroom(usize);
 
@@ -109,6 +122,33 @@ impl Drop for Headroom {
         if self.0 > 0 {
             PROMISED.fetch_sub(self.0, Relaxed);
         }
+    }
+}
+
+thread_local! {
+    /// What the innermost [`attempt`] has been promised, if there is one.
+    static DEMANDED: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// Runs a job that may [`demand`] memory. What it has built is dropped if that is refused.
+pub fn attempt<T>(job: impl FnOnce() -> T) -> Result<T, OutOfMemory> {
+    check()?;
+    let outer = DEMANDED.replace(Some(0));
+    let outcome = catch_unwind(AssertUnwindSafe(job));
+    drop(DEMANDED.replace(outer).map(Headroom));
+    outcome.map_err(|payload| if payload.is::<OutOfMemory>() { OutOfMemory } else { resume_unwind(payload) })
+}
+
+/// Unwinds to the [`attempt`] that this thread is in, unless there is room for so many more bytes. They take
+/// the place of its earlier demands.
+#[cold]
+pub fn demand(bytes: usize) {
+    let Some(earlier) = DEMANDED.get() else { return };
+    drop(Headroom(earlier));
+    DEMANDED.set(Some(0));
+    match Headroom::new(bytes) {
+        Ok(room) => DEMANDED.set(Some(ManuallyDrop::new(room).0)),
+        Err(cause) => resume_unwind(Box::new(cause)),
     }
 }
 
@@ -138,6 +178,10 @@ fn is_lent(block: *mut u8) -> bool {
 
 #[cold]
 fn lend(layout: Layout) -> *mut u8 {
+    let (id, place) = thread_place();
+    if layout.size() > LARGEST_LOAN || place.load(Relaxed) == id {
+        return ptr::null_mut();
+    }
     let mut lender = LENDER.lock().unwrap_or_else(PoisonError::into_inner);
     let lender = lender.get_or_insert_with(|| {
         let (mut lender, bytes) = (Tlsf::new(), &raw mut RESERVE);
@@ -145,7 +189,7 @@ fn lend(layout: Layout) -> *mut u8 {
         lender.insert_free_block(unsafe { &mut *bytes });
         lender
     });
-    let block = (layout.size() <= LARGEST_LOAN).then(|| lender.allocate(layout)).flatten();
+    let block = lender.allocate(layout);
     LOANS.fetch_add(block.is_some().into(), Relaxed);
     block.map_or(ptr::null_mut(), NonNull::as_ptr)
 }

@@ -120,6 +120,16 @@ impl Engine {
         result: Option<Type>,
         build: impl FnOnce(&Builder),
     ) -> Result<Image, Error> {
+        os::memory::attempt(|| self.generate(name, parameters, result, build))?
+    }
+
+    fn generate(
+        &self,
+        name: &str,
+        parameters: &[Type],
+        result: Option<Type>,
+        build: impl FnOnce(&Builder),
+    ) -> Result<Image, Error> {
         let _mode = jit::FloatMode::standard();
         let _slice = crate::trace::compiling(|| format!("{name} to machine code"));
         let Options { backend, dump, .. } = self.options;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jit::{Builder, Mask};
+use os::memory::{Headroom, attempt};
 use rustc_hash::FxHashSet;
 
 use crate::diagnose::{Robustness, Sites};
@@ -17,6 +18,9 @@ use crate::{
 
 /// The most private memory that stays addressable in one invocation, in words.
 const MAX_PRIVATE_WORDS: u64 = 1 << 18;
+
+/// The most memory that the tables of types, constants and variables take for each word of a module.
+const BYTES_PER_WORD: usize = 64;
 
 pub struct StageSource<'a> {
     pub module: &'a Module,
@@ -49,8 +53,12 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
+        let _room = Headroom::new(BYTES_PER_WORD * source.module.words().len())?;
+        attempt(|| Stage::translate(engine, source))?
+    }
+
+    fn translate(engine: &Engine, source: StageSource) -> Result<Stage, Error> {
         let _mode = jit::FloatMode::standard();
-        os::memory::check()?;
         let digest = source.digest();
         let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
         let _slice = crate::trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));

@@ -201,3 +201,30 @@ fn freed_memory_goes_back_to_the_system() {
     });
     assert_eq!(child.result, "(true, true)");
 }
+
+#[test]
+fn a_shader_too_large_for_the_memory_that_is_left_is_refused() {
+    let child = in_child(&ONE_HEAP, || {
+        let gpu = Gpu::new();
+        // Each function calls the one before twice, so a small module is large once it is inlined.
+        let doubling = |n| format!("uint f{}(uint x) {{ return f{n}(f{n}(x)); }}", n + 1);
+        let source = format!(
+            "layout(binding = 0) buffer Data {{ uint word; }}; uint f0(uint x) {{ return x * x + 1; }}
+            {} void main() {{ word = f14(word); }}",
+            (0..14).map(doubling).collect::<String>()
+        );
+        let word = gpu.zeros::<u32>(1);
+        let stage = gpu.stage(Stage::COMPUTE, source);
+        let pipeline = gpu.try_compute(stage, &[word.storage()]).unwrap();
+        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout)];
+        let commands = gpu.record(|cmd| cmd.bind(&pipeline).dispatch([1; 3]));
+        run_on_queue_thread(&gpu, |_| {});
+        let other = gpu.stage(Stage::COMPUTE, "void main() {}");
+        let created =
+            without_room(|| raw!(gpu.create_compute_pipelines(gpu.cache, &info, None)).unwrap_err().1);
+        let ran = without_room(|| gpu.submit(commands));
+        (created, ran, gpu.try_compute(other, &[]).is_ok())
+    });
+    assert_eq!(child.result, "(ERROR_OUT_OF_HOST_MEMORY, Err(ERROR_OUT_OF_HOST_MEMORY), true)");
+    assert_eq!(child.stderr.lines().count(), 2, "{}", child.stderr);
+}

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use os::memory::{OutOfMemory, grow};
+use os::memory::{OutOfMemory, check, grow};
 use rustc_hash::FxHashMap;
 use shader::trace::Track;
 use smallvec::SmallVec;
@@ -66,6 +66,7 @@ impl Backlog {
     }
 
     pub fn reserve(&mut self, queue: usize, batches: usize, signals: usize) -> Result<(), OutOfMemory> {
+        check()?;
         grow(|| self.queues[queue].try_reserve(batches).and_then(|()| self.promises.try_reserve(signals)))
     }
 

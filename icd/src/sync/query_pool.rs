@@ -121,7 +121,7 @@ pub fn create_query_pool(
 
 fn zeros<T: Default>(count: usize) -> std::io::Result<Vec<T>> {
     let mut zeros = Vec::new();
-    zeros.try_reserve_exact(count)?;
+    os::memory::reserve(&mut zeros, count).map_err(std::io::Error::other)?;
     zeros.resize_with(count, T::default);
     Ok(zeros)
 }

@@ -9,6 +9,9 @@ use crate::ir::{
     Bits, Block, BlockId, Dominators, Function, Inst, Numbering, Op, Signature, Terminator, Type, Value,
 };
 
+/// The most memory that building, the passes and our own back end take for each value.
+const BYTES_PER_VALUE: usize = 512;
+
 pub(super) struct Draft {
     pub function: Function,
     /// The block being written, which is the last one, unless the code cannot be reached.
@@ -61,6 +64,9 @@ impl Draft {
     }
 
     fn create(&mut self, inst: Inst, home: BlockId) -> Value {
+        if self.homes.len().is_power_of_two() {
+            os::memory::demand(2 * self.homes.len() * BYTES_PER_VALUE);
+        }
         self.homes.push(home);
         self.function.push(inst)
     }

@@ -185,7 +185,12 @@ impl Function {
     }
 
     pub fn new_values(&mut self, count: usize, definition: Definition) -> Results {
+        /// The most memory that translation or a pass takes for each value.
+        const BYTES_PER_VALUE: usize = 512;
         let first = self.definitions.len();
+        if (first + count).leading_zeros() != first.leading_zeros() {
+            os::memory::demand(2 * (first + count) * BYTES_PER_VALUE);
+        }
         self.definitions.resize(first + count, definition);
         Results { first: first as u32, count: count as u32 }
     }

@@ -109,6 +109,11 @@ impl<'m> Inst<'m> {
 
 impl Module {
     pub fn parse(words: &[u32]) -> Result<Module> {
+        /// The most memory that a module takes for each of its words.
+        const BYTES_PER_WORD: usize = 48;
+        let id_bytes = 4 * words.get(3).map_or(0, |&bound| bound.min(limits::ID_BOUND)) as usize;
+        let _room =
+            os::memory::Headroom::new(BYTES_PER_WORD * words.len().min(limits::MODULE_WORDS) + id_bytes)?;
         let words = native_words(words)?;
         let mut module = Module {
             definitions: vec![0; check_header(&words)? as usize],

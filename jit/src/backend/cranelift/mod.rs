@@ -24,6 +24,9 @@ use super::{Error, Statistics};
 use crate::ir::{Flow, Function};
 
 pub fn compile(function: &Function, flow: &Flow) -> Result<Machine, Error> {
+    /// The most memory that Cranelift takes for each instruction of ours.
+    const BYTES_PER_INST: usize = 4096;
+    os::memory::demand(function.insts.len() * BYTES_PER_INST);
     let target = target::for_function(function, flow);
     let (mut translated, imports) = translate::function(function, target);
     dead_code::remove(&mut translated);
