@@ -72,7 +72,7 @@ impl EarlyDepth {
         range: [f32; 2],
         outside: [Ints<I>; 2],
         stored: &mut [u32],
-    ) -> u16 {
+    ) -> [Ints<I>; 2] {
         let (least, greatest) = (Floats::splat(range[0]), Floats::splat(range[1]));
         let [upper, lower] = [depths[0].max(least).min(greatest), depths[1].max(least).min(greatest)];
         let new = match self.scale {
@@ -92,6 +92,6 @@ impl EarlyDepth {
             passed[0].select(new[0], old[0]).store(stored);
             passed[1].select(new[1], old[1]).store(&mut stored[LANES..]);
         }
-        (passed[0].signs() | passed[1].signs() << LANES) as u16
+        passed
     }
 }

@@ -59,8 +59,7 @@ impl Rasterizer {
     /// valid until the pass ends. Nothing else may use the render area of an attachment meanwhile.
     pub unsafe fn begin<'a>(&'a mut self, info: &PassInfo) -> Pass<'a> {
         self.batch.clear();
-        // SAFETY: the caller's promise.
-        let target = unsafe { Target::new(&self.engine, info, &self.batch.error) };
+        let target = Target::new(&self.engine, info, &self.batch.error);
         Pass {
             rasterizer: self,
             target,

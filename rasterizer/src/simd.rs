@@ -237,6 +237,19 @@ impl<I: Isa> Ints<I> {
         )
     }
 
+    /// The [`Self::signs`] of four vectors, a byte each.
+    #[inline(always)]
+    pub fn signs_of_four([a, b, c, d]: [Self; 4]) -> u32 {
+        either!(
+            {
+                let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a.0, b.0), _mm256_packs_epi32(c.0, d.0));
+                _mm256_movemask_epi8(Self(bytes, PhantomData).permute(Self::new([0, 4, 1, 5, 2, 6, 3, 7])).0)
+                    as u32
+            },
+            a.signs() | b.signs() << 8 | c.signs() << 16 | d.signs() << 24
+        )
+    }
+
     #[inline(always)]
     pub fn select(self, yes: Self, no: Self) -> Self {
         either!(Self(cast(_mm256_blendv_ps(cast(no.0), cast(yes.0), cast(self.0))), PhantomData), {
@@ -454,6 +467,7 @@ mod tests {
             ]);
             results.extend([
                 Ints::compaction(a.signs() as u8),
+                Ints::splat(Ints::signs_of_four([a, b, c, d]) as i32),
                 a.swap_middle_pairs(),
                 x.lt(z),
                 (z / y / y).min(y).max(y.abs().negated()).round(),

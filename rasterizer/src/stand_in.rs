@@ -4,17 +4,14 @@ use shader::Error;
 use texel::Surface;
 
 use crate::bounds::Bounds;
-use crate::commands::{Attachment, LoadOp, PassInfo, Resolve, ResolveMode, StoreOp};
+use crate::commands::{Attachment, PassInfo, Resolve, ResolveMode, StoreOp};
 
 /// What may be read after the last texel of any surface.
 const SLACK: usize = 128;
 
 /// Makes `attachment` a multisampled one that is resolved to its own image, and gives the memory of its samples.
-/// Unless the pass loads or is flushed, they stay in the tiles and that memory is never touched.
-///
-/// # Safety
-/// The attachment's surface must be valid.
-pub unsafe fn replace(attachment: &mut Attachment, info: &PassInfo) -> Result<Vec<u8>, Error> {
+/// Unless the pass runs in several steps, they stay in the tiles and that memory is never touched.
+pub fn replace(attachment: &mut Attachment, info: &PassInfo) -> Result<Vec<u8>, Error> {
     let image = attachment.surface;
     let area = Bounds::from(info.area)
         .intersect(Bounds { low: [0; 2], high: [image.width as i32, image.height as i32] });
@@ -27,10 +24,6 @@ pub unsafe fn replace(attachment: &mut Attachment, info: &PassInfo) -> Result<Ve
     let mut memory = bytemuck::try_zeroed_vec(bytes)
         .map_err(|()| Error::OutOfMemory(format!("no room for {bytes} bytes of an attachment's samples")))?;
     let samples = Surface { base: memory.as_mut_ptr(), samples: info.samples, slice_pitch, ..picture };
-    if attachment.load == LoadOp::Load && !area.is_empty() {
-        // SAFETY: the caller vouches for the image, and the area lies within both surfaces.
-        unsafe { repeat(&image, &samples, area) };
-    }
     let usual = if attachment.averages() { ResolveMode::Average } else { ResolveMode::SampleZero };
     let resolve = Resolve { surface: image, mode: attachment.resolve.map_or(usual, |resolve| resolve.mode) };
     let resolve = Some(resolve).filter(|_| attachment.store == StoreOp::Store);
@@ -42,21 +35,5 @@ impl Attachment {
     fn averages(&self) -> bool {
         let format = self.surface.format;
         !format.has_depth() && !format.info().numeric.is_integer()
-    }
-}
-
-/// Gives every sample the value of its pixel.
-///
-/// # Safety
-/// Both surfaces must be valid, and hold the area in all the slices of `samples`.
-unsafe fn repeat(image: &Surface, samples: &Surface, area: Bounds) {
-    let (x, bytes) = (area.low[0] as u32, area.size()[0] * image.format.bytes() as usize);
-    for slice in 0..samples.slices {
-        for y in area.low[1] as u32..area.high[1] as u32 {
-            for sample in 0..samples.samples {
-                // SAFETY: the caller's promise.
-                unsafe { image.address(x, y, slice, 0).copy_to(samples.address(x, y, slice, sample), bytes) };
-            }
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use shader::{Engine, Error, Kernel, transfer};
-use texel::Format;
+use texel::{Format, Surface};
 
 use crate::bins::TileId;
 use crate::bounds::Bounds;
@@ -24,6 +24,16 @@ pub struct Slot {
     /// The word of the tile at which its planes start.
     pub start: usize,
     pub resolver: Option<Arc<Kernel>>,
+    /// The image of one sample that the attachment stands in for. A tile's first load is from there.
+    pub original: Option<Surface>,
+}
+
+impl Slot {
+    /// Whether a tile that nothing has touched must be resolved too.
+    pub fn resolves_untouched(&self) -> bool {
+        self.resolver.is_some()
+            && (self.original.is_none() || matches!(self.attachment.load, LoadOp::Clear(_)))
+    }
 }
 
 pub struct Target {
@@ -44,20 +54,17 @@ pub struct Target {
 
 impl Target {
     /// An attachment that cannot be prepared is left out, with the reason in `error`.
-    ///
-    /// # Safety
-    /// The surfaces of `info` must be valid.
-    pub unsafe fn new(engine: &Engine, info: &PassInfo, error: &OnceLock<Error>) -> Self {
+    pub fn new(engine: &Engine, info: &PassInfo, error: &OnceLock<Error>) -> Self {
         let mut attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
             DEPTH => info.depth,
             STENCIL => info.stencil,
             _ => info.colors[index],
         });
-        let mut stand_ins = Vec::new();
-        for slot in attachments.iter_mut().filter(|_| info.samples > 1) {
+        let (mut stand_ins, mut originals) = (Vec::new(), [None; ATTACHMENTS]);
+        for (slot, original) in attachments.iter_mut().zip(&mut originals).filter(|_| info.samples > 1) {
             let Some(attachment) = slot.as_mut().filter(|used| used.surface.samples == 1) else { continue };
-            // SAFETY: the caller's promise.
-            match unsafe { stand_in::replace(attachment, info) } {
+            *original = Some(attachment.surface);
+            match stand_in::replace(attachment, info) {
                 Ok(memory) => stand_ins.push(memory),
                 Err(cause) => (_, *slot) = (error.set(cause), None),
             }
@@ -76,7 +83,7 @@ impl Target {
                     .map_err(|cause| error.set(cause))
                     .ok()?;
             }
-            Some(Slot { attachment, start: layout.start(index), resolver: None })
+            Some(Slot { attachment, start: layout.start(index), resolver: None, original: originals[index] })
         });
         let layers = info.view_mask.checked_ilog2().map_or(info.layers, |last| last + 1);
         let area = Bounds::from(info.area);
@@ -123,7 +130,11 @@ impl Target {
 
     /// Starts to keep track of the tiles whose load operations have reached memory.
     pub fn track_starts(&self) -> Fallible {
-        let loads_all = self.slots.iter().flatten().all(|slot| slot.attachment.load == LoadOp::Load);
+        let loads_all = self
+            .slots
+            .iter()
+            .flatten()
+            .all(|slot| slot.attachment.load == LoadOp::Load && slot.original.is_none());
         if !loads_all && self.started.get().is_none() {
             let (mut flags, count) =
                 (Vec::new(), self.tiles.size().iter().product::<usize>() * self.layers as usize);
@@ -140,10 +151,15 @@ impl Target {
         self.started.get()?.get((tile.layer as usize * rows + row) * columns + column)
     }
 
-    /// Whether what some attachment is cleared to outlasts the pass.
-    pub fn stores_clears(&self) -> bool {
-        let mut attachments = self.slots.iter().flatten().map(|slot| &slot.attachment);
-        attachments.any(|used| matches!(used.load, LoadOp::Clear(_)) && used.store == StoreOp::Store)
+    /// Whether the end of the pass has work in tiles that the last batch does not touch.
+    pub fn ends_everywhere(&self) -> bool {
+        self.slots.iter().flatten().any(|slot @ Slot { attachment, .. }| {
+            let stores_clear =
+                matches!(attachment.load, LoadOp::Clear(_)) && attachment.store == StoreOp::Store;
+            stores_clear && self.has_pending_clears
+                || slot.resolves_untouched()
+                || slot.resolver.is_some() && self.started.get().is_some()
+        })
     }
 
     pub fn resolves(&self) -> bool {

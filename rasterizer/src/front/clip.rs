@@ -15,7 +15,7 @@ pub const DEPTHS: Range<usize> = 4..6;
 pub const DISTANCES: Range<usize> = 6..6 + MAX_DISTANCES;
 
 /// Bits of [`Volume::planes_outside`].
-pub const UNPROJECTABLE: u16 = 1 << 15;
+const UNPROJECTABLE: u16 = 1 << 15;
 pub const BEYOND_SIDES: u16 = UNPROJECTABLE | ((1 << SIDES.end) - 1);
 
 /// A point of a primitive.
@@ -31,7 +31,9 @@ pub struct Clipped {
     pub corners: SmallVec<[Corner; 10]>,
     cuts: SmallVec<[Cut; 8]>,
     /// The numbers of the corners that remain, in order.
-    pub outline: SmallVec<[usize; 8]>,
+    outline: SmallVec<[usize; 8]>,
+    /// The planes that some vertex is outside. No others can cut it.
+    outside: u16,
 }
 
 /// Where an edge crosses a plane.
@@ -55,11 +57,15 @@ impl Cut {
 }
 
 impl Clipped {
-    /// Nothing is left of a primitive with a coordinate that is not finite.
-    pub fn new(vertices: &[Corner]) -> Self {
-        let is_finite = vertices.iter().flat_map(|vertex| vertex.position).all(f64::is_finite);
-        let outline = (0..if is_finite { vertices.len() } else { 0 }).collect();
-        Self { corners: SmallVec::from_slice(vertices), cuts: SmallVec::new(), outline }
+    /// `outside` has the bits of [`Volume::planes_outside`] for all the vertices together. Nothing is left of
+    /// a primitive with a coordinate that is not finite.
+    #[inline(always)]
+    pub fn new<const N: usize>(vertices: &[Corner; N], outside: u16) -> Self {
+        let is_finite = outside & UNPROJECTABLE == 0
+            || vertices.iter().flat_map(|vertex| vertex.position).all(f64::is_finite);
+        let outline =
+            SmallVec::from_buf_and_len(std::array::from_fn(|corner| corner), if is_finite { N } else { 0 });
+        Self { corners: SmallVec::from_slice(vertices), cuts: SmallVec::new(), outline, outside }
     }
 
     /// How many vertices the primitive had.
@@ -68,7 +74,7 @@ impl Clipped {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.outline.iter().copied().eq(0..self.size())
+        self.cuts.is_empty() && self.outline.len() == self.size()
     }
 
     /// Given the values of something at the primitive's vertices, appends those at the other corners.
@@ -95,10 +101,6 @@ pub struct Volume {
 }
 
 impl Volume {
-    fn has(&self, plane: usize) -> bool {
-        plane < DISTANCES.start + self.distances && (self.near.is_some() || !DEPTHS.contains(&plane))
-    }
-
     /// Their sum is negative outside the plane.
     #[inline(always)]
     fn terms(&self, plane: usize, corner: &Corner) -> [f64; 2] {
@@ -137,16 +139,18 @@ impl Volume {
 
     /// The corner at which an edge leaves a half-space.
     fn crossing(&self, plane: usize, primitive: &mut Clipped, inside: usize, outside: usize) -> usize {
-        let [from, to] = [inside, outside].map(|end| &primitive.corners[end]);
-        let distances = [from, to].map(|end| self.terms(plane, end)).map(|[a, b]| two_sum(a, b));
+        let (from, to) = (&primitive.corners[inside], &primitive.corners[outside]);
+        let ([a, b], [c, d]) = (self.terms(plane, from), self.terms(plane, to));
+        let distances = [two_sum(a, b), two_sum(c, d)];
         if distances[0][0] == 0.0 {
             return inside;
         }
         let cut = Cut { ends: [inside, outside], distances };
-        let corner = Corner {
-            position: std::array::from_fn(|axis| cut.mix([from.position[axis], to.position[axis]])),
-            distances: std::array::from_fn(|index| cut.mix([from.distances[index], to.distances[index]])),
-        };
+        let mut corner = *from;
+        let values = corner.position.iter_mut().chain(&mut corner.distances[..self.distances]);
+        for (value, &other) in values.zip(to.position.iter().chain(&to.distances)) {
+            *value = cut.mix([*value, other]);
+        }
         primitive.cuts.push(cut);
         primitive.corners.push(corner);
         primitive.corners.len() - 1
@@ -156,25 +160,32 @@ impl Volume {
         self.clip(primitive, SIDES.start..DISTANCES.end);
     }
 
-    pub fn clip(&self, primitive: &mut Clipped, planes: Range<usize>) {
-        for plane in planes.filter(|&plane| self.has(plane)) {
+    /// Says whether any of the planes has cut the primitive.
+    pub fn clip(&self, primitive: &mut Clipped, planes: Range<usize>) -> bool {
+        let (outside, mut has_cut) = (primitive.outside, false);
+        for plane in planes.filter(|&plane| outside >> plane & 1 != 0) {
             let is_inside = |primitive: &Clipped, corner| self.is_inside(plane, &primitive.corners[corner]);
             if primitive.outline.iter().all(|&corner| is_inside(primitive, corner)) {
                 continue;
             }
+            has_cut = true;
             let (outline, is_closed) = (std::mem::take(&mut primitive.outline), primitive.size() > 2);
             for (index, &corner) in outline.iter().enumerate() {
-                let (next, stays) = (outline[(index + 1) % outline.len()], is_inside(primitive, corner));
+                let (next, stays) =
+                    (*outline.get(index + 1).unwrap_or(&outline[0]), is_inside(primitive, corner));
                 if stays {
                     primitive.outline.push(corner);
                 }
                 if stays != is_inside(primitive, next) && (is_closed || index == 0) {
                     let [inside, outside] = if stays { [corner, next] } else { [next, corner] };
                     let crossing = self.crossing(plane, primitive, inside, outside);
-                    primitive.outline.extend((crossing != inside).then_some(crossing));
+                    if crossing != inside {
+                        primitive.outline.push(crossing);
+                    }
                 }
             }
         }
+        has_cut
     }
 }
 

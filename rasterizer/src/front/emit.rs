@@ -182,17 +182,20 @@ impl<'a> Emitter<'a> {
         Point { position, z, inverse_w, between: [number; 2], weights: [0.0; 2] }
     }
 
+    /// The corners that are left of a primitive.
     pub fn project_all(&self, primitive: &Clipped) -> SmallVec<[Point; 8]> {
-        let project = |number: usize| {
+        let mut points = SmallVec::new();
+        for number in primitive.visible() {
             let corner = &primitive.corners[number];
-            if number < primitive.size() {
-                return self.project(corner, number);
-            }
-            let (position, z) = self.frame().transform.project_precisely(corner.position);
-            let inverse_w = (1.0 / corner.position[3]) as f32;
-            Point { position, z, inverse_w, between: [number; 2], weights: [0.0; 2] }
-        };
-        primitive.visible().map(project).collect()
+            points.push(if number < primitive.size() {
+                self.project(corner, number)
+            } else {
+                let (position, z) = self.frame().transform.project_precisely(corner.position);
+                let inverse_w = (1.0 / corner.position[3]) as f32;
+                Point { position, z, inverse_w, between: [number; 2], weights: [0.0; 2] }
+            });
+        }
+        points
     }
 
     /// Adds a vertex at `offset` pixels from a point, and returns where it starts.

@@ -1,11 +1,14 @@
 //! Divides a polygon in fixed point into triangles.
 
 /// Positive for a clockwise winding.
+#[inline]
 pub fn twice_area(outline: &[[i32; 2]]) -> i64 {
-    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    edges
-        .map(|(from, to)| i64::from(from[0]) * i64::from(to[1]) - i64::from(from[1]) * i64::from(to[0]))
-        .sum()
+    let (mut sum, mut from) = (0, outline.last().copied().unwrap_or_default());
+    for &to in outline {
+        sum += i64::from(from[0]) * i64::from(to[1]) - i64::from(from[1]) * i64::from(to[0]);
+        from = to;
+    }
+    sum
 }
 
 /// Triangles around one corner of a polygon.
@@ -31,8 +34,10 @@ impl<'a> Fan<'a> {
     /// Each triangle and twice its area, which is negative if it is folded over.
     fn all(self) -> impl Iterator<Item = ([usize; 3], i64)> {
         (2..self.outline.len()).map(move |last| {
-            let piece = [0, last - 1, last].map(|step| (self.apex + step) % self.outline.len());
-            let area = twice_area(&piece.map(|corner| self.outline[corner]));
+            let (len, outline) = (self.outline.len(), self.outline);
+            let after_apex = |steps: usize| self.apex + steps - if self.apex + steps < len { 0 } else { len };
+            let piece @ [a, b, c] = [self.apex, after_apex(last - 1), after_apex(last)];
+            let area = twice_area(&[outline[a], outline[b], outline[c]]);
             (piece, if self.clockwise { area } else { -area })
         })
     }

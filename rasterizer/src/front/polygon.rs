@@ -29,13 +29,17 @@ pub fn fill(emitter: &mut Emitter, volume: &Volume, vertices: [Corner; 3]) -> Fa
         return Ok(());
     }
     // Planes follow from what the sides leave, so that other clipping changes none of their bits.
-    let mut polygon = Clipped::new(&vertices);
+    let mut polygon = Clipped::new(&vertices, a | b | c);
     volume.clip(&mut polygon, SIDES);
     let in_band = emitter.project_all(&polygon);
-    volume.clip(&mut polygon, DEPTHS);
-    let greatest_depth = emitter.project_all(&polygon).iter().map(|point| point.z.abs()).fold(0.0, f32::max);
-    volume.clip(&mut polygon, DISTANCES);
-    let mut points = emitter.project_all(&polygon);
+    let mut points = match volume.clip(&mut polygon, DEPTHS) {
+        true => emitter.project_all(&polygon),
+        false => SmallVec::from_slice(&in_band),
+    };
+    let greatest_depth = points.iter().map(|point| point.z.abs()).fold(0.0, f32::max);
+    if volume.clip(&mut polygon, DISTANCES) {
+        points = emitter.project_all(&polygon);
+    }
     let outline: SmallVec<[_; 8]> = points.iter().map(|point| snap(point.position)).collect();
     if outline.len() < 3 || pixels_around(&outline).intersect(emitter.frame().scissor).is_empty() {
         return Ok(());

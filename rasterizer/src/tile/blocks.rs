@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::edges::{Edges, WINDOW};
-use super::layout::{BLOCKS, place};
+use super::layout::{BLOCKS, BLOCKS_ACROSS, place};
 use super::scissor::Scissor;
 use crate::bounds::Bounds;
-use crate::simd::{Ints, Isa, LANES};
+use crate::simd::{Floats, Ints, Isa, LANES};
 
 /// The list is worked off when it is this long.
 const ENOUGH: usize = 512;
@@ -53,7 +53,19 @@ impl Blocks {
         self.push(upper + Ints::splat(2 * DOWN), (touched >> 8) as u8);
     }
 
-    /// Adds the blocks that an edge or the scissor cuts here, and the others to `whole`.
+    /// Adds some columns of the row that starts at a place.
+    #[inline(always)]
+    fn push_columns<I: Isa>(&mut self, row: u32, first: i32, end: i32) {
+        let places =
+            (Ints::<I>::indices() + Ints::splat(first)).shl(place::BLOCK_SHIFT) + Ints::splat(row as i32);
+        let room = &mut self.places[self.len..][..BLOCKS_ACROSS];
+        places.store(room);
+        (places + Ints::splat(LANES as i32 * place::RIGHT as i32)).store(&mut room[LANES..]);
+        self.len += (end - first) as usize;
+    }
+
+    /// Adds the blocks that an edge or the scissor cuts here, and the others to `whole`. It solves for the
+    /// ends of each row, so the blocks beside a sliver cost nothing.
     #[inline(always)]
     pub fn add_large<I: Isa, const SAMPLES: usize>(
         &mut self,
@@ -68,11 +80,9 @@ impl Blocks {
         let span =
             Bounds { low: [left.into(), top.into()], high: [i32::from(right) + 1, i32::from(bottom) + 1] }
                 .intersect(kept);
-        let stamp = (edges.corner[index] & !place::BLOCK_MASK) as i32;
-        for left in (span.low[0]..span.high[0]).step_by(LANES) {
-            let columns = Ints::<I>::indices() + Ints::splat(left);
-            // Each edge's greatest value in a block, and how far below that its least one is.
-            let (mut greatest, mut ranges, mut down) = ([columns; 3], [columns; 3], [columns; 3]);
+        for top in (span.low[1]..span.high[1]).step_by(LANES) {
+            let rows = Ints::<I>::indices() + Ints::splat(top);
+            let (mut touched, mut covered) = (Columns::of(span), Columns::of(uncut));
             for edge in 0..3 {
                 let (a, b) = (edges.a[edge][index] as i32, edges.b[edge][index] as i32);
                 let (mut least_c, mut greatest_c) = (i32::MAX, i32::MIN);
@@ -80,26 +90,63 @@ impl Blocks {
                     let c = sample[edge][index] as i32;
                     (least_c, greatest_c) = (least_c.min(c), greatest_c.max(c));
                 }
-                let first = greatest_c + 4 * b * span.low[1] + 3 * (a.max(0) + b.max(0));
-                greatest[edge] = Ints::splat(4 * a) * columns + Ints::splat(first);
-                ranges[edge] = Ints::splat(3 * (a.abs() + b.abs()) + greatest_c - least_c);
-                down[edge] = Ints::splat(4 * b);
+                // The edge's greatest and least value in the block of column zero.
+                let corner = Ints::splat(4 * b) * rows;
+                touched.keep_inside(a, corner + Ints::splat(greatest_c + 3 * (a.max(0) + b.max(0))), DOUBT);
+                covered.keep_inside(a, corner + Ints::splat(least_c + 3 * (a.min(0) + b.min(0))), -DOUBT);
             }
-            let before = |end: i32| (1u32 << (end - left).clamp(0, LANES as i32)) - 1;
-            let (inside, uncut_columns) =
-                (before(span.high[0]), before(uncut.high[0]) & !before(uncut.low[0]));
-            let mut places =
-                columns.shl(place::BLOCK_SHIFT) + Ints::splat(stamp + span.low[1] * place::DOWN as i32);
-            for row in span.low[1]..span.high[1] {
-                let touched = !(greatest[0] | greatest[1] | greatest[2]).signs() & inside;
-                let cut = (greatest[0] - ranges[0]) | (greatest[1] - ranges[1]) | (greatest[2] - ranges[2]);
-                let uncut = if (uncut.low[1]..uncut.high[1]).contains(&row) { uncut_columns } else { 0 };
-                let covered = touched & uncut & !cut.signs();
-                whole.push(places, covered as u8);
-                self.push(places, (touched ^ covered) as u8);
-                greatest = [greatest[0] + down[0], greatest[1] + down[1], greatest[2] + down[2]];
-                places = places + Ints::splat(place::DOWN as i32);
+            // Each row is cut from `first` to `inner`, whole from there to `outer`, and cut again up to `end`.
+            let (first, end) = (touched.first, touched.end.max(touched.first));
+            let inner = covered.first.max(first).min(end);
+            let is_scissored = (rows - Ints::splat(uncut.low[1])) | (Ints::splat(uncut.high[1] - 1) - rows);
+            let outer = is_scissored.select(inner, covered.end.min(end).max(inner));
+            let count = (span.high[1] - top).min(LANES as i32);
+            let (mut wanted, has_whole) =
+                (end.gt(first).signs() & ((1 << count) - 1), outer.gt(inner).signs());
+            let (first, inner, outer, end) = (first.lanes(), inner.lanes(), outer.lanes(), end.lanes());
+            let stamp = (edges.corner[index] & !place::BLOCK_MASK) + top as u32 * place::DOWN;
+            while wanted != 0 {
+                let lane = wanted.trailing_zeros() as usize % LANES;
+                wanted &= wanted - 1;
+                let row = stamp + lane as u32 * place::DOWN;
+                if has_whole == 0 {
+                    self.push_columns::<I>(row, first[lane], end[lane]);
+                    continue;
+                }
+                self.push_columns::<I>(row, first[lane], inner[lane]);
+                whole.push_columns::<I>(row, inner[lane], outer[lane]);
+                self.push_columns::<I>(row, outer[lane], end[lane]);
             }
         }
+    }
+}
+
+/// More than rounding can move the point where an edge crosses a row, in blocks. A block that is in doubt has
+/// its samples tested, so no result depends on that rounding.
+const DOUBT: f32 = 1.0 / 1024.0;
+
+/// A range of columns in each of eight rows of blocks.
+struct Columns<I> {
+    first: Ints<I>,
+    end: Ints<I>,
+}
+
+impl<I: Isa> Columns<I> {
+    #[inline(always)]
+    fn of(blocks: Bounds) -> Self {
+        Self { first: Ints::splat(blocks.low[0]), end: Ints::splat(blocks.high[0]) }
+    }
+
+    /// Keeps the columns where `values + 4 * a * column` is not negative, or is within `margin` of such a one.
+    #[inline(always)]
+    fn keep_inside(&mut self, a: i32, values: Ints<I>, margin: f32) {
+        // A level edge acts as one that rises so slowly that it crosses no row within the tile.
+        let slope = if a == 0 { 1.0 / 1024.0 } else { 4.0 * a as f32 };
+        let half = Floats::splat(0.5 - margin * slope.signum());
+        let crossing = values.to_floats().mul_add(Floats::splat(-1.0 / slope), half);
+        let next = crossing.max(Floats::splat(0.0)).min(Floats::splat(BLOCKS_ACROSS as f32)).round();
+        let falls = Ints::splat(a);
+        self.first = falls.select(self.first, self.first.max(next));
+        self.end = falls.select(self.end.min(next), self.end);
     }
 }

@@ -53,10 +53,10 @@ impl Tests<'_> {
             kept = if enabled == [0; SAMPLES] { 0 } else { blocks.len() };
         } else {
             for &place in blocks {
-                let (outside, mut mask) = (Block::<I>::new(edges, place).outside::<SAMPLES>(), enabled);
+                let mut mask = masks_of(Block::<I>::new(edges, place).outside::<SAMPLES>());
                 let pixels = scissor.map_or(u16::MAX, |scissor| scissor.pixels(place::block(place)));
-                for (mask, [upper, lower]) in mask.iter_mut().zip(outside) {
-                    *mask &= pixels & !(upper.signs() | lower.signs() << LANES) as u16;
+                for (mask, enabled) in mask.iter_mut().zip(enabled) {
+                    *mask = !*mask & enabled & pixels;
                 }
                 (places[kept], masks[kept]) = (place, mask);
                 kept += usize::from(mask != [0; SAMPLES]);
@@ -68,6 +68,19 @@ impl Tests<'_> {
 
 /// A value for each sample, in the upper and the lower half of a block.
 type Samples<I, const SAMPLES: usize> = [[Ints<I>; 2]; SAMPLES];
+
+/// For each sample, a bit for each pixel whose value is negative.
+#[inline(always)]
+fn masks_of<I: Isa, const SAMPLES: usize>(values: Samples<I, SAMPLES>) -> [u16; SAMPLES] {
+    let mut masks = [0; SAMPLES];
+    if SAMPLES == 1 {
+        masks[0] = (values[0][0].signs() | values[0][1].signs() << LANES) as u16;
+    }
+    for (pair, &[[a, b], [c, d]]) in masks.as_chunks_mut().0.iter_mut().zip(values.as_chunks().0) {
+        *pair = bytemuck::cast::<_, [u16; 2]>(Ints::signs_of_four([a, b, c, d]));
+    }
+    masks
+}
 
 #[inline(always)]
 fn drop_samples<I: Isa, const SAMPLES: usize>(
@@ -139,16 +152,16 @@ impl<'a, I: Isa> Block<'a, I> {
         let column = self.splat(&depth[1]).as_floats().mul_add(x, self.splat(&depth[0]).as_floats());
         let down = self.splat(&depth[2]).as_floats();
         let centres = [down.mul_add(y, column), down.mul_add(y + Floats::splat(2.0), column)];
-        let mut mask = [0; SAMPLES];
+        let mut passed = outside;
         for sample in 0..SAMPLES {
             let mut depths = centres;
             if SAMPLES > 1 {
                 let offset = self.splat(&depth_offsets[sample]).as_floats();
                 depths = [depths[0] + offset, depths[1] + offset];
             }
-            mask[sample] = test.apply(depths, range, outside[sample], &mut stored[sample * BLOCK_PIXELS..]);
+            passed[sample] = test.apply(depths, range, outside[sample], &mut stored[sample * BLOCK_PIXELS..]);
         }
-        mask
+        masks_of(passed)
     }
 }
 

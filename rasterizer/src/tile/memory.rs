@@ -239,6 +239,16 @@ fn join_texels<const BYTES: usize>(rows: &RowPairs, half: usize, columns: Range<
     }
 }
 
+/// Gives every sample the value of its pixel's first, in the planes of so many words.
+pub fn repeat_first_sample(planes: &mut [u32], samples: usize, words: usize) {
+    for word in 0..words {
+        let (rows, _) = planes[word * plane_words(samples)..].as_chunks_mut::<BLOCK_PIXELS>();
+        for block in rows.chunks_exact_mut(samples).take(BLOCKS) {
+            block.fill(block[0]);
+        }
+    }
+}
+
 /// Fills the planes of one attachment with a texel.
 #[inline(always)]
 pub fn fill(planes: &mut [u32], samples: usize, texel: &[u32]) {
@@ -249,11 +259,13 @@ pub fn fill(planes: &mut [u32], samples: usize, texel: &[u32]) {
 
 /// As [`fill`], within a rectangle.
 pub fn fill_within(planes: &mut [u32], samples: usize, texel: &[u32], scissor: &Scissor) {
+    let [Bounds { low, high }, _] = scissor.blocks();
+    let row = |row: i32| (low[0]..high[0]).map(move |column| row as usize * BLOCKS_ACROSS + column as usize);
     for (index, &word) in texel.iter().enumerate() {
-        let plane = &mut planes[index * plane_words(samples)..][..BLOCKS * BLOCK_PIXELS * samples];
-        for (block, words) in plane.chunks_exact_mut(BLOCK_PIXELS * samples).enumerate() {
+        let plane = &mut planes[index * plane_words(samples)..];
+        for block in (low[1]..high[1]).flat_map(row) {
+            let words = &mut plane[block * BLOCK_PIXELS * samples..][..BLOCK_PIXELS * samples];
             match scissor.pixels(block) {
-                0 => {}
                 u16::MAX => words.fill(word),
                 pixels => {
                     let inside =

@@ -1,6 +1,7 @@
 //! The back end: each tile stays in one thread's cache from its load or clear to its store.
 
 mod blocks;
+mod collect;
 mod coverage;
 mod edges;
 mod fragments;
@@ -121,7 +122,7 @@ fn render(context: &Context, index: &Index, id: TileId, always: bool, room: Room
         unstored: Bounds::default(),
         tests_wait: false,
     };
-    dispatch(Collect { tile: &mut tile, index, id });
+    tile.collect(index, id);
     tile.complete();
     if always || tile.loaded != 0 {
         tile.finish();
@@ -142,7 +143,8 @@ impl Tile<'_> {
         let (target, missing) = (self.context.target, attachments & !self.loaded);
         self.loaded |= missing;
         for (index, slot) in slots(target).filter(|(index, _)| missing >> index & 1 != 0) {
-            let (surface, samples) = (&slot.attachment.surface, target.layout.samples);
+            let original = slot.original.as_ref().filter(|_| !self.started);
+            let (surface, samples) = (original.unwrap_or(&slot.attachment.surface), target.layout.samples);
             let (patch, planes) = (self.patch(surface), &mut self.planes[slot.start..]);
             let texel = match slot.attachment.load {
                 LoadOp::Clear(texel) if !self.started => Some(texel),
@@ -159,6 +161,14 @@ impl Tile<'_> {
                     .filter(|_| index == DEPTH)
                     .map_or(u32::MAX, |scale| scale as u32);
                 dispatch(Move::Load { patch, planes, samples, keep });
+                if original.is_some() {
+                    self.changed |= 1 << index;
+                    memory::repeat_first_sample(
+                        &mut self.planes[slot.start..],
+                        samples,
+                        surface.format.words(),
+                    );
+                }
             }
         }
     }
@@ -202,12 +212,14 @@ impl Tile<'_> {
         for (index, slot) in slots(target) {
             let stores = !ends || slot.attachment.store == StoreOp::Store;
             let is_pending = match slot.attachment.load {
-                LoadOp::Load => false,
+                LoadOp::Load if slot.original.is_none() => false,
                 LoadOp::Clear(_) => !self.started,
-                // A later run will load it, and must find the same zeros.
-                LoadOp::DontCare => !self.started && !ends,
+                // A later run will load it, and must find the same samples.
+                LoadOp::Load | LoadOp::DontCare => !self.started && !ends,
             };
-            if stores && is_pending || slot.resolver.is_some() {
+            let is_touched = self.started || self.changed >> index & 1 != 0;
+            let resolver = slot.resolver.as_ref().filter(|_| is_touched || slot.resolves_untouched());
+            if stores && is_pending || resolver.is_some() {
                 self.load(1 << index);
             }
             if stores && self.changed >> index & 1 != 0 {
@@ -217,46 +229,12 @@ impl Tile<'_> {
                     samples,
                 });
             }
-            if let (Some(kernel), Some(resolve)) = (&slot.resolver, &slot.attachment.resolve) {
+            if let (Some(kernel), Some(resolve)) = (resolver, &slot.attachment.resolve) {
                 let patch = self.patch(&resolve.surface);
                 let (planes, resolved) = self.planes.split_at_mut(target.layout.start(ATTACHMENTS));
                 // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
                 unsafe { kernel.call(&[planes[slot.start..].as_ptr() as u64, resolved.as_mut_ptr() as u64]) };
                 dispatch(Move::Store { patch, planes: resolved, samples: 1 });
-            }
-        }
-    }
-}
-
-/// Adds the commands that touch a tile.
-struct Collect<'a, 't> {
-    tile: &'a mut Tile<'t>,
-    index: &'a Index,
-    id: TileId,
-}
-
-impl Vectorised for Collect<'_, '_> {
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let Collect { tile, index, id } = self;
-        let (context, mask) = (tile.context, id.mask());
-        for share in index.shares(id).take_while(|_| !context.is_stopped()) {
-            if let Job::Fill(fill) = &context.jobs[share.chunk as usize] {
-                tile.fill(fill);
-                continue;
-            }
-            let chunk = &context.chunks[share.chunk as usize];
-            let entries = &chunk.bins.entries()[share.entries.start as usize..share.entries.end as usize];
-            for entry in entries.iter().filter(|entry| entry.tiles & mask != 0) {
-                let (first, bits) = (entry.first as usize, entry.triangles_in::<I>(id.position, chunk));
-                if context.batch.has_ordered_reads {
-                    tile.add_for_ordered_reads(chunk, first, bits);
-                    continue;
-                }
-                tile.triangles.extend(chunk, first, bits);
-                if tile.triangles.is_full() {
-                    tile.complete();
-                }
             }
         }
     }

@@ -45,7 +45,7 @@ impl Tiles {
         let all = match goal {
             Goal::Progress => false,
             Goal::Current => target.has_pending_clears,
-            Goal::End => target.has_pending_clears && target.stores_clears() || target.resolves(),
+            Goal::End => target.ends_everywhere(),
         };
         let (index, next) = (&self.index, AtomicUsize::new(0));
         let count = if all { target.tile_count() } else { index.touched_count() };

@@ -190,15 +190,15 @@ impl Rasterization<'_> {
         self.load(&vertices, self.provoking(&vertices), id);
         let points = match outside {
             [0, 0] => Some([self.emitter.project(&ends[0], 0), self.emitter.project(&ends[1], 1)]),
-            _ => self.clip_line(&ends),
+            _ => self.clip_line(&ends, outside[0] | outside[1]),
         };
         let Some(points) = points else { return Ok(()) };
         self.line(points, true)
     }
 
     #[inline(never)]
-    fn clip_line(&mut self, ends: &[Corner; 2]) -> Option<[Point; 2]> {
-        let mut line = Clipped::new(ends);
+    fn clip_line(&mut self, ends: &[Corner; 2], outside: u16) -> Option<[Point; 2]> {
+        let mut line = Clipped::new(ends, outside);
         self.volume.clip_to_all(&mut line);
         self.emitter.interpolate_cuts(&line);
         self.emitter.project_all(&line)[..].try_into().ok()
@@ -283,7 +283,8 @@ impl Rasterization<'_> {
     fn outline(&mut self, vertices: [&[u32]; 3], id: u32) -> Fallible {
         let (pipeline, corners) =
             (self.emitter.instance.pipeline, vertices.map(|vertex| self.corner(vertex)));
-        let mut polygon = Clipped::new(&corners);
+        let outside = corners.iter().fold(0, |outside, corner| outside | self.volume.planes_outside(corner));
+        let mut polygon = Clipped::new(&corners, outside);
         self.volume.clip_to_all(&mut polygon);
         let mut points = self.emitter.project_all(&polygon);
         if points.is_empty() {
