@@ -65,11 +65,11 @@ fn decode(block: Block, footprint: [u32; 2], expand: impl Fn(u64) -> u64, mut wr
         for (plane, rows) in planes.iter_mut().enumerate().take(header.grid.planes as usize) {
             weights.infill(plane, columns, &mut rows[..height as usize]);
         }
-        for y in 0..height as usize {
+        for (y, (first, second)) in planes[0].iter().zip(&planes[1]).enumerate().take(height as usize) {
             let partitions = pattern.partitions(columns, y as u16);
             for x in 0..STRIP.min((width - left) as usize) {
                 let gradient = &gradients[usize::from(partitions[x] & 3)];
-                let sum = gradient.at([planes[0][y][x].into(), planes[1][y][x].into()]);
+                let sum = gradient.at([first[x].into(), second[x].into()]);
                 write(y * width as usize + left as usize + x, expand(sum));
             }
         }
