@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use shader::{Error, Kernel, Resources};
 
-use crate::bins::Bins;
+use crate::bins::{Bins, TILE_SHIFT};
 use crate::bounds::Bounds;
 use crate::chunk::Tag;
 use crate::codegen::{FragmentKey, VertexKey};
@@ -15,7 +15,6 @@ use crate::pipeline::Pipeline;
 use crate::program::PrimitiveVariants;
 use crate::scratch::Fallible;
 use crate::state::{MAX_VERTEX_INPUTS, MAX_VIEWPORTS};
-use crate::tile::TILE_SHIFT;
 use crate::variants::Variant;
 use crate::viewport::Frame;
 

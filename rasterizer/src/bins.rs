@@ -10,8 +10,9 @@ use crate::bounds::Bounds;
 use crate::scratch::{Fallible, capacity_bytes};
 use crate::simd::{Ints, Isa, LANES};
 use crate::state::{MAX_FRAMEBUFFER_SIZE, SUBPIXEL_BITS};
-use crate::tile::TILE_SHIFT;
 
+/// The logarithm of a tile's width and height in pixels.
+pub const TILE_SHIFT: u32 = 6;
 const SECTOR_SHIFT: u32 = 3;
 const SECTOR_SIZE: i32 = 1 << SECTOR_SHIFT;
 const SECTORS_ACROSS: u32 = MAX_FRAMEBUFFER_SIZE >> TILE_SHIFT >> SECTOR_SHIFT;

@@ -396,9 +396,10 @@ impl Current<'_> {
         let viewports = &viewports[..viewports.len().min(if steered { MAX_VIEWPORTS } else { 1 })];
         (self.bound.first_frame, self.bound.frame_count) =
             (batch.frames.len() as u32, viewports.len() as u32);
-        batch.frames.extend(
-            viewports.iter().map(|viewport| Frame::new(viewport, &bindings.state.rasterization, target)),
-        );
+        let (rasterization, is_fixed_point) =
+            (&bindings.state.rasterization, target.layout.depth_scale().is_some());
+        let frame = |viewport| Frame::new(viewport, rasterization, target.area, is_fixed_point);
+        batch.frames.extend(viewports.iter().map(frame));
     }
 
     #[inline]

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use shader::{Engine, Error, Kernel, transfer};
 use texel::{Format, Surface};
 
-use crate::bins::TileId;
+use crate::bins::{TILE_SHIFT, TileId};
 use crate::bounds::Bounds;
 use crate::commands::{Attachment, LoadOp, PassInfo, ResolveMode, StoreOp};
 use crate::scratch::Fallible;
 use crate::tile::layout::standard_locations;
-use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
+use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TileLayout};
 use crate::{codegen, stand_in};
 
 /// The kernels that resolve a tile, by format, sample count and mode.

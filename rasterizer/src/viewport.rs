@@ -5,7 +5,6 @@ use bytemuck::{Pod, Zeroable};
 use crate::bounds::Bounds;
 use crate::simd::Group;
 use crate::state::{MAX_FRAMEBUFFER_SIZE, Rasterization, SUBPIXEL_BITS, Viewport};
-use crate::target::Target;
 
 /// One pixel in fixed point.
 pub const PIXEL: i32 = 1 << SUBPIXEL_BITS;
@@ -58,7 +57,12 @@ pub fn pixels_around(outline: &[[i32; 2]]) -> Bounds {
 }
 
 impl Frame {
-    pub fn new(viewport: &Viewport, rasterization: &Rasterization, target: &Target) -> Self {
+    pub fn new(
+        viewport: &Viewport,
+        rasterization: &Rasterization,
+        area: Bounds,
+        has_fixed_point_depth: bool,
+    ) -> Self {
         let Viewport { x, y, width, height, min_depth, max_depth, scissor } = *viewport;
         let (depth_scale, depth_offset) = match rasterization.negative_one_to_one {
             true => ((max_depth - min_depth) / 2.0, (max_depth + min_depth) / 2.0),
@@ -74,9 +78,9 @@ impl Frame {
             low: [x.min(x + width), y.min(y + height)].map(first_centre),
             high: [x.max(x + width), y.max(y + height)].map(first_centre),
         };
-        let scissor = target.area.intersect(scissor.into());
+        let scissor = area.intersect(scissor.into());
         let ordered = [min_depth.min(max_depth), min_depth.max(max_depth)];
-        let is_unlimited = rasterization.unrestricted_depth && target.layout.depth_scale().is_none();
+        let is_unlimited = rasterization.unrestricted_depth && !has_fixed_point_depth;
         let limits = if is_unlimited { [f32::MIN, f32::MAX] } else { [0.0, 1.0] };
         let depth_range = match rasterization.depth_clamp {
             // Adding zero removes the sign of a zero, which the early depth test would see.

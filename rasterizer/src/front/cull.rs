@@ -1,12 +1,12 @@
 //! Culls triangles eight at a time, and finds the tiles that the rest may touch.
 
+use crate::bins::TILE_SHIFT;
 use crate::bounds::Bounds;
 use crate::chunk::{Chunk, Tag};
 use crate::planes::STEEP;
 use crate::scratch::Fallible;
 use crate::simd::{Group, Ints, Isa, LANES, determinant};
 use crate::state::{Rasterization, SUBPIXEL_BITS};
-use crate::tile::TILE_SHIFT;
 use crate::viewport::PIXEL;
 
 /// What a list of triangles has in common.

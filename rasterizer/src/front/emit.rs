@@ -7,7 +7,6 @@ use super::clip::{Clipped, Corner, Volume};
 use super::cull::{Culling, Faces, PADDING, TriangleList, cull};
 use super::fan::Fan;
 use super::homogeneous::Tangent;
-use super::primitives::Placed;
 use crate::chunk::{Chunk, Tag};
 use crate::planes::SharedPlanes;
 use crate::scratch::Fallible;
@@ -28,6 +27,21 @@ pub struct Scratch {
     /// The triangles that wait to be culled together.
     corners: Vec<u32>,
     pub placed: Vec<Placed>,
+}
+
+/// What is known of a shaded vertex.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    /// Where it starts in the chunk, if it is inside all planes.
+    pub start: u32,
+    pub inverse_w: f32,
+    /// A bit for each plane that it is outside.
+    pub outside: u16,
+    pub viewport: u16,
+}
+
+impl Placed {
+    pub const NOWHERE: Self = Self { start: 0, inverse_w: 0.0, outside: 0, viewport: u16::MAX };
 }
 
 /// A point of a primitive in the framebuffer.

@@ -23,6 +23,7 @@ pub use primitives::Primitives;
 use shader::{Engine, Error, Kernel, Shelf, Stage, TextureKeys};
 
 use crate::batch::{Batch, Bound, DrawRecord, Job, Run};
+use crate::bins::TILE_SHIFT;
 use crate::chunk::{Chunk, Progress, Tag};
 use crate::codegen::{self, VertexArguments};
 use crate::commands::Counter;
@@ -32,7 +33,7 @@ use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::ProvokingVertex;
 use crate::target::Target;
 use crate::tessellation::Pattern;
-use crate::tile::{Packing, TILE_SHIFT};
+use crate::tile::Packing;
 use assembly::Assembled;
 use cull::{Culling, PADDING, TriangleList};
 use emit::Emitter;

@@ -3,9 +3,9 @@
 
 use texel::Format;
 
+use crate::bins::TILE_SHIFT;
 use crate::state::{MAX_COLOR_ATTACHMENTS, SampleLocations};
 
-pub const TILE_SHIFT: u32 = 6;
 pub const TILE_SIZE: usize = 1 << TILE_SHIFT;
 /// A block is 4×4 pixels: four quads, in the order of a quad's own lanes.
 pub const BLOCK_PIXELS: usize = 16;

@@ -19,7 +19,7 @@ mod workers;
 
 use std::sync::atomic::Ordering;
 
-pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TILE_SHIFT, TileLayout};
+pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TileLayout};
 pub use packing::Packing;
 pub use pricing::Prices;
 use shader::Engine;
@@ -28,7 +28,7 @@ pub use triangles::{Binned, Gradients, Records};
 pub use workers::Tiles;
 
 use crate::batch::{Batch, Fill, Job};
-use crate::bins::TileId;
+use crate::bins::{TILE_SHIFT, TileId};
 use crate::bounds::Bounds;
 use crate::chunk::Chunk;
 use crate::commands::{LoadOp, StoreOp};

@@ -3,26 +3,12 @@
 use shader::slot;
 
 use super::{Primitives, Rasterization};
+use crate::front::emit::Placed;
 use crate::front::polygon;
 use crate::planes::is_steep;
 use crate::scratch::Fallible;
 use crate::simd::{Isa, Vectorised};
 use crate::state::ProvokingVertex;
-
-/// What is known of a shaded vertex.
-#[derive(Clone, Copy)]
-pub struct Placed {
-    /// Where it starts in the chunk, if it is inside all planes.
-    start: u32,
-    inverse_w: f32,
-    /// A bit for each plane that it is outside.
-    outside: u16,
-    viewport: u16,
-}
-
-impl Placed {
-    const NOWHERE: Self = Self { start: 0, inverse_w: 0.0, outside: 0, viewport: u16::MAX };
-}
 
 pub(super) struct Filled<'s, 'a> {
     pub stage: &'s mut Rasterization<'a>,

@@ -2,7 +2,6 @@
 
 mod filled;
 
-pub use filled::Placed;
 use shader::slot;
 
 use super::clip::{Clipped, Corner, MAX_DISTANCES, Volume};
