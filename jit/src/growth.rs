@@ -2,7 +2,7 @@
 
 use crate::ir::Flow;
 use crate::meter::assert_linear;
-use crate::{Backend, Builder, Image, Int, Ptr, Scalar, Type, passes};
+use crate::{Backend, Builder, Code, Image, Int, Ptr, Scalar, Type, passes};
 
 fn check(shape: &str, size: usize, write: for<'a> fn(&'a Builder, Ptr<'a>, usize)) {
     assert_linear(shape, size, |size, meter| {
@@ -40,6 +40,34 @@ fn variables_that_live_through_a_loop() {
             }
         });
         variables.iter().for_each(|variable| data.store(variable.get()));
+    });
+}
+
+#[test]
+fn cranelift_keeps_up_with_values_that_live_through_many_blocks() {
+    if !Backend::Cranelift.is_supported() {
+        return;
+    }
+    assert_linear("long lives", 350, |size, meter| {
+        let b = Builder::new("grown", &[Type::I64], None);
+        let data = b.argument(0).as_ptr();
+        let scalars: Vec<_> = (0..size).map(|index| test(data, index)).collect();
+        let (vector, sum): (Int, _) = (data.load(), b.var(b.i32(0)));
+        b.for_range(0, 3, 1, |round, _| {
+            scalars
+                .iter()
+                .for_each(|&scalar| b.if_(scalar & 1, || sum.update(|sum| sum * 3 + scalar + round)));
+        });
+        data.store(vector + sum.get());
+        let function = b.finish();
+        let code = meter.run("Cranelift", || Code::compile(Backend::Cranelift, function)).unwrap();
+
+        let mut words: Vec<u32> = (0..size as u32).collect();
+        let terms = (0..3).flat_map(|round| (1..size as u32).step_by(2).map(move |word| word + round));
+        let sum = terms.fold(0u32, |sum, term| sum.wrapping_mul(3).wrapping_add(term));
+        // SAFETY: the code touches `size` words.
+        unsafe { code.call(&[words.as_mut_ptr() as u64]) };
+        assert_eq!(words[..8], std::array::from_fn::<_, 8, _>(|lane| sum.wrapping_add(lane as u32)));
     });
 }
 

@@ -137,7 +137,7 @@ impl Module {
             function.verify().map_err(|problem| refuse(&format!("is not valid lane IR: {problem}")))?;
         declaration.body = Some(match self.backend {
             Backend::Avx2 => image::Body::Machine(avx2::compile(function, &flow)),
-            Backend::Cranelift => image::Body::Machine(cranelift::compile(&function, &flow)?),
+            Backend::Cranelift => image::Body::Machine(cranelift::compile(function, &flow)?),
             Backend::Interpreter => image::Body::Interpreted(function.into()),
         });
         Ok(())

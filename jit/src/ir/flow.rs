@@ -60,9 +60,9 @@ impl Flow {
             sizes[parent(block)] += sizes[block];
         }
         // Each range starts with its own block and grows as its children take their places.
-        for block in 1..self.nodes.len() {
+        for (block, size) in sizes.into_iter().enumerate().skip(1) {
             let start = self.nodes[parent(block)].preorder.end;
-            self.nodes[parent(block)].preorder.end += sizes[block];
+            self.nodes[parent(block)].preorder.end += size;
             self.nodes[block].preorder = start..start + 1;
         }
     }

@@ -253,7 +253,7 @@ impl Function {
         for (bits, operand) in operands.iter_mut().zip(inst.operands()) {
             *bits = self.constant_bits(operand);
         }
-        let _mode = crate::FloatMode::standard();
+        let _mode = (inst.ty == Type::Vector).then(crate::FloatMode::standard);
         let result = evaluate(inst, self[inst.args[0]].ty, std::hint::black_box(operands.each_ref()));
         std::hint::black_box(result)
     }

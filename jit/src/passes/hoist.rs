@@ -87,11 +87,22 @@ impl Hoister<'_> {
         }
     }
 
+    #[inline(always)]
     fn destination(&mut self, value: Value, block: BlockId) -> BlockId {
-        let (inst, flow) = (self.function[value], self.flow);
-        if !inst.op.is_repeatable() {
-            return block;
+        let inst = &self.function[value];
+        match self.flow.innermost_loop(block) {
+            Some(header)
+                if inst.operands().all(|operand| self.homes[operand.index()] < header)
+                    && inst.op.is_repeatable() =>
+            {
+                self.destination_of_invariant(value, block)
+            }
+            _ => block,
         }
+    }
+
+    fn destination_of_invariant(&mut self, value: Value, block: BlockId) -> BlockId {
+        let (inst, flow) = (self.function[value], self.flow);
         let ready =
             inst.operands().map(|operand| self.homes[operand.index()]).max().unwrap_or(BlockId::ENTRY);
         let guarded = inst.op.memory() == Some(Memory::Unchanging);

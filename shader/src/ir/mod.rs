@@ -54,6 +54,9 @@ index_type! {
 
 pub const TRUE: u32 = u32::MAX;
 
+/// Longer locals stay in memory: as values, they would make more results than they save accesses.
+pub const MAX_PROMOTED_WORDS: u32 = 1024;
+
 pub type Values = SmallVec<[Value; 4]>;
 
 /// Consecutively numbered values: the results of one instruction or node.

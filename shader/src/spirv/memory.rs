@@ -1,6 +1,6 @@
 //! Loads, stores and copies.
 
-use rspirv::spirv::MemoryAccess;
+use rspirv::spirv::{self, MemoryAccess};
 use smallvec::SmallVec;
 
 use super::code::Num;
@@ -9,7 +9,7 @@ use super::pointer::{Base, Pointer};
 use super::types::Shape;
 use super::values::{Entry, Span};
 use super::{Result, Translator, invalid};
-use crate::ir::{Access, Op, Space, Value, descend};
+use crate::ir::{Access, MAX_PROMOTED_WORDS, Op, Space, Value, descend};
 
 /// Larger values stay in memory, and loops copy them.
 pub const LARGE_VALUE_WORDS: u32 = 512;
@@ -29,13 +29,36 @@ impl Translator<'_> {
             self.push_loaded(pointer)?;
             return self.define_from(inst, start);
         }
-        if !pointer.is_constant() {
-            let copy = Pointer::new(Base::Local(self.new_local(pointer.ty)?), pointer.ty);
+        // A copy of its own for each assignment would take private memory without bound.
+        let is_passing = !pointer.is_constant() && self.is_only_stored(inst.id)?;
+        let stays = pointer.is_constant() || is_passing && matches!(pointer.base, Base::Local(_));
+        if !stays {
+            let local = if is_passing {
+                self.shared_local(inst.ty, pointer.ty)?
+            } else {
+                self.new_local(pointer.ty)?
+            };
+            let copy = Pointer::new(Base::Local(local), pointer.ty);
             self.copy(copy, pointer)?;
             pointer = copy;
         }
         let index = self.keep(pointer);
         self.set(inst.id, Entry::Stored(index))
+    }
+
+    /// Whether a value's one use is a store that follows it, with no more than the making of a pointer between.
+    fn is_only_stored(&mut self, id: Id) -> Result<bool> {
+        use spirv::Op::{AccessChain, InBoundsAccessChain, Line, NoLine, Store};
+        let module = self.module;
+        if self.mentions.is_empty() {
+            let words = module.insts(module.first_function..module.len()).flat_map(|inst| inst.args);
+            words.for_each(|&word| *self.mentions.entry(word).or_default() += 1);
+        }
+        let mut following = module.insts(module.position(id)? + 1..module.len());
+        let next =
+            following.find(|inst| !matches!(inst.op, AccessChain | InBoundsAccessChain | Line | NoLine));
+        Ok(next.is_some_and(|next| next.op == Store && next.arg(1) == id)
+            && self.mentions.get(&id) == Some(&1))
     }
 
     pub(super) fn load(&mut self, pointer: Pointer) -> Result<Span> {
@@ -176,6 +199,16 @@ impl Translator<'_> {
         if ty.words <= LARGE_VALUE_WORDS {
             let value = self.load(source)?;
             return self.store(target, value);
+        }
+        if let (Base::Local(to), Base::Local(from)) = (target.base, source.base)
+            && ty.words > MAX_PROMOTED_WORDS
+            && self.types[target.ty].words == ty.words
+        {
+            b.count(b.word(0), b.word(ty.words), 1, |word| {
+                let value = b.load_local(from, b.add(b.offset(source), word));
+                b.store_local(to, b.add(b.offset(target), word), value);
+            });
+            return Ok(());
         }
         if !matches!(ty.shape, Shape::Array) {
             self.spend(ty.count as usize)?;

@@ -80,6 +80,8 @@ struct Translator<'m> {
     shared_locals: FxHashMap<Id, Local>,
     /// For phis with many predecessors, the value from each.
     large_phis: FxHashMap<Id, FxHashMap<Id, Id>>,
+    /// How often the functions have each word among their operands. It is filled when first needed.
+    mentions: FxHashMap<u32, u32>,
     outputs: interface::Outputs,
     workgroup: workgroup::Placement,
 
@@ -151,6 +153,7 @@ impl<'m> Translator<'m> {
             resources: Vec::new(),
             shared_locals: FxHashMap::default(),
             large_phis: FxHashMap::default(),
+            mentions: FxHashMap::default(),
             outputs: interface::Outputs::new(stored_built_ins),
             workgroup: workgroup::Placement::default(),
             exits: FxHashMap::default(),

@@ -43,6 +43,76 @@ fn fifty_thousand_instructions_run() {
     shader.check(&noise(8), |x| (0..STEPS).fold((x, 0), step).0);
 }
 
+fn repeated(count: u32, text: impl Fn(u32) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+/// Passing every variable along every exit would cost too much, so some stay in memory.
+#[test]
+fn many_variables_meet_many_cases() {
+    const COUNT: u32 = 160;
+    let body = format!(
+        "{} y = x; for (uint step = 0; step < 9 + x % 2; step++) switch (y % {COUNT}) {{ {} }} {}",
+        repeated(COUNT, |k| format!("uint v{k} = x + {k};")),
+        repeated(COUNT, |k| format!("case {k}: v{k} += y; y = v{} * 5; break;", (7 * k + 1) % COUNT)),
+        repeated(COUNT, |k| format!("y = y * 3 + v{k};")),
+    );
+    let run = |x: u32| {
+        let (mut variables, mut y): (Vec<_>, _) = ((0..COUNT).map(|k| x.wrapping_add(k)).collect(), x);
+        for _ in 0..9 + x % 2 {
+            let k = (y % COUNT) as usize;
+            variables[k] = variables[k].wrapping_add(y);
+            y = variables[(7 * k + 1) % COUNT as usize].wrapping_mul(5);
+        }
+        variables.into_iter().fold(y, |y, variable| y.wrapping_mul(3).wrapping_add(variable))
+    };
+    let inputs = noise::<u32>(40);
+    assert_close(&map(&Gpu::new(), "", ["uint"; 2], &body, &inputs), &each(&inputs, run), 0.0);
+}
+
+#[test]
+fn cases_fall_through_a_long_way() {
+    let case = |k| {
+        format!(
+            "case {k}: {} y = y * 3 + {k}; if (y % 61 == 0) break;",
+            if k == 20 { "default:" } else { "" }
+        )
+    };
+    let body = format!("y = x; switch (x) {{ {} }}", repeated(100, case));
+    let run = |x: u32| {
+        let step = |y: u32, k| match y.wrapping_mul(3).wrapping_add(k) {
+            y if y.is_multiple_of(61) => Err(y),
+            y => Ok(y),
+        };
+        (if x < 100 { x } else { 20 }..100).try_fold(x, step).unwrap_or_else(|y| y)
+    };
+    let inputs: Vec<u32> = (0..110).collect();
+    assert_close(&map(&Gpu::new(), "", ["uint"; 2], &body, &inputs), &each(&inputs, run), 0.0);
+}
+
+/// A copy for each assignment would be more private memory than an invocation may have.
+#[test]
+fn large_values_are_assigned_many_times() {
+    let head = "struct Big { uint words[8000], last; };";
+    let step = |k| {
+        format!(
+            "b = a; a.words[{k}] = b.last + b.words[{k} + x % 2]; a.last = a.words[{k}] * 3 + 1; y += b.last;"
+        )
+    };
+    let body = format!(
+        "Big a, b; a.last = x; for (uint k = 0; k < 50; k++) a.words[k] = k; y = 0; {}",
+        repeated(40, step)
+    );
+    let run = |x: u32| {
+        let step = |(last, y): (u32, u32), k: u32| {
+            (last.wrapping_add(k + x % 2).wrapping_mul(3).wrapping_add(1), y.wrapping_add(last))
+        };
+        (0..40).fold((x, 0), step).1
+    };
+    let inputs = noise::<u32>(8);
+    assert_close(&map(&Gpu::new(), head, ["uint"; 2], &body, &inputs), &each(&inputs, run), 0.0);
+}
+
 /// Selections and loops in turn, each inside the last. Level `k` is entered if `x > k`, and counts itself.
 pub fn nested_body(depth: u32) -> String {
     let mut body = "%n0 = OpCopyObject %uint %0\nOpStore %own %0\n".to_owned();

@@ -105,7 +105,11 @@ impl Liveness {
             live_in: vec![Set::EMPTY; function.blocks.len()],
             pressure: vec![[0; 2]; function.blocks.len()],
         };
-        uses.retain(|&(value, _, block)| !function[value].op.is_floating() && liveness.home(value) != block);
+        // What is left is one use for each block that takes a value from another.
+        let mut latest: Vec<_> = liveness.definitions.iter().map(|&(home, _)| home).collect();
+        uses.retain(|&(value, _, block)| {
+            std::mem::replace(&mut latest[value.index()], block) != block && !function[value].op.is_floating()
+        });
         liveness.number_crossing_values(function, &uses);
         liveness.find_live_sets(function, flow, &uses);
         liveness.find_extents(function, flow);

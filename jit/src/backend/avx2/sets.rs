@@ -48,11 +48,13 @@ impl Sets {
         Sets { nodes: vec![Node::default()], height, unions: FxHashMap::default() }
     }
 
-    pub fn contains(&self, Set(mut slot): Set, member: u32) -> bool {
-        for level in (0..self.height + 1).rev() {
-            slot = self.nodes[slot as usize].slots[slot_of(member, level)];
+    #[inline]
+    pub fn contains(&self, Set(mut node): Set, member: u32) -> bool {
+        let slot = |node: u32, level| self.nodes[node as usize].slots[slot_of(member, level)];
+        for level in (1..self.height + 1).rev() {
+            node = slot(node, level);
         }
-        slot >> (member % u32::BITS) & 1 == 1
+        slot(node, 0) >> (member % u32::BITS) & 1 == 1
     }
 
     /// How many of the members are even, and how many odd.
@@ -66,7 +68,7 @@ impl Sets {
 
     /// `changes` must be sorted.
     pub fn changed(&mut self, set: Set, changes: &[Change]) -> Set {
-        Set(self.change(set.0, changes, self.height))
+        if changes.is_empty() { set } else { Set(self.change(set.0, changes, self.height)) }
     }
 
     fn unite(&mut self, pair: [u32; 2], level: u32) -> u32 {

@@ -9,6 +9,7 @@ mod fused;
 mod half;
 mod lanes;
 mod link;
+mod long_lived;
 mod memory;
 mod scalar;
 mod target;
@@ -23,12 +24,13 @@ use super::image::Machine;
 use super::{Error, Statistics};
 use crate::ir::{Flow, Function};
 
-pub fn compile(function: &Function, flow: &Flow) -> Result<Machine, Error> {
+pub fn compile(mut function: Function, flow: &Flow) -> Result<Machine, Error> {
     /// The most memory that Cranelift takes for each instruction of ours.
     const BYTES_PER_INST: usize = 4096;
     os::memory::demand(function.insts.len() * BYTES_PER_INST);
-    let target = target::for_function(function, flow);
-    let (mut translated, imports) = translate::function(function, target);
+    long_lived::keep_in_memory(&mut function, flow);
+    let target = target::for_function(&function, flow);
+    let (mut translated, imports) = translate::function(&function, target);
     dead_code::remove(&mut translated);
     let mut context = Context::for_function(translated);
     let compiled = context

@@ -5,10 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Action, Body, Function, Inst, Label, Node, Op, Outline, descend};
+use crate::ir::{Action, Body, Function, Inst, Label, MAX_PROMOTED_WORDS, Node, Op, Outline, descend};
 
-/// Longer arrays would make more results than they save accesses.
-const MAX_WORDS: u32 = 1024;
 /// A local may always add this many arguments for each of its accesses.
 const ARGUMENTS_PER_ACCESS: usize = 16;
 /// The arguments that the other locals of a function may add between them.
@@ -114,7 +112,8 @@ impl<'f> Plan<'f> {
 
     /// Numbers the words of the locals that only constants index.
     fn with_candidates(function: &'f Function) -> Option<Self> {
-        let mut promotable: Vec<bool> = function.locals.iter().map(|&words| words <= MAX_WORDS).collect();
+        let mut promotable: Vec<bool> =
+            function.locals.iter().map(|&words| words <= MAX_PROMOTED_WORDS).collect();
         promotable.iter().find(|&&yes| yes)?;
         function.for_each_inst(&function.body, &mut |inst| {
             if let Op::LoadLocal(local) | Op::StoreLocal(local) = inst.op {
