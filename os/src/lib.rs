@@ -1,8 +1,16 @@
-//! What the driver asks of the system. It knows nothing of shaders or Vulkan.
+//! All that differs between systems, but for their window systems. It knows nothing of shaders or Vulkan.
 
+mod clock;
+mod executable;
+pub mod file;
+pub mod mapping;
 pub mod memory;
 mod process;
+mod quota;
 mod thread;
 
+pub use clock::{Clock, Clock as CpuClock};
+pub use executable::{Executable, may_execute};
 pub use process::PerProcess;
-pub use thread::{CpuClock, spawn_thread};
+pub use quota::{memory_quota, page_size};
+pub use thread::spawn_thread;

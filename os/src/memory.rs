@@ -17,8 +17,9 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use memmap2::MmapOptions;
 use rlsf::Tlsf;
+
+use crate::mapping::Mapping;
 
 /// The reserve costs address space alone until it is needed.
 const RESERVE_BYTES: usize = 24 << 20;
@@ -59,7 +60,7 @@ pub fn check() -> Result<(), OutOfMemory> {
 #[cold]
 fn probe(bytes: usize) -> Result<(), OutOfMemory> {
     // A mapping leaves no trace in the C library's heap, which is asked second, as it may hold free room.
-    if MmapOptions::new().len(bytes).no_reserve_swap().map_anon().is_ok() {
+    if Mapping::new(None, bytes, 0).is_ok() {
         return Ok(());
     }
     let layout = Layout::array::<u8>(bytes).map_err(|_| OutOfMemory)?;

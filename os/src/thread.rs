@@ -1,8 +1,7 @@
-//! The driver's own threads, and the time that a thread has run.
+//! The driver's own threads.
 
 use std::io;
 use std::thread::{Builder, JoinHandle};
-use std::time::Duration;
 
 /// Any thread may compile shaders, so it gets the stack that a main thread has.
 const STACK_BYTES: usize = 8 << 20;
@@ -26,28 +25,4 @@ pub fn spawn_thread(name: &str, body: impl FnOnce() + Send + 'static) -> io::Res
     // SAFETY: this puts back the mask that the thread had.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &original, std::ptr::null_mut()) };
     thread
-}
-
-/// Measures the time that one thread has spent on a core. Any thread may read it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct CpuClock(pub i32);
-
-impl CpuClock {
-    #[inline]
-    pub fn of_this_thread() -> Self {
-        let mut id = 0;
-        // SAFETY: the thread is alive, so the call cannot fail, and it writes only `id`.
-        unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut id) };
-        Self(id)
-    }
-
-    /// Nothing once the thread has ended.
-    pub fn read(self) -> Option<Duration> {
-        // SAFETY: a `timespec` is plain data, and the call writes nothing else.
-        let (status, time) = unsafe {
-            let mut time: libc::timespec = std::mem::zeroed();
-            (libc::clock_gettime(self.0, &mut time), time)
-        };
-        (status == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-    }
 }

@@ -6,7 +6,6 @@ use std::os::fd::OwnedFd;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
 use texel::Aspect;
 use vk::CompositeAlphaFlagsKHR as Alpha;
 
@@ -81,10 +80,9 @@ impl Drop for Slot {
 }
 
 fn shareable_memory(size: u64) -> io::Result<(OwnedFd, Allocation)> {
-    let file = memfd_create(c"scoria-swapchain", MemfdFlags::CLOEXEC)?;
-    ftruncate(&file, size)?;
+    let file = os::file::in_memory(size)?;
     let memory = Allocation::shared(&file, size as usize)?;
-    Ok((file, memory))
+    Ok((file.into(), memory))
 }
 
 /// The parameters that the specification implies for a swapchain's images.

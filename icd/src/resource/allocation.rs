@@ -1,20 +1,19 @@
 //! Zeroed memory from the system.
 
+use std::fs::File;
 use std::io;
-use std::os::fd::AsFd;
 
 use bytemuck::allocation::try_zeroed_vec;
 use bytemuck::{Pod, Zeroable};
-use memmap2::{Advice, MmapOptions, MmapRaw};
+use os::mapping::{HUGE_PAGE, Mapping};
 use os::memory::{OutOfMemory, grow};
 
 use crate::span::Span;
 
 /// Below this, clearing the bytes costs less than a mapping and its page faults.
 const SMALLEST_MAPPING: usize = 128 << 10;
-const HUGE_PAGE: usize = 2 << 20;
 /// Room after the end, so that a vector load that starts at the last byte stays in the allocation.
-pub(super) const SLACK: usize = 64;
+pub const SLACK: usize = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -24,7 +23,7 @@ struct Line([u8; 64]);
 pub struct Allocation {
     span: Span,
     _lines: Vec<Line>,
-    _mapping: Option<MmapRaw>,
+    _mapping: Option<Mapping>,
 }
 
 impl Allocation {
@@ -34,12 +33,11 @@ impl Allocation {
         }
         let huge = size >= HUGE_PAGE;
         let length = size.saturating_add(SLACK + if huge { HUGE_PAGE } else { 0 });
-        let mapping = MmapRaw::from(MmapOptions::new().len(length).no_reserve_swap().map_anon()?);
+        let mapping = Mapping::new(None, length, 0)?;
         let mut offset = 0;
         if huge {
-            offset = mapping.as_ptr().align_offset(HUGE_PAGE);
-            // Huge pages only save time, so a system without them is no error.
-            mapping.advise_range(Advice::HugePage, offset, size).ok();
+            offset = mapping.start().align_offset(HUGE_PAGE);
+            mapping.prefer_huge_pages(offset, size);
         }
         Ok(Self::mapped(mapping, offset, size))
     }
@@ -52,13 +50,18 @@ impl Allocation {
     }
 
     /// The first bytes of a file, shared with whoever else maps it.
-    pub fn shared(file: impl AsFd, size: usize) -> io::Result<Self> {
-        Ok(Self::mapped(MmapOptions::new().len(size + SLACK).map_raw(&file.as_fd())?, 0, size))
+    pub fn shared(file: &File, size: usize) -> io::Result<Self> {
+        Self::placed(Some(file), size, 0)
     }
 
-    fn mapped(mapping: MmapRaw, offset: usize, size: usize) -> Self {
+    /// Part of a file or else zeros, at the address `wanted` if that is free.
+    pub fn placed(file: Option<&File>, size: usize, wanted: u64) -> io::Result<Self> {
+        Ok(Self::mapped(Mapping::new(file, size + SLACK, wanted as usize)?, 0, size))
+    }
+
+    fn mapped(mapping: Mapping, offset: usize, size: usize) -> Self {
         // SAFETY: the allocation owns the mapping, and its users do not outlive it.
-        let span = unsafe { Span::new(mapping.as_mut_ptr().wrapping_add(offset), size) };
+        let span = unsafe { Span::new(mapping.start().wrapping_add(offset), size) };
         Self { span, _lines: Vec::new(), _mapping: Some(mapping) }
     }
 

@@ -7,7 +7,7 @@ use std::io;
 use shader::diagnose::{Lease, Resource};
 
 use super::allocation::{Allocation, SLACK};
-use super::replay::{PlacedMapping, Placement};
+use super::replay::Placement;
 use crate::debug_utils::describe;
 use crate::diagnostics::lease;
 use crate::files;
@@ -23,40 +23,33 @@ pub struct DeviceMemory {
     pub lease: Lease,
     /// What other devices and processes share the memory through.
     file: Option<File>,
-    _backing: Backing,
+    /// Memory that the application has lent has none.
+    _allocation: Option<Allocation>,
     _charge: Option<Charge>,
 }
 
 object!(DeviceMemory, vk::DeviceMemory, free_memory);
 
-#[expect(dead_code, reason = "each only keeps its pages mapped")]
-enum Backing {
-    Application,
-    Anywhere(Allocation),
-    Placed(PlacedMapping),
-}
-
 impl DeviceMemory {
-    fn over(span: Span, _backing: Backing, file: Option<File>) -> Self {
-        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, _backing, _charge: None }
+    fn over(span: Span, _allocation: Option<Allocation>, file: Option<File>) -> Self {
+        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, _allocation, _charge: None }
     }
 
     fn map(size: u64, file: Option<File>, placement: Option<Placement>) -> io::Result<Self> {
         let allocation = match (placement, &file) {
-            (Some(placement), _) => {
-                let mapping = PlacedMapping::new(placement, file.as_ref(), size)?;
-                return Ok(Self::over(mapping.span().cut(0, size), Backing::Placed(mapping), file));
+            (Some(placement), file) => {
+                Allocation::placed(file.as_ref(), size as usize, placement.address(size))?
             }
             (None, Some(file)) => Allocation::shared(file, size as usize)?,
             (None, None) => Allocation::zeroed(size as usize)?,
         };
-        Ok(Self::over(allocation.span(), Backing::Anywhere(allocation), file))
+        Ok(Self::over(allocation.span(), Some(allocation), file))
     }
 
     fn new(size: u64, exportable: bool, placement: Option<Placement>) -> io::Result<Self> {
         let charge = Charge::new(size)?;
         // The room after the end is for vector loads, as in any allocation.
-        let file = exportable.then(|| files::memory_file(size + SLACK as u64)).transpose()?;
+        let file = exportable.then(|| os::file::in_memory(size + SLACK as u64)).transpose()?;
         Ok(Self { _charge: Some(charge), ..Self::map(size, file, placement)? })
     }
 
@@ -84,12 +77,12 @@ pub fn allocate_memory(
     {
         // SAFETY: the application keeps imported memory mapped for as long as it is used.
         let span = unsafe { Span::new(import.p_host_pointer.cast(), size as usize) };
-        return finish(DeviceMemory::over(span, Backing::Application, None));
+        return finish(DeviceMemory::over(span, None, None));
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
-        return files::import(import.fd, |file| {
-            finish(DeviceMemory::imported(file, size, placement).map_err(files::unusable)?)
-        });
+        let adopt = |file| finish(DeviceMemory::imported(file, size, placement).map_err(files::unusable)?);
+        // SAFETY: the descriptor is the one that the application offers.
+        return unsafe { files::import(import.fd, adopt) };
     }
     let exportable =
         info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());

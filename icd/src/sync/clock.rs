@@ -1,19 +1,17 @@
 //! Timestamps. The device's clock is the host's `CLOCK_MONOTONIC`, in nanoseconds.
 
+use os::Clock;
 use vk::TimeDomainKHR as Domain;
 
 use crate::physical::PhysicalDevice;
 use crate::prelude::*;
 
 pub fn timestamp() -> u64 {
-    read_clock(libc::CLOCK_MONOTONIC)
+    read_clock(Clock::MONOTONIC)
 }
 
-fn read_clock(clock: libc::clockid_t) -> u64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a local of the right type.
-    unsafe { libc::clock_gettime(clock, &mut time) };
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+fn read_clock(clock: Clock) -> u64 {
+    clock.read().unwrap_or_default().as_nanos() as u64
 }
 
 pub fn get_physical_device_calibrateable_time_domains_khr(
@@ -32,7 +30,7 @@ pub fn get_calibrated_timestamps_khr(
     let start = timestamp();
     for (out, info) in out.iter_mut().zip(infos) {
         let raw = info.time_domain == Domain::CLOCK_MONOTONIC_RAW;
-        *out = if raw { read_clock(libc::CLOCK_MONOTONIC_RAW) } else { start };
+        *out = if raw { read_clock(Clock::MONOTONIC_RAW) } else { start };
     }
     Ok(timestamp() - start + 1)
 }

@@ -57,7 +57,8 @@ pub fn get_physical_device_external_fence_properties(
 
 pub fn import_fence_fd_khr(_: &Device, info: &Valid<vk::ImportFenceFdInfoKHR>) -> Result {
     let temporary = info.flags.contains(vk::FenceImportFlags::TEMPORARY);
-    info.fence.get().0.import(info.fd, info.handle_type == Kind::SYNC_FD, temporary)
+    // SAFETY: the descriptor is the one that the application offers.
+    unsafe { info.fence.get().0.import(info.fd, info.handle_type == Kind::SYNC_FD, temporary) }
 }
 
 pub fn get_fence_fd_khr(device: &Device, info: &Valid<vk::FenceGetFdInfoKHR>) -> Result<i32> {

@@ -46,16 +46,17 @@ impl Payload {
         timelines.permanent.reset();
     }
 
-    pub fn import(&self, descriptor: i32, is_sync_file: bool, temporary: bool) -> Result {
+    /// # Safety
+    /// As for [`files::import`].
+    pub unsafe fn import(&self, descriptor: i32, is_sync_file: bool, temporary: bool) -> Result {
+        let adopt = |file| match is_sync_file {
+            true => os::file::wait_until_readable(&file).map(|()| Timeline::signalled()),
+            false => SharedPage::open(file).map(Timeline::over),
+        };
         let timeline = match (is_sync_file, descriptor) {
             (true, SIGNALLED) => Timeline::signalled(),
-            (true, _) => files::import(descriptor, |file| {
-                files::wait_until_readable(&file).map_err(files::unusable)?;
-                Ok(Timeline::signalled())
-            })?,
-            (false, _) => files::import(descriptor, |file| {
-                Ok(Timeline::over(SharedPage::open(file).map_err(files::unusable)?))
-            })?,
+            // SAFETY: the caller's promise.
+            _ => unsafe { files::import(descriptor, |file| adopt(file).map_err(files::unusable)) }?,
         };
         let mut timelines = lock(&self.0);
         match temporary {

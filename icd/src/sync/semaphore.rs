@@ -79,7 +79,8 @@ pub fn get_physical_device_external_semaphore_properties(
 
 pub fn import_semaphore_fd_khr(_: &Device, info: &Valid<vk::ImportSemaphoreFdInfoKHR>) -> Result {
     let temporary = info.flags.contains(vk::SemaphoreImportFlags::TEMPORARY);
-    info.semaphore.get().payload.import(info.fd, info.handle_type == Kind::SYNC_FD, temporary)
+    // SAFETY: the descriptor is the one that the application offers.
+    unsafe { info.semaphore.get().payload.import(info.fd, info.handle_type == Kind::SYNC_FD, temporary) }
 }
 
 pub fn get_semaphore_fd_khr(device: &Device, info: &Valid<vk::SemaphoreGetFdInfoKHR>) -> Result<i32> {

@@ -2,11 +2,9 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use super::Counters;
-use crate::files::memory_file;
 use crate::resource::Allocation;
 
 const TAG: [u8; 16] = *b"Scoria timeline2";
@@ -27,14 +25,14 @@ pub struct SharedPage {
 
 impl SharedPage {
     pub fn new() -> io::Result<Self> {
-        let file = memory_file(size_of::<Contents>() as u64)?;
-        file.write_all_at(&TAG, 0)?;
+        let file = os::file::in_memory(size_of::<Contents>() as u64)?;
+        os::file::write_at(&file, &TAG, 0)?;
         Self::open(file)
     }
 
     pub fn open(file: File) -> io::Result<Self> {
         let mut bytes = [0; size_of::<Contents>()];
-        if file.read_exact_at(&mut bytes, 0).is_err() || !bytes.starts_with(&TAG) {
+        if os::file::read_at(&file, &mut bytes, 0).is_err() || !bytes.starts_with(&TAG) {
             return Err(io::Error::other("it is not a fence or a semaphore of this driver"));
         }
         let mapping = Allocation::shared(&file, bytes.len())?;
@@ -50,18 +48,10 @@ impl SharedPage {
         &self.contents().counters
     }
 
-    fn futex(&self, operation: i32, value: u32) {
-        let no_timeout = std::ptr::null::<libc::timespec>();
-        // SAFETY: the word stays mapped during the call.
-        unsafe {
-            libc::syscall(libc::SYS_futex, self.contents().news.as_ptr(), operation, value, no_timeout)
-        };
-    }
-
     /// Wakes the watchers in every process.
     pub fn announce(&self) {
         self.contents().news.fetch_add(1, Ordering::AcqRel);
-        self.futex(libc::FUTEX_WAKE, i32::MAX as u32);
+        os::mapping::wake_all(&self.contents().news);
     }
 
     /// Calls `changed` now and after each signal, until the page is retired.
@@ -72,7 +62,7 @@ impl SharedPage {
                 break;
             }
             changed();
-            self.futex(libc::FUTEX_WAIT, seen);
+            os::mapping::wait_on(&self.contents().news, seen);
         }
     }
 

@@ -1,9 +1,9 @@
 //! Loaded functions, and the executable memory that they own.
 
-use std::io::{self, Write};
-use std::sync::{Arc, LazyLock};
+use std::io;
+use std::sync::Arc;
 
-use memmap2::{Mmap, MmapOptions};
+use os::Executable;
 
 use super::image::{Body, Machine};
 use super::{Backend, Error, Image, Symbol, interpreter};
@@ -24,12 +24,7 @@ pub(super) unsafe fn call_address(address: *const (), arguments: &[u64]) -> u64 
 }
 
 enum Entry {
-    /// Never writable and executable at once.
-    Machine {
-        name: String,
-        pages: Mmap,
-        code_bytes: usize,
-    },
+    Machine { name: String, pages: Executable, code_bytes: usize },
     Interpreted(Arc<Function>),
 }
 
@@ -76,60 +71,29 @@ impl Code {
     pub unsafe fn call_symbol(&self, Symbol(index): Symbol, arguments: &[u64]) -> u64 {
         match &self.entries[index] {
             // SAFETY: the pages start with a function that this CPU runs, and the caller vouches for the rest.
-            Entry::Machine { pages, .. } => unsafe { call_address(pages.as_ptr().cast(), arguments) },
+            Entry::Machine { pages, .. } => unsafe { call_address(pages.start(), arguments) },
             // SAFETY: the function was verified, and the caller vouches for the rest.
             Entry::Interpreted(function) => unsafe { interpreter::run(function, arguments) },
         }
     }
 
-    /// Names the functions for Linux `perf`, by adding them to `/tmp/perf-PID.map`.
+    /// Names the functions for the system's profiler.
     pub fn write_perf_map(&self) -> io::Result<()> {
-        let path = format!("/tmp/perf-{}.map", std::process::id());
-        let mut map = std::fs::File::options().create(true).append(true).open(path)?;
         for entry in &self.entries {
             if let Entry::Machine { name, pages, code_bytes } = entry {
-                map.write_all(format!("{:x} {code_bytes:x} {name}\n", pages.as_ptr().addr()).as_bytes())?;
+                pages.name_for_profiler(name, *code_bytes)?;
             }
         }
         Ok(())
     }
 }
 
-/// SELinux and sandboxes can forbid a process to make memory executable.
-pub(super) fn may_execute() -> bool {
-    static ALLOWED: LazyLock<bool> = LazyLock::new(|| {
-        let trial = MmapOptions::new().len(1).map_anon().and_then(|page| page.make_exec());
-        !trial.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
-    });
-    *ALLOWED
-}
-
-fn map(machine: &Machine) -> io::Result<Mmap> {
-    let mut pages = MmapOptions::new().len(machine.bytes.len()).populate().map_anon()?;
-    pages.copy_from_slice(&machine.bytes);
-    let table = machine.bytes.len() - 8 * machine.imports.len();
-    for (word, import) in pages[table..].chunks_exact_mut(8).zip(&machine.imports) {
-        word.copy_from_slice(&(import.address.expose_provenance() as u64).to_le_bytes());
-    }
-    let pages = pages.make_exec()?;
-    #[cfg(target_arch = "aarch64")]
-    publish(&pages);
-    Ok(pages)
-}
-
-/// ARM's instruction fetch does not see stores by itself, and other cores may hold what they fetched from these
-/// addresses when older code lay there.
-#[cfg(target_arch = "aarch64")]
-fn publish(code: &[u8]) {
-    unsafe extern "C" {
-        fn __clear_cache(start: *const u8, end: *const u8);
-    }
-    let range = code.as_ptr_range();
-    // SAFETY: the range is mapped, and neither call changes memory. A kernel may refuse the barrier, which leaves
-    // the one that each thread passes on its next return from the kernel.
-    unsafe {
-        __clear_cache(range.start, range.end);
-        libc::syscall(libc::SYS_membarrier, libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
-        libc::syscall(libc::SYS_membarrier, libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
-    }
+fn map(machine: &Machine) -> io::Result<Executable> {
+    Executable::new(machine.bytes.len(), |pages| {
+        pages.copy_from_slice(&machine.bytes);
+        let table = machine.bytes.len() - 8 * machine.imports.len();
+        for (word, import) in pages[table..].chunks_exact_mut(8).zip(&machine.imports) {
+            word.copy_from_slice(&(import.address.expose_provenance() as u64).to_le_bytes());
+        }
+    })
 }

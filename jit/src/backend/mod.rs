@@ -67,7 +67,7 @@ impl Backend {
 
     /// Whether this CPU can run its code, and this host lets it.
     pub fn is_supported(self) -> bool {
-        self.suits_cpu() && (self == Backend::Interpreter || code::may_execute())
+        self.suits_cpu() && (self == Backend::Interpreter || os::may_execute())
     }
 
     /// Whether this CPU has the instructions that it needs.

@@ -1,0 +1,64 @@
+//! Pages that can be read and written, and waiting on a word in them.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::ptr;
+use std::sync::atomic::AtomicU32;
+
+pub const HUGE_PAGE: usize = 2 << 20;
+
+pub struct Mapping {
+    address: usize,
+    size: usize,
+}
+
+impl Mapping {
+    /// The first bytes of a file, shared with whoever else maps it, or else zeros that cost nothing until they
+    /// are touched. They lie at the address `wanted` if that is free and not zero.
+    pub fn new(file: Option<&File>, size: usize, wanted: usize) -> io::Result<Self> {
+        let (flags, descriptor) = match file {
+            Some(file) => (libc::MAP_SHARED, file.as_raw_fd()),
+            None => (libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE, -1),
+        };
+        let (hint, access) = (ptr::without_provenance_mut(wanted), libc::PROT_READ | libc::PROT_WRITE);
+        // SAFETY: a hint replaces no mapping.
+        match unsafe { libc::mmap(hint, size, access, flags, descriptor, 0) } {
+            libc::MAP_FAILED => Err(io::Error::last_os_error()),
+            start => Ok(Self { address: start.expose_provenance(), size }),
+        }
+    }
+
+    pub fn start(&self) -> *mut u8 {
+        ptr::with_exposed_provenance_mut(self.address)
+    }
+
+    /// Huge pages only save time, so a system without them is no error.
+    pub fn prefer_huge_pages(&self, offset: usize, size: usize) {
+        assert!(offset + size <= self.size);
+        // SAFETY: the range lies in the mapping, and the advice changes no contents.
+        unsafe { libc::madvise(self.start().add(offset).cast(), size, libc::MADV_HUGEPAGE) };
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: the pages are this object's.
+        unsafe { libc::munmap(self.start().cast(), self.size) };
+    }
+}
+
+/// Sleeps unless the word has changed from `seen`, until a thread of any process wakes it, or for no reason.
+pub fn wait_on(word: &AtomicU32, seen: u32) {
+    futex(word, libc::FUTEX_WAIT, seen);
+}
+
+pub fn wake_all(word: &AtomicU32) {
+    futex(word, libc::FUTEX_WAKE, i32::MAX as u32);
+}
+
+fn futex(word: &AtomicU32, operation: i32, value: u32) {
+    let no_timeout = ptr::null::<libc::timespec>();
+    // SAFETY: the word stays mapped during the call.
+    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), operation, value, no_timeout) };
+}
