@@ -9,28 +9,7 @@ use shader::image::{
     Dim, HostedImage, ImageDescriptor, ImageOp, ImageOpKind, Lod, Operands, Row, TexelClass,
 };
 
-use crate::{ErrorKind, Extent, Result, Slot};
-
-/// The bits of red, green, blue and alpha. It converts to and from four `f32`, `i32` or `u32`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Texel(pub [u32; 4]);
-
-macro_rules! texels {
-    ($($type:ty)*) => {$(
-        impl From<[$type; 4]> for Texel {
-            fn from(channels: [$type; 4]) -> Texel {
-                Texel(bytemuck::cast(channels))
-            }
-        }
-
-        impl From<Texel> for [$type; 4] {
-            fn from(texel: Texel) -> [$type; 4] {
-                bytemuck::cast(texel.0)
-            }
-        }
-    )*};
-}
-texels!(f32 i32 u32);
+use crate::{ErrorKind, Extent, Result, Slot, Texel};
 
 /// One texel of an image. It is always within the extent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use tinyjson::JsonValue;
 
-use crate::{Block, CodeImage, Constant, Descriptor, EntryPoint, Member, Module, Scalar, Symbol, Variable};
+use crate::{Block, Constant, Descriptor, EntryPoint, Member, Scalar, Variable};
 
-trait Json {
+pub trait Json {
     fn json(&self) -> String;
 }
 
@@ -13,6 +13,7 @@ macro_rules! object {
         format!("{{{}}}", [$(format!("\"{}\": {}", stringify!($name), $value.json())),*].join(", "))
     };
 }
+pub(crate) use object;
 
 /// Each of these is an object with the named fields, and then the members in brackets.
 macro_rules! objects {
@@ -39,21 +40,6 @@ objects! {
     Member as member { name, type_name, offset, size } []
     // As text, since many readers would round a 64-bit number.
     Constant as constant { name, id, scalar } [bits: format!("{:#x}", constant.bits)]
-}
-
-pub fn module(module: &Module) -> String {
-    object!(entry_points: module.entry_points())
-}
-
-pub fn image(image: &CodeImage) -> String {
-    object!(symbols: image.symbols())
-}
-
-impl Json for Symbol {
-    fn json(&self) -> String {
-        let code_size = self.code_size() as u32;
-        object!(name: self.name(), target: self.target(), code_size: code_size, entry_point: self.entry_point())
-    }
 }
 
 impl Json for str {

@@ -30,13 +30,14 @@ mod number;
 mod options;
 mod runtime;
 mod selector;
+mod slot;
 mod source;
 mod tables;
 mod texture;
 mod workgroup;
 
-pub use bindings::{Bindings, Slot};
-pub use callbacks::{Lookup, Position, Texel, TextureCallbacks};
+pub use bindings::Bindings;
+pub use callbacks::{Lookup, Position, TextureCallbacks};
 pub use code::Form;
 pub use error::{Error, ErrorKind, Result};
 pub use image::{CodeImage, Symbol};
@@ -50,7 +51,8 @@ pub use shader::image::{AddressMode, CompareOp, Filter};
 pub use shader::standalone::{
     Block, Constant, Descriptor, DescriptorKind, EntryPoint, Member, Scalar, Variable,
 };
-pub use texture::{Extent, Sampler, Texture};
+pub use slot::Slot;
+pub use texture::{Extent, Sampler, Texel, Texture};
 pub use workgroup::WorkgroupMemory;
 
 #[cfg(doctest)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use shader::standalone;
 
 use crate::error::{absent, invalid};
-use crate::{EntryPoint, Error, ErrorKind, Result, Stage, json};
+use crate::json::{Json, object};
+use crate::{EntryPoint, Error, ErrorKind, Result, Stage};
 
 /// A SPIR-V module. It never changes, so clones are cheap and any thread may use it.
 ///
@@ -47,7 +48,7 @@ impl Module {
 
     /// `{"entry_points": […]}`, whose members are named as the fields of [`EntryPoint`].
     pub fn to_json(&self) -> String {
-        json::module(self)
+        object!(entry_points: self.entry_points())
     }
 
     pub(crate) fn find(&self, name: &str, stage: Option<Stage>) -> Result<&EntryPoint> {

@@ -11,6 +11,27 @@ use crate::{AddressMode, CompareOp, Descriptor, DescriptorKind, ErrorKind, Filte
 const MAX_SIDE: u32 = 16384;
 const MAX_SLICES: u32 = 2048;
 
+/// The bits of red, green, blue and alpha. It converts to and from four `f32`, `i32` or `u32`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Texel(pub [u32; 4]);
+
+macro_rules! texels {
+    ($($type:ty)*) => {$(
+        impl From<[$type; 4]> for Texel {
+            fn from(channels: [$type; 4]) -> Texel {
+                Texel(bytemuck::cast(channels))
+            }
+        }
+
+        impl From<Texel> for [$type; 4] {
+            fn from(texel: Texel) -> [$type; 4] {
+                bytemuck::cast(texel.0)
+            }
+        }
+    )*};
+}
+texels!(f32 i32 u32);
+
 /// The size of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent {
@@ -88,7 +109,7 @@ pub struct Sampler {
     /// How a shadow lookup compares its reference with a depth.
     pub compare: CompareOp,
     /// The colour beyond the edges for [`AddressMode::ClampToBorder`].
-    pub border: crate::Texel,
+    pub border: Texel,
 }
 
 impl Sampler {
@@ -103,7 +124,7 @@ impl Sampler {
         max_lod: 1000.0,
         max_anisotropy: 1.0,
         compare: CompareOp::LessOrEqual,
-        border: crate::Texel([0; 4]),
+        border: Texel([0; 4]),
     };
 
     /// The same, but linear within and between levels.

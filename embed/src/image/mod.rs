@@ -6,8 +6,9 @@ use shader::Engine;
 
 use crate::code::Code;
 use crate::error::{absent, require};
+use crate::json::{Json, object};
 use crate::source::Source;
-use crate::{EntryPoint, Module, Options, Result, Runtime, json};
+use crate::{EntryPoint, Module, Options, Result, Runtime};
 
 /// Compiled entry points with a symbol table, which can be stored and run later with no compiling.
 ///
@@ -59,6 +60,13 @@ impl Symbol {
     /// The size of its compiled form in bytes.
     pub fn code_size(&self) -> usize {
         self.code.len()
+    }
+}
+
+impl Json for Symbol {
+    fn json(&self) -> String {
+        let code_size = self.code_size() as u32;
+        object!(name: self.name(), target: self.target(), code_size: code_size, entry_point: self.entry_point())
     }
 }
 
@@ -115,7 +123,7 @@ impl CodeImage {
 
     /// `{"symbols": […]}`, each with its `name`, `target`, `code_size` and `entry_point`.
     pub fn to_json(&self) -> String {
-        json::image(self)
+        object!(symbols: self.symbols())
     }
 
     /// Makes a symbol ready to run. Constants in `options` replace the stored ones.
