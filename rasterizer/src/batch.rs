@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use os::memory::reserve;
 use shader::{Error, Kernel, Resources};
 
 use crate::bins::{Bins, TILE_SHIFT};
@@ -139,14 +140,14 @@ impl Batch {
     }
 
     fn reserve_draws(&mut self) -> Fallible {
-        self.pipelines.try_reserve(DRAWS_AT_ONCE)?;
-        self.vertex_variants.try_reserve(DRAWS_AT_ONCE)?;
-        self.fragment_variants.try_reserve(DRAWS_AT_ONCE)?;
-        self.to_compile.try_reserve(DRAWS_AT_ONCE)?;
-        self.primitive_variants.try_reserve(DRAWS_AT_ONCE)?;
-        self.frames.try_reserve(DRAWS_AT_ONCE * MAX_VIEWPORTS)?;
-        self.vertex_buffers.try_reserve(DRAWS_AT_ONCE * MAX_VERTEX_INPUTS)?;
-        self.draws.try_reserve(DRAWS_AT_ONCE)?;
+        reserve(&mut self.pipelines, DRAWS_AT_ONCE)?;
+        reserve(&mut self.vertex_variants, DRAWS_AT_ONCE)?;
+        reserve(&mut self.fragment_variants, DRAWS_AT_ONCE)?;
+        reserve(&mut self.to_compile, DRAWS_AT_ONCE)?;
+        reserve(&mut self.primitive_variants, DRAWS_AT_ONCE)?;
+        reserve(&mut self.frames, DRAWS_AT_ONCE * MAX_VIEWPORTS)?;
+        reserve(&mut self.vertex_buffers, DRAWS_AT_ONCE * MAX_VERTEX_INPUTS)?;
+        reserve(&mut self.draws, DRAWS_AT_ONCE)?;
         self.reserved_draws = self.draws.len() + DRAWS_AT_ONCE;
         Ok(())
     }
@@ -156,10 +157,10 @@ impl Batch {
     pub fn make_room_for_job(&mut self, pieces: usize) -> bool {
         self.bytes < BATCH_BYTES
             && self.jobs.len() < MAX_JOBS
-            && self.jobs.try_reserve(1).is_ok()
-            && self.runs.try_reserve(1).is_ok()
-            && self.pieces.try_reserve(pieces).is_ok()
-            && self.patches.try_reserve(1).is_ok()
+            && reserve(&mut self.jobs, 1).is_ok()
+            && reserve(&mut self.runs, 1).is_ok()
+            && reserve(&mut self.pieces, pieces).is_ok()
+            && reserve(&mut self.patches, 1).is_ok()
     }
 
     pub fn push_fill(&mut self, fill: Fill) {

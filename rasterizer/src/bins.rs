@@ -6,8 +6,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use os::memory::reserve;
+
 use crate::bounds::Bounds;
-use crate::scratch::{Fallible, capacity_bytes};
+use crate::scratch::{Fallible, capacity_bytes, reserve_total};
 use crate::simd::{Ints, Isa, LANES};
 use crate::state::{MAX_FRAMEBUFFER_SIZE, SUBPIXEL_BITS};
 
@@ -183,7 +185,7 @@ impl Bins {
     fn add(&mut self, new: Entry) -> Fallible {
         let place = (new.sector.0 % SECTORS) as usize;
         if self.latest.len() <= place {
-            self.latest.try_reserve(place + 1 - self.latest.len())?;
+            reserve_total(&mut self.latest, place + 1)?;
             self.latest.resize(place + 1, 0);
         }
         match self.entries.get_mut(self.latest[place] as usize) {
@@ -192,7 +194,7 @@ impl Bins {
                 entry.tiles |= new.tiles;
             }
             _ => {
-                self.entries.try_reserve(1)?;
+                reserve(&mut self.entries, 1)?;
                 self.latest[place] = self.entries.len() as u32;
                 self.entries.push(new);
             }

@@ -1,6 +1,7 @@
 //! What the front end hands to the tiles: vertices, triangles, and which tiles each may touch.
 
 use bytemuck::{Pod, Zeroable};
+use os::memory::reserve;
 
 use crate::bins::{Bins, Outlines, TileSpan};
 use crate::bounds::Bounds;
@@ -115,7 +116,7 @@ impl Chunk {
     #[inline]
     pub fn set_layer(&mut self, layer: u32) -> Fallible {
         if self.layer_changes.last().is_none_or(|&(last, _)| last != layer) {
-            self.layer_changes.try_reserve(1)?;
+            reserve(&mut self.layer_changes, 1)?;
             self.layer_changes.push((layer, self.triangles.len() as u32));
         }
         Ok(())

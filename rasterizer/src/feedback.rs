@@ -1,5 +1,6 @@
 //! "Transform Feedback". Workers set the captured words aside, and they are then written in order.
 
+use os::memory::reserve;
 use shader::Capture;
 
 use crate::batch::Batch;
@@ -44,8 +45,8 @@ impl Captured {
 
     pub fn add(&mut self, batch: &Batch, pipeline: u32, stream: u8, primitives: &Primitives) -> Fallible {
         let captures = &batch.pipelines[pipeline as usize].linked.captures[usize::from(stream)];
-        self.lists.try_reserve(1)?;
-        self.words.try_reserve(primitives.corners.len() * captures.len())?;
+        reserve(&mut self.lists, 1)?;
+        reserve(&mut self.words, primitives.corners.len() * captures.len())?;
         for &corner in primitives.corners {
             let vertex = primitives.vertex(corner);
             self.words.extend(captures.iter().map(|capture| primitives.layout.read(vertex, capture.slot)));

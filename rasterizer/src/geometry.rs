@@ -1,5 +1,6 @@
 //! What a geometry shader may emit, and the primitives that its vertices form ("Geometry Shading").
 
+use os::memory::reserve;
 use shader::{Error, OutputPrimitive, Stage};
 
 use crate::commands::MAX_STREAMS;
@@ -85,13 +86,13 @@ pub fn assemble(
             let mark = u32::from(marks[vertex as usize]);
             let Stream { corners, strip_starts, length, recent } = &mut streams[mark as usize % MAX_STREAMS];
             *length = if mark & STARTS_STRIP == 0 { *length + 1 } else { 1 };
-            corners.try_reserve(3)?;
+            reserve(corners, 3)?;
             let [older, newer] = std::mem::replace(recent, [recent[1], vertex]);
             match amplifier.size {
                 size if (*length as usize) < size => {}
                 1 => corners.push(vertex),
                 2 => {
-                    strip_starts.try_reserve(1)?;
+                    reserve(strip_starts, 1)?;
                     strip_starts.extend((*length == 2).then_some(corners.len() as u32 / 2));
                     corners.extend([newer, vertex]);
                 }

@@ -15,7 +15,7 @@ use crate::commands::*;
 use crate::front::{self, Piece};
 use crate::pipeline::{Pipeline, Queries};
 use crate::rules;
-use crate::scratch::{Exhausted, capacity_bytes};
+use crate::scratch::{capacity_bytes, no_room_for};
 use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_VIEWPORTS, Multisample, Viewport};
 use crate::target::{self, Resolvers, Target};
 use crate::tile::layout::standard_locations;
@@ -107,8 +107,8 @@ impl<'a> Pass<'a> {
         }
         self.prepare_for(&bindings);
         let mut strips = std::mem::take(&mut self.rasterizer.strips);
-        if let Err(cause) = front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips) {
-            return self.abandon(cause.error("the strips of a draw"));
+        if front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips).is_err() {
+            return self.abandon(no_room_for("the strips of a draw"));
         }
         if !self.make_room(Batch::make_room_for_draw) {
             return;
@@ -170,7 +170,7 @@ impl<'a> Pass<'a> {
         }
         self.run(Goal::Progress);
         if !attempt(&mut self.rasterizer.batch) {
-            self.abandon(Exhausted.error("the commands of a render pass"));
+            self.abandon(no_room_for("the commands of a render pass"));
         }
         !self.is_abandoned()
     }

@@ -1,32 +1,19 @@
 //! Working memory, which grows with the program's input and so may run out.
 
-use std::collections::TryReserveError;
-
 use bytemuck::Pod;
+use os::memory::{OutOfMemory, reserve};
 use shader::Error;
 
-/// The system has refused memory.
-#[derive(Clone, Copy, Debug)]
-pub struct Exhausted;
+pub type Fallible<T = ()> = Result<T, OutOfMemory>;
 
-pub type Fallible<T = ()> = Result<T, Exhausted>;
-
-impl From<TryReserveError> for Exhausted {
-    fn from(_: TryReserveError) -> Self {
-        Self
-    }
-}
-
-impl Exhausted {
-    pub fn error(self, what: &str) -> Error {
-        Error::OutOfMemory(format!("no room for {what}"))
-    }
+pub fn no_room_for(what: &str) -> Error {
+    Error::OutOfMemory(format!("no room for {what}"))
 }
 
 /// Lets a list grow to `len` items without allocating.
 #[inline]
 pub fn reserve_total<T>(list: &mut Vec<T>, len: usize) -> Fallible {
-    Ok(list.try_reserve(len.saturating_sub(list.len()))?)
+    reserve(list, len.saturating_sub(list.len()))
 }
 
 pub fn capacity_bytes<T>(list: &Vec<T>) -> usize {

@@ -1,5 +1,6 @@
 //! Samples that last for one pass, where it renders with several to an attachment that has one.
 
+use os::memory::grow;
 use shader::Error;
 use texel::Surface;
 
@@ -21,8 +22,8 @@ pub fn replace(attachment: &mut Attachment, info: &PassInfo) -> Result<Vec<u8>, 
         Surface::in_buffer(std::ptr::null_mut(), image.format, width, height, layers.min(image.slices));
     let slice_pitch = picture.sample_pitch * info.samples as usize;
     let bytes = slice_pitch * picture.slices as usize + SLACK;
-    let mut memory = bytemuck::try_zeroed_vec(bytes)
-        .map_err(|()| Error::OutOfMemory(format!("no room for {bytes} bytes of an attachment's samples")))?;
+    let mut memory = grow(|| bytemuck::try_zeroed_vec(bytes))
+        .map_err(|_| Error::OutOfMemory(format!("no room for {bytes} bytes of an attachment's samples")))?;
     let samples = Surface { base: memory.as_mut_ptr(), samples: info.samples, slice_pitch, ..picture };
     let usual = if attachment.averages() { ResolveMode::Average } else { ResolveMode::SampleZero };
     let resolve = Resolve { surface: image, mode: attachment.resolve.map_or(usual, |resolve| resolve.mode) };

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+use os::memory::grow;
 use rustc_hash::FxHashMap;
 use shader::{Engine, Error, Kernel, transfer};
 use texel::{Format, Surface};
@@ -138,7 +139,7 @@ impl Target {
         if !loads_all && self.started.get().is_none() {
             let (mut flags, count) =
                 (Vec::new(), self.tiles.size().iter().product::<usize>() * self.layers as usize);
-            flags.try_reserve_exact(count)?;
+            grow(|| flags.try_reserve_exact(count))?;
             flags.resize_with(count, AtomicBool::default);
             self.started.get_or_init(|| flags);
         }

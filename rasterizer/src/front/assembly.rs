@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use os::memory::reserve;
+
 use super::cull::PADDING;
 use crate::commands::{Draw, IndexBuffer, IndexType};
 use crate::scratch::{Fallible, capacity_bytes, reserve_total};
@@ -170,7 +172,7 @@ pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) -> 
         let stored = (indices.bytes.len() / buffer.index_type.bytes()).min(draw.count as usize) as u32;
         for position in (0..stored).filter(|&position| indices.get(position) == marker) {
             if position > start {
-                strips.try_reserve(2)?;
+                reserve(strips, 2)?;
                 strips.push(start..position);
             }
             start = position + 1;
@@ -208,8 +210,8 @@ impl Assembled {
         self.vertices.clear();
         let corners =
             pieces.iter().map(|piece| piece.primitives.len()).sum::<usize>() * shape.steps().0 as usize;
-        self.corners.try_reserve(corners + PADDING)?;
-        self.vertices.try_reserve(corners + SLACK + LANES)?;
+        reserve(&mut self.corners, corners + PADDING)?;
+        reserve(&mut self.vertices, corners + SLACK + LANES)?;
         let indices = draw.indices.as_ref().map(|buffer| Indices::new(buffer, draw.first));
         for piece in pieces {
             self.append_piece(indices.as_ref(), shape, piece);

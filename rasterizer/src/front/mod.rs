@@ -18,6 +18,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub use assembly::{Piece, Shape, find_strips};
 pub use cull::{Faces, covered_span};
+use os::memory::reserve;
 pub use patches::{PatchRange, Patches, control};
 pub use primitives::Primitives;
 use shader::{Engine, Error, Kernel, Shelf, Stage, TextureKeys};
@@ -255,7 +256,7 @@ impl Worker {
             let next_start = |start: &mut u32, piece: &Piece| {
                 Some(std::mem::replace(start, *start + piece.primitives.len() as u32))
             };
-            self.strip_starts.try_reserve(pieces.len())?;
+            reserve(&mut self.strip_starts, pieces.len())?;
             self.strip_starts.extend(pieces.iter().scan(0, next_start));
         }
         let primitives = Primitives {

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use os::memory::{OutOfMemory, grow};
+
 use super::cull::PADDING;
 use super::{Context, Instance, Piece, Primitives, Worker, shade};
 use crate::batch::Run;
@@ -12,7 +14,7 @@ use crate::chunk::Chunk;
 use crate::codegen::{self, EvaluationArguments};
 use crate::commands::Counter;
 use crate::program::{CONTROL, EVALUATION};
-use crate::scratch::{Exhausted, Fallible};
+use crate::scratch::Fallible;
 use crate::simd::LANES;
 use crate::tessellation::Tessellator;
 
@@ -53,7 +55,7 @@ pub fn control(context: &Context, lists: &mut [Patches], workers: &[Mutex<Worker
             }
         }
     });
-    if failed.into_inner() { Err(Exhausted) } else { Ok(()) }
+    if failed.into_inner() { Err(OutOfMemory) } else { Ok(()) }
 }
 
 impl Worker {
@@ -87,8 +89,8 @@ impl Worker {
         });
         let Some(kernel) = kernel else { return Ok(()) };
         let words = input.len().div_ceil(patch.patches_per_set()) * patch.set_words();
-        patches.words = bytemuck::try_zeroed_vec(words).map_err(|()| Exhausted)?;
-        patches.primitives.try_reserve_exact(input.len())?;
+        patches.words = grow(|| bytemuck::try_zeroed_vec(words))?;
+        grow(|| patches.primitives.try_reserve_exact(input.len()))?;
         let arguments = input.arguments(instance);
         // SAFETY: there are enough sets, the kernel keeps every index in range, and `Rasterizer::begin`
         // was promised that resources are valid.

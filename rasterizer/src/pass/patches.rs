@@ -7,6 +7,7 @@ use super::{Pass, Rasterizer};
 use crate::batch::{JOB_PRIMITIVES, Run};
 use crate::commands::{Bindings, Draw};
 use crate::front::{self, PatchRange, Patches, Piece};
+use crate::scratch::no_room_for;
 use crate::tessellation::PatchLayout;
 
 /// A worker takes as many patches as fill this many words.
@@ -61,8 +62,8 @@ impl<'a> Pass<'a> {
     fn control(&mut self, bindings: Bindings<'a>, draw: &Draw, mut lists: Vec<Patches>) {
         let Rasterizer { engine, batch, front_workers, .. } = &*self.rasterizer;
         let context = front::Context { engine, batch, target: &self.target, spill: None };
-        if let Err(cause) = front::control(&context, &mut lists, front_workers) {
-            return self.abandon(cause.error("the patches of a draw"));
+        if front::control(&context, &mut lists, front_workers).is_err() {
+            return self.abandon(no_room_for("the patches of a draw"));
         }
         let limit = self.pipeline().job_primitives;
         for patches in lists.into_iter().map(Arc::new) {

@@ -2,13 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use os::memory::OutOfMemory;
 use shader::{Engine, Error};
 
 use super::{Pass, Rasterizer};
 use crate::batch::{Batch, Job};
 use crate::chunk::{Chunk, Progress};
 use crate::commands::{FeedbackBuffer, MAX_STREAMS};
-use crate::scratch::{Exhausted, Fallible};
+use crate::scratch::{Fallible, no_room_for};
 use crate::target::Target;
 use crate::tile::{self, Goal, Tiles};
 use crate::{front, rules};
@@ -81,11 +82,11 @@ impl BackEnd<'_> {
     ) -> Result<(), Error> {
         let Self { engine, batch, target, .. } = self;
         // The front end can make do with less, so the tiles help themselves first.
-        self.tiles.prepare(target, goal).map_err(|cause| cause.error("a tile's samples"))?;
+        self.tiles.prepare(target, goal).map_err(|_| no_room_for("a tile's samples"))?;
         let front = front::Context { engine, batch, target, spill: None };
         front::run(&front, chunks, workers);
         self.finish(&front, chunks, &workers[0], goal)
-            .map_err(|cause| cause.error("the vertices and triangles of a render pass"))
+            .map_err(|_| no_room_for("the vertices and triangles of a render pass"))
     }
 
     /// Runs the jobs that the workers have left or failed at, and draws all the chunks.
@@ -102,7 +103,7 @@ impl BackEnd<'_> {
                 Progress::Filled => continue,
                 Progress::Waiting => {}
                 Progress::Failed if !self.batch.pipelines.iter().all(rules::is_repeatable) => {
-                    return Err(Exhausted);
+                    return Err(OutOfMemory);
                 }
                 // From here on, one chunk at a time has all the memory that there is.
                 Progress::Failed => {

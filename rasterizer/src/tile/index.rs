@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use os::memory::reserve;
+
 use crate::bins::{Sector, TileId};
 use crate::chunk::Chunk;
 use crate::scratch::{Fallible, capacity_bytes};
@@ -30,7 +32,7 @@ impl Index {
             for entries in contents.bins.entries().chunk_by(|a, b| a.sector == b.sector) {
                 let (sector, end) = (entries[0].sector, start + entries.len() as u32);
                 let tiles = entries.iter().fold(0, |tiles, entry| tiles | entry.tiles);
-                self.shares.try_reserve(1)?;
+                reserve(&mut self.shares, 1)?;
                 self.shares.push(Share { sector, chunk, entries: start..end, tiles });
                 start = end;
             }
@@ -38,7 +40,7 @@ impl Index {
         self.shares.sort_unstable_by_key(|share| (share.sector, share.chunk));
         for shares in self.shares.chunk_by(|a, b| a.sector == b.sector) {
             let mut tiles = shares.iter().fold(0, |tiles, share| tiles | share.tiles);
-            self.touched.try_reserve(tiles.count_ones() as usize)?;
+            reserve(&mut self.touched, tiles.count_ones() as usize)?;
             while tiles != 0 {
                 self.touched.push((shares[0].sector, tiles.trailing_zeros()));
                 tiles &= tiles - 1;

@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
+use os::memory::grow;
 
 use super::index::Index;
 use super::layout::{ATTACHMENTS, BLOCK_PIXELS, TILE_SIZE, plane_words};
 use super::{Context, Goal, Records, Room, Scratch, Window, render};
-use crate::scratch::{Exhausted, Fallible};
+use crate::scratch::Fallible;
 use crate::target::Target;
 
 /// Less work than this, in operations on pixels, is not worth waking another thread.
@@ -95,7 +96,7 @@ impl Worker {
         let words = target.layout.start(ATTACHMENTS) + if target.resolves() { 4 * plane_words(1) } else { 0 };
         if self.planes.len() * BLOCK_PIXELS < words {
             self.planes = Vec::new();
-            self.planes = bytemuck::try_zeroed_vec(words / BLOCK_PIXELS).map_err(|()| Exhausted)?;
+            self.planes = grow(|| bytemuck::try_zeroed_vec(words / BLOCK_PIXELS))?;
         }
         self.scratch.reserve(target.layout.samples)?;
         Ok(Room {
@@ -110,6 +111,6 @@ impl Worker {
 fn get_or_zeroed<T: Zeroable>(place: &mut Option<Box<T>>) -> Fallible<&mut T> {
     match place {
         Some(present) => Ok(present),
-        None => Ok(place.insert(bytemuck::try_zeroed_box().map_err(|()| Exhausted)?)),
+        None => Ok(place.insert(grow(bytemuck::try_zeroed_box)?)),
     }
 }

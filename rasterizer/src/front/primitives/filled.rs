@@ -1,5 +1,6 @@
 //! Filled triangles that need no clipping. They share their vertices, and get the bits that clipping gives.
 
+use os::memory::reserve;
 use shader::slot;
 
 use super::{Primitives, Rasterization};
@@ -23,7 +24,7 @@ impl Vectorised<Fallible> for Filled<'_, '_> {
         let mut placed = std::mem::take(&mut stage.emitter.scratch.placed);
         placed.clear();
         let count = primitives.vertices.len() / layout.groups();
-        placed.try_reserve(count)?;
+        reserve(&mut placed, count)?;
         placed.resize(count, Placed::NOWHERE);
         let provoking_last = pipeline.shape.provoking_vertex == ProvokingVertex::Last;
         // A vertex that carries one primitive's number cannot provoke another.
