@@ -1,7 +1,7 @@
 //! A small code generator for vector kernels.
 //!
 //! Code is written with a [`Builder`] and its typed values, which yields a [`Function`] in the lane IR: SSA
-//! over scalar integers and 256-bit vectors. A [`Backend`] turns functions into an [`Image`], which loads as
+//! over scalar integers and 256-bit vectors. A [`Backend`] turns one into an [`Image`], which loads as
 //! [`Code`]. `docs/lane-ir.md` describes the IR.
 //!
 //! ```
@@ -24,6 +24,7 @@
 
 mod backend;
 mod builder;
+mod error;
 mod float_mode;
 #[cfg(test)]
 mod growth;
@@ -32,11 +33,12 @@ mod ir;
 mod meter;
 mod passes;
 
-pub use backend::{Backend, Code, Error, Image, Module, Statistics, Symbol};
+pub use backend::{Backend, Code, Image, Statistics};
 pub use builder::{
     Builder, Byte, Double, Float, Int, IntegerKind, Kind, Label, Long, Mask, Operand, Ptr, RealKind, Scalar,
     ScalarOperand, Short, Var, Variable, Wide, Witness, kind,
 };
+pub use error::Error;
 pub use float_mode::FloatMode;
 pub use ir::{AtomicOp, Function, Import, Signature, Type};
 

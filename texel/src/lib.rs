@@ -4,7 +4,6 @@ mod capabilities;
 mod decompress;
 mod format;
 mod layout;
-mod naming;
 mod surface;
 mod table;
 

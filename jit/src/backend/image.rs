@@ -1,29 +1,14 @@
-//! Compiled functions that hold no address, so that they can be stored and loaded anywhere.
+//! A compiled function that holds no address, so that it can be stored and loaded anywhere.
 
 use std::sync::Arc;
 
-use super::{Backend, Code, Error, Module, Symbol, avx2, cranelift};
-use crate::ir::{Function, Import, Signature};
+use super::machine::{Machine, Statistics};
+use super::{Backend, avx2, cranelift};
+use crate::Error;
+use crate::ir::{Function, Import};
 
-/// Figures that tell how well a function compiled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Statistics {
-    pub code_bytes: usize,
-    pub instructions: usize,
-    /// Instructions outside cold blocks that store a register to the stack.
-    pub spills: usize,
-    /// Instructions outside cold blocks that read a spilled value.
-    pub reloads: usize,
-    pub frame_bytes: usize,
-}
-
-/// Position-independent machine code: instructions, then constants, then a word for each import's address.
-#[derive(Clone)]
-pub(super) struct Machine {
-    pub bytes: Vec<u8>,
-    pub imports: Vec<&'static Import>,
-    pub statistics: Statistics,
-}
+/// The most stack that a function's slots may take. The threads that run it must have that much to spare.
+const MAX_STACK_BYTES: usize = 1 << 30;
 
 #[derive(Clone)]
 pub(super) enum Body {
@@ -32,93 +17,58 @@ pub(super) enum Body {
 }
 
 #[derive(Clone)]
-pub(super) struct Definition {
-    pub name: String,
-    pub signature: Signature,
-    pub body: Body,
-}
-
-impl Definition {
-    pub fn imports(&self) -> Vec<&'static Import> {
-        match &self.body {
-            Body::Machine(machine) => machine.imports.clone(),
-            Body::Interpreted(function) => function.calls.iter().map(|call| call.import).collect(),
-        }
-    }
-}
-
-/// The functions of a finalised [`Module`].
-#[derive(Clone)]
 pub struct Image {
     pub(super) backend: Backend,
-    pub(super) definitions: Vec<Definition>,
-    /// Each import once.
-    pub(super) imports: Vec<&'static Import>,
+    pub(super) name: String,
+    pub(super) body: Body,
 }
 
 impl Image {
-    pub(super) fn new(backend: Backend, definitions: Vec<Definition>) -> Result<Image, Error> {
-        let mut imports: Vec<&'static Import> = Vec::new();
-        for import in definitions.iter().flat_map(Definition::imports) {
-            match imports.iter().find(|known| known.name == import.name) {
-                Some(known) if known.address == import.address => {}
-                Some(_) => return Err(Error::new(format!("two imports are named `{}`", import.name))),
-                None => imports.push(import),
-            }
-        }
-        Ok(Image { backend, definitions, imports })
-    }
-
-    /// An image of one function.
+    /// Verifies and compiles a function.
     pub fn compile(backend: Backend, function: Function) -> Result<Image, Error> {
-        let mut module = Module::new(backend);
-        let symbol = module.declare(function.name(), function.signature())?;
-        module.define(symbol, function)?;
-        module.finalise()
+        let name = function.name.clone();
+        let refuse = |problem: String| Error::new(format!("`{name}` {problem}"));
+        if function.stack_bytes > MAX_STACK_BYTES {
+            return Err(refuse(format!("needs more than {MAX_STACK_BYTES} bytes of stack")));
+        }
+        let flow = function.verify().map_err(|problem| refuse(format!("is not valid lane IR: {problem}")))?;
+        let body = match backend {
+            Backend::Avx2 => Body::Machine(avx2::compile(function, &flow)),
+            Backend::Cranelift => Body::Machine(cranelift::compile(function, &flow)?),
+            Backend::Interpreter => Body::Interpreted(function.into()),
+        };
+        Ok(Image { backend, name, body })
     }
 
     pub fn backend(&self) -> Backend {
         self.backend
     }
 
-    pub fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.definitions.iter().position(|definition| definition.name == name).map(Symbol)
+    pub(super) fn imports(&self) -> Vec<&'static Import> {
+        match &self.body {
+            Body::Machine(machine) => machine.imports.clone(),
+            Body::Interpreted(function) => function.calls.iter().map(|call| call.import).collect(),
+        }
     }
 
     pub fn calls(&self, import: &Import) -> bool {
-        self.imports.iter().any(|own| own.name == import.name)
+        self.imports().iter().any(|own| own.name == import.name)
     }
 
-    /// Makes the functions callable.
-    pub fn load(&self) -> Result<Code, Error> {
-        Code::load(self)
-    }
-
-    /// The sums over all functions. They are zero for the interpreter.
+    /// All zero for the interpreter.
     pub fn statistics(&self) -> Statistics {
-        let mut sum = Statistics::default();
-        for definition in &self.definitions {
-            if let Body::Machine(Machine { statistics, .. }) = &definition.body {
-                sum.code_bytes += statistics.code_bytes;
-                sum.instructions += statistics.instructions;
-                sum.spills += statistics.spills;
-                sum.reloads += statistics.reloads;
-                sum.frame_bytes += statistics.frame_bytes;
-            }
-        }
-        sum
+        if let Body::Machine(machine) = &self.body { machine.statistics } else { Statistics::default() }
     }
 
     /// What will run: machine instructions, or the lane IR for the interpreter.
     pub fn disassembly(&self) -> String {
-        let listing = |definition: &Definition| match &definition.body {
+        match &self.body {
             Body::Machine(Machine { bytes, statistics, .. }) => {
                 let list =
                     if self.backend == Backend::Avx2 { avx2::disassemble } else { cranelift::disassemble };
-                format!("{}: {statistics:?}\n{}", definition.name, list(&bytes[..statistics.code_bytes]))
+                format!("{}: {statistics:?}\n{}", self.name, list(&bytes[..statistics.code_bytes]))
             }
             Body::Interpreted(function) => function.to_string(),
-        };
-        self.definitions.iter().map(listing).collect()
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! Every back end against the interpreter: each operation on awkward values, and seeded random programs.
 
+use std::io::{self, Write};
+use std::sync::Once;
+
 use fastrand::Rng;
 
 use super::{Backend, Code, Image};
@@ -62,7 +65,14 @@ fn compile_everywhere(function: &Function) -> Vec<(Backend, Code)> {
         };
         (backend, image.load().unwrap())
     };
-    Backend::ALL.into_iter().rev().filter(|backend| backend.is_supported()).map(compile).collect()
+    let (suited, others): (Vec<_>, _) =
+        Backend::ALL.into_iter().rev().partition(|backend| backend.suits_cpu());
+    static SAID: Once = Once::new();
+    // The test runner would swallow `eprintln!`.
+    let say =
+        |backend: &Backend| _ = writeln!(io::stderr(), "skipped {}: this CPU cannot run it", backend.name());
+    SAID.call_once(|| others.iter().for_each(say));
+    suited.into_iter().map(compile).collect()
 }
 
 /// The float lanes in which an operation may choose its own NaN.

@@ -3,38 +3,13 @@
 //! A value made inside a construct may be used after it only if every path there computes it; anything else
 //! travels in a [`Var`](super::Var). Code that cannot be reached is accepted and dropped.
 
+use super::draft::{Construct, Otherwise, Shape};
 use super::{Builder, Scalar, ScalarOperand, Variable};
 use crate::ir::{BlockId, Terminator, Type};
 
 /// Names an open block or loop, for `break_` and `continue_`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(usize);
-
-/// An open construct.
-pub(super) struct Construct {
-    /// The blocks that jump to its end.
-    exits: Vec<BlockId>,
-    /// Whether the code around it is cold.
-    was_cold: bool,
-    shape: Shape,
-}
-
-enum Shape {
-    Block,
-    /// The header, unless the loop cannot be reached.
-    Loop(Option<BlockId>),
-    If(Otherwise),
-    Else,
-}
-
-/// How the second arm of an `if` is reached.
-#[derive(Clone, Copy)]
-enum Otherwise {
-    Never,
-    /// The condition is the constant false, and this block just goes on.
-    Continuing(BlockId),
-    Branching(BlockId),
-}
 
 impl Builder {
     fn open(&self, shape: Shape) -> Label {

@@ -38,6 +38,13 @@ impl<'a, R: ScalarOperand<'a>> ops::Add<R> for Ptr<'a> {
     }
 }
 
+impl<'a> Scalar<'a> {
+    /// An `I64` as an address.
+    pub fn as_ptr(self) -> Ptr<'a> {
+        Ptr::new(self)
+    }
+}
+
 impl<'a> Ptr<'a> {
     pub(super) fn new(base: Scalar<'a>) -> Self {
         assert!(base.ty() == Type::I64, "an address is an I64");

@@ -2,8 +2,7 @@
 
 use std::ops;
 
-use super::wide::Parts;
-use super::{Builder, Float, Int, Kind, Mask, Ptr, Wide};
+use super::Builder;
 use crate::ir::{Condition, Inst, Op, ScalarOp, ScalarUnary, Type, Value};
 
 /// A 32- or 64-bit integer. As a condition, anything but zero is true; comparisons give zero or one.
@@ -166,32 +165,6 @@ impl<'a> Scalar<'a> {
     /// To `I32`; leaves an `I32` alone.
     pub fn truncate(self) -> Self {
         if self.ty() == Type::I32 { self } else { self.unary(ScalarUnary::Truncate, Type::I32) }
-    }
-
-    /// An `I64` as an address.
-    pub fn as_ptr(self) -> Ptr<'a> {
-        Ptr::new(self)
-    }
-
-    /// The low bits in every lane of one part.
-    pub fn splat_as<K: Kind>(self) -> Wide<'a, K> {
-        let source = if K::LANE.bytes() == 8 { self.zero_extend() } else { self.truncate() };
-        let inst = Inst::new(Op::Splat(K::LANE.integer()), Type::Vector, &[source.value]);
-        Wide::new(self.builder, Parts::one(self.builder.emit(inst)))
-    }
-
-    pub fn splat(self) -> Int<'a> {
-        self.splat_as()
-    }
-
-    /// Takes the bits as those of a float.
-    pub fn splat_float(self) -> Float<'a> {
-        self.splat_as()
-    }
-
-    /// Every lane set if this is not zero.
-    pub fn to_mask(self) -> Mask<'a> {
-        (-self.ne(0)).splat_as()
     }
 }
 

@@ -409,6 +409,29 @@ impl<K: Kind> std::ops::Not for Wide<'_, K> {
     }
 }
 
+impl<'a> Scalar<'a> {
+    /// The low bits in every lane of one part.
+    pub fn splat_as<K: Kind>(self) -> Wide<'a, K> {
+        let source = if K::LANE.bytes() == 8 { self.zero_extend() } else { self.truncate() };
+        let inst = Inst::new(Op::Splat(K::LANE.integer()), Type::Vector, &[source.value]);
+        Wide::new(self.builder, Parts::one(self.builder.emit(inst)))
+    }
+
+    pub fn splat(self) -> Int<'a> {
+        self.splat_as()
+    }
+
+    /// Takes the bits as those of a float.
+    pub fn splat_float(self) -> Float<'a> {
+        self.splat_as()
+    }
+
+    /// Every lane set if this is not zero.
+    pub fn to_mask(self) -> Mask<'a> {
+        (-self.ne(0)).splat_as()
+    }
+}
+
 impl<'a> Mask<'a> {
     /// Lanes of `set` where the mask is set, and of `clear` elsewhere. Either may be a literal.
     pub fn select<K: Kind>(self, set: impl Operand<'a, K>, clear: impl Operand<'a, K>) -> Wide<'a, K> {

@@ -2,6 +2,7 @@
 
 mod canonical_nans;
 mod constant_tables;
+mod cost;
 mod first_uses;
 #[cfg(test)]
 mod growth;
@@ -17,10 +18,11 @@ mod trip_count;
 mod usage;
 mod width;
 
+pub use cost::weight;
 pub use instrument::run as instrument;
 pub use liveness::Liveness;
 pub use rewriter::{Rewriter, copy_body};
-pub use usage::{usage, weight};
+pub use usage::usage;
 
 use crate::Declarations;
 use crate::engine::{Dump, print_form};

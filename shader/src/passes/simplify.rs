@@ -5,11 +5,11 @@
 
 use std::cell::OnceCell;
 
+use super::cost::weight;
 use super::first_uses::FirstUses;
 use super::liveness::Liveness;
 use super::rewriter::Rewriter;
 use super::trip_count::unrolled_length;
-use super::usage::weight;
 use crate::ir::{
     Block, Body, Effect, End, Function, If, InstId, Label, Loop, Node, Op, Results, TRUE, Value, Values,
     descend,

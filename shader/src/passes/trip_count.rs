@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cost::weight;
 use super::rewriter::Rewriter;
-use super::usage::weight;
 use crate::ir::{self, Body, End, Function, Label, Loop, Node, Op, Value};
 
 const MAX_ITERATIONS: u32 = 64;
@@ -19,7 +19,7 @@ pub fn unrolled_length(rewriter: &Rewriter, node: &Loop) -> Option<u32> {
     let mut indexes_local = false;
     let size = size(rewriter.old, &node.body, 0, &mut indexes_local)?.max(1);
     let limit = (if indexes_local { INDEXING_BUDGET } else { BUDGET } / size).clamp(1, MAX_ITERATIONS);
-    let mut run = Run { rewriter, known: FxHashMap::default(), inner: Vec::new() };
+    let mut run = Iteration { rewriter, known: FxHashMap::default(), inner: Vec::new() };
     let mut parameters: Vec<_> = node.initial.iter().map(|&value| rewriter.constant(value)).collect();
     // The last entry usually does no more than test the counter.
     for entries in 1..=limit + 1 {
@@ -60,7 +60,7 @@ fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) 
 }
 
 /// One iteration, of which only what follows from constants is known.
-struct Run<'r> {
+struct Iteration<'r> {
     rewriter: &'r Rewriter<'r>,
     /// The values that the loop defines.
     known: FxHashMap<Value, Option<u32>>,
@@ -68,7 +68,7 @@ struct Run<'r> {
     inner: Vec<Label>,
 }
 
-impl Run<'_> {
+impl Iteration<'_> {
     fn value(&self, value: Value) -> Option<u32> {
         self.known.get(&value).copied().unwrap_or_else(|| self.rewriter.constant(value))
     }

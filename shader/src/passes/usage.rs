@@ -1,28 +1,9 @@
-//! Sums up what a function does, and what it costs.
+//! Sums up what a function does.
 
+use super::cost::cost;
 use super::first_uses::FirstUses;
-use crate::ir::{Body, Function, Node, Op, Space, descend};
+use crate::ir::{Function, Op, Space};
 use crate::{SystemValue, Usage};
-
-/// Loops that survive unrolling are assumed to run this often.
-const ITERATIONS: u32 = 32;
-
-/// Roughly how many lane operations an instruction becomes.
-pub fn weight(op: Op) -> u32 {
-    match op {
-        Op::Image { op, .. } if op.is_shape_query() => 2,
-        Op::Image { op, .. } if op.uses_sampler() => 48,
-        Op::Image { .. } | Op::Routine(_) | Op::Atomic { .. } => 12,
-        Op::Math(_) | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => 12,
-        Op::Load(access) | Op::Store(access)
-            if !matches!(access.space, Space::Workgroup | Space::PushConstant) =>
-        {
-            6
-        }
-        Op::FDiv | Op::FSqrt | Op::Double(_) => 4,
-        _ => 1,
-    }
-}
 
 pub fn usage(function: &Function) -> Usage {
     let mut usage = Usage { cost: cost(function, &function.body), ..Usage::default() };
@@ -55,18 +36,4 @@ pub fn usage(function: &Function) -> Usage {
     usage.needs_exact_lanes |= function.body.holds_loop();
     usage.width = super::width::width(function);
     usage
-}
-
-fn cost(function: &Function, body: &Body) -> u32 {
-    body.nodes.iter().fold(0, |sum: u32, node| {
-        let inner = node
-            .bodies()
-            .iter()
-            .fold(0, |sum: u32, body| sum.saturating_add(descend(|| cost(function, body))));
-        sum.saturating_add(match node {
-            Node::Inst(id) => weight(function.inst(*id).op),
-            Node::Loop(_) => inner.saturating_mul(ITERATIONS),
-            _ => inner,
-        })
-    })
 }

@@ -4,7 +4,7 @@
 //! spill, and wait longer for their slowest lane, so they pay only where each iteration of the main loop
 //! waits for the one before.
 
-use super::usage::weight;
+use super::cost::weight;
 use crate::image::ImageOpKind;
 use crate::ir::{Body, Function, Loop, Node, Op, descend};
 

@@ -2,8 +2,8 @@
 
 use rspirv::spirv::{MemorySemantics, Op, Scope};
 
+use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
-use super::module::{Id, Inst};
 use super::pointer::Base;
 use super::values::Entry;
 use super::{Result, Translator, invalid, unsupported};

@@ -3,7 +3,7 @@
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
-use super::module::{Id, Inst};
+use super::binary::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::values::Entry;
 use super::{Result, Translator, invalid};

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::binary::Inst;
 use super::code::{Num, Nums};
 use super::memory::LARGE_VALUE_WORDS;
-use super::module::Inst;
 use super::pointer::Pointer;
 use super::types::Shape;
 use super::values::{Entry, Span};

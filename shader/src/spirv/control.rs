@@ -6,10 +6,10 @@
 
 use rspirv::spirv::Op;
 
+use super::binary::{Id, Inst};
 use super::code::{Code, Num};
 use super::integer::Sign;
-use super::module::{Id, Inst};
-use super::survey::Block;
+use super::module::Block;
 use super::{Result, Translator, invalid, limits};
 use crate::Error;
 use crate::ir::{self, Label, descend};

@@ -2,9 +2,9 @@
 
 use rspirv::spirv::{Decoration, FPRoundingMode, Op};
 
+use super::binary::Inst;
 use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
-use super::module::Inst;
 use super::{Result, Translator, unsupported};
 use crate::ir;
 

@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
-use super::module::{Id, Inst, Module};
+use super::binary::{Id, Inst};
+use super::module::Module;
 
 const HEADER_WORDS: usize = 5;
 /// Longer names are cut, since each message holds a copy.

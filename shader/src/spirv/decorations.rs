@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Decoration, Op};
 
-use super::module::{Id, Module};
+use super::binary::{Binary, Id};
 use super::{Result, limits};
 use crate::Error;
 
@@ -18,7 +18,6 @@ struct Record {
 }
 
 /// Sorted by target and member.
-#[derive(Default)]
 pub struct Decorations(Vec<Record>);
 
 /// The decorations of one id or member.
@@ -37,7 +36,7 @@ impl Decorated<'_> {
 }
 
 impl Decorations {
-    pub fn collect(module: &Module) -> Result<Decorations> {
+    pub fn collect(module: &Binary) -> Result<Decorations> {
         let mut direct = Vec::new();
         for inst in module.globals() {
             let (member, rest) = match inst.op {
@@ -64,7 +63,7 @@ impl Decorations {
         Decorations(records)
     }
 
-    fn of_groups(&self, module: &Module) -> Result<Vec<Record>> {
+    fn of_groups(&self, module: &Binary) -> Result<Vec<Record>> {
         let mut records = Vec::new();
         for inst in module.globals() {
             let words_per_target = match inst.op {

@@ -2,9 +2,9 @@
 
 use rspirv::spirv::{Decoration, Dim, Op, Scope};
 
+use super::binary::{Id, Inst};
 use super::code::Num;
 use super::integer::Sign;
-use super::module::{Id, Inst};
 use super::pointer::Base;
 use super::types::{Scalar, Shape};
 use super::{Result, Translator, invalid};
@@ -12,7 +12,6 @@ use crate::diagnose::{Argument, Probe, ProbeKind, Site, emit_probe};
 use crate::ir::{self, Binding, Label};
 use crate::{Error, StageKind, slot};
 
-pub const PRINTF_SET: &[u8] = b"NonSemantic.DebugPrintf";
 const MAX_FORMAT_BYTES: usize = 1 << 16;
 const MAX_PRINTED_WORDS: usize = 1024;
 /// How many instructions are followed back from an access to its variable.

@@ -3,11 +3,11 @@
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
+use super::binary::{Id, Inst};
 use super::code::Num;
 use super::decorations::Decorated;
 use super::integer::Sign;
 use super::memory::LARGE_VALUE_WORDS;
-use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::types::{Shape, TypeId};
 use super::values::Entry;

@@ -4,9 +4,9 @@ use std::f64::consts::{LN_2, LOG2_E, PI};
 
 use rspirv::spirv::GlslStd450Op as Glsl;
 
+use super::binary::Inst;
 use super::code::{Num, Nums};
 use super::integer::Sign::{Signed, Unsigned};
-use super::module::Inst;
 use super::rewrite::Real;
 use super::{Result, Translator, invalid, unsupported};
 use crate::ir::InterpolateAt;
@@ -36,7 +36,7 @@ impl Translator<'_> {
     pub(super) fn extended(&mut self, inst: Inst) -> Result<()> {
         use Glsl::*;
         let set = self.module.definition(inst.arg(0))?.string(0).0;
-        if set == super::diagnose::PRINTF_SET {
+        if set == super::binary::PRINTF_SET {
             return self.printf(inst);
         }
         if set == b"SPV_AMD_shader_trinary_minmax" {

@@ -2,9 +2,9 @@
 
 use rspirv::spirv::{self, ImageOperands, Op};
 
+use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
 use super::integer::Sign::{Signed, Unsigned};
-use super::module::{Id, Inst};
 use super::types::{Scalar, Shape};
 use super::values::Span;
 use super::{Result, Translator, invalid, unsupported};

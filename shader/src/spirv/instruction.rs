@@ -2,7 +2,7 @@
 
 use rspirv::spirv::Op;
 
-use super::module::Inst;
+use super::binary::Inst;
 use super::pointer::{Base, Pointer};
 use super::values::Entry;
 use super::{Result, Translator, invalid, limits};

@@ -2,39 +2,17 @@
 
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 
+use super::binary::{Id, Inst};
 use super::built_ins;
 use super::code::{Num, Nums};
 use super::decorations::Decorated;
 use super::integer::Sign;
-use super::module::{Id, Inst};
-use super::pointer::{Base, Pointer};
+use super::pointer::{Base, Channel, Place, Pointer};
 use super::types::{Scalar, Shape, TypeId, align};
 use super::{Result, Translator, invalid, unsupported};
 use crate::Error;
 use crate::interface::{Capture, Port, Slots, StageKind, slot};
 use crate::ir::{self, InterpolateAt, Local, descend};
-
-/// What a pointer into an interface variable knows of it.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub channel: Channel,
-    is_output: bool,
-    /// The variable's own location, in slots, which those of its members are taken relative to.
-    origin: u32,
-    /// The first slot of the built-in that is pointed into.
-    pub built_in: Option<u32>,
-    /// The least and the greatest slot of the variable.
-    slots: (u32, u32),
-}
-
-#[derive(Clone, Copy)]
-pub enum Channel {
-    Input,
-    /// Holds the variable's slots until they are written out.
-    Output(Local),
-    /// With the vertex, once the pointer has chosen one.
-    Port(Port, Option<Num>),
-}
 
 /// The decorations that a variable's parts inherit.
 #[derive(Clone, Copy, Default)]

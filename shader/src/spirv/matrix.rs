@@ -3,8 +3,8 @@
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
+use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
-use super::module::{Id, Inst};
 use super::rewrite::Real;
 use super::types::Shape;
 use super::{Result, Translator, invalid};

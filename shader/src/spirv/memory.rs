@@ -3,8 +3,8 @@
 use rspirv::spirv::{self, MemoryAccess};
 use smallvec::SmallVec;
 
+use super::binary::{Id, Inst};
 use super::code::Num;
-use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::types::Shape;
 use super::values::{Entry, Span};

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod atomic;
+mod binary;
 mod built_ins;
 mod calls;
 mod code;
@@ -48,8 +49,8 @@ use crate::Error;
 use crate::diagnose::Sites;
 use crate::interface::{Declarations, Slots, StageKind};
 use crate::ir::{self, Label, Local, Value};
+use binary::{Id, Inst};
 use code::Code;
-use module::{Id, Inst};
 
 type Result<T> = std::result::Result<T, Error>;
 

@@ -2,7 +2,8 @@
 
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 
-use super::module::{Id, Inst, Module};
+use super::binary::{Id, Inst};
+use super::module::Module;
 use super::rewrite::Rules;
 use super::{Result, Translator, invalid, unsupported};
 use crate::interface::{Domain, OutputPrimitive, Spacing, StageKind};

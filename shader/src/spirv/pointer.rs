@@ -2,13 +2,13 @@
 
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
+use super::binary::{Id, Inst};
 use super::code::{Code, Num};
 use super::integer::Sign;
-use super::interface::{Channel, Place};
-use super::module::{Id, Inst};
 use super::types::{MatrixLayout, Shape, TypeId};
 use super::values::{Entry, Span};
 use super::{Result, Translator, invalid, unsupported};
+use crate::interface::Port;
 use crate::ir::{self, Local, Space, Value, Values, descend};
 
 /// What a pointer points into, which also gives the unit of its offset.
@@ -30,6 +30,28 @@ pub enum Base {
     Interface(Place),
     /// A workgroup variable that nothing has used yet.
     Unplaced { is_aliased: bool },
+}
+
+/// What a pointer into an interface variable knows of it.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub channel: Channel,
+    pub is_output: bool,
+    /// The variable's own location, in slots, which those of its members are taken relative to.
+    pub origin: u32,
+    /// The first slot of the built-in that is pointed into.
+    pub built_in: Option<u32>,
+    /// The least and the greatest slot of the variable.
+    pub slots: (u32, u32),
+}
+
+#[derive(Clone, Copy)]
+pub enum Channel {
+    Input,
+    /// Holds the variable's slots until they are written out.
+    Output(Local),
+    /// With the vertex, once the pointer has chosen one.
+    Port(Port, Option<Num>),
 }
 
 #[derive(Clone, Copy)]
@@ -113,6 +135,16 @@ impl Code {
 }
 
 impl Translator<'_> {
+    pub(super) fn keep(&mut self, pointer: Pointer) -> u32 {
+        self.pointers.push(pointer);
+        self.pointers.len() as u32 - 1
+    }
+
+    pub(super) fn define_pointer(&mut self, id: Id, pointer: Pointer) -> Result<()> {
+        let index = self.keep(pointer);
+        self.set(id, Entry::Pointer(index))
+    }
+
     pub(super) fn memory(&self, space: Space, words: &[Value]) -> Base {
         let zero = self.b.word(0).value();
         Base::Memory { space, address: [0, 1, 2].map(|index| words.get(index).copied().unwrap_or(zero)) }

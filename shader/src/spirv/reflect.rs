@@ -3,11 +3,12 @@
 use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
+use super::binary::{Id, Inst};
 use super::code::Code;
 use super::decorations::Decorated;
-use super::interface::{Channel, Place};
-use super::module::{Id, Inst, Module};
+use super::module::Module;
 use super::pointer::{Base, Pointer};
+use super::pointer::{Channel, Place};
 use super::types::{self, Shape, TypeId};
 use super::values::Entry;
 use super::{Result, Translator, modes};

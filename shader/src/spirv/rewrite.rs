@@ -15,8 +15,8 @@
 
 use rspirv::spirv::{Decoration, FPFastMathMode};
 
+use super::binary::Inst;
 use super::code::{Code, Num};
-use super::module::Inst;
 use super::{Result, Translator};
 
 /// What may be done to an instruction: "Precision and Operation of SPIR-V Instructions".

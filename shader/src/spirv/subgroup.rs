@@ -2,9 +2,9 @@
 
 use rspirv::spirv::{GroupOperation, Op};
 
+use super::binary::{Id, Inst};
 use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
-use super::module::{Id, Inst};
 use super::rewrite::Real;
 use super::{Result, Translator, unsupported};
 use crate::interface::SystemValue;

@@ -3,32 +3,21 @@
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-use super::module::{Id, Inst, Module};
-use super::{Result, invalid};
+use super::Result;
+use super::binary::{Binary, Id, Inst};
+use super::decorations::Decorations;
 
-#[derive(Default)]
 pub struct Survey {
     /// By the position of a label, the position of its block's terminator; by that of a function, of its end.
-    ends: Vec<u32>,
+    pub ends: Vec<u32>,
     /// By the position of a label, the number of blocks that branch to it.
-    predecessors: Vec<u32>,
+    pub predecessors: Vec<u32>,
     /// Variables that are written once, with a constant. Compilers make one for each look-up in a table.
     pub constant_variables: FxHashMap<Id, Id>,
     /// Some instruction ends an invocation from wherever it is.
     pub terminates: bool,
     /// Some instruction has its own floating-point rules.
     pub decorates_arithmetic: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct Block<'m> {
-    pub label: Id,
-    /// The positions of the instructions between the label and the merge instruction or terminator.
-    pub start: usize,
-    pub end: usize,
-    pub merge: Option<Inst<'m>>,
-    pub terminator: Inst<'m>,
-    pub predecessors: u32,
 }
 
 fn is_terminator(op: Op) -> bool {
@@ -40,8 +29,8 @@ fn is_terminator(op: Op) -> bool {
 }
 
 impl Survey {
-    pub fn of(module: &Module) -> Result<Survey> {
-        let decorated = |kind| module.decorations.all(kind).next().is_some();
+    pub fn of(module: &Binary, decorations: &Decorations) -> Result<Survey> {
+        let decorated = |kind| decorations.all(kind).next().is_some();
         let mut survey = Survey {
             ends: vec![0; module.len()],
             predecessors: vec![0; module.len()],
@@ -83,34 +72,7 @@ impl Survey {
     }
 }
 
-impl Module {
-    pub(super) fn block(&self, label: Id) -> Result<Block<'_>> {
-        let position = self.position(label)?;
-        let last = self.survey.ends[position] as usize;
-        if self.inst(position).op != Op::Label || last == 0 {
-            return invalid(format!("%{label} is not a block with a terminator that is supported"));
-        }
-        let merge =
-            Some(self.inst(last - 1)).filter(|inst| matches!(inst.op, Op::SelectionMerge | Op::LoopMerge));
-        Ok(Block {
-            label,
-            start: position + 1,
-            end: last - usize::from(merge.is_some()),
-            merge,
-            terminator: self.inst(last),
-            predecessors: self.survey.predecessors[position],
-        })
-    }
-
-    /// The positions of a function's parameters and blocks.
-    pub(super) fn function(&self, id: Id) -> Result<std::ops::Range<usize>> {
-        let position = self.position(id)?;
-        match self.survey.ends[position] {
-            end @ 1.. if self.inst(position).op == Op::Function => Ok(position + 1..end as usize),
-            _ => invalid(format!("%{id} is not a function")),
-        }
-    }
-
+impl Binary {
     /// The literals and labels of a switch, without its default.
     pub(super) fn cases<'m>(&self, switch: Inst<'m>) -> impl Iterator<Item = (u64, Id)> + use<'m> {
         let ty = self.definition(switch.arg(0)).and_then(|selector| self.definition(selector.ty));
@@ -142,7 +104,7 @@ enum Content {
 }
 
 /// Reading a variable before its only store is undefined, so it may hold the constant from the start.
-fn constant_variables(module: &Module) -> FxHashMap<Id, Id> {
+fn constant_variables(module: &Binary) -> FxHashMap<Id, Id> {
     let mut contents: FxHashMap<Id, Content> = FxHashMap::default();
     let mut roots: FxHashMap<Id, Id> = FxHashMap::default();
     let content_of = |value| match module.definition(value).map(|inst| inst.op) {

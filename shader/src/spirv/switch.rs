@@ -4,8 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::binary::{Id, Inst};
 use super::code::{Code, Num};
-use super::module::{Id, Inst};
 use super::{Result, Translator, invalid};
 
 struct Case {

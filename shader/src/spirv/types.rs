@@ -2,8 +2,7 @@
 
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
 
-use super::module::{Id, Inst};
-use super::values::Entry;
+use super::binary::{Id, Inst};
 use super::{Result, Translator, invalid, limits, unsupported};
 use crate::Error;
 
@@ -217,18 +216,11 @@ pub fn align(offset: u32, alignment: u32) -> u32 {
 }
 
 impl Translator<'_> {
-    pub(super) fn type_id(&self, id: Id) -> Result<TypeId> {
-        match self.entry(id)? {
-            Entry::Type(ty) => Ok(ty),
-            _ => invalid(format!("%{id} is not a type")),
-        }
-    }
-
     pub(super) fn ty(&self, id: Id) -> Result<&Type> {
         Ok(&self.types[self.type_id(id)?])
     }
 
-    pub(super) fn declare_type(&mut self, inst: Inst) -> Result<()> {
+    pub(super) fn new_type(&mut self, inst: Inst) -> Result<TypeId> {
         let mut ty = self.describe_type(inst)?;
         if ty.depth > limits::TYPE_DEPTH {
             return Err(Error::Limit(format!("types nest more than {} deep", limits::TYPE_DEPTH)));
@@ -237,7 +229,7 @@ impl Translator<'_> {
             ty.stride = self.module.decorations.of(inst.id).get(Decoration::ArrayStride).unwrap_or(0);
         }
         self.types.types.push(ty);
-        self.set(inst.id, Entry::Type(TypeId(self.types.types.len() as u32 - 1)))
+        Ok(TypeId(self.types.types.len() as u32 - 1))
     }
 
     fn describe_type(&mut self, inst: Inst) -> Result<Type> {

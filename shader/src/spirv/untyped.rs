@@ -2,9 +2,9 @@
 
 use rspirv::spirv::RawAccessChainOperands;
 
+use super::binary::{Id, Inst};
 use super::code::Num;
 use super::integer::Sign;
-use super::module::{Id, Inst};
 use super::pointer::{Base, Pointer};
 use super::types::{Shape, TypeId};
 use super::{Result, Translator, invalid};

@@ -6,10 +6,9 @@
 
 use std::ops::Range;
 
+use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
 use super::integer::Sign;
-use super::module::{Id, Inst};
-use super::pointer::Pointer;
 use super::types::{Scalar, TypeId};
 use super::{Result, Translator, invalid, limits};
 use crate::Error;
@@ -44,6 +43,17 @@ impl Translator<'_> {
             Entry::Refused(index) => Err(self.refusals[index as usize].clone()),
             entry => Ok(entry),
         }
+    }
+
+    pub(super) fn type_id(&self, id: Id) -> Result<TypeId> {
+        match self.entry(id)? {
+            Entry::Type(ty) => Ok(ty),
+            _ => invalid(format!("%{id} is not a type")),
+        }
+    }
+
+    pub(super) fn declare_type(&mut self, inst: Inst) -> Result<()> {
+        self.new_type(inst).and_then(|ty| self.set(inst.id, Entry::Type(ty)))
     }
 
     pub(super) fn set(&mut self, id: Id, entry: Entry) -> Result<()> {
@@ -107,16 +117,6 @@ impl Translator<'_> {
 
     pub(super) fn define_floats(&mut self, inst: Inst, numbers: &[Num]) -> Result<()> {
         self.define_widened(inst, Sign::Signed, numbers)
-    }
-
-    pub(super) fn keep(&mut self, pointer: Pointer) -> u32 {
-        self.pointers.push(pointer);
-        self.pointers.len() as u32 - 1
-    }
-
-    pub(super) fn define_pointer(&mut self, id: Id, pointer: Pointer) -> Result<()> {
-        let index = self.keep(pointer);
-        self.set(id, Entry::Pointer(index))
     }
 
     /// The words of any value. This may add to `words`, so it comes before a result is begun.

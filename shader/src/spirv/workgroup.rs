@@ -2,7 +2,7 @@
 
 use rspirv::spirv::Decoration;
 
-use super::module::Id;
+use super::binary::Id;
 use super::pointer::{Base, Pointer};
 use super::types::TypeId;
 use super::{Result, Translator};

@@ -7,7 +7,7 @@ use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar, Witness};
 use super::Vectoriser;
 use super::lanes::{Staged, join_words};
 use super::uniformity::Shape;
-use super::workgroup::{Workgroup, WorkgroupMemory};
+use super::workgroup::{VARIABLE_PART, Workgroup, WorkgroupMemory};
 use crate::ir::{Space, Value};
 use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
 
@@ -15,6 +15,8 @@ use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
 const MAX_STRIDE: u32 = 1 << 16;
 /// Larger functions do without run-time tests of their addresses, to compile faster.
 const MAX_TESTED_INSTS: usize = 4000;
+/// A smaller workgroup variable is checked, since one access, with its distance, must be no longer than it is.
+const MIN_CLAMPED_BYTES: i64 = 64;
 /// How far before a workgroup variable a window of loads may start.
 pub(super) const STRAY_BYTES: i32 = 16;
 
@@ -137,7 +139,7 @@ impl<'a> Vectoriser<'a, '_> {
             Space::Workgroup => {
                 let (base, size) =
                     self.workgroup().variable(self.scalar(address[0]), self.scalar(address[1]));
-                let known = size.constant().filter(|&size| size >= 64);
+                let known = size.constant().filter(|&size| size >= MIN_CLAMPED_BYTES);
                 (base, known.map_or(Bounds::Checked(size), |size| Bounds::Clamped(size as u32)))
             }
             _ => {
@@ -189,7 +191,7 @@ impl<'a> Vectoriser<'a, '_> {
         Some(Strided { starts, stride, is_safe })
     }
 
-    /// If any lane is in bounds, the offset's variable part is within twice the size of the variable.
+    /// Clamps only the offset's variable part, which neighbouring accesses share.
     fn clamped(&self, memory: Ptr<'a>, size: u32, offset: Value, part: usize) -> Ptr<'a> {
         let (variable, constant) = match self.function.split_constant(offset) {
             (None, constant) => return memory + constant.min(size),
@@ -198,8 +200,9 @@ impl<'a> Vectoriser<'a, '_> {
             }
             _ => (offset, 0),
         };
-        let shifted = (self.base(variable, part.min(self.width - 1)) + 2 * size).umin(5 * size);
-        memory + shifted + (constant - 2 * size as i32)
+        let [lowest, highest] = [VARIABLE_PART.start, VARIABLE_PART.end].map(|sizes| sizes * size as i32);
+        let shifted = (self.base(variable, part.min(self.width - 1)) + -lowest).umin(highest - lowest);
+        memory + shifted + (constant + lowest)
     }
 
     /// Stages an address in the first rows.

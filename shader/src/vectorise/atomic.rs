@@ -45,9 +45,9 @@ impl<'a> Vectoriser<'a, '_> {
             }
             _ => self.update_by_lane(space, op, words, address, operands),
         };
-        let old = match self.tally.filter(|_| space == Space::Storage) {
+        let old = match self.private_sums.filter(|_| space == Space::Storage) {
             Some(table) => {
-                self.add_to_tally(table, offset, operands[0], || drop(update()));
+                self.add_privately(table, offset, operands[0], || drop(update()));
                 vec![self.b.int(0)]
             }
             None => update(),

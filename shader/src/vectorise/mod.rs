@@ -13,9 +13,9 @@ mod io;
 mod lanes;
 mod load;
 mod locals;
+mod privatise;
 mod probe;
 mod store;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -74,7 +74,7 @@ struct Vectoriser<'a, 'f> {
     /// Rows of stack memory, where single lanes are reached by a run-time index.
     staging: Ptr<'a>,
     /// The table that takes the additions to a buffer, if they may wait there.
-    tally: Option<Ptr<'a>>,
+    private_sums: Option<Ptr<'a>>,
 }
 
 pub(crate) fn emit_stage<'a>(
@@ -104,12 +104,12 @@ pub(crate) fn emit_workgroup<'a>(
     workgroup.clear_memory(&stage.declarations().workgroup_extents);
     let mut vectoriser =
         Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup));
-    let Some(buffer) = tally::find(function) else { return vectoriser.function_body() };
-    let (table, [first, end]) = (workgroup.tally(), workgroup.run);
-    b.if_(workgroup.id[0].eq(first), || tally::clear(table));
-    vectoriser.tally = Some(table);
+    let Some(buffer) = privatise::find(function) else { return vectoriser.function_body() };
+    let (table, [first, end]) = (workgroup.private_sums(), workgroup.run);
+    b.if_(workgroup.id[0].eq(first), || privatise::clear(table));
+    vectoriser.private_sums = Some(table);
     vectoriser.function_body();
-    b.if_((workgroup.id[0] + 1).eq(end), || vectoriser.hand_in_tally(table, buffer));
+    b.if_((workgroup.id[0] + 1).eq(end), || vectoriser.flush_sums(table, buffer));
 }
 
 impl<'a, 'f> Vectoriser<'a, 'f> {
@@ -144,7 +144,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             locals: locals::Locals::new(function, width, staging),
             first_invocation: b.i32(0),
             staging,
-            tally: None,
+            private_sums: None,
         }
     }
 

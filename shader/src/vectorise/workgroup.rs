@@ -2,13 +2,24 @@
 //!
 //! Invocations fill subgroups in the order of their index, and a *batch* is as many subgroups as run at once.
 
+use std::ops::Range;
+
 use jit::{Int, LANES, Ptr, Scalar};
 
 use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
-use super::{Surroundings, Vectoriser, locals, tally};
+use super::{Surroundings, Vectoriser, locals};
 use crate::ir::Function;
 use crate::{Extent, Stage, SystemValue};
+
+/// The size of a thread's table of privatised sums.
+pub(super) const SUMS_BYTES: u32 = 16 << 10;
+
+/// The range, in sizes of its variable, that the variable part of a workgroup address is clamped to.
+///
+/// An address is that part, a constant, and a lane's distance from the first lane. Each of the last two is at most
+/// one size either way, so if any lane lies within the variable, the part lies in this range.
+pub(super) const VARIABLE_PART: Range<i32> = -2..3;
 
 /// The layout of a thread's scratch memory: each batch's locals, then each workgroup variable between margins.
 ///
@@ -24,9 +35,12 @@ pub struct WorkgroupMemory {
     has_arrays: bool,
 }
 
+const _: () = assert!(WorkgroupMemory::MARGIN as i32 >= 3 - VARIABLE_PART.start);
+
 impl WorkgroupMemory {
-    /// A margin is this many times as long as its variable.
-    const MARGIN: u32 = 5;
+    /// A margin is this many times as long as its variable. The constant, the lane and the access itself each
+    /// add at most a size to the clamped part, and the variable is the first size after its start.
+    const MARGIN: u32 = (VARIABLE_PART.end + 3 - 1) as u32;
     /// The same for all that a variable takes: a margin, itself, a margin and a sink.
     const SPREAD: u32 = 2 * Self::MARGIN + 2;
 
@@ -64,7 +78,7 @@ impl WorkgroupMemory {
     }
 
     pub fn bytes(&self) -> usize {
-        self.snapshot_end() + tally::scratch_bytes()
+        self.snapshot_end() + Self::sink(SUMS_BYTES) as usize + 64
     }
 }
 
@@ -105,7 +119,7 @@ impl<'a> Workgroup<'a> {
         copy
     }
 
-    pub(super) fn tally(&self) -> Ptr<'a> {
+    pub(super) fn private_sums(&self) -> Ptr<'a> {
         self.scratch + self.memory.snapshot_end()
     }
 

@@ -8,6 +8,7 @@ mod programs;
 mod shaders;
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::{env, fs};
 
 use crate::harness::*;
@@ -58,6 +59,16 @@ fn results_are_as_listed() {
     assert_same(listed_cases.map(String::as_str), &LISTED.lines().collect::<Vec<_>>(), hint);
 }
 
+fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") && is_x86_feature_detected!("bmi2")
+    {
+        return true;
+    }
+    _ = writeln!(io::stderr(), "skipped avx2: this CPU cannot run it");
+    false
+}
+
 #[test]
 fn back_ends_variants_optimisation_and_thread_counts_change_nothing() {
     // The children compile the GLSL once between them.
@@ -70,12 +81,14 @@ fn back_ends_variants_optimisation_and_thread_counts_change_nothing() {
         child.result.trim_matches('"').to_owned()
     };
     let reference = with(("SCORIA_BACKEND", ""), "1");
-    for (setting, threads) in [
+    // A back end that is named and cannot start prints a warning, which fails the test.
+    let avx2 = has_avx2().then_some((("SCORIA_BACKEND", "avx2"), "5"));
+    for (setting, threads) in avx2.into_iter().chain([
         (("SCORIA_BACKEND", "cranelift"), "7"),
         (("SCORIA_BACKEND", "interpreter"), "2"),
         (("SCORIA_OPTIMISE", "0"), "3"),
         (("GENERIC", "1"), "16"),
-    ] {
+    ]) {
         let hint = format!("with {setting:?} on {threads} threads");
         assert_same(with(setting, threads).split(';'), &reference.split(';').collect::<Vec<_>>(), &hint);
     }

@@ -5,7 +5,7 @@ use iced_x86::{Code, Encoder, OpKind, Register};
 use super::frame::Frame;
 use super::instruction::{Address, Base, Exit, Field, Instruction, Pool, Reg, Sequence};
 use super::opcodes;
-use crate::backend::image::{Machine, Statistics};
+use crate::backend::machine::{Machine, Statistics};
 use crate::ir::{BlockId, Flow, Function};
 
 const LOOP_ALIGNMENT: usize = 32;

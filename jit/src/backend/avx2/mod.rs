@@ -23,7 +23,7 @@ use std::fmt::Write;
 
 use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter};
 
-use super::image::Machine;
+use super::machine::Machine;
 use crate::ir::{BlockId, Flow, Function, Op, Terminator, Type, Value};
 use folding::Folding;
 use instruction::{Exit, Pool, Reg, Sequence};

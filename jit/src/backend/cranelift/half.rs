@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self as clif, Endianness, InstructionData, MemFlagsD
 
 use super::target::X86;
 use super::translate::{Translator, emit};
-use crate::ir::{Lane, splat};
+use crate::ir::{Lane, Value, splat};
 
 /// Its lanes have the type that it was made with or cast to. Other operands are cast to the first one's.
 #[derive(Clone, Copy)]
@@ -45,6 +45,16 @@ macro_rules! binary {
             self.like(emit!(self.t, $name(self.value, other.cast(self.ty).value)))
         }
     )*};
+}
+
+impl<'a> Translator<'a> {
+    pub fn vector(&self, value: Value) -> Pair<'_, 'a> {
+        match self.source.vector_constant(value).map(bytemuck::cast::<_, [[u8; 16]; 2]>) {
+            Some([low, high]) if low == high => [Half::from_bytes(self, types::I32X4, low); 2],
+            Some(halves) => halves.map(|bytes| Half::from_bytes(self, types::I32X4, bytes)),
+            None => self.computed(value).map(|half| Half::new(self, half)),
+        }
+    }
 }
 
 impl<'t, 'a> Half<'t, 'a> {

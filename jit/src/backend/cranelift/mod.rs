@@ -20,13 +20,13 @@ use cranelift_codegen::control::ControlPlane;
 pub use fused::FUSED_DOUBLES;
 pub use target::{features, is_supported};
 
-use super::image::Machine;
-use super::{Error, Statistics};
+use super::machine::{Machine, Statistics};
+use crate::Error;
 use crate::ir::{Flow, Function};
 
 pub fn compile(mut function: Function, flow: &Flow) -> Result<Machine, Error> {
     /// The most memory that Cranelift takes for each instruction of ours.
-    const BYTES_PER_INST: usize = 4096;
+    const BYTES_PER_INST: usize = 8192;
     os::memory::demand(function.insts.len() * BYTES_PER_INST);
     long_lived::keep_in_memory(&mut function, flow);
     let target = target::for_function(&function, flow);

@@ -9,7 +9,6 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::CallConv;
 
-use super::half::{Half, Pair};
 use super::target::Target;
 use crate::ir::{BlockId, Function, Import, Inst, Op, Terminator, Type, Value};
 
@@ -29,7 +28,7 @@ macro_rules! emit {
 pub(super) use emit;
 
 pub struct Translator<'a> {
-    source: &'a Function,
+    pub source: &'a Function,
     pub target: &'a Target,
     cursor: RefCell<FuncCursor<'a>>,
     /// A scalar is the first of its pair.
@@ -205,15 +204,7 @@ impl<'a> Translator<'a> {
         emit!(self, iconst(ty, value & (u64::MAX >> (64 - ty.bits())) as i64))
     }
 
-    pub fn vector(&self, value: Value) -> Pair<'_, 'a> {
-        match self.source.vector_constant(value).map(bytemuck::cast::<_, [[u8; 16]; 2]>) {
-            Some([low, high]) if low == high => [Half::from_bytes(self, types::I32X4, low); 2],
-            Some(halves) => halves.map(|bytes| Half::from_bytes(self, types::I32X4, bytes)),
-            None => self.computed(value).map(|half| Half::new(self, half)),
-        }
-    }
-
-    fn computed(&self, value: Value) -> [clif::Value; 2] {
+    pub fn computed(&self, value: Value) -> [clif::Value; 2] {
         self.values.borrow()[value.index()].expect("the verifier saw a definition before each use")
     }
 }

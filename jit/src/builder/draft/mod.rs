@@ -1,18 +1,45 @@
 //! A function under construction: its blocks, their dominators, and the numbering of its values.
 
+mod ssa;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::control::Construct;
-use super::variables::{OpenLoop, Variables};
 use crate::ir::{
     Bits, Block, BlockId, Dominators, Function, Inst, Numbering, Op, Signature, Terminator, Type, Value,
 };
+use ssa::{OpenLoop, Variables};
 
 /// The most memory that building, the passes and our own back end take for each value.
 const BYTES_PER_VALUE: usize = 512;
 
-pub(super) struct Draft {
+/// An open construct.
+pub struct Construct {
+    /// The blocks that jump to its end.
+    pub exits: Vec<BlockId>,
+    /// Whether the code around it is cold.
+    pub was_cold: bool,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Block,
+    /// The header, unless the loop cannot be reached.
+    Loop(Option<BlockId>),
+    If(Otherwise),
+    Else,
+}
+
+/// How the second arm of an `if` is reached.
+#[derive(Clone, Copy)]
+pub enum Otherwise {
+    Never,
+    /// The condition is the constant false, and this block just goes on.
+    Continuing(BlockId),
+    Branching(BlockId),
+}
+
+pub struct Draft {
     pub function: Function,
     /// The block being written, which is the last one, unless the code cannot be reached.
     pub current: Option<BlockId>,

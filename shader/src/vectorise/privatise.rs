@@ -1,22 +1,16 @@
 //! Counters and histograms: additions to a buffer whose results nobody reads.
 //!
-//! Threads would fight over those cache lines. So each adds into a table of its own, which mirrors the
-//! buffer's first bytes, and hands in the totals when it has run its workgroups.
+//! Threads would fight over those cache lines. So they are privatised: each thread adds into a table of its own,
+//! which mirrors the buffer's first bytes, and flushes the sums when it has run its workgroups.
 
 use jit::{Int, LANES, Ptr};
 
 use super::address::{Bounds, Region};
-use super::workgroup::WorkgroupMemory;
+use super::workgroup::SUMS_BYTES;
 use super::{Vectoriser, locals};
 use crate::image::{self, AtomicOp};
 use crate::ir::{Body, Effect, Function, Inst, Node, Op, Space, Value, descend};
 use crate::passes::Liveness;
-
-const TABLE_BYTES: u32 = 16 << 10;
-
-pub(super) fn scratch_bytes() -> usize {
-    WorkgroupMemory::sink(TABLE_BYTES) as usize + 64
-}
 
 fn writes_elsewhere(inst: &Inst) -> bool {
     match inst.op {
@@ -66,17 +60,17 @@ pub(super) fn find(function: &Function) -> Option<&Inst> {
 }
 
 pub(super) fn clear(table: Ptr<'_>) {
-    locals::clear(table, TABLE_BYTES as usize);
+    locals::clear(table, SUMS_BYTES as usize);
 }
 
 impl<'a> Vectoriser<'a, '_> {
     /// `at_once` adds to the buffer itself, for lanes that lie beyond the table.
-    pub(super) fn add_to_tally(&self, table: Ptr<'a>, offset: Value, amount: Value, at_once: impl FnOnce()) {
+    pub(super) fn add_privately(&self, table: Ptr<'a>, offset: Value, amount: Value, at_once: impl FnOnce()) {
         let (b, mask) = (self.b, self.effect_mask());
         let checked =
-            Region { base: table, bounds: Bounds::Checked(b.u32(TABLE_BYTES)), space: Space::Storage };
+            Region { base: table, bounds: Bounds::Checked(b.u32(SUMS_BYTES)), space: Space::Storage };
         let scattered = || {
-            let clamped = Region { bounds: Bounds::Clamped(TABLE_BYTES), ..checked };
+            let clamped = Region { bounds: Bounds::Clamped(SUMS_BYTES), ..checked };
             let beyond = mask.and_not(checked.contains(self.vector(offset), 4));
             b.if_else(beyond.none(), || _ = self.update_unshared(Op::IAdd, clamped, offset, amount), at_once)
         };
@@ -92,14 +86,14 @@ impl<'a> Vectoriser<'a, '_> {
         b.if_else(strided.is_safe, contiguous, scattered);
     }
 
-    pub(super) fn hand_in_tally(&mut self, table: Ptr<'a>, buffer: &Inst) {
+    pub(super) fn flush_sums(&mut self, table: Ptr<'a>, buffer: &Inst) {
         self.inst(buffer);
         let (b, words) = (self.b, [0, 1, 2, 2].map(|word| buffer.results.get(word)));
         let Some(Region { base, bounds: Bounds::Checked(size), .. }) = self.region(Space::Storage, &words)
         else {
             unreachable!("a buffer with a constant index is the same in all lanes")
         };
-        b.for_range(0, size.umin(TABLE_BYTES), 4 * LANES, |first, _| {
+        b.for_range(0, size.umin(SUMS_BYTES), 4 * LANES, |first, _| {
             let totals: Int = (table + first).load();
             b.for_each_bit(totals.ne(0).bits(), |lane| {
                 let (offset, total) = (first + lane * 4, (table + first).index(lane, 4).load_i32());

@@ -2,7 +2,7 @@
 
 use crate::{Channel, Compression, Format, FormatInfo, Kind, Numeric, Plane};
 
-pub(crate) fn describe(format: Format) -> FormatInfo {
+pub(super) fn describe(format: Format) -> FormatInfo {
     let name = format.name();
     let mut info = FormatInfo {
         kind: Kind::Color,

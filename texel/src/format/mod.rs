@@ -1,8 +1,10 @@
 //! What a format is made of.
 
+mod naming;
+
 use std::sync::LazyLock;
 
-use crate::{Format, naming};
+use crate::Format;
 
 /// How the bits of a channel stand for a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
