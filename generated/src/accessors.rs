@@ -1,12 +1,24 @@
 // Written by scoria-generator from vk.xml and support.txt. Do not edit.
 
-//! The pointer members of each structure, as slices, references and strings.
+//! The pointers and handles in each structure, as slices, references, strings and `Valid` values.
 
 use std::cell::Cell;
 use std::ffi::CStr;
 
-use crate::ffi::{self, Valid};
+use crate::ffi::{self, Valid, member};
 use crate::vk;
+
+impl Valid<vk::AcquireNextImageInfoKHR<'_>> {
+    member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
+
+    member!(semaphore, semaphore, Valid<vk::Semaphore>);
+
+    member!(fence, fence, Valid<vk::Fence>);
+}
+
+impl Valid<vk::AllocationCallbacks<'_>> {
+    member!(user_data, p_user_data, Valid<*mut std::ffi::c_void>);
+}
 
 impl Valid<vk::ApplicationInfo<'_>> {
     #[inline]
@@ -23,11 +35,7 @@ impl Valid<vk::ApplicationInfo<'_>> {
 }
 
 impl Valid<vk::AttachmentSampleLocationsEXT<'_>> {
-    #[inline]
-    pub fn sample_locations_info(&self) -> &Valid<vk::SampleLocationsInfoEXT<'_>> {
-        // SAFETY: the contract of `Valid`.
-        unsafe { Valid::new(&self.sample_locations_info) }
-    }
+    member!(sample_locations_info, sample_locations_info, Valid<vk::SampleLocationsInfoEXT<'_>>);
 }
 
 impl Valid<vk::BindBufferMemoryDeviceGroupInfo<'_>> {
@@ -38,9 +46,17 @@ impl Valid<vk::BindBufferMemoryDeviceGroupInfo<'_>> {
     }
 }
 
+impl Valid<vk::BindBufferMemoryInfo<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
 impl Valid<vk::BindDescriptorSetsInfo<'_>> {
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+
     #[inline]
-    pub fn descriptor_sets(&self) -> &[vk::DescriptorSet] {
+    pub fn descriptor_sets(&self) -> &[Valid<vk::DescriptorSet>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_descriptor_sets.cast(), self.descriptor_set_count as usize) }
     }
@@ -71,6 +87,16 @@ impl Valid<vk::BindImageMemoryDeviceGroupInfo<'_>> {
     }
 }
 
+impl Valid<vk::BindImageMemoryInfo<'_>> {
+    member!(image, image, Valid<vk::Image>);
+
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
+impl Valid<vk::BindImageMemorySwapchainInfoKHR<'_>> {
+    member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
+}
+
 impl Valid<vk::BindMemoryStatus<'_>> {
     #[inline]
     pub fn result(&self) -> Option<&Cell<vk::Result>> {
@@ -81,7 +107,7 @@ impl Valid<vk::BindMemoryStatus<'_>> {
 
 impl Valid<vk::BindSparseInfo<'_>> {
     #[inline]
-    pub fn wait_semaphores(&self) -> &[vk::Semaphore] {
+    pub fn wait_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
     }
@@ -105,13 +131,17 @@ impl Valid<vk::BindSparseInfo<'_>> {
     }
 
     #[inline]
-    pub fn signal_semaphores(&self) -> &[vk::Semaphore] {
+    pub fn signal_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_signal_semaphores.cast(), self.signal_semaphore_count as usize) }
     }
 }
 
 impl Valid<vk::BlitImageInfo2<'_>> {
+    member!(src_image, src_image, Valid<vk::Image>);
+
+    member!(dst_image, dst_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageBlit2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -127,12 +157,42 @@ impl Valid<vk::BufferCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::BufferDeviceAddressInfo<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::BufferMemoryBarrier<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::BufferMemoryBarrier2<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::BufferMemoryRequirementsInfo2<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::BufferViewCreateInfo<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::CommandBufferAllocateInfo<'_>> {
+    member!(command_pool, command_pool, Valid<vk::CommandPool>);
+}
+
 impl Valid<vk::CommandBufferBeginInfo<'_>> {
     #[inline]
     pub fn inheritance_info(&self) -> Option<&Valid<vk::CommandBufferInheritanceInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_inheritance_info.cast()) }
     }
+}
+
+impl Valid<vk::CommandBufferInheritanceInfo<'_>> {
+    member!(render_pass, render_pass, Valid<vk::RenderPass>);
+
+    member!(framebuffer, framebuffer, Valid<vk::Framebuffer>);
 }
 
 impl Valid<vk::CommandBufferInheritanceRenderingInfo<'_>> {
@@ -143,15 +203,27 @@ impl Valid<vk::CommandBufferInheritanceRenderingInfo<'_>> {
     }
 }
 
+impl Valid<vk::CommandBufferSubmitInfo<'_>> {
+    member!(command_buffer, command_buffer, Valid<vk::CommandBuffer>);
+}
+
 impl Valid<vk::ComputePipelineCreateInfo<'_>> {
-    #[inline]
-    pub fn stage(&self) -> &Valid<vk::PipelineShaderStageCreateInfo<'_>> {
-        // SAFETY: the contract of `Valid`.
-        unsafe { Valid::new(&self.stage) }
-    }
+    member!(stage, stage, Valid<vk::PipelineShaderStageCreateInfo<'_>>);
+
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+
+    member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
+}
+
+impl Valid<vk::ConditionalRenderingBeginInfoEXT<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
 }
 
 impl Valid<vk::CopyBufferInfo2<'_>> {
+    member!(src_buffer, src_buffer, Valid<vk::Buffer>);
+
+    member!(dst_buffer, dst_buffer, Valid<vk::Buffer>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::BufferCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -160,6 +232,10 @@ impl Valid<vk::CopyBufferInfo2<'_>> {
 }
 
 impl Valid<vk::CopyBufferToImageInfo2<'_>> {
+    member!(src_buffer, src_buffer, Valid<vk::Buffer>);
+
+    member!(dst_image, dst_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::BufferImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -167,7 +243,17 @@ impl Valid<vk::CopyBufferToImageInfo2<'_>> {
     }
 }
 
+impl Valid<vk::CopyDescriptorSet<'_>> {
+    member!(src_set, src_set, Valid<vk::DescriptorSet>);
+
+    member!(dst_set, dst_set, Valid<vk::DescriptorSet>);
+}
+
 impl Valid<vk::CopyImageInfo2<'_>> {
+    member!(src_image, src_image, Valid<vk::Image>);
+
+    member!(dst_image, dst_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -176,6 +262,10 @@ impl Valid<vk::CopyImageInfo2<'_>> {
 }
 
 impl Valid<vk::CopyImageToBufferInfo2<'_>> {
+    member!(src_image, src_image, Valid<vk::Image>);
+
+    member!(dst_buffer, dst_buffer, Valid<vk::Buffer>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::BufferImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -184,6 +274,10 @@ impl Valid<vk::CopyImageToBufferInfo2<'_>> {
 }
 
 impl Valid<vk::CopyImageToImageInfo<'_>> {
+    member!(src_image, src_image, Valid<vk::Image>);
+
+    member!(dst_image, dst_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -192,6 +286,8 @@ impl Valid<vk::CopyImageToImageInfo<'_>> {
 }
 
 impl Valid<vk::CopyImageToMemoryInfo<'_>> {
+    member!(src_image, src_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageToMemoryCopy<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -200,6 +296,8 @@ impl Valid<vk::CopyImageToMemoryInfo<'_>> {
 }
 
 impl Valid<vk::CopyMemoryToImageInfo<'_>> {
+    member!(dst_image, dst_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::MemoryToImageCopy<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -247,7 +345,13 @@ impl Valid<vk::DebugUtilsMessengerCallbackDataEXT<'_>> {
     }
 }
 
+impl Valid<vk::DebugUtilsMessengerCreateInfoEXT<'_>> {
+    member!(user_data, p_user_data, Valid<*mut std::ffi::c_void>);
+}
+
 impl Valid<vk::DebugUtilsObjectNameInfoEXT<'_>> {
+    member!(object_handle, object_handle, Valid<u64>);
+
     #[inline]
     pub fn object_name(&self) -> Option<&CStr> {
         // SAFETY: the contract of `Valid`.
@@ -256,6 +360,8 @@ impl Valid<vk::DebugUtilsObjectNameInfoEXT<'_>> {
 }
 
 impl Valid<vk::DebugUtilsObjectTagInfoEXT<'_>> {
+    member!(object_handle, object_handle, Valid<u64>);
+
     #[inline]
     pub fn tag(&self) -> &[u8] {
         // SAFETY: the contract of `Valid`.
@@ -283,6 +389,16 @@ impl Valid<vk::DependencyInfo<'_>> {
     }
 }
 
+impl Valid<vk::DescriptorBufferInfo> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::DescriptorImageInfo> {
+    member!(sampler, sampler, Valid<vk::Sampler>);
+
+    member!(image_view, image_view, Valid<vk::ImageView>);
+}
+
 impl Valid<vk::DescriptorPoolCreateInfo<'_>> {
     #[inline]
     pub fn pool_sizes(&self) -> &[vk::DescriptorPoolSize] {
@@ -292,8 +408,10 @@ impl Valid<vk::DescriptorPoolCreateInfo<'_>> {
 }
 
 impl Valid<vk::DescriptorSetAllocateInfo<'_>> {
+    member!(descriptor_pool, descriptor_pool, Valid<vk::DescriptorPool>);
+
     #[inline]
-    pub fn set_layouts(&self) -> &[vk::DescriptorSetLayout] {
+    pub fn set_layouts(&self) -> &[Valid<vk::DescriptorSetLayout>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_set_layouts.cast(), self.descriptor_set_count as usize) }
     }
@@ -301,7 +419,7 @@ impl Valid<vk::DescriptorSetAllocateInfo<'_>> {
 
 impl Valid<vk::DescriptorSetLayoutBinding<'_>> {
     #[inline]
-    pub fn immutable_samplers(&self) -> &[vk::Sampler] {
+    pub fn immutable_samplers(&self) -> &[Valid<vk::Sampler>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_immutable_samplers.cast(), self.descriptor_count as usize) }
     }
@@ -339,6 +457,10 @@ impl Valid<vk::DescriptorUpdateTemplateCreateInfo<'_>> {
             ffi::slice(self.p_descriptor_update_entries.cast(), self.descriptor_update_entry_count as usize)
         }
     }
+
+    member!(descriptor_set_layout, descriptor_set_layout, Valid<vk::DescriptorSetLayout>);
+
+    member!(pipeline_layout, pipeline_layout, Valid<vk::PipelineLayout>);
 }
 
 impl Valid<vk::DeviceBufferMemoryRequirements<'_>> {
@@ -381,11 +503,13 @@ impl Valid<vk::DeviceFaultInfoEXT<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_vendor_infos.cast()) }
     }
+
+    member!(vendor_binary_data, p_vendor_binary_data, Valid<*mut std::ffi::c_void>);
 }
 
 impl Valid<vk::DeviceGroupDeviceCreateInfo<'_>> {
     #[inline]
-    pub fn physical_devices(&self) -> &[vk::PhysicalDevice] {
+    pub fn physical_devices(&self) -> &[Valid<vk::PhysicalDevice>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_physical_devices.cast(), self.physical_device_count as usize) }
     }
@@ -451,12 +575,20 @@ impl Valid<vk::DeviceImageSubresourceInfo<'_>> {
     }
 }
 
+impl Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo<'_>> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
 impl Valid<vk::DeviceQueueCreateInfo<'_>> {
     #[inline]
     pub fn queue_priorities(&self) -> &[f32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_priorities.cast(), self.queue_count as usize) }
     }
+}
+
+impl Valid<vk::FenceGetFdInfoKHR<'_>> {
+    member!(fence, fence, Valid<vk::Fence>);
 }
 
 impl Valid<vk::FramebufferAttachmentImageInfo<'_>> {
@@ -476,8 +608,10 @@ impl Valid<vk::FramebufferAttachmentsCreateInfo<'_>> {
 }
 
 impl Valid<vk::FramebufferCreateInfo<'_>> {
+    member!(render_pass, render_pass, Valid<vk::RenderPass>);
+
     #[inline]
-    pub fn attachments(&self) -> &[vk::ImageView] {
+    pub fn attachments(&self) -> &[Valid<vk::ImageView>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
     }
@@ -543,6 +677,16 @@ impl Valid<vk::GraphicsPipelineCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_dynamic_state.cast()) }
     }
+
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+
+    member!(render_pass, render_pass, Valid<vk::RenderPass>);
+
+    member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
+}
+
+impl Valid<vk::HostImageLayoutTransitionInfo<'_>> {
+    member!(image, image, Valid<vk::Image>);
 }
 
 impl Valid<vk::ImageCreateInfo<'_>> {
@@ -561,6 +705,46 @@ impl Valid<vk::ImageFormatListCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::ImageMemoryBarrier<'_>> {
+    member!(image, image, Valid<vk::Image>);
+}
+
+impl Valid<vk::ImageMemoryBarrier2<'_>> {
+    member!(image, image, Valid<vk::Image>);
+}
+
+impl Valid<vk::ImageMemoryRequirementsInfo2<'_>> {
+    member!(image, image, Valid<vk::Image>);
+}
+
+impl Valid<vk::ImageSparseMemoryRequirementsInfo2<'_>> {
+    member!(image, image, Valid<vk::Image>);
+}
+
+impl Valid<vk::ImageSwapchainCreateInfoKHR<'_>> {
+    member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
+}
+
+impl Valid<vk::ImageToMemoryCopy<'_>> {
+    member!(host_pointer, p_host_pointer, Valid<*mut std::ffi::c_void>);
+}
+
+impl Valid<vk::ImageViewCreateInfo<'_>> {
+    member!(image, image, Valid<vk::Image>);
+}
+
+impl Valid<vk::ImportFenceFdInfoKHR<'_>> {
+    member!(fence, fence, Valid<vk::Fence>);
+}
+
+impl Valid<vk::ImportMemoryHostPointerInfoEXT<'_>> {
+    member!(host_pointer, p_host_pointer, Valid<*mut std::ffi::c_void>);
+}
+
+impl Valid<vk::ImportSemaphoreFdInfoKHR<'_>> {
+    member!(semaphore, semaphore, Valid<vk::Semaphore>);
+}
+
 impl Valid<vk::InstanceCreateInfo<'_>> {
     #[inline]
     pub fn application_info(&self) -> Option<&Valid<vk::ApplicationInfo<'_>>> {
@@ -573,6 +757,32 @@ impl Valid<vk::InstanceCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::strings(self.pp_enabled_extension_names, self.enabled_extension_count as usize) }
     }
+}
+
+impl Valid<vk::MappedMemoryRange<'_>> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
+impl Valid<vk::MemoryDedicatedAllocateInfo<'_>> {
+    member!(image, image, Valid<vk::Image>);
+
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::MemoryGetFdInfoKHR<'_>> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
+impl Valid<vk::MemoryMapInfo<'_>> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
+impl Valid<vk::MemoryToImageCopy<'_>> {
+    member!(host_pointer, p_host_pointer, Valid<*const std::ffi::c_void>);
+}
+
+impl Valid<vk::MemoryUnmapInfo<'_>> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
 }
 
 impl Valid<vk::MutableDescriptorTypeCreateInfoEXT<'_>> {
@@ -619,11 +829,11 @@ impl Valid<vk::PhysicalDeviceLayeredApiPropertiesListKHR> {
 }
 
 impl Valid<vk::PhysicalDeviceLayeredApiVulkanPropertiesKHR> {
-    #[inline]
-    pub fn properties(&self) -> &Valid<vk::PhysicalDeviceProperties2<'_>> {
-        // SAFETY: the contract of `Valid`.
-        unsafe { Valid::new(&self.properties) }
-    }
+    member!(properties, properties, Valid<vk::PhysicalDeviceProperties2<'_>>);
+}
+
+impl Valid<vk::PhysicalDeviceSurfaceInfo2KHR<'_>> {
+    member!(surface, surface, Valid<vk::SurfaceKHR>);
 }
 
 impl Valid<vk::PhysicalDeviceVulkan14Properties> {
@@ -691,6 +901,10 @@ impl Valid<vk::PipelineDynamicStateCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::PipelineExecutableInfoKHR<'_>> {
+    member!(pipeline, pipeline, Valid<vk::Pipeline>);
+}
+
 impl Valid<vk::PipelineExecutableInternalRepresentationKHR<'_>> {
     #[inline]
     pub fn data(&self) -> &[Cell<u8>] {
@@ -699,9 +913,13 @@ impl Valid<vk::PipelineExecutableInternalRepresentationKHR<'_>> {
     }
 }
 
+impl Valid<vk::PipelineInfoKHR<'_>> {
+    member!(pipeline, pipeline, Valid<vk::Pipeline>);
+}
+
 impl Valid<vk::PipelineLayoutCreateInfo<'_>> {
     #[inline]
-    pub fn set_layouts(&self) -> &[vk::DescriptorSetLayout] {
+    pub fn set_layouts(&self) -> &[Valid<vk::DescriptorSetLayout>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_set_layouts.cast(), self.set_layout_count as usize) }
     }
@@ -715,7 +933,7 @@ impl Valid<vk::PipelineLayoutCreateInfo<'_>> {
 
 impl Valid<vk::PipelineLibraryCreateInfoKHR<'_>> {
     #[inline]
-    pub fn libraries(&self) -> &[vk::Pipeline] {
+    pub fn libraries(&self) -> &[Valid<vk::Pipeline>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_libraries.cast(), self.library_count as usize) }
     }
@@ -738,14 +956,12 @@ impl Valid<vk::PipelineRenderingCreateInfo<'_>> {
 }
 
 impl Valid<vk::PipelineSampleLocationsStateCreateInfoEXT<'_>> {
-    #[inline]
-    pub fn sample_locations_info(&self) -> &Valid<vk::SampleLocationsInfoEXT<'_>> {
-        // SAFETY: the contract of `Valid`.
-        unsafe { Valid::new(&self.sample_locations_info) }
-    }
+    member!(sample_locations_info, sample_locations_info, Valid<vk::SampleLocationsInfoEXT<'_>>);
 }
 
 impl Valid<vk::PipelineShaderStageCreateInfo<'_>> {
+    member!(module, module, Valid<vk::ShaderModule>);
+
     #[inline]
     pub fn name(&self) -> Option<&CStr> {
         // SAFETY: the contract of `Valid`.
@@ -841,13 +1057,13 @@ impl Valid<vk::PresentIdKHR<'_>> {
 
 impl Valid<vk::PresentInfoKHR<'_>> {
     #[inline]
-    pub fn wait_semaphores(&self) -> &[vk::Semaphore] {
+    pub fn wait_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
     }
 
     #[inline]
-    pub fn swapchains(&self) -> &[vk::SwapchainKHR] {
+    pub fn swapchains(&self) -> &[Valid<vk::SwapchainKHR>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_swapchains.cast(), self.swapchain_count as usize) }
     }
@@ -882,6 +1098,8 @@ impl Valid<vk::PresentRegionsKHR<'_>> {
 }
 
 impl Valid<vk::PushConstantsInfo<'_>> {
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+
     #[inline]
     pub fn values(&self) -> &[u8] {
         // SAFETY: the contract of `Valid`.
@@ -890,6 +1108,8 @@ impl Valid<vk::PushConstantsInfo<'_>> {
 }
 
 impl Valid<vk::PushDescriptorSetInfo<'_>> {
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+
     #[inline]
     pub fn descriptor_writes(&self) -> &[Valid<vk::WriteDescriptorSet<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -897,7 +1117,17 @@ impl Valid<vk::PushDescriptorSetInfo<'_>> {
     }
 }
 
+impl Valid<vk::PushDescriptorSetWithTemplateInfo<'_>> {
+    member!(descriptor_update_template, descriptor_update_template, Valid<vk::DescriptorUpdateTemplate>);
+
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+
+    member!(data, p_data, Valid<*const std::ffi::c_void>);
+}
+
 impl Valid<vk::ReleaseSwapchainImagesInfoKHR<'_>> {
+    member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
+
     #[inline]
     pub fn image_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -907,13 +1137,17 @@ impl Valid<vk::ReleaseSwapchainImagesInfoKHR<'_>> {
 
 impl Valid<vk::RenderPassAttachmentBeginInfo<'_>> {
     #[inline]
-    pub fn attachments(&self) -> &[vk::ImageView] {
+    pub fn attachments(&self) -> &[Valid<vk::ImageView>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
     }
 }
 
 impl Valid<vk::RenderPassBeginInfo<'_>> {
+    member!(render_pass, render_pass, Valid<vk::RenderPass>);
+
+    member!(framebuffer, framebuffer, Valid<vk::Framebuffer>);
+
     #[inline]
     pub fn clear_values(&self) -> &[vk::ClearValue] {
         // SAFETY: the contract of `Valid`.
@@ -1027,6 +1261,12 @@ impl Valid<vk::RenderingAreaInfo<'_>> {
     }
 }
 
+impl Valid<vk::RenderingAttachmentInfo<'_>> {
+    member!(image_view, image_view, Valid<vk::ImageView>);
+
+    member!(resolve_image_view, resolve_image_view, Valid<vk::ImageView>);
+}
+
 impl Valid<vk::RenderingAttachmentLocationInfo<'_>> {
     #[inline]
     pub fn color_attachment_locations(&self) -> &[u32] {
@@ -1078,6 +1318,10 @@ impl Valid<vk::RenderingInputAttachmentIndexInfo<'_>> {
 }
 
 impl Valid<vk::ResolveImageInfo2<'_>> {
+    member!(src_image, src_image, Valid<vk::Image>);
+
+    member!(dst_image, dst_image, Valid<vk::Image>);
+
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageResolve2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -1093,9 +1337,25 @@ impl Valid<vk::SampleLocationsInfoEXT<'_>> {
     }
 }
 
+impl Valid<vk::SamplerYcbcrConversionInfo<'_>> {
+    member!(conversion, conversion, Valid<vk::SamplerYcbcrConversion>);
+}
+
+impl Valid<vk::SemaphoreGetFdInfoKHR<'_>> {
+    member!(semaphore, semaphore, Valid<vk::Semaphore>);
+}
+
+impl Valid<vk::SemaphoreSignalInfo<'_>> {
+    member!(semaphore, semaphore, Valid<vk::Semaphore>);
+}
+
+impl Valid<vk::SemaphoreSubmitInfo<'_>> {
+    member!(semaphore, semaphore, Valid<vk::Semaphore>);
+}
+
 impl Valid<vk::SemaphoreWaitInfo<'_>> {
     #[inline]
-    pub fn semaphores(&self) -> &[vk::Semaphore] {
+    pub fn semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_semaphores.cast(), self.semaphore_count as usize) }
     }
@@ -1116,27 +1376,41 @@ impl Valid<vk::ShaderModuleCreateInfo<'_>> {
 }
 
 impl Valid<vk::SparseBufferMemoryBindInfo<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+
     #[inline]
-    pub fn binds(&self) -> &[vk::SparseMemoryBind] {
+    pub fn binds(&self) -> &[Valid<vk::SparseMemoryBind>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_binds.cast(), self.bind_count as usize) }
     }
 }
 
+impl Valid<vk::SparseImageMemoryBind> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
 impl Valid<vk::SparseImageMemoryBindInfo<'_>> {
+    member!(image, image, Valid<vk::Image>);
+
     #[inline]
-    pub fn binds(&self) -> &[vk::SparseImageMemoryBind] {
+    pub fn binds(&self) -> &[Valid<vk::SparseImageMemoryBind>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_binds.cast(), self.bind_count as usize) }
     }
 }
 
 impl Valid<vk::SparseImageOpaqueMemoryBindInfo<'_>> {
+    member!(image, image, Valid<vk::Image>);
+
     #[inline]
-    pub fn binds(&self) -> &[vk::SparseMemoryBind] {
+    pub fn binds(&self) -> &[Valid<vk::SparseMemoryBind>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_binds.cast(), self.bind_count as usize) }
     }
+}
+
+impl Valid<vk::SparseMemoryBind> {
+    member!(memory, memory, Valid<vk::DeviceMemory>);
 }
 
 impl Valid<vk::SpecializationInfo<'_>> {
@@ -1155,7 +1429,7 @@ impl Valid<vk::SpecializationInfo<'_>> {
 
 impl Valid<vk::SubmitInfo<'_>> {
     #[inline]
-    pub fn wait_semaphores(&self) -> &[vk::Semaphore] {
+    pub fn wait_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
     }
@@ -1167,13 +1441,13 @@ impl Valid<vk::SubmitInfo<'_>> {
     }
 
     #[inline]
-    pub fn command_buffers(&self) -> &[vk::CommandBuffer] {
+    pub fn command_buffers(&self) -> &[Valid<vk::CommandBuffer>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_command_buffers.cast(), self.command_buffer_count as usize) }
     }
 
     #[inline]
-    pub fn signal_semaphores(&self) -> &[vk::Semaphore] {
+    pub fn signal_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_signal_semaphores.cast(), self.signal_semaphore_count as usize) }
     }
@@ -1272,11 +1546,7 @@ impl Valid<vk::SubpassDescriptionDepthStencilResolve<'_>> {
 }
 
 impl Valid<vk::SubpassSampleLocationsEXT<'_>> {
-    #[inline]
-    pub fn sample_locations_info(&self) -> &Valid<vk::SampleLocationsInfoEXT<'_>> {
-        // SAFETY: the contract of `Valid`.
-        unsafe { Valid::new(&self.sample_locations_info) }
-    }
+    member!(sample_locations_info, sample_locations_info, Valid<vk::SampleLocationsInfoEXT<'_>>);
 }
 
 impl Valid<vk::SurfacePresentModeCompatibilityKHR<'_>> {
@@ -1288,16 +1558,20 @@ impl Valid<vk::SurfacePresentModeCompatibilityKHR<'_>> {
 }
 
 impl Valid<vk::SwapchainCreateInfoKHR<'_>> {
+    member!(surface, surface, Valid<vk::SurfaceKHR>);
+
     #[inline]
     pub fn queue_family_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
     }
+
+    member!(old_swapchain, old_swapchain, Valid<vk::SwapchainKHR>);
 }
 
 impl Valid<vk::SwapchainPresentFenceInfoKHR<'_>> {
     #[inline]
-    pub fn fences(&self) -> &[vk::Fence] {
+    pub fn fences(&self) -> &[Valid<vk::Fence>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_fences.cast(), self.swapchain_count as usize) }
     }
@@ -1335,21 +1609,29 @@ impl Valid<vk::TimelineSemaphoreSubmitInfo<'_>> {
     }
 }
 
+impl Valid<vk::WaylandSurfaceCreateInfoKHR<'_>> {
+    member!(display, display, Valid<*mut vk::wl_display>);
+
+    member!(surface, surface, Valid<*mut vk::wl_surface>);
+}
+
 impl Valid<vk::WriteDescriptorSet<'_>> {
+    member!(dst_set, dst_set, Valid<vk::DescriptorSet>);
+
     #[inline]
-    pub fn image_info(&self) -> &[vk::DescriptorImageInfo] {
+    pub fn image_info(&self) -> &[Valid<vk::DescriptorImageInfo>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_image_info.cast(), self.descriptor_count as usize) }
     }
 
     #[inline]
-    pub fn buffer_info(&self) -> &[vk::DescriptorBufferInfo] {
+    pub fn buffer_info(&self) -> &[Valid<vk::DescriptorBufferInfo>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_buffer_info.cast(), self.descriptor_count as usize) }
     }
 
     #[inline]
-    pub fn texel_buffer_view(&self) -> &[vk::BufferView] {
+    pub fn texel_buffer_view(&self) -> &[Valid<vk::BufferView>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_texel_buffer_view.cast(), self.descriptor_count as usize) }
     }
@@ -1361,4 +1643,12 @@ impl Valid<vk::WriteDescriptorSetInlineUniformBlock<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_data.cast(), self.data_size as usize) }
     }
+}
+
+impl Valid<vk::XcbSurfaceCreateInfoKHR<'_>> {
+    member!(connection, connection, Valid<*mut vk::xcb_connection_t>);
+}
+
+impl Valid<vk::XlibSurfaceCreateInfoKHR<'_>> {
+    member!(dpy, dpy, Valid<*mut vk::Display>);
 }

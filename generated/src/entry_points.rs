@@ -2,7 +2,7 @@
 
 //! The thunk of each command, and their table.
 
-/// Defines `ENTRY_POINTS`. The scope provides `commands`, `Argument`, `guard` and `guard_result`.
+/// Defines `ENTRY_POINTS`. The scope provides `commands`, `Argument`, `Handler`, `guard` and `guard_result`.
 #[macro_export]
 macro_rules! entry_points {
     () => {
@@ -1577,82 +1577,83 @@ macro_rules! entry_points {
         ];
 
         unsafe extern "system" fn acquire_next_image2_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             acquire_info: *const Valid<vk::AcquireNextImageInfoKHR>,
             image_index: *mut u32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkAcquireNextImage2KHR", device, || unsafe {
-                commands::acquire_next_image2_khr(Argument::from_c(device), &*acquire_info, &mut *image_index)
+                commands::acquire_next_image2_khr.call_on(device, (&*acquire_info, &mut *image_index))
             })
         }
 
         unsafe extern "system" fn acquire_next_image_khr(
-            device: vk::Device,
-            swapchain: vk::SwapchainKHR,
+            device: Valid<vk::Device>,
+            swapchain: Valid<vk::SwapchainKHR>,
             timeout: u64,
-            semaphore: vk::Semaphore,
-            fence: vk::Fence,
+            semaphore: Valid<vk::Semaphore>,
+            fence: Valid<vk::Fence>,
             image_index: *mut u32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkAcquireNextImageKHR", device, || unsafe {
-                commands::acquire_next_image_khr(
-                    Argument::from_c(device),
-                    Argument::from_c(swapchain),
-                    timeout,
-                    Argument::from_c(semaphore),
-                    Argument::from_c(fence),
-                    &mut *image_index,
+                commands::acquire_next_image_khr.call_on(
+                    device,
+                    (
+                        Argument::from_c(swapchain),
+                        timeout,
+                        Argument::from_c(semaphore),
+                        Argument::from_c(fence),
+                        &mut *image_index,
+                    ),
                 )
             })
         }
 
         unsafe extern "system" fn allocate_command_buffers(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             allocate_info: *const Valid<vk::CommandBufferAllocateInfo>,
             command_buffers: *mut vk::CommandBuffer,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkAllocateCommandBuffers", device, || unsafe {
-                commands::allocate_command_buffers(
-                    Argument::from_c(device),
-                    &*allocate_info,
-                    ffi::slice_mut(command_buffers, (&*allocate_info).command_buffer_count as _),
+                commands::allocate_command_buffers.call_on(
+                    device,
+                    (&*allocate_info, ffi::slice_mut(command_buffers, (&*allocate_info).command_buffer_count as _)),
                 )
             })
         }
 
         unsafe extern "system" fn allocate_descriptor_sets(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             allocate_info: *const Valid<vk::DescriptorSetAllocateInfo>,
             descriptor_sets: *mut vk::DescriptorSet,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkAllocateDescriptorSets", device, || unsafe {
-                commands::allocate_descriptor_sets(
-                    Argument::from_c(device),
-                    &*allocate_info,
-                    ffi::slice_mut(descriptor_sets, (&*allocate_info).descriptor_set_count as _),
+                commands::allocate_descriptor_sets.call_on(
+                    device,
+                    (&*allocate_info, ffi::slice_mut(descriptor_sets, (&*allocate_info).descriptor_set_count as _)),
                 )
             })
         }
 
         unsafe extern "system" fn allocate_memory(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             allocate_info: *const Valid<vk::MemoryAllocateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             memory: *mut vk::DeviceMemory,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkAllocateMemory", device, || unsafe {
-                commands::allocate_memory(Argument::from_c(device), &*allocate_info, Argument::from_c(allocator))
+                commands::allocate_memory
+                    .call_on(device, (&*allocate_info, Argument::from_c(allocator)))
                     .map(|output| memory.write(output))
             })
         }
 
         unsafe extern "system" fn begin_command_buffer(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             begin_info: *const Valid<vk::CommandBufferBeginInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
@@ -1662,63 +1663,55 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn bind_buffer_memory(
-            device: vk::Device,
-            buffer: vk::Buffer,
-            memory: vk::DeviceMemory,
+            device: Valid<vk::Device>,
+            buffer: Valid<vk::Buffer>,
+            memory: Valid<vk::DeviceMemory>,
             memory_offset: vk::DeviceSize,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkBindBufferMemory", device, || unsafe {
-                commands::bind_buffer_memory(
-                    Argument::from_c(device),
-                    Argument::from_c(buffer),
-                    Argument::from_c(memory),
-                    memory_offset,
-                )
+                commands::bind_buffer_memory
+                    .call_on(device, (Argument::from_c(buffer), Argument::from_c(memory), memory_offset))
             })
         }
 
         unsafe extern "system" fn bind_buffer_memory2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             bind_info_count: u32,
             bind_infos: *const Valid<vk::BindBufferMemoryInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkBindBufferMemory2", device, || unsafe {
-                commands::bind_buffer_memory2(Argument::from_c(device), ffi::slice(bind_infos, bind_info_count as _))
+                commands::bind_buffer_memory2.call_on(device, (ffi::slice(bind_infos, bind_info_count as _),))
             })
         }
 
         unsafe extern "system" fn bind_image_memory(
-            device: vk::Device,
-            image: vk::Image,
-            memory: vk::DeviceMemory,
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
+            memory: Valid<vk::DeviceMemory>,
             memory_offset: vk::DeviceSize,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkBindImageMemory", device, || unsafe {
-                commands::bind_image_memory(
-                    Argument::from_c(device),
-                    Argument::from_c(image),
-                    Argument::from_c(memory),
-                    memory_offset,
-                )
+                commands::bind_image_memory
+                    .call_on(device, (Argument::from_c(image), Argument::from_c(memory), memory_offset))
             })
         }
 
         unsafe extern "system" fn bind_image_memory2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             bind_info_count: u32,
             bind_infos: *const Valid<vk::BindImageMemoryInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkBindImageMemory2", device, || unsafe {
-                commands::bind_image_memory2(Argument::from_c(device), ffi::slice(bind_infos, bind_info_count as _))
+                commands::bind_image_memory2.call_on(device, (ffi::slice(bind_infos, bind_info_count as _),))
             })
         }
 
         unsafe extern "system" fn cmd_begin_conditional_rendering_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             conditional_rendering_begin: *const Valid<vk::ConditionalRenderingBeginInfoEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -1731,7 +1724,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_debug_utils_label_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -1741,8 +1734,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_query(
-            command_buffer: vk::CommandBuffer,
-            query_pool: vk::QueryPool,
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
             query: u32,
             flags: vk::QueryControlFlags,
         ) {
@@ -1758,8 +1751,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_query_indexed_ext(
-            command_buffer: vk::CommandBuffer,
-            query_pool: vk::QueryPool,
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
             query: u32,
             flags: vk::QueryControlFlags,
             index: u32,
@@ -1777,7 +1770,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_render_pass(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             render_pass_begin: *const Valid<vk::RenderPassBeginInfo>,
             contents: vk::SubpassContents,
         ) {
@@ -1788,7 +1781,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_render_pass2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             render_pass_begin: *const Valid<vk::RenderPassBeginInfo>,
             subpass_begin_info: *const Valid<vk::SubpassBeginInfo>,
         ) {
@@ -1803,7 +1796,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_rendering(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             rendering_info: *const Valid<vk::RenderingInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -1813,10 +1806,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_begin_transform_feedback_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_counter_buffer: u32,
             counter_buffer_count: u32,
-            counter_buffers: *const vk::Buffer,
+            counter_buffers: *const Valid<vk::Buffer>,
             counter_buffer_offsets: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -1831,12 +1824,12 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_descriptor_sets(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             pipeline_bind_point: vk::PipelineBindPoint,
-            layout: vk::PipelineLayout,
+            layout: Valid<vk::PipelineLayout>,
             first_set: u32,
             descriptor_set_count: u32,
-            descriptor_sets: *const vk::DescriptorSet,
+            descriptor_sets: *const Valid<vk::DescriptorSet>,
             dynamic_offset_count: u32,
             dynamic_offsets: *const u32,
         ) {
@@ -1854,7 +1847,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_descriptor_sets2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             bind_descriptor_sets_info: *const Valid<vk::BindDescriptorSetsInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -1864,8 +1857,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_index_buffer(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
             index_type: vk::IndexType,
         ) {
@@ -1881,8 +1874,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_index_buffer2(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
             size: vk::DeviceSize,
             index_type: vk::IndexType,
@@ -1900,9 +1893,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_pipeline(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             pipeline_bind_point: vk::PipelineBindPoint,
-            pipeline: vk::Pipeline,
+            pipeline: Valid<vk::Pipeline>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdBindPipeline", command_buffer, || unsafe {
@@ -1915,10 +1908,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_transform_feedback_buffers_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_binding: u32,
             binding_count: u32,
-            buffers: *const vk::Buffer,
+            buffers: *const Valid<vk::Buffer>,
             offsets: *const vk::DeviceSize,
             sizes: *const vk::DeviceSize,
         ) {
@@ -1935,10 +1928,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_vertex_buffers(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_binding: u32,
             binding_count: u32,
-            buffers: *const vk::Buffer,
+            buffers: *const Valid<vk::Buffer>,
             offsets: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -1953,10 +1946,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_bind_vertex_buffers2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_binding: u32,
             binding_count: u32,
-            buffers: *const vk::Buffer,
+            buffers: *const Valid<vk::Buffer>,
             offsets: *const vk::DeviceSize,
             sizes: *const vk::DeviceSize,
             strides: *const vk::DeviceSize,
@@ -1975,10 +1968,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_blit_image(
-            command_buffer: vk::CommandBuffer,
-            src_image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            src_image: Valid<vk::Image>,
             src_image_layout: vk::ImageLayout,
-            dst_image: vk::Image,
+            dst_image: Valid<vk::Image>,
             dst_image_layout: vk::ImageLayout,
             region_count: u32,
             regions: *const vk::ImageBlit,
@@ -1999,7 +1992,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_blit_image2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             blit_image_info: *const Valid<vk::BlitImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2009,7 +2002,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_clear_attachments(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             attachment_count: u32,
             attachments: *const vk::ClearAttachment,
             rect_count: u32,
@@ -2026,8 +2019,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_clear_color_image(
-            command_buffer: vk::CommandBuffer,
-            image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            image: Valid<vk::Image>,
             image_layout: vk::ImageLayout,
             color: *const vk::ClearColorValue,
             range_count: u32,
@@ -2046,8 +2039,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_clear_depth_stencil_image(
-            command_buffer: vk::CommandBuffer,
-            image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            image: Valid<vk::Image>,
             image_layout: vk::ImageLayout,
             depth_stencil: *const vk::ClearDepthStencilValue,
             range_count: u32,
@@ -2066,9 +2059,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_buffer(
-            command_buffer: vk::CommandBuffer,
-            src_buffer: vk::Buffer,
-            dst_buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            src_buffer: Valid<vk::Buffer>,
+            dst_buffer: Valid<vk::Buffer>,
             region_count: u32,
             regions: *const vk::BufferCopy,
         ) {
@@ -2084,7 +2077,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_buffer2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             copy_buffer_info: *const Valid<vk::CopyBufferInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2094,9 +2087,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_buffer_to_image(
-            command_buffer: vk::CommandBuffer,
-            src_buffer: vk::Buffer,
-            dst_image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            src_buffer: Valid<vk::Buffer>,
+            dst_image: Valid<vk::Image>,
             dst_image_layout: vk::ImageLayout,
             region_count: u32,
             regions: *const vk::BufferImageCopy,
@@ -2114,7 +2107,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_buffer_to_image2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             copy_buffer_to_image_info: *const Valid<vk::CopyBufferToImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2124,10 +2117,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_image(
-            command_buffer: vk::CommandBuffer,
-            src_image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            src_image: Valid<vk::Image>,
             src_image_layout: vk::ImageLayout,
-            dst_image: vk::Image,
+            dst_image: Valid<vk::Image>,
             dst_image_layout: vk::ImageLayout,
             region_count: u32,
             regions: *const vk::ImageCopy,
@@ -2146,7 +2139,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_image2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             copy_image_info: *const Valid<vk::CopyImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2156,10 +2149,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_image_to_buffer(
-            command_buffer: vk::CommandBuffer,
-            src_image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            src_image: Valid<vk::Image>,
             src_image_layout: vk::ImageLayout,
-            dst_buffer: vk::Buffer,
+            dst_buffer: Valid<vk::Buffer>,
             region_count: u32,
             regions: *const vk::BufferImageCopy,
         ) {
@@ -2176,7 +2169,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_image_to_buffer2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             copy_image_to_buffer_info: *const Valid<vk::CopyImageToBufferInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2186,11 +2179,11 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_copy_query_pool_results(
-            command_buffer: vk::CommandBuffer,
-            query_pool: vk::QueryPool,
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
             first_query: u32,
             query_count: u32,
-            dst_buffer: vk::Buffer,
+            dst_buffer: Valid<vk::Buffer>,
             dst_offset: vk::DeviceSize,
             stride: vk::DeviceSize,
             flags: vk::QueryResultFlags,
@@ -2211,7 +2204,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_dispatch(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             group_count_x: u32,
             group_count_y: u32,
             group_count_z: u32,
@@ -2223,7 +2216,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_dispatch_base(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             base_group_x: u32,
             base_group_y: u32,
             base_group_z: u32,
@@ -2246,8 +2239,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_dispatch_indirect(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2257,7 +2250,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             vertex_count: u32,
             instance_count: u32,
             first_vertex: u32,
@@ -2276,7 +2269,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_indexed(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             index_count: u32,
             instance_count: u32,
             first_index: u32,
@@ -2297,8 +2290,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_indexed_indirect(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
             draw_count: u32,
             stride: u32,
@@ -2316,10 +2309,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_indexed_indirect_count(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
-            count_buffer: vk::Buffer,
+            count_buffer: Valid<vk::Buffer>,
             count_buffer_offset: vk::DeviceSize,
             max_draw_count: u32,
             stride: u32,
@@ -2339,8 +2332,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_indirect(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
             draw_count: u32,
             stride: u32,
@@ -2358,10 +2351,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_indirect_byte_count_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             instance_count: u32,
             first_instance: u32,
-            counter_buffer: vk::Buffer,
+            counter_buffer: Valid<vk::Buffer>,
             counter_buffer_offset: vk::DeviceSize,
             counter_offset: u32,
             vertex_stride: u32,
@@ -2381,10 +2374,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_indirect_count(
-            command_buffer: vk::CommandBuffer,
-            buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
             offset: vk::DeviceSize,
-            count_buffer: vk::Buffer,
+            count_buffer: Valid<vk::Buffer>,
             count_buffer_offset: vk::DeviceSize,
             max_draw_count: u32,
             stride: u32,
@@ -2404,7 +2397,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_multi_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             draw_count: u32,
             vertex_info: *const vk::MultiDrawInfoEXT,
             instance_count: u32,
@@ -2423,7 +2416,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_draw_multi_indexed_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             draw_count: u32,
             index_info: *const vk::MultiDrawIndexedInfoEXT,
             instance_count: u32,
@@ -2443,14 +2436,14 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_end_conditional_rendering_ext(command_buffer: vk::CommandBuffer) {
+        unsafe extern "system" fn cmd_end_conditional_rendering_ext(command_buffer: Valid<vk::CommandBuffer>) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdEndConditionalRenderingEXT", command_buffer, || unsafe {
                 commands::cmd_end_conditional_rendering_ext(Argument::from_c(command_buffer))
             })
         }
 
-        unsafe extern "system" fn cmd_end_debug_utils_label_ext(command_buffer: vk::CommandBuffer) {
+        unsafe extern "system" fn cmd_end_debug_utils_label_ext(command_buffer: Valid<vk::CommandBuffer>) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdEndDebugUtilsLabelEXT", command_buffer, || unsafe {
                 commands::cmd_end_debug_utils_label_ext(Argument::from_c(command_buffer))
@@ -2458,8 +2451,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_end_query(
-            command_buffer: vk::CommandBuffer,
-            query_pool: vk::QueryPool,
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
             query: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2469,8 +2462,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_end_query_indexed_ext(
-            command_buffer: vk::CommandBuffer,
-            query_pool: vk::QueryPool,
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
             query: u32,
             index: u32,
         ) {
@@ -2485,7 +2478,7 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_end_render_pass(command_buffer: vk::CommandBuffer) {
+        unsafe extern "system" fn cmd_end_render_pass(command_buffer: Valid<vk::CommandBuffer>) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdEndRenderPass", command_buffer, || unsafe {
                 commands::cmd_end_render_pass(Argument::from_c(command_buffer))
@@ -2493,7 +2486,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_end_render_pass2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             subpass_end_info: *const Valid<vk::SubpassEndInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2502,7 +2495,7 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_end_rendering(command_buffer: vk::CommandBuffer) {
+        unsafe extern "system" fn cmd_end_rendering(command_buffer: Valid<vk::CommandBuffer>) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdEndRendering", command_buffer, || unsafe {
                 commands::cmd_end_rendering(Argument::from_c(command_buffer))
@@ -2510,7 +2503,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_end_rendering2_khr(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             rendering_end_info: *const Valid<vk::RenderingEndInfoKHR>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2520,10 +2513,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_end_transform_feedback_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_counter_buffer: u32,
             counter_buffer_count: u32,
-            counter_buffers: *const vk::Buffer,
+            counter_buffers: *const Valid<vk::Buffer>,
             counter_buffer_offsets: *const vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2538,9 +2531,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_execute_commands(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             command_buffer_count: u32,
-            command_buffers: *const vk::CommandBuffer,
+            command_buffers: *const Valid<vk::CommandBuffer>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdExecuteCommands", command_buffer, || unsafe {
@@ -2552,8 +2545,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_fill_buffer(
-            command_buffer: vk::CommandBuffer,
-            dst_buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            dst_buffer: Valid<vk::Buffer>,
             dst_offset: vk::DeviceSize,
             size: vk::DeviceSize,
             data: u32,
@@ -2571,7 +2564,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_insert_debug_utils_label_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2580,7 +2573,10 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_next_subpass(command_buffer: vk::CommandBuffer, contents: vk::SubpassContents) {
+        unsafe extern "system" fn cmd_next_subpass(
+            command_buffer: Valid<vk::CommandBuffer>,
+            contents: vk::SubpassContents,
+        ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdNextSubpass", command_buffer, || unsafe {
                 commands::cmd_next_subpass(Argument::from_c(command_buffer), contents)
@@ -2588,7 +2584,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_next_subpass2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             subpass_begin_info: *const Valid<vk::SubpassBeginInfo>,
             subpass_end_info: *const Valid<vk::SubpassEndInfo>,
         ) {
@@ -2603,7 +2599,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_pipeline_barrier(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             src_stage_mask: vk::PipelineStageFlags,
             dst_stage_mask: vk::PipelineStageFlags,
             dependency_flags: vk::DependencyFlags,
@@ -2629,7 +2625,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_pipeline_barrier2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             dependency_info: *const Valid<vk::DependencyInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2639,8 +2635,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_push_constants(
-            command_buffer: vk::CommandBuffer,
-            layout: vk::PipelineLayout,
+            command_buffer: Valid<vk::CommandBuffer>,
+            layout: Valid<vk::PipelineLayout>,
             stage_flags: vk::ShaderStageFlags,
             offset: u32,
             size: u32,
@@ -2659,7 +2655,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_push_constants2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             push_constants_info: *const Valid<vk::PushConstantsInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2669,9 +2665,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_push_descriptor_set(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             pipeline_bind_point: vk::PipelineBindPoint,
-            layout: vk::PipelineLayout,
+            layout: Valid<vk::PipelineLayout>,
             set: u32,
             descriptor_write_count: u32,
             descriptor_writes: *const Valid<vk::WriteDescriptorSet>,
@@ -2689,7 +2685,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_push_descriptor_set2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             push_descriptor_set_info: *const Valid<vk::PushDescriptorSetInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2699,11 +2695,11 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_push_descriptor_set_with_template(
-            command_buffer: vk::CommandBuffer,
-            descriptor_update_template: vk::DescriptorUpdateTemplate,
-            layout: vk::PipelineLayout,
+            command_buffer: Valid<vk::CommandBuffer>,
+            descriptor_update_template: Valid<vk::DescriptorUpdateTemplate>,
+            layout: Valid<vk::PipelineLayout>,
             set: u32,
-            data: *const u8,
+            data: Valid<*const std::ffi::c_void>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdPushDescriptorSetWithTemplate", command_buffer, || unsafe {
@@ -2718,7 +2714,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_push_descriptor_set_with_template2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             push_descriptor_set_with_template_info: *const Valid<vk::PushDescriptorSetWithTemplateInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2731,8 +2727,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_reset_event(
-            command_buffer: vk::CommandBuffer,
-            event: vk::Event,
+            command_buffer: Valid<vk::CommandBuffer>,
+            event: Valid<vk::Event>,
             stage_mask: vk::PipelineStageFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2742,8 +2738,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_reset_event2(
-            command_buffer: vk::CommandBuffer,
-            event: vk::Event,
+            command_buffer: Valid<vk::CommandBuffer>,
+            event: Valid<vk::Event>,
             stage_mask: vk::PipelineStageFlags2,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2753,8 +2749,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_reset_query_pool(
-            command_buffer: vk::CommandBuffer,
-            query_pool: vk::QueryPool,
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
             first_query: u32,
             query_count: u32,
         ) {
@@ -2770,10 +2766,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_resolve_image(
-            command_buffer: vk::CommandBuffer,
-            src_image: vk::Image,
+            command_buffer: Valid<vk::CommandBuffer>,
+            src_image: Valid<vk::Image>,
             src_image_layout: vk::ImageLayout,
-            dst_image: vk::Image,
+            dst_image: Valid<vk::Image>,
             dst_image_layout: vk::ImageLayout,
             region_count: u32,
             regions: *const vk::ImageResolve,
@@ -2792,7 +2788,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_resolve_image2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             resolve_image_info: *const Valid<vk::ResolveImageInfo2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2802,7 +2798,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_alpha_to_coverage_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             alpha_to_coverage_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2815,7 +2811,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_alpha_to_one_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             alpha_to_one_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2825,7 +2821,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_attachment_feedback_loop_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             aspect_mask: vk::ImageAspectFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2835,7 +2831,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_blend_constants(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             blend_constants: *const [f32; 4],
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2845,7 +2841,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_color_blend_advanced_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_attachment: u32,
             attachment_count: u32,
             color_blend_advanced: *const vk::ColorBlendAdvancedEXT,
@@ -2861,7 +2857,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_color_blend_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_attachment: u32,
             attachment_count: u32,
             color_blend_enables: *const vk::Bool32,
@@ -2877,7 +2873,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_color_blend_equation_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_attachment: u32,
             attachment_count: u32,
             color_blend_equations: *const vk::ColorBlendEquationEXT,
@@ -2893,7 +2889,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_color_write_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             attachment_count: u32,
             color_write_enables: *const vk::Bool32,
         ) {
@@ -2907,7 +2903,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_color_write_mask_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_attachment: u32,
             attachment_count: u32,
             color_write_masks: *const vk::ColorComponentFlags,
@@ -2922,7 +2918,10 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_set_cull_mode(command_buffer: vk::CommandBuffer, cull_mode: vk::CullModeFlags) {
+        unsafe extern "system" fn cmd_set_cull_mode(
+            command_buffer: Valid<vk::CommandBuffer>,
+            cull_mode: vk::CullModeFlags,
+        ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetCullMode", command_buffer, || unsafe {
                 commands::cmd_set_cull_mode(Argument::from_c(command_buffer), cull_mode)
@@ -2930,7 +2929,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_bias(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_bias_constant_factor: f32,
             depth_bias_clamp: f32,
             depth_bias_slope_factor: f32,
@@ -2947,7 +2946,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_bias2_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_bias_info: *const Valid<vk::DepthBiasInfoEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2957,7 +2956,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_bias_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_bias_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2967,7 +2966,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_bounds(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             min_depth_bounds: f32,
             max_depth_bounds: f32,
         ) {
@@ -2978,7 +2977,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_bounds_test_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_bounds_test_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -2991,7 +2990,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_clamp_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_clamp_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3001,7 +3000,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_clamp_range_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_clamp_mode: vk::DepthClampModeEXT,
             depth_clamp_range: *const vk::DepthClampRangeEXT,
         ) {
@@ -3016,7 +3015,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_clip_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_clip_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3026,7 +3025,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_clip_negative_one_to_one_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             negative_one_to_one: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3039,7 +3038,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_compare_op(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_compare_op: vk::CompareOp,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3049,7 +3048,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_test_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_test_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3059,7 +3058,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_depth_write_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             depth_write_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3068,7 +3067,7 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_set_device_mask(command_buffer: vk::CommandBuffer, device_mask: u32) {
+        unsafe extern "system" fn cmd_set_device_mask(command_buffer: Valid<vk::CommandBuffer>, device_mask: u32) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetDeviceMask", command_buffer, || unsafe {
                 commands::cmd_set_device_mask(Argument::from_c(command_buffer), device_mask)
@@ -3076,8 +3075,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_event(
-            command_buffer: vk::CommandBuffer,
-            event: vk::Event,
+            command_buffer: Valid<vk::CommandBuffer>,
+            event: Valid<vk::Event>,
             stage_mask: vk::PipelineStageFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3087,8 +3086,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_event2(
-            command_buffer: vk::CommandBuffer,
-            event: vk::Event,
+            command_buffer: Valid<vk::CommandBuffer>,
+            event: Valid<vk::Event>,
             dependency_info: *const Valid<vk::DependencyInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3097,7 +3096,10 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_set_front_face(command_buffer: vk::CommandBuffer, front_face: vk::FrontFace) {
+        unsafe extern "system" fn cmd_set_front_face(
+            command_buffer: Valid<vk::CommandBuffer>,
+            front_face: vk::FrontFace,
+        ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetFrontFace", command_buffer, || unsafe {
                 commands::cmd_set_front_face(Argument::from_c(command_buffer), front_face)
@@ -3105,7 +3107,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_line_rasterization_mode_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             line_rasterization_mode: vk::LineRasterizationMode,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3118,7 +3120,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_line_stipple(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             line_stipple_factor: u32,
             line_stipple_pattern: u16,
         ) {
@@ -3133,7 +3135,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_line_stipple_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             stippled_line_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3142,14 +3144,17 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn cmd_set_line_width(command_buffer: vk::CommandBuffer, line_width: f32) {
+        unsafe extern "system" fn cmd_set_line_width(command_buffer: Valid<vk::CommandBuffer>, line_width: f32) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetLineWidth", command_buffer, || unsafe {
                 commands::cmd_set_line_width(Argument::from_c(command_buffer), line_width)
             })
         }
 
-        unsafe extern "system" fn cmd_set_logic_op_ext(command_buffer: vk::CommandBuffer, logic_op: vk::LogicOp) {
+        unsafe extern "system" fn cmd_set_logic_op_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            logic_op: vk::LogicOp,
+        ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetLogicOpEXT", command_buffer, || unsafe {
                 commands::cmd_set_logic_op_ext(Argument::from_c(command_buffer), logic_op)
@@ -3157,7 +3162,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_logic_op_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             logic_op_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3167,7 +3172,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_patch_control_points_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             patch_control_points: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3177,7 +3182,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_polygon_mode_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             polygon_mode: vk::PolygonMode,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3187,7 +3192,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_primitive_restart_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             primitive_restart_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3200,7 +3205,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_primitive_topology(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             primitive_topology: vk::PrimitiveTopology,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3210,7 +3215,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_provoking_vertex_mode_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             provoking_vertex_mode: vk::ProvokingVertexModeEXT,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3220,7 +3225,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_rasterization_samples_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             rasterization_samples: vk::SampleCountFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3230,7 +3235,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_rasterization_stream_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             rasterization_stream: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3240,7 +3245,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_rasterizer_discard_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             rasterizer_discard_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3253,7 +3258,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_rendering_attachment_locations(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             location_info: *const Valid<vk::RenderingAttachmentLocationInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3263,7 +3268,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_rendering_input_attachment_indices(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             input_attachment_index_info: *const Valid<vk::RenderingInputAttachmentIndexInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3276,7 +3281,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_sample_locations_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             sample_locations_info: *const Valid<vk::SampleLocationsInfoEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3286,7 +3291,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_sample_locations_enable_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             sample_locations_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3299,7 +3304,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_sample_mask_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             samples: vk::SampleCountFlags,
             sample_mask: *const vk::SampleMask,
         ) {
@@ -3310,7 +3315,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_scissor(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_scissor: u32,
             scissor_count: u32,
             scissors: *const vk::Rect2D,
@@ -3326,7 +3331,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_scissor_with_count(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             scissor_count: u32,
             scissors: *const vk::Rect2D,
         ) {
@@ -3340,7 +3345,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_stencil_compare_mask(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             face_mask: vk::StencilFaceFlags,
             compare_mask: u32,
         ) {
@@ -3351,7 +3356,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_stencil_op(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             face_mask: vk::StencilFaceFlags,
             fail_op: vk::StencilOp,
             pass_op: vk::StencilOp,
@@ -3372,7 +3377,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_stencil_reference(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             face_mask: vk::StencilFaceFlags,
             reference: u32,
         ) {
@@ -3383,7 +3388,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_stencil_test_enable(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             stencil_test_enable: vk::Bool32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3393,7 +3398,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_stencil_write_mask(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             face_mask: vk::StencilFaceFlags,
             write_mask: u32,
         ) {
@@ -3404,7 +3409,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_tessellation_domain_origin_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             domain_origin: vk::TessellationDomainOrigin,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3414,7 +3419,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_vertex_input_ext(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             vertex_binding_description_count: u32,
             vertex_binding_descriptions: *const Valid<vk::VertexInputBindingDescription2EXT>,
             vertex_attribute_description_count: u32,
@@ -3431,7 +3436,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_viewport(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             first_viewport: u32,
             viewport_count: u32,
             viewports: *const vk::Viewport,
@@ -3447,7 +3452,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_set_viewport_with_count(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             viewport_count: u32,
             viewports: *const vk::Viewport,
         ) {
@@ -3461,8 +3466,8 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_update_buffer(
-            command_buffer: vk::CommandBuffer,
-            dst_buffer: vk::Buffer,
+            command_buffer: Valid<vk::CommandBuffer>,
+            dst_buffer: Valid<vk::Buffer>,
             dst_offset: vk::DeviceSize,
             data_size: vk::DeviceSize,
             data: *const u8,
@@ -3479,9 +3484,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_wait_events(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             event_count: u32,
-            events: *const vk::Event,
+            events: *const Valid<vk::Event>,
             src_stage_mask: vk::PipelineStageFlags,
             dst_stage_mask: vk::PipelineStageFlags,
             memory_barrier_count: u32,
@@ -3506,9 +3511,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_wait_events2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             event_count: u32,
-            events: *const vk::Event,
+            events: *const Valid<vk::Event>,
             dependency_infos: *const Valid<vk::DependencyInfo>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3522,9 +3527,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_write_buffer_marker2_amd(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             stage: vk::PipelineStageFlags2,
-            dst_buffer: vk::Buffer,
+            dst_buffer: Valid<vk::Buffer>,
             dst_offset: vk::DeviceSize,
             marker: u32,
         ) {
@@ -3541,9 +3546,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_write_buffer_marker_amd(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             pipeline_stage: vk::PipelineStageFlags,
-            dst_buffer: vk::Buffer,
+            dst_buffer: Valid<vk::Buffer>,
             dst_offset: vk::DeviceSize,
             marker: u32,
         ) {
@@ -3560,9 +3565,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_write_timestamp(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             pipeline_stage: vk::PipelineStageFlags,
-            query_pool: vk::QueryPool,
+            query_pool: Valid<vk::QueryPool>,
             query: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3577,9 +3582,9 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn cmd_write_timestamp2(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             stage: vk::PipelineStageFlags2,
-            query_pool: vk::QueryPool,
+            query_pool: Valid<vk::QueryPool>,
             query: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -3594,77 +3599,80 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn copy_image_to_image(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             copy_image_to_image_info: *const Valid<vk::CopyImageToImageInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCopyImageToImage", device, || unsafe {
-                commands::copy_image_to_image(Argument::from_c(device), &*copy_image_to_image_info)
+                commands::copy_image_to_image.call_on(device, (&*copy_image_to_image_info,))
             })
         }
 
         unsafe extern "system" fn copy_image_to_memory(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             copy_image_to_memory_info: *const Valid<vk::CopyImageToMemoryInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCopyImageToMemory", device, || unsafe {
-                commands::copy_image_to_memory(Argument::from_c(device), &*copy_image_to_memory_info)
+                commands::copy_image_to_memory.call_on(device, (&*copy_image_to_memory_info,))
             })
         }
 
         unsafe extern "system" fn copy_memory_to_image(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             copy_memory_to_image_info: *const Valid<vk::CopyMemoryToImageInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCopyMemoryToImage", device, || unsafe {
-                commands::copy_memory_to_image(Argument::from_c(device), &*copy_memory_to_image_info)
+                commands::copy_memory_to_image.call_on(device, (&*copy_memory_to_image_info,))
             })
         }
 
         unsafe extern "system" fn create_buffer(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::BufferCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             buffer: *mut vk::Buffer,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateBuffer", device, || unsafe {
-                commands::create_buffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_buffer
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| buffer.write(output))
             })
         }
 
         unsafe extern "system" fn create_buffer_view(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::BufferViewCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             view: *mut vk::BufferView,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateBufferView", device, || unsafe {
-                commands::create_buffer_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_buffer_view
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| view.write(output))
             })
         }
 
         unsafe extern "system" fn create_command_pool(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::CommandPoolCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             command_pool: *mut vk::CommandPool,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateCommandPool", device, || unsafe {
-                commands::create_command_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_command_pool
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| command_pool.write(output))
             })
         }
 
         unsafe extern "system" fn create_compute_pipelines(
-            device: vk::Device,
-            pipeline_cache: vk::PipelineCache,
+            device: Valid<vk::Device>,
+            pipeline_cache: Valid<vk::PipelineCache>,
             create_info_count: u32,
             create_infos: *const Valid<vk::ComputePipelineCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
@@ -3672,135 +3680,133 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateComputePipelines", device, || unsafe {
-                commands::create_compute_pipelines(
-                    Argument::from_c(device),
-                    Argument::from_c(pipeline_cache),
-                    ffi::slice(create_infos, create_info_count as _),
-                    Argument::from_c(allocator),
-                    ffi::slice_mut(pipelines, create_info_count as _),
+                commands::create_compute_pipelines.call_on(
+                    device,
+                    (
+                        Argument::from_c(pipeline_cache),
+                        ffi::slice(create_infos, create_info_count as _),
+                        Argument::from_c(allocator),
+                        ffi::slice_mut(pipelines, create_info_count as _),
+                    ),
                 )
             })
         }
 
         unsafe extern "system" fn create_debug_utils_messenger_ext(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             create_info: *const Valid<vk::DebugUtilsMessengerCreateInfoEXT>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             messenger: *mut vk::DebugUtilsMessengerEXT,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDebugUtilsMessengerEXT", instance, || unsafe {
-                commands::create_debug_utils_messenger_ext(
-                    Argument::from_c(instance),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| messenger.write(output))
+                commands::create_debug_utils_messenger_ext
+                    .call_on(instance, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| messenger.write(output))
             })
         }
 
         unsafe extern "system" fn create_descriptor_pool(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::DescriptorPoolCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             descriptor_pool: *mut vk::DescriptorPool,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDescriptorPool", device, || unsafe {
-                commands::create_descriptor_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_descriptor_pool
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| descriptor_pool.write(output))
             })
         }
 
         unsafe extern "system" fn create_descriptor_set_layout(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::DescriptorSetLayoutCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             set_layout: *mut vk::DescriptorSetLayout,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDescriptorSetLayout", device, || unsafe {
-                commands::create_descriptor_set_layout(
-                    Argument::from_c(device),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| set_layout.write(output))
+                commands::create_descriptor_set_layout
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| set_layout.write(output))
             })
         }
 
         unsafe extern "system" fn create_descriptor_update_template(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::DescriptorUpdateTemplateCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             descriptor_update_template: *mut vk::DescriptorUpdateTemplate,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDescriptorUpdateTemplate", device, || unsafe {
-                commands::create_descriptor_update_template(
-                    Argument::from_c(device),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| descriptor_update_template.write(output))
+                commands::create_descriptor_update_template
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| descriptor_update_template.write(output))
             })
         }
 
         unsafe extern "system" fn create_device(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             create_info: *const Valid<vk::DeviceCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             device: *mut vk::Device,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateDevice", physical_device, || unsafe {
-                commands::create_device(Argument::from_c(physical_device), &*create_info, Argument::from_c(allocator))
+                commands::create_device
+                    .call_on(physical_device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| device.write(output))
             })
         }
 
         unsafe extern "system" fn create_event(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::EventCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             event: *mut vk::Event,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateEvent", device, || unsafe {
-                commands::create_event(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_event
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| event.write(output))
             })
         }
 
         unsafe extern "system" fn create_fence(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::FenceCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             fence: *mut vk::Fence,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateFence", device, || unsafe {
-                commands::create_fence(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_fence
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| fence.write(output))
             })
         }
 
         unsafe extern "system" fn create_framebuffer(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::FramebufferCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             framebuffer: *mut vk::Framebuffer,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateFramebuffer", device, || unsafe {
-                commands::create_framebuffer(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_framebuffer
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| framebuffer.write(output))
             })
         }
 
         unsafe extern "system" fn create_graphics_pipelines(
-            device: vk::Device,
-            pipeline_cache: vk::PipelineCache,
+            device: Valid<vk::Device>,
+            pipeline_cache: Valid<vk::PipelineCache>,
             create_info_count: u32,
             create_infos: *const Valid<vk::GraphicsPipelineCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
@@ -3808,55 +3814,56 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateGraphicsPipelines", device, || unsafe {
-                commands::create_graphics_pipelines(
-                    Argument::from_c(device),
-                    Argument::from_c(pipeline_cache),
-                    ffi::slice(create_infos, create_info_count as _),
-                    Argument::from_c(allocator),
-                    ffi::slice_mut(pipelines, create_info_count as _),
+                commands::create_graphics_pipelines.call_on(
+                    device,
+                    (
+                        Argument::from_c(pipeline_cache),
+                        ffi::slice(create_infos, create_info_count as _),
+                        Argument::from_c(allocator),
+                        ffi::slice_mut(pipelines, create_info_count as _),
+                    ),
                 )
             })
         }
 
         unsafe extern "system" fn create_headless_surface_ext(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             create_info: *const Valid<vk::HeadlessSurfaceCreateInfoEXT>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateHeadlessSurfaceEXT", instance, || unsafe {
-                commands::create_headless_surface_ext(
-                    Argument::from_c(instance),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| surface.write(output))
+                commands::create_headless_surface_ext
+                    .call_on(instance, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| surface.write(output))
             })
         }
 
         unsafe extern "system" fn create_image(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::ImageCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             image: *mut vk::Image,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateImage", device, || unsafe {
-                commands::create_image(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_image
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| image.write(output))
             })
         }
 
         unsafe extern "system" fn create_image_view(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::ImageViewCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             view: *mut vk::ImageView,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateImageView", device, || unsafe {
-                commands::create_image_view(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_image_view
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| view.write(output))
             })
         }
@@ -3874,595 +3881,509 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn create_pipeline_cache(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::PipelineCacheCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             pipeline_cache: *mut vk::PipelineCache,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreatePipelineCache", device, || unsafe {
-                commands::create_pipeline_cache(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_pipeline_cache
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| pipeline_cache.write(output))
             })
         }
 
         unsafe extern "system" fn create_pipeline_layout(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::PipelineLayoutCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             pipeline_layout: *mut vk::PipelineLayout,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreatePipelineLayout", device, || unsafe {
-                commands::create_pipeline_layout(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_pipeline_layout
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| pipeline_layout.write(output))
             })
         }
 
         unsafe extern "system" fn create_private_data_slot(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::PrivateDataSlotCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             private_data_slot: *mut vk::PrivateDataSlot,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreatePrivateDataSlot", device, || unsafe {
-                commands::create_private_data_slot(
-                    Argument::from_c(device),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| private_data_slot.write(output))
+                commands::create_private_data_slot
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| private_data_slot.write(output))
             })
         }
 
         unsafe extern "system" fn create_query_pool(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::QueryPoolCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             query_pool: *mut vk::QueryPool,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateQueryPool", device, || unsafe {
-                commands::create_query_pool(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_query_pool
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| query_pool.write(output))
             })
         }
 
         unsafe extern "system" fn create_render_pass(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::RenderPassCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             render_pass: *mut vk::RenderPass,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateRenderPass", device, || unsafe {
-                commands::create_render_pass(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_render_pass
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| render_pass.write(output))
             })
         }
 
         unsafe extern "system" fn create_render_pass2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::RenderPassCreateInfo2>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             render_pass: *mut vk::RenderPass,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateRenderPass2", device, || unsafe {
-                commands::create_render_pass2(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_render_pass2
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| render_pass.write(output))
             })
         }
 
         unsafe extern "system" fn create_sampler(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::SamplerCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             sampler: *mut vk::Sampler,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateSampler", device, || unsafe {
-                commands::create_sampler(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_sampler
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| sampler.write(output))
             })
         }
 
         unsafe extern "system" fn create_sampler_ycbcr_conversion(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::SamplerYcbcrConversionCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             ycbcr_conversion: *mut vk::SamplerYcbcrConversion,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateSamplerYcbcrConversion", device, || unsafe {
-                commands::create_sampler_ycbcr_conversion(
-                    Argument::from_c(device),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| ycbcr_conversion.write(output))
+                commands::create_sampler_ycbcr_conversion
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| ycbcr_conversion.write(output))
             })
         }
 
         unsafe extern "system" fn create_semaphore(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::SemaphoreCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             semaphore: *mut vk::Semaphore,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateSemaphore", device, || unsafe {
-                commands::create_semaphore(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_semaphore
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| semaphore.write(output))
             })
         }
 
         unsafe extern "system" fn create_shader_module(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::ShaderModuleCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             shader_module: *mut vk::ShaderModule,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateShaderModule", device, || unsafe {
-                commands::create_shader_module(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_shader_module
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| shader_module.write(output))
             })
         }
 
         unsafe extern "system" fn create_swapchain_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::SwapchainCreateInfoKHR>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             swapchain: *mut vk::SwapchainKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateSwapchainKHR", device, || unsafe {
-                commands::create_swapchain_khr(Argument::from_c(device), &*create_info, Argument::from_c(allocator))
+                commands::create_swapchain_khr
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| swapchain.write(output))
             })
         }
 
         unsafe extern "system" fn create_wayland_surface_khr(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             create_info: *const Valid<vk::WaylandSurfaceCreateInfoKHR>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateWaylandSurfaceKHR", instance, || unsafe {
-                commands::create_wayland_surface_khr(
-                    Argument::from_c(instance),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| surface.write(output))
+                commands::create_wayland_surface_khr
+                    .call_on(instance, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| surface.write(output))
             })
         }
 
         unsafe extern "system" fn create_xcb_surface_khr(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             create_info: *const Valid<vk::XcbSurfaceCreateInfoKHR>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateXcbSurfaceKHR", instance, || unsafe {
-                commands::create_xcb_surface_khr(
-                    Argument::from_c(instance),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| surface.write(output))
+                commands::create_xcb_surface_khr
+                    .call_on(instance, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| surface.write(output))
             })
         }
 
         unsafe extern "system" fn create_xlib_surface_khr(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             create_info: *const Valid<vk::XlibSurfaceCreateInfoKHR>,
             allocator: *const Valid<vk::AllocationCallbacks>,
             surface: *mut vk::SurfaceKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCreateXlibSurfaceKHR", instance, || unsafe {
-                commands::create_xlib_surface_khr(
-                    Argument::from_c(instance),
-                    &*create_info,
-                    Argument::from_c(allocator),
-                )
-                .map(|output| surface.write(output))
+                commands::create_xlib_surface_khr
+                    .call_on(instance, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| surface.write(output))
             })
         }
 
         unsafe extern "system" fn destroy_buffer(
-            device: vk::Device,
-            buffer: vk::Buffer,
+            device: Valid<vk::Device>,
+            buffer: Valid<vk::Buffer>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyBuffer", device, || unsafe {
-                commands::destroy_buffer(
-                    Argument::from_c(device),
-                    Argument::from_c(buffer),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_buffer.call_on(device, (Argument::from_c(buffer), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_buffer_view(
-            device: vk::Device,
-            buffer_view: vk::BufferView,
+            device: Valid<vk::Device>,
+            buffer_view: Valid<vk::BufferView>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyBufferView", device, || unsafe {
-                commands::destroy_buffer_view(
-                    Argument::from_c(device),
-                    Argument::from_c(buffer_view),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_buffer_view
+                    .call_on(device, (Argument::from_c(buffer_view), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_command_pool(
-            device: vk::Device,
-            command_pool: vk::CommandPool,
+            device: Valid<vk::Device>,
+            command_pool: Valid<vk::CommandPool>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyCommandPool", device, || unsafe {
-                commands::destroy_command_pool(
-                    Argument::from_c(device),
-                    Argument::from_c(command_pool),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_command_pool
+                    .call_on(device, (Argument::from_c(command_pool), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_debug_utils_messenger_ext(
-            instance: vk::Instance,
-            messenger: vk::DebugUtilsMessengerEXT,
+            instance: Valid<vk::Instance>,
+            messenger: Valid<vk::DebugUtilsMessengerEXT>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyDebugUtilsMessengerEXT", instance, || unsafe {
-                commands::destroy_debug_utils_messenger_ext(
-                    Argument::from_c(instance),
-                    Argument::from_c(messenger),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_debug_utils_messenger_ext
+                    .call_on(instance, (Argument::from_c(messenger), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_descriptor_pool(
-            device: vk::Device,
-            descriptor_pool: vk::DescriptorPool,
+            device: Valid<vk::Device>,
+            descriptor_pool: Valid<vk::DescriptorPool>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyDescriptorPool", device, || unsafe {
-                commands::destroy_descriptor_pool(
-                    Argument::from_c(device),
-                    Argument::from_c(descriptor_pool),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_descriptor_pool
+                    .call_on(device, (Argument::from_c(descriptor_pool), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_descriptor_set_layout(
-            device: vk::Device,
-            descriptor_set_layout: vk::DescriptorSetLayout,
+            device: Valid<vk::Device>,
+            descriptor_set_layout: Valid<vk::DescriptorSetLayout>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyDescriptorSetLayout", device, || unsafe {
-                commands::destroy_descriptor_set_layout(
-                    Argument::from_c(device),
-                    Argument::from_c(descriptor_set_layout),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_descriptor_set_layout
+                    .call_on(device, (Argument::from_c(descriptor_set_layout), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_descriptor_update_template(
-            device: vk::Device,
-            descriptor_update_template: vk::DescriptorUpdateTemplate,
+            device: Valid<vk::Device>,
+            descriptor_update_template: Valid<vk::DescriptorUpdateTemplate>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyDescriptorUpdateTemplate", device, || unsafe {
-                commands::destroy_descriptor_update_template(
-                    Argument::from_c(device),
-                    Argument::from_c(descriptor_update_template),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_descriptor_update_template
+                    .call_on(device, (Argument::from_c(descriptor_update_template), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_device(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyDevice", (), || unsafe {
-                commands::destroy_device(Argument::from_c(device), Argument::from_c(allocator))
+                commands::destroy_device.call_on(device, (Argument::from_c(allocator),))
             })
         }
 
         unsafe extern "system" fn destroy_event(
-            device: vk::Device,
-            event: vk::Event,
+            device: Valid<vk::Device>,
+            event: Valid<vk::Event>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyEvent", device, || unsafe {
-                commands::destroy_event(
-                    Argument::from_c(device),
-                    Argument::from_c(event),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_event.call_on(device, (Argument::from_c(event), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_fence(
-            device: vk::Device,
-            fence: vk::Fence,
+            device: Valid<vk::Device>,
+            fence: Valid<vk::Fence>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyFence", device, || unsafe {
-                commands::destroy_fence(
-                    Argument::from_c(device),
-                    Argument::from_c(fence),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_fence.call_on(device, (Argument::from_c(fence), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_framebuffer(
-            device: vk::Device,
-            framebuffer: vk::Framebuffer,
+            device: Valid<vk::Device>,
+            framebuffer: Valid<vk::Framebuffer>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyFramebuffer", device, || unsafe {
-                commands::destroy_framebuffer(
-                    Argument::from_c(device),
-                    Argument::from_c(framebuffer),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_framebuffer
+                    .call_on(device, (Argument::from_c(framebuffer), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_image(
-            device: vk::Device,
-            image: vk::Image,
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyImage", device, || unsafe {
-                commands::destroy_image(
-                    Argument::from_c(device),
-                    Argument::from_c(image),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_image.call_on(device, (Argument::from_c(image), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_image_view(
-            device: vk::Device,
-            image_view: vk::ImageView,
+            device: Valid<vk::Device>,
+            image_view: Valid<vk::ImageView>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyImageView", device, || unsafe {
-                commands::destroy_image_view(
-                    Argument::from_c(device),
-                    Argument::from_c(image_view),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_image_view
+                    .call_on(device, (Argument::from_c(image_view), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_instance(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyInstance", (), || unsafe {
-                commands::destroy_instance(Argument::from_c(instance), Argument::from_c(allocator))
+                commands::destroy_instance.call_on(instance, (Argument::from_c(allocator),))
             })
         }
 
         unsafe extern "system" fn destroy_pipeline(
-            device: vk::Device,
-            pipeline: vk::Pipeline,
+            device: Valid<vk::Device>,
+            pipeline: Valid<vk::Pipeline>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyPipeline", device, || unsafe {
-                commands::destroy_pipeline(
-                    Argument::from_c(device),
-                    Argument::from_c(pipeline),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_pipeline.call_on(device, (Argument::from_c(pipeline), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_pipeline_cache(
-            device: vk::Device,
-            pipeline_cache: vk::PipelineCache,
+            device: Valid<vk::Device>,
+            pipeline_cache: Valid<vk::PipelineCache>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyPipelineCache", device, || unsafe {
-                commands::destroy_pipeline_cache(
-                    Argument::from_c(device),
-                    Argument::from_c(pipeline_cache),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_pipeline_cache
+                    .call_on(device, (Argument::from_c(pipeline_cache), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_pipeline_layout(
-            device: vk::Device,
-            pipeline_layout: vk::PipelineLayout,
+            device: Valid<vk::Device>,
+            pipeline_layout: Valid<vk::PipelineLayout>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyPipelineLayout", device, || unsafe {
-                commands::destroy_pipeline_layout(
-                    Argument::from_c(device),
-                    Argument::from_c(pipeline_layout),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_pipeline_layout
+                    .call_on(device, (Argument::from_c(pipeline_layout), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_private_data_slot(
-            device: vk::Device,
-            private_data_slot: vk::PrivateDataSlot,
+            device: Valid<vk::Device>,
+            private_data_slot: Valid<vk::PrivateDataSlot>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyPrivateDataSlot", device, || unsafe {
-                commands::destroy_private_data_slot(
-                    Argument::from_c(device),
-                    Argument::from_c(private_data_slot),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_private_data_slot
+                    .call_on(device, (Argument::from_c(private_data_slot), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_query_pool(
-            device: vk::Device,
-            query_pool: vk::QueryPool,
+            device: Valid<vk::Device>,
+            query_pool: Valid<vk::QueryPool>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyQueryPool", device, || unsafe {
-                commands::destroy_query_pool(
-                    Argument::from_c(device),
-                    Argument::from_c(query_pool),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_query_pool
+                    .call_on(device, (Argument::from_c(query_pool), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_render_pass(
-            device: vk::Device,
-            render_pass: vk::RenderPass,
+            device: Valid<vk::Device>,
+            render_pass: Valid<vk::RenderPass>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyRenderPass", device, || unsafe {
-                commands::destroy_render_pass(
-                    Argument::from_c(device),
-                    Argument::from_c(render_pass),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_render_pass
+                    .call_on(device, (Argument::from_c(render_pass), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_sampler(
-            device: vk::Device,
-            sampler: vk::Sampler,
+            device: Valid<vk::Device>,
+            sampler: Valid<vk::Sampler>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroySampler", device, || unsafe {
-                commands::destroy_sampler(
-                    Argument::from_c(device),
-                    Argument::from_c(sampler),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_sampler.call_on(device, (Argument::from_c(sampler), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_sampler_ycbcr_conversion(
-            device: vk::Device,
-            ycbcr_conversion: vk::SamplerYcbcrConversion,
+            device: Valid<vk::Device>,
+            ycbcr_conversion: Valid<vk::SamplerYcbcrConversion>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroySamplerYcbcrConversion", device, || unsafe {
-                commands::destroy_sampler_ycbcr_conversion(
-                    Argument::from_c(device),
-                    Argument::from_c(ycbcr_conversion),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_sampler_ycbcr_conversion
+                    .call_on(device, (Argument::from_c(ycbcr_conversion), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_semaphore(
-            device: vk::Device,
-            semaphore: vk::Semaphore,
+            device: Valid<vk::Device>,
+            semaphore: Valid<vk::Semaphore>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroySemaphore", device, || unsafe {
-                commands::destroy_semaphore(
-                    Argument::from_c(device),
-                    Argument::from_c(semaphore),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_semaphore
+                    .call_on(device, (Argument::from_c(semaphore), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_shader_module(
-            device: vk::Device,
-            shader_module: vk::ShaderModule,
+            device: Valid<vk::Device>,
+            shader_module: Valid<vk::ShaderModule>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroyShaderModule", device, || unsafe {
-                commands::destroy_shader_module(
-                    Argument::from_c(device),
-                    Argument::from_c(shader_module),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_shader_module
+                    .call_on(device, (Argument::from_c(shader_module), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_surface_khr(
-            instance: vk::Instance,
-            surface: vk::SurfaceKHR,
+            instance: Valid<vk::Instance>,
+            surface: Valid<vk::SurfaceKHR>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroySurfaceKHR", instance, || unsafe {
-                commands::destroy_surface_khr(
-                    Argument::from_c(instance),
-                    Argument::from_c(surface),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_surface_khr
+                    .call_on(instance, (Argument::from_c(surface), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn destroy_swapchain_khr(
-            device: vk::Device,
-            swapchain: vk::SwapchainKHR,
+            device: Valid<vk::Device>,
+            swapchain: Valid<vk::SwapchainKHR>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkDestroySwapchainKHR", device, || unsafe {
-                commands::destroy_swapchain_khr(
-                    Argument::from_c(device),
-                    Argument::from_c(swapchain),
-                    Argument::from_c(allocator),
-                )
+                commands::destroy_swapchain_khr
+                    .call_on(device, (Argument::from_c(swapchain), Argument::from_c(allocator)))
             })
         }
 
-        unsafe extern "system" fn device_wait_idle(device: vk::Device) -> vk::Result {
+        unsafe extern "system" fn device_wait_idle(device: Valid<vk::Device>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
-            guard_result("vkDeviceWaitIdle", device, || unsafe {
-                commands::device_wait_idle(Argument::from_c(device))
-            })
+            guard_result("vkDeviceWaitIdle", device, || unsafe { commands::device_wait_idle.call_on(device, ()) })
         }
 
-        unsafe extern "system" fn end_command_buffer(command_buffer: vk::CommandBuffer) -> vk::Result {
+        unsafe extern "system" fn end_command_buffer(command_buffer: Valid<vk::CommandBuffer>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkEndCommandBuffer", command_buffer, || unsafe {
                 commands::end_command_buffer(Argument::from_c(command_buffer))
@@ -4470,32 +4391,27 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn enumerate_device_extension_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             layer_name: *const std::ffi::c_char,
             property_count: *mut u32,
             properties: *mut vk::ExtensionProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkEnumerateDeviceExtensionProperties", physical_device, || unsafe {
-                commands::enumerate_device_extension_properties(
-                    Argument::from_c(physical_device),
-                    ffi::string(layer_name),
-                    Enumeration::new(property_count, properties),
-                )
+                commands::enumerate_device_extension_properties
+                    .call_on(physical_device, (ffi::string(layer_name), Enumeration::new(property_count, properties)))
             })
         }
 
         unsafe extern "system" fn enumerate_device_layer_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             property_count: *mut u32,
             properties: *mut vk::LayerProperties,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkEnumerateDeviceLayerProperties", physical_device, || unsafe {
-                commands::enumerate_device_layer_properties(
-                    Argument::from_c(physical_device),
-                    Enumeration::new(property_count, properties),
-                )
+                commands::enumerate_device_layer_properties
+                    .call_on(physical_device, (Enumeration::new(property_count, properties),))
             })
         }
 
@@ -4531,137 +4447,129 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn enumerate_physical_device_groups(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             physical_device_group_count: *mut u32,
             physical_device_group_properties: *mut Valid<vk::PhysicalDeviceGroupProperties>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkEnumeratePhysicalDeviceGroups", instance, || unsafe {
-                commands::enumerate_physical_device_groups(
-                    Argument::from_c(instance),
-                    Enumeration::new(physical_device_group_count, physical_device_group_properties),
+                commands::enumerate_physical_device_groups.call_on(
+                    instance,
+                    (Enumeration::new(physical_device_group_count, physical_device_group_properties),),
                 )
             })
         }
 
         unsafe extern "system" fn enumerate_physical_devices(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             physical_device_count: *mut u32,
             physical_devices: *mut vk::PhysicalDevice,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkEnumeratePhysicalDevices", instance, || unsafe {
-                commands::enumerate_physical_devices(
-                    Argument::from_c(instance),
-                    Enumeration::new(physical_device_count, physical_devices),
-                )
+                commands::enumerate_physical_devices
+                    .call_on(instance, (Enumeration::new(physical_device_count, physical_devices),))
             })
         }
 
         unsafe extern "system" fn flush_mapped_memory_ranges(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             memory_range_count: u32,
             memory_ranges: *const Valid<vk::MappedMemoryRange>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkFlushMappedMemoryRanges", device, || unsafe {
-                commands::flush_mapped_memory_ranges(
-                    Argument::from_c(device),
-                    ffi::slice(memory_ranges, memory_range_count as _),
-                )
+                commands::flush_mapped_memory_ranges
+                    .call_on(device, (ffi::slice(memory_ranges, memory_range_count as _),))
             })
         }
 
         unsafe extern "system" fn free_command_buffers(
-            device: vk::Device,
-            command_pool: vk::CommandPool,
+            device: Valid<vk::Device>,
+            command_pool: Valid<vk::CommandPool>,
             command_buffer_count: u32,
-            command_buffers: *const vk::CommandBuffer,
+            command_buffers: *const Valid<vk::CommandBuffer>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkFreeCommandBuffers", device, || unsafe {
-                commands::free_command_buffers(
-                    Argument::from_c(device),
-                    Argument::from_c(command_pool),
-                    ffi::slice(command_buffers, command_buffer_count as _),
+                commands::free_command_buffers.call_on(
+                    device,
+                    (Argument::from_c(command_pool), ffi::slice(command_buffers, command_buffer_count as _)),
                 )
             })
         }
 
         unsafe extern "system" fn free_descriptor_sets(
-            device: vk::Device,
-            descriptor_pool: vk::DescriptorPool,
+            device: Valid<vk::Device>,
+            descriptor_pool: Valid<vk::DescriptorPool>,
             descriptor_set_count: u32,
-            descriptor_sets: *const vk::DescriptorSet,
+            descriptor_sets: *const Valid<vk::DescriptorSet>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkFreeDescriptorSets", device, || unsafe {
-                commands::free_descriptor_sets(
-                    Argument::from_c(device),
-                    Argument::from_c(descriptor_pool),
-                    ffi::slice(descriptor_sets, descriptor_set_count as _),
+                commands::free_descriptor_sets.call_on(
+                    device,
+                    (Argument::from_c(descriptor_pool), ffi::slice(descriptor_sets, descriptor_set_count as _)),
                 )
             })
         }
 
         unsafe extern "system" fn free_memory(
-            device: vk::Device,
-            memory: vk::DeviceMemory,
+            device: Valid<vk::Device>,
+            memory: Valid<vk::DeviceMemory>,
             allocator: *const Valid<vk::AllocationCallbacks>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkFreeMemory", device, || unsafe {
-                commands::free_memory(Argument::from_c(device), Argument::from_c(memory), Argument::from_c(allocator))
+                commands::free_memory.call_on(device, (Argument::from_c(memory), Argument::from_c(allocator)))
             })
         }
 
         unsafe extern "system" fn get_buffer_device_address(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::BufferDeviceAddressInfo>,
         ) -> vk::DeviceAddress {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetBufferDeviceAddress", device, || unsafe {
-                commands::get_buffer_device_address(Argument::from_c(device), &*info)
+                commands::get_buffer_device_address.call_on(device, (&*info,))
             })
         }
 
         unsafe extern "system" fn get_buffer_memory_requirements(
-            device: vk::Device,
-            buffer: vk::Buffer,
+            device: Valid<vk::Device>,
+            buffer: Valid<vk::Buffer>,
             memory_requirements: *mut vk::MemoryRequirements,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetBufferMemoryRequirements", device, || unsafe {
-                memory_requirements.write(commands::get_buffer_memory_requirements(
-                    Argument::from_c(device),
-                    Argument::from_c(buffer),
-                ))
+                memory_requirements
+                    .write(commands::get_buffer_memory_requirements.call_on(device, (Argument::from_c(buffer),)))
             })
         }
 
         unsafe extern "system" fn get_buffer_memory_requirements2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::BufferMemoryRequirementsInfo2>,
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetBufferMemoryRequirements2", device, || unsafe {
-                commands::get_buffer_memory_requirements2(Argument::from_c(device), &*info, &mut *memory_requirements)
+                commands::get_buffer_memory_requirements2.call_on(device, (&*info, &mut *memory_requirements))
             })
         }
 
         unsafe extern "system" fn get_buffer_opaque_capture_address(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::BufferDeviceAddressInfo>,
         ) -> u64 {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetBufferOpaqueCaptureAddress", device, || unsafe {
-                commands::get_buffer_opaque_capture_address(Argument::from_c(device), &*info)
+                commands::get_buffer_opaque_capture_address.call_on(device, (&*info,))
             })
         }
 
         unsafe extern "system" fn get_calibrated_timestamps_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             timestamp_count: u32,
             timestamp_infos: *const Valid<vk::CalibratedTimestampInfoKHR>,
             timestamps: *mut u64,
@@ -4669,54 +4577,53 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetCalibratedTimestampsKHR", device, || unsafe {
-                commands::get_calibrated_timestamps_khr(
-                    Argument::from_c(device),
-                    ffi::slice(timestamp_infos, timestamp_count as _),
-                    ffi::slice_mut(timestamps, timestamp_count as _),
-                )
-                .map(|output| max_deviation.write(output))
+                commands::get_calibrated_timestamps_khr
+                    .call_on(
+                        device,
+                        (
+                            ffi::slice(timestamp_infos, timestamp_count as _),
+                            ffi::slice_mut(timestamps, timestamp_count as _),
+                        ),
+                    )
+                    .map(|output| max_deviation.write(output))
             })
         }
 
         unsafe extern "system" fn get_descriptor_set_layout_support(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::DescriptorSetLayoutCreateInfo>,
             support: *mut Valid<vk::DescriptorSetLayoutSupport>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDescriptorSetLayoutSupport", device, || unsafe {
-                commands::get_descriptor_set_layout_support(Argument::from_c(device), &*create_info, &mut *support)
+                commands::get_descriptor_set_layout_support.call_on(device, (&*create_info, &mut *support))
             })
         }
 
         unsafe extern "system" fn get_device_buffer_memory_requirements(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::DeviceBufferMemoryRequirements>,
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceBufferMemoryRequirements", device, || unsafe {
-                commands::get_device_buffer_memory_requirements(
-                    Argument::from_c(device),
-                    &*info,
-                    &mut *memory_requirements,
-                )
+                commands::get_device_buffer_memory_requirements.call_on(device, (&*info, &mut *memory_requirements))
             })
         }
 
         unsafe extern "system" fn get_device_fault_info_ext(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             fault_counts: *mut Valid<vk::DeviceFaultCountsEXT>,
             fault_info: *mut Valid<vk::DeviceFaultInfoEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetDeviceFaultInfoEXT", device, || unsafe {
-                commands::get_device_fault_info_ext(Argument::from_c(device), &mut *fault_counts, fault_info.as_mut())
+                commands::get_device_fault_info_ext.call_on(device, (&mut *fault_counts, fault_info.as_mut()))
             })
         }
 
         unsafe extern "system" fn get_device_group_peer_memory_features(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             heap_index: u32,
             local_device_index: u32,
             remote_device_index: u32,
@@ -4724,416 +4631,377 @@ macro_rules! entry_points {
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceGroupPeerMemoryFeatures", device, || unsafe {
-                peer_memory_features.write(commands::get_device_group_peer_memory_features(
-                    Argument::from_c(device),
-                    heap_index,
-                    local_device_index,
-                    remote_device_index,
-                ))
+                peer_memory_features.write(
+                    commands::get_device_group_peer_memory_features
+                        .call_on(device, (heap_index, local_device_index, remote_device_index)),
+                )
             })
         }
 
         unsafe extern "system" fn get_device_group_present_capabilities_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             device_group_present_capabilities: *mut Valid<vk::DeviceGroupPresentCapabilitiesKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetDeviceGroupPresentCapabilitiesKHR", device, || unsafe {
-                commands::get_device_group_present_capabilities_khr(
-                    Argument::from_c(device),
-                    &mut *device_group_present_capabilities,
-                )
+                commands::get_device_group_present_capabilities_khr
+                    .call_on(device, (&mut *device_group_present_capabilities,))
             })
         }
 
         unsafe extern "system" fn get_device_group_surface_present_modes_khr(
-            device: vk::Device,
-            surface: vk::SurfaceKHR,
+            device: Valid<vk::Device>,
+            surface: Valid<vk::SurfaceKHR>,
             modes: *mut vk::DeviceGroupPresentModeFlagsKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetDeviceGroupSurfacePresentModesKHR", device, || unsafe {
-                commands::get_device_group_surface_present_modes_khr(
-                    Argument::from_c(device),
-                    Argument::from_c(surface),
-                )
-                .map(|output| modes.write(output))
+                commands::get_device_group_surface_present_modes_khr
+                    .call_on(device, (Argument::from_c(surface),))
+                    .map(|output| modes.write(output))
             })
         }
 
         unsafe extern "system" fn get_device_image_memory_requirements(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::DeviceImageMemoryRequirements>,
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceImageMemoryRequirements", device, || unsafe {
-                commands::get_device_image_memory_requirements(
-                    Argument::from_c(device),
-                    &*info,
-                    &mut *memory_requirements,
-                )
+                commands::get_device_image_memory_requirements.call_on(device, (&*info, &mut *memory_requirements))
             })
         }
 
         unsafe extern "system" fn get_device_image_sparse_memory_requirements(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::DeviceImageMemoryRequirements>,
             sparse_memory_requirement_count: *mut u32,
             sparse_memory_requirements: *mut Valid<vk::SparseImageMemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceImageSparseMemoryRequirements", device, || unsafe {
-                commands::get_device_image_sparse_memory_requirements(
-                    Argument::from_c(device),
-                    &*info,
-                    Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                commands::get_device_image_sparse_memory_requirements.call_on(
+                    device,
+                    (&*info, Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements)),
                 )
             })
         }
 
         unsafe extern "system" fn get_device_image_subresource_layout(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::DeviceImageSubresourceInfo>,
             layout: *mut Valid<vk::SubresourceLayout2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceImageSubresourceLayout", device, || unsafe {
-                commands::get_device_image_subresource_layout(Argument::from_c(device), &*info, &mut *layout)
+                commands::get_device_image_subresource_layout.call_on(device, (&*info, &mut *layout))
             })
         }
 
         unsafe extern "system" fn get_device_memory_commitment(
-            device: vk::Device,
-            memory: vk::DeviceMemory,
+            device: Valid<vk::Device>,
+            memory: Valid<vk::DeviceMemory>,
             committed_memory_in_bytes: *mut vk::DeviceSize,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceMemoryCommitment", device, || unsafe {
                 committed_memory_in_bytes
-                    .write(commands::get_device_memory_commitment(Argument::from_c(device), Argument::from_c(memory)))
+                    .write(commands::get_device_memory_commitment.call_on(device, (Argument::from_c(memory),)))
             })
         }
 
         unsafe extern "system" fn get_device_memory_opaque_capture_address(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
         ) -> u64 {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceMemoryOpaqueCaptureAddress", device, || unsafe {
-                commands::get_device_memory_opaque_capture_address(Argument::from_c(device), &*info)
+                commands::get_device_memory_opaque_capture_address.call_on(device, (&*info,))
             })
         }
 
         unsafe extern "system" fn get_device_proc_addr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             name: *const std::ffi::c_char,
         ) -> vk::PFN_vkVoidFunction {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceProcAddr", device, || unsafe {
-                commands::get_device_proc_addr(Argument::from_c(device), ffi::string(name))
+                commands::get_device_proc_addr.call_on(device, (ffi::string(name),))
             })
         }
 
         unsafe extern "system" fn get_device_queue(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             queue_family_index: u32,
             queue_index: u32,
             queue: *mut vk::Queue,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceQueue", device, || unsafe {
-                queue.write(commands::get_device_queue(Argument::from_c(device), queue_family_index, queue_index))
+                queue.write(commands::get_device_queue.call_on(device, (queue_family_index, queue_index)))
             })
         }
 
         unsafe extern "system" fn get_device_queue2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             queue_info: *const Valid<vk::DeviceQueueInfo2>,
             queue: *mut vk::Queue,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDeviceQueue2", device, || unsafe {
-                queue.write(commands::get_device_queue2(Argument::from_c(device), &*queue_info))
+                queue.write(commands::get_device_queue2.call_on(device, (&*queue_info,)))
             })
         }
 
-        unsafe extern "system" fn get_event_status(device: vk::Device, event: vk::Event) -> vk::Result {
+        unsafe extern "system" fn get_event_status(device: Valid<vk::Device>, event: Valid<vk::Event>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetEventStatus", device, || unsafe {
-                commands::get_event_status(Argument::from_c(device), Argument::from_c(event))
+                commands::get_event_status.call_on(device, (Argument::from_c(event),))
             })
         }
 
         unsafe extern "system" fn get_fence_fd_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             get_fd_info: *const Valid<vk::FenceGetFdInfoKHR>,
             fd: *mut i32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetFenceFdKHR", device, || unsafe {
-                commands::get_fence_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+                commands::get_fence_fd_khr.call_on(device, (&*get_fd_info,)).map(|output| fd.write(output))
             })
         }
 
-        unsafe extern "system" fn get_fence_status(device: vk::Device, fence: vk::Fence) -> vk::Result {
+        unsafe extern "system" fn get_fence_status(device: Valid<vk::Device>, fence: Valid<vk::Fence>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetFenceStatus", device, || unsafe {
-                commands::get_fence_status(Argument::from_c(device), Argument::from_c(fence))
+                commands::get_fence_status.call_on(device, (Argument::from_c(fence),))
             })
         }
 
         unsafe extern "system" fn get_image_memory_requirements(
-            device: vk::Device,
-            image: vk::Image,
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
             memory_requirements: *mut vk::MemoryRequirements,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetImageMemoryRequirements", device, || unsafe {
                 memory_requirements
-                    .write(commands::get_image_memory_requirements(Argument::from_c(device), Argument::from_c(image)))
+                    .write(commands::get_image_memory_requirements.call_on(device, (Argument::from_c(image),)))
             })
         }
 
         unsafe extern "system" fn get_image_memory_requirements2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::ImageMemoryRequirementsInfo2>,
             memory_requirements: *mut Valid<vk::MemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetImageMemoryRequirements2", device, || unsafe {
-                commands::get_image_memory_requirements2(Argument::from_c(device), &*info, &mut *memory_requirements)
+                commands::get_image_memory_requirements2.call_on(device, (&*info, &mut *memory_requirements))
             })
         }
 
         unsafe extern "system" fn get_image_sparse_memory_requirements(
-            device: vk::Device,
-            image: vk::Image,
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
             sparse_memory_requirement_count: *mut u32,
             sparse_memory_requirements: *mut vk::SparseImageMemoryRequirements,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetImageSparseMemoryRequirements", device, || unsafe {
-                commands::get_image_sparse_memory_requirements(
-                    Argument::from_c(device),
-                    Argument::from_c(image),
-                    Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                commands::get_image_sparse_memory_requirements.call_on(
+                    device,
+                    (
+                        Argument::from_c(image),
+                        Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                    ),
                 )
             })
         }
 
         unsafe extern "system" fn get_image_sparse_memory_requirements2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             info: *const Valid<vk::ImageSparseMemoryRequirementsInfo2>,
             sparse_memory_requirement_count: *mut u32,
             sparse_memory_requirements: *mut Valid<vk::SparseImageMemoryRequirements2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetImageSparseMemoryRequirements2", device, || unsafe {
-                commands::get_image_sparse_memory_requirements2(
-                    Argument::from_c(device),
-                    &*info,
-                    Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements),
+                commands::get_image_sparse_memory_requirements2.call_on(
+                    device,
+                    (&*info, Enumeration::new(sparse_memory_requirement_count, sparse_memory_requirements)),
                 )
             })
         }
 
         unsafe extern "system" fn get_image_subresource_layout(
-            device: vk::Device,
-            image: vk::Image,
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
             subresource: *const vk::ImageSubresource,
             layout: *mut vk::SubresourceLayout,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetImageSubresourceLayout", device, || unsafe {
-                layout.write(commands::get_image_subresource_layout(
-                    Argument::from_c(device),
-                    Argument::from_c(image),
-                    &*subresource,
-                ))
+                layout.write(
+                    commands::get_image_subresource_layout.call_on(device, (Argument::from_c(image), &*subresource)),
+                )
             })
         }
 
         unsafe extern "system" fn get_image_subresource_layout2(
-            device: vk::Device,
-            image: vk::Image,
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
             subresource: *const Valid<vk::ImageSubresource2>,
             layout: *mut Valid<vk::SubresourceLayout2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetImageSubresourceLayout2", device, || unsafe {
-                commands::get_image_subresource_layout2(
-                    Argument::from_c(device),
-                    Argument::from_c(image),
-                    &*subresource,
-                    &mut *layout,
-                )
+                commands::get_image_subresource_layout2
+                    .call_on(device, (Argument::from_c(image), &*subresource, &mut *layout))
             })
         }
 
         unsafe extern "system" fn get_instance_proc_addr(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             name: *const std::ffi::c_char,
         ) -> vk::PFN_vkVoidFunction {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetInstanceProcAddr", instance, || unsafe {
-                commands::get_instance_proc_addr(Argument::from_c(instance), ffi::string(name))
+                commands::get_instance_proc_addr.call_on(instance, (ffi::string(name),))
             })
         }
 
         unsafe extern "system" fn get_memory_fd_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             get_fd_info: *const Valid<vk::MemoryGetFdInfoKHR>,
             fd: *mut i32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetMemoryFdKHR", device, || unsafe {
-                commands::get_memory_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+                commands::get_memory_fd_khr.call_on(device, (&*get_fd_info,)).map(|output| fd.write(output))
             })
         }
 
         unsafe extern "system" fn get_memory_fd_properties_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             handle_type: vk::ExternalMemoryHandleTypeFlags,
             fd: i32,
             memory_fd_properties: *mut Valid<vk::MemoryFdPropertiesKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetMemoryFdPropertiesKHR", device, || unsafe {
-                commands::get_memory_fd_properties_khr(
-                    Argument::from_c(device),
-                    handle_type,
-                    fd,
-                    &mut *memory_fd_properties,
-                )
+                commands::get_memory_fd_properties_khr.call_on(device, (handle_type, fd, &mut *memory_fd_properties))
             })
         }
 
         unsafe extern "system" fn get_memory_host_pointer_properties_ext(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             handle_type: vk::ExternalMemoryHandleTypeFlags,
-            host_pointer: *const u8,
+            host_pointer: Valid<*const std::ffi::c_void>,
             memory_host_pointer_properties: *mut Valid<vk::MemoryHostPointerPropertiesEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetMemoryHostPointerPropertiesEXT", device, || unsafe {
-                commands::get_memory_host_pointer_properties_ext(
-                    Argument::from_c(device),
-                    handle_type,
-                    host_pointer,
-                    &mut *memory_host_pointer_properties,
-                )
+                commands::get_memory_host_pointer_properties_ext
+                    .call_on(device, (handle_type, host_pointer, &mut *memory_host_pointer_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_calibrateable_time_domains_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             time_domain_count: *mut u32,
             time_domains: *mut vk::TimeDomainKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceCalibrateableTimeDomainsKHR", physical_device, || unsafe {
-                commands::get_physical_device_calibrateable_time_domains_khr(
-                    Argument::from_c(physical_device),
-                    Enumeration::new(time_domain_count, time_domains),
-                )
+                commands::get_physical_device_calibrateable_time_domains_khr
+                    .call_on(physical_device, (Enumeration::new(time_domain_count, time_domains),))
             })
         }
 
         unsafe extern "system" fn get_physical_device_external_buffer_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             external_buffer_info: *const Valid<vk::PhysicalDeviceExternalBufferInfo>,
             external_buffer_properties: *mut Valid<vk::ExternalBufferProperties>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceExternalBufferProperties", physical_device, || unsafe {
-                commands::get_physical_device_external_buffer_properties(
-                    Argument::from_c(physical_device),
-                    &*external_buffer_info,
-                    &mut *external_buffer_properties,
-                )
+                commands::get_physical_device_external_buffer_properties
+                    .call_on(physical_device, (&*external_buffer_info, &mut *external_buffer_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_external_fence_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             external_fence_info: *const Valid<vk::PhysicalDeviceExternalFenceInfo>,
             external_fence_properties: *mut Valid<vk::ExternalFenceProperties>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceExternalFenceProperties", physical_device, || unsafe {
-                commands::get_physical_device_external_fence_properties(
-                    Argument::from_c(physical_device),
-                    &*external_fence_info,
-                    &mut *external_fence_properties,
-                )
+                commands::get_physical_device_external_fence_properties
+                    .call_on(physical_device, (&*external_fence_info, &mut *external_fence_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_external_semaphore_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             external_semaphore_info: *const Valid<vk::PhysicalDeviceExternalSemaphoreInfo>,
             external_semaphore_properties: *mut Valid<vk::ExternalSemaphoreProperties>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceExternalSemaphoreProperties", physical_device, || unsafe {
-                commands::get_physical_device_external_semaphore_properties(
-                    Argument::from_c(physical_device),
-                    &*external_semaphore_info,
-                    &mut *external_semaphore_properties,
-                )
+                commands::get_physical_device_external_semaphore_properties
+                    .call_on(physical_device, (&*external_semaphore_info, &mut *external_semaphore_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_features(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             features: *mut vk::PhysicalDeviceFeatures,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceFeatures", physical_device, || unsafe {
-                features.write(commands::get_physical_device_features(Argument::from_c(physical_device)))
+                features.write(commands::get_physical_device_features.call_on(physical_device, ()))
             })
         }
 
         unsafe extern "system" fn get_physical_device_features2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             features: *mut Valid<vk::PhysicalDeviceFeatures2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceFeatures2", physical_device, || unsafe {
-                commands::get_physical_device_features2(Argument::from_c(physical_device), &mut *features)
+                commands::get_physical_device_features2.call_on(physical_device, (&mut *features,))
             })
         }
 
         unsafe extern "system" fn get_physical_device_format_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             format: vk::Format,
             format_properties: *mut vk::FormatProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceFormatProperties", physical_device, || unsafe {
                 format_properties
-                    .write(commands::get_physical_device_format_properties(Argument::from_c(physical_device), format))
+                    .write(commands::get_physical_device_format_properties.call_on(physical_device, (format,)))
             })
         }
 
         unsafe extern "system" fn get_physical_device_format_properties2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             format: vk::Format,
             format_properties: *mut Valid<vk::FormatProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceFormatProperties2", physical_device, || unsafe {
-                commands::get_physical_device_format_properties2(
-                    Argument::from_c(physical_device),
-                    format,
-                    &mut *format_properties,
-                )
+                commands::get_physical_device_format_properties2
+                    .call_on(physical_device, (format, &mut *format_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_image_format_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             format: vk::Format,
             ty: vk::ImageType,
             tiling: vk::ImageTiling,
@@ -5143,138 +5011,118 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceImageFormatProperties", physical_device, || unsafe {
-                commands::get_physical_device_image_format_properties(
-                    Argument::from_c(physical_device),
-                    format,
-                    ty,
-                    tiling,
-                    usage,
-                    flags,
-                    &mut *image_format_properties,
-                )
+                commands::get_physical_device_image_format_properties
+                    .call_on(physical_device, (format, ty, tiling, usage, flags, &mut *image_format_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_image_format_properties2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             image_format_info: *const Valid<vk::PhysicalDeviceImageFormatInfo2>,
             image_format_properties: *mut Valid<vk::ImageFormatProperties2>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceImageFormatProperties2", physical_device, || unsafe {
-                commands::get_physical_device_image_format_properties2(
-                    Argument::from_c(physical_device),
-                    &*image_format_info,
-                    &mut *image_format_properties,
-                )
+                commands::get_physical_device_image_format_properties2
+                    .call_on(physical_device, (&*image_format_info, &mut *image_format_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_memory_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             memory_properties: *mut vk::PhysicalDeviceMemoryProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceMemoryProperties", physical_device, || unsafe {
-                memory_properties
-                    .write(commands::get_physical_device_memory_properties(Argument::from_c(physical_device)))
+                memory_properties.write(commands::get_physical_device_memory_properties.call_on(physical_device, ()))
             })
         }
 
         unsafe extern "system" fn get_physical_device_memory_properties2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             memory_properties: *mut Valid<vk::PhysicalDeviceMemoryProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceMemoryProperties2", physical_device, || unsafe {
-                commands::get_physical_device_memory_properties2(
-                    Argument::from_c(physical_device),
-                    &mut *memory_properties,
-                )
+                commands::get_physical_device_memory_properties2.call_on(physical_device, (&mut *memory_properties,))
             })
         }
 
         unsafe extern "system" fn get_physical_device_multisample_properties_ext(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             samples: vk::SampleCountFlags,
             multisample_properties: *mut Valid<vk::MultisamplePropertiesEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceMultisamplePropertiesEXT", physical_device, || unsafe {
-                commands::get_physical_device_multisample_properties_ext(
-                    Argument::from_c(physical_device),
-                    samples,
-                    &mut *multisample_properties,
-                )
+                commands::get_physical_device_multisample_properties_ext
+                    .call_on(physical_device, (samples, &mut *multisample_properties))
             })
         }
 
         unsafe extern "system" fn get_physical_device_present_rectangles_khr(
-            physical_device: vk::PhysicalDevice,
-            surface: vk::SurfaceKHR,
+            physical_device: Valid<vk::PhysicalDevice>,
+            surface: Valid<vk::SurfaceKHR>,
             rect_count: *mut u32,
             rects: *mut vk::Rect2D,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDevicePresentRectanglesKHR", physical_device, || unsafe {
-                commands::get_physical_device_present_rectangles_khr(
-                    Argument::from_c(physical_device),
-                    Argument::from_c(surface),
-                    Enumeration::new(rect_count, rects),
-                )
+                commands::get_physical_device_present_rectangles_khr
+                    .call_on(physical_device, (Argument::from_c(surface), Enumeration::new(rect_count, rects)))
             })
         }
 
         unsafe extern "system" fn get_physical_device_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             properties: *mut vk::PhysicalDeviceProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceProperties", physical_device, || unsafe {
-                properties.write(commands::get_physical_device_properties(Argument::from_c(physical_device)))
+                properties.write(commands::get_physical_device_properties.call_on(physical_device, ()))
             })
         }
 
         unsafe extern "system" fn get_physical_device_properties2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             properties: *mut Valid<vk::PhysicalDeviceProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceProperties2", physical_device, || unsafe {
-                commands::get_physical_device_properties2(Argument::from_c(physical_device), &mut *properties)
+                commands::get_physical_device_properties2.call_on(physical_device, (&mut *properties,))
             })
         }
 
         unsafe extern "system" fn get_physical_device_queue_family_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             queue_family_property_count: *mut u32,
             queue_family_properties: *mut vk::QueueFamilyProperties,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceQueueFamilyProperties", physical_device, || unsafe {
-                commands::get_physical_device_queue_family_properties(
-                    Argument::from_c(physical_device),
-                    Enumeration::new(queue_family_property_count, queue_family_properties),
+                commands::get_physical_device_queue_family_properties.call_on(
+                    physical_device,
+                    (Enumeration::new(queue_family_property_count, queue_family_properties),),
                 )
             })
         }
 
         unsafe extern "system" fn get_physical_device_queue_family_properties2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             queue_family_property_count: *mut u32,
             queue_family_properties: *mut Valid<vk::QueueFamilyProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceQueueFamilyProperties2", physical_device, || unsafe {
-                commands::get_physical_device_queue_family_properties2(
-                    Argument::from_c(physical_device),
-                    Enumeration::new(queue_family_property_count, queue_family_properties),
+                commands::get_physical_device_queue_family_properties2.call_on(
+                    physical_device,
+                    (Enumeration::new(queue_family_property_count, queue_family_properties),),
                 )
             })
         }
 
         unsafe extern "system" fn get_physical_device_sparse_image_format_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             format: vk::Format,
             ty: vk::ImageType,
             samples: vk::SampleCountFlags,
@@ -5285,277 +5133,233 @@ macro_rules! entry_points {
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceSparseImageFormatProperties", physical_device, || unsafe {
-                commands::get_physical_device_sparse_image_format_properties(
-                    Argument::from_c(physical_device),
-                    format,
-                    ty,
-                    samples,
-                    usage,
-                    tiling,
-                    Enumeration::new(property_count, properties),
+                commands::get_physical_device_sparse_image_format_properties.call_on(
+                    physical_device,
+                    (format, ty, samples, usage, tiling, Enumeration::new(property_count, properties)),
                 )
             })
         }
 
         unsafe extern "system" fn get_physical_device_sparse_image_format_properties2(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             format_info: *const Valid<vk::PhysicalDeviceSparseImageFormatInfo2>,
             property_count: *mut u32,
             properties: *mut Valid<vk::SparseImageFormatProperties2>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceSparseImageFormatProperties2", physical_device, || unsafe {
-                commands::get_physical_device_sparse_image_format_properties2(
-                    Argument::from_c(physical_device),
-                    &*format_info,
-                    Enumeration::new(property_count, properties),
-                )
+                commands::get_physical_device_sparse_image_format_properties2
+                    .call_on(physical_device, (&*format_info, Enumeration::new(property_count, properties)))
             })
         }
 
         unsafe extern "system" fn get_physical_device_surface_capabilities2_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             surface_info: *const Valid<vk::PhysicalDeviceSurfaceInfo2KHR>,
             surface_capabilities: *mut Valid<vk::SurfaceCapabilities2KHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceSurfaceCapabilities2KHR", physical_device, || unsafe {
-                commands::get_physical_device_surface_capabilities2_khr(
-                    Argument::from_c(physical_device),
-                    &*surface_info,
-                    &mut *surface_capabilities,
-                )
+                commands::get_physical_device_surface_capabilities2_khr
+                    .call_on(physical_device, (&*surface_info, &mut *surface_capabilities))
             })
         }
 
         unsafe extern "system" fn get_physical_device_surface_capabilities_khr(
-            physical_device: vk::PhysicalDevice,
-            surface: vk::SurfaceKHR,
+            physical_device: Valid<vk::PhysicalDevice>,
+            surface: Valid<vk::SurfaceKHR>,
             surface_capabilities: *mut vk::SurfaceCapabilitiesKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", physical_device, || unsafe {
-                commands::get_physical_device_surface_capabilities_khr(
-                    Argument::from_c(physical_device),
-                    Argument::from_c(surface),
-                )
-                .map(|output| surface_capabilities.write(output))
+                commands::get_physical_device_surface_capabilities_khr
+                    .call_on(physical_device, (Argument::from_c(surface),))
+                    .map(|output| surface_capabilities.write(output))
             })
         }
 
         unsafe extern "system" fn get_physical_device_surface_formats2_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             surface_info: *const Valid<vk::PhysicalDeviceSurfaceInfo2KHR>,
             surface_format_count: *mut u32,
             surface_formats: *mut Valid<vk::SurfaceFormat2KHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceSurfaceFormats2KHR", physical_device, || unsafe {
-                commands::get_physical_device_surface_formats2_khr(
-                    Argument::from_c(physical_device),
-                    &*surface_info,
-                    Enumeration::new(surface_format_count, surface_formats),
+                commands::get_physical_device_surface_formats2_khr.call_on(
+                    physical_device,
+                    (&*surface_info, Enumeration::new(surface_format_count, surface_formats)),
                 )
             })
         }
 
         unsafe extern "system" fn get_physical_device_surface_formats_khr(
-            physical_device: vk::PhysicalDevice,
-            surface: vk::SurfaceKHR,
+            physical_device: Valid<vk::PhysicalDevice>,
+            surface: Valid<vk::SurfaceKHR>,
             surface_format_count: *mut u32,
             surface_formats: *mut vk::SurfaceFormatKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceSurfaceFormatsKHR", physical_device, || unsafe {
-                commands::get_physical_device_surface_formats_khr(
-                    Argument::from_c(physical_device),
-                    Argument::from_c(surface),
-                    Enumeration::new(surface_format_count, surface_formats),
+                commands::get_physical_device_surface_formats_khr.call_on(
+                    physical_device,
+                    (Argument::from_c(surface), Enumeration::new(surface_format_count, surface_formats)),
                 )
             })
         }
 
         unsafe extern "system" fn get_physical_device_surface_present_modes_khr(
-            physical_device: vk::PhysicalDevice,
-            surface: vk::SurfaceKHR,
+            physical_device: Valid<vk::PhysicalDevice>,
+            surface: Valid<vk::SurfaceKHR>,
             present_mode_count: *mut u32,
             present_modes: *mut vk::PresentModeKHR,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceSurfacePresentModesKHR", physical_device, || unsafe {
-                commands::get_physical_device_surface_present_modes_khr(
-                    Argument::from_c(physical_device),
-                    Argument::from_c(surface),
-                    Enumeration::new(present_mode_count, present_modes),
+                commands::get_physical_device_surface_present_modes_khr.call_on(
+                    physical_device,
+                    (Argument::from_c(surface), Enumeration::new(present_mode_count, present_modes)),
                 )
             })
         }
 
         unsafe extern "system" fn get_physical_device_surface_support_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             queue_family_index: u32,
-            surface: vk::SurfaceKHR,
+            surface: Valid<vk::SurfaceKHR>,
             supported: *mut vk::Bool32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceSurfaceSupportKHR", physical_device, || unsafe {
-                commands::get_physical_device_surface_support_khr(
-                    Argument::from_c(physical_device),
-                    queue_family_index,
-                    Argument::from_c(surface),
-                )
-                .map(|output| supported.write(output))
+                commands::get_physical_device_surface_support_khr
+                    .call_on(physical_device, (queue_family_index, Argument::from_c(surface)))
+                    .map(|output| supported.write(output))
             })
         }
 
         unsafe extern "system" fn get_physical_device_tool_properties(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             tool_count: *mut u32,
             tool_properties: *mut Valid<vk::PhysicalDeviceToolProperties>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPhysicalDeviceToolProperties", physical_device, || unsafe {
-                commands::get_physical_device_tool_properties(
-                    Argument::from_c(physical_device),
-                    Enumeration::new(tool_count, tool_properties),
-                )
+                commands::get_physical_device_tool_properties
+                    .call_on(physical_device, (Enumeration::new(tool_count, tool_properties),))
             })
         }
 
         unsafe extern "system" fn get_physical_device_wayland_presentation_support_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             queue_family_index: u32,
-            display: *mut vk::wl_display,
+            display: Valid<*mut vk::wl_display>,
         ) -> vk::Bool32 {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceWaylandPresentationSupportKHR", physical_device, || unsafe {
-                commands::get_physical_device_wayland_presentation_support_khr(
-                    Argument::from_c(physical_device),
-                    queue_family_index,
-                    display,
-                )
+                commands::get_physical_device_wayland_presentation_support_khr
+                    .call_on(physical_device, (queue_family_index, display))
             })
         }
 
         unsafe extern "system" fn get_physical_device_xcb_presentation_support_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             queue_family_index: u32,
-            connection: *mut vk::xcb_connection_t,
+            connection: Valid<*mut vk::xcb_connection_t>,
             visual_id: vk::xcb_visualid_t,
         ) -> vk::Bool32 {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceXcbPresentationSupportKHR", physical_device, || unsafe {
-                commands::get_physical_device_xcb_presentation_support_khr(
-                    Argument::from_c(physical_device),
-                    queue_family_index,
-                    connection,
-                    visual_id,
-                )
+                commands::get_physical_device_xcb_presentation_support_khr
+                    .call_on(physical_device, (queue_family_index, connection, visual_id))
             })
         }
 
         unsafe extern "system" fn get_physical_device_xlib_presentation_support_khr(
-            physical_device: vk::PhysicalDevice,
+            physical_device: Valid<vk::PhysicalDevice>,
             queue_family_index: u32,
-            dpy: *mut vk::Display,
+            dpy: Valid<*mut vk::Display>,
             visual_id: vk::VisualID,
         ) -> vk::Bool32 {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPhysicalDeviceXlibPresentationSupportKHR", physical_device, || unsafe {
-                commands::get_physical_device_xlib_presentation_support_khr(
-                    Argument::from_c(physical_device),
-                    queue_family_index,
-                    dpy,
-                    visual_id,
-                )
+                commands::get_physical_device_xlib_presentation_support_khr
+                    .call_on(physical_device, (queue_family_index, dpy, visual_id))
             })
         }
 
         unsafe extern "system" fn get_pipeline_cache_data(
-            device: vk::Device,
-            pipeline_cache: vk::PipelineCache,
+            device: Valid<vk::Device>,
+            pipeline_cache: Valid<vk::PipelineCache>,
             data_size: *mut usize,
             data: *mut u8,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPipelineCacheData", device, || unsafe {
-                commands::get_pipeline_cache_data(
-                    Argument::from_c(device),
-                    Argument::from_c(pipeline_cache),
-                    Enumeration::new(data_size, data),
-                )
+                commands::get_pipeline_cache_data
+                    .call_on(device, (Argument::from_c(pipeline_cache), Enumeration::new(data_size, data)))
             })
         }
 
         unsafe extern "system" fn get_pipeline_executable_internal_representations_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             executable_info: *const Valid<vk::PipelineExecutableInfoKHR>,
             internal_representation_count: *mut u32,
             internal_representations: *mut Valid<vk::PipelineExecutableInternalRepresentationKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPipelineExecutableInternalRepresentationsKHR", device, || unsafe {
-                commands::get_pipeline_executable_internal_representations_khr(
-                    Argument::from_c(device),
-                    &*executable_info,
-                    Enumeration::new(internal_representation_count, internal_representations),
+                commands::get_pipeline_executable_internal_representations_khr.call_on(
+                    device,
+                    (&*executable_info, Enumeration::new(internal_representation_count, internal_representations)),
                 )
             })
         }
 
         unsafe extern "system" fn get_pipeline_executable_properties_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             pipeline_info: *const Valid<vk::PipelineInfoKHR>,
             executable_count: *mut u32,
             properties: *mut Valid<vk::PipelineExecutablePropertiesKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPipelineExecutablePropertiesKHR", device, || unsafe {
-                commands::get_pipeline_executable_properties_khr(
-                    Argument::from_c(device),
-                    &*pipeline_info,
-                    Enumeration::new(executable_count, properties),
-                )
+                commands::get_pipeline_executable_properties_khr
+                    .call_on(device, (&*pipeline_info, Enumeration::new(executable_count, properties)))
             })
         }
 
         unsafe extern "system" fn get_pipeline_executable_statistics_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             executable_info: *const Valid<vk::PipelineExecutableInfoKHR>,
             statistic_count: *mut u32,
             statistics: *mut Valid<vk::PipelineExecutableStatisticKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetPipelineExecutableStatisticsKHR", device, || unsafe {
-                commands::get_pipeline_executable_statistics_khr(
-                    Argument::from_c(device),
-                    &*executable_info,
-                    Enumeration::new(statistic_count, statistics),
-                )
+                commands::get_pipeline_executable_statistics_khr
+                    .call_on(device, (&*executable_info, Enumeration::new(statistic_count, statistics)))
             })
         }
 
         unsafe extern "system" fn get_private_data(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             object_type: vk::ObjectType,
-            object_handle: u64,
-            private_data_slot: vk::PrivateDataSlot,
+            object_handle: Valid<u64>,
+            private_data_slot: Valid<vk::PrivateDataSlot>,
             data: *mut u64,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetPrivateData", device, || unsafe {
-                data.write(commands::get_private_data(
-                    Argument::from_c(device),
-                    object_type,
-                    object_handle,
-                    Argument::from_c(private_data_slot),
-                ))
+                data.write(
+                    commands::get_private_data
+                        .call_on(device, (object_type, object_handle, Argument::from_c(private_data_slot))),
+                )
             })
         }
 
         unsafe extern "system" fn get_query_pool_results(
-            device: vk::Device,
-            query_pool: vk::QueryPool,
+            device: Valid<vk::Device>,
+            query_pool: Valid<vk::QueryPool>,
             first_query: u32,
             query_count: u32,
             data_size: usize,
@@ -5565,150 +5369,141 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetQueryPoolResults", device, || unsafe {
-                commands::get_query_pool_results(
-                    Argument::from_c(device),
-                    Argument::from_c(query_pool),
-                    first_query,
-                    query_count,
-                    ffi::slice_mut(data, data_size as _),
-                    stride,
-                    flags,
+                commands::get_query_pool_results.call_on(
+                    device,
+                    (
+                        Argument::from_c(query_pool),
+                        first_query,
+                        query_count,
+                        ffi::slice_mut(data, data_size as _),
+                        stride,
+                        flags,
+                    ),
                 )
             })
         }
 
         unsafe extern "system" fn get_render_area_granularity(
-            device: vk::Device,
-            render_pass: vk::RenderPass,
+            device: Valid<vk::Device>,
+            render_pass: Valid<vk::RenderPass>,
             granularity: *mut vk::Extent2D,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetRenderAreaGranularity", device, || unsafe {
-                granularity.write(commands::get_render_area_granularity(
-                    Argument::from_c(device),
-                    Argument::from_c(render_pass),
-                ))
+                granularity
+                    .write(commands::get_render_area_granularity.call_on(device, (Argument::from_c(render_pass),)))
             })
         }
 
         unsafe extern "system" fn get_rendering_area_granularity(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             rendering_area_info: *const Valid<vk::RenderingAreaInfo>,
             granularity: *mut vk::Extent2D,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetRenderingAreaGranularity", device, || unsafe {
-                granularity
-                    .write(commands::get_rendering_area_granularity(Argument::from_c(device), &*rendering_area_info))
+                granularity.write(commands::get_rendering_area_granularity.call_on(device, (&*rendering_area_info,)))
             })
         }
 
         unsafe extern "system" fn get_semaphore_counter_value(
-            device: vk::Device,
-            semaphore: vk::Semaphore,
+            device: Valid<vk::Device>,
+            semaphore: Valid<vk::Semaphore>,
             value: *mut u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSemaphoreCounterValue", device, || unsafe {
-                commands::get_semaphore_counter_value(Argument::from_c(device), Argument::from_c(semaphore))
+                commands::get_semaphore_counter_value
+                    .call_on(device, (Argument::from_c(semaphore),))
                     .map(|output| value.write(output))
             })
         }
 
         unsafe extern "system" fn get_semaphore_fd_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             get_fd_info: *const Valid<vk::SemaphoreGetFdInfoKHR>,
             fd: *mut i32,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSemaphoreFdKHR", device, || unsafe {
-                commands::get_semaphore_fd_khr(Argument::from_c(device), &*get_fd_info).map(|output| fd.write(output))
+                commands::get_semaphore_fd_khr.call_on(device, (&*get_fd_info,)).map(|output| fd.write(output))
             })
         }
 
         unsafe extern "system" fn get_shader_module_create_info_identifier_ext(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             create_info: *const Valid<vk::ShaderModuleCreateInfo>,
             identifier: *mut Valid<vk::ShaderModuleIdentifierEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetShaderModuleCreateInfoIdentifierEXT", device, || unsafe {
-                commands::get_shader_module_create_info_identifier_ext(
-                    Argument::from_c(device),
-                    &*create_info,
-                    &mut *identifier,
-                )
+                commands::get_shader_module_create_info_identifier_ext
+                    .call_on(device, (&*create_info, &mut *identifier))
             })
         }
 
         unsafe extern "system" fn get_shader_module_identifier_ext(
-            device: vk::Device,
-            shader_module: vk::ShaderModule,
+            device: Valid<vk::Device>,
+            shader_module: Valid<vk::ShaderModule>,
             identifier: *mut Valid<vk::ShaderModuleIdentifierEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetShaderModuleIdentifierEXT", device, || unsafe {
-                commands::get_shader_module_identifier_ext(
-                    Argument::from_c(device),
-                    Argument::from_c(shader_module),
-                    &mut *identifier,
-                )
+                commands::get_shader_module_identifier_ext
+                    .call_on(device, (Argument::from_c(shader_module), &mut *identifier))
             })
         }
 
         unsafe extern "system" fn get_swapchain_images_khr(
-            device: vk::Device,
-            swapchain: vk::SwapchainKHR,
+            device: Valid<vk::Device>,
+            swapchain: Valid<vk::SwapchainKHR>,
             swapchain_image_count: *mut u32,
             swapchain_images: *mut vk::Image,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSwapchainImagesKHR", device, || unsafe {
-                commands::get_swapchain_images_khr(
-                    Argument::from_c(device),
-                    Argument::from_c(swapchain),
-                    Enumeration::new(swapchain_image_count, swapchain_images),
+                commands::get_swapchain_images_khr.call_on(
+                    device,
+                    (Argument::from_c(swapchain), Enumeration::new(swapchain_image_count, swapchain_images)),
                 )
             })
         }
 
         unsafe extern "system" fn import_fence_fd_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             import_fence_fd_info: *const Valid<vk::ImportFenceFdInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkImportFenceFdKHR", device, || unsafe {
-                commands::import_fence_fd_khr(Argument::from_c(device), &*import_fence_fd_info)
+                commands::import_fence_fd_khr.call_on(device, (&*import_fence_fd_info,))
             })
         }
 
         unsafe extern "system" fn import_semaphore_fd_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             import_semaphore_fd_info: *const Valid<vk::ImportSemaphoreFdInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkImportSemaphoreFdKHR", device, || unsafe {
-                commands::import_semaphore_fd_khr(Argument::from_c(device), &*import_semaphore_fd_info)
+                commands::import_semaphore_fd_khr.call_on(device, (&*import_semaphore_fd_info,))
             })
         }
 
         unsafe extern "system" fn invalidate_mapped_memory_ranges(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             memory_range_count: u32,
             memory_ranges: *const Valid<vk::MappedMemoryRange>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkInvalidateMappedMemoryRanges", device, || unsafe {
-                commands::invalidate_mapped_memory_ranges(
-                    Argument::from_c(device),
-                    ffi::slice(memory_ranges, memory_range_count as _),
-                )
+                commands::invalidate_mapped_memory_ranges
+                    .call_on(device, (ffi::slice(memory_ranges, memory_range_count as _),))
             })
         }
 
         unsafe extern "system" fn map_memory(
-            device: vk::Device,
-            memory: vk::DeviceMemory,
+            device: Valid<vk::Device>,
+            memory: Valid<vk::DeviceMemory>,
             offset: vk::DeviceSize,
             size: vk::DeviceSize,
             flags: vk::MemoryMapFlags,
@@ -5716,40 +5511,38 @@ macro_rules! entry_points {
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkMapMemory", device, || unsafe {
-                commands::map_memory(Argument::from_c(device), Argument::from_c(memory), offset, size, flags)
+                commands::map_memory
+                    .call_on(device, (Argument::from_c(memory), offset, size, flags))
                     .map(|output| data.write(output))
             })
         }
 
         unsafe extern "system" fn map_memory2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             memory_map_info: *const Valid<vk::MemoryMapInfo>,
             data: *mut *mut std::ffi::c_void,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkMapMemory2", device, || unsafe {
-                commands::map_memory2(Argument::from_c(device), &*memory_map_info).map(|output| data.write(output))
+                commands::map_memory2.call_on(device, (&*memory_map_info,)).map(|output| data.write(output))
             })
         }
 
         unsafe extern "system" fn merge_pipeline_caches(
-            device: vk::Device,
-            dst_cache: vk::PipelineCache,
+            device: Valid<vk::Device>,
+            dst_cache: Valid<vk::PipelineCache>,
             src_cache_count: u32,
-            src_caches: *const vk::PipelineCache,
+            src_caches: *const Valid<vk::PipelineCache>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkMergePipelineCaches", device, || unsafe {
-                commands::merge_pipeline_caches(
-                    Argument::from_c(device),
-                    Argument::from_c(dst_cache),
-                    ffi::slice(src_caches, src_cache_count as _),
-                )
+                commands::merge_pipeline_caches
+                    .call_on(device, (Argument::from_c(dst_cache), ffi::slice(src_caches, src_cache_count as _)))
             })
         }
 
         unsafe extern "system" fn queue_begin_debug_utils_label_ext(
-            queue: vk::Queue,
+            queue: Valid<vk::Queue>,
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -5759,10 +5552,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn queue_bind_sparse(
-            queue: vk::Queue,
+            queue: Valid<vk::Queue>,
             bind_info_count: u32,
             bind_info: *const Valid<vk::BindSparseInfo>,
-            fence: vk::Fence,
+            fence: Valid<vk::Fence>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkQueueBindSparse", queue, || unsafe {
@@ -5774,7 +5567,7 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn queue_end_debug_utils_label_ext(queue: vk::Queue) {
+        unsafe extern "system" fn queue_end_debug_utils_label_ext(queue: Valid<vk::Queue>) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkQueueEndDebugUtilsLabelEXT", queue, || unsafe {
                 commands::queue_end_debug_utils_label_ext(Argument::from_c(queue))
@@ -5782,7 +5575,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn queue_insert_debug_utils_label_ext(
-            queue: vk::Queue,
+            queue: Valid<vk::Queue>,
             label_info: *const Valid<vk::DebugUtilsLabelEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
@@ -5792,7 +5585,7 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn queue_present_khr(
-            queue: vk::Queue,
+            queue: Valid<vk::Queue>,
             present_info: *const Valid<vk::PresentInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
@@ -5802,10 +5595,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn queue_submit(
-            queue: vk::Queue,
+            queue: Valid<vk::Queue>,
             submit_count: u32,
             submits: *const Valid<vk::SubmitInfo>,
-            fence: vk::Fence,
+            fence: Valid<vk::Fence>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkQueueSubmit", queue, || unsafe {
@@ -5818,10 +5611,10 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn queue_submit2(
-            queue: vk::Queue,
+            queue: Valid<vk::Queue>,
             submit_count: u32,
             submits: *const Valid<vk::SubmitInfo2>,
-            fence: vk::Fence,
+            fence: Valid<vk::Fence>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkQueueSubmit2", queue, || unsafe {
@@ -5833,23 +5626,23 @@ macro_rules! entry_points {
             })
         }
 
-        unsafe extern "system" fn queue_wait_idle(queue: vk::Queue) -> vk::Result {
+        unsafe extern "system" fn queue_wait_idle(queue: Valid<vk::Queue>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkQueueWaitIdle", queue, || unsafe { commands::queue_wait_idle(Argument::from_c(queue)) })
         }
 
         unsafe extern "system" fn release_swapchain_images_khr(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             release_info: *const Valid<vk::ReleaseSwapchainImagesInfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkReleaseSwapchainImagesKHR", device, || unsafe {
-                commands::release_swapchain_images_khr(Argument::from_c(device), &*release_info)
+                commands::release_swapchain_images_khr.call_on(device, (&*release_info,))
             })
         }
 
         unsafe extern "system" fn reset_command_buffer(
-            command_buffer: vk::CommandBuffer,
+            command_buffer: Valid<vk::CommandBuffer>,
             flags: vk::CommandBufferResetFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
@@ -5859,207 +5652,188 @@ macro_rules! entry_points {
         }
 
         unsafe extern "system" fn reset_command_pool(
-            device: vk::Device,
-            command_pool: vk::CommandPool,
+            device: Valid<vk::Device>,
+            command_pool: Valid<vk::CommandPool>,
             flags: vk::CommandPoolResetFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkResetCommandPool", device, || unsafe {
-                commands::reset_command_pool(Argument::from_c(device), Argument::from_c(command_pool), flags)
+                commands::reset_command_pool.call_on(device, (Argument::from_c(command_pool), flags))
             })
         }
 
         unsafe extern "system" fn reset_descriptor_pool(
-            device: vk::Device,
-            descriptor_pool: vk::DescriptorPool,
+            device: Valid<vk::Device>,
+            descriptor_pool: Valid<vk::DescriptorPool>,
             flags: vk::DescriptorPoolResetFlags,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkResetDescriptorPool", device, || unsafe {
-                commands::reset_descriptor_pool(Argument::from_c(device), Argument::from_c(descriptor_pool), flags)
+                commands::reset_descriptor_pool.call_on(device, (Argument::from_c(descriptor_pool), flags))
             })
         }
 
-        unsafe extern "system" fn reset_event(device: vk::Device, event: vk::Event) -> vk::Result {
+        unsafe extern "system" fn reset_event(device: Valid<vk::Device>, event: Valid<vk::Event>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkResetEvent", device, || unsafe {
-                commands::reset_event(Argument::from_c(device), Argument::from_c(event))
+                commands::reset_event.call_on(device, (Argument::from_c(event),))
             })
         }
 
         unsafe extern "system" fn reset_fences(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             fence_count: u32,
-            fences: *const vk::Fence,
+            fences: *const Valid<vk::Fence>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkResetFences", device, || unsafe {
-                commands::reset_fences(Argument::from_c(device), ffi::slice(fences, fence_count as _))
+                commands::reset_fences.call_on(device, (ffi::slice(fences, fence_count as _),))
             })
         }
 
         unsafe extern "system" fn reset_query_pool(
-            device: vk::Device,
-            query_pool: vk::QueryPool,
+            device: Valid<vk::Device>,
+            query_pool: Valid<vk::QueryPool>,
             first_query: u32,
             query_count: u32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkResetQueryPool", device, || unsafe {
-                commands::reset_query_pool(
-                    Argument::from_c(device),
-                    Argument::from_c(query_pool),
-                    first_query,
-                    query_count,
-                )
+                commands::reset_query_pool.call_on(device, (Argument::from_c(query_pool), first_query, query_count))
             })
         }
 
         unsafe extern "system" fn set_debug_utils_object_name_ext(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             name_info: *const Valid<vk::DebugUtilsObjectNameInfoEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkSetDebugUtilsObjectNameEXT", device, || unsafe {
-                commands::set_debug_utils_object_name_ext(Argument::from_c(device), &*name_info)
+                commands::set_debug_utils_object_name_ext.call_on(device, (&*name_info,))
             })
         }
 
         unsafe extern "system" fn set_debug_utils_object_tag_ext(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             tag_info: *const Valid<vk::DebugUtilsObjectTagInfoEXT>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkSetDebugUtilsObjectTagEXT", device, || unsafe {
-                commands::set_debug_utils_object_tag_ext(Argument::from_c(device), &*tag_info)
+                commands::set_debug_utils_object_tag_ext.call_on(device, (&*tag_info,))
             })
         }
 
         unsafe extern "system" fn set_device_memory_priority_ext(
-            device: vk::Device,
-            memory: vk::DeviceMemory,
+            device: Valid<vk::Device>,
+            memory: Valid<vk::DeviceMemory>,
             priority: f32,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkSetDeviceMemoryPriorityEXT", device, || unsafe {
-                commands::set_device_memory_priority_ext(Argument::from_c(device), Argument::from_c(memory), priority)
+                commands::set_device_memory_priority_ext.call_on(device, (Argument::from_c(memory), priority))
             })
         }
 
-        unsafe extern "system" fn set_event(device: vk::Device, event: vk::Event) -> vk::Result {
+        unsafe extern "system" fn set_event(device: Valid<vk::Device>, event: Valid<vk::Event>) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkSetEvent", device, || unsafe {
-                commands::set_event(Argument::from_c(device), Argument::from_c(event))
+                commands::set_event.call_on(device, (Argument::from_c(event),))
             })
         }
 
         unsafe extern "system" fn set_private_data(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             object_type: vk::ObjectType,
-            object_handle: u64,
-            private_data_slot: vk::PrivateDataSlot,
+            object_handle: Valid<u64>,
+            private_data_slot: Valid<vk::PrivateDataSlot>,
             data: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkSetPrivateData", device, || unsafe {
-                commands::set_private_data(
-                    Argument::from_c(device),
-                    object_type,
-                    object_handle,
-                    Argument::from_c(private_data_slot),
-                    data,
-                )
+                commands::set_private_data
+                    .call_on(device, (object_type, object_handle, Argument::from_c(private_data_slot), data))
             })
         }
 
         unsafe extern "system" fn signal_semaphore(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             signal_info: *const Valid<vk::SemaphoreSignalInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkSignalSemaphore", device, || unsafe {
-                commands::signal_semaphore(Argument::from_c(device), &*signal_info)
+                commands::signal_semaphore.call_on(device, (&*signal_info,))
             })
         }
 
         unsafe extern "system" fn submit_debug_utils_message_ext(
-            instance: vk::Instance,
+            instance: Valid<vk::Instance>,
             message_severity: vk::DebugUtilsMessageSeverityFlagsEXT,
             message_types: vk::DebugUtilsMessageTypeFlagsEXT,
             callback_data: *const Valid<vk::DebugUtilsMessengerCallbackDataEXT>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkSubmitDebugUtilsMessageEXT", instance, || unsafe {
-                commands::submit_debug_utils_message_ext(
-                    Argument::from_c(instance),
-                    message_severity,
-                    message_types,
-                    &*callback_data,
-                )
+                commands::submit_debug_utils_message_ext
+                    .call_on(instance, (message_severity, message_types, &*callback_data))
             })
         }
 
         unsafe extern "system" fn transition_image_layout(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             transition_count: u32,
             transitions: *const Valid<vk::HostImageLayoutTransitionInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkTransitionImageLayout", device, || unsafe {
-                commands::transition_image_layout(
-                    Argument::from_c(device),
-                    ffi::slice(transitions, transition_count as _),
-                )
+                commands::transition_image_layout.call_on(device, (ffi::slice(transitions, transition_count as _),))
             })
         }
 
         unsafe extern "system" fn trim_command_pool(
-            device: vk::Device,
-            command_pool: vk::CommandPool,
+            device: Valid<vk::Device>,
+            command_pool: Valid<vk::CommandPool>,
             flags: vk::CommandPoolTrimFlags,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkTrimCommandPool", device, || unsafe {
-                commands::trim_command_pool(Argument::from_c(device), Argument::from_c(command_pool), flags)
+                commands::trim_command_pool.call_on(device, (Argument::from_c(command_pool), flags))
             })
         }
 
-        unsafe extern "system" fn unmap_memory(device: vk::Device, memory: vk::DeviceMemory) {
+        unsafe extern "system" fn unmap_memory(device: Valid<vk::Device>, memory: Valid<vk::DeviceMemory>) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkUnmapMemory", device, || unsafe {
-                commands::unmap_memory(Argument::from_c(device), Argument::from_c(memory))
+                commands::unmap_memory.call_on(device, (Argument::from_c(memory),))
             })
         }
 
         unsafe extern "system" fn unmap_memory2(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             memory_unmap_info: *const Valid<vk::MemoryUnmapInfo>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkUnmapMemory2", device, || unsafe {
-                commands::unmap_memory2(Argument::from_c(device), &*memory_unmap_info)
+                commands::unmap_memory2.call_on(device, (&*memory_unmap_info,))
             })
         }
 
         unsafe extern "system" fn update_descriptor_set_with_template(
-            device: vk::Device,
-            descriptor_set: vk::DescriptorSet,
-            descriptor_update_template: vk::DescriptorUpdateTemplate,
-            data: *const u8,
+            device: Valid<vk::Device>,
+            descriptor_set: Valid<vk::DescriptorSet>,
+            descriptor_update_template: Valid<vk::DescriptorUpdateTemplate>,
+            data: Valid<*const std::ffi::c_void>,
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkUpdateDescriptorSetWithTemplate", device, || unsafe {
-                commands::update_descriptor_set_with_template(
-                    Argument::from_c(device),
-                    Argument::from_c(descriptor_set),
-                    Argument::from_c(descriptor_update_template),
-                    data,
+                commands::update_descriptor_set_with_template.call_on(
+                    device,
+                    (Argument::from_c(descriptor_set), Argument::from_c(descriptor_update_template), data),
                 )
             })
         }
 
         unsafe extern "system" fn update_descriptor_sets(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             descriptor_write_count: u32,
             descriptor_writes: *const Valid<vk::WriteDescriptorSet>,
             descriptor_copy_count: u32,
@@ -6067,72 +5841,61 @@ macro_rules! entry_points {
         ) {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkUpdateDescriptorSets", device, || unsafe {
-                commands::update_descriptor_sets(
-                    Argument::from_c(device),
-                    ffi::slice(descriptor_writes, descriptor_write_count as _),
-                    ffi::slice(descriptor_copies, descriptor_copy_count as _),
+                commands::update_descriptor_sets.call_on(
+                    device,
+                    (
+                        ffi::slice(descriptor_writes, descriptor_write_count as _),
+                        ffi::slice(descriptor_copies, descriptor_copy_count as _),
+                    ),
                 )
             })
         }
 
         unsafe extern "system" fn wait_for_fences(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             fence_count: u32,
-            fences: *const vk::Fence,
+            fences: *const Valid<vk::Fence>,
             wait_all: vk::Bool32,
             timeout: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkWaitForFences", device, || unsafe {
-                commands::wait_for_fences(
-                    Argument::from_c(device),
-                    ffi::slice(fences, fence_count as _),
-                    wait_all != 0,
-                    timeout,
-                )
+                commands::wait_for_fences
+                    .call_on(device, (ffi::slice(fences, fence_count as _), wait_all != 0, timeout))
             })
         }
 
         unsafe extern "system" fn wait_for_present2_khr(
-            device: vk::Device,
-            swapchain: vk::SwapchainKHR,
+            device: Valid<vk::Device>,
+            swapchain: Valid<vk::SwapchainKHR>,
             present_wait2_info: *const Valid<vk::PresentWait2InfoKHR>,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkWaitForPresent2KHR", device, || unsafe {
-                commands::wait_for_present2_khr(
-                    Argument::from_c(device),
-                    Argument::from_c(swapchain),
-                    &*present_wait2_info,
-                )
+                commands::wait_for_present2_khr.call_on(device, (Argument::from_c(swapchain), &*present_wait2_info))
             })
         }
 
         unsafe extern "system" fn wait_for_present_khr(
-            device: vk::Device,
-            swapchain: vk::SwapchainKHR,
+            device: Valid<vk::Device>,
+            swapchain: Valid<vk::SwapchainKHR>,
             present_id: u64,
             timeout: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkWaitForPresentKHR", device, || unsafe {
-                commands::wait_for_present_khr(
-                    Argument::from_c(device),
-                    Argument::from_c(swapchain),
-                    present_id,
-                    timeout,
-                )
+                commands::wait_for_present_khr.call_on(device, (Argument::from_c(swapchain), present_id, timeout))
             })
         }
 
         unsafe extern "system" fn wait_semaphores(
-            device: vk::Device,
+            device: Valid<vk::Device>,
             wait_info: *const Valid<vk::SemaphoreWaitInfo>,
             timeout: u64,
         ) -> vk::Result {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkWaitSemaphores", device, || unsafe {
-                commands::wait_semaphores(Argument::from_c(device), &*wait_info, timeout)
+                commands::wait_semaphores.call_on(device, (&*wait_info, timeout))
             })
         }
     };

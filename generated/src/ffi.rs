@@ -6,22 +6,44 @@ use std::ops::{Deref, DerefMut};
 
 use crate::vk::{self, TaggedStructure};
 
-/// A structure from the application whose pointers are as its valid usage demands.
+/// A structure, pointer or handle from the application that is as its valid usage demands. Only unsafe code can
+/// make one, so safe code may follow it.
 ///
-/// Where the specification says that a pointer is ignored, it may dangle, and its accessor must not be
-/// called. An array whose pointer is null reads as empty.
+/// A handle is null, or names an object of its type that lives for as long as the driver has a use for it. Where
+/// the specification says that a pointer or a handle is ignored, it may dangle, and must not be followed. An array
+/// whose pointer is null reads as empty.
 #[repr(transparent)]
 pub struct Valid<T>(T);
 
 impl<T> Valid<T> {
     /// # Safety
-    /// The pointers in `structure`, and in what they point to, stay valid while the result lives.
+    /// The value, and all that it points to, is as the type says.
     #[inline]
-    pub unsafe fn new(structure: &T) -> &Self {
+    pub unsafe fn new(value: &T) -> &Self {
         // SAFETY: `Valid` is transparent.
-        unsafe { &*std::ptr::from_ref(structure).cast() }
+        unsafe { &*std::ptr::from_ref(value).cast() }
     }
 }
+
+impl<H: vk::Handle + Copy> Clone for Valid<H> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H: vk::Handle + Copy> Copy for Valid<H> {}
+
+/// Defines the accessor of a member that is as valid as its structure.
+macro_rules! member {
+    ($name:ident, $field:ident, $valid:ty) => {
+        #[inline]
+        pub fn $name(&self) -> &$valid {
+            // SAFETY: the contract of `Valid`.
+            unsafe { Valid::new(&self.$field) }
+        }
+    };
+}
+pub(crate) use member;
 
 impl<T: TaggedStructure> Valid<T> {
     /// The structures chained after this one, each with its tag.
@@ -71,7 +93,7 @@ impl<T> Deref for Valid<T> {
     }
 }
 
-impl<T> DerefMut for Valid<T> {
+impl<T: TaggedStructure> DerefMut for Valid<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
@@ -193,6 +215,13 @@ pub(crate) unsafe fn strings<'a>(
 ) -> impl Iterator<Item = &'a CStr> {
     // SAFETY: the caller's promise.
     unsafe { slice(first, count).iter().filter_map(|&text| string(text)) }
+}
+
+/// A string as a fixed array of C characters.
+pub fn padded<const N: usize>(text: &[u8]) -> [c_char; N] {
+    let mut array = [0; N];
+    array[..N - 1].iter_mut().zip(text).for_each(|(out, &byte)| *out = byte as c_char);
+    array
 }
 
 /// The bits of a clear colour, whichever member of the union the application set.

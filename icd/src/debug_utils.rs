@@ -5,7 +5,7 @@ use std::sync::Arc;
 use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
 use vk::DebugUtilsMessageTypeFlagsEXT as Kind;
 
-use crate::handle::notes;
+use crate::handle::annotations;
 use crate::instance::Instance;
 use crate::messengers::{Listener, Messengers};
 use crate::prelude::*;
@@ -17,7 +17,7 @@ pub struct Messenger {
     listener: Arc<Listener>,
 }
 
-object!(Messenger, vk::DebugUtilsMessengerEXT);
+object!(Messenger, vk::DebugUtilsMessengerEXT, destroy_debug_utils_messenger_ext);
 
 impl Drop for Messenger {
     fn drop(&mut self) {
@@ -33,14 +33,6 @@ pub fn create_debug_utils_messenger_ext(
     allocator.create(Messenger { all: instance.messengers.clone(), listener: instance.messengers.add(info) })
 }
 
-pub fn destroy_debug_utils_messenger_ext(
-    _: &Instance,
-    messenger: vk::DebugUtilsMessengerEXT,
-    allocator: Allocator,
-) {
-    allocator.destroy(messenger);
-}
-
 pub fn submit_debug_utils_message_ext(
     instance: &Instance,
     severity: Severity,
@@ -50,27 +42,21 @@ pub fn submit_debug_utils_message_ext(
     instance.messengers.deliver(severity, kinds, data);
 }
 
-pub fn set_debug_utils_object_name_ext(_: &Device, info: &Valid<vk::DebugUtilsObjectNameInfoEXT>) -> Result {
+pub fn set_debug_utils_object_name_ext(info: &Valid<vk::DebugUtilsObjectNameInfoEXT>) -> Result {
     // The loader owns the handles of surfaces and messengers.
     let ours =
         ![vk::ObjectType::SURFACE_KHR, vk::ObjectType::DEBUG_UTILS_MESSENGER_EXT].contains(&info.object_type);
     os::memory::check()?;
     if ours && info.object_handle != 0 && info.object_type.as_raw() > vk::ObjectType::DEVICE.as_raw() {
         let name = info.object_name().filter(|name| !name.is_empty());
-        notes(info.object_handle).name = name.map(|name| name.to_string_lossy().into_owned());
+        annotations(info.object_handle()).name = name.map(|name| name.to_string_lossy().into_owned());
     }
     Ok(())
 }
 
-/// An object's name in quotes if the application gave it one, or else its handle.
-pub fn describe(handle: impl Handle) -> String {
-    let handle = handle.as_raw();
-    notes(handle).name.as_ref().map_or_else(|| format!("{handle:#x}"), |name| format!("{name:?}"))
-}
-
 // Tags and these labels are for layers and tools. The specification asks nothing of a driver.
 
-pub fn set_debug_utils_object_tag_ext(_: &Device, _: &Valid<vk::DebugUtilsObjectTagInfoEXT>) -> Result {
+pub fn set_debug_utils_object_tag_ext(_: &Valid<vk::DebugUtilsObjectTagInfoEXT>) -> Result {
     Ok(())
 }
 

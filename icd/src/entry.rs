@@ -6,13 +6,30 @@ use std::sync::LazyLock;
 use generated::Extensions;
 use rustc_hash::FxHashMap;
 
-use crate::commands;
 use crate::device::Device;
-use crate::guard::{guard, guard_result};
+use crate::guard::{Handler, guard, guard_result};
 use crate::handle::Argument;
 use crate::instance::Instance;
 
 generated::entry_points!();
+
+/// Where the thunks find each command's function.
+mod commands {
+    pub use super::{device_proc_addr as get_device_proc_addr, instance_proc_addr as get_instance_proc_addr};
+    pub use crate::debug_utils::*;
+    pub use crate::descriptor::*;
+    pub use crate::instance::*;
+    pub use crate::logical_device::*;
+    pub use crate::physical::*;
+    pub use crate::pipeline::*;
+    pub use crate::present::*;
+    pub use crate::private_data::*;
+    pub use crate::queue::*;
+    pub use crate::record::*;
+    pub use crate::render_pass::*;
+    pub use crate::resource::*;
+    pub use crate::sync::*;
+}
 
 const LOADER_INTERFACE: u32 = 7;
 
@@ -33,12 +50,12 @@ pub unsafe extern "system" fn vk_icdGetInstanceProcAddr(
     name: *const c_char,
 ) -> vk::PFN_vkVoidFunction {
     // SAFETY: the caller's promise.
-    let (instance, name) = unsafe { (Argument::from_c(instance), ffi::string(name)?) };
+    let (instance, name) = unsafe { (Argument::from_c(*Valid::new(&instance)), ffi::string(name)?) };
     // From interface 7 on, the loader may ask for its own functions here.
     let own: *const () = match name.to_bytes() {
         b"vk_icdNegotiateLoaderICDInterfaceVersion" => vk_icdNegotiateLoaderICDInterfaceVersion as _,
         b"vk_icdGetPhysicalDeviceProcAddr" => vk_icdGetPhysicalDeviceProcAddr as _,
-        _ => return instance_proc_addr(instance, name),
+        _ => return instance_proc_addr(instance, Some(name)),
     };
     EntryPoint::new("", Level::Global, &[], own).function()
 }
@@ -70,8 +87,8 @@ fn is_enabled(entry: &EntryPoint, version: u32, extension: impl Fn(generated::Ex
 }
 
 /// An instance offers every command of the device's extensions, since any device may enable them.
-pub fn instance_proc_addr(instance: Option<&Instance>, name: &CStr) -> vk::PFN_vkVoidFunction {
-    let entry = find(name)?;
+pub fn instance_proc_addr(instance: Option<&Instance>, name: Option<&CStr>) -> vk::PFN_vkVoidFunction {
+    let entry = find(name?)?;
     let offered = |enabled: &Extensions| {
         let available = |name| !generated::EXTENSIONS[name as usize].instance || enabled.contains(name);
         is_enabled(entry, generated::API_VERSION, available)
@@ -80,8 +97,8 @@ pub fn instance_proc_addr(instance: Option<&Instance>, name: &CStr) -> vk::PFN_v
     (global || offered(&instance?.extensions)).then(|| entry.function())?
 }
 
-pub fn device_proc_addr(device: &Device, name: &CStr) -> vk::PFN_vkVoidFunction {
-    let entry = find(name).filter(|entry| entry.level == Level::Device)?;
+pub fn device_proc_addr(device: &Device, name: Option<&CStr>) -> vk::PFN_vkVoidFunction {
+    let entry = find(name?).filter(|entry| entry.level == Level::Device)?;
     is_enabled(entry, device.api_version, |name| device.extensions.contains(name))
         .then(|| entry.function())?
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::error::catch_panic;
-use crate::messengers::{Delivery, Hearing, Messengers, anyone_listens};
+use crate::handle::Argument;
+use crate::messengers::{Delivery, MessageScope, Messengers, anyone_listens};
 use crate::prelude::*;
 
 /// The object that a command is called on, or `()` if it has none or ends that object's life.
@@ -11,7 +12,7 @@ pub trait Subject: Copy {
     fn messengers(self) -> Option<Arc<Messengers>>;
 
     /// A command that has no result to fail with has failed, so later work must not seem to succeed.
-    fn spoil(self, command: &str, error: Error) {
+    fn poison(self, command: &str, error: Error) {
         error.report(command);
     }
 }
@@ -22,61 +23,62 @@ impl Subject for () {
     }
 }
 
-impl Subject for vk::Instance {
+impl Subject for Valid<vk::Instance> {
     fn messengers(self) -> Option<Arc<Messengers>> {
         Some(self.try_get()?.messengers.clone())
     }
 }
 
-impl Subject for vk::PhysicalDevice {
+impl Subject for Valid<vk::PhysicalDevice> {
     fn messengers(self) -> Option<Arc<Messengers>> {
         Some(self.try_get()?.messengers.clone())
     }
 }
 
-impl Subject for vk::Device {
+impl Subject for Valid<vk::Device> {
     fn messengers(self) -> Option<Arc<Messengers>> {
         Some(self.try_get()?.scheduler.messengers().clone())
     }
 
-    fn spoil(self, command: &str, error: Error) {
+    fn poison(self, command: &str, error: Error) {
         self.try_get().inspect(|device| device.scheduler.lose(&error.about(command)));
     }
 }
 
-impl Subject for vk::Queue {
+impl Subject for Valid<vk::Queue> {
     fn messengers(self) -> Option<Arc<Messengers>> {
         Some(self.try_get()?.scheduler.messengers().clone())
     }
 }
 
-impl Subject for vk::CommandBuffer {
+impl Subject for Valid<vk::CommandBuffer> {
     fn messengers(self) -> Option<Arc<Messengers>> {
         Some(self.try_get()?.messengers.clone())
     }
 
-    fn spoil(self, command: &str, error: Error) {
-        self.try_get().inspect(|cmd| cmd.change(|cmd| cmd.fail(error.about(command))));
+    fn poison(self, command: &str, error: Error) {
+        // SAFETY: a command buffer is externally synchronized for each of its commands.
+        self.try_get().inspect(|cmd| unsafe { cmd.change(|cmd| cmd.fail(error.about(command))) });
     }
 }
 
 #[inline]
-fn hearing(subject: impl Subject) -> Option<Hearing> {
-    anyone_listens().then(|| Some(Hearing::new(subject.messengers()?, Delivery::Now)))?
+fn message_scope(subject: impl Subject) -> Option<MessageScope> {
+    anyone_listens().then(|| Some(MessageScope::new(subject.messengers()?, Delivery::Now)))?
 }
 
 #[inline]
 pub fn guard<T: Default>(command: &str, subject: impl Subject, body: impl FnOnce() -> T) -> T {
-    let _hearing = hearing(subject);
+    let _scope = message_scope(subject);
     catch_panic(|| Ok(body())).unwrap_or_else(|error| {
-        subject.spoil(command, error);
+        subject.poison(command, error);
         T::default()
     })
 }
 
 #[inline]
 pub fn guard_result(command: &str, subject: impl Subject, body: impl FnOnce() -> Result) -> vk::Result {
-    let _hearing = hearing(subject);
+    let _scope = message_scope(subject);
     match catch_panic(body) {
         Ok(()) => vk::Result::SUCCESS,
         Err(error) => {
@@ -84,4 +86,37 @@ pub fn guard_result(command: &str, subject: impl Subject, body: impl FnOnce() ->
             error.code
         }
     }
+}
+
+/// A command's function, which takes the object that it is called on only if it has a use for it. `Takes` is
+/// inferred: `(That,)` or `()`.
+#[diagnostic::on_unimplemented(message = "the parameters of `{Self}` are not those of its command")]
+pub trait Handler<Subject, Takes, Rest, Output> {
+    /// # Safety
+    /// As for [`Argument::from_c`].
+    unsafe fn call_on(self, subject: Subject, rest: Rest) -> Output;
+}
+
+macro_rules! handlers {
+    ($(($($name:ident: $ty:ident),*))*) => {$(
+        impl<S, O, $($ty,)* H: FnOnce($($ty),*) -> O> Handler<S, (), ($($ty,)*), O> for H {
+            #[inline]
+            unsafe fn call_on(self, _: S, ($($name,)*): ($($ty,)*)) -> O {
+                self($($name),*)
+            }
+        }
+
+        impl<S, O, T: Argument<S>, $($ty,)* H: FnOnce(T, $($ty),*) -> O> Handler<S, (T,), ($($ty,)*), O> for H {
+            #[inline]
+            unsafe fn call_on(self, subject: S, ($($name,)*): ($($ty,)*)) -> O {
+                // SAFETY: the caller's promise.
+                self(unsafe { T::from_c(subject) }, $($name),*)
+            }
+        }
+    )*};
+}
+
+handlers! {
+    () (a: A) (a: A, b: B) (a: A, b: B, c: C) (a: A, b: B, c: C, d: D) (a: A, b: B, c: C, d: D, e: E)
+    (a: A, b: B, c: C, d: D, e: E, f: F)
 }

@@ -1,8 +1,6 @@
-//! Handles. Each is the address of a [`Slot`] that holds the object.
+//! Handles. Each is the address of an [`Allocated`] object.
 //!
-//! Everything here rests on the API's valid usage: a handle that the application passes is null or
-//! names a live object of its type, objects outlive the work that uses them, and an object that a
-//! command changes without a lock is externally synchronized. The driver never makes up a handle.
+//! Safe code follows only a handle that is [`Valid`], which the thunks and the accessors of structures vouch for.
 
 use std::alloc::Layout;
 use std::ops::Deref;
@@ -20,26 +18,29 @@ const LOADER_MAGIC: usize = 0x01cd_c0de;
 /// So many freed bytes wait to be used again, before their pages go back to the system.
 const KEPT_BYTES: usize = 16 << 20;
 
+const NULL_HANDLE: &str = "a required handle is VK_NULL_HANDLE";
+
 #[repr(C)]
-struct Slot<T> {
+struct Allocated<T> {
     loader_data: usize,
-    notes: OnceLock<Box<Mutex<Notes>>>,
+    annotations: OnceLock<Box<Mutex<Annotations>>>,
     object: T,
 }
 
 /// What the application may attach to any object.
 #[derive(Default)]
-pub struct Notes {
+pub struct Annotations {
     pub name: Option<String>,
     /// Pairs of a private data slot's number and its value.
     pub private_data: Vec<(u64, u64)>,
 }
 
-/// The notes of the object behind a handle of any type.
-pub fn notes<'a>(handle: u64) -> MutexGuard<'a, Notes> {
-    // SAFETY: the handle names a slot, and the fields before the object do not depend on its type.
-    let notes = unsafe { &(*(handle as *const Slot<()>)).notes };
-    lock(notes.get_or_init(Box::default))
+/// The annotations of the object behind a handle of any type.
+pub fn annotations(handle: &Valid<u64>) -> MutexGuard<'_, Annotations> {
+    assert!(**handle != 0, "{NULL_HANDLE}");
+    // SAFETY: the handle names an object, and the fields before that do not depend on its type.
+    let annotations = unsafe { &(*(**handle as *const Allocated<()>)).annotations };
+    lock(annotations.get_or_init(Box::default))
 }
 
 /// Locks a mutex whose data stay consistent even if a holder panics.
@@ -50,27 +51,55 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub trait Object: Sized {
     type Handle: Handle<Object = Self>;
 
-    /// The handle through which this object was found.
-    fn handle(&self) -> Self::Handle {
-        let slot = std::ptr::from_ref(self).expose_provenance() - std::mem::offset_of!(Slot<Self>, object);
-        Self::Handle::from_raw(slot as u64)
+    /// # Safety
+    /// The object was found through a handle, as one that is still being made was not.
+    unsafe fn handle(&self) -> Valid<Self::Handle> {
+        let block =
+            std::ptr::from_ref(self).expose_provenance() - std::mem::offset_of!(Allocated<Self>, object);
+        // SAFETY: the caller's promise.
+        unsafe { *Valid::new(&Self::Handle::from_raw(block as u64)) }
     }
 }
 
 pub trait Handle: vk::Handle + Copy {
     type Object;
+}
 
-    #[inline]
-    fn try_get(self) -> Option<Ref<Self::Object>> {
-        let slot = NonNull::new(self.as_raw() as *mut Slot<Self::Object>)?;
-        // SAFETY: the handle names a slot, which the field lies within.
-        Some(Ref(unsafe { NonNull::new_unchecked(&raw mut (*slot.as_ptr()).object) }))
-    }
+/// Finds the object that a handle names.
+pub trait Lookup<T> {
+    fn try_borrow(&self) -> Option<&T>;
+
+    fn try_get(&self) -> Option<Ref<T>>;
 
     #[inline]
     #[track_caller]
-    fn get(self) -> Ref<Self::Object> {
-        self.try_get().expect("a required handle is VK_NULL_HANDLE")
+    fn get(&self) -> Ref<T> {
+        self.try_get().expect(NULL_HANDLE)
+    }
+
+    /// The object's name in quotes if the application gave it one, or else its handle.
+    fn describe(&self) -> String;
+}
+
+impl<H: Handle> Lookup<H::Object> for Valid<H> {
+    #[inline]
+    fn try_borrow(&self) -> Option<&H::Object> {
+        // SAFETY: the contract of `Valid`.
+        self.try_get().map(|object| unsafe { object.0.as_ref() })
+    }
+
+    #[inline]
+    fn try_get(&self) -> Option<Ref<H::Object>> {
+        let block = NonNull::new(self.as_raw() as *mut Allocated<H::Object>)?;
+        // SAFETY: the handle names a block, which the field lies within.
+        Some(Ref(unsafe { NonNull::new_unchecked(&raw mut (*block.as_ptr()).object) }))
+    }
+
+    fn describe(&self) -> String {
+        let handle = self.as_raw();
+        // SAFETY: it is the same handle.
+        let name = &annotations(unsafe { Valid::new(&handle) }).name;
+        name.as_ref().map_or_else(|| format!("{handle:#x}"), |name| format!("{name:?}"))
     }
 }
 
@@ -85,18 +114,40 @@ macro_rules! object {
             type Object = $object;
         }
 
-        impl $crate::handle::Argument<$handle> for $handle {
-            unsafe fn from_c(handle: $handle) -> Self {
-                handle
-            }
-        }
-
-        $(pub fn $destroy(_: &$crate::device::Device, handle: $handle, allocator: $crate::handle::Allocator) {
+        $(pub fn $destroy(handle: $crate::handle::Unique<$handle>, allocator: $crate::handle::Allocator) {
             allocator.destroy(handle);
         })?
     };
 }
 pub(crate) use object;
+
+/// A handle that nothing will use again, with which its object can be destroyed.
+pub struct Unique<H>(H);
+
+/// An object that the driver makes and destroys as part of another.
+pub struct Owned<T: Object>(T::Handle);
+
+impl<T: Object> Owned<T> {
+    pub fn new(object: T) -> Result<Self> {
+        Allocator::SYSTEM.create(object).map(Self)
+    }
+
+    pub fn handle(&self) -> T::Handle {
+        self.0
+    }
+
+    /// The application leaves an object alone while a command changes its owner.
+    pub fn get_mut(&mut self) -> &mut T {
+        // SAFETY: the object lives until this is dropped, and this is borrowed exclusively.
+        unsafe { Valid::new(&self.0).get().0.as_mut() }
+    }
+}
+
+impl<T: Object> Drop for Owned<T> {
+    fn drop(&mut self) {
+        Allocator::SYSTEM.destroy(Unique(self.0));
+    }
+}
 
 /// An object, or part of one, that the application keeps alive for as long as the driver uses it.
 pub struct Ref<T>(NonNull<T>);
@@ -111,16 +162,10 @@ impl<T> Ref<T> {
         part(&self).map(|part| Ref(NonNull::from(part)))
     }
 
-    /// The object, for as long as the work that is being executed.
-    #[inline]
-    pub fn during<'work>(self) -> &'work T {
-        // SAFETY: objects outlive the work that uses them.
-        unsafe { self.0.as_ref() }
-    }
-
-    /// Changes an object that the current command has to itself.
-    pub fn change<R>(mut self, change: impl FnOnce(&mut T) -> R) -> R {
-        // SAFETY: the object is externally synchronized.
+    /// # Safety
+    /// The object is externally synchronized for the current command.
+    pub unsafe fn change<R>(mut self, change: impl FnOnce(&mut T) -> R) -> R {
+        // SAFETY: the caller's promise.
         change(unsafe { self.0.as_mut() })
     }
 }
@@ -130,7 +175,8 @@ impl<T> Deref for Ref<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        self.during()
+        // SAFETY: it came from a valid handle, and objects outlive the work that uses them.
+        unsafe { self.0.as_ref() }
     }
 }
 
@@ -158,39 +204,39 @@ pub fn release_freed_memory() {
 pub struct Allocator<'a>(Option<&'a vk::AllocationCallbacks<'a>>);
 
 impl Allocator<'_> {
-    pub const SYSTEM: Self = Self(None);
+    const SYSTEM: Self = Self(None);
 
     /// Fails while memory is short, and so also accounts for whatever small things the object holds.
     pub fn create<T: Object>(self, object: T) -> Result<T::Handle> {
         os::memory::check()?;
-        let layout = Layout::new::<Slot<T>>();
+        let layout = Layout::new::<Allocated<T>>();
         let scope = match T::Handle::TYPE {
             vk::ObjectType::INSTANCE => vk::SystemAllocationScope::INSTANCE,
             vk::ObjectType::DEVICE => vk::SystemAllocationScope::DEVICE,
             _ => vk::SystemAllocationScope::OBJECT,
         };
-        let slot = self.allocate(layout, scope)?.cast::<Slot<T>>();
-        // SAFETY: the memory is fresh, and has the slot's layout.
-        unsafe { slot.write(Slot { loader_data: LOADER_MAGIC, notes: OnceLock::new(), object }) };
-        Ok(T::Handle::from_raw(slot.as_ptr() as u64))
+        let block = self.allocate(layout, scope)?.cast::<Allocated<T>>();
+        // SAFETY: the memory is fresh, and has the block's layout.
+        unsafe { block.write(Allocated { loader_data: LOADER_MAGIC, annotations: OnceLock::new(), object }) };
+        Ok(T::Handle::from_raw(block.as_ptr() as u64))
     }
 
     /// Ends the object's life, unless the handle is null.
-    pub fn destroy<H: Handle>(self, handle: H) {
-        let Some(slot) = NonNull::new(handle.as_raw() as *mut Slot<H::Object>) else { return };
-        // SAFETY: the slot came from `create` with a compatible allocator, and is not used again.
+    pub fn destroy<H: Handle>(self, Unique(handle): Unique<H>) {
+        let Some(block) = NonNull::new(handle.as_raw() as *mut Allocated<H::Object>) else { return };
+        // SAFETY: the block came from `create` with a compatible allocator, and is not used again.
         unsafe {
-            slot.drop_in_place();
+            block.drop_in_place();
             match self.0.and_then(|callbacks| Some((callbacks.pfn_free?, callbacks.p_user_data))) {
-                Some((free, user_data)) => free(user_data, slot.as_ptr().cast()),
-                None => std::alloc::dealloc(slot.as_ptr().cast(), Layout::new::<Slot<H::Object>>()),
+                Some((free, user_data)) => free(user_data, block.as_ptr().cast()),
+                None => std::alloc::dealloc(block.as_ptr().cast(), Layout::new::<Allocated<H::Object>>()),
             }
         }
         release_freed_memory();
     }
 
     fn allocate(self, layout: Layout, scope: vk::SystemAllocationScope) -> Result<NonNull<u8>> {
-        // SAFETY: a slot is never empty, and the callbacks are valid during the command.
+        // SAFETY: a block is never empty, and the callbacks are valid during the command.
         let memory = unsafe {
             match self.0.and_then(|callbacks| Some((callbacks.pfn_allocation?, callbacks.p_user_data))) {
                 Some((allocate, user_data)) => {
@@ -212,33 +258,27 @@ pub trait Argument<C> {
     unsafe fn from_c(parameter: C) -> Self;
 }
 
-impl<T: Object> Argument<T::Handle> for Ref<T> {
-    #[inline]
-    unsafe fn from_c(handle: T::Handle) -> Self {
-        handle.get()
-    }
+macro_rules! handle_arguments {
+    ($($argument:ty: |$handle:ident| $made:expr;)*) => {$(
+        impl<H: Handle> Argument<Valid<H>> for $argument {
+            #[inline]
+            unsafe fn from_c($handle: Valid<H>) -> Self {
+                $made
+            }
+        }
+    )*};
 }
 
-impl<T: Object> Argument<T::Handle> for &T {
-    #[inline]
-    unsafe fn from_c(handle: T::Handle) -> Self {
-        handle.get().during()
-    }
-}
-
-impl<T: Object> Argument<T::Handle> for Option<&T> {
-    #[inline]
-    unsafe fn from_c(handle: T::Handle) -> Self {
-        handle.try_get().map(Ref::during)
-    }
-}
-
-impl<T: Object> Argument<T::Handle> for &mut T {
-    #[inline]
-    unsafe fn from_c(handle: T::Handle) -> Self {
-        // SAFETY: only commands for which the object is externally synchronized ask for this.
-        unsafe { handle.get().0.as_mut() }
-    }
+handle_arguments! {
+    Valid<H>: |handle| handle;
+    Ref<H::Object>: |handle| handle.get();
+    Unique<H>: |handle| Unique(*handle);
+    // SAFETY: the object outlives the command.
+    &H::Object: |handle| unsafe { handle.get().0.as_ref() };
+    // SAFETY: likewise.
+    Option<&H::Object>: |handle| handle.try_get().map(|object| unsafe { object.0.as_ref() });
+    // SAFETY: only commands for which the object is externally synchronized ask for this.
+    &mut H::Object: |handle| unsafe { handle.get().0.as_mut() };
 }
 
 impl<'a> Argument<*const Valid<vk::AllocationCallbacks<'a>>> for Allocator<'a> {

@@ -48,6 +48,18 @@ pub fn start() {
             log::set_max_level(SETTINGS.log);
         }
         SETTINGS.complaints.iter().for_each(|complaint| log::warn!("{complaint}"));
-        crate::queue::start_trace();
+        start_trace();
     });
+}
+
+/// `%p` in the file's name keeps the processes of a test runner apart.
+fn start_trace() {
+    let Some(path) = &SETTINGS.trace else { return };
+    let path = match path.to_str() {
+        Some(text) => text.replace("%p", &std::process::id().to_string()).into(),
+        None => path.clone(),
+    };
+    if let Err(cause) = shader::trace::start(&path) {
+        log::warn!("ignoring SCORIA_TRACE: cannot write {}: {cause}", path.display());
+    }
 }

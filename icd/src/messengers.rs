@@ -59,7 +59,7 @@ pub fn anyone_listens() -> bool {
 /// Passes on one of the driver's own messages, to the instance that this thread is working for.
 pub fn forward(level: log::Level, message: &str) {
     let Some((messengers, delivery)) = AUDIENCE.get() else { return };
-    // SAFETY: a `Hearing` holds them for as long as they are the audience.
+    // SAFETY: a `MessageScope` holds them for as long as they are the audience.
     let messengers = unsafe { messengers.as_ref() };
     let severity = match level {
         log::Level::Error => Severity::ERROR,
@@ -82,18 +82,18 @@ pub fn forward(level: log::Level, message: &str) {
 }
 
 /// Makes some messengers the audience of what this thread says, until it is dropped.
-pub struct Hearing {
+pub struct MessageScope {
     messengers: Arc<Messengers>,
     outer: Option<(NonNull<Messengers>, Delivery)>,
 }
 
-impl Hearing {
+impl MessageScope {
     pub fn new(messengers: Arc<Messengers>, delivery: Delivery) -> Self {
         Self { outer: AUDIENCE.replace(Some((NonNull::from(&*messengers), delivery))), messengers }
     }
 }
 
-impl Drop for Hearing {
+impl Drop for MessageScope {
     fn drop(&mut self) {
         if let Some((_, Delivery::Now)) = AUDIENCE.replace(self.outer) {
             self.messengers.flush();

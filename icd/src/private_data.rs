@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::handle::notes;
+use crate::handle::annotations;
 use crate::prelude::*;
 
 /// A number that no other slot has had, so that a new slot finds no old values.
@@ -11,7 +11,6 @@ pub struct PrivateDataSlot(u64);
 object!(PrivateDataSlot, vk::PrivateDataSlot, destroy_private_data_slot);
 
 pub fn create_private_data_slot(
-    _: &Device,
     _: &Valid<vk::PrivateDataSlotCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::PrivateDataSlot> {
@@ -19,20 +18,18 @@ pub fn create_private_data_slot(
     allocator.create(PrivateDataSlot(NEXT.fetch_add(1, Ordering::Relaxed)))
 }
 
-pub fn set_private_data(
-    _: &Device,
-    _: vk::ObjectType,
-    object: u64,
-    slot: &PrivateDataSlot,
-    data: u64,
-) -> Result {
+pub fn set_private_data(_: vk::ObjectType, object: Valid<u64>, slot: &PrivateDataSlot, data: u64) -> Result {
     os::memory::check()?;
-    let values = &mut notes(object).private_data;
+    let values = &mut annotations(&object).private_data;
     values.retain(|(number, _)| *number != slot.0);
     values.push((slot.0, data));
     Ok(())
 }
 
-pub fn get_private_data(_: &Device, _: vk::ObjectType, object: u64, slot: &PrivateDataSlot) -> u64 {
-    notes(object).private_data.iter().find(|(number, _)| *number == slot.0).map_or(0, |(_, data)| *data)
+pub fn get_private_data(_: vk::ObjectType, object: Valid<u64>, slot: &PrivateDataSlot) -> u64 {
+    annotations(&object)
+        .private_data
+        .iter()
+        .find(|(number, _)| *number == slot.0)
+        .map_or(0, |(_, data)| *data)
 }

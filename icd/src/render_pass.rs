@@ -2,7 +2,6 @@
 
 use vk::{AttachmentLoadOp, AttachmentStoreOp};
 
-use crate::pipeline::translate;
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -56,6 +55,12 @@ pub struct RenderPass {
 
 object!(RenderPass, vk::RenderPass, destroy_render_pass);
 
+/// How many samples the single-sampled attachments of a pass are rendered with.
+pub fn rendered_samples(info: Option<&Valid<vk::MultisampledRenderToSingleSampledInfoEXT>>) -> u32 {
+    let enabled = info.filter(|info| info.multisampled_render_to_single_sampled_enable != 0);
+    enabled.map_or(1, |info| info.rasterization_samples.as_raw())
+}
+
 fn reference(attachment: u32) -> Reference {
     (attachment != vk::ATTACHMENT_UNUSED).then_some(attachment as usize)
 }
@@ -107,7 +112,6 @@ impl RenderPass {
 }
 
 pub fn create_render_pass(
-    _: &Device,
     info: &Valid<vk::RenderPassCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::RenderPass> {
@@ -119,14 +123,13 @@ pub fn create_render_pass(
 }
 
 pub fn create_render_pass2(
-    _: &Device,
     info: &Valid<vk::RenderPassCreateInfo2>,
     allocator: Allocator,
 ) -> Result<vk::RenderPass> {
     let mut pass = read_render_pass!(info);
     for (subpass, info) in pass.subpasses.iter_mut().zip(info.subpasses()) {
         subpass.view_mask = info.view_mask;
-        subpass.samples = translate::rendered_samples(info.next());
+        subpass.samples = rendered_samples(info.next());
         if let Some(resolve) = info.next::<vk::SubpassDescriptionDepthStencilResolve>() {
             let attachment = resolve.depth_stencil_resolve_attachment();
             subpass.depth_stencil_resolve = attachment.and_then(|used| reference(used.attachment));
@@ -139,24 +142,23 @@ pub fn create_render_pass2(
 
 const GRANULARITY: vk::Extent2D = vk::Extent2D { width: 1, height: 1 };
 
-pub fn get_render_area_granularity(_: &Device, _: &RenderPass) -> vk::Extent2D {
+pub fn get_render_area_granularity(_: &RenderPass) -> vk::Extent2D {
     GRANULARITY
 }
 
-pub fn get_rendering_area_granularity(_: &Device, _: &Valid<vk::RenderingAreaInfo>) -> vk::Extent2D {
+pub fn get_rendering_area_granularity(_: &Valid<vk::RenderingAreaInfo>) -> vk::Extent2D {
     GRANULARITY
 }
 
 pub struct Framebuffer {
     /// Empty if the framebuffer is imageless.
-    pub views: Vec<vk::ImageView>,
+    pub views: Vec<Valid<vk::ImageView>>,
     pub layers: u32,
 }
 
 object!(Framebuffer, vk::Framebuffer, destroy_framebuffer);
 
 pub fn create_framebuffer(
-    _: &Device,
     info: &Valid<vk::FramebufferCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::Framebuffer> {

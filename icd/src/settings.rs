@@ -1,7 +1,9 @@
 //! The environment variables, read once. `docs/settings.md` describes them.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -10,8 +12,6 @@ use jit::Backend;
 use log::LevelFilter;
 use shader::diagnose::{Checks, Diagnostics};
 use shader::{Dump, Options};
-
-use crate::present::FrameChoice;
 
 const MAX_THREADS: usize = 1024;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -180,6 +180,34 @@ fn dump(value: &str) -> Result<Dump, String> {
     Ok(dump)
 }
 
+/// Which frames to save: ranges of their numbers, each with a step.
+#[derive(Debug, PartialEq)]
+pub struct FrameChoice(Vec<(RangeInclusive<u64>, u64)>);
+
+impl FrameChoice {
+    pub fn includes(&self, frame: u64) -> bool {
+        self.0
+            .iter()
+            .any(|(range, step)| range.contains(&frame) && (frame - range.start()).is_multiple_of(*step))
+    }
+}
+
+impl FromStr for FrameChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |text: &str| text.trim().parse().ok().filter(|&number: &u64| number > 0);
+        let item = |text: &str| {
+            let (range, step) = text.split_once('/').unwrap_or((text, "1"));
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            let last = if last.trim().is_empty() { u64::MAX } else { number(last)? };
+            Some((number(first).filter(|&first| first <= last)?..=last, number(step)?))
+        };
+        let items = text.split(',').filter(|text| !text.trim().is_empty()).map(item).collect::<Option<_>>();
+        items.map(Self).ok_or_else(|| "frame numbers from 1 on, such as 30 or 1,5-9 or 100-/10".into())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -216,5 +244,19 @@ mod tests {
             "ignoring SCORIA_THREADS=\"0\": use a number from 1 to 1024",
         ];
         assert_eq!(settings.complaints, expected);
+    }
+
+    #[test]
+    fn a_choice_has_numbers_ranges_and_steps() {
+        let chosen = |text: &str| {
+            let choice: FrameChoice = text.parse().unwrap();
+            (1..=12).filter(|&frame| choice.includes(frame)).collect::<Vec<_>>()
+        };
+        assert_eq!(chosen("3"), [3]);
+        assert_eq!(chosen("1, 4 - 6,11-,"), [1, 4, 5, 6, 11, 12]);
+        assert_eq!(chosen("2-/4"), [2, 6, 10]);
+        for bad in ["0", "5-2", "-3", "1-/0", "last"] {
+            assert!(bad.parse::<FrameChoice>().is_err(), "{bad}");
+        }
     }
 }

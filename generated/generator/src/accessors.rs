@@ -5,8 +5,8 @@ use crate::declaration::{Declaration, snake};
 
 pub fn write(api: &Api) -> String {
     let mut out = String::from(
-        "//! The pointer members of each structure, as slices, references and strings.\n\n\
-         use std::cell::Cell;\nuse std::ffi::CStr;\n\nuse crate::ffi::{self, Valid};\nuse crate::vk;\n\n",
+        "//! The pointers and handles in each structure, as slices, references, strings and `Valid` values.\n\n\
+         use std::cell::Cell;\nuse std::ffi::CStr;\n\nuse crate::ffi::{self, Valid, member};\nuse crate::vk;\n\n",
     );
     for &name in api.required_types.iter().filter(|name| api.holds_pointers(name)) {
         let members = api.members(name);
@@ -40,28 +40,27 @@ fn accessor(api: &Api, member: &Declaration, siblings: &[Declaration]) -> Option
         "void" => "u8".to_owned(),
         _ => with_lifetime(api, base, api.rust_type(base), "'_"),
     };
-    if api.holds_pointers(base) {
+    if api.holds_pointers(base) || api.is_handle(member) {
         element = format!("Valid<{element}>");
     }
     if member.pointers > 0 && !member.constant {
         element = format!("Cell<{element}>");
     }
-    let foreign = api.category(base).is_empty() && api.rust_type(base).starts_with("vk::");
+    let in_place = |ty: &str| Some(format!("member!({}, {}, {ty});\n", member.plain_name(), member.field()));
     let (result, body) = match (member.pointers, base, length) {
-        _ if member.name == "pNext" || foreign => return None,
+        _ if member.name == "pNext" => return None,
+        _ if api.is_opaque(member) => {
+            return in_place(&format!("Valid<{}>", api.raw_type(member, &api.rust_type(base))));
+        }
         // Layers are the business of the loader.
         _ if member.name == "ppEnabledLayerNames" => return None,
-        (0, ..) if api.holds_pointers(base) && member.array.is_none() => {
-            (format!("&{element}"), format!("Valid::new(&{field})"))
-        }
+        (0, ..) if element.starts_with("Valid") && member.array.is_none() => return in_place(&element),
         (1, "char", _) => ("Option<&CStr>".to_owned(), format!("ffi::string({field})")),
         (2, "char", Some(length)) => {
             ("impl Iterator<Item = &CStr>".to_owned(), format!("ffi::strings({field}, {length})"))
         }
         (1, _, Some(length)) => (format!("&[{element}]"), format!("ffi::slice({field}.cast(), {length})")),
-        (1, _, None) if base != "void" => {
-            (format!("Option<&{element}>"), format!("ffi::optional({field}.cast())"))
-        }
+        (1, _, None) => (format!("Option<&{element}>"), format!("ffi::optional({field}.cast())")),
         _ => return None,
     };
     Some(format!(

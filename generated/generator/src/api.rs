@@ -202,12 +202,22 @@ impl<'r> Api<'r> {
         })
     }
 
+    /// A handle is a pointer too.
     pub fn holds_pointers(&self, name: &str) -> bool {
         self.category(name) == "struct"
-            && self
-                .members(name)
-                .iter()
-                .any(|member| member.pointers > 0 || self.holds_pointers(&member.base))
+            && self.members(name).iter().any(|member| {
+                member.pointers > 0 || self.is_handle(member) || self.holds_pointers(&member.base)
+            })
+    }
+
+    pub fn is_handle(&self, declaration: &Declaration) -> bool {
+        self.category(&declaration.base) == "handle" || declaration.name == "objectHandle"
+    }
+
+    /// Whether it points to something whose shape the registry does not give.
+    pub fn is_opaque(&self, Declaration { base, pointers, length, .. }: &Declaration) -> bool {
+        let foreign = self.category(base).is_empty() && self.rust_type(base).starts_with("vk::");
+        *pointers == 1 && (foreign || (base == "void" && length.is_none()))
     }
 
     /// What `ash` calls a type, which may be an older name, and whether it takes a lifetime.

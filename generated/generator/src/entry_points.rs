@@ -2,7 +2,8 @@
 //!
 //! A thunk turns C parameters into Rust ones and calls the function of the same name in `commands`:
 //! a pointer and its count become a slice, a handle becomes whatever the function asks for, and a lone
-//! output without an `sType` becomes the return value.
+//! output without an `sType` becomes the return value. A function may leave out the instance, physical device or
+//! device that its command is called on.
 
 use std::collections::BTreeSet;
 
@@ -37,7 +38,7 @@ pub fn as_macro(items: &str) -> String {
     let items: String = items.lines().map(indent).collect();
     format!(
         "//! The thunk of each command, and their table.\n\n\
-         /// Defines `ENTRY_POINTS`. The scope provides `commands`, `Argument`, `guard` and `guard_result`.\n\
+         /// Defines `ENTRY_POINTS`. The scope provides `commands`, `Argument`, `Handler`, `guard` and `guard_result`.\n\
          #[macro_export]\nmacro_rules! entry_points {{\n    () => {{\n        \
          use $crate::ffi::{{self, Enumeration, Strided, Valid}};\n        \
          use $crate::{{EntryPoint, Extension::*, Level, Provider::*, vk}};\n\n{items}    }};\n}}\n"
@@ -58,7 +59,12 @@ fn thunk(api: &Api, command: &CommandDefinition) -> String {
     let arguments: Vec<_> = passed.iter().filter_map(|parameter| argument(api, parameter, &all)).collect();
     let (name, function) = (&command.proto.name, function_name(&command.proto.name));
     let subject = subject(name, &all[0]);
-    let call = format!("commands::{function}({})", arguments.join(", "));
+    let call = if ["VkInstance", "VkPhysicalDevice", "VkDevice"].contains(&all[0].base.as_str()) {
+        let rest: String = arguments[1..].iter().map(|argument| format!("{argument},")).collect();
+        format!("commands::{function}.call_on({}, ({rest}))", all[0].plain_name())
+    } else {
+        format!("commands::{function}({})", arguments.join(", "))
+    };
     let (result, guard, body) = match (command.proto.type_name.as_deref().unwrap_or("void"), returned) {
         ("VkResult", Some(out)) => (
             "-> vk::Result".into(),
@@ -90,21 +96,19 @@ fn is_returned(api: &Api, command: &CommandDefinition, parameter: &Declaration) 
     let output = parameter.pointers > 0 && !parameter.constant && parameter.length.is_none();
     // The specification wants these cleared when the query fails.
     let cleared = parameter.base == "VkImageFormatProperties";
-    plain_success && output && !cleared && !api.holds_pointers(&parameter.base) && !is_opaque(api, parameter)
+    plain_success && output && !cleared && !api.holds_pointers(&parameter.base) && !api.is_opaque(parameter)
 }
 
-/// Whether the parameter points to something whose shape the registry does not give.
-fn is_opaque(api: &Api, parameter: &Declaration) -> bool {
-    let foreign =
-        api.category(&parameter.base).is_empty() && api.rust_type(&parameter.base).starts_with("vk::");
-    foreign || (parameter.base == "void" && parameter.pointers == 1 && parameter.length.is_none())
-}
-
+/// Whatever the driver will have to trust is `Valid`, which is transparent.
 fn c_type(api: &Api, parameter: &Declaration) -> String {
-    let base = if parameter.pointers == 1 && parameter.base != "char" {
-        api.pointee(&parameter.base)
-    } else {
-        api.rust_type(&parameter.base)
+    let plain = api.rust_type(&parameter.base);
+    let base = match parameter.pointers {
+        _ if api.is_opaque(parameter) => return format!("Valid<{}>", api.raw_type(parameter, &plain)),
+        _ if api.is_handle(parameter) && (parameter.pointers == 0 || parameter.constant) => {
+            format!("Valid<{plain}>")
+        }
+        1 if parameter.base != "char" => api.pointee(&parameter.base),
+        _ => plain,
     };
     let decayed = if parameter.array.is_some() { "*const " } else { "" };
     format!("{decayed}{}", api.raw_type(parameter, &base))
@@ -128,7 +132,7 @@ fn argument(api: &Api, parameter: &Declaration, all: &[Declaration]) -> Option<S
         (0, _) => name,
         _ if base == "VkAllocationCallbacks" => format!("Argument::from_c({name})"),
         _ if base == "char" => format!("ffi::string({name})"),
-        _ if is_opaque(api, parameter) => name,
+        _ if api.is_opaque(parameter) => name,
         (_, Some(length)) => array(parameter, length, all),
         _ if !parameter.constant && parameter.optional => format!("{name}.as_mut()"),
         _ if !parameter.constant => format!("&mut *{name}"),

@@ -9,7 +9,6 @@ use shader::image::SamplerDescriptor;
 use shader::{BufferDescriptor, TextureDescriptor, UNIFORM_BUFFER_ALIGNMENT};
 use vk::DescriptorType as Type;
 
-use super::DynamicBuffer;
 use crate::physical::limits::{MAX_DESCRIPTORS, MAX_INLINE_BLOCK_SIZE, MAX_INLINE_BLOCKS};
 use crate::prelude::*;
 
@@ -60,6 +59,25 @@ impl Binding {
 
     fn end(&self, count: u32) -> u64 {
         self.element_offset(count).next_multiple_of(UNIFORM_BUFFER_ALIGNMENT.into())
+    }
+}
+
+/// What a set holds of a dynamic buffer. Shaders read only the descriptor.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct DynamicBuffer {
+    pub descriptor: BufferDescriptor,
+    /// The bytes from the descriptor's address to the end of the buffer.
+    pub remaining: u64,
+    pub padding: u64,
+}
+
+impl DynamicBuffer {
+    /// The range moved by an offset, and cut where it would leave the buffer.
+    pub fn offset_by(self, offset: u32) -> BufferDescriptor {
+        let offset = self.remaining.min(offset.into());
+        let size = self.descriptor.size.min(self.remaining - offset);
+        BufferDescriptor { address: self.descriptor.address + offset, size }
     }
 }
 
@@ -157,7 +175,6 @@ pub struct DescriptorSetLayout(pub Arc<SetLayout>);
 object!(DescriptorSetLayout, vk::DescriptorSetLayout, destroy_descriptor_set_layout);
 
 pub fn create_descriptor_set_layout(
-    _: &Device,
     info: &Valid<vk::DescriptorSetLayoutCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::DescriptorSetLayout> {
@@ -170,7 +187,6 @@ pub fn create_descriptor_set_layout(
 }
 
 pub fn get_descriptor_set_layout_support(
-    _: &Device,
     info: &Valid<vk::DescriptorSetLayoutCreateInfo>,
     out: &mut Valid<vk::DescriptorSetLayoutSupport>,
 ) {

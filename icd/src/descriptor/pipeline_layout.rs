@@ -25,12 +25,12 @@ pub fn dynamic_table(set: usize) -> usize {
 
 /// How much of what is bound some shaders may read, and so how much a draw or dispatch keeps.
 #[derive(Clone, Copy, Default)]
-pub struct Reach {
+pub struct LayoutSize {
     pub tables: usize,
     pub push_constant_bytes: usize,
 }
 
-impl Reach {
+impl LayoutSize {
     pub fn of(layout: &shader::Layout) -> Self {
         let tables = layout.bindings.values().map(|binding| binding.table as usize + 1).max().unwrap_or(0);
         Self { tables, push_constant_bytes: layout.push_constant_bytes as usize }
@@ -43,7 +43,6 @@ impl Reach {
 }
 
 pub fn create_pipeline_layout(
-    _: &Device,
     info: &Valid<vk::PipelineLayoutCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::PipelineLayout> {

@@ -1,5 +1,7 @@
 //! Descriptor update templates.
 
+use std::ffi::c_void;
+
 use vk::Handle as _;
 
 use super::{DescriptorSet, Target, Value, is_buffer, is_texel_buffer};
@@ -14,11 +16,13 @@ pub struct UpdateTemplate {
 object!(UpdateTemplate, vk::DescriptorUpdateTemplate, destroy_descriptor_update_template);
 
 impl UpdateTemplate {
-    pub fn apply(&self, target: Target, data: Span) {
+    pub fn apply(&self, target: Target, data: &Valid<*const c_void>) {
         for entry in &self.entries {
             let ty = entry.descriptor_type;
             let stride = if ty == vk::DescriptorType::INLINE_UNIFORM_BLOCK { 1 } else { entry.stride };
-            let value = |index| read_value(ty, data.skip((entry.offset + index * stride) as u64));
+            let place = |index| data.cast::<u8>().wrapping_add(entry.offset + index * stride);
+            // SAFETY: valid usage puts a value wherever the template says, for the length of the command.
+            let value = |index| unsafe { read_value(ty, Span::unbounded(place(index))) };
             target.store(
                 ty,
                 (entry.dst_binding, entry.dst_array_element),
@@ -28,28 +32,29 @@ impl UpdateTemplate {
     }
 }
 
-fn read_value(ty: vk::DescriptorType, data: Span) -> Value {
-    if ty == vk::DescriptorType::INLINE_UNIFORM_BLOCK {
-        Value::InlineByte(data.read(0))
-    } else if is_buffer(ty) {
-        let [buffer, offset, range] = data.read(0);
-        Value::Buffer(vk::DescriptorBufferInfo { buffer: vk::Buffer::from_raw(buffer), offset, range })
-    } else if is_texel_buffer(ty) {
-        Value::TexelBuffer(vk::BufferView::from_raw(data.read(0)))
-    } else {
-        let [sampler, view] = data.read(0);
-        Value::Image(vk::Sampler::from_raw(sampler), vk::ImageView::from_raw(view))
+/// # Safety
+/// The data start with a value of this type, whose handles are valid.
+unsafe fn read_value(ty: vk::DescriptorType, data: Span) -> Value {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if ty == vk::DescriptorType::INLINE_UNIFORM_BLOCK {
+            Value::InlineByte(data.read(0))
+        } else if is_buffer(ty) {
+            let [buffer, offset, range] = data.read(0);
+            Value::Buffer { buffer: *Valid::new(&vk::Buffer::from_raw(buffer)), offset, range }
+        } else if is_texel_buffer(ty) {
+            Value::TexelBuffer(*Valid::new(&vk::BufferView::from_raw(data.read(0))))
+        } else {
+            let [sampler, view] = data.read(0);
+            Value::Image(
+                *Valid::new(&vk::Sampler::from_raw(sampler)),
+                *Valid::new(&vk::ImageView::from_raw(view)),
+            )
+        }
     }
 }
 
-/// The application's data for a template.
-pub fn template_data(data: *const u8) -> Span {
-    // SAFETY: valid usage puts a value wherever the template says, for the length of the command.
-    unsafe { Span::unbounded(data) }
-}
-
 pub fn create_descriptor_update_template(
-    _: &Device,
     info: &Valid<vk::DescriptorUpdateTemplateCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::DescriptorUpdateTemplate> {
@@ -59,10 +64,9 @@ pub fn create_descriptor_update_template(
 }
 
 pub fn update_descriptor_set_with_template(
-    _: &Device,
     set: &DescriptorSet,
     template: &UpdateTemplate,
-    data: *const u8,
+    data: Valid<*const c_void>,
 ) {
-    template.apply(set.target(), template_data(data));
+    template.apply(set.target(), &data);
 }

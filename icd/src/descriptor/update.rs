@@ -4,37 +4,18 @@ use shader::BufferDescriptor;
 use shader::diagnose::{Absence, lock_descriptors};
 use vk::DescriptorType as Type;
 
-use super::{Binding, SAMPLER_OFFSET, SetLayout, has_sampler, is_buffer};
-use crate::diagnostics::is_checking;
+use super::{Binding, DynamicBuffer, SAMPLER_OFFSET, SetLayout, has_sampler, is_buffer};
+use crate::checking::is_checking;
 use crate::physical::limits::MAX_BUFFER_RANGE;
 use crate::prelude::*;
 use crate::resource::buffer_range;
 
 /// What the application gives for one element.
 pub enum Value {
-    Image(vk::Sampler, vk::ImageView),
-    Buffer(vk::DescriptorBufferInfo),
-    TexelBuffer(vk::BufferView),
+    Image(Valid<vk::Sampler>, Valid<vk::ImageView>),
+    Buffer { buffer: Valid<vk::Buffer>, offset: u64, range: u64 },
+    TexelBuffer(Valid<vk::BufferView>),
     InlineByte(u8),
-}
-
-/// What a set holds of a dynamic buffer. Shaders read only the descriptor.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct DynamicBuffer {
-    descriptor: BufferDescriptor,
-    /// The bytes from the descriptor's address to the end of the buffer.
-    reach: u64,
-    padding: u64,
-}
-
-impl DynamicBuffer {
-    /// The range moved by an offset, and cut where it would leave the buffer.
-    pub fn offset_by(self, offset: u32) -> BufferDescriptor {
-        let offset = self.reach.min(offset.into());
-        let size = self.descriptor.size.min(self.reach - offset);
-        BufferDescriptor { address: self.descriptor.address + offset, size }
-    }
 }
 
 pub fn is_texel_buffer(ty: Type) -> bool {
@@ -57,14 +38,19 @@ impl Target<'_> {
                 .map_or(&[][..], |block| block.data());
             self.store(ty, start, bytes.iter().copied().map(Value::InlineByte));
         } else if is_buffer(ty) {
-            self.store(ty, start, write.buffer_info().iter().copied().map(Value::Buffer));
+            let value = |info: &Valid<vk::DescriptorBufferInfo>| Value::Buffer {
+                buffer: *info.buffer(),
+                offset: info.offset,
+                range: info.range,
+            };
+            self.store(ty, start, write.buffer_info().iter().map(value));
         } else if is_texel_buffer(ty) {
             self.store(ty, start, write.texel_buffer_view().iter().copied().map(Value::TexelBuffer));
         } else {
             self.store(
                 ty,
                 start,
-                write.image_info().iter().map(|info| Value::Image(info.sampler, info.image_view)),
+                write.image_info().iter().map(|info| Value::Image(*info.sampler(), *info.image_view())),
             );
         }
     }
@@ -94,15 +80,15 @@ impl Target<'_> {
                     );
                 }
             }
-            Value::Buffer(info) => {
-                let span = buffer_range(info.buffer, info.offset, info.range.min(MAX_BUFFER_RANGE.into()));
+            Value::Buffer { buffer, offset, range } => {
+                let span = buffer_range(buffer, offset, range.min(MAX_BUFFER_RANGE.into()));
                 let descriptor = match span.address() {
                     0 => Absence::Null.buffer(),
                     address => BufferDescriptor { address, size: span.size() },
                 };
                 if binding.is_dynamic() {
-                    let reach = buffer_range(info.buffer, info.offset, vk::WHOLE_SIZE).size();
-                    place.write(0, DynamicBuffer { descriptor, reach, padding: 0 });
+                    let remaining = buffer_range(buffer, offset, vk::WHOLE_SIZE).size();
+                    place.write(0, DynamicBuffer { descriptor, remaining, padding: 0 });
                 } else {
                     place.write(0, descriptor);
                 }
@@ -119,8 +105,8 @@ impl Target<'_> {
     }
 }
 
-fn copy_descriptors(copy: &vk::CopyDescriptorSet) {
-    let (source, destination) = (copy.src_set.get(), copy.dst_set.get());
+fn copy_descriptors(copy: &Valid<vk::CopyDescriptorSet>) {
+    let (source, destination) = (copy.src_set().get(), copy.dst_set().get());
     let (source, destination) = (source.target(), destination.target());
     let from = source.layout.elements(copy.src_binding, copy.src_array_element);
     let to = destination.layout.elements(copy.dst_binding, copy.dst_array_element);
@@ -132,10 +118,9 @@ fn copy_descriptors(copy: &vk::CopyDescriptorSet) {
 }
 
 pub fn update_descriptor_sets(
-    _: &Device,
     writes: &[Valid<vk::WriteDescriptorSet>],
     copies: &[Valid<vk::CopyDescriptorSet>],
 ) {
-    writes.iter().for_each(|write| write.dst_set.get().target().write(write));
-    copies.iter().for_each(|copy| copy_descriptors(copy));
+    writes.iter().for_each(|write| write.dst_set().get().target().write(write));
+    copies.iter().for_each(copy_descriptors);
 }

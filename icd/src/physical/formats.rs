@@ -3,8 +3,8 @@
 use texel::{Capabilities, Format};
 use vk::{FormatFeatureFlags2 as Feature, ImageCreateFlags as Create, ImageUsageFlags as Usage};
 
+use super::external_memory;
 use super::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MAX_VOLUME_SIZE, SAMPLE_COUNTS};
-use super::{PhysicalDevice, external_memory};
 use crate::prelude::*;
 
 pub fn known_format(format: vk::Format) -> Option<Format> {
@@ -76,7 +76,7 @@ fn all_features(format: vk::Format) -> [Feature; 3] {
     ]
 }
 
-pub fn get_physical_device_format_properties(_: &PhysicalDevice, format: vk::Format) -> vk::FormatProperties {
+pub fn get_physical_device_format_properties(format: vk::Format) -> vk::FormatProperties {
     let narrow = |features: Feature| vk::FormatFeatureFlags::from_raw(features.as_raw() as u32 & 0x7fff_ffff);
     let [linear_tiling_features, optimal_tiling_features, buffer_features] = all_features(format).map(narrow);
     if (optimal_tiling_features | buffer_features).is_empty() && format != vk::Format::UNDEFINED {
@@ -85,12 +85,8 @@ pub fn get_physical_device_format_properties(_: &PhysicalDevice, format: vk::For
     vk::FormatProperties { linear_tiling_features, optimal_tiling_features, buffer_features }
 }
 
-pub fn get_physical_device_format_properties2(
-    physical: &PhysicalDevice,
-    format: vk::Format,
-    out: &mut Valid<vk::FormatProperties2>,
-) {
-    out.format_properties = get_physical_device_format_properties(physical, format);
+pub fn get_physical_device_format_properties2(format: vk::Format, out: &mut Valid<vk::FormatProperties2>) {
+    out.format_properties = get_physical_device_format_properties(format);
     if let Some(out) = out.next_mut::<vk::SubpassResolvePerformanceQueryEXT>() {
         out.optimal = vk::TRUE;
     }
@@ -146,7 +142,6 @@ fn view_features(format: Format, flags: Create, tiling: vk::ImageTiling) -> Feat
 }
 
 pub fn get_physical_device_image_format_properties(
-    _: &PhysicalDevice,
     format: vk::Format,
     shape: vk::ImageType,
     tiling: vk::ImageTiling,
@@ -206,7 +201,6 @@ fn image_limits(
 }
 
 pub fn get_physical_device_image_format_properties2(
-    _: &PhysicalDevice,
     info: &Valid<vk::PhysicalDeviceImageFormatInfo2>,
     out: &mut Valid<vk::ImageFormatProperties2>,
 ) -> Result {
@@ -237,7 +231,6 @@ pub fn get_physical_device_image_format_properties2(
 }
 
 pub fn get_physical_device_sparse_image_format_properties(
-    _: &PhysicalDevice,
     _: vk::Format,
     _: vk::ImageType,
     _: vk::SampleCountFlags,
@@ -249,7 +242,6 @@ pub fn get_physical_device_sparse_image_format_properties(
 }
 
 pub fn get_physical_device_sparse_image_format_properties2(
-    _: &PhysicalDevice,
     _: &Valid<vk::PhysicalDeviceSparseImageFormatInfo2>,
     out: Enumeration<Valid<vk::SparseImageFormatProperties2>>,
 ) {

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod document;
+mod extensions;
 mod formats;
 pub mod heap;
 pub mod limits;
@@ -11,6 +12,7 @@ mod queues;
 use std::ffi::CStr;
 use std::sync::Arc;
 
+pub use extensions::*;
 pub use formats::*;
 use generated::Extensions;
 pub use properties::*;
@@ -29,36 +31,31 @@ pub struct PhysicalDevice {
 object!(PhysicalDevice, vk::PhysicalDevice);
 
 pub fn enumerate_device_extension_properties(
-    _: &PhysicalDevice,
     layer: Option<&CStr>,
     out: Enumeration<vk::ExtensionProperties>,
 ) -> Result {
-    crate::instance::list_extensions(layer, false, out)
+    list_extensions(layer, false, out)
 }
 
-pub fn enumerate_device_layer_properties(
-    _: &PhysicalDevice,
-    out: Enumeration<vk::LayerProperties>,
-) -> Result {
+pub fn enumerate_device_layer_properties(out: Enumeration<vk::LayerProperties>) -> Result {
     Ok(out.fill([])?)
 }
 
 pub fn get_physical_device_tool_properties(
-    _: &PhysicalDevice,
     out: Enumeration<Valid<vk::PhysicalDeviceToolProperties>>,
 ) -> Result {
     Ok(out.fill([])?)
 }
 
-pub fn get_physical_device_features(_: &PhysicalDevice) -> vk::PhysicalDeviceFeatures {
+pub fn get_physical_device_features() -> vk::PhysicalDeviceFeatures {
     generated::core_features()
 }
 
-pub fn get_physical_device_features2(_: &PhysicalDevice, out: &mut Valid<vk::PhysicalDeviceFeatures2>) {
+pub fn get_physical_device_features2(out: &mut Valid<vk::PhysicalDeviceFeatures2>) {
     generated::fill_features(out);
 }
 
-pub fn get_physical_device_memory_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceMemoryProperties {
+pub fn get_physical_device_memory_properties() -> vk::PhysicalDeviceMemoryProperties {
     use vk::MemoryPropertyFlags as Flags;
     let property_flags =
         Flags::DEVICE_LOCAL | Flags::HOST_VISIBLE | Flags::HOST_COHERENT | Flags::HOST_CACHED;
@@ -67,11 +64,8 @@ pub fn get_physical_device_memory_properties(_: &PhysicalDevice) -> vk::Physical
         .memory_heaps(&[vk::MemoryHeap { size: heap::size(), flags: vk::MemoryHeapFlags::DEVICE_LOCAL }])
 }
 
-pub fn get_physical_device_memory_properties2(
-    physical: &PhysicalDevice,
-    out: &mut Valid<vk::PhysicalDeviceMemoryProperties2>,
-) {
-    out.memory_properties = get_physical_device_memory_properties(physical);
+pub fn get_physical_device_memory_properties2(out: &mut Valid<vk::PhysicalDeviceMemoryProperties2>) {
+    out.memory_properties = get_physical_device_memory_properties();
     if let Some(budget) = out.next_mut::<vk::PhysicalDeviceMemoryBudgetPropertiesEXT>() {
         (budget.heap_budget, budget.heap_usage) = Default::default();
         (budget.heap_budget[0], budget.heap_usage[0]) = (heap::size(), heap::usage());
@@ -94,7 +88,6 @@ pub fn external_memory(kind: vk::ExternalMemoryHandleTypeFlags) -> Option<vk::Ex
 }
 
 pub fn get_physical_device_external_buffer_properties(
-    _: &PhysicalDevice,
     info: &Valid<vk::PhysicalDeviceExternalBufferInfo>,
     out: &mut Valid<vk::ExternalBufferProperties>,
 ) {

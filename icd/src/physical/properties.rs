@@ -5,11 +5,11 @@ use std::cell::Cell;
 use generated::Properties;
 use vk::{ImageLayout as Layout, ResolveModeFlags as Resolve, ShaderStageFlags as Stages};
 
+use super::heap;
 use super::limits::*;
-use super::{PhysicalDevice, heap};
-use crate::instance::padded;
 use crate::prelude::*;
 use crate::settings::SETTINGS;
+use generated::ffi::padded;
 
 const NAME: &[u8] = b"Scoria";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -55,7 +55,7 @@ pub fn release_uuid() -> [u8; vk::UUID_SIZE] {
     padded(&[NAME, b" ", VERSION.as_bytes()].concat()).map(|character| character as u8)
 }
 
-pub fn get_physical_device_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceProperties {
+pub fn get_physical_device_properties() -> vk::PhysicalDeviceProperties {
     let mut numbers = VERSION.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
     let [major, minor, patch] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
     vk::PhysicalDeviceProperties {
@@ -71,11 +71,8 @@ pub fn get_physical_device_properties(_: &PhysicalDevice) -> vk::PhysicalDeviceP
     }
 }
 
-pub fn get_physical_device_properties2(
-    physical: &PhysicalDevice,
-    out: &mut Valid<vk::PhysicalDeviceProperties2>,
-) {
-    out.properties = get_physical_device_properties(physical);
+pub fn get_physical_device_properties2(out: &mut Valid<vk::PhysicalDeviceProperties2>) {
+    out.properties = get_physical_device_properties();
     properties().fill(out);
     if let Some(out) = out.next_mut::<vk::PhysicalDeviceHostImageCopyProperties>() {
         out.copy_src_layout_count = list_layouts(out.p_copy_src_layouts.is_null(), out.copy_src_layouts());
@@ -91,7 +88,6 @@ pub fn get_physical_device_properties2(
 }
 
 pub fn get_physical_device_multisample_properties_ext(
-    _: &PhysicalDevice,
     samples: vk::SampleCountFlags,
     out: &mut Valid<vk::MultisamplePropertiesEXT>,
 ) {

@@ -3,7 +3,6 @@
 
 use vk::QueueFlags as Can;
 
-use super::PhysicalDevice;
 use crate::prelude::*;
 
 const fn family(queue_flags: u32, queue_count: u32) -> vk::QueueFamilyProperties {
@@ -21,17 +20,11 @@ pub const QUEUE_FAMILIES: [vk::QueueFamilyProperties; 3] = [
     family(Can::TRANSFER.as_raw(), 2),
 ];
 
-pub fn get_physical_device_queue_family_properties(
-    _: &PhysicalDevice,
-    out: Enumeration<vk::QueueFamilyProperties>,
-) {
+pub fn get_physical_device_queue_family_properties(out: Enumeration<vk::QueueFamilyProperties>) {
     out.fill(QUEUE_FAMILIES).ok();
 }
 
-pub fn get_physical_device_queue_family_properties2(
-    _: &PhysicalDevice,
-    out: Enumeration<Valid<vk::QueueFamilyProperties2>>,
-) {
+pub fn get_physical_device_queue_family_properties2(out: Enumeration<Valid<vk::QueueFamilyProperties2>>) {
     let write = |out: &mut Valid<vk::QueueFamilyProperties2>, family| {
         out.queue_family_properties = family;
         if let Some(global) = out.next_mut::<vk::QueueFamilyGlobalPriorityProperties>() {

@@ -3,6 +3,7 @@
 use os::memory::Headroom;
 use shader::Cache;
 
+use crate::device::Device;
 use crate::physical::{CACHE_UUID, DEVICE_ID, VENDOR_ID};
 use crate::prelude::*;
 
@@ -26,9 +27,9 @@ pub fn create_pipeline_cache(
     allocator.create(PipelineCache(Cache::read(&device.engine, records)))
 }
 
-pub fn merge_pipeline_caches(_: &Device, cache: &PipelineCache, sources: &[vk::PipelineCache]) -> Result {
+pub fn merge_pipeline_caches(cache: &PipelineCache, sources: &[Valid<vk::PipelineCache>]) -> Result {
     sources.iter().try_for_each(|source| {
-        let source = &source.get().during().0;
+        let source = &source.get().0;
         let _room = Headroom::new(source.bytes())?;
         cache.0.merge(source);
         Ok(())

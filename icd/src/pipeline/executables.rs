@@ -7,8 +7,9 @@ use shader::{Listing, Stage, StageKind};
 use vk::ShaderStageFlags as Stages;
 
 use super::{Pipeline, PipelineKind};
-use crate::instance::padded;
+use crate::device::Device;
 use crate::prelude::*;
+use generated::ffi::padded;
 
 impl Pipeline {
     /// A library has none that could run.
@@ -21,9 +22,13 @@ impl Pipeline {
     }
 }
 
-fn listing<'p>(device: &Device, info: &vk::PipelineExecutableInfoKHR) -> Result<(&'p Stage, Listing)> {
-    let (pipeline, index) = (info.pipeline.get().during(), info.executable_index);
+fn listing<'p>(
+    device: &Device,
+    info: &'p Valid<vk::PipelineExecutableInfoKHR>,
+) -> Result<(&'p Stage, Listing)> {
+    let (pipeline, index) = (info.pipeline().try_borrow(), info.executable_index);
     let missing = || Error::invalid(format_args!("the pipeline has no executable {index}"));
+    let pipeline = pipeline.ok_or_else(missing)?;
     let stage = *pipeline.executables().get(index as usize).ok_or_else(missing)?;
     let listing = match &pipeline.kind {
         PipelineKind::Compute(program) => program.listing(&device.engine),
@@ -37,11 +42,10 @@ fn listing<'p>(device: &Device, info: &vk::PipelineExecutableInfoKHR) -> Result<
 }
 
 pub fn get_pipeline_executable_properties_khr(
-    _: &Device,
     info: &Valid<vk::PipelineInfoKHR>,
     out: Enumeration<Valid<vk::PipelineExecutablePropertiesKHR>>,
 ) -> Result {
-    Ok(out.fill_with(info.pipeline.get().executables(), |out, stage| {
+    Ok(out.fill_with(info.pipeline().get().executables(), |out, stage| {
         let (stages, name) = match stage.declarations().kind {
             StageKind::Vertex => (Stages::VERTEX, "Vertex"),
             StageKind::TessellationControl => (Stages::TESSELLATION_CONTROL, "Tessellation control"),

@@ -9,7 +9,8 @@ use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags}
 
 use super::state::StaticState;
 use super::{Pipeline, PipelineKind, compile_stage, shelf, stage_kind, static_state};
-use crate::descriptor::Reach;
+use crate::descriptor::LayoutSize;
+use crate::device::Device;
 use crate::physical::known_format;
 use crate::prelude::*;
 
@@ -55,7 +56,7 @@ fn attachment_formats(info: &Valid<vk::GraphicsPipelineCreateInfo>) -> Attachmen
             .filter(|format| format.has_stencil())
             .map(|f| f.aspect_format(Aspect::Stencil)),
     };
-    if let Some(pass) = info.render_pass.try_get() {
+    if let Some(pass) = info.render_pass().try_get() {
         let Some(subpass) = pass.subpasses.get(info.subpass as usize) else { return Default::default() };
         let format = |used: Option<usize>| Some(pass.attachments[used?].format);
         let depth_stencil = format(subpass.depth_stencil).unwrap_or_default();
@@ -80,7 +81,7 @@ pub fn graphics_pipeline(
         None => ALL_PARTS,
     };
 
-    let (mut pipeline, mut reach) = (GraphicsPipeline::default(), Reach::default());
+    let (mut pipeline, mut layout_size) = (GraphicsPipeline::default(), LayoutSize::default());
     for library in libraries.iter().map(|library| library.get()) {
         if let PipelineKind::Graphics(graphics) = &library.kind {
             pipeline.state.merge(&graphics.state);
@@ -89,7 +90,7 @@ pub fn graphics_pipeline(
                 pipeline.formats = graphics.formats;
             }
             pipeline.parts |= graphics.parts;
-            reach.include(library.reach);
+            layout_size.include(library.layout_size);
         }
     }
     let discards = pipeline.state.values.draw.rasterization.discard;
@@ -107,7 +108,7 @@ pub fn graphics_pipeline(
         let part =
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
-            let layout = info.layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
+            let layout = info.layout().try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
             let stage = compile_stage(device, cache, info, stage, &layout, |engine, source| {
                 if flags.contains(Flags::VIEW_INDEX_FROM_DEVICE_INDEX) {
                     Stage::new(engine, source)?.with_device_index_as_view().map(Arc::new)
@@ -116,7 +117,7 @@ pub fn graphics_pipeline(
                 }
             })?;
             pipeline.stages.push((kind, stage));
-            reach.include(Reach::of(&layout));
+            layout_size.include(LayoutSize::of(&layout));
         }
     }
     pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
@@ -126,5 +127,5 @@ pub fn graphics_pipeline(
         was_cached = !shelf.is_empty();
         pipeline.program = Some(pipeline.link(shelf)?);
     }
-    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), reach, was_cached })
+    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), layout_size, was_cached })
 }

@@ -19,12 +19,13 @@ use shader::{Cache, ComputeProgram, Digest, Shelf, Stage};
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
-use crate::descriptor::Reach;
+use crate::descriptor::LayoutSize;
+use crate::device::Device;
 use crate::prelude::*;
 
 pub struct Pipeline {
     pub kind: PipelineKind,
-    pub reach: Reach,
+    pub layout_size: LayoutSize,
     /// The cache had code for it.
     was_cached: bool,
 }
@@ -89,12 +90,12 @@ fn write_feedback(
 
 pub fn create_graphics_pipelines(
     device: &Device,
-    cache: vk::PipelineCache,
+    cache: Option<&PipelineCache>,
     infos: &[Valid<vk::GraphicsPipelineCreateInfo>],
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
-    let cache = cache.try_get().map(|cache| &cache.during().0);
+    let cache = cache.map(|cache| &cache.0);
     create_each(
         infos,
         |info| info.flags,
@@ -106,19 +107,19 @@ pub fn create_graphics_pipelines(
 
 pub fn create_compute_pipelines(
     device: &Device,
-    cache: vk::PipelineCache,
+    cache: Option<&PipelineCache>,
     infos: &[Valid<vk::ComputePipelineCreateInfo>],
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
-    let cache = cache.try_get().map(|cache| &cache.during().0);
+    let cache = cache.map(|cache| &cache.0);
     create_each(
         infos,
         |info| info.flags,
         allocator,
         out,
         |info, _| {
-            let layout = &info.layout.get().during().for_shaders;
+            let layout = &info.layout().get().for_shaders;
             let stage = compile_stage(device, cache, info, info.stage(), layout, Stage::new)?;
             let shelf = shelf(cache, vec![stage.digest()]);
             Ok(Pipeline {
@@ -126,7 +127,7 @@ pub fn create_compute_pipelines(
                 kind: PipelineKind::Compute(Box::new(
                     ComputeProgram::new(&device.engine, stage)?.with_shelf(shelf),
                 )),
-                reach: Reach::of(layout),
+                layout_size: LayoutSize::of(layout),
             })
         },
     )

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use shader::{Cache, Digest, Engine, Module, StageKind, StageSource};
 
-use crate::debug_utils::describe;
-use crate::diagnostics::robustness;
+use crate::checking::robustness;
+use crate::device::Device;
 use crate::prelude::*;
 
 pub struct ShaderModule(Module);
@@ -13,7 +13,6 @@ pub struct ShaderModule(Module);
 object!(ShaderModule, vk::ShaderModule, destroy_shader_module);
 
 pub fn create_shader_module(
-    _: &Device,
     info: &Valid<vk::ShaderModuleCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::ShaderModule> {
@@ -31,7 +30,6 @@ fn parse(info: &Valid<vk::ShaderModuleCreateInfo>) -> Result<Module> {
 }
 
 pub fn get_shader_module_identifier_ext(
-    _: &Device,
     module: &ShaderModule,
     out: &mut Valid<vk::ShaderModuleIdentifierEXT>,
 ) {
@@ -39,7 +37,6 @@ pub fn get_shader_module_identifier_ext(
 }
 
 pub fn get_shader_module_create_info_identifier_ext(
-    _: &Device,
     info: &Valid<vk::ShaderModuleCreateInfo>,
     out: &mut Valid<vk::ShaderModuleIdentifierEXT>,
 ) {
@@ -92,8 +89,8 @@ pub fn compile_stage<S>(
     compile: impl FnOnce(&Engine, StageSource) -> std::result::Result<S, shader::Error>,
 ) -> Result<S> {
     let inline;
-    let module = match (info.module.try_get(), info.next()) {
-        (Some(module), _) => &module.during().0,
+    let module = match (info.module().try_borrow(), info.next()) {
+        (Some(module), _) => &module.0,
         (None, Some(code)) => {
             inline = parse(code)?;
             &inline
@@ -117,9 +114,9 @@ pub fn compile_stage<S>(
     )
     .map_err(|error| {
         let origin = info
-            .module
+            .module()
             .try_get()
-            .map(|_| format!(" of module {}", describe(info.module)))
+            .map(|_| format!(" of module {}", info.module().describe()))
             .unwrap_or_default();
         Error::from(error).about(format_args!("{kind:?} stage {entry:?}{origin}"))
     })

@@ -171,7 +171,7 @@ impl Reader<'_> {
     }
 
     fn subpass(&self) -> Option<&crate::render_pass::Subpass> {
-        self.info.render_pass.try_get()?.during().subpasses.get(self.info.subpass as usize)
+        self.info.render_pass().try_borrow()?.subpasses.get(self.info.subpass as usize)
     }
 
     fn depth_stencil(&mut self, parts: Part) {

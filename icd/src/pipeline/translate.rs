@@ -1,9 +1,9 @@
 //! Vulkan's enumerations and small structures as the rasterizer's. A value that is out of range, as ignored
 //! state may be, becomes the default.
 
+use generated::ffi::Valid;
+use generated::vk;
 use rasterizer::*;
-
-use crate::prelude::{Valid, vk};
 
 /// The values are listed in the order of Vulkan's numbers.
 fn numbered<T: Copy + Default>(number: i32, values: &[T]) -> T {
@@ -232,12 +232,6 @@ pub fn rect(rect: vk::Rect2D) -> Rect {
 pub fn viewport(viewport: vk::Viewport, scissor: vk::Rect2D) -> Viewport {
     let vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
     Viewport { x, y, width, height, min_depth, max_depth, scissor: rect(scissor) }
-}
-
-/// How many samples the single-sampled attachments of a pass are rendered with.
-pub fn rendered_samples(info: Option<&Valid<vk::MultisampledRenderToSingleSampledInfoEXT>>) -> u32 {
-    let enabled = info.filter(|info| info.multisampled_render_to_single_sampled_enable != 0);
-    enabled.map_or(1, |info| info.rasterization_samples.as_raw())
 }
 
 pub fn resolve_mode(mode: vk::ResolveModeFlags) -> Option<ResolveMode> {

@@ -7,7 +7,6 @@ use vk::CompositeAlphaFlagsKHR as Alpha;
 use super::Surface;
 use super::picture::{Picture, PixelFormat};
 use super::window::{Buffer, Description, Window};
-use crate::instance::Instance;
 use crate::prelude::*;
 
 struct Headless;
@@ -30,7 +29,6 @@ impl Buffer for Headless {
 }
 
 pub fn create_headless_surface_ext(
-    _: &Instance,
     _: &Valid<vk::HeadlessSurfaceCreateInfoEXT>,
     allocator: Allocator,
 ) -> Result<vk::SurfaceKHR> {

@@ -14,7 +14,6 @@ mod wayland;
 mod window;
 mod x11;
 
-pub use frames::FrameChoice;
 pub use headless::create_headless_surface_ext;
 pub use surface::*;
 pub use swapchain::*;

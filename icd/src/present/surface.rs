@@ -5,8 +5,6 @@ use std::sync::Arc;
 use vk::{ImageUsageFlags as Usage, PresentModeKHR as Mode};
 
 use super::window::Window;
-use crate::instance::Instance;
-use crate::physical::PhysicalDevice;
 use crate::physical::limits::MAX_IMAGE_SIZE;
 use crate::prelude::*;
 
@@ -21,7 +19,7 @@ pub struct Surface {
     pub window: Arc<dyn Window>,
 }
 
-object!(Surface, vk::SurfaceKHR);
+object!(Surface, vk::SurfaceKHR, destroy_surface_khr);
 
 impl Surface {
     pub fn new(window: impl Window + 'static) -> Self {
@@ -39,22 +37,11 @@ fn square(side: u32) -> vk::Extent2D {
     vk::Extent2D { width: side, height: side }
 }
 
-pub fn destroy_surface_khr(_: &Instance, surface: vk::SurfaceKHR, allocator: Allocator) {
-    allocator.destroy(surface);
-}
-
-pub fn get_physical_device_surface_support_khr(
-    _: &PhysicalDevice,
-    _family: u32,
-    surface: &Surface,
-) -> Result<vk::Bool32> {
+pub fn get_physical_device_surface_support_khr(_family: u32, surface: &Surface) -> Result<vk::Bool32> {
     Ok(surface.formats()?.next().is_some().into())
 }
 
-pub fn get_physical_device_surface_capabilities_khr(
-    _: &PhysicalDevice,
-    surface: &Surface,
-) -> Result<vk::SurfaceCapabilitiesKHR> {
+pub fn get_physical_device_surface_capabilities_khr(surface: &Surface) -> Result<vk::SurfaceCapabilitiesKHR> {
     let window = surface.window.describe()?;
     Ok(vk::SurfaceCapabilitiesKHR {
         min_image_count: MIN_IMAGES,
@@ -76,11 +63,10 @@ pub fn get_physical_device_surface_capabilities_khr(
 }
 
 pub fn get_physical_device_surface_capabilities2_khr(
-    physical: &PhysicalDevice,
     info: &Valid<vk::PhysicalDeviceSurfaceInfo2KHR>,
     out: &mut Valid<vk::SurfaceCapabilities2KHR>,
 ) -> Result {
-    let capabilities = get_physical_device_surface_capabilities_khr(physical, &info.surface.get())?;
+    let capabilities = get_physical_device_surface_capabilities_khr(&info.surface().get())?;
     out.surface_capabilities = capabilities;
     if let Some(out) = out.next_mut::<vk::SurfaceProtectedCapabilitiesKHR>() {
         out.supports_protected = vk::FALSE;
@@ -110,7 +96,6 @@ pub fn get_physical_device_surface_capabilities2_khr(
 }
 
 pub fn get_physical_device_surface_formats_khr(
-    _: &PhysicalDevice,
     surface: &Surface,
     out: Enumeration<vk::SurfaceFormatKHR>,
 ) -> Result {
@@ -118,31 +103,24 @@ pub fn get_physical_device_surface_formats_khr(
 }
 
 pub fn get_physical_device_surface_formats2_khr(
-    _: &PhysicalDevice,
     info: &Valid<vk::PhysicalDeviceSurfaceInfo2KHR>,
     out: Enumeration<Valid<vk::SurfaceFormat2KHR>>,
 ) -> Result {
-    Ok(out.fill_with(info.surface.get().formats()?, |out, format| out.surface_format = format)?)
+    Ok(out.fill_with(info.surface().get().formats()?, |out, format| out.surface_format = format)?)
 }
 
 pub fn get_physical_device_surface_present_modes_khr(
-    _: &PhysicalDevice,
-    _: vk::SurfaceKHR,
+    _: Valid<vk::SurfaceKHR>,
     out: Enumeration<Mode>,
 ) -> Result {
     Ok(out.fill(MODES)?)
 }
 
-pub fn get_physical_device_present_rectangles_khr(
-    _: &PhysicalDevice,
-    surface: &Surface,
-    out: Enumeration<vk::Rect2D>,
-) -> Result {
+pub fn get_physical_device_present_rectangles_khr(surface: &Surface, out: Enumeration<vk::Rect2D>) -> Result {
     Ok(out.fill([surface.window.describe()?.extent.unwrap_or(square(u32::MAX)).into()])?)
 }
 
 pub fn get_device_group_present_capabilities_khr(
-    _: &Device,
     out: &mut Valid<vk::DeviceGroupPresentCapabilitiesKHR>,
 ) -> Result {
     out.present_mask = std::array::from_fn(|device| (device == 0).into());
@@ -151,8 +129,7 @@ pub fn get_device_group_present_capabilities_khr(
 }
 
 pub fn get_device_group_surface_present_modes_khr(
-    _: &Device,
-    _: vk::SurfaceKHR,
+    _: Valid<vk::SurfaceKHR>,
 ) -> Result<vk::DeviceGroupPresentModeFlagsKHR> {
     Ok(vk::DeviceGroupPresentModeFlagsKHR::LOCAL)
 }

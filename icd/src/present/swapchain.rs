@@ -12,14 +12,14 @@ use vk::CompositeAlphaFlagsKHR as Alpha;
 use super::picture::{Picture, PixelFormat};
 use super::window::{Buffer, Window};
 use super::{MAX_IMAGES, MIN_IMAGES, frames};
-use crate::handle::lock;
+use crate::handle::{Owned, lock};
 use crate::prelude::*;
-use crate::queue::Queue;
-use crate::resource::{Allocation, Image};
+use crate::queue::{Queue, Scheduler};
+use crate::resource::{Allocation, Image, bind_plane, report_binding};
 use crate::sync::{fence_point, signal_point};
 
 pub struct Swapchain {
-    slots: Vec<Slot>,
+    images: Vec<SwapchainImage>,
     window: Arc<dyn Window>,
     state: Mutex<State>,
     /// Wakes those who wait for a present.
@@ -30,7 +30,7 @@ object!(Swapchain, vk::SwapchainKHR, destroy_swapchain_khr);
 
 struct State {
     /// The images that the application does not have, oldest first.
-    spare: VecDeque<u32>,
+    available: VecDeque<u32>,
     /// How the last present went.
     status: vk::Result,
     retired: bool,
@@ -49,14 +49,14 @@ impl State {
 }
 
 /// One image, and its memory.
-struct Slot {
-    image: vk::Image,
+struct SwapchainImage {
+    object: Owned<Image>,
     picture: Picture,
     buffer: Box<dyn Buffer>,
     _memory: Allocation,
 }
 
-impl Slot {
+impl SwapchainImage {
     fn new(window: &dyn Window, info: &vk::SwapchainCreateInfoKHR, format: PixelFormat) -> Result<Self> {
         let mut image = Image::new(&image_info(info))?;
         let (file, memory) = shareable_memory(image.size(0)).map_err(|cause| {
@@ -69,13 +69,7 @@ impl Slot {
         let row_pitch = image.surface(Aspect::Color, 0).row_pitch;
         let picture = Picture { span: memory.span(), format, extent: info.image_extent, row_pitch };
         let buffer = window.share(picture, file, info.composite_alpha == Alpha::OPAQUE)?;
-        Ok(Self { image: Allocator::SYSTEM.create(image)?, picture, buffer, _memory: memory })
-    }
-}
-
-impl Drop for Slot {
-    fn drop(&mut self) {
-        Allocator::SYSTEM.destroy(self.image);
+        Ok(Self { object: Owned::new(image)?, picture, buffer, _memory: memory })
     }
 }
 
@@ -107,16 +101,11 @@ impl Swapchain {
         outcome
     }
 
-    /// The memory that an image made for this swapchain is bound to.
-    pub fn memory(&self, index: u32) -> Span {
-        self.slots[index as usize].picture.span
-    }
-
-    fn take_spare(&self) -> Result<Option<u32>> {
+    fn take_available(&self) -> Result<Option<u32>> {
         let mut state = lock(&self.state);
         state.check()?;
-        let free = state.spare.iter().position(|&index| !self.slots[index as usize].buffer.is_held());
-        Ok(free.and_then(|position| state.spare.remove(position)))
+        let free = state.available.iter().position(|&index| !self.images[index as usize].buffer.is_held());
+        Ok(free.and_then(|position| state.available.remove(position)))
     }
 
     fn acquire(&self, timeout: Duration) -> Result<u32> {
@@ -126,12 +115,12 @@ impl Swapchain {
             self.window
                 .listen(patience)
                 .inspect_err(|error| self.change_state(|state| state.status = error.code))?;
-            if let Some(index) = self.take_spare()? {
+            if let Some(index) = self.take_available()? {
                 return Ok(index);
             }
             patience = timeout.saturating_sub(start.elapsed());
             // If the application has every image, no wait can bring one.
-            if patience.is_zero() || lock(&self.state).spare.is_empty() {
+            if patience.is_zero() || lock(&self.state).available.is_empty() {
                 return Err(
                     if timeout.is_zero() { vk::Result::NOT_READY } else { vk::Result::TIMEOUT }.into()
                 );
@@ -142,13 +131,13 @@ impl Swapchain {
     fn present(&self, index: u32, present_id: u64) -> vk::Result {
         let mut status = lock(&self.state).status;
         if status != vk::Result::ERROR_SURFACE_LOST_KHR {
-            let slot = &self.slots[index as usize];
-            frames::record(slot.picture);
-            let shown = slot.buffer.show().inspect_err(|error| error.report("vkQueuePresentKHR"));
+            let image = &self.images[index as usize];
+            frames::record(image.picture);
+            let shown = image.buffer.show().inspect_err(|error| error.report("vkQueuePresentKHR"));
             status = shown.map_or_else(|error| error.code, |()| vk::Result::SUCCESS);
         }
         self.change_state(|state| {
-            state.spare.push_back(index);
+            state.available.push_back(index);
             state.status = status;
             state.present_id = state.present_id.max(present_id);
         });
@@ -157,11 +146,10 @@ impl Swapchain {
 }
 
 pub fn create_swapchain_khr(
-    _: &Device,
     info: &Valid<vk::SwapchainCreateInfoKHR>,
     allocator: Allocator,
 ) -> Result<vk::SwapchainKHR> {
-    if let Some(old) = info.old_swapchain.try_get() {
+    if let Some(old) = info.old_swapchain().try_get() {
         old.change_state(|state| state.retired = true);
     }
     let refuse = |message: String| Error::new(vk::Result::ERROR_INITIALIZATION_FAILED, message);
@@ -172,18 +160,35 @@ pub fn create_swapchain_khr(
     if info.image_extent.width == 0 || info.image_extent.height == 0 {
         return Err(refuse("a swapchain's images cannot be empty".into()));
     }
-    let window = info.surface.get().window.clone();
+    let window = info.surface().get().window.clone();
     let format = window.describe()?.formats.iter().find(|pixel| pixel.formats.contains(&info.image_format));
     let &format = format
         .ok_or_else(|| refuse(format!("the surface does not offer the format {:?}", info.image_format)))?;
-    let slots = (0..count).map(|_| Slot::new(&*window, info, format)).collect::<Result<_>>()?;
+    let images = (0..count).map(|_| SwapchainImage::new(&*window, info, format)).collect::<Result<_>>()?;
     let state =
-        State { spare: (0..count).collect(), status: vk::Result::SUCCESS, retired: false, present_id: 0 };
-    allocator.create(Swapchain { slots, window, state: Mutex::new(state), changed: Condvar::new() })
+        State { available: (0..count).collect(), status: vk::Result::SUCCESS, retired: false, present_id: 0 };
+    allocator.create(Swapchain { images, window, state: Mutex::new(state), changed: Condvar::new() })
 }
 
-pub fn get_swapchain_images_khr(_: &Device, swapchain: &Swapchain, out: Enumeration<vk::Image>) -> Result {
-    Ok(out.fill(swapchain.slots.iter().map(|slot| slot.image))?)
+pub fn get_swapchain_images_khr(swapchain: &Swapchain, out: Enumeration<vk::Image>) -> Result {
+    Ok(out.fill(swapchain.images.iter().map(|image| image.object.handle()))?)
+}
+
+/// An image may be bound to the memory of one of a swapchain's.
+pub fn bind_image_memory2(infos: &[Valid<vk::BindImageMemoryInfo>]) -> Result {
+    let mut outcome = Ok(());
+    for info in infos {
+        let alias = info.next::<vk::BindImageMemorySwapchainInfoKHR>();
+        let alias = alias.and_then(|alias| Some((alias.swapchain().try_get()?, alias.image_index as usize)));
+        let bind = |image: &mut Image| {
+            let Some((swapchain, index)) = alias else { return bind_plane(image, info) };
+            image.bind(0, swapchain.images[index].picture.span);
+            Ok(())
+        };
+        // SAFETY: the image is externally synchronized.
+        outcome = outcome.and(report_binding(info, unsafe { info.image().get().change(bind) }));
+    }
+    outcome
 }
 
 fn outcome(status: vk::Result) -> Result {
@@ -191,29 +196,36 @@ fn outcome(status: vk::Result) -> Result {
 }
 
 pub fn acquire_next_image_khr(
-    device: &Device,
+    scheduler: &Arc<Scheduler>,
     swapchain: &Swapchain,
     timeout: u64,
-    semaphore: vk::Semaphore,
-    fence: vk::Fence,
+    semaphore: Valid<vk::Semaphore>,
+    fence: Valid<vk::Fence>,
     index: &mut u32,
 ) -> Result {
     *index = swapchain.acquire(Duration::from_nanos(timeout))?;
     let semaphore = semaphore.try_get().map(|_| signal_point(semaphore, 0));
-    device.scheduler.signal(semaphore.into_iter().chain(fence_point(fence)));
+    scheduler.signal(semaphore.into_iter().chain(fence_point(fence)));
     outcome(lock(&swapchain.state).status)
 }
 
 pub fn acquire_next_image2_khr(
-    device: &Device,
+    scheduler: &Arc<Scheduler>,
     info: &Valid<vk::AcquireNextImageInfoKHR>,
     index: &mut u32,
 ) -> Result {
-    acquire_next_image_khr(device, &info.swapchain.get(), info.timeout, info.semaphore, info.fence, index)
+    acquire_next_image_khr(
+        scheduler,
+        &info.swapchain().get(),
+        info.timeout,
+        *info.semaphore(),
+        *info.fence(),
+        index,
+    )
 }
 
-pub fn release_swapchain_images_khr(_: &Device, info: &Valid<vk::ReleaseSwapchainImagesInfoKHR>) -> Result {
-    lock(&info.swapchain.get().state).spare.extend(info.image_indices());
+pub fn release_swapchain_images_khr(info: &Valid<vk::ReleaseSwapchainImagesInfoKHR>) -> Result {
+    lock(&info.swapchain().get().state).available.extend(info.image_indices());
     Ok(())
 }
 
@@ -235,7 +247,7 @@ pub fn queue_present_khr(queue: &Queue, info: &Valid<vk::PresentInfoKHR>) -> Res
     outcome(worst)
 }
 
-pub fn wait_for_present_khr(_: &Device, swapchain: &Swapchain, present_id: u64, timeout: u64) -> Result {
+pub fn wait_for_present_khr(swapchain: &Swapchain, present_id: u64, timeout: u64) -> Result {
     let pending = |state: &mut State| state.present_id < present_id && state.check().is_ok();
     let waited =
         swapchain.changed.wait_timeout_while(lock(&swapchain.state), Duration::from_nanos(timeout), pending);
@@ -246,10 +258,6 @@ pub fn wait_for_present_khr(_: &Device, swapchain: &Swapchain, present_id: u64, 
     state.check().and(Err(vk::Result::TIMEOUT.into()))
 }
 
-pub fn wait_for_present2_khr(
-    device: &Device,
-    swapchain: &Swapchain,
-    info: &Valid<vk::PresentWait2InfoKHR>,
-) -> Result {
-    wait_for_present_khr(device, swapchain, info.present_id, info.timeout)
+pub fn wait_for_present2_khr(swapchain: &Swapchain, info: &Valid<vk::PresentWait2InfoKHR>) -> Result {
+    wait_for_present_khr(swapchain, info.present_id, info.timeout)
 }

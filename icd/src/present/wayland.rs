@@ -22,8 +22,6 @@ use super::Surface;
 use super::picture::{Picture, PixelFormat};
 use super::window::{Buffer, Description, Window, surface_lost};
 use crate::handle::lock;
-use crate::instance::Instance;
-use crate::physical::PhysicalDevice;
 use crate::prelude::*;
 
 /// Another thread's swapchain needs the event queue too, so no thread waits on it for longer than this.
@@ -162,7 +160,6 @@ fn unless_blocked(outcome: std::result::Result<(), WaylandError>) -> Result {
 }
 
 pub fn create_wayland_surface_khr(
-    _: &Instance,
     info: &Valid<vk::WaylandSurfaceCreateInfoKHR>,
     allocator: Allocator,
 ) -> Result<vk::SurfaceKHR> {
@@ -170,9 +167,8 @@ pub fn create_wayland_surface_khr(
 }
 
 pub fn get_physical_device_wayland_presentation_support_khr(
-    _: &PhysicalDevice,
     _family: u32,
-    _: *mut vk::wl_display,
+    _: Valid<*mut vk::wl_display>,
 ) -> vk::Bool32 {
     vk::TRUE
 }

@@ -20,8 +20,6 @@ use x11rb::xcb_ffi::{XCBConnection, load_libxcb};
 use super::Surface;
 use super::picture::{Picture, PixelFormat};
 use super::window::{Buffer, Description, Window, surface_lost};
-use crate::instance::Instance;
-use crate::physical::PhysicalDevice;
 use crate::prelude::*;
 
 /// The bytes of a long `PutImage` request before its pixels.
@@ -197,21 +195,21 @@ fn visual_formats(connection: &XCBConnection, id: u32) -> &'static [PixelFormat]
 
 type Loaded<T> = std::result::Result<T, Box<dyn StdError>>;
 
-fn borrow_xcb(connection: *mut vk::xcb_connection_t) -> Loaded<XCBConnection> {
+fn borrow_xcb(connection: &Valid<*mut vk::xcb_connection_t>) -> Loaded<XCBConnection> {
     load_libxcb()?;
     // SAFETY: the application keeps its connection open for as long as a command or a surface uses it.
-    let connection = unsafe { XCBConnection::from_raw_xcb_connection(connection, false) };
+    let connection = unsafe { XCBConnection::from_raw_xcb_connection(**connection, false) };
     Ok(connection.map_err(|_| "it never reached an X server, or has been shut down")?)
 }
 
-fn borrow_xlib(display: *mut vk::Display) -> Loaded<XCBConnection> {
+fn borrow_xlib(display: &Valid<*mut vk::Display>) -> Loaded<XCBConnection> {
     // SAFETY: this library has no initialisers.
     static BRIDGE: LazyLock<Option<Library>> =
         LazyLock::new(|| unsafe { Library::new("libX11-xcb.so.1") }.ok());
     let bridge = BRIDGE.as_ref().ok_or("libX11-xcb.so.1 is not installed")?;
     type GetConnection = unsafe extern "C" fn(*mut vk::Display) -> *mut c_void;
     // SAFETY: that is the function's type, and the application's display is open.
-    borrow_xcb(unsafe { bridge.get::<GetConnection>("XGetXCBConnection")?(display) })
+    unsafe { borrow_xcb(Valid::new(&bridge.get::<GetConnection>("XGetXCBConnection")?(**display))) }
 }
 
 fn create_surface(
@@ -230,35 +228,31 @@ fn supports(connection: Loaded<XCBConnection>, visual: u32) -> vk::Bool32 {
 }
 
 pub fn create_xcb_surface_khr(
-    _: &Instance,
     info: &Valid<vk::XcbSurfaceCreateInfoKHR>,
     allocator: Allocator,
 ) -> Result<vk::SurfaceKHR> {
-    create_surface(borrow_xcb(info.connection), info.window, allocator)
+    create_surface(borrow_xcb(info.connection()), info.window, allocator)
 }
 
 pub fn create_xlib_surface_khr(
-    _: &Instance,
     info: &Valid<vk::XlibSurfaceCreateInfoKHR>,
     allocator: Allocator,
 ) -> Result<vk::SurfaceKHR> {
-    create_surface(borrow_xlib(info.dpy), info.window as u32, allocator)
+    create_surface(borrow_xlib(info.dpy()), info.window as u32, allocator)
 }
 
 pub fn get_physical_device_xcb_presentation_support_khr(
-    _: &PhysicalDevice,
     _family: u32,
-    connection: *mut vk::xcb_connection_t,
+    connection: Valid<*mut vk::xcb_connection_t>,
     visual: vk::xcb_visualid_t,
 ) -> vk::Bool32 {
-    supports(borrow_xcb(connection), visual)
+    supports(borrow_xcb(&connection), visual)
 }
 
 pub fn get_physical_device_xlib_presentation_support_khr(
-    _: &PhysicalDevice,
     _family: u32,
-    display: *mut vk::Display,
+    display: Valid<*mut vk::Display>,
     visual: vk::VisualID,
 ) -> vk::Bool32 {
-    supports(borrow_xlib(display), visual)
+    supports(borrow_xlib(&display), visual)
 }

@@ -9,8 +9,8 @@ use shader::{ComputeProgram, Dispatch, Engine};
 use smallvec::SmallVec;
 
 use super::queries::Queries;
+use super::reports::{deliver, prepare};
 use super::tracing::command_slice;
-use crate::diagnostics::{deliver, prepare};
 use crate::prelude::*;
 use crate::record::list::{Command, CommandList, Indirect};
 
@@ -31,21 +31,21 @@ impl Executor {
             self.engine.monitor().forget_descriptors();
         }
         lists.iter().try_for_each(|list| {
-            let mut run = Run {
+            let mut execution = Execution {
                 engine: &self.engine,
                 track: self.track,
                 stack: SmallVec::new(),
                 queries: Queries::default(),
                 skipping: false,
             };
-            run.enter(list.as_ref().map_err(Error::clone)?);
-            run.outside_passes(&mut self.rasterizer)
+            execution.enter(list.as_ref().map_err(Error::clone)?);
+            execution.outside_passes(&mut self.rasterizer)
         })
     }
 }
 
 /// The execution of one primary command buffer.
-struct Run<'a> {
+struct Execution<'a> {
     engine: &'a Engine,
     track: Track,
     /// The primary and the secondaries within it, each with the commands that it has left.
@@ -55,7 +55,7 @@ struct Run<'a> {
     skipping: bool,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Execution<'a> {
     fn enter(&mut self, list: &'a CommandList) {
         self.stack.push((list, list.commands.iter()));
     }
@@ -99,10 +99,12 @@ impl<'a> Run<'a> {
         let factors = program.stage().declarations().workgroup_size.into_iter().chain(dispatch.count);
         self.queries.count_compute(factors.fold(1, |product, factor| product.wrapping_mul(factor.into())));
         let monitor = self.engine.monitor();
-        prepare(monitor, &dispatch.resources);
-        // SAFETY: the list holds the tables, and valid usage keeps alive what their descriptors name.
-        unsafe { program.dispatch(self.engine, dispatch) }?;
-        deliver(monitor, dispatch.resources.origin)
+        // SAFETY: the list is being executed and holds the tables, and valid usage keeps alive what they name.
+        unsafe {
+            prepare(monitor, &dispatch.resources);
+            program.dispatch(self.engine, dispatch)?;
+            deliver(monitor, dispatch.resources.origin)
+        }
     }
 
     fn pass(&mut self, rasterizer: &mut Rasterizer, info: &PassInfo) -> Result {
@@ -111,9 +113,12 @@ impl<'a> Run<'a> {
         pass.set_queries(&self.queries.counters());
         let views = info.view_mask.count_ones().max(1);
         let (monitor, mut last) = (self.engine.monitor(), Origin::default());
+        // SAFETY: each dispatch and pass takes its reports before it ends.
+        let report = |last| unsafe { deliver(monitor, last) };
         while let Some((list, command)) = self.next().filter(|_| !monitor.is_stopped()) {
             if let Command::Draw(state, _) | Command::DrawIndirect(state, _) = command {
-                prepare(monitor, &state.resources);
+                // SAFETY: the command is being executed.
+                unsafe { prepare(monitor, &state.resources) };
                 last = state.resources.origin;
             }
             let _slice = command_slice(self.track, list, command);
@@ -127,7 +132,7 @@ impl<'a> Run<'a> {
                 Command::ClearAttachment(clear) => pass.clear(clear),
                 Command::Barrier => {
                     pass.flush();
-                    deliver(monitor, last)?;
+                    report(last)?;
                 }
                 Command::BeginFeedback(index) => {
                     let feedback = &list.feedback[*index];
@@ -153,7 +158,7 @@ impl<'a> Run<'a> {
         let slice = self.track.slice("pass", || "rendering".into());
         let outcome = pass.end();
         drop(slice);
-        deliver(monitor, last)?;
+        report(last)?;
         Ok(outcome?)
     }
 

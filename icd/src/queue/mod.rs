@@ -1,19 +1,22 @@
 //! Queues: submission, scheduling and execution.
 
-mod backlog;
 mod executor;
 mod queries;
+mod reports;
 mod scheduler;
+mod submissions;
 mod tracing;
+mod waits;
 
 use std::sync::{Arc, Mutex};
 
-use backlog::Batch;
 pub use scheduler::Scheduler;
-pub use tracing::{Label, start_trace};
+use submissions::Batch;
+pub use waits::*;
 
 use crate::handle::lock;
 use crate::prelude::*;
+use crate::record::list::Label;
 use crate::sync::{Point, Timeline, fence_point, signal_point, wait_point};
 
 pub struct Queue {
@@ -30,7 +33,12 @@ impl Queue {
         Self { scheduler, index, frame: Mutex::new(None) }
     }
 
-    fn submit(&self, batches: impl Iterator<Item = Batch>, signal_count: usize, fence: vk::Fence) -> Result {
+    fn submit(
+        &self,
+        batches: impl Iterator<Item = Batch>,
+        signal_count: usize,
+        fence: Option<Point>,
+    ) -> Result {
         let mark_frame = |mut batch: Batch| {
             if batch.commands.iter().flatten().any(|list| list.ends_frame) {
                 let point = Point { timeline: Arc::new(Timeline::default()), value: 1 };
@@ -38,13 +46,12 @@ impl Queue {
             }
             batch
         };
-        let fence = fence_point(fence)
-            .map(|point| Batch { signals: [point].into_iter().collect(), ..Batch::default() });
+        let fence = fence.map(|point| Batch { signals: [point].into_iter().collect(), ..Batch::default() });
         self.scheduler.submit(self.index, batches.map(mark_frame).chain(fence), signal_count + 2)
     }
 
     /// Waits until a frame can be presented, and for no later work.
-    pub fn wait_for_frame(&self, semaphores: &[vk::Semaphore]) -> Result {
+    pub fn wait_for_frame(&self, semaphores: &[Valid<vk::Semaphore>]) -> Result {
         let points = semaphores.iter().map(|&semaphore| wait_point(semaphore, 0));
         // With no semaphore, either the program has waited already or it counts on the order of the queue.
         match (semaphores, lock(&self.frame).take()) {
@@ -57,12 +64,11 @@ impl Queue {
     fn label(&self, begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) {
         let Some(label) = Label::traced(begun) else { return };
         // Whatever stops this stops the next submission too, which has a result to say so with.
-        self.submit([Batch { label: Some(label), ..Batch::default() }].into_iter(), 0, vk::Fence::null())
-            .ok();
+        self.submit([Batch { label: Some(label), ..Batch::default() }].into_iter(), 0, None).ok();
     }
 }
 
-pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: vk::Fence) -> Result {
+pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: Valid<vk::Fence>) -> Result {
     let batch = |submit: &Valid<vk::SubmitInfo>| {
         let values = submit.next::<vk::TimelineSemaphoreSubmitInfo>();
         let wait_values = values.map_or(&[][..], |values| values.wait_semaphore_values());
@@ -79,35 +85,38 @@ pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: vk:
         }
     };
     let signal_count = submits.iter().map(|submit| submit.signal_semaphores().len()).sum();
-    queue.submit(submits.iter().map(batch), signal_count, fence)
+    queue.submit(submits.iter().map(batch), signal_count, fence_point(fence))
 }
 
 /// Binary semaphores need no values.
-fn with_values(semaphores: &[vk::Semaphore], values: &[u64]) -> impl Iterator<Item = (vk::Semaphore, u64)> {
+fn with_values(
+    semaphores: &[Valid<vk::Semaphore>],
+    values: &[u64],
+) -> impl Iterator<Item = (Valid<vk::Semaphore>, u64)> {
     semaphores.iter().copied().zip(values.iter().copied().chain(std::iter::repeat(0)))
 }
 
-pub fn queue_submit2(queue: &Queue, submits: &[Valid<vk::SubmitInfo2>], fence: vk::Fence) -> Result {
+pub fn queue_submit2(queue: &Queue, submits: &[Valid<vk::SubmitInfo2>], fence: Valid<vk::Fence>) -> Result {
     let batch = |submit: &Valid<vk::SubmitInfo2>| Batch {
         waits: submit
             .wait_semaphore_infos()
             .iter()
-            .map(|info| wait_point(info.semaphore, info.value))
+            .map(|info| wait_point(*info.semaphore(), info.value))
             .collect(),
         commands: submit
             .command_buffer_infos()
             .iter()
-            .map(|info| info.command_buffer.get().executable())
+            .map(|info| info.command_buffer().get().executable())
             .collect(),
         signals: submit
             .signal_semaphore_infos()
             .iter()
-            .map(|info| signal_point(info.semaphore, info.value))
+            .map(|info| signal_point(*info.semaphore(), info.value))
             .collect(),
         label: None,
     };
     let signal_count = submits.iter().map(|submit| submit.signal_semaphore_infos().len()).sum();
-    queue.submit(submits.iter().map(batch), signal_count, fence)
+    queue.submit(submits.iter().map(batch), signal_count, fence_point(fence))
 }
 
 pub fn queue_begin_debug_utils_label_ext(queue: &Queue, label: &Valid<vk::DebugUtilsLabelEXT>) {
@@ -118,7 +127,7 @@ pub fn queue_end_debug_utils_label_ext(queue: &Queue) {
     queue.label(None);
 }
 
-pub fn queue_bind_sparse(_: &Queue, _: &[Valid<vk::BindSparseInfo>], _: vk::Fence) -> Result {
+pub fn queue_bind_sparse(_: &Queue, _: &[Valid<vk::BindSparseInfo>], _: Valid<vk::Fence>) -> Result {
     Err(Error::invalid("no queue supports sparse binding"))
 }
 

@@ -8,7 +8,7 @@ use rasterizer::Counters;
 use crate::record::list::Query;
 use crate::sync::{Quantity, timestamp};
 
-struct Tally {
+struct PendingQuery {
     query: Query,
     stream: u8,
     /// A timestamp has none.
@@ -20,13 +20,13 @@ struct Tally {
 
 #[derive(Default)]
 pub struct Queries {
-    active: Vec<Tally>,
-    ended: Vec<Tally>,
+    active: Vec<PendingQuery>,
+    ended: Vec<PendingQuery>,
 }
 
 impl Queries {
     pub fn begin(&mut self, query: Query, stream: u8) {
-        self.active.push(Tally {
+        self.active.push(PendingQuery {
             query,
             stream,
             counters: Some(Arc::default()),
@@ -37,31 +37,31 @@ impl Queries {
 
     pub fn end(&mut self, query: Query, views: u32) -> Result<(), OutOfMemory> {
         reserve(&mut self.ended, 1)?;
-        if let Some(position) = self.active.iter().position(|tally| tally.query == query) {
-            self.ended.push(Tally { views, ..self.active.remove(position) });
+        if let Some(position) = self.active.iter().position(|pending| pending.query == query) {
+            self.ended.push(PendingQuery { views, ..self.active.remove(position) });
         }
         check()
     }
 
     pub fn timestamp(&mut self, query: Query, views: u32) -> Result<(), OutOfMemory> {
         reserve(&mut self.ended, 1)?;
-        self.ended.push(Tally { query, stream: 0, counters: None, compute_invocations: 0, views });
+        self.ended.push(PendingQuery { query, stream: 0, counters: None, compute_invocations: 0, views });
         Ok(())
     }
 
     pub fn counters(&self) -> Vec<Arc<Counters>> {
-        self.active.iter().filter_map(|tally| tally.counters.clone()).collect()
+        self.active.iter().filter_map(|pending| pending.counters.clone()).collect()
     }
 
     pub fn count_compute(&mut self, invocations: u64) {
-        for tally in &mut self.active {
-            tally.compute_invocations = tally.compute_invocations.wrapping_add(invocations);
+        for pending in &mut self.active {
+            pending.compute_invocations = pending.compute_invocations.wrapping_add(invocations);
         }
     }
 
     /// Makes the ended queries available. The first view's index gets the total, and the others zero.
     pub fn publish(&mut self) {
-        for Tally { query, stream, counters, compute_invocations, views } in self.ended.drain(..) {
+        for PendingQuery { query, stream, counters, compute_invocations, views } in self.ended.drain(..) {
             let count = |counter| counters.as_ref().map_or(0, |counters| counters.get(counter));
             query.pool.complete(query.index, |quantity| match quantity {
                 Quantity::Drawing(counter) => count(counter),

@@ -17,11 +17,11 @@ use rustc_hash::FxHashMap;
 use shader::{Engine, trace};
 use smallvec::SmallVec;
 
-use super::backlog::{Backlog, Batch};
 use super::executor::Executor;
+use super::submissions::{Batch, Submissions};
 use crate::error::catch_panic;
 use crate::handle::lock;
-use crate::messengers::{Delivery, Hearing, Messengers};
+use crate::messengers::{Delivery, MessageScope, Messengers};
 use crate::prelude::*;
 use crate::sync::{Point, SharedPage};
 
@@ -44,7 +44,7 @@ pub struct Scheduler {
 }
 
 struct State {
-    backlog: Backlog,
+    submissions: Submissions,
     /// The queue thread may take the batches with numbers below this.
     released: u64,
     /// Whoever runs a batch takes this out.
@@ -97,7 +97,7 @@ impl State {
             self.loss = Some(if wants_memory { cause.code } else { vk::Result::ERROR_DEVICE_LOST });
             self.cause_of_loss = cause.message().map(str::to_owned);
         }
-        self.backlog.abandon();
+        self.submissions.abandon();
     }
 }
 
@@ -121,7 +121,7 @@ impl Scheduler {
     fn state(&self) -> Guard<'_> {
         lock(self.state.get_or_init(|| {
             let mut state = State {
-                backlog: Backlog::new(self.queue_count),
+                submissions: Submissions::new(self.queue_count),
                 released: 0,
                 executor: Some(Box::new(Executor::new(self.engine.clone()))),
                 waiters: 0,
@@ -152,7 +152,7 @@ impl Scheduler {
     ) -> Result {
         let mut state = self.state();
         state.check()?;
-        state.backlog.reserve(queue, batches.size_hint().0, signal_count)?;
+        state.submissions.reserve(queue, batches.size_hint().0, signal_count)?;
         if state.thread.is_none() {
             state.thread = Some(self.spawn("scoria-queue", Self::serve)?);
         }
@@ -160,10 +160,10 @@ impl Scheduler {
         let mut outcome = Ok(());
         for batch in batches {
             outcome = outcome.and_then(|()| self.watch(&mut state, &batch.waits));
-            state.backlog.push(queue, batch);
+            state.submissions.push(queue, batch);
         }
         outcome.unwrap_or_else(|cause| state.lose(&cause));
-        state.backlog.signal(&[]);
+        state.submissions.signal(&[]);
         self.announce(&state);
         if std::mem::take(&mut state.asleep) {
             self.alarm.notify_one();
@@ -185,8 +185,8 @@ impl Scheduler {
     pub fn signal(&self, points: impl IntoIterator<Item = Point>) {
         let points: SmallVec<[Point; 2]> = points.into_iter().collect();
         let mut state = self.state();
-        state.backlog.news += 1;
-        state.backlog.signal(&points);
+        state.submissions.news += 1;
+        state.submissions.signal(&points);
         self.announce(&state);
         self.release(&mut state);
     }
@@ -221,12 +221,12 @@ impl Scheduler {
         if !all && points.len() > 1 {
             return self.wait_for_any(&points, timeout);
         }
-        self.wait_until(timeout, &mut |backlog| {
+        self.wait_until(timeout, &mut |submissions| {
             while points.last().is_some_and(Point::is_reached) {
                 points.pop();
             }
             let Some(point) = points.last() else { return Progress::Done };
-            Progress::Needs(backlog.promise(point).map_or(0..0, |queue| queue..queue + 1))
+            Progress::Needs(submissions.signaller(point).map_or(0..0, |queue| queue..queue + 1))
         })
     }
 
@@ -234,8 +234,8 @@ impl Scheduler {
     fn wait_for_any(&self, points: &[Point], timeout: Duration) -> Result {
         let mut seen = None;
         points.iter().for_each(|point| point.timeline.add_listeners(1));
-        let outcome = self.wait_until(timeout, &mut |backlog| {
-            let is_news = seen.replace(backlog.news) != Some(backlog.news);
+        let outcome = self.wait_until(timeout, &mut |submissions| {
+            let is_news = seen.replace(submissions.news) != Some(submissions.news);
             Progress::unless(is_news && points.iter().any(Point::is_reached))
         });
         points.iter().for_each(|point| point.timeline.add_listeners(-1));
@@ -243,26 +243,26 @@ impl Scheduler {
     }
 
     pub fn wait_idle(&self, queues: Range<usize>) -> Result {
-        self.wait_until(
-            Duration::MAX,
-            &mut |backlog| match queues.clone().all(|queue| backlog.is_idle(queue)) {
-                true => Progress::Done,
-                false => Progress::Needs(queues.clone()),
-            },
-        )
+        self.wait_until(Duration::MAX, &mut |submissions| match queues
+            .clone()
+            .all(|queue| submissions.is_idle(queue))
+        {
+            true => Progress::Done,
+            false => Progress::Needs(queues.clone()),
+        })
     }
 
-    fn wait_until(&self, timeout: Duration, progress: &mut dyn FnMut(&Backlog) -> Progress) -> Result {
+    fn wait_until(&self, timeout: Duration, progress: &mut dyn FnMut(&Submissions) -> Progress) -> Result {
         let start = Instant::now();
         let mut state = self.state();
         let outcome = loop {
             state.check()?;
-            let Progress::Needs(needed) = progress(&state.backlog) else { break Ok(()) };
+            let Progress::Needs(needed) = progress(&state.submissions) else { break Ok(()) };
             let remaining = timeout.saturating_sub(start.elapsed());
             if remaining.is_zero() {
                 break Err(vk::Result::TIMEOUT.into());
             }
-            state = match state.backlog.next_ready() {
+            state = match state.submissions.next_ready() {
                 Some((_, queue)) if timeout >= FOREVER && needed.contains(&queue) => self.run(state, queue),
                 _ => self.sleep(state, remaining),
             };
@@ -279,9 +279,9 @@ impl Scheduler {
         state
     }
 
-    /// Follows every change to the backlog.
+    /// Follows every change to the submissions.
     fn announce(&self, state: &State) {
-        self.is_unsettled.store(state.loss.is_some() || !state.backlog.is_empty(), Ordering::Relaxed);
+        self.is_unsettled.store(state.loss.is_some() || !state.submissions.is_empty(), Ordering::Relaxed);
         if state.waiters > 0 {
             self.progress.notify_all();
         }
@@ -289,17 +289,17 @@ impl Scheduler {
 
     /// Has the queue thread start on whatever is ready, without delay.
     fn release(&self, state: &mut State) {
-        if state.backlog.next_ready().is_some() {
-            state.released = state.backlog.submitted;
+        if state.submissions.next_ready().is_some() {
+            state.released = state.submissions.submitted;
             self.alarm.notify_one();
         }
     }
 
     /// Runs the first batch of a queue, which is ready, with the lock released.
     fn run<'a>(&'a self, mut state: Guard<'a>, queue: usize) -> Guard<'a> {
-        let Some(mut batch) = state.backlog.start(queue) else { return state };
+        let Some(mut batch) = state.submissions.start(queue) else { return state };
         let mut executor = state.executor.take().expect("one batch runs at a time");
-        let track = state.backlog.track;
+        let track = state.submissions.track;
         drop(state);
         let slice = track.slice("submit", || format!("submit to queue {queue}"));
         let outcome = catch_panic(|| executor.execute(&batch.commands));
@@ -311,7 +311,7 @@ impl Scheduler {
         if state.loss.is_some() {
             batch.abandon();
         }
-        state.backlog.finish(&batch);
+        state.submissions.finish(&batch);
         self.announce(&state);
         state
     }
@@ -322,11 +322,11 @@ impl Scheduler {
         body: impl FnOnce(&Self) + Send + 'static,
     ) -> Result<JoinHandle<()>> {
         let this = self.clone();
-        let heard = move || {
-            let _hearing = Hearing::new(this.messengers.clone(), Delivery::Later);
+        let scoped = move || {
+            let _scope = MessageScope::new(this.messengers.clone(), Delivery::Later);
             body(&this);
         };
-        os::spawn_thread(name, heard).map_err(|cause| {
+        os::spawn_thread(name, scoped).map_err(|cause| {
             Error::new(vk::Result::ERROR_OUT_OF_HOST_MEMORY, format_args!("cannot start a thread: {cause}"))
         })
     }
@@ -337,7 +337,7 @@ impl Scheduler {
             let Some(page) = point.timeline.shared() else { continue };
             let key = Arc::as_ptr(page).addr();
             if point.is_reached()
-                || state.backlog.promise(point).is_some()
+                || state.submissions.signaller(point).is_some()
                 || state.watchers.contains_key(&key)
             {
                 continue;
@@ -356,10 +356,10 @@ impl Scheduler {
     fn serve(&self) {
         let mut state = self.state();
         while !state.stopping {
-            state = match state.backlog.next_ready() {
+            state = match state.submissions.next_ready() {
                 Some((number, queue)) if number < state.released => self.run(state, queue),
-                _ if state.released < state.backlog.submitted => {
-                    let seen = state.backlog.submitted;
+                _ if state.released < state.submissions.submitted => {
+                    let seen = state.submissions.submitted;
                     let mut state =
                         self.alarm.wait_timeout(state, GRACE).unwrap_or_else(PoisonError::into_inner).0;
                     state.released = state.released.max(seen);

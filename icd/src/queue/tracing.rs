@@ -2,45 +2,10 @@
 
 use shader::diagnose::Origin;
 use shader::trace::{self, Slice, Track};
-use vk::Handle as _;
 
-use crate::debug_utils::describe;
-use crate::prelude::*;
+use super::reports::describe_pipeline;
 use crate::record::list::{Command, CommandList};
 use crate::resource::transfer::Transfer;
-use crate::settings::SETTINGS;
-
-/// The name of a debug label that begins, or nothing for one that ends.
-pub struct Label(pub Option<Box<str>>);
-
-impl Label {
-    /// Nothing unless there is a trace.
-    pub fn traced(begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) -> Option<Self> {
-        let name = |label: &Valid<vk::DebugUtilsLabelEXT>| {
-            label.label_name().unwrap_or_default().to_string_lossy().into()
-        };
-        trace::is_on().then(|| Self(begun.map(name)))
-    }
-
-    pub fn record(&self, track: Track) {
-        match &self.0 {
-            Some(name) => track.begin("label", name),
-            None => track.end(),
-        }
-    }
-}
-
-/// `%p` in the file's name keeps the processes of a test runner apart.
-pub fn start_trace() {
-    let Some(path) = &SETTINGS.trace else { return };
-    let path = match path.to_str() {
-        Some(text) => text.replace("%p", &std::process::id().to_string()).into(),
-        None => path.clone(),
-    };
-    if let Err(cause) = trace::start(&path) {
-        log::warn!("ignoring SCORIA_TRACE: cannot write {}: {cause}", path.display());
-    }
-}
 
 /// The slice of a command, if it is one that takes time.
 #[inline]
@@ -51,7 +16,8 @@ pub fn command_slice(track: Track, list: &CommandList, command: &Command) -> Opt
 
 #[cold]
 fn name(list: &CommandList, command: &Command) -> Option<(&'static str, String)> {
-    let pipeline = |origin: Origin| describe(vk::Pipeline::from_raw(origin.pipeline));
+    // SAFETY: the command is being executed.
+    let pipeline = |origin: Origin| unsafe { describe_pipeline(origin) };
     Some(match command {
         Command::Transfer(index) => ("transfer", transfer_name(&list.transfers[*index]).into()),
         Command::Dispatch { resources, groups, .. } => {

@@ -1,18 +1,40 @@
 //! Binding pipelines, descriptors and push constants.
 
+use std::ffi::c_void;
+
 use shader::diagnose::Origin;
 use shader::{MAX_SETS, Resources, TABLE_COUNT, Table};
-use vk::{Handle as _, PipelineBindPoint};
+use vk::{Handle as _, PipelineBindPoint, ShaderStageFlags as Stages};
 
 use super::CommandBuffer;
-use crate::descriptor::{
-    DynamicBuffer, PipelineLayout, Target, UpdateTemplate, dynamic_table, set_table, template_data,
-};
+use crate::descriptor::{DynamicBuffer, PipelineLayout, Target, UpdateTemplate, dynamic_table, set_table};
 use crate::handle::Object;
 use crate::pipeline::{Pipeline, PipelineKind};
 use crate::prelude::*;
 
-pub(super) struct BindPoint {
+#[derive(Clone, Copy)]
+pub(super) enum BindPoint {
+    Graphics,
+    Compute,
+    RayTracing,
+}
+
+impl BindPoint {
+    pub const COUNT: usize = 3;
+
+    /// Those that any of these stages belong to.
+    fn of_stages(stages: Stages) -> impl Iterator<Item = Self> {
+        let graphics = Stages::ALL_GRAPHICS | Stages::TASK_EXT | Stages::MESH_EXT;
+        let hits = Stages::ANY_HIT_KHR | Stages::CLOSEST_HIT_KHR | Stages::INTERSECTION_KHR;
+        let rays = hits | Stages::RAYGEN_KHR | Stages::MISS_KHR | Stages::CALLABLE_KHR;
+        let all: [_; Self::COUNT] =
+            [(Self::Graphics, graphics), (Self::Compute, Stages::COMPUTE), (Self::RayTracing, rays)];
+        all.into_iter().filter_map(move |(point, own)| stages.intersects(own).then_some(point))
+    }
+}
+
+/// What is bound at one bind point.
+pub(super) struct BoundDescriptors {
     tables: [Table; TABLE_COUNT],
     /// The last copy of the tables in the list, or nothing if they have changed since.
     stored_tables: Span,
@@ -20,13 +42,13 @@ pub(super) struct BindPoint {
     pushed: [Span; MAX_SETS],
 }
 
-impl Default for BindPoint {
+impl Default for BoundDescriptors {
     fn default() -> Self {
         Self { tables: [Table::default(); _], stored_tables: Span::default(), pushed: Default::default() }
     }
 }
 
-impl BindPoint {
+impl BoundDescriptors {
     fn set_table(&mut self, index: usize, table: Span) {
         if std::mem::replace(&mut self.tables[index], table.into()) != table.into() {
             self.stored_tables = Span::default();
@@ -34,43 +56,60 @@ impl BindPoint {
     }
 }
 
-fn index(point: PipelineBindPoint) -> usize {
-    (point == PipelineBindPoint::COMPUTE).into()
-}
-
-fn bind_points(stages: vk::ShaderStageFlags) -> impl Iterator<Item = PipelineBindPoint> {
-    let graphics =
-        stages.intersects(vk::ShaderStageFlags::ALL_GRAPHICS).then_some(PipelineBindPoint::GRAPHICS);
-    graphics
-        .into_iter()
-        .chain(stages.contains(vk::ShaderStageFlags::COMPUTE).then_some(PipelineBindPoint::COMPUTE))
-}
-
 impl CommandBuffer {
+    /// The recording fails if the bind point is not known.
+    #[inline]
+    fn bind_point(&mut self, point: PipelineBindPoint) -> Option<BindPoint> {
+        match point {
+            PipelineBindPoint::GRAPHICS => Some(BindPoint::Graphics),
+            PipelineBindPoint::COMPUTE => Some(BindPoint::Compute),
+            PipelineBindPoint::RAY_TRACING_KHR => Some(BindPoint::RayTracing),
+            _ => {
+                self.fail(Error::invalid(format_args!("the pipeline bind point {point:?} is not supported")));
+                None
+            }
+        }
+    }
+
     /// What is bound now, stored in the list if it has changed.
     #[inline]
-    pub(super) fn resources(&mut self, point: PipelineBindPoint, pipeline: &Pipeline) -> Resources {
+    pub(super) fn resources(&mut self, point: BindPoint, pipeline: Ref<Pipeline>) -> Resources {
         let (state, arena) = (&mut self.state, &mut self.list.arena);
-        let point = &mut state.bind_points[index(point)];
+        let point = &mut state.descriptors[point as usize];
         let mut keep = |stored: &mut Span, needed: &[u8]| {
             if stored.size() < needed.len() as u64 {
                 *stored = arena.store(needed);
             }
         };
-        keep(&mut point.stored_tables, bytemuck::cast_slice(&point.tables[..pipeline.reach.tables]));
-        keep(&mut state.stored_push_constants, &state.push_constants[..pipeline.reach.push_constant_bytes]);
+        keep(&mut point.stored_tables, bytemuck::cast_slice(&point.tables[..pipeline.layout_size.tables]));
+        keep(
+            &mut state.stored_push_constants,
+            &state.push_constants[..pipeline.layout_size.push_constant_bytes],
+        );
         Resources {
             tables: point.stored_tables.address(),
             push_constants: state.stored_push_constants.address(),
             engine: self.engine,
-            origin: Origin { pipeline: pipeline.handle().as_raw(), label: state.labels.current() },
+            // SAFETY: a pipeline is bound by its handle.
+            origin: Origin { pipeline: unsafe { pipeline.handle() }.as_raw(), label: state.labels.current() },
         }
+    }
+
+    fn push_template(
+        &mut self,
+        template: &UpdateTemplate,
+        layout: &PipelineLayout,
+        set: u32,
+        data: &Valid<*const c_void>,
+    ) {
+        let Some(point) = self.bind_point(template.bind_point) else { return };
+        self.push_descriptors(point, layout, set, |target| template.apply(target, data));
     }
 
     /// Earlier commands keep the descriptors that they saw, so each push writes to a new copy.
     fn push_descriptors(
         &mut self,
-        point: PipelineBindPoint,
+        point: BindPoint,
         layout: &PipelineLayout,
         set: u32,
         write: impl FnOnce(Target),
@@ -80,7 +119,7 @@ impl CommandBuffer {
                 "descriptors are pushed to set {set}, which the layout lacks"
             )));
         };
-        let point = &mut self.state.bind_points[index(point)];
+        let point = &mut self.state.descriptors[point as usize];
         let memory = self.list.arena.take(layout.size);
         memory.clear();
         memory.copy_from(std::mem::replace(&mut point.pushed[set as usize], memory));
@@ -90,7 +129,8 @@ impl CommandBuffer {
     }
 }
 
-pub fn cmd_bind_pipeline(cmd: &mut CommandBuffer, _: PipelineBindPoint, pipeline: Ref<Pipeline>) {
+pub fn cmd_bind_pipeline(cmd: &mut CommandBuffer, point: PipelineBindPoint, pipeline: Ref<Pipeline>) {
+    cmd.bind_point(point);
     match &pipeline.kind {
         PipelineKind::Graphics(graphics) => cmd.state.graphics.bind(pipeline, graphics),
         PipelineKind::Compute(_) => cmd.state.compute_pipeline = Some(pipeline),
@@ -100,12 +140,23 @@ pub fn cmd_bind_pipeline(cmd: &mut CommandBuffer, _: PipelineBindPoint, pipeline
 pub fn cmd_bind_descriptor_sets(
     cmd: &mut CommandBuffer,
     point: PipelineBindPoint,
-    _: vk::PipelineLayout,
+    _: Valid<vk::PipelineLayout>,
     first: u32,
-    sets: &[vk::DescriptorSet],
+    sets: &[Valid<vk::DescriptorSet>],
     dynamic_offsets: &[u32],
 ) {
-    let point = &mut cmd.state.bind_points[index(point)];
+    let Some(point) = cmd.bind_point(point) else { return };
+    bind_sets(cmd, point, first, sets, dynamic_offsets);
+}
+
+fn bind_sets(
+    cmd: &mut CommandBuffer,
+    point: BindPoint,
+    first: u32,
+    sets: &[Valid<vk::DescriptorSet>],
+    dynamic_offsets: &[u32],
+) {
+    let point = &mut cmd.state.descriptors[point as usize];
     let mut offsets = dynamic_offsets.iter();
     for (number, set) in (first as usize..MAX_SETS).zip(sets) {
         let Some(set) = set.try_get() else { continue };
@@ -123,21 +174,14 @@ pub fn cmd_bind_descriptor_sets(
 }
 
 pub fn cmd_bind_descriptor_sets2(cmd: &mut CommandBuffer, info: &Valid<vk::BindDescriptorSetsInfo>) {
-    for point in bind_points(info.stage_flags) {
-        cmd_bind_descriptor_sets(
-            cmd,
-            point,
-            info.layout,
-            info.first_set,
-            info.descriptor_sets(),
-            info.dynamic_offsets(),
-        );
+    for point in BindPoint::of_stages(info.stage_flags) {
+        bind_sets(cmd, point, info.first_set, info.descriptor_sets(), info.dynamic_offsets());
     }
 }
 
 pub fn cmd_push_constants(
     cmd: &mut CommandBuffer,
-    _: vk::PipelineLayout,
+    _: Valid<vk::PipelineLayout>,
     _: vk::ShaderStageFlags,
     offset: u32,
     values: &[u8],
@@ -155,7 +199,7 @@ pub fn cmd_push_constants(
 }
 
 pub fn cmd_push_constants2(cmd: &mut CommandBuffer, info: &Valid<vk::PushConstantsInfo>) {
-    cmd_push_constants(cmd, info.layout, info.stage_flags, info.offset, info.values());
+    cmd_push_constants(cmd, *info.layout(), info.stage_flags, info.offset, info.values());
 }
 
 pub fn cmd_push_descriptor_set(
@@ -165,12 +209,14 @@ pub fn cmd_push_descriptor_set(
     set: u32,
     writes: &[Valid<vk::WriteDescriptorSet>],
 ) {
+    let Some(point) = cmd.bind_point(point) else { return };
     cmd.push_descriptors(point, layout, set, |target| writes.iter().for_each(|write| target.write(write)));
 }
 
 pub fn cmd_push_descriptor_set2(cmd: &mut CommandBuffer, info: &Valid<vk::PushDescriptorSetInfo>) {
-    for point in bind_points(info.stage_flags) {
-        cmd_push_descriptor_set(cmd, point, &info.layout.get(), info.set, info.descriptor_writes());
+    let write = |target: Target| info.descriptor_writes().iter().for_each(|write| target.write(write));
+    for point in BindPoint::of_stages(info.stage_flags) {
+        cmd.push_descriptors(point, &info.layout().get(), info.set, write);
     }
 }
 
@@ -179,17 +225,15 @@ pub fn cmd_push_descriptor_set_with_template(
     template: &UpdateTemplate,
     layout: &PipelineLayout,
     set: u32,
-    data: *const u8,
+    data: Valid<*const c_void>,
 ) {
-    cmd.push_descriptors(template.bind_point, layout, set, |target| {
-        template.apply(target, template_data(data))
-    });
+    cmd.push_template(template, layout, set, &data);
 }
 
 pub fn cmd_push_descriptor_set_with_template2(
     cmd: &mut CommandBuffer,
     info: &Valid<vk::PushDescriptorSetWithTemplateInfo>,
 ) {
-    let template = info.descriptor_update_template.get();
-    cmd_push_descriptor_set_with_template(cmd, &template, &info.layout.get(), info.set, info.p_data.cast());
+    let template = info.descriptor_update_template().get();
+    cmd.push_template(&template, &info.layout().get(), info.set, info.data());
 }

@@ -10,21 +10,20 @@ use crate::resource::transfer::{self, Place, Rows, Transfer};
 use crate::resource::{Buffer, Image, filter};
 
 /// Defines both versions of a command from one body that records a region. The second version gathers
-/// the parameters in a structure, and its regions have the same members as those of the first.
+/// the parameters in a structure, and its regions have the same members as those of the first. Images lie
+/// alike in every layout.
 macro_rules! both_versions {
     (
-        $old:ident($($parameter:ident: $ty:ty),*; $region_ty:ty $(; $filter:ident)?),
+        $old:ident($($parameter:ident: $ty:ident $(in $layout:ident)?),*; $region_ty:ty $(; $filter:ident)?),
         $new:ident($info:ty),
         |$cmd:ident, $region:ident| $body:block
     ) => {
-        #[allow(unused_variables, reason = "images lie alike in every layout")]
-        pub fn $old($cmd: &mut CommandBuffer, $($parameter: $ty,)* regions: &[$region_ty] $(, $filter: vk::Filter)?) {
+        pub fn $old($cmd: &mut CommandBuffer, $($parameter: Ref<$ty>, $(_: vk::$layout,)?)* regions: &[$region_ty] $(, $filter: vk::Filter)?) {
             for $region in regions $body
         }
 
-        #[allow(unused_variables, reason = "images lie alike in every layout")]
         pub fn $new($cmd: &mut CommandBuffer, info: &Valid<$info>) {
-            $(let $parameter = info.$parameter;)*
+            $(let $parameter = info.$parameter().get();)*
             $(let $filter = info.$filter;)?
             for $region in info.regions() $body
         }
@@ -32,23 +31,23 @@ macro_rules! both_versions {
 }
 
 both_versions! {
-    cmd_copy_buffer(src_buffer: vk::Buffer, dst_buffer: vk::Buffer; vk::BufferCopy),
+    cmd_copy_buffer(src_buffer: Buffer, dst_buffer: Buffer; vk::BufferCopy),
     cmd_copy_buffer2(vk::CopyBufferInfo2),
     |cmd, region| {
-        let source = src_buffer.get().span.cut(region.src_offset, region.size);
-        let destination = dst_buffer.get().span.cut(region.dst_offset, region.size);
+        let source = src_buffer.span.cut(region.src_offset, region.size);
+        let destination = dst_buffer.span.cut(region.dst_offset, region.size);
         cmd.list.transfer(Transfer::Bytes { source, destination });
     }
 }
 
 both_versions! {
     cmd_copy_buffer_to_image(
-        src_buffer: vk::Buffer, dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::BufferImageCopy
+        src_buffer: Buffer, dst_image: Image in ImageLayout; vk::BufferImageCopy
     ),
     cmd_copy_buffer_to_image2(vk::CopyBufferToImageInfo2),
     |cmd, region| {
         let rows = rows(src_buffer, region.buffer_offset, region.buffer_row_length, region.buffer_image_height);
-        let to = Place::new(dst_image.get(), region.image_subresource, region.image_offset);
+        let to = Place::new(dst_image, region.image_subresource, region.image_offset);
         let outcome = transfer::upload(rows, to, region.image_extent, &mut cmd.sink());
         cmd.check(outcome);
     }
@@ -56,11 +55,11 @@ both_versions! {
 
 both_versions! {
     cmd_copy_image_to_buffer(
-        src_image: vk::Image, src_image_layout: vk::ImageLayout, dst_buffer: vk::Buffer; vk::BufferImageCopy
+        src_image: Image in ImageLayout, dst_buffer: Buffer; vk::BufferImageCopy
     ),
     cmd_copy_image_to_buffer2(vk::CopyImageToBufferInfo2),
     |cmd, region| {
-        let from = Place::new(src_image.get(), region.image_subresource, region.image_offset);
+        let from = Place::new(src_image, region.image_subresource, region.image_offset);
         let rows = rows(dst_buffer, region.buffer_offset, region.buffer_row_length, region.buffer_image_height);
         let outcome = transfer::download(from, rows, region.image_extent, &mut cmd.sink());
         cmd.check(outcome);
@@ -69,13 +68,13 @@ both_versions! {
 
 both_versions! {
     cmd_copy_image(
-        src_image: vk::Image, src_image_layout: vk::ImageLayout,
-        dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::ImageCopy
+        src_image: Image in ImageLayout,
+        dst_image: Image in ImageLayout; vk::ImageCopy
     ),
     cmd_copy_image2(vk::CopyImageInfo2),
     |cmd, region| {
-        let from = Place::new(src_image.get(), region.src_subresource, region.src_offset);
-        let to = Place::new(dst_image.get(), region.dst_subresource, region.dst_offset);
+        let from = Place::new(src_image, region.src_subresource, region.src_offset);
+        let to = Place::new(dst_image, region.dst_subresource, region.dst_offset);
         transfer::copy_image(from, to, region.extent, &mut cmd.sink());
     }
 }
@@ -102,21 +101,21 @@ pub fn cmd_resolve_image2(cmd: &mut CommandBuffer, info: &Valid<vk::ResolveImage
     let modes =
         chosen.map_or(AVERAGE, |modes| [modes.resolve_mode, modes.stencil_resolve_mode].map(resolve_mode));
     for region in info.regions() {
-        let from = Place::new(info.src_image.get(), region.src_subresource, region.src_offset);
-        let to = Place::new(info.dst_image.get(), region.dst_subresource, region.dst_offset);
+        let from = Place::new(info.src_image().get(), region.src_subresource, region.src_offset);
+        let to = Place::new(info.dst_image().get(), region.dst_subresource, region.dst_offset);
         transfer::resolve_image(from, to, region.extent, modes, &mut cmd.sink());
     }
 }
 
 both_versions! {
     cmd_blit_image(
-        src_image: vk::Image, src_image_layout: vk::ImageLayout,
-        dst_image: vk::Image, dst_image_layout: vk::ImageLayout; vk::ImageBlit; filter
+        src_image: Image in ImageLayout,
+        dst_image: Image in ImageLayout; vk::ImageBlit; filter
     ),
     cmd_blit_image2(vk::BlitImageInfo2),
     |cmd, region| {
-        let from = (Place::new(src_image.get(), region.src_subresource, region.src_offsets[0]), region.src_offsets[1]);
-        let to = (Place::new(dst_image.get(), region.dst_subresource, region.dst_offsets[0]), region.dst_offsets[1]);
+        let from = (Place::new(src_image, region.src_subresource, region.src_offsets[0]), region.src_offsets[1]);
+        let to = (Place::new(dst_image, region.dst_subresource, region.dst_offsets[0]), region.dst_offsets[1]);
         let outcome = self::filter(filter).map(|filter| transfer::blit_image(from, to, filter, &mut cmd.sink()));
         cmd.check(outcome);
     }
@@ -128,8 +127,8 @@ impl CommandBuffer {
     }
 }
 
-fn rows(buffer: vk::Buffer, offset: u64, row_length: u32, image_height: u32) -> Rows {
-    Rows { memory: buffer.get().span.skip(offset), row_length, image_height }
+fn rows(buffer: Ref<Buffer>, offset: u64, row_length: u32, image_height: u32) -> Rows {
+    Rows { memory: buffer.span.skip(offset), row_length, image_height }
 }
 
 pub fn cmd_fill_buffer(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, size: u64, word: u32) {

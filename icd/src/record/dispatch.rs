@@ -1,7 +1,7 @@
 //! Dispatches.
 
-use super::CommandBuffer;
 use super::list::{Command, Groups};
+use super::{BindPoint, CommandBuffer};
 use crate::pipeline::PipelineKind;
 use crate::prelude::*;
 use crate::resource::Buffer;
@@ -17,7 +17,7 @@ fn dispatch(cmd: &mut CommandBuffer, base: [u32; 3], groups: Groups) {
     let Some((pipeline, program)) = bound else {
         return cmd.fail(Error::invalid("a dispatch has no compute pipeline bound"));
     };
-    let resources = cmd.resources(vk::PipelineBindPoint::COMPUTE, &pipeline);
+    let resources = cmd.resources(BindPoint::Compute, pipeline);
     cmd.push(Command::Dispatch { program, resources, base, groups });
 }
 

@@ -5,9 +5,9 @@ use rasterizer::{
     Draw, FeedbackBuffer, IndexBuffer, IndexType, MAX_STREAMS, MAX_VERTEX_INPUTS, Program, VertexBuffer,
 };
 
-use super::CommandBuffer;
 use super::array::Slice;
 use super::list::{Command, CommandList, DrawState, Feedback, Indirect};
+use super::{BindPoint, CommandBuffer};
 use crate::pipeline::state::GraphicsState;
 use crate::pipeline::{GraphicsPipeline, Pipeline, PipelineKind, translate};
 use crate::prelude::*;
@@ -87,7 +87,7 @@ impl CommandBuffer {
         let Some((pipeline, program)) = self.state.graphics.pipeline.filter(|_| self.state.in_pass) else {
             return self.fail(Error::invalid("a draw needs a graphics pipeline and a render pass"));
         };
-        let resources = self.resources(vk::PipelineBindPoint::GRAPHICS, &pipeline);
+        let resources = self.resources(BindPoint::Graphics, pipeline);
         let (graphics, list) = (&mut self.state.graphics, &mut self.list);
         let state =
             graphics.state_snapshot.unwrap_or_else(|| graphics.snapshot_state(list, self.unrestricted_depth));
@@ -124,7 +124,7 @@ impl CommandBuffer {
     }
 
     /// Returns the index of the entry in the list.
-    fn feedback(&mut self, first: u32, buffers: &[vk::Buffer], offsets: &[u64]) -> usize {
+    fn feedback(&mut self, first: u32, buffers: &[Valid<vk::Buffer>], offsets: &[u64]) -> usize {
         let mut counters = [Span::default(); MAX_STREAMS];
         for (index, (counter, &buffer)) in counters.iter_mut().skip(first as usize).zip(buffers).enumerate() {
             *counter = buffer_range(buffer, offsets.get(index).copied().unwrap_or(0), 4);
@@ -134,7 +134,7 @@ impl CommandBuffer {
 }
 
 /// The ranges of several buffers, whose sizes are optional.
-fn ranges(buffers: &[vk::Buffer], offsets: &[u64], sizes: &[u64]) -> impl Iterator<Item = Span> {
+fn ranges(buffers: &[Valid<vk::Buffer>], offsets: &[u64], sizes: &[u64]) -> impl Iterator<Item = Span> {
     let sizes = sizes.iter().copied().chain(std::iter::repeat(vk::WHOLE_SIZE));
     buffers
         .iter()
@@ -143,14 +143,19 @@ fn ranges(buffers: &[vk::Buffer], offsets: &[u64], sizes: &[u64]) -> impl Iterat
         .map(|((&buffer, &offset), size)| buffer_range(buffer, offset, size))
 }
 
-pub fn cmd_bind_vertex_buffers(cmd: &mut CommandBuffer, first: u32, buffers: &[vk::Buffer], offsets: &[u64]) {
+pub fn cmd_bind_vertex_buffers(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    buffers: &[Valid<vk::Buffer>],
+    offsets: &[u64],
+) {
     cmd_bind_vertex_buffers2(cmd, first, buffers, offsets, &[], &[]);
 }
 
 pub fn cmd_bind_vertex_buffers2(
     cmd: &mut CommandBuffer,
     first: u32,
-    buffers: &[vk::Buffer],
+    buffers: &[Valid<vk::Buffer>],
     offsets: &[u64],
     sizes: &[u64],
     strides: &[u64],
@@ -172,13 +177,18 @@ pub fn cmd_bind_vertex_buffers2(
         (first + buffers.len()).clamp(graphics.bound_vertex_buffers, MAX_VERTEX_INPUTS);
 }
 
-pub fn cmd_bind_index_buffer(cmd: &mut CommandBuffer, buffer: vk::Buffer, offset: u64, ty: vk::IndexType) {
+pub fn cmd_bind_index_buffer(
+    cmd: &mut CommandBuffer,
+    buffer: Valid<vk::Buffer>,
+    offset: u64,
+    ty: vk::IndexType,
+) {
     cmd_bind_index_buffer2(cmd, buffer, offset, vk::WHOLE_SIZE, ty);
 }
 
 pub fn cmd_bind_index_buffer2(
     cmd: &mut CommandBuffer,
-    buffer: vk::Buffer,
+    buffer: Valid<vk::Buffer>,
     offset: u64,
     size: u64,
     ty: vk::IndexType,
@@ -314,7 +324,7 @@ pub fn cmd_draw_indirect_byte_count_ext(
 pub fn cmd_bind_transform_feedback_buffers_ext(
     cmd: &mut CommandBuffer,
     first: u32,
-    buffers: &[vk::Buffer],
+    buffers: &[Valid<vk::Buffer>],
     offsets: &[u64],
     sizes: &[u64],
 ) {
@@ -325,7 +335,7 @@ pub fn cmd_bind_transform_feedback_buffers_ext(
 pub fn cmd_begin_transform_feedback_ext(
     cmd: &mut CommandBuffer,
     first: u32,
-    counters: &[vk::Buffer],
+    counters: &[Valid<vk::Buffer>],
     offsets: &[u64],
 ) {
     let entry = cmd.feedback(first, counters, offsets);
@@ -335,7 +345,7 @@ pub fn cmd_begin_transform_feedback_ext(
 pub fn cmd_end_transform_feedback_ext(
     cmd: &mut CommandBuffer,
     first: u32,
-    counters: &[vk::Buffer],
+    counters: &[Valid<vk::Buffer>],
     offsets: &[u64],
 ) {
     let entry = cmd.feedback(first, counters, offsets);
@@ -347,7 +357,7 @@ pub fn cmd_begin_conditional_rendering_ext(
     info: &Valid<vk::ConditionalRenderingBeginInfoEXT>,
 ) {
     let inverted = info.flags.contains(vk::ConditionalRenderingFlagsEXT::INVERTED);
-    cmd.push(Command::BeginCondition { word: buffer_range(info.buffer, info.offset, 4), inverted });
+    cmd.push(Command::BeginCondition { word: buffer_range(*info.buffer(), info.offset, 4), inverted });
 }
 
 pub fn cmd_end_conditional_rendering_ext(cmd: &mut CommandBuffer) {

@@ -7,6 +7,7 @@ use rasterizer::{
     Bindings, Clear, Draw, FeedbackBuffer, IndexBuffer, MAX_STREAMS, PassInfo, Program, State, VertexBuffer,
     Viewport,
 };
+use shader::trace::{self, Track};
 use shader::{ComputeProgram, Resources};
 
 use super::arena::Arena;
@@ -77,8 +78,28 @@ pub enum Command {
         flags: vk::QueryResultFlags,
     },
     /// Only recorded for a trace.
-    Label(crate::queue::Label),
+    Label(Label),
     Execute(Arc<CommandList>),
+}
+
+/// The name of a debug label that begins, or nothing for one that ends.
+pub struct Label(pub Option<Box<str>>);
+
+impl Label {
+    /// Nothing unless there is a trace.
+    pub fn traced(begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) -> Option<Self> {
+        let name = |label: &Valid<vk::DebugUtilsLabelEXT>| {
+            label.label_name().unwrap_or_default().to_string_lossy().into()
+        };
+        trace::is_on().then(|| Self(begun.map(name)))
+    }
+
+    pub fn record(&self, track: Track) {
+        match &self.0 {
+            Some(name) => track.begin("label", name),
+            None => track.end(),
+        }
+    }
 }
 
 pub enum Groups {
@@ -133,9 +154,9 @@ pub struct DrawState {
 
 impl CommandList {
     #[inline]
-    pub fn bindings(&self, draw: &DrawState) -> Bindings<'_> {
+    pub fn bindings<'a>(&'a self, draw: &'a DrawState) -> Bindings<'a> {
         Bindings {
-            program: draw.program.during(),
+            program: &draw.program,
             state: &self.states[draw.state as usize],
             viewports: self.viewports.slice(draw.viewports),
             vertex_buffers: self.vertex_buffers.slice(draw.vertex_buffers),

@@ -3,11 +3,11 @@
 mod arena;
 mod array;
 mod binding;
-mod buffer;
 mod copy;
 mod dispatch;
 mod draw;
 mod dynamic_state;
+mod labels;
 pub mod list;
 mod pool;
 mod query;
@@ -15,14 +15,165 @@ mod rendering;
 mod subpass;
 mod synchronization;
 
+use std::sync::Arc;
+
 pub use binding::*;
-pub use buffer::*;
 pub use copy::*;
 pub use dispatch::*;
 pub use draw::*;
 pub use dynamic_state::*;
+pub use labels::*;
+use os::memory::OutOfMemory;
 pub use pool::*;
 pub use query::*;
 pub use rendering::*;
+use shader::PUSH_CONSTANT_BYTES;
 pub use subpass::*;
 pub use synchronization::*;
+
+use crate::device::Device;
+use crate::handle::{Object, release_freed_memory};
+use crate::messengers::Messengers;
+use crate::prelude::*;
+use list::{Command, CommandList};
+
+pub struct CommandBuffer {
+    /// What is being recorded.
+    pub list: CommandList,
+    /// What has been recorded. Submissions share it, since some programs record again before those are done.
+    recorded: Option<Arc<CommandList>>,
+    pub state: RecordingState,
+    /// The first command that could not be recorded fails `vkEndCommandBuffer` and any submission.
+    pub error: Option<Error>,
+    pub messengers: Arc<Messengers>,
+    /// The address of the device's engine.
+    engine: u64,
+    unrestricted_depth: bool,
+    secondary: bool,
+}
+
+object!(CommandBuffer, vk::CommandBuffer);
+
+pub struct RecordingState {
+    pub labels: Labels,
+    graphics: Graphics,
+    pub compute_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
+    descriptors: [BoundDescriptors; BindPoint::COUNT],
+    pub push_constants: [u8; PUSH_CONSTANT_BYTES],
+    /// The last copy of them in the list, or nothing if they have changed since.
+    pub stored_push_constants: Span,
+    pub in_pass: bool,
+    render_pass: Option<RenderPassInstance>,
+}
+
+impl Default for RecordingState {
+    fn default() -> Self {
+        Self {
+            labels: Default::default(),
+            graphics: Graphics::default(),
+            compute_pipeline: None,
+            descriptors: Default::default(),
+            push_constants: [0; _],
+            stored_push_constants: Span::default(),
+            in_pass: false,
+            render_pass: None,
+        }
+    }
+}
+
+impl CommandBuffer {
+    pub fn new(device: &Device, level: vk::CommandBufferLevel) -> Self {
+        Self {
+            list: CommandList::default(),
+            state: RecordingState::default(),
+            error: None,
+            recorded: None,
+            messengers: device.messengers.clone(),
+            engine: Arc::as_ptr(&device.engine).expose_provenance() as u64,
+            unrestricted_depth: device.extensions.contains(generated::Extension::ExtDepthRangeUnrestricted),
+            secondary: level == vk::CommandBufferLevel::SECONDARY,
+        }
+    }
+
+    pub fn reset(&mut self, release_memory: bool) {
+        if let Some(list) = self.recorded.take().and_then(Arc::into_inner) {
+            self.list = list;
+        }
+        if release_memory {
+            self.list = CommandList::default();
+            release_freed_memory();
+        }
+        self.list.clear();
+        self.error = None;
+    }
+
+    fn describe(&self) -> String {
+        // SAFETY: a command buffer is used only once its pool has given it a handle.
+        unsafe { self.handle() }.describe()
+    }
+
+    pub fn executable(&self) -> Result<Arc<CommandList>> {
+        self.recorded.clone().ok_or_else(|| {
+            let error = self.error.clone().unwrap_or_else(|| Error::invalid("it has not been ended"));
+            error
+                .about(format_args!("command buffer {} was submitted, but failed to record", self.describe()))
+        })
+    }
+
+    #[inline]
+    fn push(&mut self, command: Command) {
+        self.list.commands.push(command);
+    }
+
+    #[cold]
+    pub fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    fn check(&mut self, outcome: Result) {
+        outcome.unwrap_or_else(|error| self.fail(error));
+    }
+}
+
+pub fn begin_command_buffer(cmd: &mut CommandBuffer, info: &Valid<vk::CommandBufferBeginInfo>) -> Result {
+    cmd.reset(false);
+    cmd.state = RecordingState::default();
+    if cmd.secondary && info.flags.contains(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE) {
+        cmd.state.in_pass = true;
+        if let Some(locations) = info.inheritance_info().and_then(|inherited| inherited.next()) {
+            cmd_set_rendering_attachment_locations(cmd, locations);
+        }
+    }
+    Ok(())
+}
+
+pub fn end_command_buffer(cmd: &mut CommandBuffer) -> Result {
+    if cmd.list.is_exhausted() {
+        cmd.reset(true);
+        cmd.fail(OutOfMemory.into());
+    }
+    let about_buffer = |error: Error| error.about(format_args!("command buffer {}", cmd.describe()));
+    cmd.error.clone().map(about_buffer).map_or(Ok(()), Err)?;
+    cmd.recorded = Some(Arc::new(std::mem::take(&mut cmd.list)));
+    Ok(())
+}
+
+pub fn reset_command_buffer(cmd: &mut CommandBuffer, flags: vk::CommandBufferResetFlags) -> Result {
+    cmd.reset(flags.contains(vk::CommandBufferResetFlags::RELEASE_RESOURCES));
+    Ok(())
+}
+
+pub fn cmd_execute_commands(cmd: &mut CommandBuffer, secondaries: &[Valid<vk::CommandBuffer>]) {
+    for secondary in secondaries {
+        match secondary.get().executable() {
+            Ok(list) => {
+                cmd.list.ends_frame |= list.ends_frame;
+                cmd.push(Command::Execute(list));
+            }
+            Err(error) => cmd.fail(error),
+        }
+    }
+}
+
+/// The only valid mask names the one device.
+pub fn cmd_set_device_mask(_: &CommandBuffer, _mask: u32) {}

@@ -8,6 +8,7 @@ use super::CommandBuffer;
 use super::list::Command;
 use crate::pipeline::translate;
 use crate::prelude::*;
+use crate::render_pass::rendered_samples;
 use crate::resource::aspects;
 use crate::resource::transfer::aspect_value;
 
@@ -38,17 +39,17 @@ pub(super) fn store_op(op: vk::AttachmentStoreOp) -> StoreOp {
 }
 
 fn attachment(
-    info: &vk::RenderingAttachmentInfo,
+    info: &Valid<vk::RenderingAttachmentInfo>,
     aspect: Aspect,
     flags: vk::RenderingFlags,
 ) -> Option<Attachment> {
-    let surface = info.image_view.try_get()?.attachment(aspect)?;
+    let surface = info.image_view().try_get()?.attachment(aspect)?;
     let (resuming, suspending) =
         (flags.contains(vk::RenderingFlags::RESUMING), flags.contains(vk::RenderingFlags::SUSPENDING));
     let resolve = |mode| {
         let in_place = surface.samples == 1;
         let surface =
-            if in_place { surface } else { info.resolve_image_view.try_get()?.attachment(aspect)? };
+            if in_place { surface } else { info.resolve_image_view().try_get()?.attachment(aspect)? };
         (in_place || !suspending).then_some(Resolve { surface, mode })
     };
     Some(Attachment {
@@ -69,7 +70,7 @@ pub fn cmd_begin_rendering(cmd: &mut CommandBuffer, info: &Valid<vk::RenderingIn
         area: translate::rect(info.render_area),
         layers: info.layer_count,
         view_mask: info.view_mask,
-        samples: translate::rendered_samples(info.next()),
+        samples: rendered_samples(info.next()),
         colors: std::array::from_fn(|index| attachment(colors.get(index)?, Aspect::Color, info.flags)),
         depth: info.depth_attachment().and_then(|depth| attachment(depth, Aspect::Depth, info.flags)),
         stencil: info

@@ -22,10 +22,10 @@ pub(super) struct RenderPassInstance {
     subpass: usize,
     area: Rect,
     layers: u32,
-    attachments: SmallVec<[Bound; 4]>,
+    attachments: SmallVec<[AttachmentState; 4]>,
 }
 
-struct Bound {
+struct AttachmentState {
     view: Ref<ImageView>,
     clear_bits: [u32; 4],
     /// The views that earlier subpasses have used. Without multiview, bit 0 stands for all layers.
@@ -157,7 +157,7 @@ pub fn cmd_begin_render_pass(
     info: &Valid<vk::RenderPassBeginInfo>,
     _: vk::SubpassContents,
 ) {
-    let (pass, framebuffer) = (info.render_pass.get(), info.framebuffer.get());
+    let (pass, framebuffer) = (info.render_pass().get(), info.framebuffer().get());
     let views = match info.next::<vk::RenderPassAttachmentBeginInfo>() {
         Some(imageless) if framebuffer.views.is_empty() => imageless.attachments(),
         _ => &framebuffer.views,
@@ -172,7 +172,11 @@ pub fn cmd_begin_render_pass(
         let cleared = [description.color_or_depth.load, description.stencil.load]
             .contains(&vk::AttachmentLoadOp::CLEAR);
         let value = cleared.then(|| info.clear_values().get(index)).flatten();
-        Bound { view: view.get(), clear_bits: value.map(clear_bits).unwrap_or_default(), loaded_views: 0 }
+        AttachmentState {
+            view: view.get(),
+            clear_bits: value.map(clear_bits).unwrap_or_default(),
+            loaded_views: 0,
+        }
     });
     cmd.list.ends_frame |= pass.ends_frame;
     let (area, layers) = (translate::rect(info.render_area), framebuffer.layers);

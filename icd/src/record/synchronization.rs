@@ -40,7 +40,7 @@ pub fn cmd_pipeline_barrier2(cmd: &mut CommandBuffer, dependency: &Valid<vk::Dep
 
 pub fn cmd_wait_events(
     cmd: &mut CommandBuffer,
-    _: &[vk::Event],
+    _: &[Valid<vk::Event>],
     _source: vk::PipelineStageFlags,
     _destination: vk::PipelineStageFlags,
     _: &[Valid<vk::MemoryBarrier>],
@@ -52,7 +52,7 @@ pub fn cmd_wait_events(
 
 pub fn cmd_wait_events2(
     cmd: &mut CommandBuffer,
-    _: &[vk::Event],
+    _: &[Valid<vk::Event>],
     dependencies: &[Valid<vk::DependencyInfo>],
 ) {
     dependencies.iter().for_each(|dependency| cmd_pipeline_barrier2(cmd, dependency));

@@ -4,7 +4,7 @@ use shader::diagnose::{Absence, Lease, Resource};
 use shader::image::ImageDescriptor;
 
 use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
-use crate::diagnostics::lease;
+use crate::checking::lease;
 use crate::physical::limits::MAX_BUFFER_SIZE;
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -20,15 +20,11 @@ object!(Buffer, vk::Buffer, destroy_buffer);
 
 /// A range of a buffer, which is empty if the handle is null.
 #[inline]
-pub fn buffer_range(buffer: vk::Buffer, offset: u64, size: u64) -> Span {
+pub fn buffer_range(buffer: Valid<vk::Buffer>, offset: u64, size: u64) -> Span {
     buffer.try_get().map_or_else(Span::default, |buffer| buffer.span.cut(offset, size))
 }
 
-pub fn create_buffer(
-    _: &Device,
-    info: &Valid<vk::BufferCreateInfo>,
-    allocator: Allocator,
-) -> Result<vk::Buffer> {
+pub fn create_buffer(info: &Valid<vk::BufferCreateInfo>, allocator: Allocator) -> Result<vk::Buffer> {
     if info.size > MAX_BUFFER_SIZE {
         let message =
             format_args!("a buffer of {} bytes is over maxBufferSize ({MAX_BUFFER_SIZE})", info.size);
@@ -37,49 +33,47 @@ pub fn create_buffer(
     allocator.create(Buffer { size: info.size, span: Span::default(), lease: Lease::default() })
 }
 
-pub fn get_buffer_memory_requirements(_: &Device, buffer: &Buffer) -> vk::MemoryRequirements {
+pub fn get_buffer_memory_requirements(buffer: &Buffer) -> vk::MemoryRequirements {
     requirements(buffer.size)
 }
 
 pub fn get_buffer_memory_requirements2(
-    _: &Device,
     info: &Valid<vk::BufferMemoryRequirementsInfo2>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
-    write_requirements(info.buffer.get().size, out);
+    write_requirements(info.buffer().get().size, out);
 }
 
 pub fn get_device_buffer_memory_requirements(
-    _: &Device,
     info: &Valid<vk::DeviceBufferMemoryRequirements>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
     write_requirements(info.create_info().map_or(0, |buffer| buffer.size), out);
 }
 
-pub fn bind_buffer_memory(_: &Device, buffer: &mut Buffer, memory: &DeviceMemory, offset: u64) -> Result {
+pub fn bind_buffer_memory(buffer: &mut Buffer, memory: &DeviceMemory, offset: u64) -> Result {
     buffer.span = bound_range(memory, offset, buffer.size)?;
     let start = buffer.span.address();
     buffer.lease = lease(Resource::Buffer(start..start + buffer.size), &memory.lease);
     Ok(())
 }
 
-pub fn bind_buffer_memory2(device: &Device, infos: &[Valid<vk::BindBufferMemoryInfo>]) -> Result {
+pub fn bind_buffer_memory2(infos: &[Valid<vk::BindBufferMemoryInfo>]) -> Result {
     let mut outcome = Ok(());
     for info in infos {
-        let bind =
-            |buffer: &mut Buffer| bind_buffer_memory(device, buffer, &info.memory.get(), info.memory_offset);
-        outcome = outcome.and(report_binding(info, info.buffer.get().change(bind)));
+        let bind = |buffer: &mut Buffer| bind_buffer_memory(buffer, &info.memory().get(), info.memory_offset);
+        // SAFETY: the buffer is externally synchronized.
+        outcome = outcome.and(report_binding(info, unsafe { info.buffer().get().change(bind) }));
     }
     outcome
 }
 
-pub fn get_buffer_device_address(_: &Device, info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
-    info.buffer.get().span.address()
+pub fn get_buffer_device_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
+    info.buffer().get().span.address()
 }
 
 /// A buffer lies where its memory does, so there is nothing of its own to replay.
-pub fn get_buffer_opaque_capture_address(_: &Device, _: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
+pub fn get_buffer_opaque_capture_address(_: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
     0
 }
 
@@ -91,11 +85,10 @@ pub struct BufferView {
 object!(BufferView, vk::BufferView, destroy_buffer_view);
 
 pub fn create_buffer_view(
-    _: &Device,
     info: &Valid<vk::BufferViewCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::BufferView> {
-    let span = buffer_range(info.buffer, info.offset, info.range);
+    let span = buffer_range(*info.buffer(), info.offset, info.range);
     let descriptor =
         match ImageDescriptor::texel_buffer(span.start(), span.size(), required_format(info.format)?) {
             empty if empty == ImageDescriptor::default() => Absence::Null.image(),
@@ -103,6 +96,6 @@ pub fn create_buffer_view(
         };
     allocator.create(BufferView {
         descriptor,
-        _lease: lease(Resource::View(descriptor), &info.buffer.get().lease),
+        _lease: lease(Resource::View(descriptor), &info.buffer().get().lease),
     })
 }

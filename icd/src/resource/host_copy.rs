@@ -3,15 +3,9 @@
 //! The layout of a `VK_HOST_IMAGE_COPY_MEMCPY_BIT` copy is the driver's to choose. It is tightly packed
 //! rows, so that such a copy is like any other.
 
-use std::ffi::c_void;
-
 use super::transfer::{self, Place, Rows, Sink};
+use crate::device::Device;
 use crate::prelude::*;
-
-fn host_rows(pointer: *const c_void, row_length: u32, image_height: u32) -> Rows {
-    // SAFETY: valid usage makes the memory large enough for the copy, which ends before the command does.
-    Rows { memory: unsafe { Span::unbounded(pointer.cast()) }, row_length, image_height }
-}
 
 fn run_now(device: &Device, plan: impl FnOnce(Sink) -> Result) -> Result {
     let _mode = jit::FloatMode::standard();
@@ -22,16 +16,22 @@ fn run_now(device: &Device, plan: impl FnOnce(Sink) -> Result) -> Result {
 
 pub fn copy_memory_to_image(device: &Device, info: &Valid<vk::CopyMemoryToImageInfo>) -> Result {
     info.regions().iter().try_for_each(|region| {
-        let rows = host_rows(region.p_host_pointer, region.memory_row_length, region.memory_image_height);
-        let to = Place::new(info.dst_image.get(), region.image_subresource, region.image_offset);
+        // SAFETY: valid usage makes the memory large enough for the copy, which ends before the command does.
+        let memory = unsafe { Span::unbounded(region.p_host_pointer.cast()) };
+        let rows =
+            Rows { memory, row_length: region.memory_row_length, image_height: region.memory_image_height };
+        let to = Place::new(info.dst_image().get(), region.image_subresource, region.image_offset);
         run_now(device, |sink| transfer::upload(rows, to, region.image_extent, sink))
     })
 }
 
 pub fn copy_image_to_memory(device: &Device, info: &Valid<vk::CopyImageToMemoryInfo>) -> Result {
     info.regions().iter().try_for_each(|region| {
-        let from = Place::new(info.src_image.get(), region.image_subresource, region.image_offset);
-        let rows = host_rows(region.p_host_pointer, region.memory_row_length, region.memory_image_height);
+        let from = Place::new(info.src_image().get(), region.image_subresource, region.image_offset);
+        // SAFETY: valid usage makes the memory large enough for the copy, which ends before the command does.
+        let memory = unsafe { Span::unbounded(region.p_host_pointer.cast()) };
+        let rows =
+            Rows { memory, row_length: region.memory_row_length, image_height: region.memory_image_height };
         run_now(device, |sink| transfer::download(from, rows, region.image_extent, sink))
     })
 }
@@ -39,8 +39,8 @@ pub fn copy_image_to_memory(device: &Device, info: &Valid<vk::CopyImageToMemoryI
 pub fn copy_image_to_image(device: &Device, info: &Valid<vk::CopyImageToImageInfo>) -> Result {
     run_now(device, |sink| {
         for region in info.regions() {
-            let from = Place::new(info.src_image.get(), region.src_subresource, region.src_offset);
-            let to = Place::new(info.dst_image.get(), region.dst_subresource, region.dst_offset);
+            let from = Place::new(info.src_image().get(), region.src_subresource, region.src_offset);
+            let to = Place::new(info.dst_image().get(), region.dst_subresource, region.dst_offset);
             transfer::copy_image(from, to, region.extent, sink);
         }
         Ok(())
@@ -48,6 +48,6 @@ pub fn copy_image_to_image(device: &Device, info: &Valid<vk::CopyImageToImageInf
 }
 
 /// All layouts are the same in memory.
-pub fn transition_image_layout(_: &Device, _: &[Valid<vk::HostImageLayoutTransitionInfo>]) -> Result {
+pub fn transition_image_layout(_: &[Valid<vk::HostImageLayoutTransitionInfo>]) -> Result {
     Ok(())
 }

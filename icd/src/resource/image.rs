@@ -6,8 +6,8 @@ use shader::diagnose::{Lease, Resource};
 use texel::{Aspect, ImageDescription, ImageLayout, Surface};
 use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 
-use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
-use crate::diagnostics::lease;
+use super::{DeviceMemory, bound_range, requirements, write_requirements};
+use crate::checking::lease;
 use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, SAMPLE_COUNTS};
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -128,31 +128,25 @@ pub fn first_aspect(mask: Aspects) -> Aspect {
     aspects(mask).next().unwrap_or(Aspect::Color)
 }
 
-pub fn create_image(
-    _: &Device,
-    info: &Valid<vk::ImageCreateInfo>,
-    allocator: Allocator,
-) -> Result<vk::Image> {
+pub fn create_image(info: &Valid<vk::ImageCreateInfo>, allocator: Allocator) -> Result<vk::Image> {
     allocator.create(Image::new(info)?)
 }
 
-pub fn get_image_memory_requirements(_: &Device, image: &Image) -> vk::MemoryRequirements {
+pub fn get_image_memory_requirements(image: &Image) -> vk::MemoryRequirements {
     requirements(image.size(0))
 }
 
 pub fn get_image_memory_requirements2(
-    _: &Device,
     info: &Valid<vk::ImageMemoryRequirementsInfo2>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
-    let image = info.image.get();
+    let image = info.image().get();
     let plane = info.next::<vk::ImagePlaneMemoryRequirementsInfo>().map(|plane| plane.plane_aspect);
     write_requirements(image.size(image.binding(plane)), out);
 }
 
 /// An image that could not be created needs more memory than there is.
 pub fn get_device_image_memory_requirements(
-    _: &Device,
     info: &Valid<vk::DeviceImageMemoryRequirements>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
@@ -163,34 +157,20 @@ pub fn get_device_image_memory_requirements(
     );
 }
 
-pub fn bind_image_memory(_: &Device, image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
+pub fn bind_image_memory(image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
     image.bind(0, bound_range(memory, offset, image.size(0))?);
     image.lease = lease(Resource::Storage, &memory.lease);
     Ok(())
 }
 
-pub fn bind_image_memory2(_: &Device, infos: &[Valid<vk::BindImageMemoryInfo>]) -> Result {
-    let mut outcome = Ok(());
-    for info in infos {
-        outcome = outcome.and(report_binding(info, info.image.get().change(|image| bind_plane(image, info))));
-    }
-    outcome
-}
-
-fn bind_plane(image: &mut Image, info: &Valid<vk::BindImageMemoryInfo>) -> Result {
-    let alias = info.next::<vk::BindImageMemorySwapchainInfoKHR>();
-    if let Some(memory) = alias.and_then(|alias| Some(alias.swapchain.try_get()?.memory(alias.image_index))) {
-        image.bind(0, memory);
-        return Ok(());
-    }
+pub fn bind_plane(image: &mut Image, info: &Valid<vk::BindImageMemoryInfo>) -> Result {
     let binding = image.binding(info.next::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect));
-    image.bind(binding, bound_range(&info.memory.get(), info.memory_offset, image.size(binding))?);
-    image.lease = lease(Resource::Storage, &info.memory.get().lease);
+    image.bind(binding, bound_range(&info.memory().get(), info.memory_offset, image.size(binding))?);
+    image.lease = lease(Resource::Storage, &info.memory().get().lease);
     Ok(())
 }
 
 pub fn get_image_subresource_layout(
-    _: &Device,
     image: &Image,
     subresource: &vk::ImageSubresource,
 ) -> vk::SubresourceLayout {
@@ -198,7 +178,6 @@ pub fn get_image_subresource_layout(
 }
 
 pub fn get_image_subresource_layout2(
-    _: &Device,
     image: &Image,
     subresource: &Valid<vk::ImageSubresource2>,
     out: &mut Valid<vk::SubresourceLayout2>,
@@ -207,7 +186,6 @@ pub fn get_image_subresource_layout2(
 }
 
 pub fn get_device_image_subresource_layout(
-    _: &Device,
     info: &Valid<vk::DeviceImageSubresourceInfo>,
     out: &mut Valid<vk::SubresourceLayout2>,
 ) {
@@ -221,16 +199,11 @@ pub fn get_device_image_subresource_layout(
 
 // No image is sparse.
 
-pub fn get_image_sparse_memory_requirements(
-    _: &Device,
-    _: &Image,
-    out: Enumeration<vk::SparseImageMemoryRequirements>,
-) {
+pub fn get_image_sparse_memory_requirements(_: &Image, out: Enumeration<vk::SparseImageMemoryRequirements>) {
     out.fill([]).ok();
 }
 
 pub fn get_image_sparse_memory_requirements2(
-    _: &Device,
     _: &Valid<vk::ImageSparseMemoryRequirementsInfo2>,
     out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
 ) {
@@ -238,7 +211,6 @@ pub fn get_image_sparse_memory_requirements2(
 }
 
 pub fn get_device_image_sparse_memory_requirements(
-    _: &Device,
     _: &Valid<vk::DeviceImageMemoryRequirements>,
     out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
 ) {

@@ -7,7 +7,7 @@ use shader::image::{ImageDescriptor, Swizzle, ViewDescription};
 use texel::{Aspect, Format, Surface};
 
 use super::{Image, first_aspect};
-use crate::diagnostics::lease;
+use crate::checking::lease;
 use crate::physical::required_format;
 use crate::prelude::*;
 
@@ -54,13 +54,12 @@ pub fn swizzle(mapping: vk::ComponentMapping) -> [Swizzle; 4] {
 }
 
 pub fn create_image_view(
-    _: &Device,
     info: &Valid<vk::ImageViewCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::ImageView> {
-    let (image, range) = (info.image.get(), info.subresource_range);
+    let (image, range) = (info.image().get(), info.subresource_range);
     let conversion =
-        info.next::<vk::SamplerYcbcrConversionInfo>().and_then(|ycbcr| ycbcr.conversion.try_get());
+        info.next::<vk::SamplerYcbcrConversionInfo>().and_then(|ycbcr| ycbcr.conversion().try_get());
     let view = ViewDescription {
         format: required_format(info.format)?,
         aspect: first_aspect(range.aspect_mask),

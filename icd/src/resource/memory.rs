@@ -8,8 +8,7 @@ use shader::diagnose::{Lease, Resource};
 
 use super::allocation::{Allocation, SLACK};
 use super::replay::Placement;
-use crate::debug_utils::describe;
-use crate::diagnostics::lease;
+use crate::checking::lease;
 use crate::files;
 use crate::handle::Object;
 use crate::physical::heap::Charge;
@@ -63,7 +62,6 @@ impl DeviceMemory {
 }
 
 pub fn allocate_memory(
-    _: &Device,
     info: &Valid<vk::MemoryAllocateInfo>,
     allocator: Allocator,
 ) -> Result<vk::DeviceMemory> {
@@ -114,10 +112,11 @@ pub fn write_requirements(size: u64, out: &mut Valid<vk::MemoryRequirements2>) {
 pub fn bound_range(memory: &DeviceMemory, offset: u64, size: u64) -> Result<Span> {
     let span = memory.span.cut(offset, size);
     if span.size() < size {
-        let available = memory.span.size();
+        // SAFETY: only memory that has a handle is bound.
+        let (available, name) = (memory.span.size(), unsafe { memory.handle() }.describe());
         return Err(Error::invalid(format_args!(
             "{size} bytes at offset {offset} do not fit in memory {}, which has {available}",
-            describe(memory.handle())
+            name
         )));
     }
     Ok(span)
@@ -132,7 +131,6 @@ pub fn report_binding<T: vk::TaggedStructure>(info: &Valid<T>, outcome: Result) 
 }
 
 pub fn map_memory(
-    _: &Device,
     memory: &DeviceMemory,
     offset: u64,
     _size: u64,
@@ -141,45 +139,43 @@ pub fn map_memory(
     Ok(memory.span.skip(offset).start().cast())
 }
 
-pub fn map_memory2(device: &Device, info: &Valid<vk::MemoryMapInfo>) -> Result<*mut c_void> {
-    map_memory(device, &info.memory.get(), info.offset, info.size, info.flags)
+pub fn map_memory2(info: &Valid<vk::MemoryMapInfo>) -> Result<*mut c_void> {
+    map_memory(&info.memory().get(), info.offset, info.size, info.flags)
 }
 
-pub fn unmap_memory(_: &Device, _: &DeviceMemory) {}
+pub fn unmap_memory(_: &DeviceMemory) {}
 
-pub fn unmap_memory2(_: &Device, _: &Valid<vk::MemoryUnmapInfo>) -> Result {
+pub fn unmap_memory2(_: &Valid<vk::MemoryUnmapInfo>) -> Result {
     Ok(())
 }
 
-pub fn flush_mapped_memory_ranges(_: &Device, _: &[Valid<vk::MappedMemoryRange>]) -> Result {
+pub fn flush_mapped_memory_ranges(_: &[Valid<vk::MappedMemoryRange>]) -> Result {
     Ok(())
 }
 
-pub fn invalidate_mapped_memory_ranges(_: &Device, _: &[Valid<vk::MappedMemoryRange>]) -> Result {
+pub fn invalidate_mapped_memory_ranges(_: &[Valid<vk::MappedMemoryRange>]) -> Result {
     Ok(())
 }
 
-pub fn get_device_memory_commitment(_: &Device, memory: &DeviceMemory) -> u64 {
+pub fn get_device_memory_commitment(memory: &DeviceMemory) -> u64 {
     memory.span.size()
 }
 
 pub fn get_device_memory_opaque_capture_address(
-    _: &Device,
     info: &Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo>,
 ) -> u64 {
-    info.memory.get().span.address()
+    info.memory().get().span.address()
 }
 
 /// A priority chooses between heaps, and there is only one.
-pub fn set_device_memory_priority_ext(_: &Device, _: &DeviceMemory, _priority: f32) {}
+pub fn set_device_memory_priority_ext(_: &DeviceMemory, _priority: f32) {}
 
-pub fn get_memory_fd_khr(_: &Device, info: &Valid<vk::MemoryGetFdInfoKHR>) -> Result<i32> {
-    files::export(info.memory.get().file.as_ref())
+pub fn get_memory_fd_khr(info: &Valid<vk::MemoryGetFdInfoKHR>) -> Result<i32> {
+    files::export(info.memory().get().file.as_ref())
 }
 
 /// Opaque descriptors, the only kind that can be imported, may not be asked about.
 pub fn get_memory_fd_properties_khr(
-    _: &Device,
     kind: vk::ExternalMemoryHandleTypeFlags,
     _descriptor: i32,
     _: &mut Valid<vk::MemoryFdPropertiesKHR>,
@@ -191,9 +187,8 @@ pub fn get_memory_fd_properties_khr(
 }
 
 pub fn get_memory_host_pointer_properties_ext(
-    _: &Device,
     _: vk::ExternalMemoryHandleTypeFlags,
-    _pointer: *const u8,
+    _pointer: Valid<*const c_void>,
     out: &mut Valid<vk::MemoryHostPointerPropertiesEXT>,
 ) -> Result {
     out.memory_type_bits = ALL_MEMORY_TYPES;

@@ -33,11 +33,7 @@ fn border(info: &Valid<vk::SamplerCreateInfo>) -> [u32; 4] {
     }
 }
 
-pub fn create_sampler(
-    _: &Device,
-    info: &Valid<vk::SamplerCreateInfo>,
-    allocator: Allocator,
-) -> Result<vk::Sampler> {
+pub fn create_sampler(info: &Valid<vk::SamplerCreateInfo>, allocator: Allocator) -> Result<vk::Sampler> {
     let address = [info.address_mode_u, info.address_mode_v, info.address_mode_w];
     let reduction = info.next::<vk::SamplerReductionModeCreateInfo>();
     allocator.create(Sampler(SamplerDescriptor::new(&SamplerDescription {
@@ -68,7 +64,6 @@ pub struct SamplerYcbcrConversion {
 object!(SamplerYcbcrConversion, vk::SamplerYcbcrConversion, destroy_sampler_ycbcr_conversion);
 
 pub fn create_sampler_ycbcr_conversion(
-    _: &Device,
     info: &Valid<vk::SamplerYcbcrConversionCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::SamplerYcbcrConversion> {

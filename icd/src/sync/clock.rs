@@ -3,7 +3,6 @@
 use os::Clock;
 use vk::TimeDomainKHR as Domain;
 
-use crate::physical::PhysicalDevice;
 use crate::prelude::*;
 
 pub fn timestamp() -> u64 {
@@ -14,16 +13,12 @@ fn read_clock(clock: Clock) -> u64 {
     clock.read().unwrap_or_default().as_nanos() as u64
 }
 
-pub fn get_physical_device_calibrateable_time_domains_khr(
-    _: &PhysicalDevice,
-    out: Enumeration<Domain>,
-) -> Result {
+pub fn get_physical_device_calibrateable_time_domains_khr(out: Enumeration<Domain>) -> Result {
     Ok(out.fill([Domain::DEVICE, Domain::CLOCK_MONOTONIC, Domain::CLOCK_MONOTONIC_RAW])?)
 }
 
 /// Returns how far apart the readings may lie.
 pub fn get_calibrated_timestamps_khr(
-    _: &Device,
     infos: &[Valid<vk::CalibratedTimestampInfoKHR>],
     out: &mut [u64],
 ) -> Result<u64> {

@@ -48,7 +48,7 @@ impl QueryPool {
         &self.values[query as usize * self.quantities.len()..][..self.quantities.len()]
     }
 
-    fn is_available(&self, query: u32) -> bool {
+    pub fn is_available(&self, query: u32) -> bool {
         self.available[query as usize].load(Ordering::Acquire)
     }
 
@@ -87,7 +87,6 @@ impl QueryPool {
 }
 
 pub fn create_query_pool(
-    _: &Device,
     info: &Valid<vk::QueryPoolCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::QueryPool> {
@@ -126,34 +125,6 @@ fn zeros<T: Default>(count: usize) -> std::io::Result<Vec<T>> {
     Ok(zeros)
 }
 
-pub fn reset_query_pool(_: &Device, pool: &QueryPool, first: u32, count: u32) {
+pub fn reset_query_pool(pool: &QueryPool, first: u32, count: u32) {
     pool.reset(first..first + count);
-}
-
-pub fn get_query_pool_results(
-    device: &Device,
-    pool: &QueryPool,
-    first: u32,
-    count: u32,
-    out: &mut [u8],
-    stride: u64,
-    flags: Flags,
-) -> Result {
-    let mut pending = (first..first + count).peekable();
-    let ready = || {
-        while pending.next_if(|&query| pool.is_available(query)).is_some() {}
-        pending.peek().is_none()
-    };
-    if flags.contains(Flags::WAIT) {
-        device.scheduler.wait(ready)?;
-    } else {
-        device.scheduler.poll(ready)?;
-    }
-    // SAFETY: the slice outlives the span, and is borrowed exclusively.
-    let out = unsafe { Span::new(out.as_mut_ptr(), out.len()) };
-    if pool.copy_results(first..first + count, out, stride, flags) {
-        Ok(())
-    } else {
-        Err(vk::Result::NOT_READY.into())
-    }
 }

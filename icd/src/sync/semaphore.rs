@@ -2,26 +2,25 @@
 
 use vk::{ExternalSemaphoreFeatureFlags as Can, ExternalSemaphoreHandleTypeFlags as Kind};
 
-use super::{Payload, Point, SIGNALLED};
-use crate::physical::PhysicalDevice;
+use super::{Payload, Point};
 use crate::prelude::*;
 
 pub struct Semaphore {
-    payload: Payload,
+    pub payload: Payload,
     binary: bool,
 }
 
 object!(Semaphore, vk::Semaphore, destroy_semaphore);
 
 /// The point of a wait that is being submitted. A binary semaphore ignores the value.
-pub fn wait_point(semaphore: vk::Semaphore, value: u64) -> Point {
+pub fn wait_point(semaphore: Valid<vk::Semaphore>, value: u64) -> Point {
     let Semaphore { payload, binary } = &*semaphore.get();
     let timeline = payload.consume();
     Point { value: if *binary { timeline.next_binary_wait() } else { value }, timeline }
 }
 
 /// The point of a signal that is being submitted. A binary semaphore ignores the value.
-pub fn signal_point(semaphore: vk::Semaphore, value: u64) -> Point {
+pub fn signal_point(semaphore: Valid<vk::Semaphore>, value: u64) -> Point {
     let Semaphore { payload, binary } = &*semaphore.get();
     let timeline = payload.current();
     Point { value: if *binary { timeline.next_binary_signal() } else { value }, timeline }
@@ -34,7 +33,6 @@ fn initial_value<T: vk::TaggedStructure>(info: &Valid<T>) -> Option<u64> {
 }
 
 pub fn create_semaphore(
-    _: &Device,
     info: &Valid<vk::SemaphoreCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::Semaphore> {
@@ -45,24 +43,7 @@ pub fn create_semaphore(
     allocator.create(Semaphore { payload, binary: initial.is_none() })
 }
 
-pub fn get_semaphore_counter_value(device: &Device, semaphore: &Semaphore) -> Result<u64> {
-    device.scheduler.poll(|| false)?;
-    Ok(semaphore.payload.current().value())
-}
-
-pub fn signal_semaphore(device: &Device, info: &Valid<vk::SemaphoreSignalInfo>) -> Result {
-    device.scheduler.signal([signal_point(info.semaphore, info.value)]);
-    Ok(())
-}
-
-pub fn wait_semaphores(device: &Device, info: &Valid<vk::SemaphoreWaitInfo>, timeout: u64) -> Result {
-    let pairs = info.semaphores().iter().zip(info.values());
-    let points = pairs.map(|(&semaphore, &value)| wait_point(semaphore, value));
-    device.scheduler.wait_for(points, !info.flags.contains(vk::SemaphoreWaitFlags::ANY), timeout)
-}
-
 pub fn get_physical_device_external_semaphore_properties(
-    _: &PhysicalDevice,
     info: &Valid<vk::PhysicalDeviceExternalSemaphoreInfo>,
     out: &mut Valid<vk::ExternalSemaphoreProperties>,
 ) {
@@ -77,16 +58,8 @@ pub fn get_physical_device_external_semaphore_properties(
         };
 }
 
-pub fn import_semaphore_fd_khr(_: &Device, info: &Valid<vk::ImportSemaphoreFdInfoKHR>) -> Result {
+pub fn import_semaphore_fd_khr(info: &Valid<vk::ImportSemaphoreFdInfoKHR>) -> Result {
     let temporary = info.flags.contains(vk::SemaphoreImportFlags::TEMPORARY);
     // SAFETY: the descriptor is the one that the application offers.
-    unsafe { info.semaphore.get().payload.import(info.fd, info.handle_type == Kind::SYNC_FD, temporary) }
-}
-
-pub fn get_semaphore_fd_khr(device: &Device, info: &Valid<vk::SemaphoreGetFdInfoKHR>) -> Result<i32> {
-    if info.handle_type != Kind::SYNC_FD {
-        return info.semaphore.get().payload.export_opaque();
-    }
-    device.scheduler.wait_for([wait_point(info.semaphore, 0)].into_iter(), true, u64::MAX)?;
-    Ok(SIGNALLED)
+    unsafe { info.semaphore().get().payload.import(info.fd, info.handle_type == Kind::SYNC_FD, temporary) }
 }

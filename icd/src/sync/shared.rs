@@ -2,12 +2,21 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
-use super::Counters;
 use crate::resource::Allocation;
 
 const TAG: [u8; 16] = *b"Scoria timeline2";
+
+#[derive(Default)]
+#[repr(C)]
+pub struct Counters {
+    pub value: AtomicU64,
+    /// How many signals of a binary semaphore have been submitted.
+    pub binary_signals: AtomicU64,
+    /// The last of those that a submitted wait has claimed.
+    pub binary_claimed: AtomicU64,
+}
 
 #[repr(C)]
 struct Contents {

@@ -1,19 +1,9 @@
 //! The counter beneath every fence and semaphore.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicI32, Ordering};
 
-use super::SharedPage;
-
-#[derive(Default)]
-#[repr(C)]
-pub struct Counters {
-    value: AtomicU64,
-    /// How many signals of a binary semaphore have been submitted.
-    binary_signals: AtomicU64,
-    /// The last of those that a submitted wait has claimed.
-    binary_claimed: AtomicU64,
-}
+use super::{Counters, SharedPage};
 
 #[derive(Default)]
 pub struct Timeline {

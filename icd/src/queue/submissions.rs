@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use shader::trace::Track;
 use smallvec::SmallVec;
 
-use super::Label;
 use crate::prelude::*;
-use crate::record::list::CommandList;
+use crate::record::list::{CommandList, Label};
 use crate::sync::Point;
 
 #[derive(Default)]
@@ -36,14 +35,14 @@ impl Batch {
     }
 }
 
-pub struct Backlog {
+pub struct Submissions {
     /// Each batch has its number in the order of submission.
     queues: Vec<VecDeque<(u64, Batch)>>,
     pub submitted: u64,
     /// The queue of the batch that is running.
     running: Option<usize>,
     /// The queue that will signal each point.
-    promises: FxHashMap<(usize, u64), usize>,
+    signallers: FxHashMap<(usize, u64), usize>,
     /// Grows when a point may have been reached that a wait for any of several includes.
     pub news: u64,
     pub track: Track,
@@ -53,13 +52,13 @@ fn key(point: &Point) -> (usize, u64) {
     (Arc::as_ptr(&point.timeline).addr(), point.value)
 }
 
-impl Backlog {
+impl Submissions {
     pub fn new(queue_count: usize) -> Self {
         Self {
             queues: std::iter::repeat_with(VecDeque::new).take(queue_count).collect(),
             submitted: 0,
             running: None,
-            promises: FxHashMap::default(),
+            signallers: FxHashMap::default(),
             news: 0,
             track: Track::new("submissions"),
         }
@@ -67,18 +66,18 @@ impl Backlog {
 
     pub fn reserve(&mut self, queue: usize, batches: usize, signals: usize) -> Result<(), OutOfMemory> {
         check()?;
-        grow(|| self.queues[queue].try_reserve(batches).and_then(|()| self.promises.try_reserve(signals)))
+        grow(|| self.queues[queue].try_reserve(batches).and_then(|()| self.signallers.try_reserve(signals)))
     }
 
     pub fn push(&mut self, queue: usize, batch: Batch) {
-        self.promises.extend(batch.signals.iter().map(|point| (key(point), queue)));
+        self.signallers.extend(batch.signals.iter().map(|point| (key(point), queue)));
         self.queues[queue].push_back((self.submitted, batch));
         self.submitted += 1;
     }
 
     /// The queue that has a batch which signals just this point. Nothing else may then reach it sooner.
-    pub fn promise(&self, point: &Point) -> Option<usize> {
-        self.promises.get(&key(point)).copied()
+    pub fn signaller(&self, point: &Point) -> Option<usize> {
+        self.signallers.get(&key(point)).copied()
     }
 
     pub fn is_idle(&self, queue: usize) -> bool {
@@ -127,7 +126,7 @@ impl Backlog {
 
     fn reach(&mut self, points: &[Point]) {
         for point in points {
-            self.promises.remove(&key(point));
+            self.signallers.remove(&key(point));
             self.news += u64::from(point.timeline.has_listeners());
             point.reach();
         }
@@ -139,6 +138,6 @@ impl Backlog {
             batch.abandon();
             batch.signals.iter().for_each(Point::reach);
         });
-        self.promises.clear();
+        self.signallers.clear();
     }
 }

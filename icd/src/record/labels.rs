@@ -2,10 +2,9 @@
 
 use std::ffi::CStr;
 
+use super::CommandBuffer;
+use super::list::{Command, Label};
 use crate::prelude::*;
-use crate::queue::Label;
-use crate::record::CommandBuffer;
-use crate::record::list::Command;
 
 /// The labels that are open, innermost last.
 #[derive(Default)]
@@ -50,7 +49,7 @@ pub fn cmd_end_debug_utils_label_ext(cmd: &mut CommandBuffer) {
 ///
 /// # Safety
 /// The address came from [`Labels::current`], and its command buffer has not been reset since.
-pub(super) unsafe fn label_path(mut address: u64) -> Vec<String> {
+pub unsafe fn label_path(mut address: u64) -> Vec<String> {
     let mut names = Vec::new();
     while address != 0 {
         // SAFETY: a header lies there, with as long a name as it says.

@@ -1,13 +1,7 @@
-//! The driver's side of the watchdog, checked mode and `debugPrintfEXT`. `docs/debugging.md` shows them.
+//! What checked mode needs to know: which resources exist, and which stray accesses a program has asked to allow.
 
-mod labels;
-mod reports;
-
-pub use labels::*;
-pub use reports::*;
 use shader::diagnose::{Lease, Resource, Robustness};
 
-use crate::instance::padded;
 use crate::prelude::*;
 use crate::settings::SETTINGS;
 
@@ -52,18 +46,4 @@ pub fn robustness<T: vk::TaggedStructure>(outer: Robustness, info: &Valid<T>) ->
             asked.images != Images::DISABLED
         },
     }
-}
-
-pub fn get_device_fault_info_ext(
-    device: &Device,
-    counts: &mut Valid<vk::DeviceFaultCountsEXT>,
-    info: Option<&mut Valid<vk::DeviceFaultInfoEXT>>,
-) -> Result {
-    (counts.address_info_count, counts.vendor_info_count, counts.vendor_binary_size) = (0, 0, 0);
-    if let Some(info) = info {
-        let cause = device.scheduler.cause_of_loss().unwrap_or_default();
-        info.description =
-            padded(&cause.as_bytes()[..cause.floor_char_boundary(vk::MAX_DESCRIPTION_SIZE - 1)]);
-    }
-    Ok(())
 }

@@ -1,0 +1,36 @@
+//! Listing and enabling extensions, of the instance and of the device.
+
+use std::ffi::CStr;
+
+use generated::ffi::padded;
+use generated::{EXTENSIONS, Extensions};
+
+use crate::error::refuse_each;
+use crate::prelude::*;
+
+pub fn enable_extensions<'a>(
+    mut enabled: Extensions,
+    names: impl Iterator<Item = &'a CStr>,
+    instance: bool,
+) -> Result<Extensions> {
+    let unknown = names.filter(|name| !enabled.insert(name, instance)).map(CStr::to_string_lossy);
+    refuse_each("extension", unknown, vk::Result::ERROR_EXTENSION_NOT_PRESENT)?;
+    Ok(enabled)
+}
+
+pub fn list_extensions(
+    layer: Option<&CStr>,
+    instance: bool,
+    out: Enumeration<vk::ExtensionProperties>,
+) -> Result {
+    if layer.is_some() {
+        return Err(vk::Result::ERROR_LAYER_NOT_PRESENT.into());
+    }
+    let rows = EXTENSIONS.iter().filter(|row| row.instance == instance);
+    Ok(out.fill_with(rows, |out, row| {
+        *out = vk::ExtensionProperties {
+            extension_name: padded(row.name.to_bytes()),
+            spec_version: row.revision,
+        };
+    })?)
+}

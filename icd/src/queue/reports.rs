@@ -1,0 +1,91 @@
+//! Readies a draw or dispatch for checked mode, and passes on what its shaders have to say.
+
+use shader::diagnose::{Monitor, Origin, ReportKind};
+use shader::{Resources, Stage};
+use vk::Handle as _;
+
+use crate::logger;
+use crate::pipeline::{Pipeline, PipelineKind};
+use crate::prelude::*;
+use crate::record::label_path;
+use crate::settings::SETTINGS;
+
+fn for_each_stage(pipeline: &Pipeline, mut visit: impl FnMut(&Stage)) {
+    match &pipeline.kind {
+        PipelineKind::Graphics(graphics) => graphics.stages.iter().for_each(|(_, stage)| visit(stage)),
+        PipelineKind::Compute(program) => visit(program.stage()),
+    }
+}
+
+/// # Safety
+/// The origin is that of a command which is being executed.
+unsafe fn pipeline(origin: Origin) -> Valid<vk::Pipeline> {
+    // SAFETY: recording took the handle from a pipeline, which outlives the work that uses it.
+    unsafe { *Valid::new(&vk::Pipeline::from_raw(origin.pipeline)) }
+}
+
+/// # Safety
+/// As for [`pipeline`].
+pub unsafe fn describe_pipeline(origin: Origin) -> String {
+    // SAFETY: the caller's promise.
+    unsafe { pipeline(origin) }.describe()
+}
+
+/// In checked mode, empties the descriptors whose resources are gone.
+///
+/// # Safety
+/// The resources are those of a command which is being executed.
+#[inline]
+pub unsafe fn prepare(monitor: &Monitor, resources: &Resources) {
+    if monitor.diagnostics().checks.is_some() {
+        // SAFETY: the caller's promise. Tables are memory of the driver's, which lives as long as the work.
+        unsafe {
+            for_each_stage(&pipeline(resources.origin).get(), |stage| {
+                monitor.sweep_descriptors(stage, resources)
+            })
+        }
+    }
+}
+
+/// # Safety
+/// As for [`pipeline`].
+unsafe fn subject(origin: Origin) -> String {
+    // SAFETY: the caller's promise.
+    let (name, labels) =
+        unsafe { ((origin.pipeline != 0).then(|| describe_pipeline(origin)), label_path(origin.label)) };
+    let pipeline = name.map_or("a render pass".into(), |name| format!("pipeline {name}"));
+    match labels.join(" / ").as_str() {
+        "" => pipeline,
+        path => format!("{pipeline} in {path:?}"),
+    }
+}
+
+/// Prints the reports so far, and fails if the device must be lost. `last` is the latest draw or dispatch.
+///
+/// # Safety
+/// The monitor has seen only commands of the list that is being executed since it was last asked.
+#[inline]
+pub unsafe fn deliver(monitor: &Monitor, last: Origin) -> Result {
+    // SAFETY: the caller's promise.
+    if monitor.has_reports() {
+        deliver_each(monitor, last, |origin| unsafe { subject(origin) })
+    } else {
+        Ok(())
+    }
+}
+
+#[cold]
+fn deliver_each(monitor: &Monitor, last: Origin, subject: fn(Origin) -> String) -> Result {
+    let lose = |message: String| Err(Error::new(vk::Result::ERROR_DEVICE_LOST, message));
+    for report in monitor.take_reports(last)? {
+        let message = || format!("{}: {}", subject(report.origin), report.text);
+        match report.kind {
+            ReportKind::Print => logger::print(&report.text),
+            ReportKind::Notice => log::warn!("{}", message()),
+            ReportKind::Fault if SETTINGS.faults_are_fatal => return lose(message()),
+            ReportKind::Fault => log::error!("{}", message()),
+            ReportKind::Timeout => return lose(format!("{}; SCORIA_TIMEOUT raises the limit", message())),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The commands with which the host waits for the queues, polls them, or signals to them.
+
+use std::sync::Arc;
+
+use super::Scheduler;
+use crate::prelude::*;
+use crate::sync::{Event, Fence, QueryPool, SIGNALLED, Semaphore, fence_point, signal_point, wait_point};
+
+pub fn get_event_status(scheduler: &Arc<Scheduler>, event: &Event) -> Result {
+    let set = scheduler.poll(|| event.is_set())?;
+    Err(if set { vk::Result::EVENT_SET } else { vk::Result::EVENT_RESET }.into())
+}
+
+pub fn get_fence_status(scheduler: &Arc<Scheduler>, fence: &Fence) -> Result {
+    let timeline = fence.0.current();
+    if scheduler.poll(|| timeline.value() != 0)? { Ok(()) } else { Err(vk::Result::NOT_READY.into()) }
+}
+
+pub fn wait_for_fences(
+    scheduler: &Arc<Scheduler>,
+    fences: &[Valid<vk::Fence>],
+    all: bool,
+    timeout: u64,
+) -> Result {
+    scheduler.wait_for(fences.iter().filter_map(|&fence| fence_point(fence)), all, timeout)
+}
+
+pub fn get_fence_fd_khr(scheduler: &Arc<Scheduler>, info: &Valid<vk::FenceGetFdInfoKHR>) -> Result<i32> {
+    let payload = &info.fence().get().0;
+    if info.handle_type != vk::ExternalFenceHandleTypeFlags::SYNC_FD {
+        return payload.export_opaque();
+    }
+    wait_for_fences(scheduler, &[*info.fence()], true, u64::MAX)?;
+    payload.reset();
+    Ok(SIGNALLED)
+}
+
+pub fn get_semaphore_counter_value(scheduler: &Arc<Scheduler>, semaphore: &Semaphore) -> Result<u64> {
+    scheduler.poll(|| false)?;
+    Ok(semaphore.payload.current().value())
+}
+
+pub fn signal_semaphore(scheduler: &Arc<Scheduler>, info: &Valid<vk::SemaphoreSignalInfo>) -> Result {
+    scheduler.signal([signal_point(*info.semaphore(), info.value)]);
+    Ok(())
+}
+
+pub fn wait_semaphores(
+    scheduler: &Arc<Scheduler>,
+    info: &Valid<vk::SemaphoreWaitInfo>,
+    timeout: u64,
+) -> Result {
+    let pairs = info.semaphores().iter().zip(info.values());
+    let points = pairs.map(|(&semaphore, &value)| wait_point(semaphore, value));
+    scheduler.wait_for(points, !info.flags.contains(vk::SemaphoreWaitFlags::ANY), timeout)
+}
+
+pub fn get_semaphore_fd_khr(
+    scheduler: &Arc<Scheduler>,
+    info: &Valid<vk::SemaphoreGetFdInfoKHR>,
+) -> Result<i32> {
+    if info.handle_type != vk::ExternalSemaphoreHandleTypeFlags::SYNC_FD {
+        return info.semaphore().get().payload.export_opaque();
+    }
+    scheduler.wait_for([wait_point(*info.semaphore(), 0)].into_iter(), true, u64::MAX)?;
+    Ok(SIGNALLED)
+}
+
+pub fn get_query_pool_results(
+    scheduler: &Arc<Scheduler>,
+    pool: &QueryPool,
+    first: u32,
+    count: u32,
+    out: &mut [u8],
+    stride: u64,
+    flags: vk::QueryResultFlags,
+) -> Result {
+    let mut pending = (first..first + count).peekable();
+    let ready = || {
+        while pending.next_if(|&query| pool.is_available(query)).is_some() {}
+        pending.peek().is_none()
+    };
+    if flags.contains(vk::QueryResultFlags::WAIT) {
+        scheduler.wait(ready)?;
+    } else {
+        scheduler.poll(ready)?;
+    }
+    // SAFETY: the slice outlives the span, and is borrowed exclusively.
+    let out = unsafe { Span::new(out.as_mut_ptr(), out.len()) };
+    if pool.copy_results(first..first + count, out, stride, flags) {
+        Ok(())
+    } else {
+        Err(vk::Result::NOT_READY.into())
+    }
+}
