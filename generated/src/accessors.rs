@@ -10,9 +10,7 @@ use crate::vk;
 
 impl Valid<vk::AcquireNextImageInfoKHR<'_>> {
     member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
-
     member!(semaphore, semaphore, Valid<vk::Semaphore>);
-
     member!(fence, fence, Valid<vk::Fence>);
 }
 
@@ -26,7 +24,6 @@ impl Valid<vk::ApplicationInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::string(self.p_application_name) }
     }
-
     #[inline]
     pub fn engine_name(&self) -> Option<&CStr> {
         // SAFETY: the contract of `Valid`.
@@ -48,19 +45,16 @@ impl Valid<vk::BindBufferMemoryDeviceGroupInfo<'_>> {
 
 impl Valid<vk::BindBufferMemoryInfo<'_>> {
     member!(buffer, buffer, Valid<vk::Buffer>);
-
     member!(memory, memory, Valid<vk::DeviceMemory>);
 }
 
 impl Valid<vk::BindDescriptorSetsInfo<'_>> {
     member!(layout, layout, Valid<vk::PipelineLayout>);
-
     #[inline]
     pub fn descriptor_sets(&self) -> &[Valid<vk::DescriptorSet>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_descriptor_sets.cast(), self.descriptor_set_count as usize) }
     }
-
     #[inline]
     pub fn dynamic_offsets(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -74,7 +68,6 @@ impl Valid<vk::BindImageMemoryDeviceGroupInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_device_indices.cast(), self.device_index_count as usize) }
     }
-
     #[inline]
     pub fn split_instance_bind_regions(&self) -> &[vk::Rect2D] {
         // SAFETY: the contract of `Valid`.
@@ -89,7 +82,6 @@ impl Valid<vk::BindImageMemoryDeviceGroupInfo<'_>> {
 
 impl Valid<vk::BindImageMemoryInfo<'_>> {
     member!(image, image, Valid<vk::Image>);
-
     member!(memory, memory, Valid<vk::DeviceMemory>);
 }
 
@@ -111,25 +103,21 @@ impl Valid<vk::BindSparseInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
     }
-
     #[inline]
     pub fn buffer_binds(&self) -> &[Valid<vk::SparseBufferMemoryBindInfo<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_buffer_binds.cast(), self.buffer_bind_count as usize) }
     }
-
     #[inline]
     pub fn image_opaque_binds(&self) -> &[Valid<vk::SparseImageOpaqueMemoryBindInfo<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_image_opaque_binds.cast(), self.image_opaque_bind_count as usize) }
     }
-
     #[inline]
     pub fn image_binds(&self) -> &[Valid<vk::SparseImageMemoryBindInfo<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_image_binds.cast(), self.image_bind_count as usize) }
     }
-
     #[inline]
     pub fn signal_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
@@ -139,9 +127,7 @@ impl Valid<vk::BindSparseInfo<'_>> {
 
 impl Valid<vk::BlitImageInfo2<'_>> {
     member!(src_image, src_image, Valid<vk::Image>);
-
     member!(dst_image, dst_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageBlit2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -191,7 +177,6 @@ impl Valid<vk::CommandBufferBeginInfo<'_>> {
 
 impl Valid<vk::CommandBufferInheritanceInfo<'_>> {
     member!(render_pass, render_pass, Valid<vk::RenderPass>);
-
     member!(framebuffer, framebuffer, Valid<vk::Framebuffer>);
 }
 
@@ -209,9 +194,7 @@ impl Valid<vk::CommandBufferSubmitInfo<'_>> {
 
 impl Valid<vk::ComputePipelineCreateInfo<'_>> {
     member!(stage, stage, Valid<vk::PipelineShaderStageCreateInfo<'_>>);
-
     member!(layout, layout, Valid<vk::PipelineLayout>);
-
     member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
 }
 
@@ -221,9 +204,7 @@ impl Valid<vk::ConditionalRenderingBeginInfoEXT<'_>> {
 
 impl Valid<vk::CopyBufferInfo2<'_>> {
     member!(src_buffer, src_buffer, Valid<vk::Buffer>);
-
     member!(dst_buffer, dst_buffer, Valid<vk::Buffer>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::BufferCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -233,9 +214,7 @@ impl Valid<vk::CopyBufferInfo2<'_>> {
 
 impl Valid<vk::CopyBufferToImageInfo2<'_>> {
     member!(src_buffer, src_buffer, Valid<vk::Buffer>);
-
     member!(dst_image, dst_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::BufferImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -245,15 +224,12 @@ impl Valid<vk::CopyBufferToImageInfo2<'_>> {
 
 impl Valid<vk::CopyDescriptorSet<'_>> {
     member!(src_set, src_set, Valid<vk::DescriptorSet>);
-
     member!(dst_set, dst_set, Valid<vk::DescriptorSet>);
 }
 
 impl Valid<vk::CopyImageInfo2<'_>> {
     member!(src_image, src_image, Valid<vk::Image>);
-
     member!(dst_image, dst_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -263,9 +239,7 @@ impl Valid<vk::CopyImageInfo2<'_>> {
 
 impl Valid<vk::CopyImageToBufferInfo2<'_>> {
     member!(src_image, src_image, Valid<vk::Image>);
-
     member!(dst_buffer, dst_buffer, Valid<vk::Buffer>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::BufferImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -275,9 +249,7 @@ impl Valid<vk::CopyImageToBufferInfo2<'_>> {
 
 impl Valid<vk::CopyImageToImageInfo<'_>> {
     member!(src_image, src_image, Valid<vk::Image>);
-
     member!(dst_image, dst_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageCopy2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -287,7 +259,6 @@ impl Valid<vk::CopyImageToImageInfo<'_>> {
 
 impl Valid<vk::CopyImageToMemoryInfo<'_>> {
     member!(src_image, src_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageToMemoryCopy<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -297,7 +268,6 @@ impl Valid<vk::CopyImageToMemoryInfo<'_>> {
 
 impl Valid<vk::CopyMemoryToImageInfo<'_>> {
     member!(dst_image, dst_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::MemoryToImageCopy<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -319,25 +289,21 @@ impl Valid<vk::DebugUtilsMessengerCallbackDataEXT<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::string(self.p_message_id_name) }
     }
-
     #[inline]
     pub fn message(&self) -> Option<&CStr> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::string(self.p_message) }
     }
-
     #[inline]
     pub fn queue_labels(&self) -> &[Valid<vk::DebugUtilsLabelEXT<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_labels.cast(), self.queue_label_count as usize) }
     }
-
     #[inline]
     pub fn cmd_buf_labels(&self) -> &[Valid<vk::DebugUtilsLabelEXT<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_cmd_buf_labels.cast(), self.cmd_buf_label_count as usize) }
     }
-
     #[inline]
     pub fn objects(&self) -> &[Valid<vk::DebugUtilsObjectNameInfoEXT<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -351,7 +317,6 @@ impl Valid<vk::DebugUtilsMessengerCreateInfoEXT<'_>> {
 
 impl Valid<vk::DebugUtilsObjectNameInfoEXT<'_>> {
     member!(object_handle, object_handle, Valid<u64>);
-
     #[inline]
     pub fn object_name(&self) -> Option<&CStr> {
         // SAFETY: the contract of `Valid`.
@@ -361,7 +326,6 @@ impl Valid<vk::DebugUtilsObjectNameInfoEXT<'_>> {
 
 impl Valid<vk::DebugUtilsObjectTagInfoEXT<'_>> {
     member!(object_handle, object_handle, Valid<u64>);
-
     #[inline]
     pub fn tag(&self) -> &[u8] {
         // SAFETY: the contract of `Valid`.
@@ -375,13 +339,11 @@ impl Valid<vk::DependencyInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_memory_barriers.cast(), self.memory_barrier_count as usize) }
     }
-
     #[inline]
     pub fn buffer_memory_barriers(&self) -> &[Valid<vk::BufferMemoryBarrier2<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_buffer_memory_barriers.cast(), self.buffer_memory_barrier_count as usize) }
     }
-
     #[inline]
     pub fn image_memory_barriers(&self) -> &[Valid<vk::ImageMemoryBarrier2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -395,7 +357,6 @@ impl Valid<vk::DescriptorBufferInfo> {
 
 impl Valid<vk::DescriptorImageInfo> {
     member!(sampler, sampler, Valid<vk::Sampler>);
-
     member!(image_view, image_view, Valid<vk::ImageView>);
 }
 
@@ -409,7 +370,6 @@ impl Valid<vk::DescriptorPoolCreateInfo<'_>> {
 
 impl Valid<vk::DescriptorSetAllocateInfo<'_>> {
     member!(descriptor_pool, descriptor_pool, Valid<vk::DescriptorPool>);
-
     #[inline]
     pub fn set_layouts(&self) -> &[Valid<vk::DescriptorSetLayout>] {
         // SAFETY: the contract of `Valid`.
@@ -457,9 +417,7 @@ impl Valid<vk::DescriptorUpdateTemplateCreateInfo<'_>> {
             ffi::slice(self.p_descriptor_update_entries.cast(), self.descriptor_update_entry_count as usize)
         }
     }
-
     member!(descriptor_set_layout, descriptor_set_layout, Valid<vk::DescriptorSetLayout>);
-
     member!(pipeline_layout, pipeline_layout, Valid<vk::PipelineLayout>);
 }
 
@@ -477,13 +435,11 @@ impl Valid<vk::DeviceCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_create_infos.cast(), self.queue_create_info_count as usize) }
     }
-
     #[inline]
     pub fn enabled_extension_names(&self) -> impl Iterator<Item = &CStr> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::strings(self.pp_enabled_extension_names, self.enabled_extension_count as usize) }
     }
-
     #[inline]
     pub fn enabled_features(&self) -> Option<&vk::PhysicalDeviceFeatures> {
         // SAFETY: the contract of `Valid`.
@@ -497,13 +453,11 @@ impl Valid<vk::DeviceFaultInfoEXT<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_address_infos.cast()) }
     }
-
     #[inline]
     pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoEXT>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_vendor_infos.cast()) }
     }
-
     member!(vendor_binary_data, p_vendor_binary_data, Valid<*mut std::ffi::c_void>);
 }
 
@@ -537,13 +491,11 @@ impl Valid<vk::DeviceGroupSubmitInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphore_device_indices.cast(), self.wait_semaphore_count as usize) }
     }
-
     #[inline]
     pub fn command_buffer_device_masks(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_command_buffer_device_masks.cast(), self.command_buffer_count as usize) }
     }
-
     #[inline]
     pub fn signal_semaphore_device_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -567,7 +519,6 @@ impl Valid<vk::DeviceImageSubresourceInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_create_info.cast()) }
     }
-
     #[inline]
     pub fn subresource(&self) -> Option<&Valid<vk::ImageSubresource2<'_>>> {
         // SAFETY: the contract of `Valid`.
@@ -609,7 +560,6 @@ impl Valid<vk::FramebufferAttachmentsCreateInfo<'_>> {
 
 impl Valid<vk::FramebufferCreateInfo<'_>> {
     member!(render_pass, render_pass, Valid<vk::RenderPass>);
-
     #[inline]
     pub fn attachments(&self) -> &[Valid<vk::ImageView>] {
         // SAFETY: the contract of `Valid`.
@@ -623,65 +573,53 @@ impl Valid<vk::GraphicsPipelineCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_stages.cast(), self.stage_count as usize) }
     }
-
     #[inline]
     pub fn vertex_input_state(&self) -> Option<&Valid<vk::PipelineVertexInputStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_vertex_input_state.cast()) }
     }
-
     #[inline]
     pub fn input_assembly_state(&self) -> Option<&Valid<vk::PipelineInputAssemblyStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_input_assembly_state.cast()) }
     }
-
     #[inline]
     pub fn tessellation_state(&self) -> Option<&Valid<vk::PipelineTessellationStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_tessellation_state.cast()) }
     }
-
     #[inline]
     pub fn viewport_state(&self) -> Option<&Valid<vk::PipelineViewportStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_viewport_state.cast()) }
     }
-
     #[inline]
     pub fn rasterization_state(&self) -> Option<&Valid<vk::PipelineRasterizationStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_rasterization_state.cast()) }
     }
-
     #[inline]
     pub fn multisample_state(&self) -> Option<&Valid<vk::PipelineMultisampleStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_multisample_state.cast()) }
     }
-
     #[inline]
     pub fn depth_stencil_state(&self) -> Option<&Valid<vk::PipelineDepthStencilStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_stencil_state.cast()) }
     }
-
     #[inline]
     pub fn color_blend_state(&self) -> Option<&Valid<vk::PipelineColorBlendStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_color_blend_state.cast()) }
     }
-
     #[inline]
     pub fn dynamic_state(&self) -> Option<&Valid<vk::PipelineDynamicStateCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_dynamic_state.cast()) }
     }
-
     member!(layout, layout, Valid<vk::PipelineLayout>);
-
     member!(render_pass, render_pass, Valid<vk::RenderPass>);
-
     member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
 }
 
@@ -751,7 +689,6 @@ impl Valid<vk::InstanceCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_application_info.cast()) }
     }
-
     #[inline]
     pub fn enabled_extension_names(&self) -> impl Iterator<Item = &CStr> {
         // SAFETY: the contract of `Valid`.
@@ -765,7 +702,6 @@ impl Valid<vk::MappedMemoryRange<'_>> {
 
 impl Valid<vk::MemoryDedicatedAllocateInfo<'_>> {
     member!(image, image, Valid<vk::Image>);
-
     member!(buffer, buffer, Valid<vk::Buffer>);
 }
 
@@ -812,7 +748,6 @@ impl Valid<vk::PhysicalDeviceHostImageCopyProperties<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_copy_src_layouts.cast(), self.copy_src_layout_count as usize) }
     }
-
     #[inline]
     pub fn copy_dst_layouts(&self) -> &[Cell<vk::ImageLayout>] {
         // SAFETY: the contract of `Valid`.
@@ -842,7 +777,6 @@ impl Valid<vk::PhysicalDeviceVulkan14Properties> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_copy_src_layouts.cast(), self.copy_src_layout_count as usize) }
     }
-
     #[inline]
     pub fn copy_dst_layouts(&self) -> &[Cell<vk::ImageLayout>] {
         // SAFETY: the contract of `Valid`.
@@ -880,7 +814,6 @@ impl Valid<vk::PipelineCreationFeedbackCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_pipeline_creation_feedback.cast()) }
     }
-
     #[inline]
     pub fn pipeline_stage_creation_feedbacks(&self) -> &[Cell<vk::PipelineCreationFeedback>] {
         // SAFETY: the contract of `Valid`.
@@ -923,7 +856,6 @@ impl Valid<vk::PipelineLayoutCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_set_layouts.cast(), self.set_layout_count as usize) }
     }
-
     #[inline]
     pub fn push_constant_ranges(&self) -> &[vk::PushConstantRange] {
         // SAFETY: the contract of `Valid`.
@@ -961,13 +893,11 @@ impl Valid<vk::PipelineSampleLocationsStateCreateInfoEXT<'_>> {
 
 impl Valid<vk::PipelineShaderStageCreateInfo<'_>> {
     member!(module, module, Valid<vk::ShaderModule>);
-
     #[inline]
     pub fn name(&self) -> Option<&CStr> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::string(self.p_name) }
     }
-
     #[inline]
     pub fn specialization_info(&self) -> Option<&Valid<vk::SpecializationInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
@@ -1004,7 +934,6 @@ impl Valid<vk::PipelineVertexInputStateCreateInfo<'_>> {
             )
         }
     }
-
     #[inline]
     pub fn vertex_attribute_descriptions(&self) -> &[vk::VertexInputAttributeDescription] {
         // SAFETY: the contract of `Valid`.
@@ -1031,7 +960,6 @@ impl Valid<vk::PipelineViewportStateCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_viewports.cast(), self.viewport_count as usize) }
     }
-
     #[inline]
     pub fn scissors(&self) -> &[vk::Rect2D] {
         // SAFETY: the contract of `Valid`.
@@ -1061,19 +989,16 @@ impl Valid<vk::PresentInfoKHR<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
     }
-
     #[inline]
     pub fn swapchains(&self) -> &[Valid<vk::SwapchainKHR>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_swapchains.cast(), self.swapchain_count as usize) }
     }
-
     #[inline]
     pub fn image_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_image_indices.cast(), self.swapchain_count as usize) }
     }
-
     #[inline]
     pub fn results(&self) -> &[Cell<vk::Result>] {
         // SAFETY: the contract of `Valid`.
@@ -1099,7 +1024,6 @@ impl Valid<vk::PresentRegionsKHR<'_>> {
 
 impl Valid<vk::PushConstantsInfo<'_>> {
     member!(layout, layout, Valid<vk::PipelineLayout>);
-
     #[inline]
     pub fn values(&self) -> &[u8] {
         // SAFETY: the contract of `Valid`.
@@ -1109,7 +1033,6 @@ impl Valid<vk::PushConstantsInfo<'_>> {
 
 impl Valid<vk::PushDescriptorSetInfo<'_>> {
     member!(layout, layout, Valid<vk::PipelineLayout>);
-
     #[inline]
     pub fn descriptor_writes(&self) -> &[Valid<vk::WriteDescriptorSet<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -1119,15 +1042,12 @@ impl Valid<vk::PushDescriptorSetInfo<'_>> {
 
 impl Valid<vk::PushDescriptorSetWithTemplateInfo<'_>> {
     member!(descriptor_update_template, descriptor_update_template, Valid<vk::DescriptorUpdateTemplate>);
-
     member!(layout, layout, Valid<vk::PipelineLayout>);
-
     member!(data, p_data, Valid<*const std::ffi::c_void>);
 }
 
 impl Valid<vk::ReleaseSwapchainImagesInfoKHR<'_>> {
     member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
-
     #[inline]
     pub fn image_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -1145,9 +1065,7 @@ impl Valid<vk::RenderPassAttachmentBeginInfo<'_>> {
 
 impl Valid<vk::RenderPassBeginInfo<'_>> {
     member!(render_pass, render_pass, Valid<vk::RenderPass>);
-
     member!(framebuffer, framebuffer, Valid<vk::Framebuffer>);
-
     #[inline]
     pub fn clear_values(&self) -> &[vk::ClearValue] {
         // SAFETY: the contract of `Valid`.
@@ -1161,13 +1079,11 @@ impl Valid<vk::RenderPassCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
     }
-
     #[inline]
     pub fn subpasses(&self) -> &[Valid<vk::SubpassDescription<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_subpasses.cast(), self.subpass_count as usize) }
     }
-
     #[inline]
     pub fn dependencies(&self) -> &[vk::SubpassDependency] {
         // SAFETY: the contract of `Valid`.
@@ -1181,19 +1097,16 @@ impl Valid<vk::RenderPassCreateInfo2<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_attachments.cast(), self.attachment_count as usize) }
     }
-
     #[inline]
     pub fn subpasses(&self) -> &[Valid<vk::SubpassDescription2<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_subpasses.cast(), self.subpass_count as usize) }
     }
-
     #[inline]
     pub fn dependencies(&self) -> &[Valid<vk::SubpassDependency2<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_dependencies.cast(), self.dependency_count as usize) }
     }
-
     #[inline]
     pub fn correlated_view_masks(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -1215,13 +1128,11 @@ impl Valid<vk::RenderPassMultiviewCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_view_masks.cast(), self.subpass_count as usize) }
     }
-
     #[inline]
     pub fn view_offsets(&self) -> &[i32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_view_offsets.cast(), self.dependency_count as usize) }
     }
-
     #[inline]
     pub fn correlation_masks(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -1240,7 +1151,6 @@ impl Valid<vk::RenderPassSampleLocationsBeginInfoEXT<'_>> {
             )
         }
     }
-
     #[inline]
     pub fn post_subpass_sample_locations(&self) -> &[Valid<vk::SubpassSampleLocationsEXT<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -1263,7 +1173,6 @@ impl Valid<vk::RenderingAreaInfo<'_>> {
 
 impl Valid<vk::RenderingAttachmentInfo<'_>> {
     member!(image_view, image_view, Valid<vk::ImageView>);
-
     member!(resolve_image_view, resolve_image_view, Valid<vk::ImageView>);
 }
 
@@ -1281,13 +1190,11 @@ impl Valid<vk::RenderingInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_color_attachments.cast(), self.color_attachment_count as usize) }
     }
-
     #[inline]
     pub fn depth_attachment(&self) -> Option<&Valid<vk::RenderingAttachmentInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_attachment.cast()) }
     }
-
     #[inline]
     pub fn stencil_attachment(&self) -> Option<&Valid<vk::RenderingAttachmentInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
@@ -1303,13 +1210,11 @@ impl Valid<vk::RenderingInputAttachmentIndexInfo<'_>> {
             ffi::slice(self.p_color_attachment_input_indices.cast(), self.color_attachment_count as usize)
         }
     }
-
     #[inline]
     pub fn depth_input_attachment_index(&self) -> Option<&u32> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_input_attachment_index.cast()) }
     }
-
     #[inline]
     pub fn stencil_input_attachment_index(&self) -> Option<&u32> {
         // SAFETY: the contract of `Valid`.
@@ -1319,9 +1224,7 @@ impl Valid<vk::RenderingInputAttachmentIndexInfo<'_>> {
 
 impl Valid<vk::ResolveImageInfo2<'_>> {
     member!(src_image, src_image, Valid<vk::Image>);
-
     member!(dst_image, dst_image, Valid<vk::Image>);
-
     #[inline]
     pub fn regions(&self) -> &[Valid<vk::ImageResolve2<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -1359,7 +1262,6 @@ impl Valid<vk::SemaphoreWaitInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_semaphores.cast(), self.semaphore_count as usize) }
     }
-
     #[inline]
     pub fn values(&self) -> &[u64] {
         // SAFETY: the contract of `Valid`.
@@ -1377,7 +1279,6 @@ impl Valid<vk::ShaderModuleCreateInfo<'_>> {
 
 impl Valid<vk::SparseBufferMemoryBindInfo<'_>> {
     member!(buffer, buffer, Valid<vk::Buffer>);
-
     #[inline]
     pub fn binds(&self) -> &[Valid<vk::SparseMemoryBind>] {
         // SAFETY: the contract of `Valid`.
@@ -1391,7 +1292,6 @@ impl Valid<vk::SparseImageMemoryBind> {
 
 impl Valid<vk::SparseImageMemoryBindInfo<'_>> {
     member!(image, image, Valid<vk::Image>);
-
     #[inline]
     pub fn binds(&self) -> &[Valid<vk::SparseImageMemoryBind>] {
         // SAFETY: the contract of `Valid`.
@@ -1401,7 +1301,6 @@ impl Valid<vk::SparseImageMemoryBindInfo<'_>> {
 
 impl Valid<vk::SparseImageOpaqueMemoryBindInfo<'_>> {
     member!(image, image, Valid<vk::Image>);
-
     #[inline]
     pub fn binds(&self) -> &[Valid<vk::SparseMemoryBind>] {
         // SAFETY: the contract of `Valid`.
@@ -1419,7 +1318,6 @@ impl Valid<vk::SpecializationInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_map_entries.cast(), self.map_entry_count as usize) }
     }
-
     #[inline]
     pub fn data(&self) -> &[u8] {
         // SAFETY: the contract of `Valid`.
@@ -1433,19 +1331,16 @@ impl Valid<vk::SubmitInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphores.cast(), self.wait_semaphore_count as usize) }
     }
-
     #[inline]
     pub fn wait_dst_stage_mask(&self) -> &[vk::PipelineStageFlags] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_dst_stage_mask.cast(), self.wait_semaphore_count as usize) }
     }
-
     #[inline]
     pub fn command_buffers(&self) -> &[Valid<vk::CommandBuffer>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_command_buffers.cast(), self.command_buffer_count as usize) }
     }
-
     #[inline]
     pub fn signal_semaphores(&self) -> &[Valid<vk::Semaphore>] {
         // SAFETY: the contract of `Valid`.
@@ -1459,13 +1354,11 @@ impl Valid<vk::SubmitInfo2<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphore_infos.cast(), self.wait_semaphore_info_count as usize) }
     }
-
     #[inline]
     pub fn command_buffer_infos(&self) -> &[Valid<vk::CommandBufferSubmitInfo<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_command_buffer_infos.cast(), self.command_buffer_info_count as usize) }
     }
-
     #[inline]
     pub fn signal_semaphore_infos(&self) -> &[Valid<vk::SemaphoreSubmitInfo<'_>>] {
         // SAFETY: the contract of `Valid`.
@@ -1479,25 +1372,21 @@ impl Valid<vk::SubpassDescription<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_input_attachments.cast(), self.input_attachment_count as usize) }
     }
-
     #[inline]
     pub fn color_attachments(&self) -> &[vk::AttachmentReference] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_color_attachments.cast(), self.color_attachment_count as usize) }
     }
-
     #[inline]
     pub fn resolve_attachments(&self) -> &[vk::AttachmentReference] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_resolve_attachments.cast(), self.color_attachment_count as usize) }
     }
-
     #[inline]
     pub fn depth_stencil_attachment(&self) -> Option<&vk::AttachmentReference> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_stencil_attachment.cast()) }
     }
-
     #[inline]
     pub fn preserve_attachments(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -1511,25 +1400,21 @@ impl Valid<vk::SubpassDescription2<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_input_attachments.cast(), self.input_attachment_count as usize) }
     }
-
     #[inline]
     pub fn color_attachments(&self) -> &[Valid<vk::AttachmentReference2<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_color_attachments.cast(), self.color_attachment_count as usize) }
     }
-
     #[inline]
     pub fn resolve_attachments(&self) -> &[Valid<vk::AttachmentReference2<'_>>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_resolve_attachments.cast(), self.color_attachment_count as usize) }
     }
-
     #[inline]
     pub fn depth_stencil_attachment(&self) -> Option<&Valid<vk::AttachmentReference2<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_depth_stencil_attachment.cast()) }
     }
-
     #[inline]
     pub fn preserve_attachments(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
@@ -1559,13 +1444,11 @@ impl Valid<vk::SurfacePresentModeCompatibilityKHR<'_>> {
 
 impl Valid<vk::SwapchainCreateInfoKHR<'_>> {
     member!(surface, surface, Valid<vk::SurfaceKHR>);
-
     #[inline]
     pub fn queue_family_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
     }
-
     member!(old_swapchain, old_swapchain, Valid<vk::SwapchainKHR>);
 }
 
@@ -1599,7 +1482,6 @@ impl Valid<vk::TimelineSemaphoreSubmitInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_wait_semaphore_values.cast(), self.wait_semaphore_value_count as usize) }
     }
-
     #[inline]
     pub fn signal_semaphore_values(&self) -> &[u64] {
         // SAFETY: the contract of `Valid`.
@@ -1611,25 +1493,21 @@ impl Valid<vk::TimelineSemaphoreSubmitInfo<'_>> {
 
 impl Valid<vk::WaylandSurfaceCreateInfoKHR<'_>> {
     member!(display, display, Valid<*mut vk::wl_display>);
-
     member!(surface, surface, Valid<*mut vk::wl_surface>);
 }
 
 impl Valid<vk::WriteDescriptorSet<'_>> {
     member!(dst_set, dst_set, Valid<vk::DescriptorSet>);
-
     #[inline]
     pub fn image_info(&self) -> &[Valid<vk::DescriptorImageInfo>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_image_info.cast(), self.descriptor_count as usize) }
     }
-
     #[inline]
     pub fn buffer_info(&self) -> &[Valid<vk::DescriptorBufferInfo>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_buffer_info.cast(), self.descriptor_count as usize) }
     }
-
     #[inline]
     pub fn texel_buffer_view(&self) -> &[Valid<vk::BufferView>] {
         // SAFETY: the contract of `Valid`.

@@ -26,6 +26,10 @@ impl Error {
         Self::new(vk::Result::ERROR_UNKNOWN, message)
     }
 
+    pub fn out_of_device_memory(message: impl Display) -> Self {
+        Self::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message)
+    }
+
     /// A refusal that programs expect and recover from, which `SCORIA_LOG=info` explains.
     pub fn refusal(code: vk::Result, reason: impl Display) -> Self {
         log::info!("{reason}");
@@ -53,6 +57,14 @@ impl Error {
         }
     }
 }
+
+/// [`Error::invalid`], with a formatted message.
+macro_rules! invalid {
+    ($($message:tt)*) => {
+        $crate::error::Error::invalid(format_args!($($message)*))
+    };
+}
+pub(crate) use invalid;
 
 /// Fails if there are any names, and says of each that it is not supported.
 pub fn refuse_each(kind: &str, names: impl Iterator<Item = impl Display>, code: vk::Result) -> Result {

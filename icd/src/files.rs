@@ -20,6 +20,6 @@ pub unsafe fn import<T>(descriptor: i32, adopt: impl FnOnce(File) -> Result<T>) 
 }
 
 pub fn export(file: Option<&File>) -> Result<i32> {
-    let file = file.ok_or_else(|| Error::invalid("the object was not created for export"))?;
+    let file = file.ok_or_else(|| invalid!("the object was not created for export"))?;
     os::file::export(file).map_err(|cause| Error::new(vk::Result::ERROR_TOO_MANY_OBJECTS, cause))
 }

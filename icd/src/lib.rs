@@ -56,6 +56,7 @@ mod prelude {
     pub use generated::ffi::{Enumeration, Valid};
     pub use generated::vk;
 
+    pub(crate) use crate::error::invalid;
     pub use crate::error::{Error, Result};
     pub(crate) use crate::handle::object;
     pub use crate::handle::{Allocator, Lookup, Ref};

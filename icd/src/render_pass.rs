@@ -99,11 +99,7 @@ impl RenderPass {
     fn finish(mut self, allocator: Allocator) -> Result<vk::RenderPass> {
         for (index, subpass) in self.subpasses.iter().enumerate() {
             for used in subpass.attachments() {
-                let missing = || {
-                    Error::invalid(format_args!(
-                        "subpass {index} uses attachment {used}, which does not exist"
-                    ))
-                };
+                let missing = || invalid!("subpass {index} uses attachment {used}, which does not exist");
                 self.attachments.get_mut(used).ok_or_else(missing)?.last_use = index;
             }
         }

@@ -13,7 +13,7 @@ pub fn write(api: &Api) -> String {
         let methods: Vec<_> = members.iter().filter_map(|member| accessor(api, member, &members)).collect();
         if !methods.is_empty() {
             let owner = with_lifetime(api, name, api.rust_type(name), "'_");
-            out += &format!("impl Valid<{owner}> {{\n{}}}\n\n", methods.join("\n"));
+            out += &format!("impl Valid<{owner}> {{\n{}}}\n\n", methods.concat());
         }
     }
     out

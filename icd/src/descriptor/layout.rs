@@ -181,7 +181,7 @@ pub fn create_descriptor_set_layout(
     let layout = SetLayout::new(info);
     if layout.size > i32::MAX as u64 {
         let message = format_args!("the set is far over maxPerSetDescriptors ({MAX_DESCRIPTORS})");
-        return Err(Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message));
+        return Err(Error::out_of_device_memory(message));
     }
     allocator.create(DescriptorSetLayout(Arc::new(layout)))
 }

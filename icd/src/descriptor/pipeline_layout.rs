@@ -50,10 +50,10 @@ pub fn create_pipeline_layout(
     let ends = info.push_constant_ranges().iter().map(|range| range.offset.saturating_add(range.size));
     let push_constant_bytes = ends.max().unwrap_or(0);
     if sets.len() > MAX_SETS || push_constant_bytes as usize > PUSH_CONSTANT_BYTES {
-        return Err(Error::invalid(format_args!(
+        return Err(invalid!(
             "{} sets and {push_constant_bytes} bytes of push constants are over the limits of {MAX_SETS} and {PUSH_CONSTANT_BYTES}",
             sets.len()
-        )));
+        ));
     }
     let present = sets.iter().enumerate().filter_map(|(index, set)| Some((index, set.as_deref()?)));
     let bindings = present.flat_map(|(index, set)| binding_layouts(index, set)).collect();

@@ -17,7 +17,7 @@ object!(DescriptorSet, vk::DescriptorSet);
 impl DescriptorSet {
     fn new(layout: Arc<SetLayout>, variable_count: u32) -> Result<Self> {
         let memory = Allocation::zeroed(layout.size_with(variable_count) as usize)
-            .map_err(|cause| Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, cause))?;
+            .map_err(Error::out_of_device_memory)?;
         layout.initialise(memory.span());
         Ok(Self { layout, memory })
     }

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 
 use generated::Properties;
+use generated::ffi::padded;
 use vk::{ImageLayout as Layout, ResolveModeFlags as Resolve, ShaderStageFlags as Stages};
 
 use super::heap;
 use super::limits::*;
 use crate::prelude::*;
 use crate::settings::SETTINGS;
-use generated::ffi::padded;
 
 const NAME: &[u8] = b"Scoria";
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -3,13 +3,13 @@
 //! Draws make code for the state and textures that they meet. What is shown here is compiled on request, for
 //! the pipeline's static state and for any textures.
 
+use generated::ffi::padded;
 use shader::{Listing, Stage, StageKind};
 use vk::ShaderStageFlags as Stages;
 
 use super::{Pipeline, PipelineKind};
 use crate::device::Device;
 use crate::prelude::*;
-use generated::ffi::padded;
 
 impl Pipeline {
     /// A library has none that could run.
@@ -27,7 +27,7 @@ fn listing<'p>(
     info: &'p Valid<vk::PipelineExecutableInfoKHR>,
 ) -> Result<(&'p Stage, Listing)> {
     let (pipeline, index) = (info.pipeline().try_borrow(), info.executable_index);
-    let missing = || Error::invalid(format_args!("the pipeline has no executable {index}"));
+    let missing = || invalid!("the pipeline has no executable {index}");
     let pipeline = pipeline.ok_or_else(missing)?;
     let stage = *pipeline.executables().get(index as usize).ok_or_else(missing)?;
     let listing = match &pipeline.kind {

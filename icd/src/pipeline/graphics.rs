@@ -35,7 +35,7 @@ impl GraphicsPipeline {
         Ok(Program::new(
             Stages {
                 vertex: stage(StageKind::Vertex)
-                    .ok_or_else(|| Error::invalid("the pipeline has no vertex stage"))?,
+                    .ok_or_else(|| invalid!("the pipeline has no vertex stage"))?,
                 control: stage(StageKind::TessellationControl),
                 evaluation: stage(StageKind::TessellationEvaluation),
                 geometry: stage(StageKind::Geometry),

@@ -21,10 +21,7 @@ pub fn create_shader_module(
 
 fn parse(info: &Valid<vk::ShaderModuleCreateInfo>) -> Result<Module> {
     if !info.code_size.is_multiple_of(4) || !info.p_code.is_aligned() {
-        return Err(Error::invalid(format_args!(
-            "SPIR-V is aligned 32-bit words, and these {} bytes are not",
-            info.code_size
-        )));
+        return Err(invalid!("SPIR-V is aligned 32-bit words, and these {} bytes are not", info.code_size));
     }
     Ok(Module::parse(info.code())?)
 }
@@ -52,8 +49,7 @@ fn identify(digest: Digest, out: &mut Valid<vk::ShaderModuleIdentifierEXT>) {
 /// The module that a stage names by its identifier, which only a cache can supply.
 fn identified(cache: Option<&Cache>, info: &Valid<vk::PipelineShaderStageCreateInfo>) -> Result<Module> {
     let named = info.next::<vk::PipelineShaderStageModuleIdentifierCreateInfoEXT>();
-    let identifier =
-        named.ok_or_else(|| Error::invalid("a stage has neither a module nor code"))?.identifier();
+    let identifier = named.ok_or_else(|| invalid!("a stage has neither a module nor code"))?.identifier();
     let found = cache
         .zip(identifier.try_into().ok())
         .and_then(|(cache, bytes)| cache.module(Digest::from_le_bytes(bytes)));
@@ -68,7 +64,7 @@ pub fn stage_kind(stage: vk::ShaderStageFlags) -> Result<StageKind> {
         vk::ShaderStageFlags::GEOMETRY => StageKind::Geometry,
         vk::ShaderStageFlags::FRAGMENT => StageKind::Fragment,
         vk::ShaderStageFlags::COMPUTE => StageKind::Compute,
-        _ => return Err(Error::invalid(format_args!("the stage {stage:?} is not supported"))),
+        _ => return Err(invalid!("the stage {stage:?} is not supported")),
     })
 }
 

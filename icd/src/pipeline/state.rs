@@ -14,6 +14,12 @@ pub struct GraphicsState {
     pub strides: [u32; MAX_VERTEX_INPUTS],
 }
 
+/// Replaces items from `first` on, as far as there are any.
+#[inline]
+pub fn overwrite<T>(items: &mut [T], first: usize, values: impl Iterator<Item = T>) {
+    items.iter_mut().skip(first).zip(values).for_each(|(item, value)| *item = value);
+}
+
 /// Names the dynamic states that are newer than `ash` like the others.
 pub trait NewerStates {
     const DEPTH_CLAMP_RANGE_EXT: DynamicState = vk::DYNAMIC_STATE_DEPTH_CLAMP_RANGE_EXT;

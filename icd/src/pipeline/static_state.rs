@@ -6,7 +6,7 @@
 use rasterizer::{DepthStencil, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexAttribute};
 use vk::{DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part};
 
-use super::state::{GraphicsState, NewerStates, StaticState};
+use super::state::{GraphicsState, NewerStates, StaticState, overwrite};
 use super::translate;
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -51,9 +51,9 @@ pub fn vertex_attribute(
     rate: rasterizer::InputRate,
 ) -> Result<VertexAttribute> {
     if location.max(binding) as usize >= MAX_VERTEX_INPUTS {
-        return Err(Error::invalid(format_args!(
+        return Err(invalid!(
             "vertex location {location} and binding {binding} must be below {MAX_VERTEX_INPUTS}"
-        )));
+        ));
     }
     Ok(VertexAttribute { location, binding, format: required_format(format)?, offset, rate })
 }
@@ -150,14 +150,10 @@ impl Reader<'_> {
     fn viewports(&mut self, info: &Valid<vk::PipelineViewportStateCreateInfo>) {
         self.state.viewport_count = MAX_VIEWPORTS.min(info.viewport_count as usize);
         if self.is_static(&[Dynamic::VIEWPORT, Dynamic::VIEWPORT_WITH_COUNT]) {
-            self.state
-                .viewports
-                .iter_mut()
-                .zip(info.viewports())
-                .for_each(|(out, viewport)| *out = *viewport);
+            overwrite(&mut self.state.viewports, 0, info.viewports().iter().copied());
         }
         if self.is_static(&[Dynamic::SCISSOR, Dynamic::SCISSOR_WITH_COUNT]) {
-            self.state.scissors.iter_mut().zip(info.scissors()).for_each(|(out, scissor)| *out = *scissor);
+            overwrite(&mut self.state.scissors, 0, info.scissors().iter().copied());
         }
         if let Some(clamp) = info.next::<vk::PipelineViewportDepthClampControlCreateInfoEXT>()
             && self.is_static(&[Dynamic::DEPTH_CLAMP_RANGE_EXT])

@@ -60,10 +60,7 @@ impl SwapchainImage {
     fn new(window: &dyn Window, info: &vk::SwapchainCreateInfoKHR, format: PixelFormat) -> Result<Self> {
         let mut image = Image::new(&image_info(info))?;
         let (file, memory) = shareable_memory(image.size(0)).map_err(|cause| {
-            Error::new(
-                vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
-                format_args!("cannot allocate an image: {cause}"),
-            )
+            Error::out_of_device_memory(format_args!("cannot allocate an image: {cause}"))
         })?;
         image.bind(0, memory.span());
         let row_pitch = image.surface(Aspect::Color, 0).row_pitch;

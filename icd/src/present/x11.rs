@@ -217,8 +217,7 @@ fn create_surface(
     id: u32,
     allocator: Allocator,
 ) -> Result<vk::SurfaceKHR> {
-    let connection =
-        connection.map_err(|cause| Error::invalid(format_args!("cannot use the X connection: {cause}")))?;
+    let connection = connection.map_err(|cause| invalid!("cannot use the X connection: {cause}"))?;
     allocator.create(Surface::new(XWindow { connection: Arc::new(connection), id }))
 }
 

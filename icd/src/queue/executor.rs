@@ -176,9 +176,9 @@ impl<'a> Execution<'a> {
             Command::EndQuery(query) => self.queries.end(query, views)?,
             Command::Timestamp(query) => self.queries.timestamp(query, views)?,
             _ => {
-                return Err(Error::invalid(format_args!(
+                return Err(invalid!(
                     "a command that is not allowed {place} a render pass was recorded there"
-                )));
+                ));
             }
         }
         Ok(())

@@ -128,7 +128,7 @@ pub fn queue_end_debug_utils_label_ext(queue: &Queue) {
 }
 
 pub fn queue_bind_sparse(_: &Queue, _: &[Valid<vk::BindSparseInfo>], _: Valid<vk::Fence>) -> Result {
-    Err(Error::invalid("no queue supports sparse binding"))
+    Err(invalid!("no queue supports sparse binding"))
 }
 
 pub fn queue_wait_idle(queue: &Queue) -> Result {

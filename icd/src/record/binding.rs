@@ -65,7 +65,7 @@ impl CommandBuffer {
             PipelineBindPoint::COMPUTE => Some(BindPoint::Compute),
             PipelineBindPoint::RAY_TRACING_KHR => Some(BindPoint::RayTracing),
             _ => {
-                self.fail(Error::invalid(format_args!("the pipeline bind point {point:?} is not supported")));
+                self.fail(invalid!("the pipeline bind point {point:?} is not supported"));
                 None
             }
         }
@@ -115,9 +115,7 @@ impl CommandBuffer {
         write: impl FnOnce(Target),
     ) {
         let Some(Some(layout)) = layout.sets.get(set as usize) else {
-            return self.fail(Error::invalid(format_args!(
-                "descriptors are pushed to set {set}, which the layout lacks"
-            )));
+            return self.fail(invalid!("descriptors are pushed to set {set}, which the layout lacks"));
         };
         let point = &mut self.state.descriptors[point as usize];
         let memory = self.list.arena.take(layout.size);

@@ -15,7 +15,7 @@ fn dispatch(cmd: &mut CommandBuffer, base: [u32; 3], groups: Groups) {
         Some((pipeline, program?))
     });
     let Some((pipeline, program)) = bound else {
-        return cmd.fail(Error::invalid("a dispatch has no compute pipeline bound"));
+        return cmd.fail(invalid!("a dispatch has no compute pipeline bound"));
     };
     let resources = cmd.resources(BindPoint::Compute, pipeline);
     cmd.push(Command::Dispatch { program, resources, base, groups });

@@ -8,7 +8,7 @@ use rasterizer::{
 use super::array::Slice;
 use super::list::{Command, CommandList, DrawState, Feedback, Indirect};
 use super::{BindPoint, CommandBuffer};
-use crate::pipeline::state::GraphicsState;
+use crate::pipeline::state::{GraphicsState, overwrite};
 use crate::pipeline::{GraphicsPipeline, Pipeline, PipelineKind, translate};
 use crate::prelude::*;
 use crate::resource::{Buffer, buffer_range};
@@ -85,7 +85,7 @@ impl CommandBuffer {
     #[inline]
     fn draw_with(&mut self, command: impl FnOnce(DrawState) -> Command) {
         let Some((pipeline, program)) = self.state.graphics.pipeline.filter(|_| self.state.in_pass) else {
-            return self.fail(Error::invalid("a draw needs a graphics pipeline and a render pass"));
+            return self.fail(invalid!("a draw needs a graphics pipeline and a render pass"));
         };
         let resources = self.resources(BindPoint::Graphics, pipeline);
         let (graphics, list) = (&mut self.state.graphics, &mut self.list);
@@ -161,18 +161,8 @@ pub fn cmd_bind_vertex_buffers2(
     strides: &[u64],
 ) {
     let (graphics, first) = (&mut cmd.state.graphics, first as usize);
-    graphics
-        .vertex_buffers
-        .iter_mut()
-        .skip(first)
-        .zip(ranges(buffers, offsets, sizes))
-        .for_each(|(out, span)| *out = span);
-    graphics
-        .change_strides()
-        .iter_mut()
-        .skip(first)
-        .zip(strides)
-        .for_each(|(out, &stride)| *out = stride as u32);
+    overwrite(&mut graphics.vertex_buffers, first, ranges(buffers, offsets, sizes));
+    overwrite(graphics.change_strides(), first, strides.iter().map(|&stride| stride as u32));
     graphics.bound_vertex_buffers =
         (first + buffers.len()).clamp(graphics.bound_vertex_buffers, MAX_VERTEX_INPUTS);
 }
@@ -281,13 +271,8 @@ pub fn cmd_draw_indirect_count(
     max_count: u32,
     stride: u32,
 ) {
-    cmd.draw_indirect(
-        false,
-        buffer.span.skip(offset),
-        Some(count.span.skip(count_offset)),
-        max_count,
-        stride,
-    );
+    let count = Some(count.span.skip(count_offset));
+    cmd.draw_indirect(false, buffer.span.skip(offset), count, max_count, stride);
 }
 
 pub fn cmd_draw_indexed_indirect_count(
@@ -299,7 +284,8 @@ pub fn cmd_draw_indexed_indirect_count(
     max_count: u32,
     stride: u32,
 ) {
-    cmd.draw_indirect(true, buffer.span.skip(offset), Some(count.span.skip(count_offset)), max_count, stride);
+    let count = Some(count.span.skip(count_offset));
+    cmd.draw_indirect(true, buffer.span.skip(offset), count, max_count, stride);
 }
 
 pub fn cmd_draw_indirect_byte_count_ext(

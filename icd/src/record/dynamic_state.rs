@@ -3,6 +3,7 @@
 use rasterizer::{ColorTarget, Locations, MAX_VIEWPORTS, State, StencilFace};
 
 use super::CommandBuffer;
+use crate::pipeline::state::overwrite;
 use crate::pipeline::{translate, vertex_attribute};
 use crate::prelude::*;
 
@@ -27,56 +28,56 @@ impl CommandBuffer {
     }
 }
 
-pub fn cmd_set_primitive_topology(cmd: &mut CommandBuffer, topology: vk::PrimitiveTopology) {
-    cmd.set().assembly.topology = translate::topology(topology);
+/// Defines the commands that set one field of the state.
+macro_rules! setters {
+    ($($command:ident($($name:tt: $ty:ty),*): $($field:ident).+ = $value:expr;)*) => {$(
+        pub fn $command(cmd: &mut CommandBuffer, $($name: $ty),*) {
+            cmd.set().$($field).+ = $value;
+        }
+    )*};
 }
 
-pub fn cmd_set_primitive_restart_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().assembly.primitive_restart = enable;
-}
-
-pub fn cmd_set_provoking_vertex_mode_ext(cmd: &mut CommandBuffer, mode: vk::ProvokingVertexModeEXT) {
-    cmd.set().assembly.provoking_vertex = translate::provoking_vertex(mode);
-}
-
-pub fn cmd_set_patch_control_points_ext(cmd: &mut CommandBuffer, count: u32) {
-    cmd.set().tessellation.patch_control_points = count;
-}
-
-pub fn cmd_set_tessellation_domain_origin_ext(cmd: &mut CommandBuffer, origin: vk::TessellationDomainOrigin) {
-    cmd.set().tessellation.lower_left_origin = origin == vk::TessellationDomainOrigin::LOWER_LEFT;
-}
-
-pub fn cmd_set_rasterizer_discard_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().rasterization.discard = enable;
-}
-
-pub fn cmd_set_rasterization_stream_ext(cmd: &mut CommandBuffer, stream: u32) {
-    cmd.set().rasterization.stream = stream;
-}
-
-pub fn cmd_set_polygon_mode_ext(cmd: &mut CommandBuffer, mode: vk::PolygonMode) {
-    cmd.set().rasterization.polygon_mode = translate::polygon_mode(mode);
-}
-
-pub fn cmd_set_front_face(cmd: &mut CommandBuffer, face: vk::FrontFace) {
-    cmd.set().rasterization.front_is_clockwise = face == vk::FrontFace::CLOCKWISE;
-}
-
-pub fn cmd_set_depth_clamp_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().rasterization.depth_clamp = enable;
-}
-
-pub fn cmd_set_depth_clip_negative_one_to_one_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().rasterization.negative_one_to_one = enable;
-}
-
-pub fn cmd_set_depth_bias_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().rasterization.depth_bias_enable = enable;
-}
-
-pub fn cmd_set_depth_bias(cmd: &mut CommandBuffer, constant: f32, clamp: f32, slope: f32) {
-    cmd.set().rasterization.depth_bias = translate::depth_bias([constant, clamp, slope], None);
+setters! {
+    cmd_set_primitive_topology(topology: vk::PrimitiveTopology):
+        assembly.topology = translate::topology(topology);
+    cmd_set_primitive_restart_enable(enable: bool): assembly.primitive_restart = enable;
+    cmd_set_provoking_vertex_mode_ext(mode: vk::ProvokingVertexModeEXT):
+        assembly.provoking_vertex = translate::provoking_vertex(mode);
+    cmd_set_patch_control_points_ext(count: u32): tessellation.patch_control_points = count;
+    cmd_set_tessellation_domain_origin_ext(origin: vk::TessellationDomainOrigin):
+        tessellation.lower_left_origin = origin == vk::TessellationDomainOrigin::LOWER_LEFT;
+    cmd_set_rasterizer_discard_enable(enable: bool): rasterization.discard = enable;
+    cmd_set_rasterization_stream_ext(stream: u32): rasterization.stream = stream;
+    cmd_set_polygon_mode_ext(mode: vk::PolygonMode):
+        rasterization.polygon_mode = translate::polygon_mode(mode);
+    cmd_set_front_face(face: vk::FrontFace):
+        rasterization.front_is_clockwise = face == vk::FrontFace::CLOCKWISE;
+    cmd_set_depth_clamp_enable_ext(enable: bool): rasterization.depth_clamp = enable;
+    cmd_set_depth_clip_negative_one_to_one_ext(enable: bool): rasterization.negative_one_to_one = enable;
+    cmd_set_depth_bias_enable(enable: bool): rasterization.depth_bias_enable = enable;
+    cmd_set_depth_bias(constant: f32, clamp: f32, slope: f32):
+        rasterization.depth_bias = translate::depth_bias([constant, clamp, slope], None);
+    cmd_set_line_width(width: f32): lines.width = width;
+    cmd_set_line_rasterization_mode_ext(mode: vk::LineRasterizationMode):
+        lines.mode = translate::line_mode(mode);
+    cmd_set_line_stipple_enable_ext(enable: bool): lines.stipple_enable = enable;
+    cmd_set_rasterization_samples_ext(samples: vk::SampleCountFlags): multisample.samples = samples.as_raw();
+    cmd_set_sample_mask_ext(_: vk::SampleCountFlags, mask: Option<&u32>):
+        multisample.sample_mask = mask.copied().unwrap_or(u32::MAX);
+    cmd_set_sample_locations_enable_ext(enable: bool): multisample.custom_locations = enable;
+    cmd_set_sample_locations_ext(info: &Valid<vk::SampleLocationsInfoEXT>):
+        multisample.locations = translate::sample_locations(info.sample_locations());
+    cmd_set_alpha_to_coverage_enable_ext(enable: bool): multisample.alpha_to_coverage = enable;
+    cmd_set_alpha_to_one_enable_ext(enable: bool): multisample.alpha_to_one = enable;
+    cmd_set_depth_test_enable(enable: bool): depth_stencil.depth_test = enable;
+    cmd_set_depth_write_enable(enable: bool): depth_stencil.depth_write = enable;
+    cmd_set_depth_compare_op(op: vk::CompareOp): depth_stencil.depth_compare = translate::compare_op(op);
+    cmd_set_depth_bounds_test_enable(enable: bool): depth_stencil.depth_bounds_test = enable;
+    cmd_set_depth_bounds(min: f32, max: f32): depth_stencil.depth_bounds = [min, max];
+    cmd_set_stencil_test_enable(enable: bool): depth_stencil.stencil_test = enable;
+    cmd_set_logic_op_enable_ext(enable: bool): color.logic_op_enable = enable;
+    cmd_set_logic_op_ext(op: vk::LogicOp): color.logic_op = translate::logic_op(op);
+    cmd_set_blend_constants(constants: [f32; 4]): color.blend_constants = constants;
 }
 
 pub fn cmd_set_depth_bias2_ext(cmd: &mut CommandBuffer, info: &Valid<vk::DepthBiasInfoEXT>) {
@@ -90,78 +91,6 @@ pub fn cmd_set_depth_clamp_range_ext(
     range: Option<&vk::DepthClampRangeEXT>,
 ) {
     cmd.set().rasterization.depth_clamp_range = translate::depth_clamp_range(mode, || range);
-}
-
-pub fn cmd_set_line_width(cmd: &mut CommandBuffer, width: f32) {
-    cmd.set().lines.width = width;
-}
-
-pub fn cmd_set_line_rasterization_mode_ext(cmd: &mut CommandBuffer, mode: vk::LineRasterizationMode) {
-    cmd.set().lines.mode = translate::line_mode(mode);
-}
-
-pub fn cmd_set_line_stipple_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().lines.stipple_enable = enable;
-}
-
-pub fn cmd_set_rasterization_samples_ext(cmd: &mut CommandBuffer, samples: vk::SampleCountFlags) {
-    cmd.set().multisample.samples = samples.as_raw();
-}
-
-pub fn cmd_set_sample_mask_ext(cmd: &mut CommandBuffer, _: vk::SampleCountFlags, mask: Option<&u32>) {
-    cmd.set().multisample.sample_mask = mask.copied().unwrap_or(u32::MAX);
-}
-
-pub fn cmd_set_sample_locations_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().multisample.custom_locations = enable;
-}
-
-pub fn cmd_set_sample_locations_ext(cmd: &mut CommandBuffer, info: &Valid<vk::SampleLocationsInfoEXT>) {
-    cmd.set().multisample.locations = translate::sample_locations(info.sample_locations());
-}
-
-pub fn cmd_set_alpha_to_coverage_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().multisample.alpha_to_coverage = enable;
-}
-
-pub fn cmd_set_alpha_to_one_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().multisample.alpha_to_one = enable;
-}
-
-pub fn cmd_set_depth_test_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().depth_stencil.depth_test = enable;
-}
-
-pub fn cmd_set_depth_write_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().depth_stencil.depth_write = enable;
-}
-
-pub fn cmd_set_depth_compare_op(cmd: &mut CommandBuffer, op: vk::CompareOp) {
-    cmd.set().depth_stencil.depth_compare = translate::compare_op(op);
-}
-
-pub fn cmd_set_depth_bounds_test_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().depth_stencil.depth_bounds_test = enable;
-}
-
-pub fn cmd_set_depth_bounds(cmd: &mut CommandBuffer, min: f32, max: f32) {
-    cmd.set().depth_stencil.depth_bounds = [min, max];
-}
-
-pub fn cmd_set_stencil_test_enable(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().depth_stencil.stencil_test = enable;
-}
-
-pub fn cmd_set_logic_op_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
-    cmd.set().color.logic_op_enable = enable;
-}
-
-pub fn cmd_set_logic_op_ext(cmd: &mut CommandBuffer, op: vk::LogicOp) {
-    cmd.set().color.logic_op = translate::logic_op(op);
-}
-
-pub fn cmd_set_blend_constants(cmd: &mut CommandBuffer, constants: [f32; 4]) {
-    cmd.set().color.blend_constants = constants;
 }
 
 pub fn cmd_set_depth_clip_enable_ext(cmd: &mut CommandBuffer, enable: bool) {
@@ -232,13 +161,15 @@ pub fn cmd_set_color_blend_advanced_ext(
 }
 
 pub fn cmd_set_viewport(cmd: &mut CommandBuffer, first: u32, viewports: &[vk::Viewport]) {
-    let bound = cmd.state.graphics.change_viewports().viewports.iter_mut().skip(first as usize);
-    bound.zip(viewports).for_each(|(out, viewport)| *out = *viewport);
+    overwrite(
+        &mut cmd.state.graphics.change_viewports().viewports,
+        first as usize,
+        viewports.iter().copied(),
+    );
 }
 
 pub fn cmd_set_scissor(cmd: &mut CommandBuffer, first: u32, scissors: &[vk::Rect2D]) {
-    let bound = cmd.state.graphics.change_viewports().scissors.iter_mut().skip(first as usize);
-    bound.zip(scissors).for_each(|(out, scissor)| *out = *scissor);
+    overwrite(&mut cmd.state.graphics.change_viewports().scissors, first as usize, scissors.iter().copied());
 }
 
 pub fn cmd_set_viewport_with_count(cmd: &mut CommandBuffer, viewports: &[vk::Viewport]) {

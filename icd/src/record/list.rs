@@ -184,25 +184,14 @@ impl CommandList {
 
     /// Keeps the memory for the next recording.
     pub fn clear(&mut self) {
-        let Self {
-            commands,
-            passes,
-            transfers,
-            feedback,
-            states,
-            viewports,
-            vertex_buffers,
-            arena,
-            ends_frame,
-        } = self;
-        commands.clear();
-        passes.clear();
-        transfers.clear();
-        feedback.clear();
-        states.clear();
-        viewports.clear();
-        vertex_buffers.clear();
-        arena.clear();
-        *ends_frame = false;
+        self.commands.clear();
+        self.passes.clear();
+        self.transfers.clear();
+        self.feedback.clear();
+        self.states.clear();
+        self.viewports.clear();
+        self.vertex_buffers.clear();
+        self.arena.clear();
+        self.ends_frame = false;
     }
 }

@@ -1,4 +1,5 @@
-//! Command recording. State is resolved as it is recorded, so that executing a list translates nothing.
+//! The command buffer, whose commands are in the submodules. State is resolved as it is recorded, so that
+//! executing a list translates nothing.
 
 mod arena;
 mod array;
@@ -17,17 +18,19 @@ mod synchronization;
 
 use std::sync::Arc;
 
+use list::{Command, CommandList};
+use os::memory::OutOfMemory;
+use shader::PUSH_CONSTANT_BYTES;
+
 pub use binding::*;
 pub use copy::*;
 pub use dispatch::*;
 pub use draw::*;
 pub use dynamic_state::*;
 pub use labels::*;
-use os::memory::OutOfMemory;
 pub use pool::*;
 pub use query::*;
 pub use rendering::*;
-use shader::PUSH_CONSTANT_BYTES;
 pub use subpass::*;
 pub use synchronization::*;
 
@@ -35,7 +38,6 @@ use crate::device::Device;
 use crate::handle::{Object, release_freed_memory};
 use crate::messengers::Messengers;
 use crate::prelude::*;
-use list::{Command, CommandList};
 
 pub struct CommandBuffer {
     /// What is being recorded.
@@ -114,7 +116,7 @@ impl CommandBuffer {
 
     pub fn executable(&self) -> Result<Arc<CommandList>> {
         self.recorded.clone().ok_or_else(|| {
-            let error = self.error.clone().unwrap_or_else(|| Error::invalid("it has not been ended"));
+            let error = self.error.clone().unwrap_or_else(|| invalid!("it has not been ended"));
             error
                 .about(format_args!("command buffer {} was submitted, but failed to record", self.describe()))
         })

@@ -33,21 +33,9 @@ pub fn cmd_end_query_indexed_ext(cmd: &mut CommandBuffer, pool: Ref<QueryPool>, 
     cmd_end_query(cmd, pool, index);
 }
 
-pub fn cmd_write_timestamp(
-    cmd: &mut CommandBuffer,
-    _: vk::PipelineStageFlags,
-    pool: Ref<QueryPool>,
-    index: u32,
-) {
-    cmd.push(Command::Timestamp(Query { pool, index }));
-}
+pub use cmd_write_timestamp as cmd_write_timestamp2;
 
-pub fn cmd_write_timestamp2(
-    cmd: &mut CommandBuffer,
-    _: vk::PipelineStageFlags2,
-    pool: Ref<QueryPool>,
-    index: u32,
-) {
+pub fn cmd_write_timestamp<Stages>(cmd: &mut CommandBuffer, _: Stages, pool: Ref<QueryPool>, index: u32) {
     cmd.push(Command::Timestamp(Query { pool, index }));
 }
 

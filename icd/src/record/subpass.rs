@@ -135,7 +135,7 @@ impl RenderPassInstance {
     fn begin_subpass(mut self, cmd: &mut CommandBuffer) {
         let pass = self.pass;
         let Some(subpass) = pass.subpasses.get(self.subpass) else {
-            return cmd.fail(Error::invalid(format_args!("the render pass has no subpass {}", self.subpass)));
+            return cmd.fail(invalid!("the render pass has no subpass {}", self.subpass));
         };
         subpass
             .attachments()
@@ -164,9 +164,7 @@ pub fn cmd_begin_render_pass(
     };
     if views.len() != pass.attachments.len() {
         let (given, needed) = (views.len(), pass.attachments.len());
-        return cmd.fail(Error::invalid(format_args!(
-            "the framebuffer has {given} attachments, and the render pass {needed}"
-        )));
+        return cmd.fail(invalid!("the framebuffer has {given} attachments, and the render pass {needed}"));
     }
     let bound = views.iter().zip(&pass.attachments).enumerate().map(|(index, (view, description))| {
         let cleared = [description.color_or_depth.load, description.stencil.load]

@@ -58,35 +58,23 @@ pub fn cmd_wait_events2(
     dependencies.iter().for_each(|dependency| cmd_pipeline_barrier2(cmd, dependency));
 }
 
-pub fn cmd_set_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags) {
+// The versions of these differ only in how they spell the dependency.
+pub use {
+    cmd_reset_event as cmd_reset_event2, cmd_set_event as cmd_set_event2,
+    cmd_write_buffer_marker_amd as cmd_write_buffer_marker2_amd,
+};
+
+pub fn cmd_set_event<D>(cmd: &mut CommandBuffer, event: Ref<Event>, _: D) {
     cmd.push(Command::Event { event, set: true });
 }
 
-pub fn cmd_set_event2(cmd: &mut CommandBuffer, event: Ref<Event>, _: &Valid<vk::DependencyInfo>) {
-    cmd.push(Command::Event { event, set: true });
-}
-
-pub fn cmd_reset_event(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags) {
+pub fn cmd_reset_event<D>(cmd: &mut CommandBuffer, event: Ref<Event>, _: D) {
     cmd.push(Command::Event { event, set: false });
 }
 
-pub fn cmd_reset_event2(cmd: &mut CommandBuffer, event: Ref<Event>, _: vk::PipelineStageFlags2) {
-    cmd.push(Command::Event { event, set: false });
-}
-
-pub fn cmd_write_buffer_marker_amd(
+pub fn cmd_write_buffer_marker_amd<D>(
     cmd: &mut CommandBuffer,
-    _: vk::PipelineStageFlags,
-    buffer: &Buffer,
-    offset: u64,
-    marker: u32,
-) {
-    cmd_write_buffer_marker2_amd(cmd, vk::PipelineStageFlags2::ALL_COMMANDS, buffer, offset, marker);
-}
-
-pub fn cmd_write_buffer_marker2_amd(
-    cmd: &mut CommandBuffer,
-    _: vk::PipelineStageFlags2,
+    _: D,
     buffer: &Buffer,
     offset: u64,
     marker: u32,

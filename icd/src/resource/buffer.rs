@@ -28,7 +28,7 @@ pub fn create_buffer(info: &Valid<vk::BufferCreateInfo>, allocator: Allocator) -
     if info.size > MAX_BUFFER_SIZE {
         let message =
             format_args!("a buffer of {} bytes is over maxBufferSize ({MAX_BUFFER_SIZE})", info.size);
-        return Err(Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message));
+        return Err(Error::out_of_device_memory(message));
     }
     allocator.create(Buffer { size: info.size, span: Span::default(), lease: Lease::default() })
 }

@@ -31,10 +31,10 @@ impl Image {
                 "an image of {width}x{height}x{depth} with {layers} layers is over the limits of \
                  {MAX_IMAGE_SIZE} texels a side and {MAX_LAYERS} layers"
             );
-            return Err(Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, message));
+            return Err(Error::out_of_device_memory(message));
         }
         if !SAMPLE_COUNTS.contains(info.samples) {
-            return Err(Error::invalid(format_args!("images have 1, 4 or 8 samples, not {samples}")));
+            return Err(invalid!("images have 1, 4 or 8 samples, not {samples}"));
         }
         let layout = ImageLayout::new(ImageDescription {
             format: required_format(info.format)?,
@@ -46,7 +46,7 @@ impl Image {
             disjoint: info.flags.contains(Create::DISJOINT),
         });
         Ok(Self {
-            layout: layout.map_err(|cause| Error::new(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, cause))?,
+            layout: layout.map_err(Error::out_of_device_memory)?,
             bindings: Default::default(),
             lease: Lease::default(),
             is_volume: info.image_type == vk::ImageType::TYPE_3D,
@@ -197,22 +197,13 @@ pub fn get_device_image_subresource_layout(
     }
 }
 
-// No image is sparse.
+/// No image is sparse, however the question is put.
+pub fn get_image_sparse_memory_requirements2<Info, T>(_: &Valid<Info>, out: Enumeration<T>) {
+    out.fill([]).ok();
+}
+
+pub use get_image_sparse_memory_requirements2 as get_device_image_sparse_memory_requirements;
 
 pub fn get_image_sparse_memory_requirements(_: &Image, out: Enumeration<vk::SparseImageMemoryRequirements>) {
-    out.fill([]).ok();
-}
-
-pub fn get_image_sparse_memory_requirements2(
-    _: &Valid<vk::ImageSparseMemoryRequirementsInfo2>,
-    out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
-) {
-    out.fill([]).ok();
-}
-
-pub fn get_device_image_sparse_memory_requirements(
-    _: &Valid<vk::DeviceImageMemoryRequirements>,
-    out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
-) {
     out.fill([]).ok();
 }

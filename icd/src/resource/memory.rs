@@ -85,10 +85,7 @@ pub fn allocate_memory(
     let exportable =
         info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());
     finish(DeviceMemory::new(size, exportable, placement).map_err(|cause| {
-        Error::new(
-            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
-            format_args!("cannot allocate {size} bytes: {cause}"),
-        )
+        Error::out_of_device_memory(format_args!("cannot allocate {size} bytes: {cause}"))
     })?)
 }
 
@@ -114,10 +111,10 @@ pub fn bound_range(memory: &DeviceMemory, offset: u64, size: u64) -> Result<Span
     if span.size() < size {
         // SAFETY: only memory that has a handle is bound.
         let (available, name) = (memory.span.size(), unsafe { memory.handle() }.describe());
-        return Err(Error::invalid(format_args!(
+        return Err(invalid!(
             "{size} bytes at offset {offset} do not fit in memory {}, which has {available}",
             name
-        )));
+        ));
     }
     Ok(span)
 }

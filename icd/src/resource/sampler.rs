@@ -14,8 +14,7 @@ pub struct Sampler(pub SamplerDescriptor);
 object!(Sampler, vk::Sampler, destroy_sampler);
 
 pub fn filter(filter: vk::Filter) -> Result<Filter> {
-    Filter::from_vk(filter.as_raw())
-        .ok_or_else(|| Error::invalid(format_args!("the filter {filter:?} is not supported")))
+    Filter::from_vk(filter.as_raw()).ok_or_else(|| invalid!("the filter {filter:?} is not supported"))
 }
 
 /// A border is converted to the view's format and swizzled like a texel, so it needs no hint of either.

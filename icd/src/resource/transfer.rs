@@ -95,9 +95,7 @@ impl Rows {
         let end = surface.address(width.div_ceil(block[0]), last(height.div_ceil(block[1])), last(slices), 0);
         let (needed, available) = (end.addr().wrapping_sub(surface.base.addr()) as u64, self.memory.size());
         if needed > available {
-            return Err(Error::invalid(format_args!(
-                "an image copy needs {needed} bytes of a buffer that has {available} left"
-            )));
+            return Err(invalid!("an image copy needs {needed} bytes of a buffer that has {available} left"));
         }
         Ok(surface)
     }

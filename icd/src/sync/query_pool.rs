@@ -102,15 +102,10 @@ pub fn create_query_pool(
             vec![Quantity::Stream(Counter::FeedbackWritten), Quantity::Stream(Counter::FeedbackNeeded)]
         }
         vk::QueryType::PRIMITIVES_GENERATED_EXT => vec![Quantity::Stream(Counter::PrimitivesGenerated)],
-        other => return Err(Error::invalid(format_args!("queries of the type {other:?} are not supported"))),
+        other => return Err(invalid!("queries of the type {other:?} are not supported")),
     };
     let count = info.query_count as usize;
-    let no_room = |cause| {
-        Error::new(
-            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
-            format_args!("no room for {count} queries: {cause}"),
-        )
-    };
+    let no_room = |cause| Error::out_of_device_memory(format_args!("no room for {count} queries: {cause}"));
     let bytes = count * (size_of::<AtomicBool>() + quantities.len() * size_of::<AtomicU64>());
     let _charge = Charge::new(bytes as u64).map_err(no_room)?;
     let (available, values) =
