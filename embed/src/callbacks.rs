@@ -5,9 +5,7 @@ use std::array::from_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use shader::image::{
-    Dim, HostedImage, ImageDescriptor, ImageOp, ImageOpKind, Lod, Operands, Row, TexelClass,
-};
+use sampling::{Dim, HostedImage, ImageDescriptor, ImageOp, ImageOpKind, Lod, Operands, Row, TexelClass};
 
 use crate::{ErrorKind, Extent, Result, Slot, Texel};
 
@@ -89,7 +87,7 @@ pub trait TextureCallbacks: Sync {
 }
 
 /// Callbacks for the length of one run, at addresses that stay put.
-pub struct Host<'a> {
+pub struct CallbackImage<'a> {
     adapter: Arc<Adapter<'a>>,
     /// What the descriptor points to. It refers to `adapter`.
     reference: Box<*const (dyn HostedImage + 'a)>,
@@ -108,13 +106,13 @@ enum Failure {
     Panic(Box<dyn Any + Send>),
 }
 
-impl<'a> Host<'a> {
-    pub fn new(callbacks: &'a dyn TextureCallbacks, slot: Slot) -> Result<Host<'a>> {
+impl<'a> CallbackImage<'a> {
+    pub fn new(callbacks: &'a dyn TextureCallbacks, slot: Slot) -> Result<CallbackImage<'a>> {
         let (extent, samples) = (callbacks.extent(), callbacks.samples());
         extent.check()?;
         let adapter = Arc::new(Adapter { callbacks, slot, extent, samples, failure: Mutex::new(None) });
         let reference: *const (dyn HostedImage + 'a) = Arc::<Adapter>::as_ptr(&adapter);
-        Ok(Host { adapter, reference: Box::new(reference) })
+        Ok(CallbackImage { adapter, reference: Box::new(reference) })
     }
 
     /// Valid for as long as this is.

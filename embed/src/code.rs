@@ -1,13 +1,11 @@
 //! The kernels of one entry point: compiled when a run needs them, or loaded from an image.
 
-use std::collections::HashMap;
+use runtime::{CacheScope, Compiler, Host, Kernel};
+use shader::{Binding, ComputeProgram, Kernels, Launch, Stage, StageKind, Workgroups};
 
-use bytemuck::{Pod, Zeroable};
-use jit::{Builder, Type};
-use shader::{Binding, ComputeProgram, Engine, Kernel, Launch, Stage, StageKind, TextureKeys};
-
+use crate::batch::{self, BatchFn};
 use crate::tables::Tables;
-use crate::{EntryPoint, Error, Result, batch};
+use crate::{EntryPoint, Error, Result};
 
 /// A readable form of a shader, from the first step of compiling to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,107 +20,95 @@ pub enum Form {
 }
 
 pub struct Code {
-    /// Stored code has none, and its one kernel serves any textures.
-    generator: Option<Generator>,
-    kernels: HashMap<Option<TextureKeys>, Kernel>,
+    body: Body,
     pub shape: Shape,
+}
+
+/// What the caller of a kernel must know of it.
+#[derive(Default)]
+pub struct Shape {
+    pub launch: Launch,
+    /// Each fragment needs its neighbours.
+    pub needs_quads: bool,
     /// The bindings that it may write.
     pub written: Vec<Binding>,
 }
 
-/// What the caller of a kernel must know of it.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Shape {
-    pub launch: Launch,
-    /// Nonzero if each fragment needs its neighbours.
-    pub needs_quads: u64,
-}
+/// The shape, and the image of the kernel that serves any textures.
+type Stored<'a> = (Launch, bool, Vec<Binding>, &'a [u8]);
 
-#[expect(clippy::large_enum_variant, reason = "both are large, and a runtime has at most two")]
-enum Generator {
-    Batch(Stage),
+#[expect(clippy::large_enum_variant, reason = "a runtime has at most two")]
+enum Body {
+    Batch(Stage, Kernels<BatchFn>),
     Compute(ComputeProgram),
-}
-
-impl Generator {
-    fn parameters(&self) -> &'static [Type] {
-        match self {
-            Generator::Batch(_) => &batch::PARAMETERS,
-            Generator::Compute(_) => &ComputeProgram::PARAMETERS,
-        }
-    }
-
-    fn build(&self, b: &Builder, entry: &EntryPoint, keys: Option<&TextureKeys>) {
-        match self {
-            Generator::Batch(stage) => batch::build(b, stage, entry, keys),
-            Generator::Compute(program) => program.build(b, keys),
-        }
-    }
-
-    fn stage(&self) -> &Stage {
-        match self {
-            Generator::Batch(stage) => stage,
-            Generator::Compute(program) => program.stage(),
-        }
-    }
-
-    fn image(
-        &self,
-        engine: &Engine,
-        entry: &EntryPoint,
-        keys: Option<&TextureKeys>,
-    ) -> std::result::Result<jit::Image, shader::Error> {
-        engine.image(&entry.stage.to_string(), self.parameters(), None, |b| self.build(b, entry, keys))
-    }
+    StoredBatch(Kernel<BatchFn>),
+    StoredCompute(Kernel<Workgroups>),
 }
 
 impl Code {
-    pub fn new(engine: &Engine, stage: Stage) -> Result<Code> {
+    pub fn new(compiler: &Compiler, stage: Stage) -> Result<Code> {
         let (written, usage, kind) = (stage.written_bindings(), stage.usage(), stage.declarations().kind);
         let needs_quads = kind == StageKind::Fragment && (usage.needs_quads || usage.interpolates);
-        let mut shape = Shape { needs_quads: needs_quads.into(), ..Shape::default() };
-        let generator = if kind == StageKind::Compute {
-            let program = ComputeProgram::new(engine, stage).map_err(Error::of_compiler)?;
-            shape.launch = program.launch();
-            Generator::Compute(program)
-        } else {
-            Generator::Batch(stage)
-        };
-        Ok(Code { generator: Some(generator), kernels: HashMap::new(), shape, written })
+        let shape = Shape { needs_quads, written, ..Shape::default() };
+        if kind != StageKind::Compute {
+            return Ok(Code { body: Body::Batch(stage, Kernels::default()), shape });
+        }
+        let program = ComputeProgram::new(compiler, stage).map_err(Error::of_compiler)?;
+        Ok(Code { shape: Shape { launch: program.launch(), ..shape }, body: Body::Compute(program) })
     }
 
     pub fn is_stored(&self) -> bool {
-        self.generator.is_none()
+        matches!(self.body, Body::StoredBatch(_) | Body::StoredCompute(_))
     }
 
-    fn generator(&self) -> &Generator {
-        self.generator.as_ref().expect("stored code is never generated again")
-    }
-
-    /// Stored code has none.
     pub fn stage(&self) -> &Stage {
-        self.generator().stage()
+        match &self.body {
+            Body::Batch(stage, _) => stage,
+            Body::Compute(program) => program.stage(),
+            _ => unreachable!("stored code is never generated again"),
+        }
     }
 
     /// The kernel for the formats and samplers in `tables`.
-    pub fn kernel(&mut self, engine: &Engine, entry: &EntryPoint, tables: &Tables) -> Result<&Kernel> {
-        let stage = self.generator.as_ref().map(Generator::stage);
-        let has_room = self.kernels.len() < shader::MAX_TEXTURE_VARIANTS;
-        let keys = stage.and_then(|stage| tables.texture_keys(engine, stage));
-        let keys = if has_room || self.kernels.contains_key(&keys) { keys } else { None };
-        if !self.kernels.contains_key(&keys) {
-            let image = self.generator().image(engine, entry, keys.as_ref());
-            let kernel = image.and_then(|image| engine.load(&entry.name, &image));
-            self.kernels.insert(keys.clone(), kernel.map_err(Error::of_compiler)?);
-        }
-        Ok(&self.kernels[&keys])
+    pub fn batch_kernel(&self, host: &Host, entry: &EntryPoint, tables: &Tables) -> Result<Kernel<BatchFn>> {
+        let (stage, kernels) = match &self.body {
+            Body::Batch(stage, kernels) => (stage, kernels),
+            Body::StoredBatch(kernel) => return Ok(kernel.clone()),
+            _ => unreachable!("a compute shader is not run as a batch"),
+        };
+        let kernel = kernels.kernel(tables.texture_keys(host, stage).as_ref(), |keys| {
+            let (scope, name) = (CacheScope::new(stage.digest()), entry.stage.to_string());
+            host.compiler.kernel(&scope, (&name, keys), |b| batch::build(b, stage, entry, keys))
+        });
+        kernel.map_err(Error::of_compiler)
     }
 
-    pub fn listing(&self, engine: &Engine, entry: &EntryPoint, form: Form) -> Result<String> {
-        let compile =
-            |engine: &Engine| engine.load(&entry.name, &self.generator().image(engine, entry, None)?);
-        let listing = || engine.listing(compile).map_err(Error::of_compiler);
+    /// The same for a compute shader.
+    pub fn compute_kernel(&self, host: &Host, tables: &Tables) -> Result<Kernel<Workgroups>> {
+        let program = match &self.body {
+            Body::Compute(program) => program,
+            Body::StoredCompute(kernel) => return Ok(kernel.clone()),
+            _ => unreachable!("only a compute shader is dispatched"),
+        };
+        let keys = tables.texture_keys(host, program.stage());
+        program.kernel(&host.compiler, keys.as_ref()).map_err(Error::of_compiler)
+    }
+
+    /// The code that serves any textures.
+    fn image(
+        &self,
+        compiler: &Compiler,
+        entry: &EntryPoint,
+    ) -> std::result::Result<jit::Image, runtime::Error> {
+        let name = entry.stage.to_string();
+        match &self.body {
+            Body::Compute(program) => compiler.image::<Workgroups>(&name, |b| program.build(b, None)),
+            _ => compiler.image::<BatchFn>(&name, |b| batch::build(b, self.stage(), entry, None)),
+        }
+    }
+
+    pub fn listing(&self, compiler: &Compiler, entry: &EntryPoint, form: Form) -> Result<String> {
+        let listing = || compiler.listing(|compiler| self.image(compiler, entry)).map_err(Error::of_compiler);
         Ok(match form {
             Form::ShaderIr => self.stage().to_string(),
             Form::LaneIr => listing()?.lanes,
@@ -130,24 +116,23 @@ impl Code {
         })
     }
 
-    /// The shape, the count of written bindings, their sets and numbers, and the kernel that serves any textures.
-    pub fn to_bytes(&self, engine: &Engine, entry: &EntryPoint) -> Result<Vec<u8>> {
-        let image = self.generator().image(engine, entry, None).map_err(Error::of_compiler)?;
-        let written = self.written.iter().flat_map(|named| [named.set, named.binding]);
-        let written: Vec<u32> = [self.written.len() as u32].into_iter().chain(written).collect();
-        Ok([bytemuck::bytes_of(&self.shape), bytemuck::cast_slice(&written), &image.to_bytes()].concat())
+    pub fn to_bytes(&self, compiler: &Compiler, entry: &EntryPoint) -> Result<Vec<u8>> {
+        let image = self.image(compiler, entry).map_err(Error::of_compiler)?.to_bytes();
+        let stored: Stored = (self.shape.launch, self.shape.needs_quads, self.shape.written.clone(), &image);
+        Ok(postcard::to_stdvec(&stored).expect("numbers and bytes always serialise"))
     }
 
     /// # Safety
-    /// [`Self::to_bytes`] of this very code generator must have written them, for the same kind of engine.
-    pub unsafe fn from_bytes(engine: &Engine, name: &str, mut bytes: &[u8]) -> Option<Code> {
-        let shape = bytemuck::pod_read_unaligned(bytes.split_off(..size_of::<Shape>())?);
-        let mut number = || bytes.split_off(..4).map(bytemuck::pod_read_unaligned::<u32>);
-        let written = (0..number()?)
-            .map(|_| Some(Binding { set: number()?, binding: number()? }))
-            .collect::<Option<_>>()?;
-        let image = jit::Image::from_bytes(bytes, &shader::standalone::imports()).ok()?;
-        let kernels = HashMap::from([(None, engine.load(name, &image).ok()?)]);
-        Some(Code { generator: None, kernels, shape, written })
+    /// [`Self::to_bytes`] of this very build must have written them, for this entry point and the same target.
+    pub unsafe fn from_bytes(compiler: &Compiler, entry: &EntryPoint, bytes: &[u8]) -> Option<Code> {
+        let (launch, needs_quads, written, image): Stored = postcard::from_bytes(bytes).ok()?;
+        // SAFETY: the caller's promise, and the kind of stage decides the signature.
+        let body = unsafe {
+            match entry.stage {
+                StageKind::Compute => Body::StoredCompute(compiler.load_stored(&entry.name, image)?),
+                _ => Body::StoredBatch(compiler.load_stored(&entry.name, image)?),
+            }
+        };
+        Some(Code { body, shape: Shape { launch, needs_quads, written } })
     }
 }

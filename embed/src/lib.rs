@@ -45,10 +45,10 @@ pub use module::Module;
 pub use number::Number;
 pub use options::{Backend, Options};
 pub use runtime::Runtime;
+pub use sampling::{AddressMode, CompareOp, Filter};
 pub use selector::Selector;
 pub use shader::StageKind as Stage;
-pub use shader::image::{AddressMode, CompareOp, Filter};
-pub use shader::standalone::{
+pub use shader::reflection::{
     Block, Constant, Descriptor, DescriptorKind, EntryPoint, Member, Scalar, Variable,
 };
 pub use slot::Slot;

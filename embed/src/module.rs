@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use shader::standalone;
-
 use crate::error::{absent, invalid};
 use crate::json::{Json, object};
 use crate::{EntryPoint, Error, ErrorKind, Result, Stage};
@@ -34,10 +32,9 @@ impl Module {
         let parsed =
             shader::Module::parse(&bytemuck::pod_collect_to_vec(spirv)).map_err(Error::of_compiler)?;
         let reflect = |(stage, name): (Stage, String)| {
-            standalone::reflect(&parsed, stage, &name, &[]).map_err(Error::of_compiler)
+            shader::reflect(&parsed, stage, &name, &[]).map_err(Error::of_compiler)
         };
-        let entry_points =
-            standalone::entry_points(&parsed).into_iter().map(reflect).collect::<Result<_>>()?;
+        let entry_points = shader::entry_points(&parsed).into_iter().map(reflect).collect::<Result<_>>()?;
         Ok(Module { parsed: Arc::new(parsed), entry_points })
     }
 

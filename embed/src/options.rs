@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use shader::Engine;
-use shader::diagnose::{Checks, Diagnostics};
+use runtime::{Checks, Diagnostics, Host};
 
 use crate::error::require;
 use crate::{ErrorKind, Number, Result, Scalar, Stage};
@@ -117,7 +116,7 @@ impl Options {
         Options { checked, ..self }
     }
 
-    pub(crate) fn engine(&self) -> Result<Engine> {
+    pub(crate) fn host(&self) -> Result<Host> {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS));
         let backend = self.backend.map_or_else(jit::Backend::best, Backend::of_jit);
@@ -131,12 +130,15 @@ impl Options {
             "{threads} threads, where 1 to {MAX_THREADS} are allowed"
         );
         require!(self.timeout != Some(Duration::ZERO), "a timeout of zero leaves no time to run");
-        let engine = Engine::new(shader::Options { backend, threads, dump: shader::Dump::default() });
-        Ok(engine.with_diagnostics(Diagnostics {
+        let diagnostics = Diagnostics {
             timeout: self.timeout,
             checks: self.checked.then(Checks::default),
             unoptimised: !self.optimise,
             lists_variables: true,
-        }))
+        };
+        Ok(Host::new(
+            runtime::Options { threads, diagnostics, ..runtime::Options::new(backend) },
+            &shader::IMPORTS,
+        ))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use shader::diagnose::{Origin, ReportKind};
-use shader::standalone::{Directions, with_pauses};
-use shader::{Dispatch, Engine};
+use runtime::{Host, Origin, ReportKind};
+use shader::diagnose::with_pauses;
+use shader::{Dispatch, StepRange};
 
 use crate::batch::{Batch, Inputs, Outputs, Packing};
 use crate::code::Code;
@@ -19,11 +19,11 @@ use crate::{
 /// A vertex, fragment or compute shader, specialised and ready to run. Runtimes share nothing but their
 /// module, so any number can run at once on different threads.
 pub struct Runtime {
-    engine: Engine,
+    host: Host,
     source: Source,
     code: Code,
     /// The form of a compute shader that runs part of one workgroup, and pauses at barriers.
-    directed: Option<Code>,
+    steppable: Option<Code>,
     inputs: Inputs,
     outputs: Option<Outputs>,
     printed: Vec<String>,
@@ -32,13 +32,13 @@ pub struct Runtime {
 impl Runtime {
     /// Compiles the entry point with this name.
     pub fn new(module: &Module, entry_point: &str, options: &Options) -> Result<Runtime> {
-        Runtime::with_code(options.engine()?, Source::new(module, entry_point, options)?, None)
+        Runtime::with_code(options.host()?, Source::new(module, entry_point, options)?, None)
     }
 
-    pub(crate) fn with_code(engine: Engine, source: Source, stored: Option<Code>) -> Result<Runtime> {
-        let code = stored.map_or_else(|| Code::new(&engine, source.translate(&engine)?), Ok)?;
+    pub(crate) fn with_code(host: Host, source: Source, stored: Option<Code>) -> Result<Runtime> {
+        let code = stored.map_or_else(|| Code::new(&host.compiler, source.translate(&host.compiler)?), Ok)?;
         let inputs = Inputs::new(&source.entry);
-        Ok(Runtime { engine, source, code, directed: None, inputs, outputs: None, printed: Vec::new() })
+        Ok(Runtime { host, source, code, steppable: None, inputs, outputs: None, printed: Vec::new() })
     }
 
     /// Its interface, with the constants that were chosen.
@@ -53,8 +53,12 @@ impl Runtime {
 
     /// The shader in a form for people to read. The text may change with any release.
     pub fn listing(&self, form: Form) -> Result<String> {
-        let Runtime { engine, source, .. } = self;
-        Code::new(engine, source.translate(engine)?)?.listing(engine, &source.entry, form)
+        let Runtime { host, source, .. } = self;
+        Code::new(&host.compiler, source.translate(&host.compiler)?)?.listing(
+            &host.compiler,
+            &source.entry,
+            form,
+        )
     }
 
     /// The lines that `debugPrintfEXT` printed in the last run, in the order of the invocations.
@@ -70,7 +74,9 @@ impl Runtime {
 
     /// Collects what the shader had to say. It must follow every run, so that the next one starts afresh.
     fn finish(&mut self, tables: Tables) -> Result<()> {
-        let (monitor, mut failure, mut lines) = (self.engine.monitor(), None, Vec::new());
+        let (monitor, mut failure, mut lines) = (&self.host.monitor, None, Vec::new());
+        // SAFETY: only this runtime runs work on its host, and that has ended.
+        unsafe { self.host.routines.trim() };
         self.printed.clear();
         for report in monitor.take_reports(Origin::default()).map_err(Error::of_compiler)? {
             let kind = match report.kind {
@@ -128,7 +134,7 @@ impl Runtime {
     /// ```
     pub fn run(&mut self, invocations: usize, bindings: &mut Bindings) -> Result<()> {
         self.require_stage(&[Stage::Vertex, Stage::Fragment], "run as a batch: dispatch it")?;
-        let packing = if self.code.shape.needs_quads != 0 { Packing::Helped } else { Packing::Lone };
+        let packing = if self.code.shape.needs_quads { Packing::Helped } else { Packing::Lone };
         self.run_batch(invocations, packing, bindings)
     }
 
@@ -155,12 +161,12 @@ impl Runtime {
 
     fn run_batch(&mut self, count: usize, packing: Packing, bindings: &mut Bindings) -> Result<()> {
         self.outputs = None;
-        let Runtime { engine, source: Source { entry, .. }, code, inputs, .. } = self;
+        let Runtime { host, source: Source { entry, .. }, code, inputs, .. } = self;
         let batch = Batch::new(entry, inputs, count, packing)?;
-        let tables = Tables::new(entry, &code.written, bindings, &[])?;
-        let kernel = code.kernel(engine, entry, &tables)?;
+        let tables = Tables::new(entry, &code.shape.written, bindings, &[])?;
+        let kernel = code.batch_kernel(host, entry, &tables)?;
         // SAFETY: the kernel is this vertex or fragment shader's, and the tables were checked against it.
-        let outputs = unsafe { batch.run(engine, kernel, &tables.resources(engine)) };
+        let outputs = unsafe { batch.run(host, &kernel, &tables.resources(host)) };
         self.finish(tables)?;
         self.outputs = Some(outputs);
         Ok(())
@@ -182,12 +188,12 @@ impl Runtime {
     /// ```
     pub fn dispatch(&mut self, workgroups: [u32; 3], bindings: &mut Bindings) -> Result<()> {
         self.require_stage(&[Stage::Compute], "be dispatched")?;
-        let Runtime { engine, source: Source { entry, .. }, code, .. } = self;
-        let (tables, launch) = (Tables::new(entry, &code.written, bindings, &[])?, code.shape.launch);
-        let kernel = code.kernel(engine, entry, &tables)?;
-        let dispatch = Dispatch { resources: tables.resources(engine), base: [0; 3], count: workgroups };
+        let Runtime { host, source: Source { entry, .. }, code, .. } = self;
+        let (tables, launch) = (Tables::new(entry, &code.shape.written, bindings, &[])?, code.shape.launch);
+        let kernel = code.compute_kernel(host, &tables)?;
+        let dispatch = Dispatch { resources: tables.resources(host), base: [0; 3], count: workgroups };
         // SAFETY: the kernel and the launch are this shader's, and the tables were checked against it.
-        unsafe { launch.run(engine, kernel, &dispatch) };
+        unsafe { launch.run(host, &kernel, &dispatch) };
         self.finish(tables)
     }
 
@@ -198,7 +204,7 @@ impl Runtime {
         let size = self.source.entry.workgroup_size;
         let first = local_index(&self.source.entry, [0, 1, 2].map(|axis| id[axis] % size[axis]));
         let workgroup = [0, 1, 2].map(|axis| id[axis] / size[axis]);
-        self.direct(workgroup, Directions { workgroups, first, count: 1 }, bindings, &mut |_| {})
+        self.run_range(workgroup, StepRange { workgroups, first, count: 1 }, bindings, &mut |_| {})
     }
 
     /// Runs one workgroup of such a dispatch on this thread, and calls `look` at each barrier and at the end.
@@ -224,32 +230,32 @@ impl Runtime {
     ) -> Result<()> {
         self.require_stage(&[Stage::Compute], "be stepped")?;
         let count = self.source.entry.workgroup_size.iter().product();
-        self.direct(workgroup, Directions { workgroups, first: 0, count }, bindings, &mut look)
+        self.run_range(workgroup, StepRange { workgroups, first: 0, count }, bindings, &mut look)
     }
 
-    fn direct(
+    fn run_range(
         &mut self,
         workgroup: [u32; 3],
-        directions: Directions,
+        range: StepRange,
         bindings: &mut Bindings,
         look: &mut dyn FnMut(&WorkgroupMemory),
     ) -> Result<()> {
-        let (Runtime { engine, source, directed, .. }, all) = (&mut *self, directions.workgroups);
+        let (Runtime { host, source, steppable, .. }, all) = (&mut *self, range.workgroups);
         let exists = (0..3).all(|axis| workgroup[axis] < all[axis]);
         require!(exists, "a dispatch of {all:?} workgroups has no workgroup {workgroup:?}");
-        let code = match directed {
+        let code = match steppable {
             Some(code) => code,
             None => {
-                let stage = source.translate(engine)?.directed().map_err(Error::of_compiler)?;
-                directed.insert(Code::new(engine, stage)?)
+                let stage = source.translate(&host.compiler)?.steppable().map_err(Error::of_compiler)?;
+                steppable.insert(Code::new(&host.compiler, stage)?)
             }
         };
-        let tables = Tables::new(&source.entry, &code.written, bindings, bytemuck::bytes_of(&directions))?;
+        let tables = Tables::new(&source.entry, &code.shape.written, bindings, bytemuck::bytes_of(&range))?;
         let (launch, declared) = (code.shape.launch, code.stage().declarations());
         let (size, variables) =
             (declared.workgroup_memory_bytes as usize, declared.workgroup_variables.clone());
-        let kernel = code.kernel(engine, &source.entry, &tables)?;
-        let dispatch = Dispatch { resources: tables.resources(engine), base: workgroup, count: [1; 3] };
+        let kernel = code.compute_kernel(host, &tables)?;
+        let dispatch = Dispatch { resources: tables.resources(host), base: workgroup, count: [1; 3] };
 
         let mut outcome = Ok(());
         let mut pause = |start: *const u8| {
@@ -260,8 +266,8 @@ impl Runtime {
                 outcome = catch_unwind(AssertUnwindSafe(|| look(&memory)));
             }
         };
-        // SAFETY: as in `dispatch`, and the directions follow the push constants.
-        with_pauses(&mut pause, || unsafe { launch.run(engine, kernel, &dispatch) });
+        // SAFETY: as in `dispatch`, and the range follows the push constants.
+        with_pauses(&mut pause, || unsafe { launch.run(host, &kernel, &dispatch) });
         let result = self.finish(tables);
         outcome.unwrap_or_else(|payload| resume_unwind(payload));
         result

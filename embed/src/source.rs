@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use shader::diagnose::Robustness;
-use shader::{Engine, StageSource, standalone};
+use runtime::Compiler;
+use shader::{Robustness, StageSource};
 
 use crate::error::{absent, require};
 use crate::number::carrier;
@@ -32,7 +32,7 @@ impl Source {
         }
         let entry = match constants.is_empty() {
             true => entry.clone(),
-            false => standalone::reflect(&module.parsed, entry.stage, &entry.name, &pairs(&constants))
+            false => shader::reflect(&module.parsed, entry.stage, &entry.name, &pairs(&constants))
                 .map_err(Error::of_compiler)?,
         };
         Ok(Source { module: module.clone(), entry, constants })
@@ -65,7 +65,7 @@ impl Source {
         })
     }
 
-    pub fn translate(&self, engine: &Engine) -> Result<shader::Stage> {
+    pub fn translate(&self, compiler: &Compiler) -> Result<shader::Stage> {
         let source = StageSource {
             module: &self.module.parsed,
             kind: self.entry.stage,
@@ -74,7 +74,7 @@ impl Source {
             layout: Arc::new(tables::layout(&self.entry)),
             robustness: Robustness::default(),
         };
-        let stage = shader::Stage::new(engine, source).map_err(Error::of_compiler)?;
+        let stage = shader::Stage::new(compiler, source).map_err(Error::of_compiler)?;
         if stage.follows_device_addresses() {
             let text = "the shader follows buffer device addresses, which nothing could keep in bounds";
             return Err(ErrorKind::Unsupported.because(text));

@@ -5,15 +5,15 @@
 use std::marker::PhantomData;
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut};
-use shader::diagnose::Origin;
-use shader::image::{ImageView, SamplerDescriptor};
+use runtime::{Host, Origin};
+use sampling::{ImageView, SamplerDescriptor};
 use shader::{
-    Binding, BindingLayout, BufferDescriptor, Engine, Layout, PUSH_CONSTANT_BYTES, Resources, Stage, Table,
+    Binding, BindingLayout, BufferDescriptor, Layout, PUSH_CONSTANT_BYTES, Resources, Stage, Table,
     TextureDescriptor, TextureKeys, UNIFORM_BUFFER_ALIGNMENT,
 };
 
 use crate::bindings::Resource;
-use crate::callbacks::Host;
+use crate::callbacks::CallbackImage;
 use crate::error::{invalid, require, zeros};
 use crate::{Bindings, Descriptor, DescriptorKind, EntryPoint, Result, Slot};
 
@@ -47,7 +47,7 @@ pub struct Tables<'b> {
     descriptors: Vec<Vec<u64>>,
     push_constants: Vec<u8>,
     views: Vec<ImageView>,
-    hosts: Vec<Host<'b>>,
+    callback_images: Vec<CallbackImage<'b>>,
     copies: Vec<BufferCopy>,
     bindings: PhantomData<&'b mut ()>,
 }
@@ -72,7 +72,7 @@ impl<'b> Tables<'b> {
             descriptors: Vec::new(),
             push_constants: [&push_constants(entry, &bindings.push_constants)?, appendix].concat(),
             views: Vec::new(),
-            hosts: Vec::new(),
+            callback_images: Vec::new(),
             copies: Vec::new(),
             bindings: PhantomData,
         };
@@ -134,8 +134,8 @@ impl<'b> Tables<'b> {
             descriptor.image = match (&mut resource, declared.image) {
                 (_, None) => descriptor.image,
                 (Some(Resource::Callbacks(callbacks)), _) => {
-                    self.hosts.push(Host::new(*callbacks, wanted.slot)?);
-                    self.hosts[self.hosts.len() - 1].descriptor()
+                    self.callback_images.push(CallbackImage::new(*callbacks, wanted.slot)?);
+                    self.callback_images[self.callback_images.len() - 1].descriptor()
                 }
                 (Some(Resource::Texture(_)), _) if wanted.is_written => {
                     return Err(wanted.needs("a writable texture, as the shader writes it"));
@@ -158,25 +158,25 @@ impl<'b> Tables<'b> {
         Ok(descriptor)
     }
 
-    fn keep(&mut self, view: ImageView) -> shader::image::ImageDescriptor {
+    fn keep(&mut self, view: ImageView) -> sampling::ImageDescriptor {
         let descriptor = view.descriptor();
         self.views.push(view);
         descriptor
     }
 
-    pub fn resources(&self, engine: &Engine) -> Resources {
+    pub fn resources(&self, host: &Host) -> Resources {
         Resources {
             tables: address(&self.tables),
             push_constants: address(&self.push_constants),
-            engine: address(std::slice::from_ref(engine)),
+            host: address(std::slice::from_ref(host)),
             origin: Origin::default(),
         }
     }
 
     /// What code can be specialised on. Callbacks are only reached through the shared routines.
-    pub fn texture_keys(&self, engine: &Engine, stage: &Stage) -> Option<TextureKeys> {
+    pub fn texture_keys(&self, host: &Host, stage: &Stage) -> Option<TextureKeys> {
         // SAFETY: the tables are this value's own, and the stage's layout names no others.
-        self.hosts.is_empty().then(|| unsafe { stage.texture_keys(&self.resources(engine)) })
+        self.callback_images.is_empty().then(|| unsafe { stage.texture_keys(&self.resources(host)) })
     }
 
     /// Brings results home, and passes on a callback's failure or panic.
@@ -187,7 +187,7 @@ impl<'b> Tables<'b> {
                 unsafe { &mut *home }.copy_from_slice(&cast_slice(contents)[..home.len()]);
             }
         }
-        self.hosts.iter().try_for_each(Host::outcome)
+        self.callback_images.iter().try_for_each(CallbackImage::outcome)
     }
 }
 

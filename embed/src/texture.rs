@@ -1,12 +1,13 @@
 //! Images as pixels with a format, and the samplers that filter them.
 
 use bytemuck::{Pod, Zeroable};
-use shader::image::{Dim, ImageView, MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, ViewDescription};
-use shader::transfer::{self, Region};
+use sampling::transfer;
+use sampling::transfer::Region;
+use sampling::{Dim, ImageView, MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, ViewDescription};
 use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface};
 
 use crate::error::{invalid, require, zeros};
-use crate::{AddressMode, CompareOp, Descriptor, DescriptorKind, ErrorKind, Filter, Options, Result, Scalar};
+use crate::{AddressMode, CompareOp, Descriptor, DescriptorKind, ErrorKind, Filter, Result, Scalar};
 
 const MAX_SIDE: u32 = 16384;
 const MAX_SLICES: u32 = 2048;
@@ -200,12 +201,12 @@ impl Texture {
             format.name()
         );
         texture.memory = zeros((texture.layout.size(0) as usize).div_ceil(size_of::<CacheLine>()))?;
-        let (memory, engine) = (texture.memory.as_mut_ptr(), Options::new().threads(1).engine()?);
+        let (memory, pool) = (texture.memory.as_mut_ptr(), runtime::Pool::new(1));
         let image = texture.image(memory);
         for (level, packed) in texture.packed_levels(pixels.as_ptr().cast_mut().cast()) {
             // SAFETY: the pixels are as long as the packed levels, and the image lies in memory of its own.
             unsafe {
-                transfer::copy(&engine, &packed, Region::WHOLE, &image.surface(Aspect::Color, level), [0; 3])
+                transfer::copy(&pool, &packed, Region::WHOLE, &image.surface(Aspect::Color, level), [0; 3])
             };
         }
         Ok(texture)
@@ -218,12 +219,12 @@ impl Texture {
             bytes.is_multiple_of(unit),
             "{bytes} bytes of pixels are no whole number of {unit}-byte values"
         );
-        let (mut pixels, engine) = (zeros::<T>(bytes / unit)?, Options::new().threads(1).engine()?);
+        let (mut pixels, pool) = (zeros::<T>(bytes / unit)?, runtime::Pool::new(1));
         let image = self.image(self.memory.as_ptr().cast_mut());
         for (level, packed) in self.packed_levels(pixels.as_mut_ptr().cast()) {
             // SAFETY: the pixels are as long as the packed levels, and the image is only read.
             unsafe {
-                transfer::copy(&engine, &image.surface(Aspect::Color, level), Region::WHOLE, &packed, [0; 3])
+                transfer::copy(&pool, &image.surface(Aspect::Color, level), Region::WHOLE, &packed, [0; 3])
             };
         }
         Ok(pixels)

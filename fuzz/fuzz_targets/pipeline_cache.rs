@@ -5,19 +5,20 @@
 
 use std::sync::LazyLock;
 
+use runtime::{Archive, Host, Options, digest};
 use jit::{AtomicOp, Backend, Builder, Float, Image, Import, Type};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-use shader::{Cache, Engine, Options, digest};
 
-const PROGRAM: shader::Digest = 7;
+const PROGRAM: runtime::Digest = 7;
 const KERNEL: (&str, ()) = ("kernel", ());
 
 /// An image names its imports, and the reader finds the driver's routine of this name.
 static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), std::ptr::null());
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
-    Engine::new(Options { backend: Backend::Interpreter, threads: 1, dump: Default::default() })
-});
+/// Each input gets its own, or the loaded code of the last would serve.
+fn host() -> Host {
+    Host::new(Options::new(Backend::Interpreter), &shader::IMPORTS)
+}
 
 /// A whole image from each back end, and a whole cache.
 static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -45,16 +46,17 @@ fn sample() -> jit::Function {
 
 /// The data of a cache that holds these bytes as its kernel.
 fn saved(kernel: &[u8]) -> Vec<u8> {
-    let cache = Cache::default();
-    cache.shelf(PROGRAM).put(digest(KERNEL), kernel.into());
-    cache.records(&ENGINE).concat()
+    let cache = Archive::default();
+    cache.scope(PROGRAM).put(digest(KERNEL), || kernel.into());
+    cache.records(&host().compiler).unwrap().concat()
 }
 
 fuzz_target!(|bytes: &[u8]| {
-    Cache::default().merge(&Cache::read(&ENGINE, bytes));
-    let shelf = Cache::read(&ENGINE, &saved(bytes)).shelf(PROGRAM);
-    assert!(!shelf.is_empty(), "the kernel gets past the checksum");
-    shelf.compile(&ENGINE, KERNEL, &[], None, |_| {}).expect("a bad kernel is compiled again");
+    let compiler = &host().compiler;
+    Archive::default().merge(&Archive::read(compiler, bytes)).unwrap();
+    let scope = Archive::read(compiler, &saved(bytes)).scope(PROGRAM);
+    assert!(!scope.is_empty(), "the kernel gets past the checksum");
+    compiler.kernel::<fn(u32)>(&scope, KERNEL, |_| {}).expect("a bad kernel is compiled again");
 });
 
 fuzz_mutator!(|bytes: &mut [u8], length: usize, limit: usize, random: u32| {

@@ -4,13 +4,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use shader::{
-    Binding, BindingLayout, ComputeProgram, Engine, Layout, Module, Options, Stage, StageKind, StageSource,
-};
+use runtime::{Host, Options};
+use shader::{Binding, BindingLayout, ComputeProgram, Layout, Module, Stage, StageKind, StageSource};
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
-    Engine::new(Options { backend: jit::Backend::best(), threads: 1, dump: Default::default() })
-});
+static HOST: LazyLock<Host> = LazyLock::new(|| Host::new(Options::new(jit::Backend::best()), &shader::IMPORTS));
 
 /// Has the bindings that most modules use.
 static LAYOUT: LazyLock<Arc<Layout>> = LazyLock::new(|| {
@@ -36,10 +33,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             layout: LAYOUT.clone(),
             robustness: Default::default(),
         };
-        if let (Ok(stage), Compute) = (Stage::new(&ENGINE, source), kind)
-            && let Ok(program) = ComputeProgram::new(&ENGINE, stage)
+        if let (Ok(stage), Compute) = (Stage::new(&HOST.compiler, source), kind)
+            && let Ok(program) = ComputeProgram::new(&HOST.compiler, stage)
         {
-            _ = ENGINE.compile("compute", &ComputeProgram::PARAMETERS, None, |b| program.build(b, None));
+            _ = program.kernel(&HOST.compiler, None);
         }
     }
 });

@@ -1,6 +1,7 @@
 //! What checked mode needs to know: which resources exist, and which stray accesses a program has asked to allow.
 
-use shader::diagnose::{Lease, Resource, Robustness};
+use shader::Robustness;
+use shader::diagnose::{Lease, Resource};
 
 use crate::prelude::*;
 use crate::settings::SETTINGS;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use generated::Extensions;
-use shader::Engine;
-use shader::diagnose::Robustness;
+use runtime::Host;
+use shader::Robustness;
 
 use crate::checking::device_robustness;
 use crate::error::refuse_each;
@@ -20,8 +20,8 @@ pub struct Device {
     pub extensions: Extensions,
     pub messengers: Arc<Messengers>,
     pub robustness: Robustness,
-    pub engine: Arc<Engine>,
-    pub stages: shader::StagePool,
+    pub host: Arc<Host>,
+    pub stages: shader::StageCache,
 }
 
 impl Device {
@@ -29,13 +29,13 @@ impl Device {
         let extensions = enable_extensions(physical.extensions, info.enabled_extension_names(), false)?;
         refuse_each("feature", generated::unsupported_features(info), vk::Result::ERROR_FEATURE_NOT_PRESENT)?;
         os::memory::prepare_thread();
-        let engine = Arc::new(Engine::new(SETTINGS.engine_options()).with_diagnostics(SETTINGS.diagnostics));
+        let host = Arc::new(Host::new(SETTINGS.runtime_options(), &shader::IMPORTS));
         Ok(Self {
             api_version: physical.api_version,
             extensions,
             messengers: physical.messengers.clone(),
             robustness: device_robustness(info),
-            engine,
+            host,
             stages: Default::default(),
         })
     }

@@ -59,7 +59,7 @@ fn start_trace() {
         Some(text) => text.replace("%p", &std::process::id().to_string()).into(),
         None => path.clone(),
     };
-    if let Err(cause) = shader::trace::start(&path) {
+    if let Err(cause) = runtime::trace::start(&path) {
         log::warn!("ignoring SCORIA_TRACE: cannot write {}: {cause}", path.display());
     }
 }

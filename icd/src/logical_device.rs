@@ -58,7 +58,7 @@ pub fn create_device(
 ) -> Result<vk::Device> {
     let device = Device::new(physical, info)?;
     let queues = queue_names(info)?;
-    let scheduler = Arc::new(Scheduler::new(device.engine.clone(), device.messengers.clone(), queues.len()));
+    let scheduler = Arc::new(Scheduler::new(device.host.clone(), device.messengers.clone(), queues.len()));
     let mut device = LogicalDevice { device, scheduler, queues: Vec::new() };
     for (index, name) in queues.into_iter().enumerate() {
         let queue = Owned::new(Queue::new(device.scheduler.clone(), index))?;

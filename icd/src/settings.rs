@@ -10,8 +10,7 @@ use std::time::Duration;
 use generated::vk;
 use jit::Backend;
 use log::LevelFilter;
-use shader::diagnose::{Checks, Diagnostics};
-use shader::{Dump, Options};
+use runtime::{Checks, Diagnostics, Dump, Options};
 
 const MAX_THREADS: usize = 1024;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -80,7 +79,7 @@ impl Settings {
         }
     }
 
-    pub fn engine_options(&self) -> Options {
+    pub fn runtime_options(&self) -> Options {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         static BEST: LazyLock<Backend> = LazyLock::new(best_backend);
@@ -88,6 +87,7 @@ impl Settings {
             backend: self.backend.unwrap_or_else(|| *BEST),
             threads: self.threads.map_or_else(|| *CORES, usize::from),
             dump: self.dump,
+            diagnostics: self.diagnostics,
         }
     }
 }
@@ -226,7 +226,7 @@ mod tests {
             ("SCORIA_BACKEND", "INTERPRETER"),
             ("SCORIA_DUMP", "Shader, asm"),
         ]);
-        let options = settings.engine_options();
+        let options = settings.runtime_options();
         assert_eq!(
             (settings.log, options.threads, options.backend),
             (LevelFilter::Info, 3, Backend::Interpreter)

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use os::memory::reserve;
-use shader::{Error, Kernel, Resources};
+use runtime::Kernel;
+use shader::{Error, Resources};
 
 use crate::bins::{Bins, TILE_SHIFT};
 use crate::bounds::Bounds;
@@ -210,7 +211,7 @@ impl Batch {
 
     /// Notes why there is no kernel, if there is none.
     #[inline]
-    pub fn check<'k>(&self, kernel: &'k Result<Kernel, Error>) -> Option<&'k Kernel> {
+    pub fn check<'k, S>(&self, kernel: &'k Result<Kernel<S>, Error>) -> Option<&'k Kernel<S>> {
         kernel.as_ref().inspect_err(|&error| _ = self.error.get_or_init(|| error.clone())).ok()
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use sampling::transfer::ResolveMode;
 use shader::Resources;
-pub use shader::transfer::ResolveMode;
 use texel::Surface;
 
 use crate::program::Program;

@@ -1,6 +1,7 @@
 //! A program's code in readable form, without a draw to ask for it.
 
-use shader::{Engine, Error, Listing, StageKind, TextureKeys};
+use runtime::{Compiler, Listing};
+use shader::{Error, StageKind, TextureKeys};
 use texel::Format;
 
 use crate::codegen;
@@ -24,7 +25,7 @@ impl Program {
     /// The code of one stage for a state, in the form that serves any textures and any triangles.
     pub fn listing(
         &self,
-        engine: &Engine,
+        compiler: &Compiler,
         kind: StageKind,
         state: &State,
         attachments: &AttachmentFormats,
@@ -40,47 +41,52 @@ impl Program {
         let (_, vertex_key, fragment_key) = Pipeline::new(linked, state, layout, &Queries::new(), false);
         let [control, evaluation, geometry] = linked.stages.primitive_stages();
         let (vertices, evaluated) = (&linked.vertex_layout, &linked.evaluation_layout);
-        let compile = |engine: &Engine| {
+        let compile = |compiler: &Compiler| {
             Some(match kind {
                 StageKind::Vertex => {
-                    codegen::compile_vertex(engine, linked, &Variant::new(vertex_key, None), false)
+                    codegen::compile_vertex(compiler, linked, &Variant::new(vertex_key, None), false)
+                        .map(drop)
                 }
                 StageKind::TessellationControl => {
                     let patch = &linked.tessellator.as_ref()?.patch;
-                    codegen::compile_control(engine, &linked.shelf, control?, any_textures, vertices, patch)
+                    codegen::compile_control(compiler, &linked.scope, control?, any_textures, vertices, patch)
+                        .map(drop)
                 }
                 StageKind::TessellationEvaluation => {
                     let tessellator = linked.tessellator.as_ref()?;
                     codegen::compile_evaluation(
-                        engine,
-                        &linked.shelf,
+                        compiler,
+                        &linked.scope,
                         evaluation?,
                         any_textures,
                         tessellator,
                         evaluated,
                     )
+                    .map(drop)
                 }
                 StageKind::Geometry => {
                     let inputs = if evaluation.is_some() { evaluated } else { vertices };
                     codegen::compile_geometry(
-                        engine,
-                        &linked.shelf,
+                        compiler,
+                        &linked.scope,
                         geometry?,
                         any_textures,
                         inputs,
                         linked.amplifier.as_ref()?,
                     )
+                    .map(drop)
                 }
                 StageKind::Fragment => codegen::compile_fragment(
-                    engine,
+                    compiler,
                     linked,
                     &Variant::new(fragment_key, None),
                     Packing::Quads,
-                ),
+                )
+                .map(drop),
                 StageKind::Compute => return None,
             })
         };
         let missing = || Err(Error::Invalid(format!("the pipeline has no {kind:?} stage")));
-        engine.listing(|engine| compile(engine).unwrap_or_else(missing))
+        compiler.listing(|compiler| compile(compiler).unwrap_or_else(missing))
     }
 }

@@ -7,7 +7,8 @@ use std::ops::Range;
 use std::ptr;
 use std::sync::{Arc, Mutex};
 
-use shader::{Engine, Error, TextureKeys};
+use runtime::Host;
+use shader::{Error, TextureKeys};
 
 use crate::batch::{Batch, Bound, DrawRecord, Fill, Run};
 use crate::codegen::{FragmentKey, VertexKey};
@@ -29,7 +30,7 @@ const KEPT_STRIP_BYTES: usize = 4 << 20;
 
 /// Executes passes. It keeps working memory from one to the next, so a queue owns one.
 pub struct Rasterizer {
-    engine: Arc<Engine>,
+    host: Arc<Host>,
     batch: Batch,
     chunks: run::Chunks,
     front_workers: Vec<Mutex<front::Worker>>,
@@ -39,10 +40,10 @@ pub struct Rasterizer {
 }
 
 impl Rasterizer {
-    pub fn new(engine: Arc<Engine>) -> Self {
-        let threads = engine.pool().threads();
+    pub fn new(host: Arc<Host>) -> Self {
+        let threads = host.pool.threads();
         Self {
-            engine,
+            host,
             batch: Batch::default(),
             chunks: run::Chunks::default(),
             front_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
@@ -59,7 +60,7 @@ impl Rasterizer {
     /// valid until the pass ends. Nothing else may use the render area of an attachment meanwhile.
     pub unsafe fn begin<'a>(&'a mut self, info: &PassInfo) -> Pass<'a> {
         self.batch.clear();
-        let target = Target::new(&self.engine, info, &self.batch.error);
+        let target = Target::new(&self.host.compiler, info, &self.batch.error);
         Pass {
             rasterizer: self,
             target,
@@ -155,7 +156,7 @@ impl<'a> Pass<'a> {
 
     #[inline]
     fn is_abandoned(&self) -> bool {
-        self.failure.is_some() || self.rasterizer.engine.monitor().is_stopped()
+        self.failure.is_some() || self.rasterizer.host.monitor.is_stopped()
     }
 
     fn abandon(&mut self, cause: Error) {
@@ -336,7 +337,8 @@ impl<'a> Pass<'a> {
         if !self.make_room(|batch| batch.make_room_for_job(0)) {
             return;
         }
-        let texel = match shader::transfer::pack_texel(&self.rasterizer.engine, format, clear.value) {
+        let texel = match sampling::transfer::pack_texel(&self.rasterizer.host.compiler, format, clear.value)
+        {
             Ok(texel) => texel,
             Err(error) => return drop(self.rasterizer.batch.error.set(error)),
         };
@@ -379,7 +381,8 @@ impl<'a> Pass<'a> {
 
     /// Completes the pass. An error says why a draw or a resolve was left out.
     pub fn end(mut self) -> Result<(), Error> {
-        let prepared = self.target.prepare_resolves(&self.rasterizer.engine, &mut self.rasterizer.resolvers);
+        let prepared =
+            self.target.prepare_resolves(&self.rasterizer.host.compiler, &mut self.rasterizer.resolvers);
         self.run(Goal::End);
         if capacity_bytes(&self.rasterizer.strips) > KEPT_STRIP_BYTES {
             self.rasterizer.strips = Vec::new();
@@ -421,12 +424,15 @@ impl Current<'_> {
         }
         if changed[0] {
             self.bound.vertex_variant = batch.vertex_variants.len() as u32;
-            batch.vertex_variants.push(program.vertex_variants.get(&self.vertex_key, &self.textures[0]));
+            batch
+                .vertex_variants
+                .push(program.vertex_variants.get(&self.vertex_key, Some(&self.textures[0])));
         }
         if changed[1] {
             self.bound.fragment_variant = batch.fragment_variants.len() as u32;
-            let variant = program.fragment_variants.get(&self.fragment_key, &self.textures[1]);
-            if variant.is_new() && rules::compiles_ahead(&batch.pipelines[self.bound.pipeline as usize]) {
+            let variant = program.fragment_variants.get(&self.fragment_key, Some(&self.textures[1]));
+            if variant.code.is_new() && rules::compiles_ahead(&batch.pipelines[self.bound.pipeline as usize])
+            {
                 batch.to_compile.push(self.bound);
             }
             batch.fragment_variants.push(variant);

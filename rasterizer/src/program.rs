@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use shader::{Capture, Declarations, Error, Resources, Shelf, Stage, Usage};
+use runtime::CacheScope;
+use shader::{Capture, Declarations, Error, Resources, Stage, Usage};
 
-use crate::codegen::{FragmentKey, VertexKey};
+use crate::codegen::{ControlFn, EvaluationFn, FragmentKey, GeometryFn, VertexKey};
 use crate::commands::MAX_STREAMS;
 use crate::feedback;
 use crate::geometry::Amplifier;
 use crate::tessellation::Tessellator;
-use crate::variants::{Variant, Variants};
+use crate::variants::{Stateless, Variant, Variants};
 use crate::varyings::{Varyings, VertexLayout};
 
 /// The stages of a graphics pipeline.
@@ -28,7 +29,9 @@ pub(crate) const EVALUATION: usize = 1;
 pub(crate) const GEOMETRY: usize = 2;
 
 /// The code of those stages. No state affects it.
-pub(crate) type PrimitiveVariants = [Option<Arc<Variant<()>>>; 3];
+pub(crate) type PrimitiveVariants =
+    (PrimitiveVariant<ControlFn>, PrimitiveVariant<EvaluationFn>, PrimitiveVariant<GeometryFn>);
+pub(crate) type PrimitiveVariant<S> = Option<Arc<Variant<Stateless<S>>>>;
 
 impl Stages {
     pub(crate) fn primitive_stages(&self) -> [Option<&Stage>; 3] {
@@ -41,13 +44,14 @@ pub struct Program {
     pub(crate) linked: Arc<Linked>,
     pub(crate) vertex_variants: Variants<VertexKey>,
     pub(crate) fragment_variants: Variants<FragmentKey>,
-    primitive_variants: [Variants<()>; 3],
+    primitive_variants:
+        (Variants<Stateless<ControlFn>>, Variants<Stateless<EvaluationFn>>, Variants<Stateless<GeometryFn>>),
 }
 
 /// Stages, and how words pass between them.
 pub(crate) struct Linked {
     pub stages: Stages,
-    pub shelf: Shelf,
+    pub scope: CacheScope,
     /// What the vertex shader writes.
     pub vertex_layout: VertexLayout,
     pub tessellator: Option<Tessellator>,
@@ -65,8 +69,8 @@ pub(crate) struct Linked {
 }
 
 impl Program {
-    /// Links the stages. Code is made when a draw first needs it, unless it is on the shelf.
-    pub fn new(stages: Stages, shelf: Shelf) -> Result<Self, Error> {
+    /// Links the stages. Code is made when a draw first needs it, unless it is in the cache.
+    pub fn new(stages: Stages, scope: CacheScope) -> Result<Self, Error> {
         let [control, evaluation, geometry] = stages.primitive_stages();
         let tessellator = match [control, evaluation].map(|stage| stage.map(Stage::declarations)) {
             [Some(control), Some(evaluation)] => Some(Tessellator::new(control, evaluation)?),
@@ -91,25 +95,31 @@ impl Program {
             fragment_declarations,
             fragment_usage,
             stages,
-            shelf,
+            scope,
         };
         Ok(Self {
             linked: Arc::new(linked),
-            vertex_variants: Variants::new(),
-            fragment_variants: Variants::new(),
-            primitive_variants: std::array::from_fn(|_| Variants::new()),
+            vertex_variants: Variants::default(),
+            fragment_variants: Variants::default(),
+            primitive_variants: Default::default(),
         })
     }
 
     /// # Safety
     /// The tables of `resources` must be readable.
     pub(crate) unsafe fn primitive_variants(&self, resources: &Resources) -> PrimitiveVariants {
-        let stages = self.linked.stages.primitive_stages();
-        std::array::from_fn(|index| {
-            // SAFETY: the caller's promise.
-            let keys = unsafe { stages[index]?.texture_keys(resources) };
-            Some(self.primitive_variants[index].get(&(), &keys))
-        })
+        // SAFETY: the caller's promise.
+        let keys = self
+            .linked
+            .stages
+            .primitive_stages()
+            .map(|stage| Some(unsafe { stage?.texture_keys(resources) }));
+        let (control, evaluation, geometry) = &self.primitive_variants;
+        (
+            keys[CONTROL].as_ref().map(|keys| control.get(&Stateless::default(), Some(keys))),
+            keys[EVALUATION].as_ref().map(|keys| evaluation.get(&Stateless::default(), Some(keys))),
+            keys[GEOMETRY].as_ref().map(|keys| geometry.get(&Stateless::default(), Some(keys))),
+        )
     }
 }
 

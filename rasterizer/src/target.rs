@@ -1,11 +1,13 @@
 //! The attachments of a pass, and how far each tile has come.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
 
 use os::memory::grow;
+use runtime::{Compiler, Kernel};
 use rustc_hash::FxHashMap;
-use shader::{Engine, Error, Kernel, transfer};
+use sampling::transfer;
+use shader::Error;
 use texel::{Format, Surface};
 
 use crate::bins::{TILE_SHIFT, TileId};
@@ -17,14 +19,14 @@ use crate::tile::{ATTACHMENTS, DEPTH, STENCIL, TileLayout};
 use crate::{codegen, stand_in};
 
 /// The kernels that resolve a tile, by format, sample count and mode.
-pub type Resolvers = FxHashMap<(Format, usize, ResolveMode), Arc<Kernel>>;
+pub type Resolvers = FxHashMap<(Format, usize, ResolveMode), Kernel<codegen::ResolveFn>>;
 
 pub struct Slot {
     /// A clear's value is the texel's words here.
     pub attachment: Attachment,
     /// The word of the tile at which its planes start.
     pub start: usize,
-    pub resolver: Option<Arc<Kernel>>,
+    pub resolver: Option<Kernel<codegen::ResolveFn>>,
     /// The image of one sample that the attachment stands in for. A tile's first load is from there.
     pub original: Option<Surface>,
 }
@@ -55,7 +57,7 @@ pub struct Target {
 
 impl Target {
     /// An attachment that cannot be prepared is left out, with the reason in `error`.
-    pub fn new(engine: &Engine, info: &PassInfo, error: &OnceLock<Error>) -> Self {
+    pub fn new(compiler: &Compiler, info: &PassInfo, error: &OnceLock<Error>) -> Self {
         let mut attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
             DEPTH => info.depth,
             STENCIL => info.stencil,
@@ -80,7 +82,7 @@ impl Target {
         let slots = std::array::from_fn(|index| {
             let mut attachment = attachments[index]?;
             if let LoadOp::Clear(value) = &mut attachment.load {
-                *value = transfer::pack_texel(engine, attachment.surface.format, *value)
+                *value = transfer::pack_texel(compiler, attachment.surface.format, *value)
                     .map_err(|cause| error.set(cause))
                     .ok()?;
             }
@@ -167,13 +169,13 @@ impl Target {
         self.slots.iter().flatten().any(|slot| slot.resolver.is_some())
     }
 
-    pub fn prepare_resolves(&mut self, engine: &Engine, resolvers: &mut Resolvers) -> Result<(), Error> {
+    pub fn prepare_resolves(&mut self, compiler: &Compiler, resolvers: &mut Resolvers) -> Result<(), Error> {
         for slot in self.slots.iter_mut().flatten() {
             let Some(resolve) = slot.attachment.resolve else { continue };
             let key = (slot.attachment.surface.format, self.layout.samples, resolve.mode);
             let kernel = match resolvers.get(&key) {
                 Some(kernel) => kernel.clone(),
-                None => Arc::new(codegen::compile_resolve(engine, key.0, key.1, key.2)?),
+                None => codegen::compile_resolve(compiler, key.0, key.1, key.2)?,
             };
             resolvers.insert(key, kernel.clone());
             slot.resolver = Some(kernel);

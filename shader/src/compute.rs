@@ -1,18 +1,13 @@
 //! Compute programs, and their dispatch on the workers.
 
 use std::mem::offset_of;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jit::{Builder, LANES, Type};
-use os::memory::OutOfMemory;
-use rustc_hash::FxHashMap;
+use jit::{Builder, LANES};
+use runtime::{CacheScope, Compiler, Host, Kernel, Listing};
 
 use crate::ir::{Function, Node};
 use crate::vectorise::{self, Workgroup, WorkgroupMemory};
-use crate::{Engine, Error, Kernel, MAX_TEXTURE_VARIANTS, Resources, Shelf, Stage, TextureKeys, passes};
-
-pub const MAX_WORKGROUP_INVOCATIONS: u32 = 1024;
-pub const MAX_WORKGROUP_MEMORY_BYTES: u32 = 64 << 10;
+use crate::{Error, Kernels, MAX_WORKGROUP_INVOCATIONS, Resources, Stage, TextureKeys, passes};
 
 /// Work of about this many operations on one invocation is not worth waking a thread for.
 const INLINE_COST: u64 = 400_000;
@@ -32,71 +27,41 @@ pub struct ComputeProgram {
     width: usize,
     has_loops: bool,
     memory: WorkgroupMemory,
-    /// The kernel without keys serves any.
-    variants: Mutex<FxHashMap<Option<TextureKeys>, Arc<Kernel>>>,
-    shelf: Shelf,
+    kernels: Kernels<Workgroups>,
+    scope: CacheScope,
 }
 
-/// All that starting a program's kernel takes. The library stores it with the code, as 64-bit numbers.
-#[repr(C)]
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+/// All that starting a program's kernel takes. The library stores it with the code.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Launch {
     scratch_bytes: u64,
     /// Of one workgroup.
     cost: u64,
 }
 
+/// `(arguments, scratch, first x, end x, y, z)`, which runs part of a row of workgroups.
+pub type Workgroups = fn(*const Arguments, *mut u8, u32, u32, u32, u32);
+
 /// What a kernel is told of its dispatch.
 #[repr(C)]
-struct Arguments {
+pub struct Arguments {
     resources: Resources,
     count: [u32; 3],
 }
 
-#[repr(C, align(64))]
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-struct CacheLine([u8; 64]);
-
-/// Workgroup memory and private arrays, for each worker.
-pub(crate) struct Scratch(Box<[Mutex<Vec<CacheLine>>]>);
-
-impl Scratch {
-    /// More than this is freed after its dispatch.
-    const KEPT_BYTES: usize = 4 << 20;
-
-    pub(crate) fn new(threads: usize) -> Scratch {
-        Scratch(std::iter::repeat_with(Mutex::default).take(threads).collect())
-    }
-
-    fn lock(&self, worker: usize) -> MutexGuard<'_, Vec<CacheLine>> {
-        self.0[worker].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn take(&self, worker: usize, bytes: usize) -> Result<MutexGuard<'_, Vec<CacheLine>>, OutOfMemory> {
-        let (mut lines, count) = (self.lock(worker), bytes.div_ceil(size_of::<CacheLine>()));
-        if lines.len() < count {
-            *lines = Vec::new();
-            *lines = os::memory::grow(|| bytemuck::allocation::try_zeroed_vec(count))?;
-        }
-        Ok(lines)
-    }
-
-    fn release(&self) {
-        (0..self.0.len()).for_each(|worker| *self.lock(worker) = Vec::new());
-    }
-}
-
 impl ComputeProgram {
-    pub const PARAMETERS: [Type; 6] = [Type::I64, Type::I64, Type::I32, Type::I32, Type::I32, Type::I32];
-
     /// Code is made when a dispatch first needs it.
-    pub fn new(engine: &Engine, stage: Stage) -> Result<ComputeProgram, Error> {
+    pub fn new(compiler: &Compiler, stage: Stage) -> Result<ComputeProgram, Error> {
         let widest = stage.usage().width;
-        ComputeProgram::with_width(engine, stage, widest)
+        ComputeProgram::with_width(compiler, stage, widest)
     }
 
     /// Runs as many subgroups at a time, up to `widest`, as divide the workgroup evenly.
-    pub(crate) fn with_width(engine: &Engine, stage: Stage, widest: usize) -> Result<ComputeProgram, Error> {
+    pub(crate) fn with_width(
+        compiler: &Compiler,
+        stage: Stage,
+        widest: usize,
+    ) -> Result<ComputeProgram, Error> {
         let declared = stage.declarations();
         let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
         let invocations = declared.workgroup_invocations();
@@ -113,25 +78,18 @@ impl ComputeProgram {
         let batches = subgroups / width;
         let split = batches > 1 && stage.usage().has_barriers;
         let (function, bytes) = os::memory::attempt(|| {
-            passes::into_phases(&stage.function, split, bytes, engine.options().dump)
+            passes::into_phases(&stage.function, split, bytes, compiler.options.dump)
         })?;
         let memory = WorkgroupMemory::new(&stage, &function, bytes, width, if split { batches } else { 1 });
         let mut has_loops = false;
         stage.function.body.walk(&mut |node| has_loops |= matches!(node, Node::Loop(_)));
-        Ok(ComputeProgram {
-            has_loops,
-            stage,
-            function,
-            width,
-            memory,
-            variants: Mutex::default(),
-            shelf: Shelf::default(),
-        })
+        let (kernels, scope) = (Kernels::default(), CacheScope::new(stage.digest()));
+        Ok(ComputeProgram { has_loops, stage, function, width, memory, kernels, scope })
     }
 
-    /// Looks for its code on the shelf, and leaves there what it compiles.
-    pub fn with_shelf(self, shelf: Shelf) -> ComputeProgram {
-        ComputeProgram { shelf, ..self }
+    /// Looks for stored code in the scope, and leaves there what it compiles.
+    pub fn with_scope(self, scope: CacheScope) -> ComputeProgram {
+        ComputeProgram { scope, ..self }
     }
 
     pub fn stage(&self) -> &Stage {
@@ -142,12 +100,13 @@ impl ComputeProgram {
     ///
     /// # Safety
     /// The resources must match the stage's layout, and all memory that they name must be valid.
-    pub unsafe fn dispatch(&self, engine: &Engine, dispatch: &Dispatch) -> Result<(), Error> {
+    pub unsafe fn dispatch(&self, host: &Host, dispatch: &Dispatch) -> Result<(), Error> {
         if !dispatch.count.contains(&0) {
             // SAFETY: the caller vouches for the tables.
-            let kernel = self.kernel(engine, unsafe { self.stage.texture_keys(&dispatch.resources) })?;
+            let keys = unsafe { self.stage.texture_keys(&dispatch.resources) };
+            let kernel = self.kernel(&host.compiler, Some(&keys))?;
             // SAFETY: the kernel is this program's, for the keys that are bound.
-            unsafe { self.launch().run(engine, &kernel, dispatch) };
+            unsafe { self.launch().run(host, &kernel, dispatch) };
         }
         Ok(())
     }
@@ -160,30 +119,25 @@ impl ComputeProgram {
         Launch { scratch_bytes: self.memory.bytes() as u64, cost }
     }
 
-    fn kernel(&self, engine: &Engine, keys: TextureKeys) -> Result<Arc<Kernel>, Error> {
-        let mut variants = self.variants.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut keys = Some(keys);
-        if variants.len() >= MAX_TEXTURE_VARIANTS && !variants.contains_key(&keys) {
-            keys = None;
-        }
-        if let Some(kernel) = variants.get(&keys) {
-            return Ok(kernel.clone());
-        }
-        let kernel = Arc::new(self.compile(engine, keys.as_ref())?);
-        variants.insert(keys, kernel.clone());
-        Ok(kernel)
+    /// The kernel without keys serves any.
+    pub fn kernel(
+        &self,
+        compiler: &Compiler,
+        keys: Option<&TextureKeys>,
+    ) -> Result<Kernel<Workgroups>, Error> {
+        self.kernels.kernel(keys, |keys| self.compile(compiler, keys))
     }
 
-    fn compile(&self, engine: &Engine, keys: Option<&TextureKeys>) -> Result<Kernel, Error> {
-        self.shelf.compile(engine, ("compute", keys), &Self::PARAMETERS, None, |b| self.build(b, keys))
+    fn compile(&self, compiler: &Compiler, keys: Option<&TextureKeys>) -> Result<Kernel<Workgroups>, Error> {
+        compiler.kernel(&self.scope, ("compute", (self.width, keys)), |b| self.build(b, keys))
     }
 
     /// The code that serves any textures.
-    pub fn listing(&self, engine: &Engine) -> Result<crate::Listing, Error> {
-        engine.listing(|engine| self.compile(engine, None))
+    pub fn listing(&self, compiler: &Compiler) -> Result<Listing, Error> {
+        compiler.listing(|compiler| self.compile(compiler, None))
     }
 
-    /// Writes `kernel(arguments, scratch, first x, end x, y, z)`, which runs part of a row of workgroups.
+    /// Writes a function of the type [`Workgroups`].
     pub fn build(&self, b: &Builder, keys: Option<&TextureKeys>) {
         let arguments = b.argument(0).as_ptr().readonly();
         let count =
@@ -215,35 +169,41 @@ impl Launch {
     /// # Safety
     /// As for [`ComputeProgram::dispatch`], with a kernel that the program of this launch built.
     #[inline]
-    pub unsafe fn run(&self, engine: &Engine, kernel: &Kernel, dispatch: &Dispatch) {
+    pub unsafe fn run(&self, host: &Host, kernel: &Kernel<Workgroups>, dispatch: &Dispatch) {
         let Dispatch { resources, base, count } = *dispatch;
         let [columns, rows, layers] = count.map(u64::from);
         let total = (columns * rows).saturating_mul(layers);
         let arguments = Arguments { resources, count };
-        let run_length = self.run_length(total, engine.pool().threads());
+        let run_length = self.run_length(total, host.pool.threads());
         let scratch_bytes = self.scratch_bytes as usize;
         let take_scratch = |worker| {
-            engine.scratch.take(worker, scratch_bytes).map_err(|cause| engine.monitor().fail(cause.into()))
+            host.pool.scratch.take(worker, scratch_bytes).map_err(|cause| host.monitor.fail(cause.into()))
         };
-        engine.pool().for_each_with(total.div_ceil(run_length) as usize, take_scratch, |scratch, run| {
+        host.pool.for_each_with(total.div_ceil(run_length) as usize, take_scratch, |scratch, run| {
             let Ok(scratch) = scratch else { return };
             let (mut next, end) =
                 (run as u64 * run_length, total.min((run as u64 + 1).saturating_mul(run_length)));
-            while next < end && !engine.monitor().is_stopped() {
+            while next < end && !host.monitor.is_stopped() {
                 let (column, row) = (next % columns, next / columns);
                 let length = (columns - column).min(end - next);
                 let place = [column, row % rows, row / rows];
-                let [x, y, z] = std::array::from_fn(|axis| u64::from(base[axis]) + place[axis]);
-                let (arguments, scratch) = (&raw const arguments as u64, scratch.as_mut_ptr() as u64);
+                let [x, y, z] = std::array::from_fn(|axis| base[axis].wrapping_add(place[axis] as u32));
                 // SAFETY: these are the arguments that `build` reads, the scratch memory is as large
                 // as it assumes and belongs to this thread, and the caller vouches for the resources.
-                unsafe { kernel.call(&[arguments, scratch, x, x + length, y, z]) };
+                unsafe {
+                    kernel.call(
+                        &arguments,
+                        scratch.as_mut_ptr().cast(),
+                        x,
+                        x.wrapping_add(length as u32),
+                        y,
+                        z,
+                    )
+                };
                 next += length;
             }
         });
-        if scratch_bytes > Scratch::KEPT_BYTES {
-            engine.scratch.release();
-        }
+        host.pool.scratch.release(scratch_bytes);
     }
 
     /// How many consecutive workgroups a worker takes at once.

@@ -1,5 +1,15 @@
 //! What a stage reads and writes, and the execution modes that fixed function must know.
 
+pub const MAX_WORKGROUP_INVOCATIONS: u32 = 1024;
+pub const MAX_WORKGROUP_MEMORY_BYTES: u32 = 64 << 10;
+
+/// A descriptor binding, as the shader names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+}
+
 /// Interface words are numbered by slot: `4 * location + component`, then the built-ins.
 ///
 /// A 16-bit float travels as a 32-bit one, a 16-bit integer is extended by its sign or with zeros,
@@ -161,61 +171,6 @@ impl Extent {
 
     pub fn end(self) -> u32 {
         self.start + self.size
-    }
-}
-
-impl Declarations {
-    pub fn add_workgroup_memory(&mut self, bytes: u32) -> Extent {
-        let extent = Extent::new(self.workgroup_memory_bytes, bytes);
-        self.workgroup_extents.push(extent);
-        self.workgroup_memory_bytes = extent.end();
-        extent
-    }
-}
-
-/// What a module declares of an entry point, after specialisation.
-#[derive(Clone, Debug, Default)]
-pub struct Declarations {
-    pub kind: StageKind,
-
-    pub workgroup_size: [u32; 3],
-    pub workgroup_memory_bytes: u32,
-    /// The parts of workgroup memory, which no access through another part can reach.
-    pub workgroup_extents: Vec<Extent>,
-    /// Only on request: see [`Diagnostics`](crate::diagnose::Diagnostics).
-    pub workgroup_variables: Vec<crate::standalone::Member>,
-
-    /// Every slot that a variable of each arrayed interface covers, indexed by [`Port`].
-    pub ports: [Slots; 4],
-    /// A tessellation patch's size, or the most that a geometry invocation emits.
-    pub output_vertices: Option<u32>,
-    pub domain: Option<Domain>,
-    pub spacing: Option<Spacing>,
-    pub clockwise: Option<bool>,
-    pub point_mode: bool,
-    pub invocations: u32,
-    pub output_primitive: Option<OutputPrimitive>,
-    pub captures: Vec<Capture>,
-
-    /// How fragment inputs are interpolated. A slot in none of these is perspective-correct at the centre.
-    pub flat: Slots,
-    pub no_perspective: Slots,
-    pub centroid: Slots,
-    pub per_sample: Slots,
-    /// The shader statically uses `SampleId`, `SamplePosition` or a `Sample` input.
-    pub sample_shading: bool,
-    pub early_fragment_tests: bool,
-    pub post_depth_coverage: bool,
-    pub interlock: bool,
-    pub reads_input_attachments: bool,
-
-    pub sites: crate::diagnose::Sites,
-}
-
-impl Declarations {
-    /// Saturates, since a module may declare any size.
-    pub fn workgroup_invocations(&self) -> u32 {
-        self.workgroup_size.into_iter().fold(1, u32::saturating_mul)
     }
 }
 

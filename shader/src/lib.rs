@@ -1,45 +1,52 @@
-//! SPIR-V to runnable stages, with sampling, transfers, compute dispatch and the worker pool.
+//! SPIR-V to runnable stages, and their dispatch on the workers.
 //!
 //! ```text
-//! SPIR-V ─spirv─▶ shader IR ─passes─▶ Stage ─vectorise─▶ lane IR ─Engine─▶ Kernel
+//! SPIR-V ─spirv─▶ shader IR ─passes─▶ Stage ─vectorise─▶ lane IR ─Compiler─▶ Kernel
 //! ```
 //!
-//! It depends on `jit` and `texel`, and knows no Vulkan handle or create-info structure.
+//! It knows no Vulkan handle or create-info structure.
 
-mod cache;
 mod compute;
+mod declarations;
 pub mod diagnose;
-mod engine;
-mod error;
-pub mod image;
 mod interface;
 mod ir;
-pub mod math;
+mod math;
 #[cfg(test)]
 #[path = "../../jit/src/meter.rs"]
 mod meter;
 mod passes;
-mod pool;
+pub mod reflection;
 mod resources;
+mod sites;
 mod spirv;
 mod stage;
-mod stage_pool;
-pub mod standalone;
-pub mod trace;
-pub mod transfer;
+mod stepping;
+mod texture_keys;
+mod translate;
 mod variants;
 mod vectorise;
 
-pub use cache::{Cache, Digest, Shelf, digest};
-pub use compute::{ComputeProgram, Dispatch, Launch, MAX_WORKGROUP_INVOCATIONS, MAX_WORKGROUP_MEMORY_BYTES};
-pub use engine::{Dump, Engine, Kernel, Listing, Options};
-pub use error::Error;
+pub use compute::{ComputeProgram, Dispatch, Launch, Workgroups};
+pub use declarations::Declarations;
 pub use interface::*;
-pub use ir::Binding;
-pub use pool::Pool;
 pub use resources::*;
-pub use spirv::Module;
-pub use stage::{Stage, StageSource};
-pub use stage_pool::StagePool;
-pub use variants::{MAX_TEXTURE_VARIANTS, TextureKeys};
+pub use runtime::Error;
+pub use sites::Robustness;
+pub use spirv::{Module, entry_points, reflect};
+pub use stage::Stage;
+pub use stepping::StepRange;
+pub use texture_keys::TextureKeys;
+pub use translate::{StageCache, StageSource};
+pub use variants::{Kernels, Variant, Variants};
 pub use vectorise::{Interpolation, Invocations, StageIo};
+
+/// Every host routine that a stage's code may call.
+pub static IMPORTS: [&jit::Import; 6] = [
+    &sampling::RUN_ROUTINE,
+    &sampling::READ_TEXELS,
+    &vectorise::ROUTINE,
+    &vectorise::CLOCK,
+    &diagnose::IMPORT,
+    &runtime::watchdog::HEARTBEAT,
+];

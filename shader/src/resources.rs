@@ -3,11 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 use bytemuck::{Pod, Zeroable};
+use runtime::Origin;
 use rustc_hash::FxHashMap;
+use sampling::{ImageDescriptor, SamplerDescriptor};
 
-use crate::diagnose::Origin;
-use crate::image::{ImageDescriptor, SamplerDescriptor};
-use crate::ir::Binding;
+use crate::Binding;
 
 pub const MAX_SETS: usize = 32;
 /// Each set has a table, followed by one for its dynamic buffers with their offsets applied.
@@ -50,8 +50,8 @@ pub struct Resources {
     pub tables: u64,
     /// The address of the push constants: as many bytes as the layout says.
     pub push_constants: u64,
-    /// The address of the [`Engine`](crate::Engine) that holds the shared sampling routines.
-    pub engine: u64,
+    /// The address of the [`Host`](runtime::Host), with the monitor and the shared sampling routines.
+    pub host: u64,
     pub origin: Origin,
 }
 

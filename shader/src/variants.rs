@@ -1,100 +1,94 @@
-//! The bound formats and samplers that a stage's code is specialised on.
+//! A program's hold on the code that it has used lately, which spares its draws and dispatches the kernel cache.
 
-use smallvec::SmallVec;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::image::{ImageKey, SamplerKey};
-use crate::ir::{Binding, Function, Op};
-use crate::resources::{Layout, Resources, TextureDescriptor};
+use runtime::{Error, Kernel, Lru};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::TextureKeys;
 
 /// How many sets of keys a stage is compiled for. Past that, its code calls shared routines.
-pub const MAX_TEXTURE_VARIANTS: usize = 32;
+const MAX_TEXTURE_VARIANTS: usize = 32;
+/// How many variants a stage holds on to besides its first.
+const MAX_RECENT: usize = 256;
 
-/// Stages that name more descriptors than this call shared routines for the rest.
-const MAX_KEYS: usize = 64;
-
-/// The key of each image and sampler that a stage names by a constant index.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct TextureKeys(SmallVec<[u32; 12]>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TexturePart {
-    Image,
-    Sampler,
+/// The code `C` of a stage for the state `K` and a set of bound formats and samplers.
+pub struct Variant<K, C> {
+    pub key: K,
+    /// Without them, the code serves any.
+    pub textures: Option<TextureKeys>,
+    pub code: C,
 }
 
-impl TexturePart {
-    /// Where the part, which starts with its key, lies in a descriptor.
-    pub fn offset(self) -> usize {
-        match self {
-            TexturePart::Image => std::mem::offset_of!(TextureDescriptor, image),
-            TexturePart::Sampler => std::mem::offset_of!(TextureDescriptor, sampler),
-        }
+impl<K, C: Default> Variant<K, C> {
+    pub fn new(key: K, textures: Option<TextureKeys>) -> Self {
+        Variant { key, textures, code: C::default() }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct KeyPlace {
-    table: u32,
-    offset: u64,
+/// All that its code depends on, apart from the program.
+impl<K: Hash, C> Hash for Variant<K, C> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.key, &self.textures).hash(state);
+    }
 }
 
-/// Where a stage's keys are read from, in the order of [`TextureKeys`].
-#[derive(Debug, Default)]
-pub(crate) struct KeyPlaces(Vec<KeyPlace>);
+pub struct Variants<K, C> {
+    /// Most stages have no other, and this one takes no lock and no hash.
+    first: OnceLock<Arc<Variant<K, C>>>,
+    others: Mutex<Others<K, C>>,
+}
 
-impl KeyPlace {
-    fn new(layout: &Layout, binding: Binding, element: u32, part: TexturePart) -> Option<KeyPlace> {
-        let binding = layout.bindings.get(&binding)?;
-        Some(KeyPlace {
-            table: binding.table,
-            offset: binding.element_offset(element)? + part.offset() as u64,
+struct Others<K, C> {
+    /// By their hashes.
+    recent: Lru<u64, Arc<Variant<K, C>>, MAX_RECENT>,
+    textures: FxHashSet<TextureKeys>,
+}
+
+impl<K, C> Default for Variants<K, C> {
+    fn default() -> Self {
+        let others = Others { recent: Lru::default(), textures: FxHashSet::default() };
+        Variants { first: OnceLock::new(), others: Mutex::new(others) }
+    }
+}
+
+impl<K: Clone + Eq + Hash, C: Default> Variants<K, C> {
+    pub fn get(&self, key: &K, textures: Option<&TextureKeys>) -> Arc<Variant<K, C>> {
+        let new = |textures: Option<&TextureKeys>| Arc::new(Variant::new(key.clone(), textures.cloned()));
+        let serves = |variant: &Variant<K, C>, textures: Option<&TextureKeys>| {
+            variant.key == *key && variant.textures.as_ref() == textures
+        };
+        let first = self.first.get_or_init(|| new(textures));
+        if serves(first, textures) {
+            return first.clone();
+        }
+        let Others { recent, textures: known } =
+            &mut *self.others.lock().unwrap_or_else(PoisonError::into_inner);
+        let textures = textures.filter(|&textures| {
+            let is_known = first.textures.as_ref() == Some(textures) || known.contains(textures);
+            is_known || 1 + known.len() < MAX_TEXTURE_VARIANTS && known.insert(textures.clone())
+        });
+        let hash = FxBuildHasher.hash_one((key, textures));
+        recent.get(hash).filter(|variant| serves(variant, textures)).cloned().unwrap_or_else(|| {
+            let variant = new(textures);
+            recent.insert(hash, variant.clone(), 0);
+            variant
         })
     }
 }
 
-impl KeyPlaces {
-    pub fn of(function: &Function, layout: &Layout) -> KeyPlaces {
-        let mut places = Vec::new();
-        function.for_each_inst(&function.body, &mut |inst| {
-            let Op::Image { image, sampler, .. } = inst.op else { return };
-            let parts = [(Some(image), TexturePart::Image), (sampler, TexturePart::Sampler)];
-            for ((binding, part), &element) in parts.into_iter().zip(&inst.args) {
-                let named = binding.zip(function.constant(element));
-                let place =
-                    named.and_then(|(binding, element)| KeyPlace::new(layout, binding, element, part));
-                places.extend(place.filter(|place| places.len() < MAX_KEYS && !places.contains(place)));
-            }
-        });
-        KeyPlaces(places)
-    }
+/// The kernels of a stage that no state affects.
+pub type Kernels<S> = Variants<(), OnceLock<Kernel<S>>>;
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// # Safety
-    /// The tables of `resources` must be readable.
-    #[inline]
-    pub unsafe fn read(&self, resources: &Resources) -> TextureKeys {
-        // SAFETY: the caller's promise.
-        TextureKeys(self.0.iter().map(|place| unsafe { resources.read(place.table, place.offset) }).collect())
-    }
-
-    /// The keys of the given array elements, where they are known.
-    pub fn look_up(
+impl<S> Kernels<S> {
+    pub fn kernel(
         &self,
-        keys: Option<&TextureKeys>,
-        layout: &Layout,
-        [image, sampler]: [Option<(Binding, u32)>; 2],
-    ) -> (Option<ImageKey>, Option<SamplerKey>) {
-        let key = |named: Option<(Binding, u32)>, part| {
-            let (binding, element) = named?;
-            let place = KeyPlace::new(layout, binding, element, part)?;
-            keys?.0.get(self.0.iter().position(|&known| known == place)?).copied()
-        };
-        (
-            key(image, TexturePart::Image).map(bytemuck::cast),
-            key(sampler, TexturePart::Sampler).map(bytemuck::cast),
-        )
+        textures: Option<&TextureKeys>,
+        compile: impl FnOnce(Option<&TextureKeys>) -> Result<Kernel<S>, Error>,
+    ) -> Result<Kernel<S>, Error> {
+        let Variant { textures, code, .. } = &*self.get(&(), textures);
+        let compile = || compile(textures.as_ref()).map(|kernel| code.get_or_init(|| kernel));
+        code.get().map_or_else(compile, Ok).cloned()
     }
 }

@@ -1,15 +1,16 @@
 //! The code around a vertex or fragment stage, which reads and writes the rows of a chunk.
 
-use jit::{Builder, Int, LANES, Ptr, Type};
-use shader::{Interpolation, Invocations, Stage, StageIo, SystemValue, TextureKeys};
+use jit::{Builder, Int, LANES, Ptr};
+use shader::{Interpolation, Invocations, Resources, Stage, StageIo, SystemValue, TextureKeys};
 
 use super::inputs::{Inputs, Word};
 use super::{ACTIVE_ROW, FIRST_INPUT_ROW, LIVE_ROW, Row, output_slots};
 use crate::EntryPoint;
 
-pub const PARAMETERS: [Type; 3] = [Type::I64, Type::I64, Type::I32];
+/// `(resources, rows, lanes)`.
+pub type BatchFn = fn(*const Resources, *mut Row, u32);
 
-/// Writes `kernel(resources, rows, lanes)`.
+/// Writes a [`BatchFn`].
 pub fn build(b: &Builder, stage: &Stage, entry: &EntryPoint, keys: Option<&TextureKeys>) {
     let width = stage.usage().width.max(1);
     b.for_range(0, b.argument(2), width * LANES, |first, _| {

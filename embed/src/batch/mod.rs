@@ -9,8 +9,9 @@ mod kernel;
 use std::sync::{Mutex, PoisonError};
 
 pub use inputs::Inputs;
-pub use kernel::{PARAMETERS, build};
-use shader::{Engine, Kernel, Resources};
+pub use kernel::{BatchFn, build};
+use runtime::{Host, Kernel};
+use shader::Resources;
 
 use crate::error::{require, zeros};
 use crate::{EntryPoint, Number, Result, Selector, number};
@@ -67,15 +68,15 @@ impl<'i> Batch<'i> {
 
     /// # Safety
     /// [`build`] must have written the kernel for the same entry point, and the resources must suit it.
-    pub unsafe fn run(self, engine: &Engine, kernel: &Kernel, resources: &Resources) -> Outputs {
+    pub unsafe fn run(self, host: &Host, kernel: &Kernel<BatchFn>, resources: &Resources) -> Outputs {
         let Batch { inputs, packing, mut outputs } = self;
         let (stride, spread) = (outputs.stride, packing.spread());
         let (chunk_size, first_output_row) =
             (CHUNK_LANES >> spread, FIRST_INPUT_ROW + inputs.words().count());
         let chunks: Vec<_> = outputs.records.chunks_mut(chunk_size * stride).map(Mutex::new).collect();
         let new_rows = |_| vec![[0; CHUNK_LANES]; first_output_row + stride - 1];
-        engine.pool().for_each_with(chunks.len(), new_rows, |rows: &mut Vec<Row>, chunk| {
-            if engine.monitor().is_stopped() {
+        host.pool.for_each_with(chunks.len(), new_rows, |rows: &mut Vec<Row>, chunk| {
+            if host.monitor.is_stopped() {
                 return;
             }
             let mut records = chunks[chunk].lock().unwrap_or_else(PoisonError::into_inner);
@@ -84,10 +85,8 @@ impl<'i> Batch<'i> {
             rows[ACTIVE_ROW] = std::array::from_fn(|lane| mask(lane < lanes));
             rows[LIVE_ROW] = std::array::from_fn(|lane| mask(lane < lanes && lane % (1 << spread) == 0));
             inputs.fill(&mut rows[FIRST_INPUT_ROW..], chunk * chunk_size, lanes, packing);
-            let addresses =
-                [std::ptr::from_ref(resources).expose_provenance(), rows.as_mut_ptr().expose_provenance()];
             // SAFETY: the rows are those that `build` assumes, and the caller vouches for the resources.
-            unsafe { kernel.call(&[addresses[0] as u64, addresses[1] as u64, lanes as u64]) };
+            unsafe { kernel.call(resources, rows.as_mut_ptr(), lanes as u32) };
             for (word, row) in rows[first_output_row..].iter().chain([&rows[LIVE_ROW]]).enumerate() {
                 let places = records[word..].iter_mut().step_by(stride);
                 places.zip(row.iter().step_by(1 << spread)).for_each(|(place, &value)| *place = value);

@@ -2,7 +2,7 @@
 
 mod file;
 
-use shader::Engine;
+use runtime::Compiler;
 
 use crate::code::Code;
 use crate::error::{absent, require};
@@ -71,16 +71,9 @@ impl Json for Symbol {
 }
 
 /// Names all that stored code depends on besides its source.
-fn target(engine: &Engine) -> String {
-    let (backend, diagnostics) = (engine.options().backend.target(), engine.monitor().diagnostics());
-    let switches = [
-        (diagnostics.timeout.is_some(), ", watchdog"),
-        (diagnostics.checks.is_some(), ", checked"),
-        (diagnostics.unoptimised, ", unoptimised"),
-    ];
-    let switches: String = switches.into_iter().filter_map(|(is_on, word)| is_on.then_some(word)).collect();
+fn target(compiler: &Compiler) -> String {
     let release = concat!("Scoria ", env!("CARGO_PKG_VERSION"), "+", env!("SCORIA_GENERATOR"));
-    format!("{release}, {}{switches}", backend.trim_end())
+    format!("{release}, {}", compiler.target())
 }
 
 impl CodeImage {
@@ -95,9 +88,10 @@ impl CodeImage {
             self.symbols.iter().all(|own| own.name != symbol),
             "the image already has a symbol {symbol:?}"
         );
-        let (engine, source) = (options.engine()?, Source::new(module, entry_point, options)?);
-        let code = Code::new(&engine, source.translate(&engine)?)?.to_bytes(&engine, &source.entry)?;
-        self.symbols.push(Symbol { name: symbol.to_owned(), source, target: target(&engine), code });
+        let (host, source) = (options.host()?, Source::new(module, entry_point, options)?);
+        let code = Code::new(&host.compiler, source.translate(&host.compiler)?)?
+            .to_bytes(&host.compiler, &source.entry)?;
+        self.symbols.push(Symbol { name: symbol.to_owned(), source, target: target(&host.compiler), code });
         Ok(())
     }
 
@@ -135,10 +129,12 @@ impl CodeImage {
         let stored = self.symbols.iter().find(|own| own.name == symbol).ok_or_else(|| {
             absent(format!("symbol {symbol:?}"), self.symbols.iter().map(|own| format!("{:?}", own.name)))
         })?;
-        let (engine, source) = (options.engine()?, stored.source.with(options)?);
-        let serves = stored.target == target(&engine) && source.constants == stored.source.constants;
-        // SAFETY: the target names this code generator and such an engine, and the caller trusts it to be true.
-        let code = serves.then(|| unsafe { Code::from_bytes(&engine, symbol, &stored.code) }).flatten();
-        Runtime::with_code(engine, source, code)
+        let (host, source) = (options.host()?, stored.source.with(options)?);
+        let serves = stored.target == target(&host.compiler) && source.constants == stored.source.constants;
+        // SAFETY: the target names this code generator and such a compiler, and the caller trusts it to be true.
+        let code = serves
+            .then(|| unsafe { Code::from_bytes(&host.compiler, &source.entry, &stored.code) })
+            .flatten();
+        Runtime::with_code(host, source, code)
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use shader::image::SamplerDescriptor;
+use sampling::SamplerDescriptor;
 use shader::{BufferDescriptor, TextureDescriptor, UNIFORM_BUFFER_ALIGNMENT};
 use vk::DescriptorType as Type;
 

@@ -102,7 +102,7 @@ fn list_layouts(count_only: bool, out: &[Cell<Layout>]) -> u32 {
 
 /// What `vulkaninfo` and `scoria doctor` show of the settings in force.
 fn driver_info() -> String {
-    let shader::Options { backend, threads, .. } = SETTINGS.engine_options();
+    let runtime::Options { backend, threads, .. } = SETTINGS.runtime_options();
     format!("{VERSION} ({}, {threads} thread{})", backend.name(), if threads == 1 { "" } else { "s" })
 }
 

@@ -1,13 +1,13 @@
 //! Pipeline caches, which hold machine code. Data that is damaged, or from another build, is ignored.
 
 use os::memory::Headroom;
-use shader::Cache;
+use runtime::Archive;
 
 use crate::device::Device;
 use crate::physical::{CACHE_UUID, DEVICE_ID, VENDOR_ID};
 use crate::prelude::*;
 
-pub struct PipelineCache(pub Cache);
+pub struct PipelineCache(pub Archive);
 
 object!(PipelineCache, vk::PipelineCache, destroy_pipeline_cache);
 
@@ -24,16 +24,11 @@ pub fn create_pipeline_cache(
 ) -> Result<vk::PipelineCache> {
     let records = info.initial_data().strip_prefix(&*header()).unwrap_or_default();
     let _room = Headroom::new(2 * records.len())?;
-    allocator.create(PipelineCache(Cache::read(&device.engine, records)))
+    allocator.create(PipelineCache(Archive::read(&device.host.compiler, records)))
 }
 
 pub fn merge_pipeline_caches(cache: &PipelineCache, sources: &[Valid<vk::PipelineCache>]) -> Result {
-    sources.iter().try_for_each(|source| {
-        let source = &source.get().0;
-        let _room = Headroom::new(source.bytes())?;
-        cache.0.merge(source);
-        Ok(())
-    })
+    Ok(sources.iter().try_for_each(|source| cache.0.merge(&source.get().0))?)
 }
 
 /// Where room is short, as many whole pieces are written as fit.
@@ -42,8 +37,7 @@ pub fn get_pipeline_cache_data(
     cache: &PipelineCache,
     out: Enumeration<u8, usize>,
 ) -> Result {
-    let _room = Headroom::new(2 * (cache.0.bytes() + device.engine.shared.bytes()))?;
-    let mut pieces = cache.0.records(&device.engine);
+    let mut pieces = cache.0.records(&device.host.compiler)?;
     pieces.insert(0, header());
     let mut room = out.capacity().or(Some(usize::MAX));
     out.fill(

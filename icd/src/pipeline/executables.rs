@@ -4,7 +4,8 @@
 //! the pipeline's static state and for any textures.
 
 use generated::ffi::padded;
-use shader::{Listing, Stage, StageKind};
+use runtime::Listing;
+use shader::{Stage, StageKind};
 use vk::ShaderStageFlags as Stages;
 
 use super::{Pipeline, PipelineKind};
@@ -31,11 +32,11 @@ fn listing<'p>(
     let pipeline = pipeline.ok_or_else(missing)?;
     let stage = *pipeline.executables().get(index as usize).ok_or_else(missing)?;
     let listing = match &pipeline.kind {
-        PipelineKind::Compute(program) => program.listing(&device.engine),
+        PipelineKind::Compute(program) => program.listing(&device.host.compiler),
         PipelineKind::Graphics(graphics) => {
             let (program, state) =
                 (graphics.program.as_ref().ok_or_else(missing)?, &graphics.state.values.draw);
-            program.listing(&device.engine, stage.declarations().kind, state, &graphics.formats)
+            program.listing(&device.host.compiler, stage.declarations().kind, state, &graphics.formats)
         }
     };
     Ok((stage, listing?))

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use rasterizer::{AttachmentFormats, Program, Stages};
-use shader::{Cache, Shelf, Stage, StageKind};
+use runtime::{Archive, CacheScope};
+use shader::{Stage, StageKind};
 use texel::Aspect;
 use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags};
 
 use super::state::StaticState;
-use super::{Pipeline, PipelineKind, compile_stage, shelf, stage_kind, static_state};
+use super::{Pipeline, PipelineKind, compile_stage, scope, stage_kind, static_state};
 use crate::descriptor::LayoutSize;
 use crate::device::Device;
 use crate::physical::known_format;
@@ -29,7 +30,7 @@ pub struct GraphicsPipeline {
 }
 
 impl GraphicsPipeline {
-    fn link(&self, shelf: Shelf) -> Result<Program> {
+    fn link(&self, scope: CacheScope) -> Result<Program> {
         let stage =
             |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
         Ok(Program::new(
@@ -41,7 +42,7 @@ impl GraphicsPipeline {
                 geometry: stage(StageKind::Geometry),
                 fragment: stage(StageKind::Fragment),
             },
-            shelf,
+            scope,
         )?)
     }
 }
@@ -69,7 +70,7 @@ fn attachment_formats(info: &Valid<vk::GraphicsPipelineCreateInfo>) -> Attachmen
 
 pub fn graphics_pipeline(
     device: &Device,
-    cache: Option<&Cache>,
+    cache: Option<&Archive>,
     info: &Valid<vk::GraphicsPipelineCreateInfo>,
     flags: Flags,
 ) -> Result<Pipeline> {
@@ -109,11 +110,11 @@ pub fn graphics_pipeline(
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
             let layout = info.layout().try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
-            let stage = compile_stage(device, cache, info, stage, &layout, |engine, source| {
+            let stage = compile_stage(device, cache, info, stage, &layout, |compiler, source| {
                 if flags.contains(Flags::VIEW_INDEX_FROM_DEVICE_INDEX) {
-                    Stage::new(engine, source)?.with_device_index_as_view().map(Arc::new)
+                    Stage::new(compiler, source)?.with_device_index_as_view().map(Arc::new)
                 } else {
-                    device.stages.get(engine, source)
+                    device.stages.get(compiler, source)
                 }
             })?;
             pipeline.stages.push((kind, stage));
@@ -123,9 +124,9 @@ pub fn graphics_pipeline(
     pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
     let mut was_cached = false;
     if !is_library {
-        let shelf = shelf(cache, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
-        was_cached = !shelf.is_empty();
-        pipeline.program = Some(pipeline.link(shelf)?);
+        let scope = scope(cache, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
+        was_cached = !scope.is_empty();
+        pipeline.program = Some(pipeline.link(scope)?);
     }
     Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), layout_size, was_cached })
 }

@@ -15,7 +15,8 @@ pub use cache::*;
 pub use executables::*;
 pub use graphics::*;
 pub use module::*;
-use shader::{Cache, ComputeProgram, Digest, Shelf, Stage};
+use runtime::{Archive, CacheScope, Digest};
+use shader::{ComputeProgram, Stage};
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
@@ -38,9 +39,10 @@ pub enum PipelineKind {
 object!(Pipeline, vk::Pipeline, destroy_pipeline);
 
 /// Where a program with these stages keeps its code.
-fn shelf(cache: Option<&Cache>, mut stages: Vec<Digest>) -> Shelf {
+fn scope(cache: Option<&Archive>, mut stages: Vec<Digest>) -> CacheScope {
     stages.sort_unstable();
-    cache.map(|cache| cache.shelf(shader::digest(stages))).unwrap_or_default()
+    let program = runtime::digest(stages);
+    cache.map_or_else(|| CacheScope::new(program), |cache| cache.scope(program))
 }
 
 fn create_flags<T: vk::TaggedStructure>(info: &Valid<T>, narrow: vk::PipelineCreateFlags) -> Flags {
@@ -121,11 +123,11 @@ pub fn create_compute_pipelines(
         |info, _| {
             let layout = &info.layout().get().for_shaders;
             let stage = compile_stage(device, cache, info, info.stage(), layout, Stage::new)?;
-            let shelf = shelf(cache, vec![stage.digest()]);
+            let scope = scope(cache, vec![stage.digest()]);
             Ok(Pipeline {
-                was_cached: !shelf.is_empty(),
+                was_cached: !scope.is_empty(),
                 kind: PipelineKind::Compute(Box::new(
-                    ComputeProgram::new(&device.engine, stage)?.with_shelf(shelf),
+                    ComputeProgram::new(&device.host.compiler, stage)?.with_scope(scope),
                 )),
                 layout_size: LayoutSize::of(layout),
             })

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use shader::{Cache, Digest, Engine, Module, StageKind, StageSource};
+use runtime::{Archive, Compiler, Digest};
+use shader::{Module, StageKind, StageSource};
 
 use crate::checking::robustness;
 use crate::device::Device;
@@ -47,12 +48,13 @@ fn identify(digest: Digest, out: &mut Valid<vk::ShaderModuleIdentifierEXT>) {
 }
 
 /// The module that a stage names by its identifier, which only a cache can supply.
-fn identified(cache: Option<&Cache>, info: &Valid<vk::PipelineShaderStageCreateInfo>) -> Result<Module> {
+fn identified(cache: Option<&Archive>, info: &Valid<vk::PipelineShaderStageCreateInfo>) -> Result<Module> {
     let named = info.next::<vk::PipelineShaderStageModuleIdentifierCreateInfoEXT>();
     let identifier = named.ok_or_else(|| invalid!("a stage has neither a module nor code"))?.identifier();
     let found = cache
         .zip(identifier.try_into().ok())
-        .and_then(|(cache, bytes)| cache.module(Digest::from_le_bytes(bytes)));
+        .and_then(|(cache, bytes)| cache.modules().get(Digest::from_le_bytes(bytes)))
+        .and_then(|bytes| Module::parse(&bytemuck::pod_collect_to_vec(&bytes)).ok());
     found.ok_or(vk::Result::PIPELINE_COMPILE_REQUIRED.into())
 }
 
@@ -78,11 +80,11 @@ fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, u64)> {
 
 pub fn compile_stage<S>(
     device: &Device,
-    cache: Option<&Cache>,
+    cache: Option<&Archive>,
     pipeline: &Valid<impl vk::TaggedStructure>,
     info: &Valid<vk::PipelineShaderStageCreateInfo>,
     layout: &Arc<shader::Layout>,
-    compile: impl FnOnce(&Engine, StageSource) -> std::result::Result<S, shader::Error>,
+    compile: impl FnOnce(&Compiler, StageSource) -> std::result::Result<S, shader::Error>,
 ) -> Result<S> {
     let inline;
     let module = match (info.module().try_borrow(), info.next()) {
@@ -99,13 +101,13 @@ pub fn compile_stage<S>(
     if let Some(cache) =
         cache.filter(|_| device.extensions.contains(generated::Extension::ExtShaderModuleIdentifier))
     {
-        cache.keep_module(module);
+        cache.modules().put(module.digest(), || bytemuck::cast_slice(module.words()).into());
     }
     let (kind, entry) = (stage_kind(info.stage)?, info.name().unwrap_or_default().to_string_lossy());
     let specialisation = &info.specialization_info().map(specialisation).unwrap_or_default();
     let robustness = robustness(robustness(device.robustness, pipeline), info);
     compile(
-        &device.engine,
+        &device.host.compiler,
         StageSource { module, kind, entry: &entry, specialisation, layout: layout.clone(), robustness },
     )
     .map_err(|error| {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rasterizer::{Bindings, Draw, FeedbackBuffer, Pass, PassInfo, Rasterizer};
-use shader::diagnose::Origin;
-use shader::trace::Track;
-use shader::{ComputeProgram, Dispatch, Engine};
+use runtime::trace::Track;
+use runtime::{Host, Origin};
+use shader::{ComputeProgram, Dispatch};
 use smallvec::SmallVec;
 
 use super::queries::Queries;
@@ -15,24 +15,26 @@ use crate::prelude::*;
 use crate::record::list::{Command, CommandList, Indirect};
 
 pub struct Executor {
-    engine: Arc<Engine>,
+    host: Arc<Host>,
     rasterizer: Rasterizer,
     track: Track,
 }
 
 impl Executor {
-    pub fn new(engine: Arc<Engine>) -> Self {
-        Self { rasterizer: Rasterizer::new(engine.clone()), engine, track: Track::new("commands") }
+    pub fn new(host: Arc<Host>) -> Self {
+        Self { rasterizer: Rasterizer::new(host.clone()), host, track: Track::new("commands") }
     }
 
     pub fn execute(&mut self, lists: &[Result<Arc<CommandList>>]) -> Result {
         let _mode = jit::FloatMode::standard();
-        if self.engine.monitor().diagnostics().checks.is_some() {
-            self.engine.monitor().forget_descriptors();
+        if self.host.monitor.diagnostics().checks.is_some() {
+            shader::diagnose::forget_descriptors();
         }
+        // SAFETY: a device runs one batch at a time, and the last has ended.
+        unsafe { self.host.routines.trim() };
         lists.iter().try_for_each(|list| {
             let mut execution = Execution {
-                engine: &self.engine,
+                host: &self.host,
                 track: self.track,
                 stack: SmallVec::new(),
                 queries: Queries::default(),
@@ -46,7 +48,7 @@ impl Executor {
 
 /// The execution of one primary command buffer.
 struct Execution<'a> {
-    engine: &'a Engine,
+    host: &'a Host,
     track: Track,
     /// The primary and the secondaries within it, each with the commands that it has left.
     stack: SmallVec<[(&'a CommandList, std::slice::Iter<'a, Command>); 2]>,
@@ -75,7 +77,7 @@ impl<'a> Execution<'a> {
         while let Some((list, command)) = self.next() {
             let _slice = command_slice(self.track, list, command);
             match *command {
-                Command::Transfer(index) => list.transfers[index].run(self.engine)?,
+                Command::Transfer(index) => list.transfers[index].run(self.host)?,
                 Command::Dispatch { .. } if self.skipping => {}
                 Command::Dispatch { program, resources, base, ref groups } => {
                     self.dispatch(&program, &Dispatch { resources, base, count: groups.count() })?;
@@ -98,11 +100,11 @@ impl<'a> Execution<'a> {
     fn dispatch(&mut self, program: &ComputeProgram, dispatch: &Dispatch) -> Result {
         let factors = program.stage().declarations().workgroup_size.into_iter().chain(dispatch.count);
         self.queries.count_compute(factors.fold(1, |product, factor| product.wrapping_mul(factor.into())));
-        let monitor = self.engine.monitor();
+        let monitor = &self.host.monitor;
         // SAFETY: the list is being executed and holds the tables, and valid usage keeps alive what they name.
         unsafe {
             prepare(monitor, &dispatch.resources);
-            program.dispatch(self.engine, dispatch)?;
+            program.dispatch(self.host, dispatch)?;
             deliver(monitor, dispatch.resources.origin)
         }
     }
@@ -112,7 +114,7 @@ impl<'a> Execution<'a> {
         let mut pass = unsafe { rasterizer.begin(info) };
         pass.set_queries(&self.queries.counters());
         let views = info.view_mask.count_ones().max(1);
-        let (monitor, mut last) = (self.engine.monitor(), Origin::default());
+        let (monitor, mut last) = (&self.host.monitor, Origin::default());
         // SAFETY: each dispatch and pass takes its reports before it ends.
         let report = |last| unsafe { deliver(monitor, last) };
         while let Some((list, command)) = self.next().filter(|_| !monitor.is_stopped()) {

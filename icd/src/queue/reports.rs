@@ -1,6 +1,6 @@
 //! Readies a draw or dispatch for checked mode, and passes on what its shaders have to say.
 
-use shader::diagnose::{Monitor, Origin, ReportKind};
+use runtime::{Monitor, Origin, ReportKind};
 use shader::{Resources, Stage};
 use vk::Handle as _;
 
@@ -41,7 +41,7 @@ pub unsafe fn prepare(monitor: &Monitor, resources: &Resources) {
         // SAFETY: the caller's promise. Tables are memory of the driver's, which lives as long as the work.
         unsafe {
             for_each_stage(&pipeline(resources.origin).get(), |stage| {
-                monitor.sweep_descriptors(stage, resources)
+                shader::diagnose::sweep_descriptors(stage, resources)
             })
         }
     }

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 use os::PerProcess;
 use os::memory::OutOfMemory;
+use runtime::{Host, trace};
 use rustc_hash::FxHashMap;
-use shader::{Engine, trace};
 use smallvec::SmallVec;
 
 use super::executor::Executor;
@@ -30,7 +30,7 @@ const GRACE: Duration = Duration::from_micros(100);
 const FOREVER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Scheduler {
-    engine: Arc<Engine>,
+    host: Arc<Host>,
     messengers: Arc<Messengers>,
     queue_count: usize,
     /// A forked child starts afresh, with threads of its own.
@@ -102,9 +102,9 @@ impl State {
 }
 
 impl Scheduler {
-    pub fn new(engine: Arc<Engine>, messengers: Arc<Messengers>, queue_count: usize) -> Self {
+    pub fn new(host: Arc<Host>, messengers: Arc<Messengers>, queue_count: usize) -> Self {
         Self {
-            engine,
+            host,
             messengers,
             queue_count,
             state: PerProcess::default(),
@@ -123,7 +123,7 @@ impl Scheduler {
             let mut state = State {
                 submissions: Submissions::new(self.queue_count),
                 released: 0,
-                executor: Some(Box::new(Executor::new(self.engine.clone()))),
+                executor: Some(Box::new(Executor::new(self.host.clone()))),
                 waiters: 0,
                 thread: None,
                 watchers: FxHashMap::default(),

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use os::memory::{OutOfMemory, check, grow};
+use runtime::trace::Track;
 use rustc_hash::FxHashMap;
-use shader::trace::Track;
 use smallvec::SmallVec;
 
 use crate::prelude::*;

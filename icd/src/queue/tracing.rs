@@ -1,7 +1,8 @@
 //! How executed commands appear in the trace that `SCORIA_TRACE` asks for.
 
-use shader::diagnose::Origin;
-use shader::trace::{self, Slice, Track};
+use runtime::Origin;
+use runtime::trace;
+use runtime::trace::{Slice, Track};
 
 use super::reports::describe_pipeline;
 use crate::record::list::{Command, CommandList};

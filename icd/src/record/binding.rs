@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use shader::diagnose::Origin;
+use runtime::Origin;
 use shader::{MAX_SETS, Resources, TABLE_COUNT, Table};
 use vk::{Handle as _, PipelineBindPoint, ShaderStageFlags as Stages};
 
@@ -89,7 +89,7 @@ impl CommandBuffer {
         Resources {
             tables: point.stored_tables.address(),
             push_constants: state.stored_push_constants.address(),
-            engine: self.engine,
+            host: self.host,
             // SAFETY: a pipeline is bound by its handle.
             origin: Origin { pipeline: unsafe { pipeline.handle() }.as_raw(), label: state.labels.current() },
         }

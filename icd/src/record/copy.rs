@@ -1,7 +1,7 @@
 //! Copies, blits, resolves and clears outside a render pass.
 
 use generated::ffi::color_bits;
-use shader::transfer::ResolveMode;
+use sampling::transfer::ResolveMode;
 
 use super::CommandBuffer;
 use crate::pipeline::translate::resolve_mode;

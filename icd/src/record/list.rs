@@ -7,7 +7,8 @@ use rasterizer::{
     Bindings, Clear, Draw, FeedbackBuffer, IndexBuffer, MAX_STREAMS, PassInfo, Program, State, VertexBuffer,
     Viewport,
 };
-use shader::trace::{self, Track};
+use runtime::trace;
+use runtime::trace::Track;
 use shader::{ComputeProgram, Resources};
 
 use super::arena::Arena;

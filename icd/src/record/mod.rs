@@ -48,8 +48,8 @@ pub struct CommandBuffer {
     /// The first command that could not be recorded fails `vkEndCommandBuffer` and any submission.
     pub error: Option<Error>,
     pub messengers: Arc<Messengers>,
-    /// The address of the device's engine.
-    engine: u64,
+    /// The address of the device's host.
+    host: u64,
     unrestricted_depth: bool,
     secondary: bool,
 }
@@ -91,7 +91,7 @@ impl CommandBuffer {
             error: None,
             recorded: None,
             messengers: device.messengers.clone(),
-            engine: Arc::as_ptr(&device.engine).expose_provenance() as u64,
+            host: Arc::as_ptr(&device.host).expose_provenance() as u64,
             unrestricted_depth: device.extensions.contains(generated::Extension::ExtDepthRangeUnrestricted),
             secondary: level == vk::CommandBufferLevel::SECONDARY,
         }

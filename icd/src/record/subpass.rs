@@ -5,7 +5,7 @@
 
 use generated::ffi::clear_bits;
 use rasterizer::{Attachment, LoadOp, PassInfo, Rect, Resolve, ResolveMode, StoreOp};
-use shader::transfer::Region;
+use sampling::transfer::Region;
 use smallvec::SmallVec;
 use texel::{Aspect, Surface};
 

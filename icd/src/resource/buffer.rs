@@ -1,7 +1,7 @@
 //! Buffers and buffer views.
 
+use sampling::ImageDescriptor;
 use shader::diagnose::{Absence, Lease, Resource};
-use shader::image::ImageDescriptor;
 
 use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
 use crate::checking::lease;

@@ -10,7 +10,7 @@ use crate::prelude::*;
 fn run_now(device: &Device, plan: impl FnOnce(Sink) -> Result) -> Result {
     let _mode = jit::FloatMode::standard();
     let mut outcome = Ok(());
-    plan(&mut |transfer| outcome = outcome.clone().and_then(|()| transfer.run(&device.engine)))?;
+    plan(&mut |transfer| outcome = outcome.clone().and_then(|()| transfer.run(&device.host)))?;
     outcome
 }
 

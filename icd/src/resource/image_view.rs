@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use sampling::{ImageDescriptor, Swizzle, ViewDescription};
 use shader::diagnose::{Lease, Resource};
-use shader::image::{ImageDescriptor, Swizzle, ViewDescription};
 use texel::{Aspect, Format, Surface};
 
 use super::{Image, first_aspect};
@@ -12,7 +12,7 @@ use crate::physical::required_format;
 use crate::prelude::*;
 
 pub struct ImageView {
-    sampled: shader::image::ImageView,
+    sampled: sampling::ImageView,
     /// Only storage descriptors see that a view is sliced.
     storage: ImageDescriptor,
     image: Ref<Image>,
@@ -72,7 +72,7 @@ pub fn create_image_view(
         min_lod: info.next::<vk::ImageViewMinLodCreateInfoEXT>().map_or(0.0, |limit| limit.min_lod),
         ycbcr: conversion.map(|conversion| conversion.conversion),
     };
-    let sampled = shader::image::ImageView::new(image.texels(), &view);
+    let sampled = sampling::ImageView::new(image.texels(), &view);
     let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled.descriptor(), |part| {
         sampled.descriptor().sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
     });

@@ -1,7 +1,7 @@
 //! Samplers and their Y′CbCr conversions.
 
 use generated::ffi::color_bits;
-use shader::image::{
+use sampling::{
     AddressMode, CompareOp, Filter, Reduction, SamplerDescription, SamplerDescriptor, Swizzle,
     YcbcrConversion, YcbcrModel,
 };

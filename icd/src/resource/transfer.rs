@@ -1,8 +1,9 @@
 //! Transfers with their regions resolved to memory. Queues and host image copies both run them.
 
-use shader::Engine;
-use shader::image::Filter;
-use shader::transfer::{self, Blit, Region, ResolveMode};
+use runtime::Host;
+use sampling::Filter;
+use sampling::transfer;
+use sampling::transfer::{Blit, Region, ResolveMode};
 use texel::{Aspect, Surface};
 
 use super::{Image, aspects, first_aspect};
@@ -18,25 +19,30 @@ pub enum Transfer {
 }
 
 impl Transfer {
-    pub fn run(&self, engine: &Engine) -> Result {
+    pub fn run(&self, host: &Host) -> Result {
         // SAFETY: spans and surfaces name bound memory, which valid usage keeps alive and free of races.
         unsafe {
             match *self {
                 Self::Bytes { source, destination } => {
                     let size = source.size().min(destination.size()) as usize;
-                    transfer::copy_bytes(engine, source.start(), destination.start(), size);
+                    transfer::copy_bytes(&host.pool, source.start(), destination.start(), size);
                 }
                 Self::Fill { destination, word } => {
-                    transfer::fill_words(engine, destination.start(), destination.size() as usize & !3, word);
+                    transfer::fill_words(
+                        &host.pool,
+                        destination.start(),
+                        destination.size() as usize & !3,
+                        word,
+                    );
                 }
                 Self::Copy { source, region, destination, origin } => {
-                    transfer::copy(engine, &source, region, &destination, origin);
+                    transfer::copy(&host.pool, &source, region, &destination, origin);
                 }
                 Self::Resolve { source, region, destination, origin, mode } => {
-                    transfer::resolve(engine, &source, region, &destination, origin, mode)?;
+                    transfer::resolve(host, &source, region, &destination, origin, mode)?;
                 }
-                Self::Clear { surface, region, value } => transfer::clear(engine, &surface, region, value)?,
-                Self::Blit(ref blit) => transfer::blit(engine, blit)?,
+                Self::Clear { surface, region, value } => transfer::clear(host, &surface, region, value)?,
+                Self::Blit(ref blit) => transfer::blit(host, blit)?,
             }
         }
         Ok(())

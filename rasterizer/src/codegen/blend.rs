@@ -1,7 +1,6 @@
 //! "Blending", in floats or, for 8-bit UNORM formats, in 16-bit fixed point.
 
 use jit::{Builder, Float, Int, Short};
-use shader::image;
 use texel::{Format, Numeric};
 
 use super::advanced_blend;
@@ -38,7 +37,7 @@ pub fn blend<'a>(
         return vec![blend_bytes(format, blend, sources, stored[0])];
     }
     let sources = sources.map(|value| within_range(format, value));
-    let operands = Operands { sources, destination: image::decode(b, format, stored).map(Int::as_float) };
+    let operands = Operands { sources, destination: sampling::decode(b, format, stored).map(Int::as_float) };
     encode(b, format, operands.blend(blend))
 }
 
@@ -54,15 +53,19 @@ pub fn blend_advanced<'a>(
         Some(red) if format.info().numeric == Numeric::Unorm => 0.5 / ((1u32 << red.bits) - 1) as f32,
         _ => 0.0,
     };
-    let result =
-        advanced_blend::blend(state, precision, source, image::decode(b, format, stored).map(Int::as_float));
+    let result = advanced_blend::blend(
+        state,
+        precision,
+        source,
+        sampling::decode(b, format, stored).map(Int::as_float),
+    );
     encode(b, format, result)
 }
 
 fn encode<'a>(b: &'a Builder, format: Format, color: [Float<'a>; 4]) -> Vec<Int<'a>> {
     let color =
         if format.info().numeric == Numeric::Sfloat { color.map(Float::canonical_nan) } else { color };
-    image::encode(b, format, color.map(Float::as_int)).to_vec()
+    sampling::encode(b, format, color.map(Float::as_int)).to_vec()
 }
 
 fn within_range(format: Format, value: Float) -> Float {

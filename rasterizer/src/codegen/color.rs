@@ -1,7 +1,7 @@
 //! Takes a fragment's colours to their attachments.
 
 use jit::{Float, Int, Mask};
-use shader::{image, slot};
+use shader::slot;
 
 use super::blend::{Sources, blend, blend_advanced};
 use super::field;
@@ -37,7 +37,7 @@ pub fn write<'a>(
         second: output(slot::SECOND_SOURCE),
         constant: std::array::from_fn(|channel| (constants + 4 * channel).load_splat()),
     };
-    let encoded = image::encode(b, color.format, sources.first.map(Float::as_int));
+    let encoded = sampling::encode(b, color.format, sources.first.map(Float::as_int));
     let kept = kept_bits(color);
     for (sample, &covered) in coverage.iter().enumerate() {
         let plane = |word| Plane { attachment, word, sample };

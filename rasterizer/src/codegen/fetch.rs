@@ -1,7 +1,6 @@
 //! Vertex attributes ("Vertex Input Extraction").
 
 use jit::{Builder, Int, LANES, Ptr, Scalar};
-use shader::image;
 
 use super::field;
 use super::vertex::VertexKey;
@@ -28,7 +27,7 @@ impl<'a> Fetch<'a, '_> {
     /// The words of the attribute's slots.
     pub fn attribute(&self, attribute: &VertexAttribute) -> Vec<Int<'a>> {
         let words = self.words(attribute);
-        if is_64_bit(attribute) { words } else { image::decode(self.b, attribute.format, &words).to_vec() }
+        if is_64_bit(attribute) { words } else { sampling::decode(self.b, attribute.format, &words).to_vec() }
     }
 
     fn words(&self, attribute: &VertexAttribute) -> Vec<Int<'a>> {

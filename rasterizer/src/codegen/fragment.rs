@@ -1,7 +1,8 @@
 //! Fragment code: the operations of "Fragment Operations" in their order, around the shader.
 
-use jit::{Float, LANES, Label, Mask, Scalar, Type, Var};
-use shader::{Engine, Error, Invocations, Kernel, Resources, slot};
+use jit::{Float, LANES, Label, Mask, Scalar, Var};
+use runtime::{Compiler, Kernel};
+use shader::{Error, Invocations, Resources, slot};
 
 use super::fragment_key::{FragmentKey, Timing, Uniforms};
 use super::interpolate::Io;
@@ -9,7 +10,7 @@ use super::lanes::Lanes;
 use super::{color, depth_stencil, field};
 use crate::program::Linked;
 use crate::tile::{Packing, Records};
-use crate::variants::Variant;
+use crate::variants::{Key, Variant};
 
 #[repr(C)]
 pub struct FragmentArguments {
@@ -35,16 +36,22 @@ pub fn fragment_width(linked: &Linked, packing: Packing) -> usize {
     if packing == Packing::Blocks { 2 } else { linked.fragment_usage.width.max(1) }
 }
 
+pub type FragmentFn = fn(*const FragmentArguments) -> u64;
+
+impl Key for FragmentKey {
+    type Signature = FragmentFn;
+}
+
 /// The kernel takes [`FragmentArguments`]. When counting, it returns the samples that passed, and
 /// above them the shader's invocations.
 pub fn compile_fragment(
-    engine: &Engine,
+    compiler: &Compiler,
     linked: &Linked,
     variant: &Variant<FragmentKey>,
     packing: Packing,
-) -> Result<Kernel, Error> {
+) -> Result<Kernel<FragmentFn>, Error> {
     let name = format!("fragment {packing:?}");
-    linked.shelf.compile(engine, (&name, variant), &[Type::I64], Some(Type::I64), |b| {
+    compiler.kernel(&linked.scope, (&name, variant), |b| {
         let (arguments, width) = (b.argument(0).as_ptr().readonly(), fragment_width(linked, packing));
         let counts = b.var(b.i64(0));
         let count = field!(arguments, FragmentArguments, count).load_i32();

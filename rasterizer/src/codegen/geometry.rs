@@ -1,25 +1,28 @@
 //! The code of geometry shaders. Each invocation appends vertices to a part of the output of its own.
 
-use jit::{Int, LANES, Mask, Ptr, Type, Var};
-use shader::{Engine, Error, Kernel, Port, Shelf, Stage, StageIo, SystemValue, TextureKeys, slot};
+use jit::{Int, LANES, Mask, Ptr, Var};
+use runtime::{CacheScope, Compiler, Kernel};
+use shader::{Error, Port, Stage, StageIo, SystemValue, TextureKeys, slot};
 
-use super::primitive_input::PrimitiveInput;
+use super::primitive_input::{PrimitiveArguments, PrimitiveInput};
 use crate::commands::MAX_STREAMS;
 use crate::geometry::{Amplifier, STARTS_STRIP};
 use crate::simd::Group;
 use crate::varyings::VertexLayout;
 
+pub type GeometryFn = fn(*const PrimitiveArguments, *mut u32, *mut u32, *mut u32);
+
 /// The kernel takes [`super::PrimitiveArguments`] and the addresses of vertices, their marks, and each
 /// invocation's count of them. Whole vectors of invocations write to these.
 pub fn compile_geometry(
-    engine: &Engine,
-    shelf: &Shelf,
+    compiler: &Compiler,
+    scope: &CacheScope,
     stage: &Stage,
     keys: Option<&TextureKeys>,
     input_layout: &VertexLayout,
     amplifier: &Amplifier,
-) -> Result<Kernel, Error> {
-    shelf.compile(engine, ("geometry", keys), &[Type::I64; 4], None, |b| {
+) -> Result<Kernel<GeometryFn>, Error> {
+    compiler.kernel(scope, ("geometry", keys), |b| {
         let (arguments, each) = (b.argument(0).as_ptr().readonly(), amplifier.invocations);
         b.for_range(0, PrimitiveInput::count(arguments) * each, LANES, |first, _| {
             let items = b.lane_indices(1) + first;

@@ -18,10 +18,10 @@ mod vertex;
 
 pub use fragment::{FragmentArguments, compile_fragment, fragment_width};
 pub use fragment_key::{DepthTest, FragmentKey, SampleShading, Timing, Uniforms};
-pub use geometry::compile_geometry;
+pub use geometry::{GeometryFn, compile_geometry};
 pub use primitive_input::PrimitiveArguments;
-pub use resolve::compile_resolve;
-pub use tessellation::{EvaluationArguments, compile_control, compile_evaluation};
+pub use resolve::{ResolveFn, compile_resolve};
+pub use tessellation::{ControlFn, EvaluationArguments, EvaluationFn, compile_control, compile_evaluation};
 pub use vertex::{VertexArguments, VertexKey, compile_vertex};
 
 /// The address of a field of the structure at `$pointer`.

@@ -1,22 +1,25 @@
 //! Resolves the samples of a tile.
 
-use jit::{Int, LANES, Type};
-use shader::{Engine, Error, Kernel, transfer};
+use jit::{Int, LANES};
+use runtime::{Compiler, Kernel};
+use sampling::transfer;
+use shader::Error;
 use texel::Format;
 
 use crate::commands::ResolveMode;
 use crate::tile::layout::{BLOCK_PIXELS, BLOCKS, plane_words};
 
+pub type ResolveFn = fn(*const u32, *mut u32);
+
 /// The kernel takes an attachment's planes, and planes of one sample to write.
 pub fn compile_resolve(
-    engine: &Engine,
+    compiler: &Compiler,
     format: Format,
     samples: usize,
     mode: ResolveMode,
-) -> Result<Kernel, Error> {
+) -> Result<Kernel<ResolveFn>, Error> {
     const BLOCK_BYTES: usize = 4 * BLOCK_PIXELS;
-    let name = format!("resolve tile {format:?}");
-    engine.shared.compile(engine, (&name, (samples, mode)), &[Type::I64, Type::I64], None, |b| {
+    compiler.shared_kernel(("resolve tile", (format, samples, mode)), |b| {
         b.for_range(0, BLOCKS, 1, |block, _| {
             let source = b.argument(0).as_ptr().index(block, BLOCK_BYTES * samples);
             let destination = b.argument(1).as_ptr().index(block, BLOCK_BYTES);

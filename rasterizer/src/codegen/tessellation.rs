@@ -1,13 +1,11 @@
 //! The code of tessellation control and evaluation shaders.
 
-use jit::{Float, Int, LANES, Mask, Ptr, Type};
-use shader::{
-    Domain, Engine, Error, Invocations, Kernel, Port, Resources, Shelf, Stage, StageIo, SystemValue,
-    TextureKeys, slot,
-};
+use jit::{Float, Int, LANES, Mask, Ptr};
+use runtime::{CacheScope, Compiler, Kernel};
+use shader::{Domain, Error, Invocations, Port, Resources, Stage, StageIo, SystemValue, TextureKeys, slot};
 
 use super::field;
-use super::primitive_input::{PrimitiveInput, look_up};
+use super::primitive_input::{PrimitiveArguments, PrimitiveInput, look_up};
 use super::vertex::store_vertices;
 use crate::simd::Group;
 use crate::tessellation::{PatchLayout, Tessellator};
@@ -18,16 +16,18 @@ fn offsets<'a>(layout: &PatchLayout, port: Port, vertex: Int<'a>, slot: Int<'a>)
     look_up(slot, |slot| 4 * layout.lanes() * layout.row(port, slot)) + (vertex.umin(layout.size - 1) << 2)
 }
 
+pub type ControlFn = fn(*const PrimitiveArguments, *mut u32);
+
 /// The kernel takes [`super::PrimitiveArguments`] and the address of enough zeroed sets.
 pub fn compile_control(
-    engine: &Engine,
-    shelf: &Shelf,
+    compiler: &Compiler,
+    scope: &CacheScope,
     stage: &Stage,
     keys: Option<&TextureKeys>,
     input_layout: &VertexLayout,
     layout: &PatchLayout,
-) -> Result<Kernel, Error> {
-    shelf.compile(engine, ("tessellation control", keys), &[Type::I64; 2], None, |b| {
+) -> Result<Kernel<ControlFn>, Error> {
+    compiler.kernel(scope, ("tessellation control", keys), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let (lanes, shift) = (b.lane_indices(layout.lanes() / LANES), layout.lanes_per_patch().ilog2());
         let invocation = lanes & ((1u32 << shift) - 1);
@@ -99,16 +99,18 @@ pub struct EvaluationArguments {
     pub view: u32,
 }
 
+pub type EvaluationFn = fn(*const EvaluationArguments);
+
 /// The kernel takes [`EvaluationArguments`].
 pub fn compile_evaluation(
-    engine: &Engine,
-    shelf: &Shelf,
+    compiler: &Compiler,
+    scope: &CacheScope,
     stage: &Stage,
     keys: Option<&TextureKeys>,
     tessellator: &Tessellator,
     layout: &VertexLayout,
-) -> Result<Kernel, Error> {
-    shelf.compile(engine, ("tessellation evaluation", keys), &[Type::I64], None, |b| {
+) -> Result<Kernel<EvaluationFn>, Error> {
+    compiler.kernel(scope, ("tessellation evaluation", keys), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, EvaluationArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {

@@ -1,7 +1,8 @@
 //! Vertex code: fetch, the shader, and for plain triangles the viewport transform.
 
-use jit::{Builder, Float, Int, LANES, Mask, Ptr, Type};
-use shader::{Engine, Error, Invocations, Kernel, Resources, Slots, StageIo, SystemValue, slot};
+use jit::{Builder, Float, Int, LANES, Mask, Ptr};
+use runtime::{Compiler, Kernel};
+use shader::{Error, Invocations, Resources, Slots, StageIo, SystemValue, slot};
 use smallvec::SmallVec;
 
 use super::fetch::{Fetch, is_64_bit};
@@ -10,7 +11,7 @@ use crate::commands::VertexBuffer;
 use crate::program::Linked;
 use crate::simd::Group;
 use crate::state::{InputRate, State, VertexAttribute};
-use crate::variants::Variant;
+use crate::variants::{Key, Variant};
 use crate::viewport::{GUARD_CENTRE, GUARD_RADIUS, PIXEL, Transform};
 
 /// The state that vertex code is made for.
@@ -91,14 +92,20 @@ impl VertexKey {
     }
 }
 
+pub type VertexFn = fn(*const VertexArguments);
+
+impl Key for VertexKey {
+    type Signature = VertexFn;
+}
+
 /// The kernel takes [`VertexArguments`], and reads and writes whole vectors of vertices.
 pub fn compile_vertex(
-    engine: &Engine,
+    compiler: &Compiler,
     linked: &Linked,
     variant: &Variant<VertexKey>,
     checked: bool,
-) -> Result<Kernel, Error> {
-    linked.shelf.compile(engine, ("vertex", (variant, checked)), &[Type::I64], None, |b| {
+) -> Result<Kernel<VertexFn>, Error> {
+    compiler.kernel(&linked.scope, ("vertex", (variant, checked)), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, VertexArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {

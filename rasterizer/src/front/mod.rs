@@ -21,7 +21,8 @@ pub use cull::{Faces, covered_span};
 use os::memory::reserve;
 pub use patches::{PatchRange, Patches, control};
 pub use primitives::Primitives;
-use shader::{Engine, Error, Kernel, Shelf, Stage, TextureKeys};
+use runtime::{CacheScope, Compiler, Host, Kernel};
+use shader::{Error, Stage, TextureKeys};
 
 use crate::batch::{Batch, Bound, DrawRecord, Job, Run};
 use crate::bins::TILE_SHIFT;
@@ -29,6 +30,7 @@ use crate::chunk::{Chunk, Progress, Tag};
 use crate::codegen::{self, VertexArguments};
 use crate::commands::Counter;
 use crate::pipeline::Pipeline;
+use crate::program::{PrimitiveVariant, PrimitiveVariants};
 use crate::scratch::{Fallible, Spare};
 use crate::simd::{Group, Isa, LANES, Vectorised, dispatch};
 use crate::state::ProvokingVertex;
@@ -47,7 +49,7 @@ const KEPT_BYTES: usize = 4 << 20;
 type Spill<'a> = &'a (dyn Fn(&Chunk) -> Fallible + Sync);
 
 pub struct Context<'a> {
-    pub engine: &'a Engine,
+    pub host: &'a Host,
     pub batch: &'a Batch,
     pub target: &'a Target,
     /// Only a job that runs alone has it.
@@ -57,7 +59,7 @@ pub struct Context<'a> {
 impl Context<'_> {
     #[inline]
     fn is_stopped(&self) -> bool {
-        self.engine.monitor().is_stopped()
+        self.host.monitor.is_stopped()
     }
 
     /// Draws and empties a chunk in the middle of its job, where that is possible.
@@ -100,19 +102,19 @@ pub struct Instance<'a> {
 
 impl<'a> Instance<'a> {
     /// The code of one of the stages between the vertex shader and rasterization.
-    fn kernel(
+    fn kernel<S>(
         &self,
         stage: usize,
-        compile: impl FnOnce(&Engine, &Shelf, &Stage, Option<&TextureKeys>) -> Result<Kernel, Error>,
-    ) -> Option<&'a Kernel> {
-        let Context { engine, batch, .. } = self.context;
+        pick: fn(&PrimitiveVariants) -> &PrimitiveVariant<S>,
+        compile: impl FnOnce(&Compiler, &CacheScope, &Stage, Option<&TextureKeys>) -> Result<Kernel<S>, Error>,
+    ) -> Option<&'a Kernel<S>> {
+        let Context { host, batch, .. } = self.context;
         let variant =
-            batch.primitive_variants[self.record.bound.primitive_variants as usize][stage].as_ref()?;
+            pick(&batch.primitive_variants[self.record.bound.primitive_variants as usize]).as_ref()?;
         let stage = self.pipeline.linked.stages.primitive_stages()[stage]?;
-        batch.check(
-            variant
-                .kernel(0, || compile(engine, &self.pipeline.linked.shelf, stage, variant.textures.as_ref())),
-        )
+        batch.check(variant.code.kernel(0, || {
+            compile(&host.compiler, &self.pipeline.linked.scope, stage, variant.textures.as_ref())
+        }))
     }
 }
 
@@ -122,7 +124,7 @@ pub fn run(context: &Context, chunks: &mut [Chunk], workers: &[Mutex<Worker>]) {
         context.batch.jobs.iter().filter(|job| matches!(job, Job::Runs { alone: false, .. })).count().max(1);
     let jobs = Mutex::new(context.batch.jobs.iter().zip(chunks));
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let (pool, compiled) = (context.engine.pool(), AtomicUsize::new(0));
+    let (pool, compiled) = (&context.host.pool, AtomicUsize::new(0));
     let to_compile = if pool.threads() > 1 { &context.batch.to_compile[..] } else { &[] };
     pool.run(count + to_compile.len(), &|number| {
         while let Some(bound) = to_compile.get(compiled.fetch_add(1, Ordering::Relaxed)) {
@@ -151,11 +153,11 @@ pub fn run_alone(context: &Context, job: &Job, chunk: &mut Chunk, worker: &Mutex
 }
 
 /// Any fragments can be packed as quads.
-fn compile_ahead(Context { engine, batch, .. }: &Context, bound: &Bound) {
+fn compile_ahead(Context { host, batch, .. }: &Context, bound: &Bound) {
     let variant = &batch.fragment_variants[bound.fragment_variant as usize];
     let linked = &batch.pipelines[bound.pipeline as usize].linked;
-    variant.kernel(Packing::Quads as usize, || {
-        codegen::compile_fragment(engine, linked, variant, Packing::Quads)
+    variant.code.kernel(Packing::Quads as usize, || {
+        codegen::compile_fragment(&host.compiler, linked, variant, Packing::Quads)
     });
 }
 
@@ -282,13 +284,15 @@ fn shade(
     out: &mut Spare<Group>,
     clip_positions: &mut Spare<[[f32; LANES]; 4]>,
 ) -> Fallible<bool> {
-    let Instance { context: Context { engine, batch, .. }, run, record, pipeline, number } = instance;
+    let Instance { context: Context { host, batch, .. }, run, record, pipeline, number } = instance;
     let variant = &batch.vertex_variants[record.bound.vertex_variant as usize];
     let buffers =
         &batch.vertex_buffers[record.bound.first_vertex_buffer as usize..][..variant.key.streams.len()];
     let checked = !variant.key.stays_within(buffers, assembled.greatest);
-    let compile = || codegen::compile_vertex(engine, &pipeline.linked, variant, checked);
-    let Some(kernel) = batch.check(variant.kernel(usize::from(checked), compile)) else { return Ok(false) };
+    let compile = || codegen::compile_vertex(&host.compiler, &pipeline.linked, variant, checked);
+    let Some(kernel) = batch.check(variant.code.kernel(usize::from(checked), compile)) else {
+        return Ok(false);
+    };
     let (draw, vectors) = (&record.draw, assembled.count.div_ceil(LANES));
     let arguments = VertexArguments {
         resources: record.resources,
@@ -306,7 +310,7 @@ fn shade(
     };
     // SAFETY: the lists have room for whole vectors, fetches are checked here or in the kernel, and
     // `Rasterizer::begin` was promised that resources are valid.
-    unsafe { kernel.call(&[&raw const arguments as u64]) };
+    unsafe { kernel.call(&arguments) };
     out.advance(assembled.count * stride);
     Ok(!instance.context.is_stopped())
 }

@@ -47,7 +47,7 @@ pub fn control(context: &Context, lists: &mut [Patches], workers: &[Mutex<Worker
     let count = total.div_ceil(PATCHES_PER_WORKER).min(lists.len());
     let (lists, failed) = (Mutex::new(lists.iter_mut()), AtomicBool::new(false));
     let next = || lists.lock().unwrap_or_else(PoisonError::into_inner).next();
-    context.engine.pool().run(count, &|number| {
+    context.host.pool.run(count, &|number| {
         let mut worker = workers[number].lock().unwrap_or_else(PoisonError::into_inner);
         while let Some(patches) = next().filter(|_| !context.is_stopped()) {
             if worker.control(context, patches).is_err() {
@@ -84,9 +84,13 @@ impl Worker {
             id_step: 1,
         };
         let patch = &tessellator.patch;
-        let kernel = instance.kernel(CONTROL, |engine, shelf, stage, keys| {
-            codegen::compile_control(engine, shelf, stage, keys, layout, patch)
-        });
+        let kernel = instance.kernel(
+            CONTROL,
+            |all| &all.0,
+            |compiler, scope, stage, keys| {
+                codegen::compile_control(compiler, scope, stage, keys, layout, patch)
+            },
+        );
         let Some(kernel) = kernel else { return Ok(()) };
         let words = input.len().div_ceil(patch.patches_per_set()) * patch.set_words();
         patches.words = grow(|| bytemuck::try_zeroed_vec(words))?;
@@ -94,7 +98,7 @@ impl Worker {
         let arguments = input.arguments(instance);
         // SAFETY: there are enough sets, the kernel keeps every index in range, and `Rasterizer::begin`
         // was promised that resources are valid.
-        unsafe { kernel.call(&[&raw const arguments as u64, patches.words.as_mut_ptr() as u64]) };
+        unsafe { kernel.call(&arguments, patches.words.as_mut_ptr().cast()) };
         pipeline.count(Counter::VertexInvocations, self.assembled.count as u64);
         pipeline.count(Counter::ControlPatches, input.len() as u64);
         let levels = (0..input.len()).map(|number| tessellator.levels(&patches.words[patch.start(number)..]));
@@ -113,9 +117,13 @@ impl Worker {
         let Instance { context, run, record, pipeline, .. } = instance;
         let PatchRange { patches, range, part } = &context.batch.patches[run.pieces.start];
         let (layout, size) = (&pipeline.linked.evaluation_layout, tessellator.mode.primitive_size());
-        let kernel = instance.kernel(EVALUATION, |engine, shelf, stage, keys| {
-            codegen::compile_evaluation(engine, shelf, stage, keys, tessellator, layout)
-        });
+        let kernel = instance.kernel(
+            EVALUATION,
+            |all| &all.1,
+            |compiler, scope, stage, keys| {
+                codegen::compile_evaluation(compiler, scope, stage, keys, tessellator, layout)
+            },
+        );
         let Some(kernel) = kernel else { return Ok(()) };
         self.pattern.reserve()?;
         for number in range.clone() {
@@ -141,7 +149,7 @@ impl Worker {
             };
             // SAFETY: there is room for whole vectors, the kernel keeps every index within the patch, and
             // `Rasterizer::begin` was promised that resources are valid.
-            unsafe { kernel.call(&[&raw const arguments as u64]) };
+            unsafe { kernel.call(&arguments) };
             if context.is_stopped() {
                 break;
             }

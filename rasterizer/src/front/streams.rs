@@ -69,9 +69,13 @@ impl Streams {
 
     /// Runs the geometry shader. Says whether it has code, and was not stopped.
     fn amplify(&mut self, instance: Instance, amplifier: &Amplifier, input: &Primitives) -> Fallible<bool> {
-        let kernel = instance.kernel(GEOMETRY, |engine, shelf, stage, keys| {
-            codegen::compile_geometry(engine, shelf, stage, keys, input.layout, amplifier)
-        });
+        let kernel = instance.kernel(
+            GEOMETRY,
+            |all| &all.2,
+            |compiler, scope, stage, keys| {
+                codegen::compile_geometry(compiler, scope, stage, keys, input.layout, amplifier)
+            },
+        );
         let Some(kernel) = kernel else { return Ok(false) };
         let invocations = input.len() * amplifier.invocations as usize;
         let lanes = invocations.next_multiple_of(LANES);
@@ -80,10 +84,16 @@ impl Streams {
         let vertices = self.vertices.room(groups)?;
         let (marks, counts) = (self.marks.room(lanes * amplifier.places())?, self.counts.room(lanes)?);
         let arguments = input.arguments(instance);
-        let outputs = [vertices.as_mut_ptr() as u64, marks.as_mut_ptr() as u64, counts.as_mut_ptr() as u64];
         // SAFETY: the lists have room for whole vectors of invocations, the kernel keeps every index in
         // range, and `Rasterizer::begin` was promised that resources are valid.
-        unsafe { kernel.call(&[&raw const arguments as u64, outputs[0], outputs[1], outputs[2]]) };
+        unsafe {
+            kernel.call(
+                &arguments,
+                vertices.as_mut_ptr().cast(),
+                marks.as_mut_ptr().cast(),
+                counts.as_mut_ptr().cast(),
+            )
+        };
         if instance.context.is_stopped() {
             return Ok(false);
         }

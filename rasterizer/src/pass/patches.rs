@@ -60,8 +60,8 @@ impl<'a> Pass<'a> {
     }
 
     fn control(&mut self, bindings: Bindings<'a>, draw: &Draw, mut lists: Vec<Patches>) {
-        let Rasterizer { engine, batch, front_workers, .. } = &*self.rasterizer;
-        let context = front::Context { engine, batch, target: &self.target, spill: None };
+        let Rasterizer { host, batch, front_workers, .. } = &*self.rasterizer;
+        let context = front::Context { host, batch, target: &self.target, spill: None };
         if front::control(&context, &mut lists, front_workers).is_err() {
             return self.abandon(no_room_for("the patches of a draw"));
         }

@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use os::memory::OutOfMemory;
-use shader::{Engine, Error};
+use runtime::Host;
+use shader::Error;
 
 use super::{Pass, Rasterizer};
 use crate::batch::{Batch, Job};
@@ -47,9 +48,9 @@ impl Chunks {
 impl Pass<'_> {
     pub(super) fn run(&mut self, goal: Goal) {
         if !self.is_abandoned() {
-            let Rasterizer { engine, batch, chunks, front_workers, tiles, .. } = &mut *self.rasterizer;
+            let Rasterizer { host, batch, chunks, front_workers, tiles, .. } = &mut *self.rasterizer;
             let (target, feedback) = (&self.target, self.feedback.as_mut());
-            let back = BackEnd { engine, batch, target, tiles, feedback, drawn: 0 };
+            let back = BackEnd { host, batch, target, tiles, feedback, drawn: 0 };
             if let Err(error) =
                 chunks.lend(batch.jobs.len(), goal, |chunks| back.run(chunks, front_workers, goal))
             {
@@ -64,7 +65,7 @@ impl Pass<'_> {
 
 /// Takes the chunks of a batch, in their order.
 struct BackEnd<'a> {
-    engine: &'a Engine,
+    host: &'a Host,
     batch: &'a Batch,
     target: &'a Target,
     tiles: &'a mut Tiles,
@@ -80,10 +81,10 @@ impl BackEnd<'_> {
         workers: &[Mutex<front::Worker>],
         goal: Goal,
     ) -> Result<(), Error> {
-        let Self { engine, batch, target, .. } = self;
+        let Self { host, batch, target, .. } = self;
         // The front end can make do with less, so the tiles help themselves first.
         self.tiles.prepare(target, goal).map_err(|_| no_room_for("a tile's samples"))?;
-        let front = front::Context { engine, batch, target, spill: None };
+        let front = front::Context { host, batch, target, spill: None };
         front::run(&front, chunks, workers);
         self.finish(&front, chunks, &workers[0], goal)
             .map_err(|_| no_room_for("the vertices and triangles of a render pass"))
@@ -147,13 +148,13 @@ impl BackEnd<'_> {
     }
 
     fn draw(&mut self, jobs: &[Job], chunks: &[Chunk], goal: Goal) -> Fallible {
-        let Self { engine, batch, target, .. } = *self;
-        if engine.monitor().is_stopped() {
+        let Self { host, batch, target, .. } = *self;
+        if host.monitor.is_stopped() {
             return Ok(());
         }
         if let Some(buffers) = &mut self.feedback {
             chunks.iter().for_each(|chunk| chunk.captured.write(batch, buffers));
         }
-        self.tiles.run(&tile::Context { engine, batch, target, jobs, chunks, goal })
+        self.tiles.run(&tile::Context { host, batch, target, jobs, chunks, goal })
     }
 }

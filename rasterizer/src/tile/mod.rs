@@ -22,7 +22,7 @@ use std::sync::atomic::Ordering;
 pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TileLayout};
 pub use packing::Packing;
 pub use pricing::Prices;
-use shader::Engine;
+use runtime::Host;
 use texel::Surface;
 pub use triangles::{Binned, Gradients, Records};
 pub use workers::Tiles;
@@ -52,7 +52,7 @@ pub enum Goal {
 }
 
 pub struct Context<'a> {
-    pub engine: &'a Engine,
+    pub host: &'a Host,
     pub batch: &'a Batch,
     pub target: &'a Target,
     /// Those that have filled the chunks.
@@ -64,7 +64,7 @@ pub struct Context<'a> {
 impl Context<'_> {
     #[inline]
     fn is_stopped(&self) -> bool {
-        self.engine.monitor().is_stopped()
+        self.host.monitor.is_stopped()
     }
 }
 
@@ -233,7 +233,7 @@ impl Tile<'_> {
                 let patch = self.patch(&resolve.surface);
                 let (planes, resolved) = self.planes.split_at_mut(target.layout.start(ATTACHMENTS));
                 // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
-                unsafe { kernel.call(&[planes[slot.start..].as_ptr() as u64, resolved.as_mut_ptr() as u64]) };
+                unsafe { kernel.call(planes[slot.start..].as_ptr().cast(), resolved.as_mut_ptr().cast()) };
                 dispatch(Move::Store { patch, planes: resolved, samples: 1 });
             }
         }

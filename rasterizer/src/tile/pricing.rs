@@ -72,7 +72,8 @@ impl Prices {
             costs[form] = self.operations[form].map_or(u64::MAX, |price| steps * u64::from(price));
             best = if costs[form] < costs[best] { form } else { best };
         }
-        PACKINGS[if variant.is_compiled(best) { best } else { self.weigh_compiling(variant, best, costs) }]
+        PACKINGS
+            [if variant.code.is_compiled(best) { best } else { self.weigh_compiling(variant, best, costs) }]
     }
 
     #[inline(never)]
@@ -82,9 +83,11 @@ impl Prices {
         best: usize,
         costs: [u64; PACKINGS.len()],
     ) -> usize {
-        let usable = (0..PACKINGS.len()).filter(|&form| variant.is_compiled(form) && costs[form] < u64::MAX);
+        let usable =
+            (0..PACKINGS.len()).filter(|&form| variant.code.is_compiled(form) && costs[form] < u64::MAX);
         let Some(fallback) = usable.min_by_key(|&form| costs[form]) else { return best };
-        let missed = variant.missed_savings[best].fetch_add(costs[fallback] - costs[best], Ordering::Relaxed);
+        let missed =
+            variant.code.missed_savings[best].fetch_add(costs[fallback] - costs[best], Ordering::Relaxed);
         if missed > COMPILE_RUNS * u64::from(self.operations[best].unwrap_or(0) + 100) {
             best
         } else {

@@ -39,8 +39,8 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
                 }
                 let packing = pipeline.prices.choose(variant, Census::of(masks));
                 let compile =
-                    || codegen::compile_fragment(context.engine, &pipeline.linked, variant, packing);
-                let Some(kernel) = batch.check(variant.kernel(packing as usize, compile)) else { break };
+                    || codegen::compile_fragment(&context.host.compiler, &pipeline.linked, variant, packing);
+                let Some(kernel) = batch.check(variant.code.kernel(packing as usize, compile)) else { break };
                 let step = pipeline.prices.step(packing);
                 let each_sample = variant.key.sample_shading != SampleShading::Off;
                 let count = match packing {
@@ -75,7 +75,7 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
                 };
                 // SAFETY: the lists are padded to whole vectors, places name waiting triangles and samples
                 // of the layout in the kernel's key, and `Rasterizer::begin` was promised the resources.
-                let counts = unsafe { kernel.call(&[&raw const arguments as u64]) };
+                let counts = unsafe { kernel.call(&arguments) };
                 pipeline.count(Counter::SamplesPassed, counts & u64::from(u32::MAX));
                 pipeline.count(Counter::FragmentInvocations, counts >> 32);
             }

@@ -54,7 +54,7 @@ impl Tiles {
         let pixel_work =
             target.layout.samples * 4 + context.batch.greatest_cost as usize * triangles.div_ceil(2).min(4);
         let is_small = count * TILE_SIZE * TILE_SIZE * pixel_work + 1000 * triangles < INLINE_WORK;
-        context.engine.pool().run(if is_small { 1 } else { count }, &|number| {
+        context.host.pool.run(if is_small { 1 } else { count }, &|number| {
             let mut worker = self.workers[number].lock().unwrap_or_else(PoisonError::into_inner);
             // The first worker has its memory, and takes the tiles that others leave for want of any.
             while next.load(Ordering::Relaxed) < count && !context.is_stopped() {

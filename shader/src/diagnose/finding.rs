@@ -1,9 +1,11 @@
 //! The words of checked mode's reports.
 
-use super::host::Message;
-use super::monitor::Order;
-use super::{Absence, ProbeKind, ReportKind};
-use crate::image::ImageDescriptor;
+use runtime::{Order, ReportKind};
+use sampling::ImageDescriptor;
+
+use super::Absence;
+use super::message::Message;
+use crate::ir::ProbeKind;
 use crate::{BufferDescriptor, MAX_WORKGROUP_INVOCATIONS, Resources, StageKind};
 
 pub(super) fn invocation([stage, third, second, first]: Order) -> String {

@@ -1,18 +1,13 @@
-//! The host routine behind every probe, and the constant data that tells it which probe called.
+//! The host routine behind every probe.
 
-use std::hash::BuildHasher;
-
-use bytemuck::{Pod, Zeroable};
 use jit::{Import, Type};
-use rustc_hash::FxBuildHasher;
+use runtime::{Host, Order, Report, watchdog};
 
 use super::lifetime::is_in_buffer;
-use super::monitor::Order;
-use super::{Argument, Monitor, Probe, ProbeKind, Report, finding, printf};
-use crate::{Engine, Resources, Stage};
-
-/// The words that name an invocation, which come first among a probe's operands.
-pub const INVOCATION_WORDS: usize = 3;
+use super::message::{Header, Message};
+use super::{finding, pause, printf};
+use crate::Resources;
+use crate::ir::{INVOCATION_WORDS, ProbeKind};
 
 /// `(resources, message, operands, lanes, active lanes, lanes that are no helpers)` to a bit for each lane.
 pub static IMPORT: Import = Import::new(
@@ -21,89 +16,6 @@ pub static IMPORT: Import = Import::new(
     Some(Type::I32),
     probe as *const (),
 );
-
-/// The start of a message. The place, the subject and the types of printed arguments follow it.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub(super) struct Header {
-    /// Copies of one probe, as inlining and unrolling make them, agree in this.
-    identity: u64,
-    kind: u8,
-    pub stage: u8,
-    pub writes: u8,
-    pub is_indexed: u8,
-    pub is_robust: u8,
-    pub is_buffer: u8,
-    operands: u16,
-    /// Where the binding's descriptors lie.
-    pub table: u32,
-    pub offset: u32,
-    pub stride: u32,
-    pub count: u32,
-    lengths: [u32; 4],
-}
-
-pub(super) struct Message<'m> {
-    pub header: &'m Header,
-    pub kind: ProbeKind,
-    pub place: &'m str,
-    pub subject: &'m str,
-    arguments: &'m [Argument],
-}
-
-/// The constant data of a probe.
-pub fn message(stage: &Stage, probe: Probe) -> Vec<u8> {
-    let declared = stage.declarations();
-    let site = &declared.sites.list[probe.site as usize];
-    let subject = match site.binding {
-        Some(named) => format!("{} (set {}, binding {})", site.subject, named.set, named.binding),
-        None => site.subject.clone(),
-    };
-    let parts = [site.place.as_bytes(), subject.as_bytes(), bytemuck::cast_slice(&site.arguments), &[]];
-    let mut header = Header {
-        identity: FxBuildHasher.hash_one((probe.kind as u8, site.writes, parts)),
-        kind: probe.kind as u8,
-        stage: declared.kind as u8,
-        writes: site.writes.into(),
-        is_indexed: site.is_indexed.into(),
-        is_robust: site.is_robust.into(),
-        operands: probe.operands,
-        lengths: parts.map(|part| part.len() as u32),
-        ..Header::default()
-    };
-    if let Some(named) = site.binding
-        && let Some(layout) = stage.layout.bindings.get(&named).filter(|layout| !layout.inline_block)
-    {
-        (header.table, header.offset) = (layout.table, layout.offset);
-        (header.stride, header.count) = (layout.stride, layout.count);
-        header.is_buffer = declared.sites.bindings.contains(&(named, true)).into();
-    }
-    [bytemuck::bytes_of(&header), &parts.concat()].concat()
-}
-
-impl Message<'_> {
-    /// # Safety
-    /// `start` must point to what [`message`] made, suitably aligned.
-    unsafe fn read<'m>(start: *const Header) -> Message<'m> {
-        // SAFETY: the header says how long the parts after it are, of which the first two were strings, and
-        // its kind was a `ProbeKind`.
-        unsafe {
-            let (header, mut next) = (&*start, start.add(1).cast::<u8>());
-            let [place, subject, arguments, _] = header.lengths.map(|length| {
-                let part = std::slice::from_raw_parts(next, length as usize);
-                next = next.add(length as usize);
-                part
-            });
-            Message {
-                header,
-                kind: std::mem::transmute::<u8, ProbeKind>(header.kind),
-                place: str::from_utf8_unchecked(place),
-                subject: str::from_utf8_unchecked(subject),
-                arguments: bytemuck::cast_slice(arguments),
-            }
-        }
-    }
-}
 
 /// A probe's operands: a row for each, with a word for each lane.
 struct Rows<'r> {
@@ -152,17 +64,17 @@ unsafe extern "C" fn probe(
     live: u32,
 ) -> u32 {
     let memory = words.cast();
-    // SAFETY: the kernel passes its own data and a row for each operand, and its caller vouches for the engine.
-    let (monitor, message, words): (&Monitor, _, _) = unsafe {
+    // SAFETY: the kernel passes its own data and a row for each operand, and its caller vouches for the host.
+    let (monitor, message, words) = unsafe {
         let words = std::slice::from_raw_parts(words, usize::from((*message).operands) * lanes as usize);
-        ((*(resources.engine as *const Engine)).monitor(), Message::read(message), words)
+        (&(*(resources.host as *const Host)).monitor, Message::read(message), words)
     };
     let (rows, origin) = (Rows { words, lanes: lanes as usize }, resources.origin);
     let order = |lane| rows.order(message.header.stage, lane);
     let valid = if message.kind == ProbeKind::Address { rows.valid_addresses(active) } else { 0 };
     match message.kind {
         ProbeKind::Stop => monitor.stop_at(origin, message.place),
-        ProbeKind::Pause if active != 0 => super::excused(|| crate::standalone::pause(memory)),
+        ProbeKind::Pause if active != 0 => watchdog::suspend(|| pause::pause(memory)),
         ProbeKind::Pause => {}
         ProbeKind::Print => each(live).for_each(|lane| {
             let text = || printf::format(message.subject, message.arguments, &rows.operands(lane));

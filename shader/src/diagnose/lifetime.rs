@@ -11,9 +11,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use sampling::ImageDescriptor;
 
-use super::Monitor;
-use crate::image::ImageDescriptor;
 use crate::{BufferDescriptor, Resources, Stage};
 
 /// Why a descriptor is empty.
@@ -69,7 +68,8 @@ struct Record {
 static RECORD: RwLock<Record> = RwLock::new(Record { entries: BTreeMap::new(), longest: 1 });
 /// Counts the leases that have ended. What was learnt before one did no longer holds.
 static ENDINGS: AtomicU64 = AtomicU64::new(0);
-static DESCRIPTORS: Mutex<()> = Mutex::new(());
+static DESCRIPTORS: Mutex<Swept> =
+    Mutex::new(Swept { endings: 0, runs: FxHashSet::with_hasher(FxBuildHasher) });
 
 /// Says that a resource exists until this or its parent is dropped. The default records nothing.
 #[derive(Default)]
@@ -149,48 +149,43 @@ pub(super) fn is_in_buffer(wanted: Range<u64>, known: &mut Range<u64>) -> bool {
 }
 
 /// Keeps descriptors from being emptied. In checked mode, whoever writes any holds this meanwhile.
-pub fn lock_descriptors() -> MutexGuard<'static, ()> {
+pub fn lock_descriptors() -> MutexGuard<'static, Swept> {
     DESCRIPTORS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The runs of descriptors that are known to be sound, by their addresses.
-#[derive(Default)]
-pub(super) struct Swept {
+pub struct Swept {
     endings: u64,
     runs: FxHashSet<Range<u64>>,
 }
 
-impl Monitor {
-    /// Says that descriptors may have been copied since [`Self::sweep_descriptors`] saw them.
-    pub fn forget_descriptors(&self) {
-        self.swept.lock().unwrap_or_else(PoisonError::into_inner).runs.clear();
-    }
+/// Says that descriptors may have been copied since [`sweep_descriptors`] saw them.
+pub fn forget_descriptors() {
+    lock_descriptors().runs.clear();
+}
 
-    /// Empties those descriptors of a checked stage whose resource has no [`Lease`].
-    ///
-    /// # Safety
-    /// The tables of `resources` must be readable and writable.
-    pub unsafe fn sweep_descriptors(&self, stage: &Stage, resources: &Resources) {
-        let (mut swept, _writing) =
-            (self.swept.lock().unwrap_or_else(PoisonError::into_inner), lock_descriptors());
-        let now = ENDINGS.load(Ordering::Acquire);
-        if std::mem::replace(&mut swept.endings, now) != now {
-            swept.runs.clear();
-        }
-        for &(binding, is_buffer) in &stage.declarations().sites.bindings {
-            let Some(layout) = stage.layout.bindings.get(&binding).filter(|layout| !layout.inline_block)
-            else {
-                continue;
-            };
-            // SAFETY: the caller's promise.
-            let table = unsafe { resources.table(layout.table) };
-            let (start, stride) = (table.address + u64::from(layout.offset), u64::from(layout.stride).max(1));
-            let count = (table.size.saturating_sub(layout.offset.into()) / stride).min(layout.count.into());
-            let bytes = if is_buffer { size_of::<BufferDescriptor>() } else { size_of::<ImageDescriptor>() };
-            if stride >= bytes as u64 && swept.runs.insert(start..start + count * stride) {
-                // SAFETY: each element lies within the table, and is large enough.
-                (0..count).for_each(|element| unsafe { sweep(start + element * stride, is_buffer) });
-            }
+/// Empties those descriptors of a checked stage whose resource has no [`Lease`].
+///
+/// # Safety
+/// The tables of `resources` must be readable and writable.
+pub unsafe fn sweep_descriptors(stage: &Stage, resources: &Resources) {
+    let mut swept = lock_descriptors();
+    let now = ENDINGS.load(Ordering::Acquire);
+    if std::mem::replace(&mut swept.endings, now) != now {
+        swept.runs.clear();
+    }
+    for &(binding, is_buffer) in &stage.declarations().sites.bindings {
+        let Some(layout) = stage.layout.bindings.get(&binding).filter(|layout| !layout.inline_block) else {
+            continue;
+        };
+        // SAFETY: the caller's promise.
+        let table = unsafe { resources.table(layout.table) };
+        let (start, stride) = (table.address + u64::from(layout.offset), u64::from(layout.stride).max(1));
+        let count = (table.size.saturating_sub(layout.offset.into()) / stride).min(layout.count.into());
+        let bytes = if is_buffer { size_of::<BufferDescriptor>() } else { size_of::<ImageDescriptor>() };
+        if stride >= bytes as u64 && swept.runs.insert(start..start + count * stride) {
+            // SAFETY: each element lies within the table, and is large enough.
+            (0..count).for_each(|element| unsafe { sweep(start + element * stride, is_buffer) });
         }
     }
 }

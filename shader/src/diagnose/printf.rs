@@ -2,19 +2,10 @@
 
 use std::ffi::{CStr, CString, c_char};
 
-use bytemuck::{Pod, Zeroable};
+use crate::sites::Argument;
 
 /// Conversions that come out longer are cut here.
 const MAX_NUMBER_BYTES: usize = 512;
-
-/// The type of one argument, whose narrow components have been widened to a word.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Argument {
-    /// Of each component: 1 or 2.
-    pub words: u8,
-    pub components: u8,
-}
 
 struct Conversion<'f> {
     /// The flags, the width and the precision.

@@ -13,6 +13,7 @@ mod op;
 mod outline;
 #[cfg(test)]
 mod parse;
+mod probe;
 mod simplify;
 mod text;
 mod verify;
@@ -25,6 +26,7 @@ pub use edges::Edges;
 pub use fold::evaluate;
 pub use op::*;
 pub use outline::{Action, Outline, Step};
+pub use probe::{INVOCATION_WORDS, Probe, ProbeKind};
 pub use verify::verify;
 
 macro_rules! index_type {

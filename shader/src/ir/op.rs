@@ -1,17 +1,11 @@
 //! The shader IR's operations. Each has one defined result for all operands.
 
-use super::Local;
-use crate::diagnose::Probe;
-use crate::image::{AtomicOp, ImageOp};
-use crate::interface::{Port, SystemValue};
-use crate::math;
+use sampling::{AtomicOp, ImageOp};
 
-/// A descriptor binding, as the shader names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Binding {
-    pub set: u32,
-    pub binding: u32,
-}
+use super::Local;
+use super::Probe;
+use crate::interface::{Binding, Port, SystemValue};
+use crate::math;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {

@@ -9,7 +9,7 @@ mod trigonometry;
 
 use jit::Float;
 
-pub use exponential::{exp2, log2, pow};
+use exponential::{exp2, log2, pow};
 pub use routine::Routine;
 
 /// A transcendental function of 32-bit floats.
@@ -36,11 +36,6 @@ pub enum Function {
 }
 
 impl Function {
-    pub const ALL: [Function; 16] = {
-        use Function::*;
-        [Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Exp2, Log2, Pow]
-    };
-
     pub fn operand_count(self) -> usize {
         if matches!(self, Function::Atan2 | Function::Pow) { 2 } else { 1 }
     }

@@ -3,7 +3,8 @@
 //! A `Canonical` mark is dropped if no arithmetic can have made its operand. If the operand may be
 //! computed or may be an integer's bits, the mark moves back to the arithmetic.
 
-use crate::image::TexelClass;
+use sampling::TexelClass;
+
 use crate::ir::{
     Body, Definition, DoubleOp, Edges, End, Function, Inst, InstId, Node, Op, Results, Space, Value, descend,
 };

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Binding, Body, Function, Inst, InstId, Node, Op, Value, descend};
+use crate::Binding;
+use crate::ir::{Body, Function, Inst, InstId, Node, Op, Value, descend};
 
 #[derive(Clone, Copy)]
 pub struct FirstUse {

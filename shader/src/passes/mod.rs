@@ -24,8 +24,9 @@ pub use liveness::Liveness;
 pub use rewriter::{Rewriter, copy_body};
 pub use usage::usage;
 
+use runtime::{Dump, print_form};
+
 use crate::Declarations;
-use crate::engine::{Dump, print_form};
 use crate::ir::{self, Function};
 
 /// Each round may open the way for another: unrolling makes indices constant, which promotes an array,

@@ -4,8 +4,9 @@
 //! spill, and wait longer for their slowest lane, so they pay only where each iteration of the main loop
 //! waits for the one before.
 
+use sampling::ImageOpKind;
+
 use super::cost::weight;
-use crate::image::ImageOpKind;
 use crate::ir::{Body, Function, Loop, Node, Op, descend};
 
 /// Larger functions are kept narrow, to compile faster.

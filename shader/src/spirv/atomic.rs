@@ -1,13 +1,13 @@
 //! Atomics and barriers. A workgroup runs on one thread, so only wider scopes need a fence.
 
 use rspirv::spirv::{MemorySemantics, Op, Scope};
+use sampling::AtomicOp;
 
 use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
 use super::pointer::Base;
 use super::values::Entry;
 use super::{Result, Translator, invalid, unsupported};
-use crate::image::AtomicOp;
 use crate::ir::{self, Space};
 
 const RELEASES: MemorySemantics = MemorySemantics::RELEASE

@@ -8,9 +8,10 @@ use super::integer::Sign;
 use super::pointer::Base;
 use super::types::{Scalar, Shape};
 use super::{Result, Translator, invalid};
-use crate::diagnose::{Argument, Probe, ProbeKind, Site, emit_probe};
-use crate::ir::{self, Binding, Label};
-use crate::{Error, StageKind, slot};
+use crate::diagnose::emit_probe;
+use crate::ir::{self, Label, Probe, ProbeKind};
+use crate::sites::{Argument, Site};
+use crate::{Binding, Error, StageKind, slot};
 
 const MAX_FORMAT_BYTES: usize = 1 << 16;
 const MAX_PRINTED_WORDS: usize = 1024;

@@ -12,8 +12,8 @@ use super::pointer::{Base, Pointer};
 use super::types::{Shape, TypeId};
 use super::values::Entry;
 use super::{Result, Translator, invalid, limits, unsupported};
-use crate::Error;
-use crate::ir::{Binding, Local, Space};
+use crate::ir::{Local, Space};
+use crate::{Binding, Error};
 
 /// A variable that descriptors back.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Image instructions, down to the flat operands that [`ImageOp`] describes.
 
 use rspirv::spirv::{self, ImageOperands, Op};
+use sampling::{AtomicOp, Dim, ImageOp, ImageOpKind, Lod, Offsets, TexelClass};
 
 use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
@@ -8,9 +9,9 @@ use super::integer::Sign::{Signed, Unsigned};
 use super::types::{Scalar, Shape};
 use super::values::Span;
 use super::{Result, Translator, invalid, unsupported};
-use crate::image::{AtomicOp, Dim, ImageOp, ImageOpKind, Lod, Offsets, TexelClass};
+use crate::Binding;
 use crate::interface::SystemValue;
-use crate::ir::{self, Binding, Values};
+use crate::ir::{self, Values};
 
 /// An image operation as it is put together. The operands are in the order that they are passed in.
 struct Request {

@@ -45,10 +45,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use module::Module;
 pub use reflect::{entry_points, reflect};
 
-use crate::Error;
-use crate::diagnose::Sites;
-use crate::interface::{Declarations, Slots, StageKind};
+use crate::interface::{Slots, StageKind};
 use crate::ir::{self, Label, Local, Value};
+use crate::sites::Sites;
+use crate::{Declarations, Error};
 use binary::{Id, Inst};
 use code::Code;
 

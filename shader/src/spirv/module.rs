@@ -4,12 +4,12 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use rspirv::spirv::{Decoration, Op};
+use runtime::{Digest, digest};
 
 use super::binary::{Binary, Id, Inst};
 use super::decorations::Decorations;
 use super::survey::Survey;
 use super::{Result, invalid, limits};
-use crate::{Digest, digest};
 
 pub struct Module {
     binary: Binary,

@@ -13,8 +13,8 @@ use super::types::{self, Shape, TypeId};
 use super::values::Entry;
 use super::{Result, Translator, modes};
 use crate::ir::{Space, descend};
-use crate::standalone::*;
-use crate::{Slots, StageKind, image};
+use crate::reflection::*;
+use crate::{Slots, StageKind};
 
 /// The decorations of inputs and outputs that have no operand, and then those that have one.
 const MARKS: [Decoration; 7] = {
@@ -97,7 +97,7 @@ impl<'m> Translator<'m> {
         self.declare_interface(interface)?;
         let (ops, used) = mentions(module, function)?;
         let has = |wanted: &[Op]| wanted.iter().any(|op| ops.contains(op));
-        let mut described = crate::standalone::EntryPoint {
+        let mut described = crate::reflection::EntryPoint {
             name: name.to_owned(),
             stage: self.declarations.kind,
             execution_modes: module
@@ -336,11 +336,11 @@ impl<'m> Translator<'m> {
         };
         let image = image.map(|image| {
             let dim = match image.dim {
-                Dim::Dim1D => image::Dim::D1,
-                Dim::Dim3D => image::Dim::D3,
-                Dim::DimCube => image::Dim::Cube,
-                Dim::DimBuffer => image::Dim::Buffer,
-                _ => image::Dim::D2,
+                Dim::Dim1D => sampling::Dim::D1,
+                Dim::Dim3D => sampling::Dim::D3,
+                Dim::DimCube => sampling::Dim::Cube,
+                Dim::DimBuffer => sampling::Dim::Buffer,
+                _ => sampling::Dim::D2,
             };
             ImageType { dim, multisampled: image.multisampled, scalar: scalar(whole.scalar) }
         });

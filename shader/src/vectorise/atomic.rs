@@ -1,13 +1,13 @@
 //! Atomics on buffers and workgroup memory. Lanes take their turns from the lowest.
 
 use jit::{Int, LANES, Scalar, Type};
+use sampling::AtomicOp;
 
 use super::Vectoriser;
 use super::address::{Bounds, Region};
 use super::arithmetic::{integer, scalar};
 use super::lanes::{Staged, join_words, split_words};
 use super::uniformity::Shape;
-use crate::image::{self, AtomicOp};
 use crate::ir::{Op, Results, Space, Value};
 
 /// The arithmetic of an atomic whose operands may be combined beforehand, and its neutral operand.
@@ -94,7 +94,7 @@ impl<'a> Vectoriser<'a, '_> {
         });
         let (place, within) = self.lane_address(space, address).at(b.i32(0), 0);
         let update = || {
-            let old = image::atomic(op, place, &[total.get()], Type::I32).splat();
+            let old = sampling::atomic(op, place, &[total.get()], Type::I32).splat();
             integer(combine, &[old, earlier[0]], None) & mask.as_int()
         };
         b.if_else(mask.any() & within(4), update, || b.int(0))
@@ -121,7 +121,7 @@ impl<'a> Vectoriser<'a, '_> {
             let (place, within) = lanes.at(lane, 0);
             let old = b.if_likely_else(
                 within(4 * words),
-                || image::atomic(op, place, &operands, ty),
+                || sampling::atomic(op, place, &operands, ty),
                 || b.scalar(ty, 0),
             );
             if words == 2 { split_words(old).to_vec() } else { vec![old] }

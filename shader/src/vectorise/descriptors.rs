@@ -3,15 +3,15 @@
 use std::mem::offset_of;
 
 use jit::{Int, Mask, Ptr, Scalar};
+use sampling::{Grid, ImageOp};
 
 use super::Vectoriser;
 use super::lanes::{Lanes, split_words};
 use super::uniformity::Shape;
-use crate::StageKind;
-use crate::image::{self, Grid, ImageOp};
-use crate::ir::{Binding, Results, Value};
+use crate::ir::{Results, Value};
 use crate::resources::{BufferDescriptor, Resources, Table, TextureDescriptor};
-use crate::variants::TexturePart;
+use crate::texture_keys::TexturePart;
+use crate::{Binding, StageKind};
 
 impl<'a> Vectoriser<'a, '_> {
     /// Zeros that stand in for a descriptor or an element that is out of bounds.
@@ -84,20 +84,20 @@ impl<'a> Vectoriser<'a, '_> {
             let part = |binding, element, part: TexturePart| {
                 self.descriptor(binding, element, size_of::<TextureDescriptor>()) + part.offset()
             };
-            let bindings = image::Bindings {
+            let bindings = sampling::Bindings {
                 image: part(image, image_element, TexturePart::Image),
                 image_key,
                 sampler: sampler
                     .map_or(self.zeros(), |sampler| part(sampler, sampler_element, TexturePart::Sampler)),
                 sampler_key,
-                engine: (self.resources + offset_of!(Resources, engine)).load_i64(),
+                host: (self.resources + offset_of!(Resources, host)).load_i64(),
                 grid: match self.stage.declarations().kind {
                     StageKind::Fragment => Some(Grid::Quads),
                     StageKind::Compute => Some(Grid::Row),
                     _ => None,
                 },
             };
-            image::emit(b, op, &bindings, &operands, mask)
+            sampling::emit(b, op, &bindings, &operands, mask)
         };
         let mask = if op.writes_memory() { self.effect_mask() } else { self.mask };
         let vectors = if elements.iter().all(|&element| self.shape(element) == Shape::Uniform) {

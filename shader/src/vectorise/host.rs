@@ -12,11 +12,9 @@ use crate::math::Routine;
 
 type Rows = [[u32; ROW_BYTES / 4]; 4];
 
-static ROUTINE: Import =
+pub static ROUTINE: Import =
     Import::new("routine", &[Type::I32, Type::I64, Type::I32], None, routine as *const ());
-static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), clock as *const ());
-
-pub static IMPORTS: [&Import; 2] = [&ROUTINE, &CLOCK];
+pub static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), clock as *const ());
 
 /// Replaces the operands in the first lanes of `rows` by the results.
 extern "C" fn routine(number: u32, rows: &mut Rows, lanes: u32) {

@@ -26,7 +26,7 @@ mod workgroup;
 use jit::{Builder, Int, LANES, MAX_PARTS, Mask, Ptr, Var};
 use rustc_hash::FxHashMap;
 
-pub(crate) use host::IMPORTS;
+pub(crate) use host::{CLOCK, ROUTINE};
 pub use io::{Interpolation, Invocations, StageIo};
 pub use workgroup::{Workgroup, WorkgroupMemory};
 
@@ -77,18 +77,24 @@ struct Vectoriser<'a, 'f> {
     private_sums: Option<Ptr<'a>>,
 }
 
-pub(crate) fn emit_stage<'a>(
-    b: &'a Builder,
-    stage: &Stage,
-    invocations: &Invocations<'a, '_>,
-    io: &mut dyn StageIo<'a>,
-) -> Mask<'a> {
-    let uniformity = Uniformity::of(&stage.function, invocations.width, &|_| Fact::VARYING);
-    let mut vectoriser =
-        Vectoriser::new(b, stage, &stage.function, &uniformity, invocations, Surroundings::Graphics(io));
-    vectoriser.place_locals_on_stack();
-    vectoriser.function_body();
-    vectoriser.live()
+impl Stage {
+    /// Writes the stage's code at the builder's position, and returns the lanes that are live after it:
+    /// those of `invocations.live` that were not discarded.
+    ///
+    /// Barriers cost nothing here, since all lanes run in step: a patch must fit in one set of invocations.
+    pub fn emit<'a>(
+        &self,
+        b: &'a Builder,
+        invocations: &Invocations<'a, '_>,
+        io: &mut dyn StageIo<'a>,
+    ) -> Mask<'a> {
+        let uniformity = Uniformity::of(&self.function, invocations.width, &|_| Fact::VARYING);
+        let mut vectoriser =
+            Vectoriser::new(b, self, &self.function, &uniformity, invocations, Surroundings::Graphics(io));
+        vectoriser.place_locals_on_stack();
+        vectoriser.function_body();
+        vectoriser.live()
+    }
 }
 
 /// Writes the code of one whole workgroup. `function` is the stage's, split into phases.

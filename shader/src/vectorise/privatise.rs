@@ -4,11 +4,11 @@
 //! which mirrors the buffer's first bytes, and flushes the sums when it has run its workgroups.
 
 use jit::{Int, LANES, Ptr};
+use sampling::AtomicOp;
 
 use super::address::{Bounds, Region};
 use super::workgroup::SUMS_BYTES;
 use super::{Vectoriser, locals};
-use crate::image::{self, AtomicOp};
 use crate::ir::{Body, Effect, Function, Inst, Node, Op, Space, Value, descend};
 use crate::passes::Liveness;
 
@@ -97,7 +97,7 @@ impl<'a> Vectoriser<'a, '_> {
             let totals: Int = (table + first).load();
             b.for_each_bit(totals.ne(0).bits(), |lane| {
                 let (offset, total) = (first + lane * 4, (table + first).index(lane, 4).load_i32());
-                let add = || _ = image::atomic(AtomicOp::Add, base + offset, &[total], jit::Type::I32);
+                let add = || _ = sampling::atomic(AtomicOp::Add, base + offset, &[total], jit::Type::I32);
                 b.if_(super::address::fits(offset, 4, size), add);
             });
         });

@@ -3,11 +3,13 @@
 use std::mem::offset_of;
 
 use jit::{LANES, Scalar};
+use runtime::Host;
+use runtime::watchdog::{Flags, HEARTBEAT};
 
 use super::Vectoriser;
-use crate::diagnose::{self, Flags, Monitor, Probe, ProbeKind};
-use crate::ir::{Loop, Node, Results, Value};
-use crate::{Engine, Resources};
+use crate::Resources;
+use crate::diagnose;
+use crate::ir::{Loop, Node, Probe, ProbeKind, Results, Value};
 
 /// A stage of this cost looks at the flag when it starts, since even its short loops add up.
 const COSTLY: u32 = 2000;
@@ -45,7 +47,7 @@ impl<'a> Vectoriser<'a, '_> {
                 || matches!(node, Node::Loop(node) if diagnose::polled_site(function, node).is_some())
         });
         if may_hang {
-            b.if_unlikely(self.flag(offset_of!(Flags, roll_call)), || _ = b.call(&diagnose::ANSWER, &[]));
+            b.if_unlikely(self.flag(offset_of!(Flags, ping)), || _ = b.call(&HEARTBEAT, &[]));
         }
         if let Some(site) =
             self.stage.declarations().sites.whole.filter(|_| self.stage.usage().cost >= COSTLY)
@@ -61,8 +63,8 @@ impl<'a> Vectoriser<'a, '_> {
     }
 
     fn flag(&self, offset: usize) -> Scalar<'a> {
-        let engine = (self.resources + offset_of!(Resources, engine)).load_ptr().readonly();
-        ((engine + (offset_of!(Engine, monitor) + Monitor::FLAGS)).load_ptr() + offset).load_i32()
+        let host = (self.resources + offset_of!(Resources, host)).load_ptr().readonly();
+        ((host + Host::FLAGS).load_ptr() + offset).load_i32()
     }
 
     /// The kernel ends there and then, so the rare path keeps no value alive.

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use runtime::{Dump, Host, Options};
+use sampling::AtomicOp;
 
-use crate::image::AtomicOp;
-use crate::ir::{self, Access, Binding, Body, Builder, End, Function, Label, Local, Node, Op, Space, Value};
+use crate::Binding;
+use crate::ir::{self, Access, Body, Builder, End, Function, Label, Local, Node, Op, Space, Value};
 use crate::*;
 
 /// Each invocation owns this many words of the output, and reads anywhere in the input.
@@ -375,13 +377,7 @@ fn expected(function: &Function, size: [u32; 3], input: &[u32]) -> Vec<u32> {
     output
 }
 
-fn run(
-    engine: &Engine,
-    function: Function,
-    workgroup_size: [u32; 3],
-    width: usize,
-    input: &[u32],
-) -> Vec<u32> {
+fn run(host: &Host, function: Function, workgroup_size: [u32; 3], width: usize, input: &[u32]) -> Vec<u32> {
     let mut output = vec![0u32; OUTPUT_BYTES as usize / 4];
     let descriptors = [(input.as_ptr() as u64, input.len()), (output.as_mut_ptr() as u64, output.len())]
         .map(|(address, words)| BufferDescriptor { address, size: 4 * words as u64 });
@@ -392,18 +388,19 @@ fn run(
     let layout = Arc::new(Layout { bindings, push_constant_bytes: 0 });
     let mut declarations = Declarations { workgroup_size, ..Declarations::default() };
     (0..PLANES).for_each(|_| _ = declarations.add_workgroup_memory(SHARED_PLANE_BYTES));
-    let stage = Stage::of_function(function, declarations, layout).unwrap();
-    let program = ComputeProgram::with_width(engine, stage, width).unwrap();
+    let digest = runtime::digest((function.to_string(), workgroup_size));
+    let stage = Stage::of_function(function, declarations, layout, digest).unwrap();
+    let program = ComputeProgram::with_width(&host.compiler, stage, width).unwrap();
     let resources = Resources { tables: &raw const table as u64, ..Resources::default() };
     // SAFETY: the one table that the layout names describes two vectors that outlive the dispatch.
-    unsafe { program.dispatch(engine, &Dispatch { resources, base: [0; 3], count: [WORKGROUPS, 1, 1] }) }
+    unsafe { program.dispatch(host, &Dispatch { resources, base: [0; 3], count: [WORKGROUPS, 1, 1] }) }
         .unwrap();
     output
 }
 
 #[test]
 fn random_programs_give_the_results_of_one_invocation_at_a_time() {
-    let engine = Engine::new(Options { backend: jit::Backend::best(), threads: 1, dump: Dump::default() });
+    let host = Host::new(Options::new(jit::Backend::best()), &[]);
     let mut distinct_results = std::collections::HashSet::new();
     for seed in 0..600 {
         let size = [[64, 1, 1], [8, 8, 1], [16, 4, 1], [5, 9, 1], [30, 2, 1]][seed as usize % 5];
@@ -420,7 +417,7 @@ fn random_programs_give_the_results_of_one_invocation_at_a_time() {
             ),
         );
         for (function, width) in [(&function, 2), (&optimised, 1), (&optimised, 2), (&optimised, 4)] {
-            let output = run(&engine, function.clone(), size, width, &input);
+            let output = run(&host, function.clone(), size, width, &input);
             let wrong_word = output.iter().zip(&expected).position(|(got, wanted)| got != wanted);
             assert_eq!(wrong_word, None, "seed {seed}, width {width}:\n{function}");
         }

@@ -8,13 +8,12 @@ use std::sync::Arc;
 
 use jit::{Backend, Builder, Image};
 use rspirv::spirv::Op;
+use runtime::{Host, Options, Signature};
 
 use super::*;
-use crate::diagnose::Sites;
 use crate::meter::{Meter, assert_linear};
-use crate::{
-    Binding, BindingLayout, ComputeProgram, Engine, Layout, Module, Options, Stage, StageKind, spirv,
-};
+use crate::sites::Sites;
+use crate::{Binding, BindingLayout, ComputeProgram, Layout, Module, Stage, StageKind, spirv};
 use program::{Id, Program};
 
 /// The passes get no spare budgets: those are constants, which would hide the growth of inputs that are quick to test.
@@ -31,13 +30,13 @@ fn compile(words: &[u32], meter: &mut Meter) {
     meter.run("usage", || usage(&simple));
     meter.run("phases", || phases::split(&simple, 0));
 
-    let engine = Engine::new(Options { backend: Backend::Interpreter, threads: 1, dump: Dump::default() });
+    let host = Host::new(Options::new(Backend::Interpreter), &[]);
     let buffer = BindingLayout { table: 0, offset: 0, stride: 16, count: 1, inline_block: false };
     let bindings = [(Binding { set: 0, binding: 0 }, buffer)].into_iter().collect();
     let stage =
-        Stage::of_function(simple, declarations, Arc::new(Layout { bindings, push_constant_bytes: 0 }));
-    let program = ComputeProgram::with_width(&engine, stage.unwrap(), 1).unwrap();
-    let b = Builder::new("grown", &ComputeProgram::PARAMETERS, None);
+        Stage::of_function(simple, declarations, Arc::new(Layout { bindings, push_constant_bytes: 0 }), 0);
+    let program = ComputeProgram::with_width(&host.compiler, stage.unwrap(), 1).unwrap();
+    let b = Builder::new("grown", crate::Workgroups::PARAMETERS, None);
     meter.run("vectorising", || program.build(&b, None));
     let lanes = meter.run("the lane passes", || b.finish());
     meter.run("the back end", || Image::compile(Backend::Avx2, lanes)).unwrap();

@@ -1,9 +1,10 @@
 //! Checks the descriptor of an image instruction, and the integer coordinates of a texel.
 
+use sampling::{Dim, ImageOp, ImageOpKind};
+
 use super::{Instrumenter, Marker};
-use crate::diagnose::ProbeKind;
-use crate::image::{Dim, ImageOp, ImageOpKind};
-use crate::ir::{Binding, Op, Value, Values};
+use crate::Binding;
+use crate::ir::{Op, ProbeKind, Value, Values};
 
 /// How reports number what is no axis in space.
 const LAYER: u32 = 3;

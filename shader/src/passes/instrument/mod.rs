@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::rewriter::{Rewriter, copy_body};
 use crate::Declarations;
-use crate::diagnose::{ProbeKind, Site, emit_probe};
-use crate::ir::{Function, Inst, Op, Space, Value, Values};
+use crate::diagnose::emit_probe;
+use crate::ir::{Function, Inst, Op, ProbeKind, Space, Value, Values};
+use crate::sites::Site;
 use workgroup::Shadow;
 
 /// What the front end said of the accesses that follow.

@@ -3,10 +3,10 @@
 //! An *epoch* is the time between two barriers. Each granule of memory has a word that says in which epoch
 //! it was last touched, how, and by whom. The word is zero until then, as workgroup memory starts.
 
+use sampling::AtomicOp;
+
 use super::{Instrumenter, Marker};
-use crate::diagnose::ProbeKind;
-use crate::image::AtomicOp;
-use crate::ir::{Access, Builder, Function, Inst, Local, Op, Space, TRUE, Value, Values};
+use crate::ir::{Access, Builder, Function, Inst, Local, Op, ProbeKind, Space, TRUE, Value, Values};
 use crate::passes::barriers_may_diverge;
 use crate::{Declarations, Extent, MAX_WORKGROUP_INVOCATIONS, StageKind, SystemValue};
 

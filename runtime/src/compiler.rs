@@ -1,0 +1,190 @@
+//! Turns lane IR into runnable code on the chosen back end, unless the cache has it.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::sync::{Arc, OnceLock};
+
+use jit::{Backend, Builder, Image, Import};
+
+use crate::cache::KernelCache;
+use crate::kernel::Loaded;
+use crate::watchdog::{self, Watchdog};
+use crate::{CacheScope, Diagnostics, Error, Kernel, Signature, digest, trace};
+
+/// Which forms of each shader are printed on standard error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dump {
+    /// The shader IR after every pass.
+    pub passes: bool,
+    /// The shader IR after the last pass.
+    pub shader: bool,
+    pub lanes: bool,
+    pub assembly: bool,
+    /// Names generated code for `perf`, in a map file.
+    pub perf_map: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub backend: Backend,
+    /// How many threads share a job, the one that starts it included.
+    pub threads: usize,
+    pub dump: Dump,
+    pub diagnostics: Diagnostics,
+}
+
+impl Options {
+    /// One thread, which prints and looks out for nothing.
+    pub fn new(backend: Backend) -> Options {
+        Options { backend, threads: 1, dump: Dump::default(), diagnostics: Diagnostics::default() }
+    }
+}
+
+pub struct Compiler {
+    pub options: Options,
+    imports: &'static [&'static Import],
+    watchdog: Arc<Watchdog>,
+    pub(crate) cache: KernelCache,
+    /// Where a compiler that [`Compiler::listing`] made keeps what it compiles.
+    listing: Option<OnceLock<Listing>>,
+}
+
+/// A kernel in readable form.
+pub struct Listing {
+    pub lanes: String,
+    pub assembly: String,
+    pub statistics: jit::Statistics,
+}
+
+impl Compiler {
+    pub(crate) fn new(
+        options: Options,
+        imports: &'static [&'static Import],
+        watchdog: Arc<Watchdog>,
+    ) -> Self {
+        Compiler { options, imports, watchdog, cache: KernelCache::new(), listing: None }
+    }
+
+    /// Names all that its code depends on besides the source and the build.
+    pub fn target(&self) -> String {
+        let Diagnostics { timeout, checks, unoptimised, .. } = self.options.diagnostics;
+        let switches = [
+            (timeout.is_some(), ", watchdog"),
+            (checks.is_some(), ", checked"),
+            (checks.is_some_and(|checks| checks.nan), ", nan"),
+            (checks.is_some_and(|checks| checks.robust), ", robust"),
+            (unoptimised, ", unoptimised"),
+        ];
+        let switches = switches.into_iter().filter_map(|(is_on, word)| is_on.then_some(word));
+        [self.options.backend.target().trim_end()].into_iter().chain(switches).collect()
+    }
+
+    /// The function that `build` writes. With the program and `name`, `variant` must decide all of it.
+    pub fn kernel<S: Signature>(
+        &self,
+        scope: &CacheScope,
+        (name, variant): (&str, impl Hash),
+        build: impl FnOnce(&Builder),
+    ) -> Result<Kernel<S>, Error> {
+        self.cached(scope, (name, variant), &|| name.into(), build)
+    }
+
+    /// As [`Self::kernel`], for one that belongs to no program.
+    pub fn shared_kernel<S: Signature>(
+        &self,
+        (name, variant): (&str, impl Hash + Debug),
+        build: impl FnOnce(&Builder),
+    ) -> Result<Kernel<S>, Error> {
+        self.cached(&self.cache.shared, (name, &variant), &|| format!("{name} {variant:?}"), build)
+    }
+
+    fn cached<S: Signature>(
+        &self,
+        scope: &CacheScope,
+        key: impl Hash,
+        name: &dyn Fn() -> String,
+        build: impl FnOnce(&Builder),
+    ) -> Result<Kernel<S>, Error> {
+        // A listing needs the lane IR, which no tier has.
+        let unstored = CacheScope::new(scope.program);
+        let (scope, key) = (if self.listing.is_some() { &unstored } else { scope }, digest(key));
+        if let Some(loaded) = self.cache.get(scope, key) {
+            return Ok(Kernel(loaded, PhantomData));
+        }
+        let name = name();
+        let image = match scope.get(key).and_then(|bytes| Image::from_bytes(&bytes, self.imports).ok()) {
+            Some(image) => image,
+            None => {
+                let image = self.image::<S>(&name, build)?;
+                scope.put(key, || image.to_bytes().into());
+                image
+            }
+        };
+        let kernel = self.load(&name, &image)?;
+        self.cache.insert(scope, key, &kernel.0);
+        Ok(kernel)
+    }
+
+    /// The kernel that `compile` makes with the compiler that it is given.
+    pub fn listing<T>(&self, compile: impl FnOnce(&Compiler) -> Result<T, Error>) -> Result<Listing, Error> {
+        let options = Options { dump: Dump::default(), ..self.options };
+        let listing = Some(OnceLock::new());
+        let compiler = Compiler { listing, ..Compiler::new(options, self.imports, self.watchdog.clone()) };
+        compile(&compiler)?;
+        let listing = compiler.listing.and_then(OnceLock::into_inner);
+        listing.ok_or_else(|| Error::Invalid("nothing was compiled".into()))
+    }
+
+    /// Compiles the function that `build` writes, and neither loads nor keeps it.
+    pub fn image<S: Signature>(&self, name: &str, build: impl FnOnce(&Builder)) -> Result<Image, Error> {
+        os::memory::attempt(|| {
+            let _mode = jit::FloatMode::standard();
+            let _slice = trace::compiling(|| format!("{name} to machine code"));
+            let builder = Builder::new(name, S::PARAMETERS, S::RESULT);
+            build(&builder);
+            self.generate(name, builder.finish())
+        })?
+    }
+
+    fn generate(&self, name: &str, function: jit::Function) -> Result<Image, Error> {
+        let Options { backend, dump, .. } = self.options;
+        if dump.lanes {
+            print_form(name, "lane IR", &function);
+        }
+        let listed = self.listing.as_ref().map(|listing| (listing, function.to_string()));
+        let image = Image::compile(backend, function).map_err(|error| no_code(name, error))?;
+        if let Some((listing, lanes)) = listed {
+            _ = listing.set(Listing { lanes, assembly: image.disassembly(), statistics: image.statistics() });
+        }
+        if dump.assembly {
+            print_form(name, "assembly", &image.disassembly());
+        }
+        Ok(image)
+    }
+
+    /// # Safety
+    /// The bytes must be those of an image of that signature, which this build made for this [`Self::target`].
+    pub unsafe fn load_stored<S>(&self, name: &str, bytes: &[u8]) -> Option<Kernel<S>> {
+        self.load(name, &Image::from_bytes(bytes, self.imports).ok()?).ok()
+    }
+
+    fn load<S>(&self, name: &str, image: &Image) -> Result<Kernel<S>, Error> {
+        let code = image.load().map_err(|error| no_code(name, error))?;
+        if self.options.dump.perf_map
+            && let Err(error) = code.write_perf_map()
+        {
+            log::warn!("cannot write the perf map: {error}");
+        }
+        let watchdog = image.calls(&watchdog::HEARTBEAT).then(|| self.watchdog.clone());
+        Ok(Kernel(Arc::new(Loaded { code, statistics: image.statistics(), watchdog }), PhantomData))
+    }
+}
+
+fn no_code(name: &str, error: jit::Error) -> Error {
+    Error::OutOfMemory(format!("no code for {name}: {error}"))
+}
+
+pub fn print_form(name: &str, form: &str, text: &dyn Display) {
+    eprintln!("; {name}: {form}\n{text}");
+}

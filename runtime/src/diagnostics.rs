@@ -1,0 +1,24 @@
+//! What generated code looks out for.
+
+use std::time::Duration;
+
+/// All of it changes the code that is generated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Diagnostics {
+    /// How much CPU time one invocation or workgroup may take.
+    pub timeout: Option<Duration>,
+    pub checks: Option<Checks>,
+    /// Shader IR stays as it was translated. Results are the same.
+    pub unoptimised: bool,
+    /// Stages say where their workgroup variables lie.
+    pub lists_variables: bool,
+}
+
+/// The legal things that checked mode reports besides faults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Checks {
+    /// NaN written to a position or a colour.
+    pub nan: bool,
+    /// Accesses out of bounds that robustness defines.
+    pub robust: bool,
+}

@@ -1,0 +1,32 @@
+//! The one address through which generated code reaches the runtime.
+
+use std::mem::offset_of;
+
+use jit::Import;
+
+use crate::routines::Routines;
+use crate::{Compiler, Monitor, Options, Pool};
+
+/// Stored code finds the watchdog's flags at an offset, which must not depend on who compiled the library.
+#[repr(C)]
+pub struct Host {
+    flags: u64,
+    pub monitor: Monitor,
+    pub compiler: Compiler,
+    pub pool: Pool,
+    pub routines: Routines,
+}
+
+impl Host {
+    /// Where the address of the watchdog's [`Flags`](crate::watchdog::Flags) lies.
+    pub const FLAGS: usize = offset_of!(Host, flags);
+
+    /// Starts no thread and generates no code. `imports` are all the host routines that stored code may call.
+    pub fn new(options: Options, imports: &'static [&'static Import]) -> Host {
+        let pool = Pool::new(options.threads);
+        let monitor = Monitor::new(options.diagnostics, pool.threads());
+        let flags = std::ptr::from_ref(monitor.watchdog.flags()).expose_provenance() as u64;
+        let compiler = Compiler::new(options, imports, monitor.watchdog.clone());
+        Host { flags, monitor, compiler, pool, routines: Routines::default() }
+    }
+}

@@ -1,0 +1,33 @@
+//! What all generated code needs around it: a [`Compiler`] with its cache, a [`Pool`] of workers to run on, and a
+//! [`Monitor`] to report to. It knows nothing of shaders or images.
+
+mod archive;
+mod cache;
+mod compiler;
+mod diagnostics;
+mod error;
+mod host;
+mod kernel;
+mod lru;
+mod monitor;
+mod pool;
+mod routines;
+mod scratch;
+pub mod trace;
+pub mod watchdog;
+
+pub use archive::Archive;
+pub use cache::{CacheScope, Digest, digest};
+pub use compiler::{Compiler, Dump, Listing, Options, print_form};
+pub use diagnostics::{Checks, Diagnostics};
+pub use error::Error;
+pub use host::Host;
+pub use kernel::{Kernel, Signature};
+pub use lru::Lru;
+pub use monitor::{Monitor, Order, Origin, Report, ReportKind};
+pub use pool::Pool;
+pub use routines::SamplingRoutine;
+
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

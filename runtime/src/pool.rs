@@ -1,0 +1,169 @@
+//! The private worker threads. Whoever starts a job works on it too.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use jit::FloatMode;
+use os::PerProcess;
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use crate::lock;
+use crate::scratch::Scratch;
+
+/// The last items of a job often end within this many yields, which is sooner than a sleeper would wake.
+const YIELDS_BEFORE_SLEEP: usize = 64;
+
+pub struct Pool {
+    threads: usize,
+    pub scratch: Scratch,
+    /// Started by the first job that can use them. `None` if the system refused.
+    workers: PerProcess<Option<Workers>>,
+}
+
+struct Workers {
+    pool: ThreadPool,
+    handles: Vec<JoinHandle<()>>,
+}
+
+type Job<'j> = dyn Fn(usize) + Sync + 'j;
+
+/// A job that workers may join until its owner withdraws it.
+struct Offer {
+    state: Mutex<OfferState>,
+    deserted: Condvar,
+}
+
+struct OfferState {
+    job: Option<&'static Job<'static>>,
+    helpers: usize,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+impl Offer {
+    fn help(&self, worker: usize) {
+        let mut state = lock(&self.state);
+        let Some(job) = state.job else { return };
+        state.helpers += 1;
+        drop(state);
+        let _mode = FloatMode::standard();
+        let outcome = catch_unwind(AssertUnwindSafe(|| job(worker)));
+        let mut state = lock(&self.state);
+        state.helpers -= 1;
+        state.panic = state.panic.take().or(outcome.err());
+        if state.helpers == 0 && state.job.is_none() {
+            self.deserted.notify_one();
+        }
+    }
+
+    /// Waits for those who have joined, and gives the panic of one of them.
+    fn withdraw(&self) -> Option<Box<dyn Any + Send>> {
+        lock(&self.state).job = None;
+        (0..YIELDS_BEFORE_SLEEP)
+            .take_while(|_| lock(&self.state).helpers > 0)
+            .for_each(|_| thread::yield_now());
+        let state = self.deserted.wait_while(lock(&self.state), |state| state.helpers > 0);
+        state.unwrap_or_else(PoisonError::into_inner).panic.take()
+    }
+}
+
+impl Pool {
+    pub fn new(threads: usize) -> Pool {
+        let threads = threads.max(1);
+        Pool { threads, scratch: Scratch::new(threads), workers: PerProcess::default() }
+    }
+
+    #[inline]
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Calls `job(0)` on this thread, and offers the other worker numbers below `min(workers, threads)` to the
+    /// pool meanwhile. So each call must take work until none is left. Nobody waits for a worker that wakes too
+    /// late to be of use, which makes sharing a small job cheap.
+    pub fn run(&self, workers: usize, job: &Job) {
+        let (count, _mode) = (workers.min(self.threads), FloatMode::standard());
+        let Some(workers) = (count > 1).then(|| self.workers()).flatten() else {
+            return (0..count.min(1)).for_each(job);
+        };
+        // SAFETY: only the lifetime changes. Even after a panic, `withdraw` ends all use of the job.
+        let shared = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(job) };
+        let state = Mutex::new(OfferState { job: Some(shared), helpers: 0, panic: None });
+        let offer = Arc::new(Offer { state, deserted: Condvar::new() });
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            for worker in 1..count {
+                let offer = offer.clone();
+                workers.pool.spawn(move || offer.help(worker));
+            }
+            job(0);
+        }));
+        if let Some(panic) = offer.withdraw().or(outcome.err()) {
+            resume_unwind(panic);
+        }
+    }
+
+    /// Calls `job` for each item below `count`, handing them out in order. One item runs inline.
+    pub fn for_each(&self, count: usize, job: impl Fn(usize) + Sync) {
+        self.for_each_with(count, |_| (), |(), item| job(item));
+    }
+
+    /// As [`Self::for_each`], with state that each worker makes from its number before its first item.
+    pub fn for_each_with<S>(
+        &self,
+        count: usize,
+        start: impl Fn(usize) -> S + Sync,
+        job: impl Fn(&mut S, usize) + Sync,
+    ) {
+        let next = AtomicUsize::new(0);
+        self.run(count, &|worker| {
+            let mut state = None;
+            loop {
+                let item = next.fetch_add(1, Ordering::Relaxed);
+                if item >= count {
+                    break;
+                }
+                job(state.get_or_insert_with(|| start(worker)), item);
+            }
+        });
+    }
+
+    fn workers(&self) -> Option<&Workers> {
+        let start = || {
+            Workers::start(self.threads - 1)
+                .inspect_err(|error| {
+                    log::warn!("running on one thread, as no others could be started: {error}")
+                })
+                .ok()
+        };
+        self.workers.get_or_init(start).as_ref()
+    }
+}
+
+impl Workers {
+    fn start(count: usize) -> Result<Workers, rayon_core::ThreadPoolBuildError> {
+        let mut handles = Vec::new();
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(count)
+            .spawn_handler(|worker| {
+                handles.push(os::spawn_thread("scoria-worker", || worker.run())?);
+                Ok(())
+            })
+            .build()?;
+        Ok(Workers { pool, handles })
+    }
+}
+
+impl Drop for Pool {
+    /// Dropping a rayon pool only asks its threads to end, and the library may be unloaded next.
+    fn drop(&mut self) {
+        if let Some(Workers { pool, handles }) = self.workers.take().flatten() {
+            drop(pool);
+            for handle in handles {
+                // A job's panic has already reached the thread that started it.
+                let _ = handle.join();
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Image instructions: inline where their keys are known, and otherwise through routines that all shaders share.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use jit::{Builder, Import, Int, Mask, Ptr, Scalar, Type};
+use runtime::{Error, Host, watchdog};
+
+use crate::hosted::{self, Row};
+use crate::{Grid, ImageKey, ImageOp, SamplerKey, access, specialised};
+
+/// The descriptors that an image instruction uses, which are the same for all lanes.
+#[derive(Clone, Copy)]
+pub struct Bindings<'a> {
+    /// Points to an [`ImageDescriptor`](crate::ImageDescriptor).
+    pub image: Ptr<'a>,
+    /// The key that the descriptor will hold, if that is known.
+    pub image_key: Option<ImageKey>,
+    /// Points to a [`SamplerDescriptor`](crate::SamplerDescriptor), if the instruction uses one.
+    pub sampler: Ptr<'a>,
+    pub sampler_key: Option<SamplerKey>,
+    /// The address of the [`Host`], which has the routines for unknown keys.
+    pub host: Scalar<'a>,
+    pub grid: Option<Grid>,
+}
+
+/// Emits an image instruction; `operation.rs` gives the order of operands and results.
+///
+/// `mask` has the full width, and holds the lanes that write or whose results matter. A NaN that a
+/// filter makes is not canonical.
+pub fn emit<'a>(
+    b: &'a Builder,
+    op: ImageOp,
+    bindings: &Bindings<'a>,
+    operands: &[Int<'a>],
+    mask: Mask<'a>,
+) -> Vec<Int<'a>> {
+    let Bindings { image, image_key, sampler, sampler_key, grid, .. } = *bindings;
+    if op.is_shape_query() {
+        return access::query(op, image, op.split(operands).level);
+    }
+    match image_key.zip(if op.uses_sampler() { sampler_key } else { Some(SamplerKey::default()) }) {
+        Some(keys) => specialised::emit(op, (image, keys.0), (sampler, keys.1), operands, mask, grid),
+        None => call(b, op, bindings, operands, mask),
+    }
+}
+
+pub static RUN_ROUTINE: Import = Import::new(
+    "image_instruction",
+    &[Type::I64, Type::I32, Type::I64, Type::I64, Type::I64, Type::I32],
+    None,
+    run as *const (),
+);
+
+/// Each subgroup passes its mask and operands in a frame, and gets its results there.
+fn frame_bytes(op: ImageOp) -> usize {
+    32 * (1 + op.operand_count()).max(op.result_count())
+}
+
+fn call<'a>(
+    b: &'a Builder,
+    op: ImageOp,
+    bindings: &Bindings<'a>,
+    operands: &[Int<'a>],
+    mask: Mask<'a>,
+) -> Vec<Int<'a>> {
+    let width = operands.iter().fold(mask.width(), |width, operand| width.max(operand.width()));
+    let frames = b.stack_slot(width * frame_bytes(op));
+    let place = |part: usize, word: usize| frames + (part * frame_bytes(op) + 32 * word);
+    for (word, value) in [mask.as_int()].iter().chain(operands).enumerate() {
+        (0..width).for_each(|part| place(part, word).store(value.part(part)));
+    }
+    let [image, sampler, frames] =
+        [bindings.image, bindings.sampler, frames].map(|pointer| pointer.address());
+    b.call(&RUN_ROUTINE, &[bindings.host, b.u32(op.pack()), image, sampler, frames, b.u32(width as u32)]);
+    (0..op.result_count()).map(|word| Int::from_fn(width, |part| place(part, word).load())).collect()
+}
+
+fn build(b: &Builder, op: ImageOp, image_key: ImageKey, sampler_key: SamplerKey) {
+    let [image, sampler, frames] = [0, 1, 2].map(|index| b.argument(index).as_ptr());
+    let (image, sampler) = ((image.readonly(), image_key), (sampler.readonly(), sampler_key));
+    b.for_range(0, b.argument(3), 1, |part, _| {
+        let frame = frames.index(part, frame_bytes(op));
+        let operands: Vec<Int> = (1..=op.operand_count()).map(|word| (frame + 32 * word).load()).collect();
+        let results = specialised::emit(op, image, sampler, &operands, frame.load(), None);
+        for (word, result) in results.into_iter().enumerate() {
+            (frame + 32 * word).store(result);
+        }
+    });
+}
+
+/// # Safety
+/// Only code that [`call`] wrote may call this.
+unsafe extern "C" fn run(
+    host: &Host,
+    packed: u32,
+    image: *const ImageKey,
+    sampler: *const SamplerKey,
+    frames: *mut u8,
+    parts: u32,
+) {
+    let op = ImageOp::unpack(packed);
+    // SAFETY: these point to descriptors, which start with their keys.
+    let (image_key, sampler_key) =
+        unsafe { (*image, if op.uses_sampler() { *sampler } else { SamplerKey::default() }) };
+    if image_key == ImageKey::HOSTED {
+        let rows = frame_bytes(op) / size_of::<Row>();
+        // SAFETY: the caller made a frame for each part, and whoever started it vouches for the descriptor.
+        return unsafe {
+            let frames = std::slice::from_raw_parts_mut(frames.cast::<Row>(), parts as usize * rows);
+            frames.chunks_mut(rows).for_each(|frame| hosted::run(&*image.cast(), op, frame))
+        };
+    }
+    let build = |b: &Builder| build(b, op, image_key, sampler_key);
+    let key = [packed, bytemuck::cast(image_key), bytemuck::cast(sampler_key)];
+    let compile = || watchdog::suspend(|| host.compiler.shared_kernel(("image instruction", key), build));
+    let routine = || host.routines.get(key, compile);
+    let panicked = |_| Err(Error::Unsupported(format!("an internal error stopped the compiling of {op:?}")));
+    match catch_unwind(AssertUnwindSafe(routine)).unwrap_or_else(panicked) {
+        Ok(kernel) => {
+            // SAFETY: the kernel was written for these keys and this layout of the frames.
+            unsafe { kernel.call(image.cast(), sampler.cast(), frames, parts) };
+            return;
+        }
+        Err(error) => host.monitor.fail(error),
+    }
+    // The work has failed, but this invocation runs on to its next look at the flag.
+    // SAFETY: the caller made a frame for each part.
+    unsafe { frames.write_bytes(0, parts as usize * frame_bytes(op)) };
+}

@@ -1,0 +1,209 @@
+//! Reads descriptors in lane code, and finds the texels of a level.
+
+use std::mem::offset_of;
+
+use jit::{Builder, Float, Int, Kind, Ptr, Scalar, Wide};
+use texel::{FormatInfo, Numeric};
+
+use super::descriptor::LevelTable;
+use super::key::{ImageState, SamplerState};
+use super::{Dim, ImageDescriptor, ImageOp, SamplerDescriptor, Swizzle, convert};
+
+/// The offset of a field of an image descriptor.
+macro_rules! image_field {
+    ($field:ident) => {
+        std::mem::offset_of!($crate::ImageDescriptor, $field)
+    };
+}
+pub(super) use image_field;
+
+/// An image descriptor, with what is known about it.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub descriptor: Ptr<'a>,
+    pub state: ImageState,
+    /// The layout of a texel: that of the format, of the part of it that is being read, or of what its
+    /// blocks decode to.
+    pub layout: FormatInfo,
+    pub dim: Dim,
+    /// The width is half the descriptor's, as for the chroma of an interleaved format.
+    pub half_width: bool,
+}
+
+/// The level of a view that each lane reads.
+#[derive(Clone, Copy)]
+pub(super) struct Level<'a> {
+    /// From the view's base.
+    pub offset: Int<'a>,
+    /// Width, height and slices.
+    pub size: [Int<'a>; 3],
+    /// Of a row and of a slice.
+    pub pitch: [Int<'a>; 2],
+    /// All lanes read the first level.
+    pub first: bool,
+}
+
+impl<'a> Level<'a> {
+    /// How many bytes `steps` texels of `bytes` each are along an axis.
+    pub fn distance(&self, bytes: u32, axis: usize, steps: Int<'a>) -> Int<'a> {
+        match axis {
+            0 if bytes.is_power_of_two() => steps << bytes.ilog2(),
+            0 => steps * bytes,
+            _ => steps * self.pitch[axis - 1],
+        }
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn new(descriptor: Ptr<'a>, state: ImageState, op: ImageOp) -> View<'a> {
+        let layout = *state.format.decoded().unwrap_or(state.format).info();
+        View { descriptor, state, layout, dim: op.dim, half_width: false }
+    }
+
+    pub fn builder(&self) -> &'a Builder {
+        self.descriptor.builder()
+    }
+
+    pub fn field<K: Kind>(&self, offset: usize) -> Wide<'a, K> {
+        (self.descriptor + offset).load_splat()
+    }
+
+    pub fn base(&self) -> Ptr<'a> {
+        (self.descriptor + image_field!(base)).load_ptr()
+    }
+
+    /// Of the first level.
+    pub fn row_pitch(&self) -> Scalar<'a> {
+        (self.descriptor + image_field!(row_pitch)).load_i32()
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.state.format.is_compressed()
+    }
+
+    /// Whether a texel may hold an infinity or a NaN.
+    pub fn is_float(&self) -> bool {
+        matches!(self.state.format.info().numeric, Numeric::Sfloat | Numeric::Ufloat)
+    }
+
+    pub fn texel_bytes(&self) -> usize {
+        self.layout.bytes as usize
+    }
+
+    /// How many coordinates address a texel within a layer or face.
+    pub fn axes(&self) -> usize {
+        if self.dim == Dim::Cube { 2 } else { self.dim.axes() }
+    }
+
+    fn table(&self) -> Ptr<'a> {
+        (self.descriptor + image_field!(table)).load_ptr().unchanging()
+    }
+
+    /// The descriptor of the first or second chroma plane.
+    pub fn chroma_plane(&self, index: usize) -> Ptr<'a> {
+        self.table() + (offset_of!(LevelTable, chroma) + index * size_of::<ImageDescriptor>())
+    }
+
+    pub fn last_level(&self) -> Int<'a> {
+        self.field::<jit::kind::I32>(image_field!(levels)) - 1
+    }
+
+    /// The view's own minimum LOD, if it has one.
+    pub fn min_lod(&self) -> Option<Float<'a>> {
+        self.state.min_lod.then(|| self.field(image_field!(min_lod)))
+    }
+
+    pub fn first_level(&self) -> Level<'a> {
+        let mut size: [Int; 3] = [0, 4, 8].map(|axis| self.field(image_field!(extent) + axis));
+        if self.half_width {
+            size[0] = (size[0] + 1) >> 1;
+        }
+        let pitch = [self.field(image_field!(row_pitch)), self.field(image_field!(slice_pitch))];
+        Level { offset: self.builder().int(0), size, pitch, first: true }
+    }
+
+    /// `index` must be a level of the view in every lane.
+    pub fn level(&self, index: Int<'a>) -> Level<'a> {
+        let first = self.first_level();
+        if !self.state.mipmapped || index.constant() == Some(0) {
+            return first;
+        }
+        let look_up = |column: usize| {
+            let [low, high]: [Int; 2] = [0, 32].map(|half| (self.table() + (column + half)).load());
+            (index << 28).select_by_sign(high.permute(index), low.permute(index))
+        };
+        let shrinks = |axis| axis < 2 || self.dim == Dim::D3;
+        Level {
+            offset: look_up(offset_of!(LevelTable, offset)),
+            size: [0, 1, 2].map(|axis| {
+                if shrinks(axis) { (first.size[axis] >> index).max(1) } else { first.size[axis] }
+            }),
+            pitch: [look_up(offset_of!(LevelTable, row_pitch)), look_up(offset_of!(LevelTable, slice_pitch))],
+            first: false,
+        }
+    }
+
+    /// How many bytes `steps` texels along an axis are.
+    pub fn distance(&self, level: &Level<'a>, axis: usize, steps: Int<'a>) -> Int<'a> {
+        level.distance(self.layout.bytes, axis, steps)
+    }
+
+    pub fn decode(&self, words: &[Int<'a>]) -> [Int<'a>; 4] {
+        convert::decode_layout(self.builder(), &self.layout, words)
+    }
+
+    pub fn swizzle(&self, mut channels: [Int<'a>; 4]) -> [Int<'a>; 4] {
+        // Blocks decode to a format with alpha, through which a border or a texel out of range would show.
+        if self.is_compressed() && self.state.format.info().channels[3].is_none() {
+            channels[3] = self.builder().float(1.0).as_int();
+        }
+        self.swizzle_with_one(channels, convert::one(&self.layout))
+    }
+
+    /// The eight words of a texel with one 64-bit channel.
+    pub fn widen(&self, words: &[Int<'a>]) -> Vec<Int<'a>> {
+        let zero = self.builder().int(0);
+        let low = self.swizzle_with_one([words[0], zero, zero, self.builder().int(1)], 1);
+        let high = self.swizzle_with_one([words.get(1).copied().unwrap_or(zero), zero, zero, zero], 0);
+        low.into_iter().zip(high).flat_map(<[Int; 2]>::from).collect()
+    }
+
+    fn swizzle_with_one(&self, channels: [Int<'a>; 4], one: u32) -> [Int<'a>; 4] {
+        std::array::from_fn(|index| match self.state.swizzle[index] {
+            Swizzle::Identity => channels[index],
+            Swizzle::Zero => self.builder().int(0),
+            Swizzle::One => self.builder().uint(one),
+            source => channels[source as usize - Swizzle::R as usize],
+        })
+    }
+}
+
+/// A sampler descriptor, with what is known about it.
+#[derive(Clone, Copy)]
+pub(super) struct Sampler<'a> {
+    pub descriptor: Ptr<'a>,
+    pub state: SamplerState,
+}
+
+impl<'a> Sampler<'a> {
+    fn field(&self, offset: usize) -> Float<'a> {
+        (self.descriptor + offset).load_splat()
+    }
+
+    pub fn lod_bias(&self) -> Float<'a> {
+        self.field(offset_of!(SamplerDescriptor, lod_bias))
+    }
+
+    pub fn lod_range(&self) -> [Float<'a>; 2] {
+        [offset_of!(SamplerDescriptor, min_lod), offset_of!(SamplerDescriptor, max_lod)]
+            .map(|end| self.field(end))
+    }
+
+    pub fn max_anisotropy(&self) -> Float<'a> {
+        self.field(offset_of!(SamplerDescriptor, max_anisotropy))
+    }
+
+    pub fn border(&self) -> [Int<'a>; 4] {
+        [0, 4, 8, 12].map(|channel| self.field(offset_of!(SamplerDescriptor, border) + channel).as_int())
+    }
+}

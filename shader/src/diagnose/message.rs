@@ -1,0 +1,93 @@
+//! The constant data that tells the host which probe called.
+
+use std::hash::BuildHasher;
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxBuildHasher;
+
+use crate::Stage;
+use crate::ir::{Probe, ProbeKind};
+use crate::sites::Argument;
+
+/// The start of a message. The place, the subject and the types of printed arguments follow it.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(super) struct Header {
+    /// Copies of one probe, as inlining and unrolling make them, agree in this.
+    pub identity: u64,
+    kind: u8,
+    pub stage: u8,
+    pub writes: u8,
+    pub is_indexed: u8,
+    pub is_robust: u8,
+    pub is_buffer: u8,
+    pub operands: u16,
+    /// Where the binding's descriptors lie.
+    pub table: u32,
+    pub offset: u32,
+    pub stride: u32,
+    pub count: u32,
+    lengths: [u32; 4],
+}
+
+pub(super) struct Message<'m> {
+    pub header: &'m Header,
+    pub kind: ProbeKind,
+    pub place: &'m str,
+    pub subject: &'m str,
+    pub arguments: &'m [Argument],
+}
+
+/// The constant data of a probe.
+pub fn message(stage: &Stage, probe: Probe) -> Vec<u8> {
+    let declared = stage.declarations();
+    let site = &declared.sites.list[probe.site as usize];
+    let subject = match site.binding {
+        Some(named) => format!("{} (set {}, binding {})", site.subject, named.set, named.binding),
+        None => site.subject.clone(),
+    };
+    let parts = [site.place.as_bytes(), subject.as_bytes(), bytemuck::cast_slice(&site.arguments), &[]];
+    let mut header = Header {
+        identity: FxBuildHasher.hash_one((probe.kind as u8, site.writes, parts)),
+        kind: probe.kind as u8,
+        stage: declared.kind as u8,
+        writes: site.writes.into(),
+        is_indexed: site.is_indexed.into(),
+        is_robust: site.is_robust.into(),
+        operands: probe.operands,
+        lengths: parts.map(|part| part.len() as u32),
+        ..Header::default()
+    };
+    if let Some(named) = site.binding
+        && let Some(layout) = stage.layout.bindings.get(&named).filter(|layout| !layout.inline_block)
+    {
+        (header.table, header.offset) = (layout.table, layout.offset);
+        (header.stride, header.count) = (layout.stride, layout.count);
+        header.is_buffer = declared.sites.bindings.contains(&(named, true)).into();
+    }
+    [bytemuck::bytes_of(&header), &parts.concat()].concat()
+}
+
+impl Message<'_> {
+    /// # Safety
+    /// `start` must point to what [`message`] made, suitably aligned.
+    pub unsafe fn read<'m>(start: *const Header) -> Message<'m> {
+        // SAFETY: the header says how long the parts after it are, of which the first two were strings, and
+        // its kind was a `ProbeKind`.
+        unsafe {
+            let (header, mut next) = (&*start, start.add(1).cast::<u8>());
+            let [place, subject, arguments, _] = header.lengths.map(|length| {
+                let part = std::slice::from_raw_parts(next, length as usize);
+                next = next.add(length as usize);
+                part
+            });
+            Message {
+                header,
+                kind: std::mem::transmute::<u8, ProbeKind>(header.kind),
+                place: str::from_utf8_unchecked(place),
+                subject: str::from_utf8_unchecked(subject),
+                arguments: bytemuck::cast_slice(arguments),
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The instruction that tells the host about a place in the source.
+
+/// The words that name an invocation, which come first among a probe's operands.
+pub const INVOCATION_WORDS: usize = 3;
+
+/// What a probe says. Its operands are those listed here, after the invocation's ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum ProbeKind {
+    /// `(array element of the descriptor, index, length, whether an index was reported)`, with no ids. It
+    /// gives the accesses and barriers after it their site, and is gone once they have their checks.
+    Marker,
+    /// The watchdog's flag was seen. The vectoriser makes these by itself.
+    Stop,
+    /// A workgroup that is being stepped is at a barrier. It has no operands, not even ids.
+    Pause,
+    /// `(words of the arguments…)`.
+    Print,
+    /// `(index, length)`.
+    Index,
+    /// `(index, length, offset, bytes, size of the range)`.
+    Range,
+    /// `(array element)`, whose descriptor is empty.
+    Descriptor,
+    /// `(axis, coordinate, size)`, where axis 3 is the layer, 4 the level and 5 the sample.
+    Texel,
+    /// `(address low, address high, offset, bytes)` to whether they lie in a buffer.
+    Address,
+    /// `(index)`.
+    Uninitialised,
+    /// `(index, the other's index in the workgroup or more than any, whether the other only read)`.
+    Race,
+    /// `(the missing invocation's index in the workgroup)`.
+    Barrier,
+    Nan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Probe {
+    pub kind: ProbeKind,
+    pub site: u32,
+    pub operands: u16,
+}
+
+impl Probe {
+    /// The numbers of operands and of results.
+    pub fn signature(self) -> (usize, usize) {
+        (self.operands.into(), (self.kind == ProbeKind::Address).into())
+    }
+}

@@ -1,0 +1,80 @@
+//! The places in a shader's source that its code can report on.
+
+use bytemuck::{Pod, Zeroable};
+use runtime::Diagnostics;
+
+use crate::{Binding, StageKind, Usage};
+
+/// Which accesses out of bounds a stage is allowed to make. Their results are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Robustness {
+    pub uniform_buffers: bool,
+    pub storage_buffers: bool,
+    pub images: bool,
+}
+
+/// The type of one argument, whose narrow components have been widened to a word.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Argument {
+    /// Of each component: 1 or 2.
+    pub words: u8,
+    pub components: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    /// The stage, the entry point and the line.
+    pub place: String,
+    /// The variable's name, or a format.
+    pub subject: String,
+    pub arguments: Vec<Argument>,
+    pub binding: Option<Binding>,
+    pub writes: bool,
+    /// The access names an element of an array.
+    pub is_indexed: bool,
+    /// The variable has an initialiser, or is an input attachment: what is read there always exists.
+    pub is_filled: bool,
+    /// Robustness defines this access when it is out of bounds.
+    pub is_robust: bool,
+}
+
+/// What a stage's code can report.
+#[derive(Clone, Debug, Default)]
+pub struct Sites {
+    pub(crate) diagnostics: Diagnostics,
+    pub(crate) robustness: Robustness,
+    pub(crate) list: Vec<Site>,
+    /// The site that stands for the whole stage, if the watchdog is on.
+    pub(crate) whole: Option<u32>,
+    pub(crate) prints: bool,
+    /// Invocations of a subgroup order their accesses by barriers of their own.
+    pub(crate) has_subgroup_barriers: bool,
+    /// There are memory barriers or atomics that acquire or release.
+    pub(crate) orders_memory: bool,
+    /// The bindings that checked code uses, and whether each is a buffer.
+    pub(crate) bindings: Vec<(Binding, bool)>,
+}
+
+impl Sites {
+    pub(crate) fn new(diagnostics: Diagnostics, robustness: Robustness) -> Sites {
+        Sites { diagnostics, robustness, ..Sites::default() }
+    }
+
+    /// Whether the stage calls `debugPrintfEXT`.
+    pub fn prints(&self) -> bool {
+        self.prints
+    }
+
+    pub(crate) fn add(&mut self, site: Site) -> u32 {
+        self.list.push(site);
+        self.list.len() as u32 - 1
+    }
+
+    /// Nothing may be said for an invocation that does not exist, and no printing one may be left out.
+    pub(crate) fn restrict(&self, usage: &mut Usage, kind: StageKind) {
+        let checks = self.diagnostics.checks.is_some();
+        usage.needs_exact_lanes |= self.prints || checks;
+        usage.writes_memory |= self.prints || checks && kind != StageKind::Fragment;
+    }
+}

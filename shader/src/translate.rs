@@ -1,0 +1,146 @@
+//! Makes stages from SPIR-V.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use os::memory::{Headroom, attempt};
+use runtime::{Compiler, Digest, Options, digest, trace};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Function, Inst, Op};
+use crate::passes::{Rewriter, copy_body};
+use crate::sites::{Robustness, Sites};
+use crate::texture_keys::KeyPlaces;
+use crate::{Declarations, Error, Layout, Module, Stage, StageKind, SystemValue, passes, spirv};
+
+/// The most private memory that stays addressable in one invocation, in words.
+const MAX_PRIVATE_WORDS: u64 = 1 << 18;
+
+/// The most memory that the tables of types, constants and variables take for each word of a module.
+const BYTES_PER_WORD: usize = 64;
+
+pub struct StageSource<'a> {
+    pub module: &'a Module,
+    pub kind: StageKind,
+    pub entry: &'a str,
+    /// Each constant's id, and its bytes as a little-endian number.
+    pub specialisation: &'a [(u32, u64)],
+    pub layout: Arc<Layout>,
+    pub robustness: Robustness,
+}
+
+impl StageSource<'_> {
+    /// Leaves out the constants that the module lacks, as programs often give one list to all stages.
+    fn digest(&self) -> Digest {
+        let StageSource { module, kind, entry, specialisation, layout, robustness } = self;
+        let declared: FxHashSet<u32> = module.constant_ids().collect();
+        let constants: Vec<_> = specialisation.iter().filter(|(id, _)| declared.contains(id)).collect();
+        digest((module, kind, entry, constants, layout, robustness))
+    }
+}
+
+impl Stage {
+    pub fn new(compiler: &Compiler, source: StageSource) -> Result<Stage, Error> {
+        let _room = Headroom::new(BYTES_PER_WORD * source.module.words().len())?;
+        attempt(|| Stage::translate(compiler.options, source))?
+    }
+
+    fn translate(Options { dump, diagnostics, .. }: Options, source: StageSource) -> Result<Stage, Error> {
+        let _mode = jit::FloatMode::standard();
+        let digest = source.digest();
+        let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
+        let _slice = trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
+        let sites = Sites::new(diagnostics, robustness);
+        let (mut function, mut declarations) = spirv::translate(module, kind, entry, specialisation, &sites)?;
+        if diagnostics.checks.is_some() {
+            function = passes::instrument(&function, &mut declarations);
+        }
+        let function = match diagnostics.unoptimised {
+            true => passes::finish_unoptimised(function, &declarations),
+            false => passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), dump),
+        };
+        Stage::of_function(function, declarations, layout, digest)
+    }
+
+    /// The digest must stand for all the rest, since code is found by it.
+    pub(crate) fn of_function(
+        function: Function,
+        declarations: Declarations,
+        layout: Arc<Layout>,
+        digest: Digest,
+    ) -> Result<Stage, Error> {
+        check_bindings(&function, &layout)?;
+        let private_words: u64 = function.locals.iter().map(|&words| u64::from(words)).sum();
+        if private_words > MAX_PRIVATE_WORDS {
+            let (bytes, limit) = (4 * private_words, 4 * MAX_PRIVATE_WORDS);
+            return Err(Error::Limit(format!("{bytes} bytes of private arrays, where {limit} are allowed")));
+        }
+        let mut usage = passes::usage(&function);
+        declarations.sites.restrict(&mut usage, declarations.kind);
+        Ok(Stage {
+            key_places: KeyPlaces::of(&function, &layout),
+            function,
+            layout,
+            declarations,
+            usage,
+            digest,
+        })
+    }
+
+    /// The same stage, with `ViewIndex` as the index of the one device.
+    pub fn with_device_index_as_view(self) -> Result<Stage, Error> {
+        let mut rewriter = Rewriter::new(&self.function);
+        let mut rewrite = |rewriter: &mut Rewriter, inst: &Inst| match inst.op {
+            Op::System(SystemValue::ViewIndex) => {
+                let zero = rewriter.new.constant(0);
+                rewriter.define(inst.results.get(0), zero);
+            }
+            _ => rewriter.copy(inst),
+        };
+        copy_body(&mut rewriter, &self.function.body, &mut rewrite);
+        let function = rewriter.finish();
+        Stage::of_function(function, self.declarations, self.layout, digest(self.digest))
+    }
+}
+
+fn check_bindings(function: &Function, layout: &Layout) -> Result<(), Error> {
+    let mut missing = None;
+    function.for_each_inst(&function.body, &mut |inst| {
+        let bindings = match inst.op {
+            Op::Buffer(binding) => [Some(binding), None],
+            Op::Image { image, sampler, .. } => [Some(image), sampler],
+            _ => return,
+        };
+        missing =
+            missing.or(bindings.into_iter().flatten().find(|named| !layout.bindings.contains_key(named)));
+    });
+    missing.map_or(Ok(()), |named| {
+        let (set, binding) = (named.set, named.binding);
+        Err(Error::Invalid(format!("it uses set {set}, binding {binding}, which the pipeline layout lacks")))
+    })
+}
+
+/// Lets the pipelines of one compiler share their stages, and keeps none alive. Programs often pair one vertex
+/// shader with hundreds of materials.
+#[derive(Default)]
+pub struct StageCache(Mutex<FxHashMap<Digest, Weak<Stage>>>);
+
+impl StageCache {
+    /// The stage that [`Stage::new`] would make.
+    pub fn get(&self, compiler: &Compiler, source: StageSource) -> Result<Arc<Stage>, Error> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let digest = source.digest();
+        if let Some(stage) = lock().get(&digest).and_then(Weak::upgrade) {
+            return Ok(stage);
+        }
+        let stage = Arc::new(Stage::new(compiler, source)?);
+        let mut stages = lock();
+        // The room that is reserved makes sweeps rare enough to cost a constant for each stage.
+        if stages.len() == stages.capacity() {
+            stages.retain(|_, stage| stage.strong_count() > 0);
+            let living = stages.len();
+            os::memory::grow(|| stages.try_reserve(living + 1))?;
+        }
+        stages.insert(digest, Arc::downgrade(&stage));
+        Ok(stage)
+    }
+}
