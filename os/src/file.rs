@@ -8,12 +8,11 @@ use std::os::unix::fs::FileExt;
 /// # Safety
 /// The descriptor is a system call's failure, or nothing else will use or close it.
 unsafe fn own(descriptor: i32) -> io::Result<File> {
-    // SAFETY: the caller's promise.
     if descriptor < 0 {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(unsafe { File::from_raw_fd(descriptor) })
+        return Err(io::Error::last_os_error());
     }
+    // SAFETY: the caller's promise.
+    Ok(unsafe { File::from_raw_fd(descriptor) })
 }
 
 /// A file of zeros that has no path.

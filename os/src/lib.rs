@@ -5,12 +5,14 @@ mod executable;
 pub mod file;
 pub mod mapping;
 pub mod memory;
+mod number;
 mod process;
 mod quota;
 mod thread;
 
-pub use clock::{Clock, Clock as CpuClock};
+pub use clock::Clock;
 pub use executable::{Executable, may_execute};
+pub use number::{Number, format_number};
 pub use process::PerProcess;
 pub use quota::{memory_quota, page_size};
 pub use thread::spawn_thread;

@@ -5,7 +5,6 @@
 use std::fmt::Arguments;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, OnceLock};
@@ -59,7 +58,7 @@ fn with_output(write: impl FnOnce(&mut Output) -> io::Result<()>) {
 
 impl Output {
     fn flush(&mut self) -> io::Result<()> {
-        self.file.write_all_at(format!("{}\n]\n", self.pending).as_bytes(), self.length)?;
+        os::file::write_at(&self.file, format!("{}\n]\n", self.pending).as_bytes(), self.length)?;
         self.length += self.pending.len() as u64;
         self.pending.clear();
         Ok(())

@@ -1,11 +1,10 @@
 //! Formats the arguments of `debugPrintfEXT`: C's conversions, and `%v3f` and its kin for vectors.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::CString;
+
+use os::Number;
 
 use crate::sites::Argument;
-
-/// Conversions that come out longer are cut here.
-const MAX_NUMBER_BYTES: usize = 512;
 
 struct Conversion<'f> {
     /// The flags, the width and the precision.
@@ -52,16 +51,10 @@ impl Conversion<'_> {
         // CPUs differ in the sign of the NaNs that they make.
         let float = if float.is_nan() { f64::NAN.abs() } else { float };
         let integer = if matches!(self.letter, 'd' | 'i') { signed } else { bits as i64 };
-        let mut text = [0u8; MAX_NUMBER_BYTES];
-        let out = text.as_mut_ptr().cast::<c_char>();
-        // SAFETY: the format is one conversion of the type that is passed, and the buffer has that size.
+        // SAFETY: the format is one conversion, of a `double` or else of a `long long`.
         unsafe {
-            match is_float {
-                true => libc::snprintf(out, MAX_NUMBER_BYTES, format.as_ptr(), float),
-                false => libc::snprintf(out, MAX_NUMBER_BYTES, format.as_ptr(), integer),
-            }
-        };
-        CStr::from_bytes_until_nul(&text).unwrap_or_default().to_string_lossy().into_owned()
+            os::format_number(&format, if is_float { Number::Float(float) } else { Number::Integer(integer) })
+        }
     }
 }
 
