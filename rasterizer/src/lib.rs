@@ -1,43 +1,29 @@
-//! Draws to pixels.
+//! Draws to pixels. Each layer uses only those before it:
 //!
-//! A pass collects its commands in a batch. Workers then turn chunks of primitives into binned
-//! triangles (`front`), and render each tile from its load to its store (`tile`). Shaders, with the
-//! fixed function around them, are generated code (`codegen`); `rules` says which short cuts a draw may take.
+//! 1. `simd`, `scratch` and `api`: vectors, working memory, and what callers describe.
+//! 2. `layout` and `tessellation`: the records that all later layers share, and the tessellator.
+//! 3. `program` and `codegen`: stages, and their code with the fixed function around it.
+//! 4. `pipeline` and `batch`: what follows from a program and a state, and the commands that wait to run.
+//! 5. `front` (geometry sources, set-up, binning) and `tile` (each tile from its load to its store).
+//! 6. `pass`, which drives them, and `listing`.
 
+mod api;
 mod batch;
-mod bins;
-mod blend_state;
-mod bounds;
-mod chunk;
 mod codegen;
-mod commands;
-mod depth;
-mod feedback;
 mod front;
-mod geometry;
+mod layout;
 mod listing;
 mod pass;
 mod pipeline;
-mod planes;
 mod program;
-mod rules;
 mod scratch;
 mod simd;
-mod stand_in;
-mod state;
-mod target;
 mod tessellation;
 mod tile;
-mod variants;
-mod varyings;
-mod viewport;
 
-pub use blend_state::*;
-pub use commands::*;
-pub use geometry::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES};
+pub use api::*;
 pub use listing::AttachmentFormats;
-pub use pass::{Pass, Rasterizer};
-pub use program::{Program, Stages};
+pub use pass::{Bindings, Pass, Rasterizer};
+pub use program::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES, Program, Stages};
 pub use shader::Error;
-pub use state::*;
 pub use tessellation::{MAX_PATCH_SIZE, MAX_TESSELLATION_LEVEL};

@@ -1,17 +1,16 @@
 //! A program's code in readable form, without a draw to ask for it.
 
 use runtime::{Compiler, Listing};
-use shader::{Error, StageKind, TextureKeys};
+use shader::{Error, StageKind};
 use texel::Format;
 
-use crate::codegen;
+use crate::api::{MAX_COLOR_ATTACHMENTS, State};
+use crate::codegen::{
+    compile_control, compile_evaluation, compile_fragment, compile_geometry, compile_vertex,
+};
+use crate::layout::{DEPTH, Packing, STENCIL, TileLayout, sample_count, standard_locations};
 use crate::pipeline::{Pipeline, Queries};
-use crate::program::Program;
-use crate::state::{MAX_COLOR_ATTACHMENTS, State};
-use crate::target::sample_count;
-use crate::tile::layout::standard_locations;
-use crate::tile::{DEPTH, Packing, STENCIL, TileLayout};
-use crate::variants::Variant;
+use crate::program::{Program, Variant, no_such_stage};
 
 /// The formats of a pass's attachments.
 #[derive(Clone, Copy, Default)]
@@ -37,56 +36,16 @@ impl Program {
         });
         let samples = sample_count(state.multisample.samples);
         let layout = TileLayout { formats, samples, locations: standard_locations(samples) };
-        let (linked, any_textures) = (&self.linked, None::<&TextureKeys>);
-        let (_, vertex_key, fragment_key) = Pipeline::new(linked, state, layout, &Queries::new(), false);
-        let [control, evaluation, geometry] = linked.stages.primitive_stages();
-        let (vertices, evaluated) = (&linked.vertex_layout, &linked.evaluation_layout);
-        let compile = |compiler: &Compiler| {
-            Some(match kind {
-                StageKind::Vertex => {
-                    codegen::compile_vertex(compiler, linked, &Variant::new(vertex_key, None), false)
-                        .map(drop)
-                }
-                StageKind::TessellationControl => {
-                    let patch = &linked.tessellator.as_ref()?.patch;
-                    codegen::compile_control(compiler, &linked.scope, control?, any_textures, vertices, patch)
-                        .map(drop)
-                }
-                StageKind::TessellationEvaluation => {
-                    let tessellator = linked.tessellator.as_ref()?;
-                    codegen::compile_evaluation(
-                        compiler,
-                        &linked.scope,
-                        evaluation?,
-                        any_textures,
-                        tessellator,
-                        evaluated,
-                    )
-                    .map(drop)
-                }
-                StageKind::Geometry => {
-                    let inputs = if evaluation.is_some() { evaluated } else { vertices };
-                    codegen::compile_geometry(
-                        compiler,
-                        &linked.scope,
-                        geometry?,
-                        any_textures,
-                        inputs,
-                        linked.amplifier.as_ref()?,
-                    )
-                    .map(drop)
-                }
-                StageKind::Fragment => codegen::compile_fragment(
-                    compiler,
-                    linked,
-                    &Variant::new(fragment_key, None),
-                    Packing::Quads,
-                )
-                .map(drop),
-                StageKind::Compute => return None,
-            })
-        };
-        let missing = || Err(Error::Invalid(format!("the pipeline has no {kind:?} stage")));
-        compiler.listing(|compiler| compile(compiler).unwrap_or_else(missing))
+        let shaders = &self.shaders;
+        let (_, vertex_key, fragment_key) = Pipeline::new(shaders, state, layout, &Queries::new(), false);
+        let (vertex, fragment) = (Variant::new(vertex_key, None), Variant::new(fragment_key, None));
+        compiler.listing(|compiler| match kind {
+            StageKind::Vertex => compile_vertex(compiler, shaders, &vertex, false).map(drop),
+            StageKind::TessellationControl => compile_control(compiler, shaders, None).map(drop),
+            StageKind::TessellationEvaluation => compile_evaluation(compiler, shaders, None).map(drop),
+            StageKind::Geometry => compile_geometry(compiler, shaders, None).map(drop),
+            StageKind::Fragment => compile_fragment(compiler, shaders, &fragment, Packing::Quads).map(drop),
+            StageKind::Compute => Err(no_such_stage()),
+        })
     }
 }

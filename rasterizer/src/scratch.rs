@@ -22,12 +22,12 @@ pub fn capacity_bytes<T>(list: &Vec<T>) -> usize {
 
 /// A list that keeps its storage initialised, so that whole vectors can be written past its end.
 #[derive(Default)]
-pub struct Spare<T> {
+pub struct PaddedVec<T> {
     storage: Vec<T>,
     len: usize,
 }
 
-impl<T: Pod> Spare<T> {
+impl<T: Pod> PaddedVec<T> {
     /// At least `count` places after the end, with arbitrary contents.
     #[inline]
     pub fn room(&mut self, count: usize) -> Fallible<&mut [T]> {
@@ -65,7 +65,7 @@ impl<T: Pod> Spare<T> {
     }
 }
 
-impl<T> std::ops::Deref for Spare<T> {
+impl<T> std::ops::Deref for PaddedVec<T> {
     type Target = [T];
 
     #[inline]

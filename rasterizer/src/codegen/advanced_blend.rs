@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use jit::Float;
 
-use crate::blend_state::{AdvancedBlend, AdvancedOp, Overlap};
+use crate::api::{AdvancedBlend, AdvancedOp, Overlap};
 
 type Rgb<'a> = [Float<'a>; 3];
 

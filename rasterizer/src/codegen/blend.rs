@@ -4,7 +4,7 @@ use jit::{Builder, Float, Int, Short};
 use texel::{Format, Numeric};
 
 use super::advanced_blend;
-use crate::blend_state::{AdvancedBlend, Blend, BlendFactor, BlendOp};
+use crate::api::{AdvancedBlend, Blend, BlendFactor, BlendOp};
 
 /// The colours that blending takes, apart from the destination.
 #[derive(Clone, Copy)]

@@ -5,10 +5,11 @@ use shader::slot;
 
 use super::blend::{Sources, blend, blend_advanced};
 use super::field;
-use super::fragment_key::{Color, Combine, Uniforms};
 use super::interpolate::Io;
 use super::lanes::{Lanes, Plane};
-use crate::blend_state::LogicOp;
+use crate::api::LogicOp;
+use crate::layout::Uniforms;
+use crate::program::{Color, Combine};
 
 pub fn write<'a>(
     lanes: &Lanes<'a, '_>,

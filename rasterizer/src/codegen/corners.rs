@@ -5,20 +5,19 @@ use std::mem::offset_of;
 use jit::{Float, Int, LANES, Ptr};
 
 use super::lanes::Lanes;
+use crate::layout::{Packing, Records, Varyings};
 use crate::simd::Group;
-use crate::tile::{Packing, Records};
-use crate::varyings::Varyings;
 
 const GROUP_BYTES: usize = size_of::<Group>();
 
-pub struct Corners<'a, 'k> {
+pub struct Interpolator<'a, 'k> {
     lanes: &'k Lanes<'a, 'k>,
     varyings: &'k Varyings,
     /// For a block: how the second and the third vertex's varyings differ from the first's.
     differences: Option<[Ptr<'a>; 2]>,
 }
 
-impl<'a, 'k> Corners<'a, 'k> {
+impl<'a, 'k> Interpolator<'a, 'k> {
     pub fn new(lanes: &'k Lanes<'a, 'k>, varyings: &'k Varyings) -> Self {
         let mut corners = Self { lanes, varyings, differences: None };
         if lanes.packing == Packing::Blocks && varyings.interpolated > 0 {

@@ -4,11 +4,10 @@ use jit::{Float, Int, Kind, Mask, Ptr, Wide};
 use shader::slot;
 
 use super::field;
-use super::fragment_key::Uniforms;
 use super::interpolate::Io;
 use super::lanes::{Lanes, Plane};
-use crate::state::{CompareOp, StencilOp, StencilOps};
-use crate::tile::{DEPTH, STENCIL};
+use crate::api::{CompareOp, StencilOp, StencilOps};
+use crate::layout::{DEPTH, STENCIL, Uniforms};
 
 /// Returns the lanes of `covered` that pass. Attachments change only with `write`.
 pub fn test<'a>(

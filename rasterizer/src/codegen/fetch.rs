@@ -3,9 +3,8 @@
 use jit::{Builder, Int, LANES, Ptr, Scalar};
 
 use super::field;
-use super::vertex::VertexKey;
-use crate::commands::VertexBuffer;
-use crate::state::{InputRate, VertexAttribute};
+use crate::api::{InputRate, VertexAttribute, VertexBuffer};
+use crate::program::{VertexKey, is_64_bit};
 
 /// The bytes of the largest attribute.
 const MAX_BYTES: usize = 32;
@@ -32,9 +31,9 @@ impl<'a> Fetch<'a, '_> {
 
     fn words(&self, attribute: &VertexAttribute) -> Vec<Int<'a>> {
         let (bytes, offset) = (attribute.format.bytes() as usize, attribute.offset as usize);
-        let stream =
-            self.key.streams.iter().position(|stream| stream.binding == attribute.binding).unwrap_or(0);
-        let buffer = self.buffers + stream * size_of::<VertexBuffer>();
+        let number =
+            self.key.bindings.iter().position(|fetched| fetched.binding == attribute.binding).unwrap_or(0);
+        let buffer = self.buffers + number * size_of::<VertexBuffer>();
         let start = field!(buffer, VertexBuffer, memory.address).load_i64();
         let stride = field!(buffer, VertexBuffer, stride).load_i32().zero_extend();
         let checked_address = |index: Scalar<'a>| {
@@ -62,15 +61,11 @@ impl<'a> Fetch<'a, '_> {
                 load_lanes(
                     &address,
                     bytes,
-                    [offset, self.key.streams[stream].vertex_bytes as usize - offset - bytes],
+                    [offset, self.key.bindings[number].vertex_bytes as usize - offset - bytes],
                 )
             }
         }
     }
-}
-
-pub fn is_64_bit(attribute: &VertexAttribute) -> bool {
-    attribute.format.info().channels[0].is_some_and(|channel| channel.bits == 64)
 }
 
 /// Loads `bytes` for each lane. The given numbers of bytes before and after them may be read too.

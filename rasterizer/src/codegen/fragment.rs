@@ -2,71 +2,43 @@
 
 use jit::{Float, LANES, Label, Mask, Scalar, Var};
 use runtime::{Compiler, Kernel};
-use shader::{Error, Invocations, Resources, slot};
+use shader::{Error, Invocations, slot};
 
-use super::fragment_key::{FragmentKey, Timing, Uniforms};
 use super::interpolate::Io;
 use super::lanes::Lanes;
 use super::{color, depth_stencil, field};
-use crate::program::Linked;
-use crate::tile::{Packing, Records};
-use crate::variants::{Key, Variant};
-
-#[repr(C)]
-pub struct FragmentArguments {
-    pub resources: Resources,
-    /// For each of `count` blocks, quads or pixels.
-    pub places: *const u32,
-    pub coverage: *const u32,
-    pub records: *const Records,
-    pub planes: *mut u32,
-    pub uniforms: *const Uniforms,
-    pub count: u32,
-    /// The tile's corner.
-    pub origin: [f32; 2],
-    /// What depth is clamped to.
-    pub depth_range: [f32; 2],
-    pub layer: u32,
-    pub view: u32,
-}
+use crate::layout::{FragmentArguments, FragmentFn, Packing};
+use crate::program::{FragmentKey, Shaders, Timing, Variant};
 
 /// The subgroups of one step.
 #[inline]
-pub fn fragment_width(linked: &Linked, packing: Packing) -> usize {
-    if packing == Packing::Blocks { 2 } else { linked.fragment_usage.width.max(1) }
+pub fn fragment_width(shaders: &Shaders, packing: Packing) -> usize {
+    if packing == Packing::Blocks { 2 } else { shaders.fragment_usage.width.max(1) }
 }
 
-pub type FragmentFn = fn(*const FragmentArguments) -> u64;
-
-impl Key for FragmentKey {
-    type Signature = FragmentFn;
-}
-
-/// The kernel takes [`FragmentArguments`]. When counting, it returns the samples that passed, and
-/// above them the shader's invocations.
 pub fn compile_fragment(
     compiler: &Compiler,
-    linked: &Linked,
+    shaders: &Shaders,
     variant: &Variant<FragmentKey>,
     packing: Packing,
 ) -> Result<Kernel<FragmentFn>, Error> {
     let name = format!("fragment {packing:?}");
-    compiler.kernel(&linked.scope, (&name, variant), |b| {
-        let (arguments, width) = (b.argument(0).as_ptr().readonly(), fragment_width(linked, packing));
+    compiler.kernel(&shaders.scope, (&name, variant), |b| {
+        let (arguments, width) = (b.argument(0).as_ptr().readonly(), fragment_width(shaders, packing));
         let counts = b.var(b.i64(0));
         let count = field!(arguments, FragmentArguments, count).load_i32();
         b.for_range(0, count, width * LANES / packing.lanes(), |first, next| {
             let lanes = Lanes { b, key: &variant.key, packing, width, arguments, first };
             let io =
-                Io::new(&lanes, &linked.fragment_declarations, linked.varyings(variant.key.smooth_lines));
-            Step { linked, variant, lanes: &lanes, coverage: io.coverage.clone(), io, counts, next }.emit();
+                Io::new(&lanes, &shaders.fragment_declarations, shaders.varyings(variant.key.smooth_lines));
+            Step { shaders, variant, lanes: &lanes, coverage: io.coverage.clone(), io, counts, next }.emit();
         });
         b.leave(Some(counts.get()));
     })
 }
 
 struct Step<'a, 'k> {
-    linked: &'k Linked,
+    shaders: &'k Shaders,
     variant: &'k Variant<FragmentKey>,
     lanes: &'k Lanes<'a, 'k>,
     io: Io<'a, 'k>,
@@ -78,7 +50,7 @@ struct Step<'a, 'k> {
 
 impl<'a> Step<'a, '_> {
     fn emit(mut self) {
-        let (key, declarations) = (self.lanes.key, &self.linked.fragment_declarations);
+        let (key, declarations) = (self.lanes.key, &self.shaders.fragment_declarations);
         if key.tests.any() && key.tests.timing != Timing::Late {
             self.test(key.tests.timing == Timing::Early);
             self.lanes.b.break_if(self.next, self.live().none());
@@ -123,7 +95,7 @@ impl<'a> Step<'a, '_> {
     }
 
     fn shade(&mut self) {
-        let Some(stage) = &self.linked.stages.fragment else { return };
+        let Some(stage) = &self.shaders.stages.fragment else { return };
         let (b, live) = (self.lanes.b, self.live());
         self.count(&[live], 32);
         self.io.prepare();

@@ -1,29 +1,26 @@
 //! The code of geometry shaders. Each invocation appends vertices to a part of the output of its own.
 
 use jit::{Int, LANES, Mask, Ptr, Var};
-use runtime::{CacheScope, Compiler, Kernel};
-use shader::{Error, Port, Stage, StageIo, SystemValue, TextureKeys, slot};
+use runtime::{Compiler, Kernel};
+use shader::{Error, Port, StageIo, SystemValue, TextureKeys, slot};
 
-use super::primitive_input::{PrimitiveArguments, PrimitiveInput};
-use crate::commands::MAX_STREAMS;
-use crate::geometry::{Amplifier, STARTS_STRIP};
+use super::primitive_input::PrimitiveInput;
+use crate::api::MAX_STREAMS;
+use crate::layout::GeometryFn;
+use crate::program::{GeometryInfo, STARTS_STRIP, Shaders, no_such_stage};
 use crate::simd::Group;
-use crate::varyings::VertexLayout;
 
-pub type GeometryFn = fn(*const PrimitiveArguments, *mut u32, *mut u32, *mut u32);
-
-/// The kernel takes [`super::PrimitiveArguments`] and the addresses of vertices, their marks, and each
-/// invocation's count of them. Whole vectors of invocations write to these.
 pub fn compile_geometry(
     compiler: &Compiler,
-    scope: &CacheScope,
-    stage: &Stage,
+    shaders: &Shaders,
     keys: Option<&TextureKeys>,
-    input_layout: &VertexLayout,
-    amplifier: &Amplifier,
 ) -> Result<Kernel<GeometryFn>, Error> {
-    compiler.kernel(scope, ("geometry", keys), |b| {
-        let (arguments, each) = (b.argument(0).as_ptr().readonly(), amplifier.invocations);
+    let (stage, geometry) =
+        shaders.stages.geometry.as_ref().zip(shaders.geometry.as_ref()).ok_or_else(no_such_stage)?;
+    let input_layout =
+        if shaders.tessellator.is_some() { &shaders.evaluation_layout } else { &shaders.vertex_layout };
+    compiler.kernel(&shaders.scope, ("geometry", keys), |b| {
+        let (arguments, each) = (b.argument(0).as_ptr().readonly(), geometry.invocations);
         b.for_range(0, PrimitiveInput::count(arguments) * each, LANES, |first, _| {
             let items = b.lane_indices(1) + first;
             // Half an item keeps the quotient clear of whole numbers, where rounding could matter.
@@ -33,10 +30,10 @@ pub fn compile_geometry(
             let invocations = input.invocations(each, keys);
             let mut io = Io {
                 input,
-                amplifier,
+                geometry,
                 vertices: b.argument(1).as_ptr(),
                 marks: b.argument(2).as_ptr(),
-                first_places: items * amplifier.places() as u32,
+                first_places: items * geometry.places() as u32,
                 emitted: b.var(b.int(0)),
                 ended: b.var(b.int(-1)),
                 outputs: vec![None; slot::COUNT as usize],
@@ -49,7 +46,7 @@ pub fn compile_geometry(
 
 struct Io<'a, 'l> {
     input: PrimitiveInput<'a, 'l>,
-    amplifier: &'l Amplifier,
+    geometry: &'l GeometryInfo,
     vertices: Ptr<'a>,
     marks: Ptr<'a>,
     first_places: Int<'a>,
@@ -79,7 +76,7 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
 
     /// Every lane writes its next place, but only those in the mask move on.
     fn emit_vertex(&mut self, stream: u32, mask: Mask<'a>) {
-        let (b, layout) = (mask.builder(), &self.amplifier.layout);
+        let (b, layout) = (mask.builder(), &self.geometry.layout);
         let places = self.first_places + self.emitted.get();
         let starts = places * (size_of::<Group>() * layout.groups()) as u32;
         for (group, slots) in layout.slots().chunks(4).enumerate() {
@@ -92,7 +89,7 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
         let marks = ((ended & bit).ne(0).as_int() & STARTS_STRIP) | (stream % MAX_STREAMS as u32);
         self.marks.scatter(places, marks, b.mask(true), 1);
         self.ended.set(ended.and_not(mask.as_int() & bit));
-        self.emitted.update(|emitted| (emitted - mask.as_int()).min(self.amplifier.max_vertices));
+        self.emitted.update(|emitted| (emitted - mask.as_int()).min(self.geometry.max_vertices));
     }
 
     fn end_primitive(&mut self, stream: u32, mask: Mask<'a>) {

@@ -5,14 +5,11 @@ use std::mem::offset_of;
 use jit::{Float, Int, Mask};
 use shader::{Declarations, Interpolation, StageIo, SystemValue, slot};
 
-use super::corners::Corners;
+use super::corners::Interpolator;
 use super::field;
-use super::fragment::FragmentArguments;
-use super::fragment_key::SampleShading;
 use super::lanes::Lanes;
-use crate::chunk::Tag;
-use crate::tile::{Binned, Gradients, Records};
-use crate::varyings::{LINE_EDGES, POINT_COORD, Varyings};
+use crate::layout::{Binned, FragmentArguments, Gradients, LINE_EDGES, POINT_COORD, Records, Tag, Varyings};
+use crate::program::SampleShading;
 
 /// An offset from the pixel's centre.
 type Offset<'a> = Option<[Float<'a>; 2]>;
@@ -34,7 +31,7 @@ pub struct Io<'a, 'k> {
     lanes: &'k Lanes<'a, 'k>,
     declarations: &'k Declarations,
     varyings: &'k Varyings,
-    corners: Corners<'a, 'k>,
+    corners: Interpolator<'a, 'k>,
     /// The pixel's centre in the tile, and from the triangle's first vertex.
     position: [Float<'a>; 2],
     from_origin: [Float<'a>; 2],
@@ -50,7 +47,7 @@ impl<'a, 'k> Io<'a, 'k> {
             lanes,
             declarations,
             varyings,
-            corners: Corners::new(lanes, varyings),
+            corners: Interpolator::new(lanes, varyings),
             position,
             from_origin: [0, 1].map(|axis| position[axis] - origin[axis].as_float()),
             coverage: (0..lanes.samples()).map(|sample| lanes.coverage(sample)).collect(),

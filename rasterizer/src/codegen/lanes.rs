@@ -4,10 +4,10 @@
 use jit::{Builder, Float, Int, LANES, Mask, Ptr, Scalar};
 
 use super::field;
-use super::fragment::FragmentArguments;
-use super::fragment_key::{FragmentKey, SampleShading};
-use crate::tile::Packing;
-use crate::tile::layout::{BLOCK_PIXELS, PIXEL_X, PIXEL_Y, place, plane_words, quad_coverage_shift};
+use crate::layout::{
+    BLOCK_PIXELS, FragmentArguments, PIXEL_X, PIXEL_Y, Packing, place, plane_words, quad_coverage_shift,
+};
+use crate::program::{FragmentKey, SampleShading};
 
 pub struct Lanes<'a, 'k> {
     pub b: &'a Builder,
@@ -17,17 +17,6 @@ pub struct Lanes<'a, 'k> {
     pub arguments: Ptr<'a>,
     /// The number of the first block, quad or pixel.
     pub first: Scalar<'a>,
-}
-
-impl Packing {
-    /// The lanes of each block, quad or pixel.
-    pub fn lanes(self) -> usize {
-        match self {
-            Packing::Blocks => BLOCK_PIXELS,
-            Packing::Quads => 4,
-            Packing::Pixels => 1,
-        }
-    }
 }
 
 impl<'a> Lanes<'a, '_> {

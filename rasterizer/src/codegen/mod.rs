@@ -7,7 +7,6 @@ mod corners;
 mod depth_stencil;
 mod fetch;
 mod fragment;
-mod fragment_key;
 mod geometry;
 mod interpolate;
 mod lanes;
@@ -16,13 +15,11 @@ mod resolve;
 mod tessellation;
 mod vertex;
 
-pub use fragment::{FragmentArguments, compile_fragment, fragment_width};
-pub use fragment_key::{DepthTest, FragmentKey, SampleShading, Timing, Uniforms};
-pub use geometry::{GeometryFn, compile_geometry};
-pub use primitive_input::PrimitiveArguments;
+pub use fragment::{compile_fragment, fragment_width};
+pub use geometry::compile_geometry;
 pub use resolve::{ResolveFn, compile_resolve};
-pub use tessellation::{ControlFn, EvaluationArguments, EvaluationFn, compile_control, compile_evaluation};
-pub use vertex::{VertexArguments, VertexKey, compile_vertex};
+pub use tessellation::{compile_control, compile_evaluation};
+pub use vertex::compile_vertex;
 
 /// The address of a field of the structure at `$pointer`.
 macro_rules! field {

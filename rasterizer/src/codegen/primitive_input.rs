@@ -1,24 +1,11 @@
 //! The input of control and geometry shaders: the vertices of a primitive for each lane.
 
 use jit::{Int, Mask, Ptr, Scalar};
-use shader::{Invocations, Resources, SystemValue, TextureKeys, slot};
+use shader::{Invocations, SystemValue, TextureKeys, slot};
 
 use super::field;
+use crate::layout::{PrimitiveArguments, VertexLayout};
 use crate::simd::Group;
-use crate::varyings::VertexLayout;
-
-/// A list of primitives, as in [`crate::front::Primitives`]. There is at least one.
-#[repr(C)]
-pub struct PrimitiveArguments {
-    pub resources: Resources,
-    pub vertices: *const Group,
-    pub corners: *const u32,
-    pub size: u32,
-    pub count: u32,
-    pub first_id: u32,
-    pub id_step: u32,
-    pub view: u32,
-}
 
 pub struct PrimitiveInput<'a, 'l> {
     arguments: Ptr<'a>,

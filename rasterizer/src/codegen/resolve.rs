@@ -6,8 +6,8 @@ use sampling::transfer;
 use shader::Error;
 use texel::Format;
 
-use crate::commands::ResolveMode;
-use crate::tile::layout::{BLOCK_PIXELS, BLOCKS, plane_words};
+use crate::api::ResolveMode;
+use crate::layout::{BLOCK_PIXELS, BLOCKS, plane_words};
 
 pub type ResolveFn = fn(*const u32, *mut u32);
 

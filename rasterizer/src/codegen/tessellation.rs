@@ -1,33 +1,30 @@
 //! The code of tessellation control and evaluation shaders.
 
 use jit::{Float, Int, LANES, Mask, Ptr};
-use runtime::{CacheScope, Compiler, Kernel};
-use shader::{Domain, Error, Invocations, Port, Resources, Stage, StageIo, SystemValue, TextureKeys, slot};
+use runtime::{Compiler, Kernel};
+use shader::{Domain, Error, Invocations, Port, StageIo, SystemValue, TextureKeys, slot};
 
 use super::field;
-use super::primitive_input::{PrimitiveArguments, PrimitiveInput, look_up};
+use super::primitive_input::{PrimitiveInput, look_up};
 use super::vertex::store_vertices;
-use crate::simd::Group;
-use crate::tessellation::{PatchLayout, Tessellator};
-use crate::varyings::VertexLayout;
+use crate::layout::{ControlFn, EvaluationArguments, EvaluationFn};
+use crate::program::{Shaders, no_such_stage};
+use crate::tessellation::PatchLayout;
 
 /// In bytes from the start of a patch.
 fn offsets<'a>(layout: &PatchLayout, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
     look_up(slot, |slot| 4 * layout.lanes() * layout.row(port, slot)) + (vertex.umin(layout.size - 1) << 2)
 }
 
-pub type ControlFn = fn(*const PrimitiveArguments, *mut u32);
-
-/// The kernel takes [`super::PrimitiveArguments`] and the address of enough zeroed sets.
 pub fn compile_control(
     compiler: &Compiler,
-    scope: &CacheScope,
-    stage: &Stage,
+    shaders: &Shaders,
     keys: Option<&TextureKeys>,
-    input_layout: &VertexLayout,
-    layout: &PatchLayout,
 ) -> Result<Kernel<ControlFn>, Error> {
-    compiler.kernel(scope, ("tessellation control", keys), |b| {
+    let (stage, tessellator) =
+        shaders.stages.control.as_ref().zip(shaders.tessellator.as_ref()).ok_or_else(no_such_stage)?;
+    let (input_layout, layout) = (&shaders.vertex_layout, &tessellator.patch);
+    compiler.kernel(&shaders.scope, ("tessellation control", keys), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let (lanes, shift) = (b.lane_indices(layout.lanes() / LANES), layout.lanes_per_patch().ilog2());
         let invocation = lanes & ((1u32 << shift) - 1);
@@ -87,30 +84,15 @@ impl<'a> StageIo<'a> for ControlIo<'a, '_> {
     }
 }
 
-/// The vertices of one patch. Whole vectors of them are written.
-#[repr(C)]
-pub struct EvaluationArguments {
-    pub resources: Resources,
-    pub patch: *const u32,
-    pub coordinates: *const [f32; 2],
-    pub out: *mut Group,
-    pub count: u32,
-    pub id: u32,
-    pub view: u32,
-}
-
-pub type EvaluationFn = fn(*const EvaluationArguments);
-
-/// The kernel takes [`EvaluationArguments`].
 pub fn compile_evaluation(
     compiler: &Compiler,
-    scope: &CacheScope,
-    stage: &Stage,
+    shaders: &Shaders,
     keys: Option<&TextureKeys>,
-    tessellator: &Tessellator,
-    layout: &VertexLayout,
 ) -> Result<Kernel<EvaluationFn>, Error> {
-    compiler.kernel(scope, ("tessellation evaluation", keys), |b| {
+    let (stage, tessellator) =
+        shaders.stages.evaluation.as_ref().zip(shaders.tessellator.as_ref()).ok_or_else(no_such_stage)?;
+    let layout = &shaders.evaluation_layout;
+    compiler.kernel(&shaders.scope, ("tessellation evaluation", keys), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, EvaluationArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {

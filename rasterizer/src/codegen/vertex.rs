@@ -2,118 +2,29 @@
 
 use jit::{Builder, Float, Int, LANES, Mask, Ptr};
 use runtime::{Compiler, Kernel};
-use shader::{Error, Invocations, Resources, Slots, StageIo, SystemValue, slot};
-use smallvec::SmallVec;
+use shader::{Error, Invocations, Slots, StageIo, SystemValue, slot};
 
-use super::fetch::{Fetch, is_64_bit};
+use super::fetch::Fetch;
 use super::field;
-use crate::commands::VertexBuffer;
-use crate::program::Linked;
-use crate::simd::Group;
-use crate::state::{InputRate, State, VertexAttribute};
-use crate::variants::{Key, Variant};
-use crate::viewport::{GUARD_CENTRE, GUARD_RADIUS, PIXEL, Transform};
+use crate::layout::{GUARD_CENTRE, GUARD_RADIUS, PIXEL, Transform, VertexArguments, VertexFn};
+use crate::program::{Projection, Shaders, Variant, VertexKey};
 
-/// The state that vertex code is made for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct VertexKey {
-    /// Those that the shader reads.
-    attributes: SmallVec<[VertexAttribute; 8]>,
-    pub streams: SmallVec<[Stream; 4]>,
-    projection: Option<Projection>,
-}
-
-/// A binding that is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stream {
-    pub binding: u32,
-    /// The end of its last attribute, or zero if it is read by instance.
-    pub vertex_bytes: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Projection {
-    depth_clip: bool,
-    negative_one_to_one: bool,
-}
-
-#[repr(C)]
-pub struct VertexArguments {
-    pub resources: Resources,
-    /// One for each stream.
-    pub buffers: *const VertexBuffer,
-    pub vertices: *const u32,
-    pub out: *mut Group,
-    pub clip_positions: *mut [[f32; LANES]; 4],
-    pub transform: Transform,
-    pub count: u32,
-    /// Counted from `first_instance`.
-    pub instance: u32,
-    pub first_instance: u32,
-    pub base_vertex: u32,
-    pub draw_index: u32,
-    pub view: u32,
-}
-
-impl VertexKey {
-    pub fn new(linked: &Linked, state: &State, projected: bool) -> Self {
-        let inputs = &linked.stages.vertex.usage().inputs;
-        let is_read = |attribute: &&VertexAttribute| {
-            let words = if is_64_bit(attribute) { attribute.format.words() as u32 } else { 4 };
-            (0..words).any(|word| inputs.contains(4 * attribute.location + word))
-        };
-        let attributes: SmallVec<[_; 8]> =
-            state.vertex_input.attributes.iter().filter(is_read).copied().collect();
-        let mut streams = SmallVec::<[Stream; 4]>::new();
-        for &VertexAttribute { binding, format, offset, rate, .. } in &attributes {
-            let vertex_bytes =
-                if rate == InputRate::Vertex { offset.saturating_add(format.bytes()) } else { 0 };
-            match streams.iter_mut().find(|stream| stream.binding == binding) {
-                Some(stream) => stream.vertex_bytes = stream.vertex_bytes.max(vertex_bytes),
-                None => streams.push(Stream { binding, vertex_bytes }),
-            }
-        }
-        let (depth_clip, negative_one_to_one) =
-            (state.rasterization.depth_clip, state.rasterization.negative_one_to_one);
-        Self {
-            attributes,
-            streams,
-            projection: projected.then_some(Projection { depth_clip, negative_one_to_one }),
-        }
-    }
-
-    /// Whether all vertices up to `greatest` lie wholly in their buffers.
-    #[inline]
-    pub fn stays_within(&self, buffers: &[VertexBuffer], greatest: u32) -> bool {
-        self.streams.iter().zip(buffers).all(|(stream, buffer)| {
-            let end = u64::from(greatest) * u64::from(buffer.stride) + u64::from(stream.vertex_bytes);
-            stream.vertex_bytes == 0 || end <= buffer.memory.size as u64
-        })
-    }
-}
-
-pub type VertexFn = fn(*const VertexArguments);
-
-impl Key for VertexKey {
-    type Signature = VertexFn;
-}
-
-/// The kernel takes [`VertexArguments`], and reads and writes whole vectors of vertices.
+/// The kernel reads and writes whole vectors of vertices.
 pub fn compile_vertex(
     compiler: &Compiler,
-    linked: &Linked,
+    shaders: &Shaders,
     variant: &Variant<VertexKey>,
     checked: bool,
 ) -> Result<Kernel<VertexFn>, Error> {
-    compiler.kernel(&linked.scope, ("vertex", (variant, checked)), |b| {
+    compiler.kernel(&shaders.scope, ("vertex", (variant, checked)), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, VertexArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {
             let vertices =
                 field!(arguments, VertexArguments, vertices).load_ptr().unchanging().index(first, 4);
             let mut io = Io::new(&variant.key, arguments, vertices, checked);
-            io.flat = variant.key.projection.map(|_| linked.fragment_declarations.flat);
-            let (stage, live) = (&linked.stages.vertex, b.lane_indices(1).lt(count - first));
+            io.flat = variant.key.projection.map(|_| shaders.fragment_declarations.flat);
+            let (stage, live) = (&shaders.stages.vertex, b.lane_indices(1).lt(count - first));
             let invocations = Invocations {
                 width: 1,
                 active: live,
@@ -134,9 +45,9 @@ pub fn compile_vertex(
                         position,
                         field!(arguments, VertexArguments, transform),
                     ));
-                    &linked.varyings(false).slots
+                    &shaders.varyings(false).slots
                 }
-                None => linked.vertex_layout.slots(),
+                None => shaders.vertex_layout.slots(),
             };
             words.extend(slots.iter().map(|&slot| io.written(slot)));
             words.resize(words.len().next_multiple_of(4).max(4), b.int(0));
@@ -160,7 +71,7 @@ pub fn store_vertices<'a>(out: Ptr<'a>, words: &[Int<'a>]) {
 }
 
 impl Projection {
-    /// The words of a [`crate::viewport::ScreenPosition`].
+    /// The words of a [`crate::layout::ScreenPosition`].
     fn apply<'a>(self, b: &'a Builder, [x, y, z, w]: [Float<'a>; 4], transform: Ptr<'a>) -> [Int<'a>; 4] {
         // Whether a vertex at the very edge of the guard band is inside is for the clipper alone to say.
         const RADIUS: f32 = GUARD_RADIUS - PIXEL as f32;

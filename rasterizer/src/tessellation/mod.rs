@@ -5,12 +5,13 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 
-pub use levels::{Levels, MAX_TESSELLATION_LEVEL};
+pub use levels::MAX_TESSELLATION_LEVEL;
 pub use pattern::Pattern;
 use shader::{Declarations, Domain, Error, Port, Spacing, slot};
 
+use crate::layout::VertexLayout;
 use crate::simd::LANES;
-use crate::varyings::VertexLayout;
+use levels::Levels;
 
 /// The most vertices in a patch.
 pub const MAX_PATCH_SIZE: u32 = 32;

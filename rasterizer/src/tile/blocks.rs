@@ -3,9 +3,8 @@
 use bytemuck::Zeroable;
 
 use super::edges::{Edges, WINDOW};
-use super::layout::{BLOCKS, BLOCKS_ACROSS, place};
 use super::scissor::Scissor;
-use crate::bounds::Bounds;
+use crate::layout::{BLOCKS, BLOCKS_ACROSS, Bounds, place};
 use crate::simd::{Floats, Ints, Isa, LANES};
 
 /// The list is worked off when it is this long.

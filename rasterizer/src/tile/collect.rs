@@ -3,8 +3,7 @@
 use super::Tile;
 use super::index::Index;
 use crate::batch::Job;
-use crate::bins::TileId;
-use crate::chunk::Chunk;
+use crate::layout::{Chunk, TileId};
 use crate::simd::{Isa, Vectorised, dispatch, prefetch};
 
 /// Another thread wrote the triangles, so this many sets of them are asked for before the first is read.
@@ -46,14 +45,14 @@ impl Vectorised for Collect<'_, '_> {
         let (context, mask) = (tile.context, id.mask());
         let Some(any) = context.chunks.first() else { return };
         let (mut picked, mut count) = ([(any, 0, 0); AHEAD], 0);
-        for share in index.shares(id).take_while(|_| !context.is_stopped()) {
-            if let Job::Fill(fill) = &context.jobs[share.chunk as usize] {
+        for bin in index.bins(id).take_while(|_| !context.is_stopped()) {
+            if let Job::Clear(clear) = &context.jobs[bin.chunk as usize] {
                 tile.add(&picked[..std::mem::take(&mut count)]);
-                tile.fill(fill);
+                tile.fill(clear);
                 continue;
             }
-            let chunk = &context.chunks[share.chunk as usize];
-            let entries = &chunk.bins.entries()[share.entries.start as usize..share.entries.end as usize];
+            let chunk = &context.chunks[bin.chunk as usize];
+            let entries = &chunk.bins.entries()[bin.entries.start as usize..bin.entries.end as usize];
             for entry in entries.iter().filter(|entry| entry.tiles & mask != 0) {
                 let (first, bits) = (entry.first as usize, entry.triangles_in::<I>(id.position, chunk));
                 for end in [bits.trailing_zeros(), (bits | 1).ilog2()] {

@@ -2,13 +2,13 @@
 
 use super::edges::{Edges, WINDOW};
 use super::fragments::Fragments;
-use super::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, PIXEL_X, PIXEL_Y, place};
 use super::scissor::Scissor;
-use crate::depth::EarlyDepth;
+use crate::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, PIXEL_X, PIXEL_Y, place};
+use crate::pipeline::EarlyDepth;
 use crate::simd::{Floats, Ints, Isa, LANES};
 
 /// The tests that decide which samples of a block stay.
-pub struct Tests<'a> {
+pub struct CoverageTests<'a> {
     pub edges: &'a Edges,
     pub scissor: &'a Scissor,
     pub sample_mask: u32,
@@ -17,7 +17,7 @@ pub struct Tests<'a> {
     pub depth_plane: &'a mut [u32],
 }
 
-impl Tests<'_> {
+impl CoverageTests<'_> {
     /// Adds the blocks that keep some samples to `fragments`. `WHOLE` ones are known to be covered.
     #[inline(always)]
     pub fn run<I: Isa, const SAMPLES: usize, const WHOLE: bool>(

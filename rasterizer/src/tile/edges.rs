@@ -4,15 +4,14 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::layout::{BLOCKS_ACROSS, MAX_SAMPLES, place};
 use super::triangles::Triangles;
-use crate::chunk::Tag;
-use crate::depth::Bias;
-use crate::front::covered_span;
-use crate::planes::{Corners, Planes, SharedPlanes};
+use crate::api::{MAX_POINT_SIZE, SUBPIXEL_BITS, SampleLocations};
+use crate::layout::{
+    BLOCKS_ACROSS, Corners, GUARD_RADIUS, MAX_SAMPLES, PIXEL, Planes, SharedPlanes, TILE_SIZE, Tag,
+    covered_span, place,
+};
+use crate::pipeline::Bias;
 use crate::simd::{Floats, Ints, Isa, LANES};
-use crate::state::{SUBPIXEL_BITS, SampleLocations};
-use crate::viewport::PIXEL;
 
 /// The most triangles that are set up together.
 pub const WINDOW: usize = 64;
@@ -20,8 +19,25 @@ pub const WINDOW: usize = 64;
 /// In [`Edges::touched`], a triangle that spans more than 4×4 blocks.
 pub const LARGE: u32 = u32::MAX;
 
-/// No edge function changes by this much across a tile, so a greater one can be cut to it.
+/// An edge function whose value at the tile's first pixel is greater than this is cut to it.
 const FAR: i32 = 1_040_000_000;
+
+// Why 32 bits are exact. Vertices lie in the guard band, or beyond it by half of a wide point or line and two pixels
+// for smoothing and snapping. An edge's `a` and `b` are differences of their coordinates, so `|a| + |b| <= SLOPE`.
+// Edge functions are divided by `PIXEL`, so that is also the most that one changes for a pixel's step in x and y.
+const _: () = {
+    const SPAN: i64 = 2 * GUARD_RADIUS as i64 + (MAX_POINT_SIZE as i64 + 4) * PIXEL as i64;
+    const SLOPE: i64 = 2 * SPAN;
+    // `a` and `b` are exact as floats, so the estimate of `a * x + b * y` errs by two roundings.
+    assert!(SPAN <= 1 << f32::MANTISSA_DIGITS);
+    const ERROR: i64 = (SLOPE * SPAN / PIXEL as i64) >> (f32::MANTISSA_DIGITS - 1);
+    // The products with the rests of `split`, each at most half a pixel, fit.
+    assert!(SLOPE * (PIXEL as i64 / 2) < i32::MAX as i64);
+    // A sample lies less than a tile from the first pixel, plus half a pixel each for the rest and its location.
+    const CHANGE: i64 = SLOPE * (TILE_SIZE as i64 + 1);
+    // So a function that is cut keeps its sign all over the tile, and none overflows there.
+    assert!(CHANGE + ERROR < FAR as i64 && FAR as i64 + ERROR + CHANGE <= i32::MAX as i64);
+};
 
 type Row = [u32; WINDOW];
 
@@ -58,7 +74,7 @@ struct Edge<I> {
 
 impl Edges {
     /// Sets up the triangles of a window, which starts at a multiple of [`WINDOW`]. Returns a bit for
-    /// each one that starts a run: its draw, viewport or kind is not that of the one before.
+    /// each one whose draw, viewport or kind is not that of the one before.
     #[inline(always)]
     pub fn set_up<I: Isa, const SAMPLES: usize>(
         &mut self,
@@ -134,7 +150,7 @@ impl Edges {
         b.store(&mut self.b[edge][at..]);
         // A sample on an edge belongs to the triangle only if that is a top or a left edge.
         let bias = (a + a - b.gt(zero) - Ints::splat(1)).shr(31);
-        // The product needs 48 bits, so whole pixels and the rest are multiplied apart. The former
+        // The product does not fit 32 bits, so whole pixels and the rest are multiplied apart. The former
         // may wrap, but only where its estimate shows that the edge is far away.
         let ((whole_x, part_x), (whole_y, part_y)) = (split(x), split(y));
         let estimate = a.to_floats().mul_add(whole_x.to_floats(), b.to_floats() * whole_y.to_floats());

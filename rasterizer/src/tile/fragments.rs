@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::layout::{BLOCKS, place};
-use crate::chunk::Tag;
-use crate::rules::Plan;
+use crate::layout::{BLOCKS, Tag, place};
+use crate::pipeline::FragmentPlan;
 use crate::scratch::{Fallible, reserve_total};
 
 /// Places in primitive order, each with sixteen bits of coverage for each sample.
@@ -13,11 +12,11 @@ pub struct Fragments {
     places: Vec<u32>,
     masks: Vec<u16>,
     len: usize,
-    runs: Vec<Run>,
+    draws: Vec<DrawBlocks>,
 }
 
 /// Blocks of one draw and viewport.
-struct Run {
+struct DrawBlocks {
     tag: Tag,
     blocks: Range<usize>,
     may_hide: bool,
@@ -25,10 +24,10 @@ struct Run {
 }
 
 impl Fragments {
-    pub fn reserve(&mut self, blocks: usize, runs: usize, samples: usize) -> Fallible {
+    pub fn reserve(&mut self, blocks: usize, draws: usize, samples: usize) -> Fallible {
         reserve_total(&mut self.places, blocks)?;
         reserve_total(&mut self.masks, blocks * samples)?;
-        reserve_total(&mut self.runs, runs)
+        reserve_total(&mut self.draws, draws)
     }
 
     #[inline]
@@ -59,12 +58,12 @@ impl Fragments {
 
     /// Says what the blocks since the last call belong to.
     #[inline(always)]
-    pub fn end_run(&mut self, tag: Tag, plan: &Plan) {
-        let (start, tag) = (self.runs.last().map_or(0, |run| run.blocks.end), tag.with(Tag::INCIDENTAL));
-        match self.runs.last_mut() {
+    pub fn end_draw(&mut self, tag: Tag, plan: &FragmentPlan) {
+        let (start, tag) = (self.draws.last().map_or(0, |draw| draw.blocks.end), tag.with(Tag::INCIDENTAL));
+        match self.draws.last_mut() {
             _ if !plan.shades || self.len == start => self.len = start,
             Some(last) if last.tag == tag => last.blocks.end = self.len,
-            _ => self.runs.push(Run {
+            _ => self.draws.push(DrawBlocks {
                 tag,
                 blocks: start..self.len,
                 may_hide: plan.may_hide,
@@ -76,7 +75,7 @@ impl Fragments {
     #[inline]
     pub fn clear(&mut self) {
         self.len = 0;
-        self.runs.clear();
+        self.draws.clear();
     }
 
     /// Removes the samples that a later opaque fragment covers.
@@ -85,16 +84,16 @@ impl Fragments {
     /// bit for each sample settles visibility, also for blended fragments in between.
     #[inline(always)]
     pub fn remove_hidden<const SAMPLES: usize>(&mut self) {
-        let Some(last) = self.runs.iter().rposition(|run| run.opaque) else { return };
-        if (self.places[0] ^ self.places[self.runs[last].blocks.end - 1]) >> place::TRIANGLE_SHIFT == 0 {
+        let Some(last) = self.draws.iter().rposition(|draw| draw.opaque) else { return };
+        if (self.places[0] ^ self.places[self.draws[last].blocks.end - 1]) >> place::TRIANGLE_SHIFT == 0 {
             return;
         }
         let mut covered = [[0u16; SAMPLES]; BLOCKS];
-        for run in self.runs[..=last].iter_mut().rev() {
-            let places = &mut self.places[run.blocks.clone()];
-            let masks = &mut self.masks.as_chunks_mut::<SAMPLES>().0[run.blocks.clone()];
+        for draw in self.draws[..=last].iter_mut().rev() {
+            let places = &mut self.places[draw.blocks.clone()];
+            let masks = &mut self.masks.as_chunks_mut::<SAMPLES>().0[draw.blocks.clone()];
             let (may_hide, opaque) =
-                (0u16.wrapping_sub(run.may_hide.into()), 0u16.wrapping_sub(run.opaque.into()));
+                (0u16.wrapping_sub(draw.may_hide.into()), 0u16.wrapping_sub(draw.opaque.into()));
             let mut first = places.len();
             for index in (0..places.len()).rev() {
                 let (place, mut mask) = (places[index], masks[index]);
@@ -106,15 +105,15 @@ impl Fragments {
                 (places[first - 1], masks[first - 1]) = (place, mask);
                 first -= usize::from(mask != [0; SAMPLES]);
             }
-            run.blocks.start += first;
+            draw.blocks.start += first;
         }
     }
 
-    /// The runs in order, with their places and masks.
+    /// The draws in order, with their places and masks.
     #[inline(always)]
-    pub fn runs<const SAMPLES: usize>(&self) -> impl Iterator<Item = (Tag, &[u32], &[[u16; SAMPLES]])> {
+    pub fn draws<const SAMPLES: usize>(&self) -> impl Iterator<Item = (Tag, &[u32], &[[u16; SAMPLES]])> {
         let masks = self.masks.as_chunks().0;
-        let visible = self.runs.iter().filter(|run| !run.blocks.is_empty());
-        visible.map(|run| (run.tag, &self.places[run.blocks.clone()], &masks[run.blocks.clone()]))
+        let visible = self.draws.iter().filter(|draw| !draw.blocks.is_empty());
+        visible.map(|draw| (draw.tag, &self.places[draw.blocks.clone()], &masks[draw.blocks.clone()]))
     }
 }

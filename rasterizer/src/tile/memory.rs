@@ -5,9 +5,8 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use texel::Surface;
 
-use super::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, TILE_SIZE, plane_words};
 use super::scissor::Scissor;
-use crate::bounds::Bounds;
+use crate::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, Bounds, TILE_SIZE, plane_words};
 use crate::simd::{Ints, Isa, LANES};
 
 /// Two rows of a tile, in each of up to four planes.
@@ -27,7 +26,7 @@ macro_rules! by_size {
 }
 
 /// The part of an attachment that lies in one tile.
-pub struct Patch<'a> {
+pub struct Region<'a> {
     surface: &'a Surface,
     /// Counted from `origin`.
     bounds: Bounds,
@@ -35,7 +34,7 @@ pub struct Patch<'a> {
     layer: u32,
 }
 
-impl<'a> Patch<'a> {
+impl<'a> Region<'a> {
     /// # Safety
     /// The surface's memory must be valid, and nothing else may use these texels meanwhile.
     pub unsafe fn new(surface: &'a Surface, bounds: Bounds, origin: [i32; 2], layer: u32) -> Self {

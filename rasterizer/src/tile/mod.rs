@@ -6,11 +6,9 @@ mod coverage;
 mod edges;
 mod fragments;
 mod index;
-pub mod layout;
 mod memory;
 mod ordered_reads;
 mod packing;
-mod pricing;
 mod rasterize;
 mod scissor;
 mod shade;
@@ -19,36 +17,28 @@ mod workers;
 
 use std::sync::atomic::Ordering;
 
-pub use layout::{ATTACHMENTS, DEPTH, STENCIL, TileLayout};
-pub use packing::Packing;
-pub use pricing::Prices;
 use runtime::Host;
 use texel::Surface;
-pub use triangles::{Binned, Gradients, Records};
 pub use workers::Tiles;
 
-use crate::batch::{Batch, Fill, Job};
-use crate::bins::{TILE_SHIFT, TileId};
-use crate::bounds::Bounds;
-use crate::chunk::Chunk;
-use crate::commands::{LoadOp, StoreOp};
+use crate::api::{LoadOp, StoreOp};
+use crate::batch::{Batch, ClearRect, Job, Target, TargetAttachment};
+use crate::layout::{ATTACHMENTS, Bounds, Chunk, DEPTH, Records, TILE_SHIFT, TILE_SIZE, TileId};
 use crate::simd::{Isa, Vectorised, dispatch};
-use crate::target::{Slot, Target};
 use index::Index;
-use layout::TILE_SIZE;
-use memory::Patch;
+use memory::Region;
 use rasterize::Window;
 use triangles::Triangles;
 
-/// How far a run of the batch takes the attachments.
+/// Why a batch runs, which says how far it takes the attachments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Tiles that nothing touches may keep their clears for later.
-    Progress,
+pub enum Flush {
+    /// The pass goes on. Tiles that nothing touches may keep their clears for later.
+    Partial,
     /// All of the attachments' memory is current.
-    Current,
+    Barrier,
     /// The pass ends, with its resolves and store operations.
-    End,
+    EndOfPass,
 }
 
 pub struct Context<'a> {
@@ -58,7 +48,7 @@ pub struct Context<'a> {
     /// Those that have filled the chunks.
     pub jobs: &'a [Job],
     pub chunks: &'a [Chunk],
-    pub goal: Goal,
+    pub flush: Flush,
 }
 
 impl Context<'_> {
@@ -69,7 +59,7 @@ impl Context<'_> {
 }
 
 /// The memory that a tile is rendered in.
-struct Room<'a> {
+struct TileMemory<'a> {
     planes: &'a mut [u32],
     records: &'a mut Records,
     window: &'a mut Window,
@@ -106,16 +96,16 @@ struct Tile<'a> {
 }
 
 /// With `always`, the tile is finished even if no command touches it.
-fn render(context: &Context, index: &Index, id: TileId, always: bool, room: Room) {
+fn render(context: &Context, index: &Index, id: TileId, always: bool, memory: TileMemory) {
     let started = context.target.started(id);
     let mut tile = Tile {
         context,
         origin: id.position.map(|position| position << TILE_SHIFT),
         layer: id.layer,
-        planes: room.planes,
-        triangles: Triangles::new(room.records),
-        window: room.window,
-        scratch: room.scratch,
+        planes: memory.planes,
+        triangles: Triangles::new(memory.records),
+        window: memory.window,
+        scratch: memory.scratch,
         started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
         loaded: 0,
         changed: 0,
@@ -139,32 +129,32 @@ impl Tile<'_> {
         }
     }
 
-    fn load_missing(&mut self, attachments: u32) {
-        let (target, missing) = (self.context.target, attachments & !self.loaded);
+    fn load_missing(&mut self, wanted: u32) {
+        let (target, missing) = (self.context.target, wanted & !self.loaded);
         self.loaded |= missing;
-        for (index, slot) in slots(target).filter(|(index, _)| missing >> index & 1 != 0) {
-            let original = slot.original.as_ref().filter(|_| !self.started);
-            let (surface, samples) = (original.unwrap_or(&slot.attachment.surface), target.layout.samples);
-            let (patch, planes) = (self.patch(surface), &mut self.planes[slot.start..]);
-            let texel = match slot.attachment.load {
+        for (index, attachment) in attachments(target).filter(|(index, _)| missing >> index & 1 != 0) {
+            let original = attachment.original.as_ref().filter(|_| !self.started);
+            let (surface, samples) = (original.unwrap_or(&attachment.info.surface), target.layout.samples);
+            let (region, planes) = (self.region(surface), &mut self.planes[attachment.start..]);
+            let texel = match attachment.info.load {
                 LoadOp::Clear(texel) if !self.started => Some(texel),
                 LoadOp::DontCare if !self.started => Some([0; 4]),
                 _ => None,
             };
             if let Some(texel) = &texel {
                 self.changed |= 1 << index;
-                dispatch(Move::Fill { planes, samples, texel: &texel[..surface.format.words()] });
+                dispatch(Transfer::Fill { planes, samples, texel: &texel[..surface.format.words()] });
             } else {
                 let keep = target
                     .layout
                     .depth_scale()
                     .filter(|_| index == DEPTH)
                     .map_or(u32::MAX, |scale| scale as u32);
-                dispatch(Move::Load { patch, planes, samples, keep });
+                dispatch(Transfer::Load { region, planes, samples, keep });
                 if original.is_some() {
                     self.changed |= 1 << index;
                     memory::repeat_first_sample(
-                        &mut self.planes[slot.start..],
+                        &mut self.planes[attachment.start..],
                         samples,
                         surface.format.words(),
                     );
@@ -179,26 +169,26 @@ impl Tile<'_> {
             .intersect(self.context.target.area)
     }
 
-    fn patch<'s>(&self, surface: &'s Surface) -> Patch<'s> {
-        self.patch_within(surface, self.bounds())
+    fn region<'s>(&self, surface: &'s Surface) -> Region<'s> {
+        self.region_within(surface, self.bounds())
     }
 
-    fn patch_within<'s>(&self, surface: &'s Surface, bounds: Bounds) -> Patch<'s> {
+    fn region_within<'s>(&self, surface: &'s Surface, bounds: Bounds) -> Region<'s> {
         // SAFETY: `Rasterizer::begin` was promised the render area, and one thread has each tile.
-        unsafe { Patch::new(surface, bounds.intersect(self.bounds()), self.origin, self.layer) }
+        unsafe { Region::new(surface, bounds.intersect(self.bounds()), self.origin, self.layer) }
     }
 
-    fn fill(&mut self, fill: &Fill) {
+    fn fill(&mut self, fill: &ClearRect) {
         let target = self.context.target;
-        let Some(slot) = &target.slots[fill.attachment] else { return };
+        let Some(attachment) = &target.attachments[fill.attachment] else { return };
         self.complete();
         self.load(1 << fill.attachment);
         self.changed |= 1 << fill.attachment;
         self.unstored = self.bounds();
         self.scratch.scissor.set(fill.bounds.relative_to(self.origin));
-        let texel = &fill.texel[..slot.attachment.surface.format.words()];
+        let texel = &fill.texel[..attachment.info.surface.format.words()];
         memory::fill_within(
-            &mut self.planes[slot.start..],
+            &mut self.planes[attachment.start..],
             target.layout.samples,
             texel,
             &self.scratch.scissor,
@@ -207,56 +197,63 @@ impl Tile<'_> {
 
     /// Resolves and stores.
     fn finish(&mut self) {
-        let (target, ends) = (self.context.target, self.context.goal == Goal::End);
+        let (target, ends) = (self.context.target, self.context.flush == Flush::EndOfPass);
         let samples = target.layout.samples;
-        for (index, slot) in slots(target) {
-            let stores = !ends || slot.attachment.store == StoreOp::Store;
-            let is_pending = match slot.attachment.load {
-                LoadOp::Load if slot.original.is_none() => false,
+        for (index, attachment) in attachments(target) {
+            let stores = !ends || attachment.info.store == StoreOp::Store;
+            let is_pending = match attachment.info.load {
+                LoadOp::Load if attachment.original.is_none() => false,
                 LoadOp::Clear(_) => !self.started,
                 // A later run will load it, and must find the same samples.
                 LoadOp::Load | LoadOp::DontCare => !self.started && !ends,
             };
             let is_touched = self.started || self.changed >> index & 1 != 0;
-            let resolver = slot.resolver.as_ref().filter(|_| is_touched || slot.resolves_untouched());
+            let resolver =
+                attachment.resolver.as_ref().filter(|_| is_touched || attachment.resolves_untouched());
             if stores && is_pending || resolver.is_some() {
                 self.load(1 << index);
             }
             if stores && self.changed >> index & 1 != 0 {
-                dispatch(Move::Store {
-                    patch: self.patch(&slot.attachment.surface),
-                    planes: &self.planes[slot.start..],
+                dispatch(Transfer::Store {
+                    region: self.region(&attachment.info.surface),
+                    planes: &self.planes[attachment.start..],
                     samples,
                 });
             }
-            if let (Some(kernel), Some(resolve)) = (resolver, &slot.attachment.resolve) {
-                let patch = self.patch(&resolve.surface);
+            if let (Some(kernel), Some(resolve)) = (resolver, &attachment.info.resolve) {
+                let region = self.region(&resolve.surface);
                 let (planes, resolved) = self.planes.split_at_mut(target.layout.start(ATTACHMENTS));
                 // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
-                unsafe { kernel.call(planes[slot.start..].as_ptr().cast(), resolved.as_mut_ptr().cast()) };
-                dispatch(Move::Store { patch, planes: resolved, samples: 1 });
+                unsafe {
+                    kernel.call(planes[attachment.start..].as_ptr().cast(), resolved.as_mut_ptr().cast())
+                };
+                dispatch(Transfer::Store { region, planes: resolved, samples: 1 });
             }
         }
     }
 }
 
-fn slots(target: &Target) -> impl Iterator<Item = (usize, &Slot)> {
-    target.slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
+fn attachments(target: &Target) -> impl Iterator<Item = (usize, &TargetAttachment)> {
+    target
+        .attachments
+        .iter()
+        .enumerate()
+        .filter_map(|(index, attachment)| Some((index, attachment.as_ref()?)))
 }
 
-enum Move<'a> {
+enum Transfer<'a> {
     Fill { planes: &'a mut [u32], samples: usize, texel: &'a [u32] },
-    Load { patch: Patch<'a>, planes: &'a mut [u32], samples: usize, keep: u32 },
-    Store { patch: Patch<'a>, planes: &'a [u32], samples: usize },
+    Load { region: Region<'a>, planes: &'a mut [u32], samples: usize, keep: u32 },
+    Store { region: Region<'a>, planes: &'a [u32], samples: usize },
 }
 
-impl Vectorised for Move<'_> {
+impl Vectorised for Transfer<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         match self {
-            Move::Fill { planes, samples, texel } => memory::fill(planes, samples, texel),
-            Move::Load { patch, planes, samples, keep } => patch.load::<I>(planes, samples, keep),
-            Move::Store { patch, planes, samples } => patch.store::<I>(planes, samples),
+            Transfer::Fill { planes, samples, texel } => memory::fill(planes, samples, texel),
+            Transfer::Load { region, planes, samples, keep } => region.load::<I>(planes, samples, keep),
+            Transfer::Store { region, planes, samples } => region.store::<I>(planes, samples),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Rasterization order attachment access. Shaders read input attachments from memory, so what earlier
 //! primitives drew is stored before a triangle that may read it.
 
-use super::{Move, Tile, slots};
-use crate::chunk::Chunk;
+use super::{Tile, Transfer, attachments};
+use crate::layout::Chunk;
 use crate::simd::dispatch;
 
 impl<'a> Tile<'a> {
@@ -27,11 +27,11 @@ impl<'a> Tile<'a> {
     fn store_changes(&mut self) {
         self.complete();
         let (target, bounds) = (self.context.target, std::mem::take(&mut self.unstored));
-        for (_, slot) in slots(target).filter(|(index, _)| self.changed >> index & 1 != 0) {
-            let patch = self.patch_within(&slot.attachment.surface, bounds);
-            dispatch(Move::Store {
-                patch,
-                planes: &self.planes[slot.start..],
+        for (_, attachment) in attachments(target).filter(|(index, _)| self.changed >> index & 1 != 0) {
+            let region = self.region_within(&attachment.info.surface, bounds);
+            dispatch(Transfer::Store {
+                region,
+                planes: &self.planes[attachment.start..],
                 samples: target.layout.samples,
             });
         }

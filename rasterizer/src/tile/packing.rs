@@ -1,19 +1,8 @@
 //! Packs the fragments of blocks into full vectors.
 
-use super::layout::{BLOCK_PIXELS, BLOCKS, place, quad_coverage_shift};
+use crate::layout::{BLOCK_PIXELS, BLOCKS, place, quad_coverage_shift};
 use crate::scratch::{Fallible, reserve_total};
 use crate::simd::{Ints, Isa, LANES};
-
-/// What the lanes of fragment code are. Every packing gives the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Packing {
-    /// One block of one triangle.
-    Blocks,
-    /// Quads of any triangles of one draw.
-    Quads,
-    /// Single pixels of any triangles of one draw.
-    Pixels,
-}
 
 /// The most blocks that are packed at once.
 pub const MAX_BLOCKS: usize = 256;

@@ -5,13 +5,11 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::blocks::Blocks;
-use super::coverage::Tests;
+use super::coverage::CoverageTests;
 use super::edges::{Edges, LARGE, WINDOW};
 use super::fragments::Fragments;
-use super::layout::{BLOCKS, DEPTH, STENCIL};
-use super::triangles::CAPACITY;
 use super::{Scratch, Tile};
-use crate::chunk::Tag;
+use crate::layout::{BLOCKS, DEPTH, MAX_RECORDS, STENCIL, Tag};
 use crate::scratch::Fallible;
 use crate::simd::{Isa, Vectorised, dispatch};
 
@@ -29,7 +27,7 @@ pub struct Window {
 impl Scratch {
     /// Makes room for the longest lists, so that rendering allocates nothing.
     pub(super) fn reserve(&mut self, samples: usize) -> Fallible {
-        self.fragments.reserve(MAX_WAITING_BLOCKS + WINDOW * BLOCKS, CAPACITY, samples)?;
+        self.fragments.reserve(MAX_WAITING_BLOCKS + WINDOW * BLOCKS, MAX_RECORDS, samples)?;
         self.packed.reserve(samples)
     }
 }
@@ -57,7 +55,7 @@ impl Tile<'_> {
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
             starts &= starts - 1;
-            self.rasterize_run::<I, SAMPLES>(
+            self.rasterize_draw::<I, SAMPLES>(
                 window.start,
                 start..window.len().min(starts.trailing_zeros() as usize),
             );
@@ -66,11 +64,11 @@ impl Tile<'_> {
 
     /// Some triangles of the window that starts at `first`, with the same draw and viewport.
     #[inline(always)]
-    fn rasterize_run<I: Isa, const SAMPLES: usize>(&mut self, first: usize, run: Range<usize>) {
+    fn rasterize_draw<I: Isa, const SAMPLES: usize>(&mut self, first: usize, indices: Range<usize>) {
         let (batch, target, tag) =
-            (self.context.batch, self.context.target, self.triangles.tag(first + run.start));
+            (self.context.batch, self.context.target, self.triangles.tag(first + indices.start));
         let record = &batch.draws[tag.draw()];
-        let (pipeline, frame) = (batch.pipeline(record), batch.frame(record, tag));
+        let (pipeline, viewport) = (batch.pipeline(record), batch.viewport(record, tag));
         let plan = &pipeline.plan;
         if self.tests_wait && plan.early_depth.is_some() || self.scratch.fragments.len() > MAX_WAITING_BLOCKS
         {
@@ -84,24 +82,25 @@ impl Tile<'_> {
 
         let (Scratch { scissor, fragments, .. }, Window { edges, cut, whole }) =
             (&mut *self.scratch, &mut *self.window);
-        scissor.set(frame.scissor.relative_to(self.origin));
+        scissor.set(viewport.scissor.relative_to(self.origin));
         if let Some(bias) = pipeline.bias.as_ref().filter(|_| !tag.has(Tag::WIDENED)) {
-            edges.add_bias(run.clone(), bias);
+            edges.add_bias(indices.clone(), bias);
         }
-        for index in run.clone().filter(|_| plan.code_needs_depth) {
+        for index in indices.clone().filter(|_| plan.code_needs_depth) {
             let [depth, across, down] = &edges.depth;
             self.triangles.set_depth(first + index, [depth[index], across[index], down[index], 0]);
         }
-        let mut tests = Tests {
+        let mut tests = CoverageTests {
             edges,
             scissor,
             sample_mask: pipeline.sample_mask,
             depth: pipeline.early_depth,
-            depth_range: frame.depth_range,
-            depth_plane: &mut self.planes[target.slots[DEPTH].as_ref().map_or(0, |slot| slot.start)..],
+            depth_range: viewport.depth_range,
+            depth_plane: &mut self.planes
+                [target.attachments[DEPTH].as_ref().map_or(0, |attachment| attachment.start)..],
         };
-        cover::<I, SAMPLES>(run, &mut tests, [cut, whole], fragments);
-        fragments.end_run(tag, plan);
+        cover::<I, SAMPLES>(indices, &mut tests, [cut, whole], fragments);
+        fragments.end_draw(tag, plan);
     }
 }
 
@@ -109,7 +108,7 @@ impl Tile<'_> {
 #[inline(always)]
 fn cover<I: Isa, const SAMPLES: usize>(
     mut triangles: Range<usize>,
-    tests: &mut Tests,
+    tests: &mut CoverageTests,
     [cut, whole]: [&mut Blocks; 2],
     fragments: &mut Fragments,
 ) {

@@ -1,7 +1,6 @@
 //! The part of a tile that a rectangle keeps.
 
-use super::layout::{BLOCKS_ACROSS, TILE_SIZE};
-use crate::bounds::Bounds;
+use crate::layout::{BLOCKS_ACROSS, Bounds, TILE_SIZE};
 
 const TILE: Bounds = Bounds { low: [0; 2], high: [TILE_SIZE as i32; 2] };
 

@@ -1,10 +1,12 @@
 //! Shades the visible fragments of a tile: full vectors, then fragment code.
 
 use super::Tile;
-use super::packing::{MAX_BLOCKS, Packing};
-use super::pricing::Census;
-use crate::codegen::{self, FragmentArguments, SampleShading};
-use crate::commands::Counter;
+use super::packing::MAX_BLOCKS;
+use crate::api::Counter;
+use crate::codegen::compile_fragment;
+use crate::layout::{FragmentArguments, Packing};
+use crate::pipeline::FragmentCounts;
+use crate::program::SampleShading;
 use crate::simd::{Isa, Vectorised, dispatch};
 
 impl Tile<'_> {
@@ -29,19 +31,19 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
         let Tile { context, origin, layer, ref mut planes, ref mut scratch, ref triangles, .. } = *self.0;
         let (batch, packed) = (context.batch, &mut scratch.packed);
         scratch.fragments.remove_hidden::<SAMPLES>();
-        for (tag, places, masks) in scratch.fragments.runs::<SAMPLES>() {
+        for (tag, places, masks) in scratch.fragments.draws::<SAMPLES>() {
             let record = &batch.draws[tag.draw()];
             let pipeline = batch.pipeline(record);
-            let variant = &batch.fragment_variants[record.bound.fragment_variant as usize];
+            let variant = &batch.fragment_variants[record.ids.fragment_variant as usize];
             for (places, masks) in places.chunks(MAX_BLOCKS).zip(masks.chunks(MAX_BLOCKS)) {
                 if context.is_stopped() {
                     return;
                 }
-                let packing = pipeline.prices.choose(variant, Census::of(masks));
+                let packing = pipeline.cost_model.choose(variant, FragmentCounts::of(masks));
                 let compile =
-                    || codegen::compile_fragment(&context.host.compiler, &pipeline.linked, variant, packing);
+                    || compile_fragment(&context.host.compiler, &pipeline.shaders, variant, packing);
                 let Some(kernel) = batch.check(variant.code.kernel(packing as usize, compile)) else { break };
-                let step = pipeline.prices.step(packing);
+                let step = pipeline.cost_model.step(packing);
                 let each_sample = variant.key.sample_shading != SampleShading::Off;
                 let count = match packing {
                     Packing::Blocks => places.len(),
@@ -69,7 +71,7 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
                     uniforms: &pipeline.uniforms,
                     count: count as u32,
                     origin: [origin[0] as f32, origin[1] as f32],
-                    depth_range: batch.frame(record, tag).depth_range,
+                    depth_range: batch.viewport(record, tag).depth_range,
                     layer,
                     view: if context.target.view_mask == 0 { 0 } else { layer },
                 };

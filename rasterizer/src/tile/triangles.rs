@@ -1,58 +1,9 @@
-//! The triangles of a tile whose fragments are still to be shaded, as fragment code reads them.
+//! The triangles of a tile whose fragments are still to be shaded.
 
 use std::marker::PhantomData;
 
-use bytemuck::{Pod, Zeroable};
-
-use crate::chunk::{Chunk, Tag};
-use crate::planes::{Corners, SharedPlanes};
+use crate::layout::{Chunk, Corners, Gradients, MAX_WAITING_TRIANGLES, PIXEL, Records, SharedPlanes, Tag};
 use crate::simd::{Group, Ints, Isa, LANES, prefetch};
-use crate::viewport::PIXEL;
-
-/// Fragments are shaded when this many triangles wait, which keeps their records in cache.
-const MAX_WAITING: usize = 2048;
-pub const CAPACITY: usize = MAX_WAITING + u64::BITS as usize + LANES;
-
-/// A triangle of some chunk.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Binned {
-    /// The address of each vertex.
-    pub corners: [u64; 3],
-    pub tag: Tag,
-    padding: u32,
-}
-
-/// What interpolation needs of a triangle. Gradients are for one pixel, in x and in y.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Gradients {
-    /// The first vertex, where pixel centres are integers; then the gradients of 1/w over its own.
-    pub origin: Group,
-    /// The gradients of the second vertex's weight times that ratio, then those of the third's.
-    pub weights: Group,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct DepthPlane {
-    /// The depth at the first vertex, with its bias, and the two gradients.
-    pub plane: Group,
-    padding: Group,
-}
-
-/// The parts of a record are equally long, so one scaled index finds them all. They lie apart
-/// because most draws need only some.
-#[repr(C, align(64))]
-#[derive(Clone, Copy, Zeroable)]
-pub struct Records {
-    pub binned: [Binned; CAPACITY],
-    pub gradients: [Gradients; CAPACITY],
-    pub depths: [DepthPlane; CAPACITY],
-}
-
-pub const RECORD_BYTES: usize = size_of::<Binned>();
-const _: () = assert!(size_of::<Gradients>() == RECORD_BYTES && size_of::<DepthPlane>() == RECORD_BYTES);
 
 /// The first `len` records name vertices of chunks that are borrowed for `'a`.
 pub struct Triangles<'a> {
@@ -73,7 +24,7 @@ impl<'a> Triangles<'a> {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.len >= MAX_WAITING
+        self.len >= MAX_WAITING_TRIANGLES
     }
 
     #[inline]

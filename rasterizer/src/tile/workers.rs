@@ -7,10 +7,11 @@ use bytemuck::{Pod, Zeroable};
 use os::memory::grow;
 
 use super::index::Index;
-use super::layout::{ATTACHMENTS, BLOCK_PIXELS, TILE_SIZE, plane_words};
-use super::{Context, Goal, Records, Room, Scratch, Window, render};
+use super::rasterize::Window;
+use super::{Context, Flush, Scratch, TileMemory, render};
+use crate::batch::Target;
+use crate::layout::{ATTACHMENTS, BLOCK_PIXELS, Records, TILE_SIZE, plane_words};
 use crate::scratch::Fallible;
-use crate::target::Target;
 
 /// Less work than this, in operations on pixels, is not worth waking another thread.
 const INLINE_WORK: usize = 1 << 19;
@@ -31,22 +32,22 @@ impl Tiles {
         }
     }
 
-    /// Takes the memory that one thread needs to bring the target to a goal.
-    pub fn prepare(&mut self, target: &Target, goal: Goal) -> Fallible {
-        if goal != Goal::End {
+    /// Takes the memory that one thread needs to render the target.
+    pub fn prepare(&mut self, target: &Target, flush: Flush) -> Fallible {
+        if flush != Flush::EndOfPass {
             target.track_starts()?;
         }
-        self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner).room(target).map(drop)
+        self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner).memory(target).map(drop)
     }
 
     pub fn run(&mut self, context: &Context) -> Fallible {
-        let Context { target, goal, .. } = *context;
-        self.prepare(target, goal)?;
+        let Context { target, flush, .. } = *context;
+        self.prepare(target, flush)?;
         self.index.build(context.chunks)?;
-        let all = match goal {
-            Goal::Progress => false,
-            Goal::Current => target.has_pending_clears,
-            Goal::End => target.ends_everywhere(),
+        let all = match flush {
+            Flush::Partial => false,
+            Flush::Barrier => target.has_pending_clears,
+            Flush::EndOfPass => target.ends_everywhere(),
         };
         let (index, next) = (&self.index, AtomicUsize::new(0));
         let count = if all { target.tile_count() } else { index.touched_count() };
@@ -58,7 +59,7 @@ impl Tiles {
             let mut worker = self.workers[number].lock().unwrap_or_else(PoisonError::into_inner);
             // The first worker has its memory, and takes the tiles that others leave for want of any.
             while next.load(Ordering::Relaxed) < count && !context.is_stopped() {
-                let Ok(room) = worker.room(target) else { break };
+                let Ok(memory) = worker.memory(target) else { break };
                 let item = next.fetch_add(1, Ordering::Relaxed);
                 if item < count {
                     render(
@@ -66,12 +67,12 @@ impl Tiles {
                         index,
                         if all { target.tile(item) } else { index.touched(item) },
                         all,
-                        room,
+                        memory,
                     );
                 }
             }
         });
-        if goal == Goal::End && self.index.bytes() > KEPT_INDEX_BYTES {
+        if flush == Flush::EndOfPass && self.index.bytes() > KEPT_INDEX_BYTES {
             self.index = Index::default();
         }
         Ok(())
@@ -92,14 +93,14 @@ struct Worker {
 }
 
 impl Worker {
-    fn room(&mut self, target: &Target) -> Fallible<Room<'_>> {
+    fn memory(&mut self, target: &Target) -> Fallible<TileMemory<'_>> {
         let words = target.layout.start(ATTACHMENTS) + if target.resolves() { 4 * plane_words(1) } else { 0 };
         if self.planes.len() * BLOCK_PIXELS < words {
             self.planes = Vec::new();
             self.planes = grow(|| bytemuck::try_zeroed_vec(words / BLOCK_PIXELS))?;
         }
         self.scratch.reserve(target.layout.samples)?;
-        Ok(Room {
+        Ok(TileMemory {
             planes: bytemuck::cast_slice_mut(&mut self.planes),
             records: get_or_zeroed(&mut self.records)?,
             window: get_or_zeroed(&mut self.window)?,

@@ -1,0 +1,11 @@
+//! What callers describe: state, attachments and commands.
+
+mod blend;
+mod commands;
+mod limits;
+mod state;
+
+pub use blend::*;
+pub use commands::*;
+pub use limits::*;
+pub use state::*;

@@ -1,0 +1,47 @@
+//! The parts that draws are split into, so that jobs are even and bounded.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The same primitives of one draw, for some instances in one view.
+pub struct DrawSlice {
+    pub draw: u32,
+    pub view: u32,
+    /// Counted from the draw's first.
+    pub instances: Range<u32>,
+    pub input: SourceInput,
+}
+
+/// What a geometry source starts from, as positions in the batch's tables.
+pub enum SourceInput {
+    Strips { ranges: Range<u32>, first_id: u32 },
+    Patches(u32),
+}
+
+/// Some primitives of a sequence of vertices that no restart divides.
+#[derive(Clone, Debug)]
+pub struct StripRange {
+    /// Positions in the draw.
+    pub strip: Range<u32>,
+    pub primitives: Range<u32>,
+}
+
+/// Consecutive patches of one instance.
+pub struct Patches {
+    pub view: u32,
+    pub instance: u32,
+    pub strip_range: StripRange,
+    pub first_id: u32,
+    /// How many primitives each becomes. Empty until the control shader has run.
+    pub primitives: Vec<u32>,
+    /// The sets of [`crate::tessellation::PatchLayout`].
+    pub words: Vec<u32>,
+}
+
+/// What a slice evaluates.
+pub struct PatchRange {
+    pub patches: Arc<Patches>,
+    pub range: Range<usize>,
+    /// Only these primitives, of a patch that is too large for one job.
+    pub part: Option<Range<u32>>,
+}

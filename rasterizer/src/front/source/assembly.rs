@@ -1,0 +1,194 @@
+//! From indices to primitives and their distinct vertices.
+
+use std::ops::Range;
+
+use os::memory::reserve;
+
+use crate::api::{Draw, IndexBuffer, IndexType};
+use crate::batch::StripRange;
+use crate::layout::PADDING;
+use crate::pipeline::Assembler;
+use crate::scratch::{Fallible, capacity_bytes, reserve_total};
+use crate::simd::LANES;
+
+impl IndexType {
+    fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 => 2,
+            Self::U32 => 4,
+        }
+    }
+}
+
+/// The indices of a draw. Those past the end of the buffer are zero.
+struct Indices<'a> {
+    bytes: &'a [u8],
+    index_type: IndexType,
+}
+
+impl<'a> Indices<'a> {
+    #[inline(always)]
+    fn new(buffer: &'a IndexBuffer, first: u32) -> Self {
+        let bytes =
+            buffer.memory.bytes().get(first as usize * buffer.index_type.bytes()..).unwrap_or_default();
+        Self { bytes, index_type: buffer.index_type }
+    }
+
+    #[inline(always)]
+    fn get(&self, position: u32) -> u32 {
+        let position = position as usize;
+        match self.index_type {
+            IndexType::U8 => self.bytes.get(position).map_or(0, |&index| index.into()),
+            IndexType::U16 => {
+                self.bytes.as_chunks().0.get(position).map_or(0, |&index| u16::from_le_bytes(index).into())
+            }
+            IndexType::U32 => {
+                self.bytes.as_chunks().0.get(position).map_or(0, |&index| u32::from_le_bytes(index))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn append(&self, positions: Range<u32>, out: &mut Vec<u32>) {
+        let start = out.len();
+        out.resize(start + positions.len(), 0);
+        let bytes = self.bytes.get(positions.start as usize * self.index_type.bytes()..).unwrap_or_default();
+        let out = out[start..].iter_mut();
+        match self.index_type {
+            IndexType::U8 => out.zip(bytes).for_each(|(out, &index)| *out = index.into()),
+            IndexType::U16 => {
+                out.zip(bytes.as_chunks().0).for_each(|(out, &index)| *out = u16::from_le_bytes(index).into())
+            }
+            IndexType::U32 => {
+                out.zip(bytes.as_chunks().0).for_each(|(out, &index)| *out = u32::from_le_bytes(index))
+            }
+        }
+    }
+}
+
+/// Replaces `strips` with the positions between a draw's restart indices.
+pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) -> Fallible {
+    strips.clear();
+    let mut start = 0;
+    if let Some(buffer) = draw.indices.as_ref().filter(|_| restart) {
+        let indices = Indices::new(buffer, draw.first);
+        let marker = u32::MAX >> (32 - 8 * buffer.index_type.bytes());
+        let stored = (indices.bytes.len() / buffer.index_type.bytes()).min(draw.count as usize) as u32;
+        for position in (0..stored).filter(|&position| indices.get(position) == marker) {
+            if position > start {
+                reserve(strips, 2)?;
+                strips.push(start..position);
+            }
+            start = position + 1;
+        }
+    }
+    strips.push(start..draw.count);
+    Ok(())
+}
+
+/// How many unused vertices even the smallest indexed draw may shade.
+const SLACK: usize = 8;
+
+/// Primitives whose corners number a list of distinct vertices.
+#[derive(Default)]
+pub struct Assembled {
+    /// The `VertexIndex` of each of `count` vertices to shade. The last is repeated to fill a vector.
+    pub vertices: Vec<u32>,
+    pub count: usize,
+    pub greatest: u32,
+    /// Followed by [`PADDING`] zeros.
+    pub corners: Vec<u32>,
+    /// An open-addressed table of positions in `vertices`.
+    seen: Vec<u32>,
+}
+
+impl Assembled {
+    pub fn bytes(&self) -> usize {
+        [&self.vertices, &self.corners, &self.seen].into_iter().map(capacity_bytes).sum()
+    }
+
+    /// There must be a primitive. With `exact`, no vertex is listed unless a primitive uses it.
+    #[inline(always)]
+    pub fn assemble(
+        &mut self,
+        draw: &Draw,
+        assembler: &Assembler,
+        strip_ranges: &[StripRange],
+        exact: bool,
+    ) -> Fallible {
+        self.corners.clear();
+        self.vertices.clear();
+        let corners = strip_ranges.iter().map(|strip_range| strip_range.primitives.len()).sum::<usize>()
+            * assembler.steps().0 as usize;
+        reserve(&mut self.corners, corners + PADDING)?;
+        reserve(&mut self.vertices, corners + SLACK + LANES)?;
+        let indices = draw.indices.as_ref().map(|buffer| Indices::new(buffer, draw.first));
+        for strip_range in strip_ranges {
+            self.append_range(indices.as_ref(), assembler, strip_range);
+        }
+        let (mut low, mut high) = (u32::MAX, 0);
+        for &corner in &self.corners {
+            (low, high) = (low.min(corner), high.max(corner));
+        }
+        let base = if indices.is_some() { draw.vertex_offset as u32 } else { draw.first };
+        // Most meshes use their vertices roughly in order, and then the whole span is cheaper than a search.
+        let limit = if indices.is_some() { self.corners.len() / 2 + SLACK } else { self.corners.len() };
+        if !exact && ((high - low) as usize) < limit {
+            self.vertices.extend((0..high - low + 1).map(|vertex| base.wrapping_add(low + vertex)));
+            self.corners.iter_mut().for_each(|corner| *corner -= low);
+        } else {
+            self.find_distinct(base)?;
+        }
+        let (low, high) = (low.wrapping_add(base), high.wrapping_add(base));
+        self.greatest = if low <= high { high } else { u32::MAX };
+        self.count = self.vertices.len();
+        self.vertices.extend([self.vertices[self.count - 1]; LANES]);
+        self.corners.extend([0; PADDING]);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn append_range(&mut self, indices: Option<&Indices>, assembler: &Assembler, strip_range: &StripRange) {
+        let (size, step) = assembler.steps();
+        if size == step && !assembler.drops_adjacency() {
+            let first = strip_range.strip.start;
+            let positions =
+                first + strip_range.primitives.start * size..first + strip_range.primitives.end * size;
+            match indices {
+                Some(indices) => indices.append(positions, &mut self.corners),
+                None => self.corners.extend(positions),
+            }
+            return;
+        }
+        let (start, total) = (self.corners.len(), assembler.primitives(strip_range.strip.len() as u32));
+        for primitive in strip_range.primitives.clone() {
+            assembler.corners(primitive, total, &mut self.corners);
+        }
+        for corner in &mut self.corners[start..] {
+            let position = strip_range.strip.start + *corner;
+            *corner = indices.map_or(position, |indices| indices.get(position));
+        }
+    }
+
+    fn find_distinct(&mut self, base: u32) -> Fallible {
+        const EMPTY: u32 = u32::MAX;
+        let size = (2 * self.corners.len()).next_power_of_two().max(2);
+        self.seen.clear();
+        reserve_total(&mut self.seen, size)?;
+        self.seen.resize(size, EMPTY);
+        for corner in &mut self.corners {
+            let vertex = corner.wrapping_add(base);
+            let mut place = (vertex.wrapping_mul(0x9e37_79b1) >> (32 - size.ilog2())) as usize;
+            while self.vertices.get(self.seen[place] as usize).is_some_and(|&other| other != vertex) {
+                place = (place + 1) & (size - 1);
+            }
+            if self.seen[place] == EMPTY {
+                self.seen[place] = self.vertices.len() as u32;
+                self.vertices.push(vertex);
+            }
+            *corner = self.seen[place];
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,221 @@
+//! The commands of a render pass instance. A draw is bound (`bind`) and split (`split`) into a batch, which
+//! runs (`execute`) when it is full or its results are needed.
+
+mod bind;
+mod execute;
+mod feedback;
+mod split;
+
+use std::ops::Range;
+use std::ptr;
+use std::sync::{Arc, Mutex};
+
+pub use bind::Bindings;
+use runtime::Host;
+use shader::Error;
+
+use crate::api::{
+    AttachmentIndex, Clear, Counter, Counters, Draw, FeedbackBuffer, MAX_COLOR_ATTACHMENTS, MAX_STREAMS,
+    Multisample, PassInfo,
+};
+use crate::batch::{Batch, ClearRect, Resolvers, Target};
+use crate::front;
+use crate::layout::{DEPTH, STENCIL, TileLayout, sample_count, standard_locations};
+use crate::pipeline::{Pipeline, Queries};
+use crate::scratch::{capacity_bytes, no_room_for};
+use crate::tile::{Flush, Tiles};
+use bind::BoundState;
+
+/// The memory that the list of a draw's strips keeps after a pass.
+const KEPT_STRIP_BYTES: usize = 4 << 20;
+
+/// Executes passes. It keeps working memory from one to the next, so a queue owns one.
+pub struct Rasterizer {
+    host: Arc<Host>,
+    batch: Batch,
+    chunks: execute::Chunks,
+    front_workers: Vec<Mutex<front::Worker>>,
+    tiles: Tiles,
+    resolvers: Resolvers,
+    strips: Vec<Range<u32>>,
+}
+
+impl Rasterizer {
+    pub fn new(host: Arc<Host>) -> Self {
+        let threads = host.pool.threads();
+        Self {
+            host,
+            batch: Batch::default(),
+            chunks: execute::Chunks::default(),
+            front_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
+            tiles: Tiles::new(threads),
+            resolvers: Resolvers::default(),
+            strips: Vec::new(),
+        }
+    }
+
+    /// Starts a pass. Its commands take effect by the time that it is flushed or ended.
+    ///
+    /// # Safety
+    /// The surfaces of `info`, and all that the resources of the pass's draws point to, must stay
+    /// valid until the pass ends. Nothing else may use the render area of an attachment meanwhile.
+    pub unsafe fn begin<'a>(&'a mut self, info: &PassInfo) -> Pass<'a> {
+        self.batch.clear();
+        let target = Target::new(&self.host.compiler, info, &self.batch.error);
+        Pass {
+            rasterizer: self,
+            target,
+            current: None,
+            queries: Queries::new(),
+            feedback: None,
+            failure: None,
+        }
+    }
+}
+
+/// A pass between its beginning and its end.
+pub struct Pass<'a> {
+    rasterizer: &'a mut Rasterizer,
+    target: Target,
+    current: Option<BoundState<'a>>,
+    queries: Queries,
+    feedback: Option<[FeedbackBuffer; MAX_STREAMS]>,
+    /// Why the rest of the pass is left out.
+    failure: Option<Error>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn draw(&mut self, bindings: Bindings<'a>, draw: &Draw) {
+        if draw.count == 0 || draw.instance_count == 0 || self.is_abandoned() {
+            return;
+        }
+        self.prepare_for(&bindings);
+        let mut strips = std::mem::take(&mut self.rasterizer.strips);
+        if front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips).is_err() {
+            return self.abandon(no_room_for("the strips of a draw"));
+        }
+        if !self.make_room(Batch::make_room_for_draw) {
+            return;
+        }
+        self.record(bindings, draw);
+        let pipeline = self.pipeline();
+        let primitives: u32 =
+            strips.iter().map(|strip| pipeline.assembler.primitives(strip.len() as u32)).sum();
+        let seen = !pipeline.rasterization.discard || pipeline.shaders.front_writes_memory();
+        if !self.queries.is_empty() {
+            let copies =
+                u64::from(draw.instance_count) * u64::from(self.target.view_mask.count_ones().max(1));
+            let vertices: u64 = strips.iter().map(|strip| strip.len() as u64).sum();
+            pipeline.count(Counter::InputVertices, copies * vertices);
+            pipeline.count(Counter::InputPrimitives, copies * u64::from(primitives));
+        }
+        if primitives > 0 && (seen || !self.queries.is_empty() || self.feedback.is_some()) {
+            self.split(bindings, draw, &strips, primitives);
+        }
+        self.rasterizer.strips = strips;
+    }
+
+    /// Runs what must be complete before a draw can join the batch.
+    #[inline]
+    fn prepare_for(&mut self, bindings: &Bindings) {
+        if self.target.has_pending_clears
+            && bindings.program.shaders.fragment_declarations.reads_input_attachments
+        {
+            self.flush();
+        }
+        if !self.current.as_ref().is_some_and(|current| ptr::eq(current.bindings.state, bindings.state)) {
+            self.place_samples(&bindings.state.multisample);
+        }
+    }
+
+    #[inline]
+    fn is_abandoned(&self) -> bool {
+        self.failure.is_some() || self.rasterizer.host.monitor.is_stopped()
+    }
+
+    fn abandon(&mut self, cause: Error) {
+        self.failure.get_or_insert(cause);
+    }
+
+    /// All draws of a batch have the same samples.
+    fn place_samples(&mut self, state: &Multisample) {
+        let layout = self.target.layout;
+        let samples =
+            if self.target.has_attachments() { layout.samples } else { sample_count(state.samples) };
+        let locations =
+            if state.custom_locations && samples > 1 { state.locations } else { standard_locations(samples) };
+        if (samples, locations) != (layout.samples, layout.locations) {
+            self.run(Flush::Partial);
+            self.target.layout = TileLayout { samples, locations, ..layout };
+        }
+    }
+
+    fn pipeline(&self) -> &Pipeline {
+        let batch = &self.rasterizer.batch;
+        &batch.pipelines[batch.pipelines.len() - 1]
+    }
+
+    pub fn clear(&mut self, clear: &Clear) {
+        let attachment = match clear.attachment {
+            AttachmentIndex::Color(index) if (index as usize) < MAX_COLOR_ATTACHMENTS => index as usize,
+            AttachmentIndex::Color(_) => return,
+            AttachmentIndex::Depth => DEPTH,
+            AttachmentIndex::Stencil => STENCIL,
+        };
+        let Some(format) = self.target.layout.formats[attachment] else { return };
+        if !self.make_room(|batch| batch.make_room_for_job(0)) {
+            return;
+        }
+        let texel = match sampling::transfer::pack_texel(&self.rasterizer.host.compiler, format, clear.value)
+        {
+            Ok(texel) => texel,
+            Err(error) => return drop(self.rasterizer.batch.error.set(error)),
+        };
+        self.rasterizer.batch.push_clear(ClearRect {
+            attachment,
+            texel,
+            bounds: self.target.area.intersect(clear.rect.into()),
+            layers: match self.target.view_mask {
+                0 => {
+                    clear.first_layer
+                        ..clear.first_layer.saturating_add(clear.layer_count).min(self.target.layers)
+                }
+                _ => 0..self.target.layers,
+            },
+        });
+    }
+
+    /// Completes all earlier commands: attachment memory, stores and counters become current.
+    /// This is what any barrier inside a pass means.
+    pub fn flush(&mut self) {
+        self.run(Flush::Barrier);
+    }
+
+    /// Names the queries that later draws count towards.
+    pub fn set_queries(&mut self, active: &[Arc<Counters>]) {
+        self.queries = active.iter().cloned().collect();
+        self.current = None;
+    }
+
+    pub fn begin_feedback(&mut self, buffers: [FeedbackBuffer; MAX_STREAMS]) {
+        self.feedback = Some(buffers);
+        self.current = None;
+    }
+
+    /// Returns the offset that each buffer has reached.
+    pub fn end_feedback(&mut self) -> [usize; MAX_STREAMS] {
+        self.run(Flush::Partial);
+        self.feedback.take().unwrap_or_default().map(|buffer| buffer.offset)
+    }
+
+    /// Completes the pass. An error says why a draw or a resolve was left out.
+    pub fn end(mut self) -> Result<(), Error> {
+        let prepared =
+            self.target.prepare_resolves(&self.rasterizer.host.compiler, &mut self.rasterizer.resolvers);
+        self.run(Flush::EndOfPass);
+        if capacity_bytes(&self.rasterizer.strips) > KEPT_STRIP_BYTES {
+            self.rasterizer.strips = Vec::new();
+        }
+        self.rasterizer.batch.error.take().or(self.failure).map_or(prepared, Err)
+    }
+}

@@ -1,0 +1,116 @@
+//! Splits a draw into slices, in the way that suits its geometry source.
+
+mod patches;
+
+use std::ops::Range;
+
+use super::Pass;
+use super::bind::Bindings;
+use crate::api::Draw;
+use crate::batch::{Batch, SourceInput, StripRange};
+
+/// What starting on an instance costs, in primitives.
+const INSTANCE_WEIGHT: u32 = 16;
+
+impl<'a> Pass<'a> {
+    /// Adds the slices of each view of the last draw.
+    #[inline]
+    pub(super) fn split(
+        &mut self,
+        bindings: Bindings<'a>,
+        draw: &Draw,
+        strips: &[Range<u32>],
+        primitives: u32,
+    ) {
+        let mut views = self.target.view_mask.max(1);
+        while views != 0 && !self.is_abandoned() {
+            let view = views.trailing_zeros();
+            match &bindings.program.shaders.tessellator {
+                None => self.split_strips(bindings, draw, strips, primitives, view),
+                Some(tessellator) => self.split_patches(bindings, draw, strips, &tessellator.patch, view),
+            }
+            views &= views - 1;
+        }
+    }
+
+    /// As [`Self::make_room`], for a slice of the last draw.
+    #[inline]
+    fn make_room_for_slice(&mut self, bindings: Bindings<'a>, draw: &Draw, ranges: usize) -> bool {
+        if !self.make_room(|batch| batch.make_room_for_job(ranges)) {
+            return false;
+        }
+        if self.current.is_none() {
+            if !self.make_room(Batch::make_room_for_draw) {
+                return false;
+            }
+            self.record(bindings, draw);
+        }
+        true
+    }
+
+    #[inline]
+    fn split_strips(
+        &mut self,
+        bindings: Bindings<'a>,
+        draw: &Draw,
+        strips: &[Range<u32>],
+        primitives: u32,
+        view: u32,
+    ) {
+        let pipeline = self.pipeline();
+        // The stipple pattern runs on along a strip.
+        let indivisible = pipeline.lines.stipple_enable
+            && pipeline.assembler.is_line_strip()
+            && !pipeline.assembler.adjacency;
+        let (job_primitives, amplification) = (pipeline.job_primitives, pipeline.amplification);
+        let limit = if indivisible { u32::MAX } else { job_primitives };
+        let mut instance = 0;
+        while instance < draw.instance_count {
+            let mut instances = 1;
+            if draw.instance_count > 1 && primitives <= job_primitives {
+                let room =
+                    self.rasterizer.batch.instances_that_fit(primitives * amplification + INSTANCE_WEIGHT);
+                instances = room.min(draw.instance_count - instance);
+            }
+            let (mut first_primitive, mut cursor) = (0, (0, 0));
+            while first_primitive < primitives {
+                let count = limit.min(primitives - first_primitive);
+                if !self.make_room_for_slice(bindings, draw, strips.len().min(count as usize)) {
+                    return;
+                }
+                let ranges = self.push_ranges(strips, count, &mut cursor);
+                let input = SourceInput::Strips { ranges, first_id: first_primitive };
+                let weight =
+                    (count * amplification).saturating_add(INSTANCE_WEIGHT).saturating_mul(instances);
+                let primitive_bytes = self.pipeline().primitive_bytes(draw.indices.is_some());
+                let bytes = count as usize * instances as usize * primitive_bytes;
+                self.rasterizer.batch.push_slice(view, instance..instance + instances, input, weight, bytes);
+                first_primitive += count;
+            }
+            instance += instances;
+        }
+    }
+
+    /// Enters so many primitives in the batch's table. The cursor, a strip and a primitive in it, moves past them.
+    #[inline]
+    fn push_ranges(
+        &mut self,
+        strips: &[Range<u32>],
+        mut wanted: u32,
+        cursor: &mut (usize, u32),
+    ) -> Range<u32> {
+        let (assembler, ranges) = (self.pipeline().assembler, &mut self.rasterizer.batch.strip_ranges);
+        let first = ranges.len() as u32;
+        while wanted > 0 {
+            let strip = strips[cursor.0].clone();
+            let total = assembler.primitives(strip.len() as u32);
+            let end = total.min(cursor.1.saturating_add(wanted));
+            if end > cursor.1 {
+                ranges.push(StripRange { strip, primitives: cursor.1..end });
+            }
+            wanted -= end - cursor.1;
+            *cursor = if end == total { (cursor.0 + 1, 0) } else { (cursor.0, end) };
+        }
+        first..ranges.len() as u32
+    }
+}

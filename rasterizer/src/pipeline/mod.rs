@@ -1,0 +1,155 @@
+//! What follows from a program and a state, worked out once for all the draws that share them.
+
+mod cost_model;
+mod depth;
+mod rules;
+mod topology;
+
+use std::sync::Arc;
+
+pub use cost_model::FragmentCounts;
+pub use depth::{Bias, EarlyDepth};
+pub use rules::FragmentPlan;
+use smallvec::SmallVec;
+pub use topology::{Assembler, Faces};
+
+use crate::api::{Counter, Counters, LineMode, Lines, PolygonMode, Rasterization, State, Topology};
+use crate::layout::{ATTACHMENTS, TileLayout, Uniforms, Varyings};
+use crate::program::{FragmentKey, GeometryInfo, Shaders, VertexKey};
+use crate::simd::Group;
+use crate::tessellation::MAX_PATCH_SIZE;
+use cost_model::CostModel;
+
+/// The primitives of a job. Larger jobs share more vertices, and smaller ones spread better.
+pub const JOB_PRIMITIVES: u32 = 4096;
+
+pub type Queries = SmallVec<[Arc<Counters>; 2]>;
+
+pub struct Pipeline {
+    pub shaders: Arc<Shaders>,
+    pub assembler: Assembler,
+    pub lower_left_origin: bool,
+    /// The most primitives that the geometry shader makes of one.
+    pub amplification: u32,
+    /// How many primitives, before that, fill a job.
+    pub job_primitives: u32,
+    pub runs_alone: bool,
+    pub compiles_ahead: bool,
+    pub is_repeatable: bool,
+    pub feedback: bool,
+    /// Its input attachments show all earlier primitives.
+    pub ordered_reads: bool,
+    pub rasterization: Rasterization,
+    pub lines: Lines,
+    pub faces: Faces,
+    pub samples: usize,
+    pub sample_mask: u32,
+    /// Vertex code writes positions in the framebuffer, not the shader's outputs.
+    pub projected: bool,
+    pub exact_vertices: bool,
+    pub smooth_lines: bool,
+    pub plan: FragmentPlan,
+    pub cost_model: CostModel,
+    pub early_depth: Option<EarlyDepth>,
+    pub bias: Option<Bias>,
+    /// The attachments that it may change, a bit for each.
+    pub writes: u32,
+    pub uniforms: Uniforms,
+    pub queries: Queries,
+}
+
+impl Pipeline {
+    pub fn new(
+        shaders: &Arc<Shaders>,
+        state: &State,
+        layout: TileLayout,
+        queries: &Queries,
+        feedback: bool,
+    ) -> (Self, VertexKey, FragmentKey) {
+        let rasterization = state.rasterization;
+        let projected = rules::projects_in_vertex_code(shaders, state, feedback);
+        let assembler = Assembler {
+            topology: if shaders.tessellator.is_some() {
+                Topology::PatchList
+            } else {
+                state.assembly.topology
+            },
+            provoking_vertex: state.assembly.provoking_vertex,
+            patch_size: state.tessellation.patch_control_points.min(MAX_PATCH_SIZE),
+            adjacency: shaders.stages.geometry.is_some(),
+        };
+        let draws_lines = match shaders.primitive_size().unwrap_or(assembler.size()) {
+            3 => rasterization.polygon_mode == PolygonMode::Line,
+            size => size == 2,
+        };
+        let smooth_lines = draws_lines && state.lines.mode == LineMode::Smooth;
+        let counting = !queries.is_empty();
+        let mut key = FragmentKey::new(shaders, state, layout, smooth_lines, counting);
+        let writes = (0..ATTACHMENTS).filter(|&index| key.writes(index)).map(|index| 1 << index).sum();
+        let plan = rules::plan(shaders, &mut key);
+        // With several samples, the mask is applied along with coverage.
+        let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
+        let draws_empty_stream = shaders.geometry.is_none() && rasterization.stream != 0;
+        let discard = rasterization.discard || masked_out || draws_empty_stream;
+        let amplification = shaders.geometry.as_ref().map_or(1, GeometryInfo::amplification);
+        let pipeline = Self {
+            shaders: shaders.clone(),
+            assembler,
+            lower_left_origin: state.tessellation.lower_left_origin,
+            amplification,
+            job_primitives: (JOB_PRIMITIVES / amplification).max(jit::LANES as u32),
+            runs_alone: rules::runs_alone(state, draws_lines),
+            compiles_ahead: rules::compiles_ahead(shaders, &plan, discard),
+            is_repeatable: rules::is_repeatable(shaders, counting),
+            feedback,
+            ordered_reads: shaders.fragment_declarations.reads_input_attachments
+                && (state.color.ordered_reads || state.depth_stencil.ordered_reads),
+            rasterization: Rasterization { discard, ..rasterization },
+            lines: state.lines,
+            faces: Faces::new(&rasterization),
+            samples: layout.samples,
+            sample_mask: state.multisample.sample_mask,
+            projected,
+            exact_vertices: rules::needs_exact_vertices(shaders, counting),
+            smooth_lines,
+            plan,
+            cost_model: CostModel::new(shaders, &plan),
+            early_depth: plan.early_depth.map(|test| EarlyDepth::new(test.compare, test.write, &layout)),
+            bias: rasterization.depth_bias_enable.then(|| Bias::new(rasterization.depth_bias, &layout)),
+            writes,
+            uniforms: Uniforms::new(state),
+            queries: queries.clone(),
+        };
+        (pipeline, VertexKey::new(shaders, state, projected), key)
+    }
+
+    #[inline]
+    pub fn varyings(&self) -> &Varyings {
+        self.shaders.varyings(self.smooth_lines)
+    }
+
+    /// The groups from one vertex of a chunk to the next.
+    #[inline]
+    pub fn vertex_groups(&self) -> usize {
+        1 + self.varyings().groups()
+    }
+
+    /// The memory that a primitive is expected to take in a chunk.
+    #[inline]
+    pub fn primitive_bytes(&self, indexed: bool) -> usize {
+        let vertex_bytes = size_of::<Group>() * self.vertex_groups();
+        if self.projected {
+            return 20 + if indexed { vertex_bytes * 5 / 8 } else { vertex_bytes * 3 };
+        }
+        let captures: usize = self.shaders.captures.iter().map(Vec::len).sum();
+        let captured = if self.feedback { 3 * size_of::<u32>() * captures } else { 0 };
+        (40 + 4 * vertex_bytes + captured) * self.amplification as usize
+    }
+
+    #[inline]
+    pub fn count(&self, counter: Counter, amount: u64) {
+        for query in &self.queries {
+            query.add(counter, amount);
+        }
+    }
+}

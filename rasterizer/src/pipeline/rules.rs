@@ -1,0 +1,119 @@
+//! Which short cuts a draw may take. Every rule that switches one off stands here.
+
+use shader::{SystemValue, slot};
+
+use crate::api::{PolygonMode, State, Topology};
+use crate::program::{DepthTest, FragmentKey, SampleShading, Shaders, Timing};
+
+/// Whether vertex code may project its own vertices, so that triangles are culled eight at a time
+/// and no primitive is looked at alone unless it needs clipping.
+pub fn projects_in_vertex_code(shaders: &Shaders, state: &State, feedback: bool) -> bool {
+    use Topology::*;
+    let triangles = matches!(
+        state.assembly.topology,
+        TriangleList | TriangleStrip | TriangleFan | TriangleListWithAdjacency | TriangleStripWithAdjacency
+    );
+    let steers_primitives = |&slot: &u32| slot > slot::POINT_SIZE;
+    triangles
+        && state.rasterization.polygon_mode == PolygonMode::Fill
+        && !feedback
+        && !shaders.has_primitive_stages()
+        && !shaders.vertex_layout.slots().iter().any(steers_primitives)
+        && !shaders.fragment_usage.inputs.contains(slot::PRIMITIVE_ID)
+}
+
+/// Whether shading a vertex that no primitive uses could be noticed.
+pub fn needs_exact_vertices(shaders: &Shaders, counting: bool) -> bool {
+    let usage = shaders.stages.vertex.usage();
+    counting || usage.writes_memory || usage.uses_subgroups
+}
+
+/// Whether fragment code takes so long to compile that another thread should start on it while vertices are
+/// shaded, before anyone knows which packing would suit its fragments.
+pub fn compiles_ahead(shaders: &Shaders, plan: &FragmentPlan, discard: bool) -> bool {
+    const LONG: u32 = 150;
+    plan.shades && !discard && shaders.fragment_usage.cost >= LONG
+}
+
+/// Whether a draw's jobs may not run side by side. Each dash of a stippled line is a primitive, so nothing
+/// bounds their chunks, which must be drawn whenever they are full.
+pub fn runs_alone(state: &State, draws_lines: bool) -> bool {
+    draws_lines && state.lines.stipple_enable
+}
+
+/// Whether nobody could tell if a draw's vertices were shaded twice.
+pub fn is_repeatable(shaders: &Shaders, counting: bool) -> bool {
+    !counting && !shaders.front_writes_memory()
+}
+
+/// What becomes of a draw's fragments.
+#[derive(Clone, Copy, Debug)]
+pub struct FragmentPlan {
+    /// The depth test that runs with coverage, long before fragment code.
+    pub early_depth: Option<DepthTest>,
+    /// Whether fragment code has anything to do.
+    pub shades: bool,
+    /// Fragment code uses depth or stencil, so it must have run before a later early depth test.
+    pub tests_in_code: bool,
+    /// Fragment code computes depths.
+    pub code_needs_depth: bool,
+    /// Fragments that later opaque ones cover need no shading.
+    pub may_hide: bool,
+    pub opaque: bool,
+    /// Fragment code reads the tile, so two fragments of one sample must not share a vector.
+    pub ordered: bool,
+    /// Nor may two of one pixel, whichever samples they cover.
+    pub interlocked: bool,
+    pub packs_blocks: bool,
+    pub packs_pixels: bool,
+}
+
+/// Decides when the tests of `key` run, and takes out of it one that can leave fragment code.
+pub fn plan(shaders: &Shaders, key: &mut FragmentKey) -> FragmentPlan {
+    let (declarations, usage) = (&shaders.fragment_declarations, &shaders.fragment_usage);
+    let drops_samples = usage.discards || usage.outputs.contains(slot::SAMPLE_MASK) || key.alpha_to_coverage;
+    let exports = usage.outputs.contains(slot::FRAG_DEPTH) || usage.outputs.contains(slot::STENCIL_REFERENCE);
+    let sees_coverage = key.layout.samples > 1
+        && (usage.system_values.contains(&SystemValue::SampleMask)
+            || usage.interpolates
+            || usage.inputs.iter().any(|slot| declarations.centroid.contains(slot)));
+
+    key.tests.timing = if declarations.early_fragment_tests {
+        Timing::Early
+    } else if exports || usage.writes_memory || drops_samples && key.tests.stencil.is_some() {
+        Timing::Late
+    } else if drops_samples && key.tests.writes() {
+        Timing::LateAfterTrial
+    } else {
+        Timing::Early
+    };
+    let depth_alone = key.tests.stencil.is_none() && !key.tests.depth_bounds;
+    let leaves_code = key.tests.timing == Timing::Early && depth_alone && !sees_coverage;
+    let early_depth = key.tests.depth.take_if(|_| leaves_code);
+    let tests_in_code = key.tests.any();
+
+    let has_effects = usage.writes_memory || key.counting || key.tests.writes();
+    let mut attachments = key.layout.formats.iter().zip(&key.colors).filter(|(format, _)| format.is_some());
+    let replaces_all = attachments.all(|(_, color)| color.is_some_and(|color| !color.reads_destination()));
+    let reads_colors = key.colors.iter().flatten().any(|color| color.reads_destination());
+    let each_sample = key.sample_shading != SampleShading::Off;
+    let ordered = reads_colors || tests_in_code || each_sample || usage.writes_memory;
+    // Subgroup operations can tell which fragments share a vector, so that must not vary.
+    let any_packing = !usage.uses_subgroups && !each_sample;
+    FragmentPlan {
+        early_depth,
+        shades: has_effects || key.colors.iter().any(Option::is_some),
+        tests_in_code,
+        code_needs_depth: tests_in_code || usage.system_values.contains(&SystemValue::FragCoord(2)),
+        may_hide: !has_effects && !sees_coverage,
+        opaque: replaces_all && !drops_samples && !tests_in_code,
+        ordered,
+        interlocked: declarations.interlock,
+        packs_blocks: any_packing,
+        packs_pixels: any_packing
+            && !ordered
+            && !usage.needs_quads
+            && !key.counting
+            && key.layout.samples == 1,
+    }
+}

@@ -1,0 +1,65 @@
+//! Graphics stages, and the code that has been made from them for each state.
+
+mod fragment_key;
+mod geometry;
+mod shaders;
+mod variants;
+mod vertex_key;
+
+use std::sync::Arc;
+
+pub(crate) use fragment_key::{Color, Combine, DepthTest, FragmentKey, SampleShading, Timing};
+pub(crate) use geometry::{GeometryInfo, STARTS_STRIP};
+pub use geometry::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES};
+use runtime::CacheScope;
+use shader::{Error, Resources};
+pub use shaders::Stages;
+pub(crate) use shaders::{Shaders, no_such_stage};
+pub(crate) use variants::Variant;
+pub(crate) use vertex_key::{Projection, VertexKey, is_64_bit};
+
+use crate::layout::{ControlFn, EvaluationFn, GeometryFn};
+use variants::{Stateless, Variants};
+
+/// The code of the stages between the vertex shader and rasterization. No state affects it.
+pub(crate) type PrimitiveVariants =
+    (PrimitiveVariant<ControlFn>, PrimitiveVariant<EvaluationFn>, PrimitiveVariant<GeometryFn>);
+pub(crate) type PrimitiveVariant<S> = Option<Arc<Variant<Stateless<S>>>>;
+
+/// The stages of a pipeline, with their code.
+pub struct Program {
+    pub(crate) shaders: Arc<Shaders>,
+    pub(crate) vertex_variants: Variants<VertexKey>,
+    pub(crate) fragment_variants: Variants<FragmentKey>,
+    primitive_variants:
+        (Variants<Stateless<ControlFn>>, Variants<Stateless<EvaluationFn>>, Variants<Stateless<GeometryFn>>),
+}
+
+impl Program {
+    /// Code is made when a draw first needs it, unless it is in the cache.
+    pub fn new(stages: Stages, scope: CacheScope) -> Result<Self, Error> {
+        Ok(Self {
+            shaders: Arc::new(Shaders::new(stages, scope)?),
+            vertex_variants: Variants::default(),
+            fragment_variants: Variants::default(),
+            primitive_variants: Default::default(),
+        })
+    }
+
+    /// # Safety
+    /// The tables of `resources` must be readable.
+    pub(crate) unsafe fn primitive_variants(&self, resources: &Resources) -> PrimitiveVariants {
+        // SAFETY: the caller's promise.
+        let keys = self
+            .shaders
+            .stages
+            .primitive_stages()
+            .map(|stage| Some(unsafe { stage?.texture_keys(resources) }));
+        let (control, evaluation, geometry) = &self.primitive_variants;
+        (
+            keys[0].as_ref().map(|keys| control.get(&Stateless::default(), Some(keys))),
+            keys[1].as_ref().map(|keys| evaluation.get(&Stateless::default(), Some(keys))),
+            keys[2].as_ref().map(|keys| geometry.get(&Stateless::default(), Some(keys))),
+        )
+    }
+}
