@@ -67,11 +67,8 @@ unsafe fn subject(origin: Origin) -> String {
 #[inline]
 pub unsafe fn deliver(monitor: &Monitor, last: Origin) -> Result {
     // SAFETY: the caller's promise.
-    if monitor.has_reports() {
-        deliver_each(monitor, last, |origin| unsafe { subject(origin) })
-    } else {
-        Ok(())
-    }
+    let subject = |origin| unsafe { subject(origin) };
+    if monitor.has_reports() { deliver_each(monitor, last, subject) } else { Ok(()) }
 }
 
 #[cold]

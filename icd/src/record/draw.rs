@@ -105,20 +105,6 @@ impl CommandBuffer {
         self.draw_with(|state| Command::Draw(state, draw));
     }
 
-    fn draw_indirect(
-        &mut self,
-        indexed: bool,
-        commands: Span,
-        count: Option<Span>,
-        max_count: u32,
-        stride: u32,
-    ) {
-        let indices = self.indices().filter(|_| indexed);
-        self.draw_with(|state| {
-            Command::DrawIndirect(state, Indirect::Commands { commands, stride, count, max_count, indices })
-        });
-    }
-
     fn indices(&self) -> Option<IndexBuffer> {
         Some(self.state.graphics.index_buffer)
     }
@@ -248,44 +234,39 @@ pub fn cmd_draw_multi_indexed_ext(
     }
 }
 
-pub fn cmd_draw_indirect(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, count: u32, stride: u32) {
-    cmd.draw_indirect(false, buffer.span.skip(offset), None, count, stride);
-}
-
-pub fn cmd_draw_indexed_indirect(
+fn draw_indirect(
     cmd: &mut CommandBuffer,
-    buffer: &Buffer,
-    offset: u64,
-    count: u32,
-    stride: u32,
-) {
-    cmd.draw_indirect(true, buffer.span.skip(offset), None, count, stride);
-}
-
-pub fn cmd_draw_indirect_count(
-    cmd: &mut CommandBuffer,
-    buffer: &Buffer,
-    offset: u64,
-    count: &Buffer,
-    count_offset: u64,
+    indexed: bool,
+    commands: Span,
+    count: Option<Span>,
     max_count: u32,
     stride: u32,
 ) {
-    let count = Some(count.span.skip(count_offset));
-    cmd.draw_indirect(false, buffer.span.skip(offset), count, max_count, stride);
+    let indices = cmd.indices().filter(|_| indexed);
+    let indirect = Indirect::Commands { commands, stride, count, max_count, indices };
+    cmd.draw_with(|state| Command::DrawIndirect(state, indirect));
 }
 
-pub fn cmd_draw_indexed_indirect_count(
-    cmd: &mut CommandBuffer,
-    buffer: &Buffer,
-    offset: u64,
-    count: &Buffer,
-    count_offset: u64,
-    max_count: u32,
-    stride: u32,
-) {
-    let count = Some(count.span.skip(count_offset));
-    cmd.draw_indirect(true, buffer.span.skip(offset), count, max_count, stride);
+/// Defines an indirect draw, and its version that reads the count from a buffer.
+macro_rules! indirect_draws {
+    ($($plain:ident, $counted:ident: $indexed:literal;)*) => {$(
+        pub fn $plain(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, count: u32, stride: u32) {
+            draw_indirect(cmd, $indexed, buffer.span.skip(offset), None, count, stride);
+        }
+
+        pub fn $counted(
+            cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64,
+            count: &Buffer, count_offset: u64, max_count: u32, stride: u32,
+        ) {
+            let count = Some(count.span.skip(count_offset));
+            draw_indirect(cmd, $indexed, buffer.span.skip(offset), count, max_count, stride);
+        }
+    )*};
+}
+
+indirect_draws! {
+    cmd_draw_indirect, cmd_draw_indirect_count: false;
+    cmd_draw_indexed_indirect, cmd_draw_indexed_indirect_count: true;
 }
 
 pub fn cmd_draw_indirect_byte_count_ext(
