@@ -112,6 +112,7 @@ fn the_first_extended_states_are_dynamic() {
 
 #[test]
 fn the_second_extended_states_are_dynamic() {
+    without_validation("the layer goes by the static discard, though that state is dynamic");
     check(
         &[Dynamic::RASTERIZER_DISCARD_ENABLE],
         |g| g.raster.rasterizer_discard_enable = vk::TRUE,

@@ -84,6 +84,7 @@ fn private_data_belongs_to_one_object_and_one_slot() {
 
 #[test]
 fn a_message_names_its_object_and_reaches_the_messengers() {
+    without_validation("it binds too little memory");
     unsafe extern "system" fn keep(
         _: vk::DebugUtilsMessageSeverityFlagsEXT,
         _: vk::DebugUtilsMessageTypeFlagsEXT,

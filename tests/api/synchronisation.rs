@@ -175,6 +175,7 @@ fn waits_for_many_fences_see_each_one() {
 
 #[test]
 fn a_binary_wait_takes_the_oldest_signal() {
+    without_validation("the layer pairs a wait with the newest signal");
     let gpu = Gpu::new();
     let (number, binary, timeline) = (gpu.zeros::<u32>(1), [(gpu.semaphore(), 0)], [(gpu.timeline(0), 1)]);
     let pipeline = appender(&gpu, number);
@@ -187,9 +188,9 @@ fn a_binary_wait_takes_the_oldest_signal() {
     assert_eq!(number.read::<u32>(), [1234]);
 }
 
-/// This is not valid Vulkan, but programs that get away with it on a GPU do it.
 #[test]
 fn a_submission_keeps_its_commands_when_their_buffer_is_recorded_again() {
+    without_validation("this is invalid, but programs get away with it on a GPU");
     let gpu = Gpu::new();
     let (number, gate) = (gpu.zeros::<u32>(2), gpu.timeline(0));
     let commands = gpu.record(|cmd| raw!(gpu.cmd_update_buffer(*cmd, number.raw, 0, &[1; 4])));

@@ -100,6 +100,7 @@ fn a_workgroup_array_is_out_of_reach_of_its_neighbours() {
 
 #[test]
 fn vertex_index_and_indirect_buffers_confine_draws() {
+    without_validation("it draws past the end of its buffer");
     use vk::BufferUsageFlags as Usage;
     let gpu = Gpu::new();
     let indices = guarded(&gpu, &[0, 63, 64, 65, 1 << 20, 0xffff_fffe]);

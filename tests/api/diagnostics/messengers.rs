@@ -39,6 +39,7 @@ fn listening(gpu: &Gpu, body: impl FnOnce()) -> Vec<(ThreadId, String)> {
 
 #[test]
 fn messages_reach_their_own_instance_within_its_own_calls() {
+    without_validation("it asks for more memory than there is");
     let child = in_child(&[], || {
         let (gpu, other) = (Gpu::new(), Gpu::new());
         let source = "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"hello\"); }";

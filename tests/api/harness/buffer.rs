@@ -80,6 +80,11 @@ impl Buffer<'_> {
     /// The buffer as a uniform or storage texel buffer.
     pub fn texels(&self, kind: DescriptorType, format: vk::Format) -> Binding {
         let info = vk::BufferViewCreateInfo::default().buffer(self.raw).format(format).range(vk::WHOLE_SIZE);
+        let mut usage = vk::BufferUsageFlags2CreateInfoKHR::default().usage(match kind {
+            DescriptorType::STORAGE_TEXEL_BUFFER => vk::BufferUsageFlags2KHR::STORAGE_TEXEL_BUFFER,
+            _ => vk::BufferUsageFlags2KHR::UNIFORM_TEXEL_BUFFER,
+        });
+        let info = info.push_next(&mut usage);
         let view =
             self.gpu.own(raw!(self.gpu.create_buffer_view(&info, None)), ash::Device::destroy_buffer_view);
         Binding::new(kind, Descriptor::Texels(view))

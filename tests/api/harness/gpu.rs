@@ -86,6 +86,15 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         ext::vertex_input_dynamic_state::NAME,
         vk::PhysicalDeviceVertexInputDynamicStateFeaturesEXT::STRUCTURE_TYPE,
     ),
+    (
+        ext::dynamic_rendering_unused_attachments::NAME,
+        vk::PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT::STRUCTURE_TYPE,
+    ),
+    (
+        khr::pipeline_executable_properties::NAME,
+        vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::STRUCTURE_TYPE,
+    ),
+    (c"VK_KHR_maintenance8", vk::StructureType::from_raw(1_000_574_000)),
     (khr::present_id::NAME, vk::PhysicalDevicePresentIdFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_wait::NAME, vk::PhysicalDevicePresentWaitFeaturesKHR::STRUCTURE_TYPE),
     (khr::shader_clock::NAME, vk::PhysicalDeviceShaderClockFeaturesKHR::STRUCTURE_TYPE),

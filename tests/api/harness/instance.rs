@@ -10,6 +10,8 @@ use std::sync::OnceLock;
 use ash::vk;
 use libloading::Library;
 
+use super::validation::{self, Validation};
+
 /// The driver that cargo built for this test binary.
 pub fn built_library() -> PathBuf {
     env::current_exe().unwrap().with_file_name("libvulkan_scoria.so")
@@ -39,6 +41,7 @@ pub struct Instance {
     raw: ash::Instance,
     pub physical: vk::PhysicalDevice,
     device_extensions: Vec<vk::ExtensionProperties>,
+    validation: Option<Validation>,
 }
 
 impl Default for Instance {
@@ -46,13 +49,16 @@ impl Default for Instance {
         let offered = raw!(entry().enumerate_instance_extension_properties(None)).unwrap();
         let extensions = name_pointers(&offered);
         let application = vk::ApplicationInfo::default().api_version(vk::make_api_version(0, 1, 4, 0));
+        let layer = validation::is_wanted().then_some(validation::LAYER.as_ptr());
         let info = vk::InstanceCreateInfo::default()
+            .enabled_layer_names(layer.as_slice())
             .application_info(&application)
             .enabled_extension_names(&extensions);
         let raw = raw!(entry().create_instance(&info, None)).unwrap();
+        let validation = layer.map(|_| Validation::new(entry(), &raw));
         let physical = raw!(raw.enumerate_physical_devices()).unwrap()[0];
         let device_extensions = raw!(raw.enumerate_device_extension_properties(physical)).unwrap();
-        Self { raw, physical, device_extensions }
+        Self { raw, physical, device_extensions, validation }
     }
 }
 
@@ -96,6 +102,7 @@ impl Deref for Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        self.validation = None;
         raw!(self.raw.destroy_instance(None));
     }
 }

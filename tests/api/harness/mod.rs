@@ -5,14 +5,14 @@
 //! helper is one [`raw!`] call away. `compute.rs` and `coverage.rs` show the style.
 //!
 //! `SCORIA_TEST_LIBRARY` names another library to open instead of the one that cargo built: another
-//! driver, to check a test, or a loader, to run the tests under the validation layer. `SCORIA_TEST_EMULATOR`
-//! names the program that runs this one, such as `qemu-aarch64`.
+//! driver, to check a test, or a loader, for which `SCORIA_TEST_VALIDATION=1` adds the validation layer.
+//! `SCORIA_TEST_EMULATOR` names the program that runs this one, such as `qemu-aarch64`.
 
 /// Makes a Vulkan call: `raw!(gpu.cmd_draw(*cmd, 3, 1, 0, 0))`.
 macro_rules! raw {
     ($call:expr) => {
-        // SAFETY: a Vulkan call is sound if it follows the valid usage rules, and CI checks that the tests
-        // do by running them under the validation layer.
+        // SAFETY: a Vulkan call is sound if it follows the valid usage rules, which `.ci/full validation`
+        // checks. A test that calls `without_validation` relies on the driver's own checks instead.
         unsafe { $call }
     };
 }
@@ -32,6 +32,7 @@ mod pipeline;
 pub mod reference;
 mod spinner;
 pub mod system;
+mod validation;
 
 pub use ash::vk::{self, Format, ShaderStageFlags as Stage};
 pub use assembler::assemble;
@@ -46,6 +47,7 @@ pub use image::{Image, View};
 pub use instance::{Instance, built_library, entry};
 pub use pass::Pass;
 pub use pipeline::{Graphics, Pipeline};
+pub use validation::without_validation;
 
 pub const RGBA8: Format = Format::R8G8B8A8_UNORM;
 pub const RGBA32F: Format = Format::R32G32B32A32_SFLOAT;

@@ -32,6 +32,7 @@ fn check_refusals(cases: &[(Vec<u32>, &[&str])]) {
 
 #[test]
 fn each_fault_is_named() {
+    without_validation("the modules are invalid");
     let good = with_body("%y = OpIAdd %uint %x %1");
     let changed = |index: usize, word| [&good[..index], &[word], &good[index + 1..]].concat();
     let shared = "%Shared = OpTypePointer Input %uint\n%vertex = OpVariable %Shared Input";
@@ -67,6 +68,7 @@ fn each_fault_is_named() {
 
 #[test]
 fn each_limit_is_named() {
+    without_validation("the modules are past limits");
     let mut large_bound = with_body("%y = OpIAdd %uint %x %1");
     large_bound[3] = 1 << 30;
     let large_array = Assembly {

@@ -140,6 +140,7 @@ fn every_version_of_spirv_runs() {
 
 #[test]
 fn debug_information_and_hints_change_nothing() {
+    without_validation("the validator refuses this module's forward reference");
     let shader = Assembly {
         head: r#"OpCapability ExpectAssumeKHR
             OpExtension "SPV_KHR_expect_assume"

@@ -191,6 +191,7 @@ fn a_required_size_and_full_subgroups_are_kept() {
 
 #[test]
 fn compute_shaders_take_derivatives() {
+    without_validation("glslang names the extension's NV form, which has the same capabilities");
     let gpu = Gpu::new();
     for (grouping, across, down) in [("quads", 1, 8), ("linear", 1, 2)] {
         let data = gpu.zeros::<[f32; 2]>(32);
