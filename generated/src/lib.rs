@@ -1,6 +1,6 @@
 //! Entry points and tables made from `vk.xml` and `support.txt`, and the few types that they rest on.
 //!
-//! `ffi` and `support` are written by hand. `generator/` writes the other modules.
+//! `ffi`, `rows` and `support` are written by hand. `generator/` writes the other modules.
 
 #[rustfmt::skip]
 mod accessors;
@@ -9,6 +9,7 @@ mod entry_points;
 pub mod ffi;
 #[rustfmt::skip]
 mod properties;
+mod rows;
 mod support;
 #[rustfmt::skip]
 mod tables;
@@ -16,8 +17,8 @@ mod tables;
 pub mod vk;
 
 pub use properties::Properties;
+pub use rows::{ExtensionInfo, Feature, FeatureStructure};
 pub use support::{
-    EntryPoint, ExtensionInfo, Extensions, Feature, FeatureStructure, Level, Provider, core_features,
-    fill_features, unsupported_features,
+    EntryPoint, Extensions, Level, Provider, core_features, fill_features, unsupported_features,
 };
 pub use tables::{API_VERSION, EXTENSIONS, Extension, FEATURE_STRUCTURES};

@@ -1,24 +1,11 @@
-//! The rows of the generated tables, and the questions that are asked of them.
+//! The questions that are asked of the generated tables.
 
 use std::ffi::CStr;
 
 use crate::ffi::{self, Valid};
+use crate::rows::FeatureStructure;
 use crate::tables::{EXTENSIONS, Extension, FEATURE_STRUCTURES};
 use crate::vk;
-
-pub struct ExtensionInfo {
-    pub id: Extension,
-    pub name: &'static CStr,
-    pub revision: u32,
-    /// Whether it extends the instance and not the device.
-    pub instance: bool,
-}
-
-impl ExtensionInfo {
-    pub(crate) const fn new(id: Extension, name: &'static CStr, revision: u32, instance: bool) -> Self {
-        Self { id, name, revision, instance }
-    }
-}
 
 /// A set of enabled extensions.
 #[derive(Clone, Copy)]
@@ -36,28 +23,6 @@ impl Extensions {
         let row = EXTENSIONS.binary_search_by_key(&name, |row| row.name).ok();
         row.filter(|&row| EXTENSIONS[row].instance == instance).map(|row| self.0[row] = true).is_some()
     }
-}
-
-pub struct Feature {
-    pub name: &'static str,
-    pub supported: bool,
-}
-
-impl Feature {
-    pub(crate) const fn on(name: &'static str) -> Self {
-        Self { name, supported: true }
-    }
-
-    pub(crate) const fn off(name: &'static str) -> Self {
-        Self { name, supported: false }
-    }
-}
-
-/// A structure that holds `sType`, `pNext`, and then one `VkBool32` for each of its features.
-pub struct FeatureStructure {
-    pub name: &'static str,
-    pub tag: vk::StructureType,
-    pub features: &'static [Feature],
 }
 
 impl FeatureStructure {

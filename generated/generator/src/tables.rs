@@ -9,7 +9,7 @@ use crate::api::{Api, added_enums, variant};
 
 pub fn write(api: &Api) -> Result<String> {
     let head = "//! The version, the extensions and the features that the driver advertises.\n\n\
-                use crate::support::{ExtensionInfo, Feature, FeatureStructure};\n\
+                use crate::rows::{ExtensionInfo, Feature, FeatureStructure};\n\
                 use crate::vk::{self, TaggedStructure};\n\n";
     Ok([head.to_owned(), version(api)?, extensions(api)?, features(api)?].concat())
 }
@@ -31,7 +31,7 @@ fn extensions(api: &Api) -> Result<String> {
         let revision = revision(extension).ok_or_else(|| format!("{name} has no revision"))?;
         let instance = extension.ext_type.as_deref() == Some("instance");
         variants += &format!("{id},");
-        rows += &format!("ExtensionInfo::new(Extension::{id}, c\"{name}\", {revision}, {instance}),");
+        rows += &format!("ExtensionInfo::new(c\"{name}\", {revision}, {instance}),");
     }
     Ok(format!(
         "#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Extension {{ {variants} }}\n\n\
