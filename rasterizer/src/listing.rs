@@ -8,7 +8,7 @@ use crate::api::{MAX_COLOR_ATTACHMENTS, State};
 use crate::codegen::{
     compile_control, compile_evaluation, compile_fragment, compile_geometry, compile_vertex,
 };
-use crate::layout::{DEPTH, Packing, STENCIL, TileLayout, sample_count, standard_locations};
+use crate::layout::{Packing, TileLayout, by_attachment, sample_count, standard_locations};
 use crate::pipeline::{Pipeline, Queries};
 use crate::program::{Program, Variant, no_such_stage};
 
@@ -29,11 +29,7 @@ impl Program {
         state: &State,
         attachments: &AttachmentFormats,
     ) -> Result<Listing, Error> {
-        let formats = std::array::from_fn(|index| match index {
-            DEPTH => attachments.depth,
-            STENCIL => attachments.stencil,
-            _ => attachments.colors[index],
-        });
+        let formats = by_attachment(attachments.colors, attachments.depth, attachments.stencil);
         let samples = sample_count(state.multisample.samples);
         let layout = TileLayout { formats, samples, locations: standard_locations(samples) };
         let shaders = &self.shaders;

@@ -31,6 +31,7 @@ mod image_views;
 mod interpolation;
 mod language;
 mod large_passes;
+mod libraries;
 mod load;
 mod loader;
 mod multisample;

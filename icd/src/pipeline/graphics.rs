@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rasterizer::{AttachmentFormats, Program, Stages};
+use rasterizer::{AttachmentFormats, Linking, Program, Stages};
 use runtime::{Archive, CacheScope};
 use shader::{Stage, StageKind};
 use texel::Aspect;
@@ -30,7 +30,7 @@ pub struct GraphicsPipeline {
 }
 
 impl GraphicsPipeline {
-    fn link(&self, scope: CacheScope) -> Result<Program> {
+    fn link(&self, scope: CacheScope, linking: Linking) -> Result<Program> {
         let stage =
             |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
         Ok(Program::new(
@@ -43,6 +43,7 @@ impl GraphicsPipeline {
                 fragment: stage(StageKind::Fragment),
             },
             scope,
+            linking,
         )?)
     }
 }
@@ -124,9 +125,13 @@ pub fn graphics_pipeline(
     pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
     let mut was_cached = false;
     if !is_library {
+        let is_fast = !libraries.is_empty() && !flags.contains(Flags::LINK_TIME_OPTIMIZATION_EXT);
+        let vertex = pipeline.stages.iter().find(|(kind, _)| is_fast && *kind == StageKind::Vertex);
+        let unlinked = |(_, stage): &(_, Arc<Stage>)| Linking::Unlinked(scope(cache, vec![stage.digest()]));
+        let linking = vertex.map_or(Linking::Optimised, unlinked);
         let scope = scope(cache, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
         was_cached = !scope.is_empty();
-        pipeline.program = Some(pipeline.link(scope)?);
+        pipeline.program = Some(pipeline.link(scope, linking)?);
     }
     Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), layout_size, was_cached })
 }

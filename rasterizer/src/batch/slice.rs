@@ -19,7 +19,7 @@ pub enum SourceInput {
 }
 
 /// Some primitives of a sequence of vertices that no restart divides.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct StripRange {
     /// Positions in the draw.
     pub strip: Range<u32>,
@@ -27,6 +27,7 @@ pub struct StripRange {
 }
 
 /// Consecutive patches of one instance.
+#[derive(Default)]
 pub struct Patches {
     pub view: u32,
     pub instance: u32,

@@ -14,7 +14,7 @@ use super::transient;
 use crate::api::{Attachment, LoadOp, PassInfo, ResolveMode, StoreOp};
 use crate::codegen::{self, compile_resolve};
 use crate::layout::{
-    ATTACHMENTS, Bounds, DEPTH, STENCIL, TILE_SHIFT, TileId, TileLayout, sample_count, standard_locations,
+    ATTACHMENTS, Bounds, TILE_SHIFT, TileId, TileLayout, by_attachment, sample_count, standard_locations,
 };
 use crate::scratch::Fallible;
 
@@ -57,11 +57,7 @@ pub struct Target {
 impl Target {
     /// An attachment that cannot be prepared is left out, with the reason in `error`.
     pub fn new(compiler: &Compiler, info: &PassInfo, error: &OnceLock<Error>) -> Self {
-        let mut attachments: [Option<Attachment>; ATTACHMENTS] = std::array::from_fn(|index| match index {
-            DEPTH => info.depth,
-            STENCIL => info.stencil,
-            _ => info.colors[index],
-        });
+        let mut attachments = by_attachment(info.colors, info.depth, info.stencil);
         let (mut transients, mut originals) = (Vec::new(), [None; ATTACHMENTS]);
         for (entry, original) in attachments.iter_mut().zip(&mut originals).filter(|_| info.samples > 1) {
             let Some(attachment) = entry.as_mut().filter(|used| used.surface.samples == 1) else { continue };

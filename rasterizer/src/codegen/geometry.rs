@@ -33,7 +33,7 @@ pub fn compile_geometry(
                 geometry,
                 vertices: b.argument(1).as_ptr(),
                 marks: b.argument(2).as_ptr(),
-                first_places: items * geometry.places() as u32,
+                first_vertices: items * geometry.capacity() as u32,
                 emitted: b.var(b.int(0)),
                 ended: b.var(b.int(-1)),
                 outputs: vec![None; slot::COUNT as usize],
@@ -49,7 +49,7 @@ struct Io<'a, 'l> {
     geometry: &'l GeometryInfo,
     vertices: Ptr<'a>,
     marks: Ptr<'a>,
-    first_places: Int<'a>,
+    first_vertices: Int<'a>,
     emitted: Var<'a, Int<'a>>,
     /// A bit for each stream whose next vertex starts a strip.
     ended: Var<'a, Int<'a>>,
@@ -74,20 +74,20 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
         self.outputs[slot as usize] = Some(value);
     }
 
-    /// Every lane writes its next place, but only those in the mask move on.
+    /// Every lane writes its next vertex, but only those in the mask move on.
     fn emit_vertex(&mut self, stream: u32, mask: Mask<'a>) {
         let (b, layout) = (mask.builder(), &self.geometry.layout);
-        let places = self.first_places + self.emitted.get();
-        let starts = places * (size_of::<Group>() * layout.groups()) as u32;
+        let numbers = self.first_vertices + self.emitted.get();
+        let starts = numbers * (size_of::<Group>() * layout.groups()) as u32;
         for (group, slots) in layout.slots().chunks(4).enumerate() {
             let words: [_; 4] = std::array::from_fn(|word| self.outputs[*slots.get(word)? as usize].take());
-            let place = |lane| self.vertices + starts.extract(lane) + group * size_of::<Group>();
+            let address = |lane| self.vertices + starts.extract(lane) + group * size_of::<Group>();
             let pairs = Int::transpose(words.map(|word| word.unwrap_or(b.int(0))));
-            (0..4).for_each(|lane| place(lane).store_halves(place(lane + 4), pairs[lane]));
+            (0..4).for_each(|lane| address(lane).store_halves(address(lane + 4), pairs[lane]));
         }
         let (bit, ended) = (stream_bit(stream), self.ended.get());
         let marks = ((ended & bit).ne(0).as_int() & STARTS_STRIP) | (stream % MAX_STREAMS as u32);
-        self.marks.scatter(places, marks, b.mask(true), 1);
+        self.marks.scatter(numbers, marks, b.mask(true), 1);
         self.ended.set(ended.and_not(mask.as_int() & bit));
         self.emitted.update(|emitted| (emitted - mask.as_int()).min(self.geometry.max_vertices));
     }

@@ -105,10 +105,8 @@ pub fn compile_evaluation(
             let mut io =
                 EvaluationIo { arguments, layout: &tessellator.patch, coordinates: [u, v, w], outputs };
             stage.emit(b, &Invocations { width: 1, active: live, live, resources, keys }, &mut io);
-            let mut words: Vec<Int> = layout.slots().iter().map(|&slot| io.outputs[slot as usize]).collect();
-            words.resize(4 * layout.groups(), b.int(0));
-            let out = field!(arguments, EvaluationArguments, out).load_ptr();
-            store_vertices(out.index(first, 4 * words.len()), &words);
+            let words = layout.slots().iter().map(|&slot| io.outputs[slot as usize]).collect();
+            store_vertices(field!(arguments, EvaluationArguments, out).load_ptr(), first, words);
         });
     })
 }

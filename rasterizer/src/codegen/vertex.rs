@@ -1,13 +1,13 @@
 //! Vertex code: fetch, the shader, and for plain triangles the viewport transform.
 
-use jit::{Builder, Float, Int, LANES, Mask, Ptr};
+use jit::{Builder, Float, Int, LANES, Mask, Ptr, Scalar};
 use runtime::{Compiler, Kernel};
 use shader::{Error, Invocations, Slots, StageIo, SystemValue, slot};
 
 use super::fetch::Fetch;
 use super::field;
 use crate::layout::{GUARD_CENTRE, GUARD_RADIUS, PIXEL, Transform, VertexArguments, VertexFn};
-use crate::program::{Projection, Shaders, Variant, VertexKey};
+use crate::program::{Projection, Shaders, Variant, VertexKey, VertexOutputs};
 
 /// The kernel reads and writes whole vectors of vertices.
 pub fn compile_vertex(
@@ -16,14 +16,16 @@ pub fn compile_vertex(
     variant: &Variant<VertexKey>,
     checked: bool,
 ) -> Result<Kernel<VertexFn>, Error> {
-    compiler.kernel(&shaders.scope, ("vertex", (variant, checked)), |b| {
+    let VertexOutputs { slots, flat, .. } = &shaders.vertex_outputs;
+    let outputs = variant.key.projection.map(|_| (slots, flat));
+    compiler.kernel(&shaders.vertex_scope, ("vertex", (variant, checked, outputs)), |b| {
         let arguments = b.argument(0).as_ptr().readonly();
         let count = field!(arguments, VertexArguments, count).load_i32();
         b.for_range(0, count, LANES, |first, _| {
             let vertices =
                 field!(arguments, VertexArguments, vertices).load_ptr().unchanging().index(first, 4);
             let mut io = Io::new(&variant.key, arguments, vertices, checked);
-            io.flat = variant.key.projection.map(|_| shaders.fragment_declarations.flat);
+            io.flat = outputs.map(|(_, &flat)| flat);
             let (stage, live) = (&shaders.stages.vertex, b.lane_indices(1).lt(count - first));
             let invocations = Invocations {
                 width: 1,
@@ -45,23 +47,20 @@ pub fn compile_vertex(
                         position,
                         field!(arguments, VertexArguments, transform),
                     ));
-                    &shaders.varyings(false).slots
+                    slots
                 }
                 None => shaders.vertex_layout.slots(),
             };
             words.extend(slots.iter().map(|&slot| io.written(slot)));
-            words.resize(words.len().next_multiple_of(4).max(4), b.int(0));
-            store_vertices(
-                field!(arguments, VertexArguments, out).load_ptr().index(first, 4 * words.len()),
-                &words,
-            );
+            store_vertices(field!(arguments, VertexArguments, out).load_ptr(), first, words);
         });
     })
 }
 
-/// Stores each lane's words side by side. Their number is a multiple of four.
-pub fn store_vertices<'a>(out: Ptr<'a>, words: &[Int<'a>]) {
-    let stride = 4 * words.len();
+/// Stores each lane's words side by side, in whole groups, from the vertex `first` on.
+pub fn store_vertices<'a>(out: Ptr<'a>, first: Scalar<'a>, mut words: Vec<Int<'a>>) {
+    words.resize(words.len().next_multiple_of(4).max(4), out.builder().int(0));
+    let (out, stride) = (out.index(first, 4 * words.len()), 4 * words.len());
     for (group, &words) in words.as_chunks::<4>().0.iter().enumerate() {
         for (lane, pair) in Int::transpose(words).into_iter().enumerate() {
             let low = out + (16 * group + lane * stride);

@@ -5,32 +5,35 @@ use super::context::Instance;
 use super::setup::{self, Culling, Emitter, SetupScratch, TriangleList};
 use super::source::{VertexScratch, VertexSource, shade_vertices};
 use crate::api::{Counter, ProvokingVertex};
-use crate::layout::{Chunk, Tag};
-use crate::scratch::Fallible;
-use crate::simd::Isa;
+use crate::layout::Chunk;
+use crate::program::VertexOutputs;
+use crate::scratch::{Fallible, PaddedVec};
+use crate::simd::{Group, Isa};
 
 #[inline(always)]
 pub fn draw<I: Isa>(source: VertexSource, chunk: &mut Chunk, scratch: &mut SetupScratch) -> Fallible {
-    let VertexScratch { assembled, clip_positions, .. } = source.scratch;
-    let Instance { context, record, pipeline, draw, view, .. } = source.first;
+    let VertexScratch { assembled, clip_positions, shaded, .. } = source.scratch;
+    let Instance { context, pipeline, view, .. } = source.first;
     for number in source.instances.take_while(|_| !context.is_stopped()) {
         let instance = Instance { number, ..source.first };
         let (base, stride, kept) = (chunk.vertices.len(), pipeline.vertex_groups(), chunk.triangles.len());
-        if !shade_vertices(instance, assembled, stride, &mut chunk.vertices, clip_positions)? {
+        let VertexOutputs { slots, map, .. } = &pipeline.shaders.vertex_outputs;
+        shaded.truncate(0);
+        let (out, groups) =
+            (if map.is_some() { &mut *shaded } else { &mut chunk.vertices }, 1 + slots.len().div_ceil(4));
+        if !shade_vertices(instance, assembled, groups, out, clip_positions)? {
             continue;
+        }
+        if let Some(map) = map {
+            gather(shaded, groups, map, &mut chunk.vertices)?;
         }
         let list = TriangleList { corners: &assembled.corners, base: base as u32, stride: stride as u32 };
         pipeline.count(Counter::PrimitivesGenerated(0), list.len() as u64);
         if !pipeline.rasterization.discard {
             pipeline.count(Counter::ClippingInvocations, list.len() as u64);
             pipeline.count(Counter::ClippingPrimitives, list.len() as u64);
-            let culling = Culling {
-                tag: Tag::new(draw, 0),
-                scissor: context.batch.viewports(record)[0].scissor,
-                multisampled: pipeline.samples > 1,
-                provoking_last: pipeline.assembler.provoking_vertex == ProvokingVertex::Last,
-                faces: pipeline.faces,
-            };
+            let provoking_last = pipeline.assembler.provoking_vertex == ProvokingVertex::Last;
+            let culling = Culling { provoking_last, ..Culling::new(&instance, 0, 0) };
             chunk.set_layer(view)?;
             let mut next = 0;
             loop {
@@ -47,5 +50,20 @@ pub fn draw<I: Isa>(source: VertexSource, chunk: &mut Chunk, scratch: &mut Setup
             chunk.vertices.truncate(base);
         }
     }
+    Ok(())
+}
+
+/// Appends the vertices of unlinked code, each of so many groups, as the fragment stage reads them.
+#[inline(never)]
+fn gather(vertices: &[Group], groups: usize, map: &[Option<usize>], out: &mut PaddedVec<Group>) -> Fallible {
+    let stride = 1 + map.len() / 4;
+    let len = vertices.len() / groups * stride;
+    for (from, to) in vertices.chunks_exact(groups).zip(out.room(len)?.chunks_exact_mut(stride)) {
+        to[0] = from[0];
+        for (word, source) in to[1..].as_flattened_mut().iter_mut().zip(map) {
+            *word = source.map_or(0, |source| from[1..].as_flattened()[source]);
+        }
+    }
+    out.advance(len);
     Ok(())
 }

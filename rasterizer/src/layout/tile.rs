@@ -55,6 +55,10 @@ pub const DEPTH: usize = MAX_COLOR_ATTACHMENTS;
 pub const STENCIL: usize = DEPTH + 1;
 pub const ATTACHMENTS: usize = STENCIL + 1;
 
+pub fn by_attachment<T: Copy>(colors: [T; MAX_COLOR_ATTACHMENTS], depth: T, stencil: T) -> [T; ATTACHMENTS] {
+    std::array::from_fn(|index| if index < DEPTH { colors[index] } else { [depth, stencil][index - DEPTH] })
+}
+
 /// A tile has a plane for each word of each attachment's texel. A plane is a list of blocks, row by
 /// row, and a block has sixteen words for each sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -85,7 +85,7 @@ impl BoundState<'_> {
     fn bind_viewports(&mut self, bindings: &Bindings, target: &Target, batch: &mut Batch) {
         let none = [Viewport::default()];
         let viewports = if bindings.viewports.is_empty() { &none } else { bindings.viewports };
-        let steered = bindings.program.shaders.last_layout.word(shader::slot::VIEWPORT_INDEX).is_some();
+        let steered = bindings.program.shaders.chooses_viewport;
         let viewports = &viewports[..viewports.len().min(if steered { MAX_VIEWPORTS } else { 1 })];
         (self.ids.first_viewport, self.ids.viewport_count) =
             (batch.viewports.len() as u32, viewports.len() as u32);

@@ -25,6 +25,7 @@ use crate::pipeline::{Pipeline, Queries};
 use crate::scratch::{capacity_bytes, no_room_for};
 use crate::tile::{Flush, Tiles};
 use bind::BoundState;
+use split::DrawCall;
 
 /// The memory that the list of a draw's strips keeps after a pass.
 const KEPT_STRIP_BYTES: usize = 4 << 20;
@@ -101,7 +102,7 @@ impl<'a> Pass<'a> {
         let pipeline = self.pipeline();
         let primitives: u32 =
             strips.iter().map(|strip| pipeline.assembler.primitives(strip.len() as u32)).sum();
-        let seen = !pipeline.rasterization.discard || pipeline.shaders.front_writes_memory();
+        let seen = !pipeline.rasterization.discard || pipeline.shaders.front_writes_memory;
         if !self.queries.is_empty() {
             let copies =
                 u64::from(draw.instance_count) * u64::from(self.target.view_mask.count_ones().max(1));
@@ -110,7 +111,12 @@ impl<'a> Pass<'a> {
             pipeline.count(Counter::InputPrimitives, copies * u64::from(primitives));
         }
         if primitives > 0 && (seen || !self.queries.is_empty() || self.feedback.is_some()) {
-            self.split(bindings, draw, &strips, primitives);
+            let mut views = self.target.view_mask.max(1);
+            while views != 0 && !self.is_abandoned() {
+                let view = views.trailing_zeros();
+                self.split(&DrawCall { bindings: &bindings, draw, strips: &strips, view }, primitives);
+                views &= views - 1;
+            }
         }
         self.rasterizer.strips = strips;
     }

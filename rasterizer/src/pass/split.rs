@@ -12,30 +12,27 @@ use crate::batch::{Batch, SourceInput, StripRange};
 /// What starting on an instance costs, in primitives.
 const INSTANCE_WEIGHT: u32 = 16;
 
+/// One view of a draw.
+pub struct DrawCall<'a, 'd> {
+    pub bindings: &'d Bindings<'a>,
+    pub draw: &'d Draw,
+    pub strips: &'d [Range<u32>],
+    pub view: u32,
+}
+
 impl<'a> Pass<'a> {
-    /// Adds the slices of each view of the last draw.
+    /// Adds the slices of one view of the last draw.
     #[inline]
-    pub(super) fn split(
-        &mut self,
-        bindings: Bindings<'a>,
-        draw: &Draw,
-        strips: &[Range<u32>],
-        primitives: u32,
-    ) {
-        let mut views = self.target.view_mask.max(1);
-        while views != 0 && !self.is_abandoned() {
-            let view = views.trailing_zeros();
-            match &bindings.program.shaders.tessellator {
-                None => self.split_strips(bindings, draw, strips, primitives, view),
-                Some(tessellator) => self.split_patches(bindings, draw, strips, &tessellator.patch, view),
-            }
-            views &= views - 1;
+    pub(super) fn split(&mut self, call: &DrawCall<'a, '_>, primitives: u32) {
+        match &call.bindings.program.shaders.tessellator {
+            None => self.split_strips(call, primitives),
+            Some(tessellator) => self.split_patches(call, &tessellator.patch),
         }
     }
 
     /// As [`Self::make_room`], for a slice of the last draw.
     #[inline]
-    fn make_room_for_slice(&mut self, bindings: Bindings<'a>, draw: &Draw, ranges: usize) -> bool {
+    fn make_room_for_slice(&mut self, call: &DrawCall<'a, '_>, ranges: usize) -> bool {
         if !self.make_room(|batch| batch.make_room_for_job(ranges)) {
             return false;
         }
@@ -43,21 +40,14 @@ impl<'a> Pass<'a> {
             if !self.make_room(Batch::make_room_for_draw) {
                 return false;
             }
-            self.record(bindings, draw);
+            self.record(*call.bindings, call.draw);
         }
         true
     }
 
     #[inline]
-    fn split_strips(
-        &mut self,
-        bindings: Bindings<'a>,
-        draw: &Draw,
-        strips: &[Range<u32>],
-        primitives: u32,
-        view: u32,
-    ) {
-        let pipeline = self.pipeline();
+    fn split_strips(&mut self, call: &DrawCall<'a, '_>, primitives: u32) {
+        let (&DrawCall { draw, strips, view, .. }, pipeline) = (call, self.pipeline());
         // The stipple pattern runs on along a strip.
         let indivisible = pipeline.lines.stipple_enable
             && pipeline.assembler.is_line_strip()
@@ -75,7 +65,7 @@ impl<'a> Pass<'a> {
             let (mut first_primitive, mut cursor) = (0, (0, 0));
             while first_primitive < primitives {
                 let count = limit.min(primitives - first_primitive);
-                if !self.make_room_for_slice(bindings, draw, strips.len().min(count as usize)) {
+                if !self.make_room_for_slice(call, strips.len().min(count as usize)) {
                     return;
                 }
                 let ranges = self.push_ranges(strips, count, &mut cursor);

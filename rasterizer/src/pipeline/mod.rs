@@ -78,7 +78,9 @@ impl Pipeline {
             patch_size: state.tessellation.patch_control_points.min(MAX_PATCH_SIZE),
             adjacency: shaders.stages.geometry.is_some(),
         };
-        let draws_lines = match shaders.primitive_size().unwrap_or(assembler.size()) {
+        let tessellated = shaders.tessellator.as_ref().map(|tessellator| tessellator.mode.primitive_size());
+        let size = shaders.geometry.as_ref().map(|geometry| geometry.size).or(tessellated);
+        let draws_lines = match size.unwrap_or(assembler.size()) {
             3 => rasterization.polygon_mode == PolygonMode::Line,
             size => size == 2,
         };

@@ -43,7 +43,7 @@ pub fn runs_alone(state: &State, draws_lines: bool) -> bool {
 
 /// Whether nobody could tell if a draw's vertices were shaded twice.
 pub fn is_repeatable(shaders: &Shaders, counting: bool) -> bool {
-    !counting && !shaders.front_writes_memory()
+    !counting && !shaders.front_writes_memory
 }
 
 /// What becomes of a draw's fragments.

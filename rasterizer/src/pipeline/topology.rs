@@ -105,9 +105,4 @@ impl Faces {
             kept: front.map(|front| !if front { rasterization.cull_front } else { rasterization.cull_back }),
         }
     }
-
-    /// Keeps everything, with one facing.
-    pub fn fixed(front: bool) -> Self {
-        Self { kept: [true; 2], front: [front; 2] }
-    }
 }

@@ -43,8 +43,8 @@ impl GeometryInfo {
         Ok(Self { invocations, max_vertices, size, layout: VertexLayout::new(stage.usage().outputs) })
     }
 
-    /// The places for vertices that each invocation has. The last takes any past its limit.
-    pub fn places(&self) -> usize {
+    /// The vertices that each invocation has room for. The last takes any past its limit.
+    pub fn capacity(&self) -> usize {
         self.max_vertices as usize + 1
     }
 

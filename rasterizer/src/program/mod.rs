@@ -2,6 +2,7 @@
 
 mod fragment_key;
 mod geometry;
+mod linking;
 mod shaders;
 mod variants;
 mod vertex_key;
@@ -11,8 +12,10 @@ use std::sync::Arc;
 pub(crate) use fragment_key::{Color, Combine, DepthTest, FragmentKey, SampleShading, Timing};
 pub(crate) use geometry::{GeometryInfo, STARTS_STRIP};
 pub use geometry::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES};
+pub use linking::Linking;
+pub(crate) use linking::VertexOutputs;
 use runtime::CacheScope;
-use shader::{Error, Resources};
+use shader::{Error, Resources, Stage};
 pub use shaders::Stages;
 pub(crate) use shaders::{Shaders, no_such_stage};
 pub(crate) use variants::Variant;
@@ -37,9 +40,9 @@ pub struct Program {
 
 impl Program {
     /// Code is made when a draw first needs it, unless it is in the cache.
-    pub fn new(stages: Stages, scope: CacheScope) -> Result<Self, Error> {
+    pub fn new(stages: Stages, scope: CacheScope, linking: Linking) -> Result<Self, Error> {
         Ok(Self {
-            shaders: Arc::new(Shaders::new(stages, scope)?),
+            shaders: Arc::new(Shaders::new(stages, scope, linking)?),
             vertex_variants: Variants::default(),
             fragment_variants: Variants::default(),
             primitive_variants: Default::default(),
@@ -49,17 +52,13 @@ impl Program {
     /// # Safety
     /// The tables of `resources` must be readable.
     pub(crate) unsafe fn primitive_variants(&self, resources: &Resources) -> PrimitiveVariants {
+        let (stages, (control, evaluation, geometry)) = (&self.shaders.stages, &self.primitive_variants);
         // SAFETY: the caller's promise.
-        let keys = self
-            .shaders
-            .stages
-            .primitive_stages()
-            .map(|stage| Some(unsafe { stage?.texture_keys(resources) }));
-        let (control, evaluation, geometry) = &self.primitive_variants;
+        let keys = |stage: &Option<Arc<Stage>>| Some(unsafe { stage.as_ref()?.texture_keys(resources) });
         (
-            keys[0].as_ref().map(|keys| control.get(&Stateless::default(), Some(keys))),
-            keys[1].as_ref().map(|keys| evaluation.get(&Stateless::default(), Some(keys))),
-            keys[2].as_ref().map(|keys| geometry.get(&Stateless::default(), Some(keys))),
+            keys(&stages.control).map(|keys| control.get(&Stateless::default(), Some(&keys))),
+            keys(&stages.evaluation).map(|keys| evaluation.get(&Stateless::default(), Some(&keys))),
+            keys(&stages.geometry).map(|keys| geometry.get(&Stateless::default(), Some(&keys))),
         )
     }
 }

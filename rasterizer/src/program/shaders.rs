@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use runtime::CacheScope;
-use shader::{Capture, Declarations, Error, Stage, Usage};
+use shader::{Capture, Declarations, Error, Stage, Usage, slot};
 
 use super::geometry::GeometryInfo;
+use super::linking::{Linking, VertexOutputs};
 use crate::api::MAX_STREAMS;
 use crate::layout::{Varyings, VertexLayout};
 use crate::tessellation::Tessellator;
@@ -19,15 +20,11 @@ pub struct Stages {
     pub fragment: Option<Arc<Stage>>,
 }
 
-impl Stages {
-    pub(crate) fn primitive_stages(&self) -> [Option<&Stage>; 3] {
-        [&self.control, &self.evaluation, &self.geometry].map(Option::as_deref)
-    }
-}
-
 pub(crate) struct Shaders {
     pub stages: Stages,
     pub scope: CacheScope,
+    pub vertex_scope: CacheScope,
+    pub vertex_outputs: VertexOutputs,
     /// What the vertex shader writes.
     pub vertex_layout: VertexLayout,
     pub tessellator: Option<Tessellator>,
@@ -35,8 +32,9 @@ pub(crate) struct Shaders {
     pub geometry: Option<GeometryInfo>,
     /// What transform feedback takes from each stream.
     pub captures: [Vec<Capture>; MAX_STREAMS],
-    /// What the last stage before rasterization writes.
-    pub last_layout: VertexLayout,
+    pub chooses_viewport: bool,
+    /// Whether a stage before rasterization stores to memory.
+    pub front_writes_memory: bool,
     /// Without and with the words of smooth lines.
     varyings: [Varyings; 2],
     /// A missing fragment shader declares and does nothing.
@@ -45,28 +43,40 @@ pub(crate) struct Shaders {
 }
 
 impl Shaders {
-    pub fn new(stages: Stages, scope: CacheScope) -> Result<Self, Error> {
-        let [control, evaluation, geometry] = stages.primitive_stages();
+    pub fn new(stages: Stages, scope: CacheScope, linking: Linking) -> Result<Self, Error> {
+        let [control, evaluation, geometry, fragment] =
+            [&stages.control, &stages.evaluation, &stages.geometry, &stages.fragment].map(Option::as_deref);
         let tessellator = match [control, evaluation].map(|stage| stage.map(Stage::declarations)) {
             [Some(control), Some(evaluation)] => Some(Tessellator::new(control, evaluation)?),
             [None, None] => None,
             _ => return Err(Error::Invalid("a pipeline needs both tessellation stages, or neither".into())),
         };
-        let fragment = stages.fragment.as_deref();
         let fragment_declarations = fragment.map(Stage::declarations).cloned().unwrap_or_default();
         let fragment_usage = fragment.map(Stage::usage).cloned().unwrap_or_default();
-        let last = stages.geometry.as_ref().or(stages.evaluation.as_ref()).unwrap_or(&stages.vertex);
+        let last = geometry.or(evaluation).unwrap_or(&stages.vertex);
+        let varyings =
+            [false, true].map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth));
+        let written = stages.vertex.usage().outputs;
+        let (vertex_scope, vertex_outputs) = match linking {
+            Linking::Optimised => {
+                (scope.clone(), VertexOutputs::linked(&varyings[0], fragment_declarations.flat))
+            }
+            Linking::Unlinked(own) => (own, VertexOutputs::unlinked(written, &varyings[0])),
+        };
+        let front = [Some(&*stages.vertex), control, evaluation, geometry];
         Ok(Self {
-            vertex_layout: VertexLayout::new(stages.vertex.usage().outputs),
+            front_writes_memory: front.iter().flatten().any(|stage| stage.usage().writes_memory),
+            vertex_scope,
+            vertex_outputs,
+            vertex_layout: VertexLayout::new(written),
             tessellator,
             evaluation_layout: VertexLayout::new(
                 evaluation.map(|stage| stage.usage().outputs).unwrap_or_default(),
             ),
             geometry: geometry.map(GeometryInfo::new).transpose()?,
             captures: captures_by_stream(&last.declarations().captures),
-            last_layout: VertexLayout::new(last.usage().outputs),
-            varyings: [false, true]
-                .map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth)),
+            chooses_viewport: last.usage().outputs.contains(slot::VIEWPORT_INDEX),
+            varyings,
             fragment_declarations,
             fragment_usage,
             stages,
@@ -82,18 +92,6 @@ impl Shaders {
     /// Whether any stage stands between the vertex shader and rasterization.
     pub fn has_primitive_stages(&self) -> bool {
         self.stages.evaluation.is_some() || self.stages.geometry.is_some()
-    }
-
-    /// The vertices of the primitives that the last of those stages makes.
-    pub fn primitive_size(&self) -> Option<usize> {
-        let tessellated = self.tessellator.as_ref().map(|tessellator| tessellator.mode.primitive_size());
-        self.geometry.as_ref().map(|geometry| geometry.size).or(tessellated)
-    }
-
-    /// Whether a stage before rasterization stores to memory.
-    pub fn front_writes_memory(&self) -> bool {
-        let later = self.stages.primitive_stages().into_iter().flatten();
-        later.chain([&*self.stages.vertex]).any(|stage| stage.usage().writes_memory)
     }
 }
 

@@ -143,14 +143,14 @@ impl Tile<'_> {
             };
             if let Some(texel) = &texel {
                 self.changed |= 1 << index;
-                dispatch(Transfer::Fill { planes, samples, texel: &texel[..surface.format.words()] });
+                dispatch(TileOp::Fill { planes, samples, texel: &texel[..surface.format.words()] });
             } else {
                 let keep = target
                     .layout
                     .depth_scale()
                     .filter(|_| index == DEPTH)
                     .map_or(u32::MAX, |scale| scale as u32);
-                dispatch(Transfer::Load { region, planes, samples, keep });
+                dispatch(TileOp::Load { region, planes, samples, keep });
                 if original.is_some() {
                     self.changed |= 1 << index;
                     memory::repeat_first_sample(
@@ -214,7 +214,7 @@ impl Tile<'_> {
                 self.load(1 << index);
             }
             if stores && self.changed >> index & 1 != 0 {
-                dispatch(Transfer::Store {
+                dispatch(TileOp::Store {
                     region: self.region(&attachment.info.surface),
                     planes: &self.planes[attachment.start..],
                     samples,
@@ -227,7 +227,7 @@ impl Tile<'_> {
                 unsafe {
                     kernel.call(planes[attachment.start..].as_ptr().cast(), resolved.as_mut_ptr().cast())
                 };
-                dispatch(Transfer::Store { region, planes: resolved, samples: 1 });
+                dispatch(TileOp::Store { region, planes: resolved, samples: 1 });
             }
         }
     }
@@ -241,19 +241,19 @@ fn attachments(target: &Target) -> impl Iterator<Item = (usize, &TargetAttachmen
         .filter_map(|(index, attachment)| Some((index, attachment.as_ref()?)))
 }
 
-enum Transfer<'a> {
+enum TileOp<'a> {
     Fill { planes: &'a mut [u32], samples: usize, texel: &'a [u32] },
     Load { region: Region<'a>, planes: &'a mut [u32], samples: usize, keep: u32 },
     Store { region: Region<'a>, planes: &'a [u32], samples: usize },
 }
 
-impl Vectorised for Transfer<'_> {
+impl Vectorised for TileOp<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         match self {
-            Transfer::Fill { planes, samples, texel } => memory::fill(planes, samples, texel),
-            Transfer::Load { region, planes, samples, keep } => region.load::<I>(planes, samples, keep),
-            Transfer::Store { region, planes, samples } => region.store::<I>(planes, samples),
+            TileOp::Fill { planes, samples, texel } => memory::fill(planes, samples, texel),
+            TileOp::Load { region, planes, samples, keep } => region.load::<I>(planes, samples, keep),
+            TileOp::Store { region, planes, samples } => region.store::<I>(planes, samples),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Rasterization order attachment access. Shaders read input attachments from memory, so what earlier
 //! primitives drew is stored before a triangle that may read it.
 
-use super::{Tile, Transfer, attachments};
+use super::{Tile, TileOp, attachments};
 use crate::layout::Chunk;
 use crate::simd::dispatch;
 
@@ -29,7 +29,7 @@ impl<'a> Tile<'a> {
         let (target, bounds) = (self.context.target, std::mem::take(&mut self.unstored));
         for (_, attachment) in attachments(target).filter(|(index, _)| self.changed >> index & 1 != 0) {
             let region = self.region_within(&attachment.info.surface, bounds);
-            dispatch(Transfer::Store {
+            dispatch(TileOp::Store {
                 region,
                 planes: &self.planes[attachment.start..],
                 samples: target.layout.samples,

@@ -44,6 +44,10 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         ext::fragment_shader_interlock::NAME,
         vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT::STRUCTURE_TYPE,
     ),
+    (
+        ext::graphics_pipeline_library::NAME,
+        vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT::STRUCTURE_TYPE,
+    ),
     (ext::image_2d_view_of_3d::NAME, vk::PhysicalDeviceImage2DViewOf3DFeaturesEXT::STRUCTURE_TYPE),
     (ext::image_sliced_view_of_3d::NAME, vk::PhysicalDeviceImageSlicedViewOf3DFeaturesEXT::STRUCTURE_TYPE),
     (ext::image_view_min_lod::NAME, vk::PhysicalDeviceImageViewMinLodFeaturesEXT::STRUCTURE_TYPE),

@@ -1,5 +1,6 @@
 //! Culls triangles eight at a time, and finds the tiles that the rest may touch.
 
+use crate::front::context::Instance;
 use crate::layout::{Bounds, Chunk, PADDING, STEEP, TILE_SHIFT, Tag, covered_span};
 use crate::pipeline::Faces;
 use crate::scratch::Fallible;
@@ -13,6 +14,18 @@ pub struct Culling {
     pub multisampled: bool,
     pub provoking_last: bool,
     pub faces: Faces,
+}
+
+impl Culling {
+    /// For triangles that start with their provoking vertex, and have these flags of a [`Tag`].
+    #[inline(always)]
+    pub fn new(instance: &Instance, viewport: u32, flags: u32) -> Self {
+        let (pipeline, tag) = (instance.pipeline, Tag::new(instance.draw, viewport).with(flags));
+        let scissor = instance.context.batch.viewports(instance.record)[viewport as usize].scissor;
+        let widened = Faces { kept: [true; 2], front: [tag.has(Tag::FRONT_FACING); 2] };
+        let faces = if tag.has(Tag::WIDENED) { widened } else { pipeline.faces };
+        Self { tag, scissor, multisampled: pipeline.samples > 1, provoking_last: false, faces }
+    }
 }
 
 /// Triangles whose corners number vertices that lie `stride` groups apart in a chunk, from `base` on.

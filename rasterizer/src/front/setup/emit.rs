@@ -11,7 +11,6 @@ use crate::front::context::Instance;
 use crate::layout::{
     Chunk, LINE_EDGES, PADDING, PIXEL, POINT_COORD, ScreenPosition, SharedPlanes, Tag, ViewportState,
 };
-use crate::pipeline::Faces;
 use crate::scratch::Fallible;
 use crate::simd::{Group, Isa, Vectorised, dispatch};
 
@@ -379,13 +378,8 @@ impl<'a> Emitter<'a> {
         if self.scratch.corners.is_empty() {
             return Ok(());
         }
-        let (Instance { draw, pipeline, .. }, Destination { layer, viewport, flags }) =
-            (self.instance, self.destination);
-        let (tag, scissor) = (Tag::new(draw, viewport).with(flags), self.viewport().scissor);
-        let faces =
-            if tag.has(Tag::WIDENED) { Faces::fixed(tag.has(Tag::FRONT_FACING)) } else { pipeline.faces };
-        let culling =
-            Culling { tag, scissor, multisampled: pipeline.samples > 1, provoking_last: false, faces };
+        let Destination { layer, viewport, flags } = self.destination;
+        let culling = Culling::new(&self.instance, viewport, flags);
         self.scratch.corners.extend([0; PADDING]);
         self.chunk.set_layer(layer)?;
         let outcome = dispatch(CullAll { corners: &self.scratch.corners, culling, chunk: self.chunk });

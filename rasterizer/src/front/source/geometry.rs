@@ -24,7 +24,7 @@ pub struct GeometryShaderSource<'a, S> {
 impl<S: GeometrySource> GeometrySource for GeometryShaderSource<'_, S> {
     fn produce(self, mut sink: impl FnMut(Instance, &Primitives) -> Fallible) -> Fallible {
         let Self { upstream, geometry, scratch } = self;
-        let bytes = geometry.places() * geometry.layout.groups() * size_of::<Group>();
+        let bytes = geometry.capacity() * geometry.layout.groups() * size_of::<Group>();
         let lanes = (EMITTED_BYTES / bytes).next_multiple_of(LANES).max(LANES);
         let at_once = lanes.div_ceil(geometry.invocations as usize);
         upstream.produce(|instance, input| {
@@ -65,10 +65,10 @@ impl GeometryScratch {
         let Some(kernel) = instance.kernel(|all| &all.2, compile_geometry) else { return Ok(false) };
         let invocations = input.len() * geometry.invocations as usize;
         let lanes = invocations.next_multiple_of(LANES);
-        let groups = lanes * geometry.places() * geometry.layout.groups();
+        let groups = lanes * geometry.capacity() * geometry.layout.groups();
         self.vertices.truncate(0);
         let vertices = self.vertices.room(groups)?;
-        let (marks, counts) = (self.marks.room(lanes * geometry.places())?, self.counts.room(lanes)?);
+        let (marks, counts) = (self.marks.room(lanes * geometry.capacity())?, self.counts.room(lanes)?);
         let arguments = instance.arguments(input);
         // SAFETY: the lists have room for whole vectors of invocations, the kernel keeps every index in
         // range, and `Rasterizer::begin` was promised that resources are valid.
@@ -107,7 +107,7 @@ fn assemble(
         stream.corners.clear();
         stream.strip_starts.clear();
     }
-    for (first, &count) in (0..).step_by(geometry.places()).zip(counts) {
+    for (first, &count) in (0..).step_by(geometry.capacity()).zip(counts) {
         for vertex in first..first + count {
             let mark = u32::from(marks[vertex as usize]);
             let Stream { corners, strip_starts, length, recent } = &mut streams[mark as usize % MAX_STREAMS];

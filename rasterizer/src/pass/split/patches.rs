@@ -1,12 +1,10 @@
 //! Splits a tessellated draw into slices, by what its control shader asks for.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use crate::api::Draw;
+use super::DrawCall;
 use crate::batch::{PatchRange, Patches, SourceInput, StripRange};
 use crate::front;
-use crate::pass::bind::Bindings;
 use crate::pass::{Pass, Rasterizer};
 use crate::pipeline::JOB_PRIMITIVES;
 use crate::scratch::no_room_for;
@@ -21,15 +19,8 @@ const OVERSIZE: u32 = 4;
 
 impl<'a> Pass<'a> {
     #[inline(never)]
-    pub(super) fn split_patches(
-        &mut self,
-        bindings: Bindings<'a>,
-        draw: &Draw,
-        strips: &[Range<u32>],
-        layout: &PatchLayout,
-        view: u32,
-    ) {
-        let assembler = self.pipeline().assembler;
+    pub(super) fn split_patches(&mut self, call: &DrawCall<'a, '_>, layout: &PatchLayout) {
+        let (&DrawCall { draw, strips, view, .. }, assembler) = (call, self.pipeline().assembler);
         let step = ((LIST_WORDS / layout.set_words()).max(1) * layout.patches_per_set()) as u32;
         let mut lists = Vec::new();
         for instance in 0..draw.instance_count {
@@ -39,17 +30,10 @@ impl<'a> Pass<'a> {
                 for first in (0..total).step_by(step as usize) {
                     let count = step.min(total - first);
                     let strip_range = StripRange { strip: strip.clone(), primitives: first..first + count };
-                    lists.push(Patches {
-                        view,
-                        instance,
-                        strip_range,
-                        first_id,
-                        primitives: Vec::new(),
-                        words: Vec::new(),
-                    });
+                    lists.push(Patches { view, instance, strip_range, first_id, ..Default::default() });
                     first_id += count;
                     if lists.len() == LISTS_AT_ONCE {
-                        self.control(bindings, draw, std::mem::take(&mut lists));
+                        self.control(call, std::mem::take(&mut lists));
                         if self.is_abandoned() {
                             return;
                         }
@@ -57,10 +41,10 @@ impl<'a> Pass<'a> {
                 }
             }
         }
-        self.control(bindings, draw, lists);
+        self.control(call, lists);
     }
 
-    fn control(&mut self, bindings: Bindings<'a>, draw: &Draw, mut lists: Vec<Patches>) {
+    fn control(&mut self, call: &DrawCall<'a, '_>, mut lists: Vec<Patches>) {
         let Rasterizer { host, batch, front_workers, .. } = &*self.rasterizer;
         let context = front::Context { host, batch, target: &self.target, spill: None };
         if front::control(&context, &mut lists, front_workers).is_err() {
@@ -69,12 +53,7 @@ impl<'a> Pass<'a> {
         let limit = self.pipeline().job_primitives;
         for patches in lists.into_iter().map(Arc::new) {
             let mut push = |range, part, primitives| {
-                self.push_patches(
-                    bindings,
-                    draw,
-                    PatchRange { patches: patches.clone(), range, part },
-                    primitives,
-                );
+                self.push_patches(call, PatchRange { patches: patches.clone(), range, part }, primitives)
             };
             let (mut first, mut sum) = (0, 0);
             for (number, &count) in patches.primitives.iter().enumerate() {
@@ -98,8 +77,8 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn push_patches(&mut self, bindings: Bindings<'a>, draw: &Draw, patches: PatchRange, primitives: u32) {
-        if self.is_abandoned() || !self.make_room_for_slice(bindings, draw, 0) {
+    fn push_patches(&mut self, call: &DrawCall<'a, '_>, patches: PatchRange, primitives: u32) {
+        if self.is_abandoned() || !self.make_room_for_slice(call, 0) {
             return;
         }
         let (pipeline, Patches { view, instance, words, .. }) = (self.pipeline(), &*patches.patches);
