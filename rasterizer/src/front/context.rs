@@ -60,7 +60,7 @@ impl<'a> Instance<'a> {
     pub fn kernel<S>(
         &self,
         pick: fn(&PrimitiveVariants) -> &PrimitiveVariant<S>,
-        compile: fn(&Compiler, &Shaders, Option<&TextureKeys>) -> Result<Kernel<S>, Error>,
+        compile: impl FnOnce(&Compiler, &Shaders, Option<&TextureKeys>) -> Result<Kernel<S>, Error>,
     ) -> Option<&'a Kernel<S>> {
         let (Context { host, batch, .. }, shaders) = (self.context, &self.pipeline.shaders);
         let variant =

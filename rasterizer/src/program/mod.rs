@@ -34,8 +34,9 @@ pub struct Program {
     pub(crate) shaders: Arc<Shaders>,
     pub(crate) vertex_variants: Variants<VertexKey>,
     pub(crate) fragment_variants: Variants<FragmentKey>,
-    primitive_variants:
-        (Variants<Stateless<ControlFn>>, Variants<Stateless<EvaluationFn>>, Variants<Stateless<GeometryFn>>),
+    control_variants: Variants<Stateless<ControlFn>>,
+    evaluation_variants: Variants<Stateless<EvaluationFn>>,
+    geometry_variants: Variants<Stateless<GeometryFn>>,
 }
 
 impl Program {
@@ -45,20 +46,23 @@ impl Program {
             shaders: Arc::new(Shaders::new(stages, scope, linking)?),
             vertex_variants: Variants::default(),
             fragment_variants: Variants::default(),
-            primitive_variants: Default::default(),
+            control_variants: Variants::default(),
+            evaluation_variants: Variants::default(),
+            geometry_variants: Variants::default(),
         })
     }
 
     /// # Safety
     /// The tables of `resources` must be readable.
     pub(crate) unsafe fn primitive_variants(&self, resources: &Resources) -> PrimitiveVariants {
-        let (stages, (control, evaluation, geometry)) = (&self.shaders.stages, &self.primitive_variants);
+        let stages = &self.shaders.stages;
         // SAFETY: the caller's promise.
         let keys = |stage: &Option<Arc<Stage>>| Some(unsafe { stage.as_ref()?.texture_keys(resources) });
         (
-            keys(&stages.control).map(|keys| control.get(&Stateless::default(), Some(&keys))),
-            keys(&stages.evaluation).map(|keys| evaluation.get(&Stateless::default(), Some(&keys))),
-            keys(&stages.geometry).map(|keys| geometry.get(&Stateless::default(), Some(&keys))),
+            keys(&stages.control).map(|keys| self.control_variants.get(&Stateless::default(), Some(&keys))),
+            keys(&stages.evaluation)
+                .map(|keys| self.evaluation_variants.get(&Stateless::default(), Some(&keys))),
+            keys(&stages.geometry).map(|keys| self.geometry_variants.get(&Stateless::default(), Some(&keys))),
         )
     }
 }
