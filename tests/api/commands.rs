@@ -201,3 +201,14 @@ fn pipeline_statistics_count_vertices_primitives_and_invocations() {
     });
     assert_eq!(gpu.query_results::<[u64; 3]>(pool, 1), [[12, 8, 30]]);
 }
+
+#[test]
+fn an_unknown_bind_point_fails_the_recording() {
+    without_validation("the bind point does not exist");
+    let gpu = Gpu::new();
+    let commands = gpu.record(|_| {});
+    raw!(gpu.begin_command_buffer(commands, &Default::default())).unwrap();
+    let point = ash::vk::PipelineBindPoint::from_raw(7);
+    raw!(gpu.cmd_bind_descriptor_sets(commands, point, Default::default(), 0, &[], &[]));
+    assert_eq!(raw!(gpu.end_command_buffer(commands)), Err(ash::vk::Result::ERROR_UNKNOWN));
+}
