@@ -72,7 +72,7 @@ impl Json for Symbol {
 
 /// Names all that stored code depends on besides its source.
 fn target(compiler: &Compiler) -> String {
-    let release = concat!("Scoria ", env!("CARGO_PKG_VERSION"), "+", env!("SCORIA_GENERATOR"));
+    let release = concat!("Scoria ", env!("CARGO_PKG_VERSION"), "+", env!("SCORIA_BUILD"));
     format!("{release}, {}", compiler.target())
 }
 
