@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut};
 use runtime::{Host, Origin};
-use sampling::{ImageView, SamplerDescriptor};
+use sampling::SamplerDescriptor;
 use shader::{
     Binding, BindingLayout, BufferDescriptor, Layout, PUSH_CONSTANT_BYTES, Resources, Stage, Table,
     TextureDescriptor, TextureKeys, UNIFORM_BUFFER_ALIGNMENT,
@@ -46,7 +46,6 @@ pub struct Tables<'b> {
     /// The memory of the tables.
     descriptors: Vec<Vec<u64>>,
     push_constants: Vec<u8>,
-    views: Vec<ImageView>,
     callback_images: Vec<CallbackImage<'b>>,
     copies: Vec<BufferCopy>,
     bindings: PhantomData<&'b mut ()>,
@@ -71,7 +70,6 @@ impl<'b> Tables<'b> {
             tables: Vec::new(),
             descriptors: Vec::new(),
             push_constants: [&push_constants(entry, &bindings.push_constants)?, appendix].concat(),
-            views: Vec::new(),
             callback_images: Vec::new(),
             copies: Vec::new(),
             bindings: PhantomData,
@@ -142,11 +140,11 @@ impl<'b> Tables<'b> {
                 }
                 (Some(Resource::Texture(texture)), Some(_)) => {
                     texture.suits(declared).map_err(|what| wanted.needs(&what))?;
-                    self.keep(texture.view())
+                    texture.view()
                 }
                 (Some(Resource::TextureMut(texture)), Some(_)) => {
                     texture.suits(declared).map_err(|what| wanted.needs(&what))?;
-                    self.keep(texture.view_mut())
+                    texture.view_mut()
                 }
                 _ => return Err(wanted.needs("a texture or callbacks")),
             };
@@ -156,12 +154,6 @@ impl<'b> Tables<'b> {
             }
         }
         Ok(descriptor)
-    }
-
-    fn keep(&mut self, view: ImageView) -> sampling::ImageDescriptor {
-        let descriptor = view.descriptor();
-        self.views.push(view);
-        descriptor
     }
 
     pub fn resources(&self, host: &Host) -> Resources {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use sampling::transfer;
 use sampling::transfer::Region;
-use sampling::{Dim, ImageView, MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, ViewDescription};
+use sampling::{Dim, ImageDescriptor, MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, ViewDescription};
 use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface};
 
 use crate::error::{invalid, require, zeros};
@@ -248,16 +248,16 @@ impl Texture {
         texel::Image { layout: &self.layout, bindings: [memory.cast(); 3] }
     }
 
-    pub(crate) fn view(&self) -> ImageView {
+    pub(crate) fn view(&self) -> ImageDescriptor {
         self.view_at(self.memory.as_ptr().cast_mut())
     }
 
-    pub(crate) fn view_mut(&mut self) -> ImageView {
+    pub(crate) fn view_mut(&mut self) -> ImageDescriptor {
         let memory = self.memory.as_mut_ptr();
         self.view_at(memory)
     }
 
-    fn view_at(&self, memory: *mut CacheLine) -> ImageView {
+    fn view_at(&self, memory: *mut CacheLine) -> ImageDescriptor {
         let view = ViewDescription {
             format: self.format,
             aspect: Aspect::Color,
@@ -267,7 +267,7 @@ impl Texture {
             min_lod: 0.0,
             ycbcr: None,
         };
-        ImageView::new(self.image(memory), &view)
+        ImageDescriptor::new(self.image(memory), &view)
     }
 
     /// The error says what the declaration needs instead.

@@ -1,5 +1,8 @@
 //! What checked mode needs to know: which resources exist, and which stray accesses a program has asked to allow.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use sampling::ImageDescriptor;
 use shader::Robustness;
 use shader::diagnose::{Lease, Resource};
 
@@ -14,6 +17,12 @@ pub fn is_checking() -> bool {
 /// Tells checked mode that a resource exists, for as long as the lease and its parent do.
 pub fn lease(resource: Resource, parent: &Lease) -> Lease {
     if is_checking() { Lease::new(resource, parent) } else { Lease::default() }
+}
+
+/// Checked mode knows a view by the bytes of its descriptor, so there no two views have the same.
+pub fn distinct(descriptor: ImageDescriptor) -> ImageDescriptor {
+    static VIEWS: AtomicU32 = AtomicU32::new(0);
+    if is_checking() { descriptor.tagged(VIEWS.fetch_add(1, Ordering::Relaxed)) } else { descriptor }
 }
 
 /// What the features of a device allow shaders to do.

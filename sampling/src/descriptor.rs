@@ -8,40 +8,36 @@ use texel::{Aspect, Format, Image, Kind, Surface};
 use super::key::{ImageState, SamplerState};
 use super::{AddressMode, CompareOp, Filter, ImageKey, Reduction, SamplerKey, Swizzle, YcbcrConversion};
 
-/// More levels than the largest image has.
-pub(super) const MAX_LEVELS: usize = 16;
+/// As many levels as an image of 16,384 texels a side has.
+const MAX_LEVELS: usize = 15;
 
-/// An image view or a texel buffer. All zeros is the null descriptor.
+/// An image view or a texel buffer, in bytes that point to nothing but its texels. All zeros is the null descriptor.
+///
+/// It is packed so that a sampler fits behind it in the 256 bytes that descriptor buffers allow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed(4))]
 pub struct ImageDescriptor {
     /// Always the first four bytes.
     pub key: ImageKey,
     pub(super) levels: u32,
     /// The address of the first level's first texel.
     pub(super) base: u64,
-    /// The address of the view's [`LevelTable`].
-    pub(super) table: u64,
     /// Width, height and slices of the first level.
     pub(super) extent: [u32; 3],
     pub(super) samples: u32,
-    pub(super) row_pitch: u32,
-    pub(super) slice_pitch: u32,
     pub(super) sample_pitch: u32,
-    /// Relative to the view's first level.
+    /// The pitches of each level, or of each plane: a multi-planar image has one level.
+    pub(super) row_pitch: [u32; MAX_LEVELS],
+    pub(super) slice_pitch: [u32; MAX_LEVELS],
+    /// Where each level lies from `base`, or else what [`chroma_words`] says.
+    pub(super) offset: [u32; MAX_LEVELS],
+    /// Relative to the view's first level. It comes last, since code loads sixteen words of each list.
     pub(super) min_lod: f32,
 }
 
-/// Where each level of a view lies.
-#[derive(Debug, Default)]
-#[repr(C, align(64))]
-pub(super) struct LevelTable {
-    /// From the descriptor's base.
-    pub offset: [u32; MAX_LEVELS],
-    pub row_pitch: [u32; MAX_LEVELS],
-    pub slice_pitch: [u32; MAX_LEVELS],
-    /// The chroma planes of a multi-planar view.
-    pub chroma: [ImageDescriptor; 2],
+/// Where in `offset` a chroma plane has the two words of its address, then its width and its height.
+pub(super) fn chroma_words(plane: usize) -> usize {
+    4 * plane - 3
 }
 
 #[derive(Clone, Debug)]
@@ -58,55 +54,6 @@ pub struct ViewDescription {
     pub ycbcr: Option<YcbcrConversion>,
 }
 
-/// Owns what an image's descriptor points to, so it must outlive each use of the descriptor.
-#[derive(Debug)]
-pub struct ImageView {
-    descriptor: ImageDescriptor,
-    _table: Box<LevelTable>,
-}
-
-impl ImageView {
-    pub fn new(image: Image, view: &ViewDescription) -> ImageView {
-        let surface = |aspect, level| level_surface(image, view, aspect, level);
-        let first = surface(view.aspect, view.levels.start);
-        let mut table = Box::<LevelTable>::default();
-        for (index, level) in view.levels.clone().take(MAX_LEVELS).enumerate() {
-            let level = surface(view.aspect, level);
-            table.offset[index] = (level.base.addr() - first.base.addr()) as u32;
-            table.row_pitch[index] = level.row_pitch as u32;
-            table.slice_pitch[index] = level.slice_pitch as u32;
-        }
-        let planar = view.format.info().kind == Kind::MultiPlanar && view.aspect == Aspect::Color;
-        if planar {
-            table.chroma =
-                [1, 2].map(|plane| ImageDescriptor::of(&surface(Aspect::Plane(plane), view.levels.start)));
-        }
-        let levels = view.levels.len().clamp(1, MAX_LEVELS) as u32;
-        let min_lod = (view.min_lod - view.levels.start as f32).clamp(0.0, (levels - 1) as f32);
-        let state = ImageState {
-            format: if planar { view.format } else { first.format },
-            swizzle: std::array::from_fn(|index| plain_swizzle(view, index)),
-            mipmapped: levels > 1,
-            min_lod: min_lod > 0.0,
-            ycbcr: view.ycbcr,
-        };
-        let table_address = std::ptr::from_ref(&*table).expose_provenance() as u64;
-        let descriptor = ImageDescriptor {
-            key: state.key(),
-            levels,
-            table: table_address,
-            min_lod,
-            ..ImageDescriptor::of(&first)
-        };
-        ImageView { descriptor, _table: table }
-    }
-
-    /// Serves sampled images, storage images and input attachments alike.
-    pub fn descriptor(&self) -> ImageDescriptor {
-        self.descriptor
-    }
-}
-
 fn level_surface(image: Image, view: &ViewDescription, aspect: Aspect, level: u32) -> Surface {
     image.surface(aspect, level).viewed_as(view.format.aspect_format(aspect)).sliced(view.slices.clone())
 }
@@ -118,31 +65,68 @@ fn plain_swizzle(view: &ViewDescription, index: usize) -> Swizzle {
 }
 
 impl ImageDescriptor {
-    /// A null descriptor that can be told from those with other tags.
-    pub fn null(tag: u64) -> ImageDescriptor {
-        ImageDescriptor { table: tag, ..ImageDescriptor::default() }
+    /// Serves sampled images, storage images and input attachments alike.
+    pub fn new(image: Image, view: &ViewDescription) -> ImageDescriptor {
+        let surface = |aspect, level| level_surface(image, view, aspect, level);
+        let first = surface(view.aspect, view.levels.start);
+        let planar = view.format.info().kind == Kind::MultiPlanar && view.aspect == Aspect::Color;
+        let levels = if planar { 1 } else { view.levels.len().clamp(1, MAX_LEVELS) as u32 };
+        let min_lod = (view.min_lod - view.levels.start as f32).clamp(0.0, (levels - 1) as f32);
+        let state = ImageState {
+            format: if planar { view.format } else { first.format },
+            swizzle: std::array::from_fn(|index| plain_swizzle(view, index)),
+            mipmapped: levels > 1,
+            min_lod: min_lod > 0.0,
+            ycbcr: view.ycbcr,
+        };
+        let mut descriptor =
+            ImageDescriptor { key: state.key(), levels, min_lod, ..ImageDescriptor::of(&first) };
+        for index in 1..levels as usize {
+            let level = surface(view.aspect, view.levels.start + index as u32);
+            descriptor.offset[index] = (level.base.addr() - first.base.addr()) as u32;
+            descriptor.set_pitches(index, &level);
+        }
+        for index in (1..3).filter(|_| planar) {
+            let plane = surface(Aspect::Plane(index as _), view.levels.start);
+            let base = plane.base.expose_provenance() as u64;
+            let words = [base as u32, (base >> 32) as u32, plane.width, plane.height];
+            descriptor.offset[chroma_words(index)..][..4].copy_from_slice(&words);
+            descriptor.set_pitches(index, &plane);
+        }
+        descriptor
+    }
+
+    fn set_pitches(&mut self, index: usize, surface: &Surface) {
+        self.row_pitch[index] = surface.row_pitch as u32;
+        self.slice_pitch[index] = surface.slice_pitch as u32;
+    }
+
+    /// The same descriptor, told from its equals by a word that it has no use for: the offset of a level that it
+    /// lacks, or else the pitch of its one sample.
+    pub fn tagged(mut self, tag: u32) -> ImageDescriptor {
+        *self.offset[self.levels as usize..].last_mut().unwrap_or(&mut self.sample_pitch) = tag;
+        self
     }
 
     /// A view of one level with no swizzle.
     pub fn of(surface: &Surface) -> ImageDescriptor {
-        ImageDescriptor {
+        let mut descriptor = ImageDescriptor {
             key: ImageState::plain(surface.format).key(),
             levels: 1,
             base: surface.base.expose_provenance() as u64,
-            table: 0,
             extent: [surface.width, surface.height, surface.slices],
             samples: surface.samples,
-            row_pitch: surface.row_pitch as u32,
-            slice_pitch: surface.slice_pitch as u32,
             sample_pitch: surface.sample_pitch as u32,
-            min_lod: 0.0,
-        }
+            ..ImageDescriptor::default()
+        };
+        descriptor.set_pitches(0, surface);
+        descriptor
     }
 
     /// The depths of a 3D view of one level that exist among `slices`.
     pub fn sliced(mut self, slices: Range<u32>) -> ImageDescriptor {
         let start = slices.start.min(self.extent[2].saturating_sub(1));
-        self.base += u64::from(start) * u64::from(self.slice_pitch);
+        self.base += u64::from(start) * u64::from(self.slice_pitch[0]);
         self.extent[2] = slices.end.max(start + 1).min(self.extent[2]) - start;
         self
     }
@@ -191,7 +175,6 @@ pub struct SamplerDescriptor {
     pub(super) max_lod: f32,
     pub(super) border: [u32; 4],
     pub(super) max_anisotropy: f32,
-    padding: u32,
 }
 
 impl SamplerDescriptor {
@@ -219,7 +202,6 @@ impl SamplerDescriptor {
             max_lod: sampler.max_lod,
             border: sampler.border,
             max_anisotropy,
-            padding: 0,
         }
     }
 }

@@ -35,8 +35,8 @@ pub use atomic::atomic;
 pub use block_cache::READ_TEXELS;
 pub use convert::{decode, encode};
 pub use descriptor::{
-    FILTER_PRECISION_BITS, ImageDescriptor, ImageView, MAX_ANISOTROPY, MAX_LOD_BIAS,
-    MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, SamplerDescriptor, ViewDescription,
+    FILTER_PRECISION_BITS, ImageDescriptor, MAX_ANISOTROPY, MAX_LOD_BIAS, MAX_TEXEL_BUFFER_ELEMENTS,
+    SamplerDescription, SamplerDescriptor, ViewDescription,
 };
 pub use grid::Grid;
 pub use hosted::{HostedImage, Row};

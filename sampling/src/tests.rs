@@ -180,8 +180,8 @@ impl Case {
         let guard = [guard; GUARD_BYTES];
         let mut memory = [&guard[..], &self.texels, &guard].concat();
         let image = Image { layout: &self.layout, bindings: [memory[GUARD_BYTES..].as_mut_ptr(); 3] };
-        let view = ImageView::new(image, &self.view);
-        let (descriptor, mut results) = (view.descriptor(), vec![[0; LANES]; self.op.result_count()]);
+        let (descriptor, mut results) =
+            (ImageDescriptor::new(image, &self.view), vec![[0; LANES]; self.op.result_count()]);
         let arguments = [
             &raw const descriptor as u64,
             &raw const self.sampler as u64,

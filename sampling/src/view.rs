@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use jit::{Builder, Float, Int, Kind, Ptr, Scalar, Wide};
 use texel::{FormatInfo, Numeric};
 
-use super::descriptor::LevelTable;
+use super::descriptor::chroma_words;
 use super::key::{ImageState, SamplerState};
-use super::{Dim, ImageDescriptor, ImageOp, SamplerDescriptor, Swizzle, convert};
+use super::{Dim, ImageOp, SamplerDescriptor, Swizzle, convert};
 
 /// The offset of a field of an image descriptor.
 macro_rules! image_field {
@@ -28,6 +28,8 @@ pub(super) struct View<'a> {
     pub dim: Dim,
     /// The width is half the descriptor's, as for the chroma of an interleaved format.
     pub half_width: bool,
+    /// Which plane of a multi-planar image is being read.
+    pub plane: usize,
 }
 
 /// The level of a view that each lane reads.
@@ -57,7 +59,7 @@ impl<'a> Level<'a> {
 impl<'a> View<'a> {
     pub fn new(descriptor: Ptr<'a>, state: ImageState, op: ImageOp) -> View<'a> {
         let layout = *state.format.decoded().unwrap_or(state.format).info();
-        View { descriptor, state, layout, dim: op.dim, half_width: false }
+        View { descriptor, state, layout, dim: op.dim, half_width: false, plane: 0 }
     }
 
     pub fn builder(&self) -> &'a Builder {
@@ -68,13 +70,19 @@ impl<'a> View<'a> {
         (self.descriptor + offset).load_splat()
     }
 
+    /// Where the plane's address lies, which its width and height follow.
+    fn plane_start(&self) -> usize {
+        const { assert!(image_field!(extent) == image_field!(base) + 8) };
+        if self.plane == 0 { image_field!(base) } else { image_field!(offset) + 4 * chroma_words(self.plane) }
+    }
+
     pub fn base(&self) -> Ptr<'a> {
-        (self.descriptor + image_field!(base)).load_ptr()
+        (self.descriptor + self.plane_start()).load_ptr()
     }
 
     /// Of the first level.
     pub fn row_pitch(&self) -> Scalar<'a> {
-        (self.descriptor + image_field!(row_pitch)).load_i32()
+        (self.descriptor + (image_field!(row_pitch) + 4 * self.plane)).load_i32()
     }
 
     pub fn is_compressed(&self) -> bool {
@@ -95,15 +103,6 @@ impl<'a> View<'a> {
         if self.dim == Dim::Cube { 2 } else { self.dim.axes() }
     }
 
-    fn table(&self) -> Ptr<'a> {
-        (self.descriptor + image_field!(table)).load_ptr().unchanging()
-    }
-
-    /// The descriptor of the first or second chroma plane.
-    pub fn chroma_plane(&self, index: usize) -> Ptr<'a> {
-        self.table() + (offset_of!(LevelTable, chroma) + index * size_of::<ImageDescriptor>())
-    }
-
     pub fn last_level(&self) -> Int<'a> {
         self.field::<jit::kind::I32>(image_field!(levels)) - 1
     }
@@ -114,11 +113,13 @@ impl<'a> View<'a> {
     }
 
     pub fn first_level(&self) -> Level<'a> {
-        let mut size: [Int; 3] = [0, 4, 8].map(|axis| self.field(image_field!(extent) + axis));
+        let places = [self.plane_start() + 8, self.plane_start() + 12, image_field!(extent) + 8];
+        let mut size: [Int; 3] = places.map(|place| self.field(place));
         if self.half_width {
             size[0] = (size[0] + 1) >> 1;
         }
-        let pitch = [self.field(image_field!(row_pitch)), self.field(image_field!(slice_pitch))];
+        let pitch = [image_field!(row_pitch), image_field!(slice_pitch)]
+            .map(|list| self.field(list + 4 * self.plane));
         Level { offset: self.builder().int(0), size, pitch, first: true }
     }
 
@@ -129,16 +130,17 @@ impl<'a> View<'a> {
             return first;
         }
         let look_up = |column: usize| {
-            let [low, high]: [Int; 2] = [0, 32].map(|half| (self.table() + (column + half)).load());
+            let [low, high]: [Int; 2] =
+                [0, 32].map(|half| (self.descriptor.unchanging() + (column + half)).load());
             (index << 28).select_by_sign(high.permute(index), low.permute(index))
         };
         let shrinks = |axis| axis < 2 || self.dim == Dim::D3;
         Level {
-            offset: look_up(offset_of!(LevelTable, offset)),
+            offset: look_up(image_field!(offset)),
             size: [0, 1, 2].map(|axis| {
                 if shrinks(axis) { (first.size[axis] >> index).max(1) } else { first.size[axis] }
             }),
-            pitch: [look_up(offset_of!(LevelTable, row_pitch)), look_up(offset_of!(LevelTable, slice_pitch))],
+            pitch: [look_up(image_field!(row_pitch)), look_up(image_field!(slice_pitch))],
             first: false,
         }
     }

@@ -23,25 +23,24 @@ struct Planes<'a> {
 
 impl<'a> Planes<'a> {
     fn new(view: &View<'a>) -> Self {
-        let part = |descriptor, bytes, channels| {
+        let part = |plane, bytes, channels| {
             let mut layout = view.layout;
             (layout.kind, layout.bytes, layout.channels) = (Kind::Color, bytes, channels);
-            View { descriptor, layout, ..*view }
+            View { plane, layout, ..*view }
         };
         if view.layout.kind == Kind::Interleaved422 {
             let [cr, luma, cb, _] = view.layout.channels;
-            let chroma = part(view.descriptor, view.layout.bytes, [cr, None, cb, None]);
+            let chroma = part(0, view.layout.bytes, [cr, None, cb, None]);
             return Planes {
-                luma: part(view.descriptor, view.layout.bytes / 2, [None, luma, None, None]),
+                luma: part(0, view.layout.bytes / 2, [None, luma, None, None]),
                 chroma: vec![View { half_width: true, ..chroma }],
                 subsampled: [true, false],
             };
         }
         let planes: Vec<_> = view.state.format.planes().collect();
         let plane = |index: usize, pick: fn([Option<Channel>; 4]) -> [Option<Channel>; 4]| {
-            let descriptor = if index == 0 { view.descriptor } else { view.chroma_plane(index - 1) };
             let info = planes[index].format.info();
-            part(descriptor, info.bytes, pick(info.channels))
+            part(index, info.bytes, pick(info.channels))
         };
         let chroma = match planes.len() {
             2 => vec![plane(1, |[cb, cr, ..]| [cr, None, cb, None])],

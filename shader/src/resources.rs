@@ -33,6 +33,8 @@ pub struct TextureDescriptor {
     pub sampler: SamplerDescriptor,
 }
 
+const _: () = assert!(size_of::<TextureDescriptor>() == 256, "descriptor buffers allow no more");
+
 /// Descriptors as plain data. All zeros is an unbound table, whose descriptors are all null.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

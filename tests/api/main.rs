@@ -29,6 +29,7 @@ mod guest;
 mod host_copies;
 mod image_views;
 mod interpolation;
+mod kernel_cache;
 mod language;
 mod large_passes;
 mod libraries;

@@ -160,3 +160,26 @@ fn vertex_and_fragment_shaders_leave_unused_descriptors_alone() {
         }
     });
 }
+
+/// Vulkan forbids this of sets. Descriptor buffers will rely on it.
+#[test]
+fn a_descriptor_needs_neither_its_view_nor_its_sampler() {
+    let gpu = Gpu::new();
+    let mipmapped = |size| gpu.image_with(Format::R32_SFLOAT, size, size, |info| info.mip_levels(4));
+    let (image, other, data) = (mipmapped(8), mipmapped(100), gpu.zeros::<f32>(5));
+    (0..4).for_each(|level| _ = image.level(level).fill(|x, y| (100 * level + 10 * y + x) as f32));
+    let source = "layout(binding = 0) buffer Data { float values[5]; }; layout(binding = 1) uniform sampler2D image;
+        void main() { for (int i = 0; i < 5; i++) values[i] = textureLod(image, vec2(i < 4 ? 0.99 : 2.0), i).r; }";
+    let pipeline = gpu.compute(source, &[data.storage(), other.sampled(gpu.sampler(|info| info))]);
+    gpu.briefly(|| {
+        let sampler = gpu.sampler(|info| {
+            info.address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
+                .border_color(vk::BorderColor::FLOAT_OPAQUE_WHITE)
+        });
+        gpu.update(pipeline.set.unwrap(), 1, 0, &image.sampled(sampler));
+    });
+    // These take the memory that those had.
+    (0..16).for_each(|_| _ = other.sampled(gpu.sampler(|info| info)));
+    gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1; 3]));
+    assert_eq!(data.read::<f32>(), [77.0, 133.0, 211.0, 300.0, 1.0]);
+}

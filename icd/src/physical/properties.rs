@@ -48,10 +48,11 @@ const MOVABLE_SAMPLE_COUNTS: vk::SampleCountFlags =
 const SAMPLE_GRID: vk::Extent2D = vk::Extent2D { width: 1, height: 1 };
 
 /// Changes with whatever could change generated code.
-pub const CACHE_UUID: [u8; vk::UUID_SIZE] = match u128::from_str_radix(concat!(env!("SCORIA_BUILD"), env!("SCORIA_TOOLCHAIN")), 16) {
-    Ok(number) => number.to_be_bytes(),
-    Err(_) => panic!("the build script writes hexadecimal"),
-};
+pub const CACHE_UUID: [u8; vk::UUID_SIZE] =
+    match u128::from_str_radix(concat!(env!("SCORIA_BUILD"), env!("SCORIA_TOOLCHAIN")), 16) {
+        Ok(number) => number.to_be_bytes(),
+        Err(_) => panic!("the build script writes hexadecimal"),
+    };
 
 /// Changes with each release, as the layout of images may.
 pub fn release_uuid() -> [u8; vk::UUID_SIZE] {

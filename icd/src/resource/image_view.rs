@@ -7,12 +7,12 @@ use shader::diagnose::{Lease, Resource};
 use texel::{Aspect, Format, Surface};
 
 use super::{Image, first_aspect};
-use crate::checking::lease;
+use crate::checking::{distinct, lease};
 use crate::physical::required_format;
 use crate::prelude::*;
 
 pub struct ImageView {
-    sampled: sampling::ImageView,
+    sampled: ImageDescriptor,
     /// Only storage descriptors see that a view is sliced.
     storage: ImageDescriptor,
     image: Ref<Image>,
@@ -27,7 +27,7 @@ object!(ImageView, vk::ImageView, destroy_image_view);
 
 impl ImageView {
     pub fn descriptor(&self) -> ImageDescriptor {
-        self.sampled.descriptor()
+        self.sampled
     }
 
     pub fn storage_descriptor(&self) -> ImageDescriptor {
@@ -72,12 +72,12 @@ pub fn create_image_view(
         min_lod: info.next::<vk::ImageViewMinLodCreateInfoEXT>().map_or(0.0, |limit| limit.min_lod),
         ycbcr: conversion.map(|conversion| conversion.conversion),
     };
-    let sampled = sampling::ImageView::new(image.texels(), &view);
-    let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled.descriptor(), |part| {
-        sampled.descriptor().sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
+    let sampled = distinct(ImageDescriptor::new(image.texels(), &view));
+    let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled, |part| {
+        sampled.sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
     });
     let ViewDescription { format, aspect, levels, slices, .. } = view;
-    let _lease = lease(Resource::View(sampled.descriptor()), &image.lease);
+    let _lease = lease(Resource::View(sampled), &image.lease);
     allocator.create(ImageView {
         _lease,
         sampled,

@@ -32,7 +32,7 @@ impl Absence {
     }
 
     pub fn image(self) -> ImageDescriptor {
-        ImageDescriptor::null(self as u64)
+        ImageDescriptor::default().tagged(self as u32)
     }
 
     pub(super) fn of_buffer(descriptor: &BufferDescriptor) -> Option<Absence> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::text::op_name;
 use super::*;
-use crate::SystemValue;
+use crate::{Binding, SystemValue};
 
 impl Function {
     /// Panics at the first line that it does not understand.

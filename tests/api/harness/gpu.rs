@@ -194,6 +194,14 @@ impl Gpu {
         handle
     }
 
+    /// Destroys the objects that `work` makes as soon as it returns.
+    pub fn briefly<T>(&self, work: impl FnOnce() -> T) -> T {
+        let older = self.destructors.take();
+        let result = work();
+        self.destructors.replace(older).into_iter().rev().for_each(|destroy| destroy(&self.device));
+        result
+    }
+
     /// The commands of a device extension: `gpu.extension(ash::khr::push_descriptor::Device::new)`.
     pub fn extension<T>(&self, load: fn(&ash::Instance, &ash::Device) -> T) -> T {
         load(&self.instance, &self.device)
