@@ -161,9 +161,9 @@ fn vertex_and_fragment_shaders_leave_unused_descriptors_alone() {
     });
 }
 
-/// Vulkan forbids this of sets. Descriptor buffers will rely on it.
 #[test]
 fn a_descriptor_needs_neither_its_view_nor_its_sampler() {
+    without_validation("sets forbid it, though descriptor buffers will rely on it");
     let gpu = Gpu::new();
     let mipmapped = |size| gpu.image_with(Format::R32_SFLOAT, size, size, |info| info.mip_levels(4));
     let (image, other, data) = (mipmapped(8), mipmapped(100), gpu.zeros::<f32>(5));
