@@ -5,9 +5,9 @@
 
 use std::sync::LazyLock;
 
-use runtime::{Archive, Host, Options, digest};
 use jit::{AtomicOp, Backend, Builder, Float, Image, Import, Type};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use runtime::{Archive, Host, Options, digest};
 
 const PROGRAM: runtime::Digest = 7;
 const KERNEL: (&str, ()) = ("kernel", ());

@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock};
 use runtime::{Host, Options};
 use shader::{Binding, BindingLayout, ComputeProgram, Layout, Module, Stage, StageKind, StageSource};
 
-static HOST: LazyLock<Host> = LazyLock::new(|| Host::new(Options::new(jit::Backend::best()), &shader::IMPORTS));
+static HOST: LazyLock<Host> =
+    LazyLock::new(|| Host::new(Options::new(jit::Backend::best()), &shader::IMPORTS));
 
 /// Has the bindings that most modules use.
 static LAYOUT: LazyLock<Arc<Layout>> = LazyLock::new(|| {

@@ -40,14 +40,18 @@ impl<K: Copy + Eq + Hash, V, const ENTRIES: usize, const BYTES: usize> Lru<K, V,
 }
 
 #[cfg(test)]
-#[test]
-fn the_least_recently_used_go_at_either_bound() {
-    let mut lru = Lru::<u8, (), 3, 100>::default();
-    let held = |lru: &Lru<u8, (), 3, 100>| [0, 1, 2, 3, 4].map(|key| lru.entries.contains_key(&key));
-    (0..3).for_each(|key| lru.insert(key, (), 10));
-    lru.get(0);
-    lru.insert(3, (), 10);
-    assert_eq!(held(&lru), [true, false, true, true, false]);
-    lru.insert(4, (), 85);
-    assert_eq!(held(&lru), [false, false, false, true, true]);
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_recently_used_go_at_either_bound() {
+        let mut lru = Lru::<u8, (), 3, 100>::default();
+        let held = |lru: &Lru<u8, (), 3, 100>| [0, 1, 2, 3, 4].map(|key| lru.entries.contains_key(&key));
+        (0..3).for_each(|key| lru.insert(key, (), 10));
+        lru.get(0);
+        lru.insert(3, (), 10);
+        assert_eq!(held(&lru), [true, false, true, true, false]);
+        lru.insert(4, (), 85);
+        assert_eq!(held(&lru), [false, false, false, true, true]);
+    }
 }

@@ -76,3 +76,21 @@ impl Routines {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_forgets_only_once_it_is_past_its_bound() {
+        let host = crate::Host::new(crate::Options::new(jit::Backend::Interpreter), &[]);
+        let compile = || host.compiler.shared_kernel(("empty", ()), |_| {});
+        for count in [MAX_ROUTINES, MAX_ROUTINES + 1] {
+            (0..count as u32).for_each(|key| assert!(host.routines.get([key, 0, 0], compile).is_ok()));
+            // SAFETY: nothing runs.
+            unsafe { host.routines.trim() };
+            let is_kept = host.routines.get([0; 3], || Err(Error::Invalid("forgotten".into()))).is_ok();
+            assert_eq!(is_kept, count == MAX_ROUTINES);
+        }
+    }
+}

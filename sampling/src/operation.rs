@@ -180,11 +180,6 @@ impl ImageOp {
         matches!(self.kind, ImageOpKind::Write | ImageOpKind::Atomic(_))
     }
 
-    /// Whether equal operands give equal results throughout a draw or dispatch.
-    pub fn is_pure(self) -> bool {
-        !self.writes_memory() && self.kind != ImageOpKind::Read
-    }
-
     /// Whether it only asks about the image's shape.
     pub fn is_shape_query(self) -> bool {
         matches!(self.kind, ImageOpKind::QuerySize | ImageOpKind::QueryLevels | ImageOpKind::QuerySamples)

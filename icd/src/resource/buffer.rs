@@ -96,6 +96,6 @@ pub fn create_buffer_view(
         };
     allocator.create(BufferView {
         descriptor,
-        _lease: lease(Resource::View(descriptor), &info.buffer().get().lease),
+        _lease: lease(Resource::View(&descriptor), &info.buffer().get().lease),
     })
 }

@@ -77,7 +77,7 @@ pub fn create_image_view(
         sampled.sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
     });
     let ViewDescription { format, aspect, levels, slices, .. } = view;
-    let _lease = lease(Resource::View(sampled), &image.lease);
+    let _lease = lease(Resource::View(&sampled), &image.lease);
     allocator.create(ImageView {
         _lease,
         sampled,

@@ -11,7 +11,7 @@ use os::memory::reserve;
 use runtime::Kernel;
 use shader::{Error, Resources};
 pub use slice::{DrawSlice, PatchRange, Patches, SourceInput, StripRange};
-pub use target::{Resolvers, Target, TargetAttachment};
+pub use target::{Target, TargetAttachment};
 
 use crate::api::{Draw, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexBuffer};
 use crate::layout::{Bins, Bounds, TILE_SHIFT, Tag, ViewportState};

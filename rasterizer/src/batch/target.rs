@@ -5,21 +5,17 @@ use std::sync::atomic::AtomicBool;
 
 use os::memory::grow;
 use runtime::{Compiler, Kernel};
-use rustc_hash::FxHashMap;
 use sampling::transfer;
 use shader::Error;
-use texel::{Format, Surface};
+use texel::Surface;
 
 use super::transient;
-use crate::api::{Attachment, LoadOp, PassInfo, ResolveMode, StoreOp};
+use crate::api::{Attachment, LoadOp, PassInfo, StoreOp};
 use crate::codegen::{self, compile_resolve};
 use crate::layout::{
     ATTACHMENTS, Bounds, TILE_SHIFT, TileId, TileLayout, by_attachment, sample_count, standard_locations,
 };
 use crate::scratch::Fallible;
-
-/// The kernels that resolve a tile, by format, sample count and mode.
-pub type Resolvers = FxHashMap<(Format, usize, ResolveMode), Kernel<codegen::ResolveFn>>;
 
 pub struct TargetAttachment {
     /// A clear's value is the texel's words here.
@@ -168,16 +164,11 @@ impl Target {
         self.attachments.iter().flatten().any(|attachment| attachment.resolver.is_some())
     }
 
-    pub fn prepare_resolves(&mut self, compiler: &Compiler, resolvers: &mut Resolvers) -> Result<(), Error> {
+    pub fn prepare_resolves(&mut self, compiler: &Compiler) -> Result<(), Error> {
         for attachment in self.attachments.iter_mut().flatten() {
             let Some(resolve) = attachment.info.resolve else { continue };
-            let key = (attachment.info.surface.format, self.layout.samples, resolve.mode);
-            let kernel = match resolvers.get(&key) {
-                Some(kernel) => kernel.clone(),
-                None => compile_resolve(compiler, key.0, key.1, key.2)?,
-            };
-            resolvers.insert(key, kernel.clone());
-            attachment.resolver = Some(kernel);
+            let format = attachment.info.surface.format;
+            attachment.resolver = Some(compile_resolve(compiler, format, self.layout.samples, resolve.mode)?);
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ use crate::api::{
     AttachmentIndex, Clear, Counter, Counters, Draw, FeedbackBuffer, MAX_COLOR_ATTACHMENTS, MAX_STREAMS,
     Multisample, PassInfo,
 };
-use crate::batch::{Batch, ClearRect, Resolvers, Target};
+use crate::batch::{Batch, ClearRect, Target};
 use crate::front;
 use crate::layout::{DEPTH, STENCIL, TileLayout, sample_count, standard_locations};
 use crate::pipeline::{Pipeline, Queries};
@@ -37,7 +37,6 @@ pub struct Rasterizer {
     chunks: execute::Chunks,
     front_workers: Vec<Mutex<front::Worker>>,
     tiles: Tiles,
-    resolvers: Resolvers,
     strips: Vec<Range<u32>>,
 }
 
@@ -50,7 +49,6 @@ impl Rasterizer {
             chunks: execute::Chunks::default(),
             front_workers: std::iter::repeat_with(Mutex::default).take(threads).collect(),
             tiles: Tiles::new(threads),
-            resolvers: Resolvers::default(),
             strips: Vec::new(),
         }
     }
@@ -216,8 +214,7 @@ impl<'a> Pass<'a> {
 
     /// Completes the pass. An error says why a draw or a resolve was left out.
     pub fn end(mut self) -> Result<(), Error> {
-        let prepared =
-            self.target.prepare_resolves(&self.rasterizer.host.compiler, &mut self.rasterizer.resolvers);
+        let prepared = self.target.prepare_resolves(&self.rasterizer.host.compiler);
         self.run(Flush::EndOfPass);
         if capacity_bytes(&self.rasterizer.strips) > KEPT_STRIP_BYTES {
             self.rasterizer.strips = Vec::new();

@@ -36,19 +36,21 @@ pub unsafe fn fill_words(pool: &Pool, destination: *mut u8, bytes: usize, word: 
     });
 }
 
+/// `(channels, words)`.
+type PackKernel = Kernel<fn(*const [u32; 4], *mut [u32; 4])>;
+
 /// The words of a texel, from the bits of a `VkClearColorValue`. Depth and stencil come first.
 pub fn pack_texel(compiler: &Compiler, format: Format, value: [u32; 4]) -> Result<[u32; 4], Error> {
     let mut words = [0; 4];
     if value == words {
         return Ok(words);
     }
-    let kernel: Kernel<fn(*const [u32; 4], *mut [u32; 4])> =
-        compiler.shared_kernel(("pack", format), |b| {
-            let channels = [0, 4, 8, 12].map(|offset| (b.argument(0).as_ptr() + offset).load_splat());
-            for (index, word) in encode(b, format, channels).into_iter().enumerate() {
-                (b.argument(1).as_ptr() + 4 * index).store_low(word, 4);
-            }
-        })?;
+    let kernel: PackKernel = compiler.shared_kernel(("pack", format), |b| {
+        let channels = [0, 4, 8, 12].map(|offset| (b.argument(0).as_ptr() + offset).load_splat());
+        for (index, word) in encode(b, format, channels).into_iter().enumerate() {
+            (b.argument(1).as_ptr() + 4 * index).store_low(word, 4);
+        }
+    })?;
     let _mode = jit::FloatMode::standard();
     // SAFETY: the kernel reads four words and writes at most four.
     unsafe { kernel.call(&value, &mut words) };

@@ -44,11 +44,11 @@ impl Absence {
     }
 }
 
-pub enum Resource {
+pub enum Resource<'a> {
     /// Memory or an image: only what depends on it is looked up.
     Storage,
     Buffer(Range<u64>),
-    View(ImageDescriptor),
+    View(&'a ImageDescriptor),
 }
 
 /// Whether it is a view, its first address or its hash, and the address of its [`Life`].
@@ -93,7 +93,7 @@ impl Lease {
         let (is_view, range) = match resource {
             Resource::Storage => return Lease(Some((life, None))),
             Resource::Buffer(range) => (false, range),
-            Resource::View(descriptor) => (true, view_range(&descriptor)),
+            Resource::View(descriptor) => (true, view_range(descriptor)),
         };
         let key = (is_view, range.start, Arc::as_ptr(&life).addr());
         let mut record = RECORD.write().unwrap_or_else(PoisonError::into_inner);

@@ -5,6 +5,7 @@
 /// Division by zero gives zero, as does the remainder. Conversions to integers truncate and
 /// saturate, and NaN gives zero; conversions to floats round to the nearest even.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum Routine {
     UDiv64,
     SDiv64,
@@ -24,25 +25,6 @@ pub enum Routine {
 }
 
 impl Routine {
-    pub const ALL: [Routine; 13] = {
-        use Routine::*;
-        [
-            UDiv64,
-            SDiv64,
-            URem64,
-            SRem64,
-            DoubleToS32,
-            DoubleToU32,
-            DoubleToS64,
-            DoubleToU64,
-            S64ToDouble,
-            U64ToDouble,
-            S64ToFloat,
-            U64ToFloat,
-            DoubleToOddFloat,
-        ]
-    };
-
     pub fn operand_count(self) -> usize {
         use Routine::*;
         if matches!(self, UDiv64 | SDiv64 | URem64 | SRem64) { 4 } else { 2 }

@@ -17,9 +17,9 @@ pub static ROUTINE: Import =
 pub static CLOCK: Import = Import::new("clock", &[], Some(Type::I64), clock as *const ());
 
 /// Replaces the operands in the first lanes of `rows` by the results.
-extern "C" fn routine(number: u32, rows: &mut Rows, lanes: u32) {
+extern "C" fn routine(routine: Routine, rows: &mut Rows, lanes: u32) {
     for lane in 0..lanes as usize {
-        let results = Routine::ALL[number as usize].evaluate(rows.each_ref().map(|row| row[lane]));
+        let results = routine.evaluate(rows.each_ref().map(|row| row[lane]));
         [rows[0][lane], rows[1][lane]] = results;
     }
 }
@@ -36,9 +36,7 @@ impl<'a> Vectoriser<'a, '_> {
         for row in 0..4 {
             self.row(row).store(args.get(row).copied().unwrap_or(b.int(0)).broadcast(width));
         }
-        let number =
-            Routine::ALL.iter().position(|&known| known == routine).expect("every routine is listed");
-        b.call(&ROUTINE, &[b.u32(number as u32), self.row(0).address(), b.u32((width * LANES) as u32)]);
+        b.call(&ROUTINE, &[b.u32(routine as u32), self.row(0).address(), b.u32((width * LANES) as u32)]);
         (0..routine.result_count()).map(|row| self.row(row).load_wide(width)).collect()
     }
 
