@@ -126,9 +126,8 @@ pub fn graphics_pipeline(
     let mut was_cached = false;
     if !is_library {
         let is_fast = !libraries.is_empty() && !flags.contains(Flags::LINK_TIME_OPTIMIZATION_EXT);
-        let vertex = pipeline.stages.iter().find(|(kind, _)| is_fast && *kind == StageKind::Vertex);
-        let unlinked = |(_, stage): &(_, Arc<Stage>)| Linking::Unlinked(scope(cache, vec![stage.digest()]));
-        let linking = vertex.map_or(Linking::Optimised, unlinked);
+        let own_scope = |stage: &Stage| scope(cache, vec![stage.digest()]);
+        let linking = if is_fast { Linking::Unlinked(&own_scope) } else { Linking::Optimised };
         let scope = scope(cache, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
         was_cached = !scope.is_empty();
         pipeline.program = Some(pipeline.link(scope, linking)?);

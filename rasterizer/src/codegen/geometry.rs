@@ -17,16 +17,14 @@ pub fn compile_geometry(
 ) -> Result<Kernel<GeometryFn>, Error> {
     let (stage, geometry) =
         shaders.stages.geometry.as_ref().zip(shaders.geometry.as_ref()).ok_or_else(no_such_stage)?;
-    let input_layout =
-        if shaders.tessellator.is_some() { &shaders.evaluation_layout } else { &shaders.vertex_layout };
-    compiler.kernel(&shaders.scope, ("geometry", keys), |b| {
+    compiler.kernel(&shaders.geometry_scope, ("geometry", keys), |b| {
         let (arguments, each) = (b.argument(0).as_ptr().readonly(), geometry.invocations);
         b.for_range(0, PrimitiveInput::count(arguments) * each, LANES, |first, _| {
             let items = b.lane_indices(1) + first;
             // Half an item keeps the quotient clear of whole numbers, where rounding could matter.
             let numbers =
                 if each == 1 { items } else { ((items.to_float() + 0.5) * (1.0 / each as f32)).to_int() };
-            let input = PrimitiveInput::new(arguments, input_layout, numbers, items - numbers * each);
+            let input = PrimitiveInput::new(arguments, numbers, items - numbers * each);
             let invocations = input.invocations(each, keys);
             let mut io = Io {
                 input,
@@ -45,7 +43,7 @@ pub fn compile_geometry(
 }
 
 struct Io<'a, 'l> {
-    input: PrimitiveInput<'a, 'l>,
+    input: PrimitiveInput<'a>,
     geometry: &'l GeometryInfo,
     vertices: Ptr<'a>,
     marks: Ptr<'a>,

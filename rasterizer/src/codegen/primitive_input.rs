@@ -4,12 +4,10 @@ use jit::{Int, Mask, Ptr, Scalar};
 use shader::{Invocations, SystemValue, TextureKeys, slot};
 
 use super::field;
-use crate::layout::{PrimitiveArguments, VertexLayout};
-use crate::simd::Group;
+use crate::layout::PrimitiveArguments;
 
-pub struct PrimitiveInput<'a, 'l> {
+pub struct PrimitiveInput<'a> {
     arguments: Ptr<'a>,
-    layout: &'l VertexLayout,
     /// Lanes past the end of the list repeat its last primitive.
     numbers: Int<'a>,
     in_list: Mask<'a>,
@@ -17,14 +15,14 @@ pub struct PrimitiveInput<'a, 'l> {
     pub invocation: Int<'a>,
 }
 
-impl<'a, 'l> PrimitiveInput<'a, 'l> {
+impl<'a> PrimitiveInput<'a> {
     pub fn count(arguments: Ptr<'a>) -> Scalar<'a> {
         field!(arguments, PrimitiveArguments, count).load_i32()
     }
 
-    pub fn new(arguments: Ptr<'a>, layout: &'l VertexLayout, numbers: Int<'a>, invocation: Int<'a>) -> Self {
+    pub fn new(arguments: Ptr<'a>, numbers: Int<'a>, invocation: Int<'a>) -> Self {
         let count = Self::count(arguments);
-        Self { arguments, layout, numbers: numbers.min(count - 1), in_list: numbers.lt(count), invocation }
+        Self { arguments, numbers: numbers.min(count - 1), in_list: numbers.lt(count), invocation }
     }
 
     /// The lanes that run, for a shader that is invoked `each` times for a primitive.
@@ -49,29 +47,26 @@ impl<'a, 'l> PrimitiveInput<'a, 'l> {
     }
 
     pub fn read(&self, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
-        let (arguments, layout) = (self.arguments, self.layout);
+        let arguments = self.arguments;
         let size = field!(arguments, PrimitiveArguments, size).load_i32();
         let corners = field!(arguments, PrimitiveArguments, corners).load_ptr().unchanging();
         let vertices = field!(arguments, PrimitiveArguments, vertices).load_ptr().unchanging();
         let corner: Int = corners.gather_scaled(self.numbers * size + vertex.umin(size - 1), 4);
-        let starts = corner * (size_of::<Group>() * layout.groups()) as u32;
-        match slot.constant().map(|slot| layout.word(slot as u32)) {
+        let starts = corner * field!(arguments, PrimitiveArguments, stride).load_i32();
+        let offsets = field!(arguments, PrimitiveArguments, offsets).load_ptr().readonly();
+        let slot = slot.umin(slot::COUNT);
+        match slot.constant().map(|slot| slot as usize) {
             // The other words of the group are usually wanted too, and then share these loads.
-            Some(Some(word)) => {
-                (vertices + word / 4 * size_of::<Group>()).gather_words::<4>(starts)[word % 4]
+            Some(slot) => {
+                let offset = (offsets + 4 * (slot & !3)).load_i32();
+                let word = (vertices + offset.max(0)).gather_words::<4>(starts)[slot % 4];
+                word.and_not((arguments.builder().int(0) + offset).lt(0).as_int())
             }
-            Some(None) => arguments.builder().int(0),
-            None => vertices.gather(starts + look_up(slot, |slot| 4 * layout.word(slot).unwrap_or(0))),
+            None => {
+                let offset: Int = offsets.gather_scaled(slot, 4);
+                let word: Int = vertices.gather(starts + offset.max(0));
+                word.and_not(offset.lt(0).as_int())
+            }
         }
     }
-}
-
-/// Applies a function to slots, which may be out of range.
-pub fn look_up<'a>(slots: Int<'a>, function: impl Fn(u32) -> usize) -> Int<'a> {
-    let b = slots.builder();
-    if let Some(slot) = slots.constant() {
-        return b.uint(function(slot as u32) as u32);
-    }
-    let table: Vec<u32> = (0..=slot::COUNT).map(|slot| function(slot) as u32).collect();
-    b.data(bytemuck::cast_slice(&table)).gather_scaled(slots.umin(slot::COUNT), 4)
 }

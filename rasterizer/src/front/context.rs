@@ -8,6 +8,7 @@ use crate::layout::{Chunk, PrimitiveArguments, Primitives};
 use crate::pipeline::Pipeline;
 use crate::program::{PrimitiveVariant, PrimitiveVariants, Shaders};
 use crate::scratch::Fallible;
+use crate::simd::Group;
 
 /// Draws what a chunk holds so far, after all that comes before it.
 type Spill<'a> = &'a (dyn Fn(&Chunk) -> Fallible + Sync);
@@ -73,6 +74,8 @@ impl<'a> Instance<'a> {
             resources: self.record.resources,
             vertices: input.vertices.as_ptr(),
             corners: input.corners.as_ptr(),
+            offsets: &input.layout.offsets,
+            stride: (input.layout.groups() * size_of::<Group>()) as u32,
             size: input.size as u32,
             count: input.len() as u32,
             first_id: input.first_id,

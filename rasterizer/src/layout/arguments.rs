@@ -3,6 +3,7 @@
 use shader::Resources;
 
 use super::records::Records;
+use super::varyings::SlotOffsets;
 use super::viewport::Transform;
 use crate::api::{State, VertexBuffer};
 use crate::simd::{Group, LANES};
@@ -31,6 +32,9 @@ pub struct PrimitiveArguments {
     pub resources: Resources,
     pub vertices: *const Group,
     pub corners: *const u32,
+    pub offsets: *const SlotOffsets,
+    /// In bytes, from one vertex to the next.
+    pub stride: u32,
     pub size: u32,
     pub count: u32,
     pub first_id: u32,
@@ -43,9 +47,12 @@ pub struct PrimitiveArguments {
 pub struct EvaluationArguments {
     pub resources: Resources,
     pub patch: *const u32,
+    /// Of its per-patch words, and of its first vertex's.
+    pub offsets: *const [SlotOffsets; 2],
     pub coordinates: *const [f32; 2],
     pub out: *mut Group,
     pub count: u32,
+    pub size: u32,
     pub id: u32,
     pub view: u32,
 }

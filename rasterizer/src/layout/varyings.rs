@@ -53,21 +53,29 @@ impl Varyings {
     }
 }
 
-/// The words of a vertex as a stage wrote them, in the order of their slots.
+/// Where each slot lies, in bytes, for code that does not know the stage before it. The last stands for all
+/// that are out of range.
+pub type SlotOffsets = [i32; slot::COUNT as usize + 1];
+
+/// The words of a vertex as a stage wrote them: a group for each location that it writes, in order.
 #[derive(Clone, Debug)]
 pub struct VertexLayout {
     slots: Vec<u32>,
     words: [Option<u8>; slot::COUNT as usize],
+    /// Negative where the location has no group.
+    pub offsets: SlotOffsets,
 }
 
 impl VertexLayout {
-    pub fn new(slots: Slots) -> Self {
-        let slots: Vec<u32> = slots.iter().collect();
-        let mut words = [None; slot::COUNT as usize];
+    pub fn new(written: Slots) -> Self {
+        let has_group = |slot: &u32| (slot & !3..=slot | 3).any(|other| written.contains(other));
+        let slots: Vec<u32> = (0..slot::COUNT).filter(has_group).collect();
+        let (mut words, mut offsets) = ([None; _], [-1; _]);
         for (word, &slot) in slots.iter().enumerate() {
-            words[slot as usize] = Some(word as u8);
+            words[slot as usize] = written.contains(slot).then_some(word as u8);
+            offsets[slot as usize] = 4 * word as i32;
         }
-        Self { slots, words }
+        Self { slots, words, offsets }
     }
 
     pub fn slots(&self) -> &[u32] {

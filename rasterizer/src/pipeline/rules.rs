@@ -13,12 +13,12 @@ pub fn projects_in_vertex_code(shaders: &Shaders, state: &State, feedback: bool)
         state.assembly.topology,
         TriangleList | TriangleStrip | TriangleFan | TriangleListWithAdjacency | TriangleStripWithAdjacency
     );
-    let steers_primitives = |&slot: &u32| slot > slot::POINT_SIZE;
+    let steers_primitives = |slot: u32| slot > slot::POINT_SIZE;
     triangles
         && state.rasterization.polygon_mode == PolygonMode::Fill
         && !feedback
         && !shaders.has_primitive_stages()
-        && !shaders.vertex_layout.slots().iter().any(steers_primitives)
+        && !shaders.stages.vertex.usage().outputs.iter().any(steers_primitives)
         && !shaders.fragment_usage.inputs.contains(slot::PRIMITIVE_ID)
 }
 

@@ -1,16 +1,17 @@
-//! What vertex code knows of the fragment stage: nothing, unless the two are linked.
+//! What vertex code knows of the fragment stage: nothing, unless the two are linked. The stages between
+//! them never know their neighbours.
 
 use runtime::CacheScope;
-use shader::{Slots, slot};
+use shader::{Slots, Stage, slot};
 
 use crate::layout::Varyings;
 
 /// Both ways give the same bits.
-pub enum Linking {
+pub enum Linking<'a> {
     /// Vertex code writes just what the fragment stage reads, in its order.
     Optimised,
-    /// Vertex code serves any fragment stage. It is kept in this scope, which is the vertex stage's own.
-    Unlinked(CacheScope),
+    /// Vertex code serves any fragment stage. Each stage before rasterization keeps its code in a scope of its own.
+    Unlinked(&'a dyn Fn(&Stage) -> CacheScope),
 }
 
 /// What vertex code that projects its vertices writes after their positions. Other vertex code is never linked.

@@ -24,6 +24,9 @@ pub(crate) struct Shaders {
     pub stages: Stages,
     pub scope: CacheScope,
     pub vertex_scope: CacheScope,
+    pub control_scope: CacheScope,
+    pub evaluation_scope: CacheScope,
+    pub geometry_scope: CacheScope,
     pub vertex_outputs: VertexOutputs,
     /// What the vertex shader writes.
     pub vertex_layout: VertexLayout,
@@ -57,16 +60,22 @@ impl Shaders {
         let varyings =
             [false, true].map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth));
         let written = stages.vertex.usage().outputs;
-        let (vertex_scope, vertex_outputs) = match linking {
-            Linking::Optimised => {
-                (scope.clone(), VertexOutputs::linked(&varyings[0], fragment_declarations.flat))
-            }
-            Linking::Unlinked(own) => (own, VertexOutputs::unlinked(written, &varyings[0])),
+        let vertex_outputs = match linking {
+            Linking::Optimised => VertexOutputs::linked(&varyings[0], fragment_declarations.flat),
+            Linking::Unlinked(_) => VertexOutputs::unlinked(written, &varyings[0]),
         };
         let front = [Some(&*stages.vertex), control, evaluation, geometry];
+        let [vertex_scope, control_scope, evaluation_scope, geometry_scope] =
+            front.map(|stage| match (stage, &linking) {
+                (Some(stage), Linking::Unlinked(own)) => own(stage),
+                _ => scope.clone(),
+            });
         Ok(Self {
             front_writes_memory: front.iter().flatten().any(|stage| stage.usage().writes_memory),
             vertex_scope,
+            control_scope,
+            evaluation_scope,
+            geometry_scope,
             vertex_outputs,
             vertex_layout: VertexLayout::new(written),
             tessellator,

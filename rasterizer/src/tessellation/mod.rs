@@ -9,7 +9,7 @@ pub use levels::MAX_TESSELLATION_LEVEL;
 pub use pattern::Pattern;
 use shader::{Declarations, Domain, Error, Port, Spacing, slot};
 
-use crate::layout::VertexLayout;
+use crate::layout::{SlotOffsets, VertexLayout};
 use crate::simd::LANES;
 use levels::Levels;
 
@@ -40,6 +40,8 @@ pub struct Tessellator {
     pub mode: Mode,
     pub clockwise: bool,
     pub patch: PatchLayout,
+    /// What evaluation code is told of that layout.
+    pub offsets: [SlotOffsets; 2],
 }
 
 impl Tessellator {
@@ -53,6 +55,9 @@ impl Tessellator {
                 "a patch of {size} vertices, where 1 to {MAX_PATCH_SIZE} are allowed"
             )));
         }
+        let ports = [Port::PatchOutput, Port::VertexOutput];
+        let [per_patch, per_vertex] = ports.map(|port| VertexLayout::new(control.ports[port as usize]));
+        let patch = PatchLayout { size, per_patch, per_vertex };
         Ok(Self {
             mode: Mode {
                 domain,
@@ -60,18 +65,14 @@ impl Tessellator {
                 points: control.point_mode || evaluation.point_mode,
             },
             clockwise: evaluation.clockwise.or(control.clockwise).unwrap_or(false),
-            patch: PatchLayout {
-                size,
-                per_patch: VertexLayout::new(control.ports[Port::PatchOutput as usize]),
-                per_vertex: VertexLayout::new(control.ports[Port::VertexOutput as usize]),
-            },
+            offsets: ports.map(|port| std::array::from_fn(|slot| patch.offset(port, slot as u32) as i32)),
+            patch,
         })
     }
 
     /// The levels of the patch that `words` starts with, unless they discard it.
     pub fn levels(&self, words: &[u32]) -> Option<Levels> {
-        let level =
-            |slot| f32::from_bits(words[self.patch.row(Port::PatchOutput, slot) * self.patch.lanes()]);
+        let level = |slot| f32::from_bits(words[self.patch.offset(Port::PatchOutput, slot) / 4]);
         Levels::new(
             self.mode,
             [0, 1, 2, 3].map(|edge| level(slot::TESS_LEVEL_OUTER + edge)),
@@ -116,11 +117,12 @@ impl PatchLayout {
         set * self.set_words() + place * self.lanes_per_patch()
     }
 
-    pub fn row(&self, port: Port, slot: u32) -> usize {
+    /// Of a slot's row, in bytes.
+    pub fn offset(&self, port: Port, slot: u32) -> usize {
         let (layout, first) = match port {
             Port::PatchInput | Port::PatchOutput => (&self.per_patch, 1),
             Port::VertexInput | Port::VertexOutput => (&self.per_vertex, 1 + self.per_patch.slots().len()),
         };
-        layout.word(slot).map_or(0, |word| first + word)
+        layout.word(slot).map_or(0, |word| 4 * self.lanes() * (first + word))
     }
 }

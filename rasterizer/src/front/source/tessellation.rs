@@ -72,6 +72,8 @@ impl GeometrySource for TessellationSource<'_> {
             let arguments = EvaluationArguments {
                 resources: record.resources,
                 patch: words.as_ptr(),
+                offsets: &tessellator.offsets,
+                size: tessellator.patch.size,
                 coordinates: pattern.coordinates.as_ptr(),
                 out: shaded.room(count.next_multiple_of(LANES) * layout.groups())?.as_mut_ptr(),
                 count: count as u32,
