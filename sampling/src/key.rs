@@ -3,31 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use texel::Format;
 
-/// Declares an enumeration whose values are Vulkan's numbers.
-macro_rules! numbered {
-    ($(#[$meta:meta])* $name:ident { $first:ident $(, $rest:ident)* }) => {
-        #[doc = concat!("As Vulkan's `", stringify!($name), "`.")]
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        pub enum $name {
-            #[doc = concat!("Vulkan's `", stringify!($first), "`.")]
-            #[default]
-            $first,
-            $(#[doc = concat!("Vulkan's `", stringify!($rest), "`.")] $rest,)*
-        }
-
-        impl $name {
-            /// The value that has this number in Vulkan.
-            pub fn from_vk(number: i32) -> Option<$name> {
-                [$name::$first $(, $name::$rest)*].get(number as usize).copied()
-            }
-
-            fn unpack(bits: u32) -> $name {
-                $name::from_vk(bits as i32).unwrap_or_default()
-            }
-        }
-    };
-}
+use crate::numbered;
 
 numbered!(Filter { Nearest, Linear });
 numbered!(AddressMode { Repeat, MirroredRepeat, ClampToEdge, ClampToBorder, MirrorClampToEdge });
@@ -107,6 +83,10 @@ impl Bits {
         (self.word >> (self.position - width)) & ((1 << width) - 1)
     }
 
+    fn take_as<T: Default>(&mut self, width: u32, from_vk: fn(i32) -> Option<T>) -> T {
+        from_vk(self.take(width) as i32).unwrap_or_default()
+    }
+
     pub fn take_flag(&mut self) -> bool {
         self.take(1) == 1
     }
@@ -140,14 +120,14 @@ impl ImageKey {
         let mut bits = Bits::reading(self.0);
         Some(ImageState {
             format: *Format::ALL.get(bits.take(8).checked_sub(1)? as usize)?,
-            swizzle: [(); 4].map(|()| Swizzle::unpack(bits.take(3))),
+            swizzle: [(); 4].map(|()| bits.take_as(3, Swizzle::from_vk)),
             mipmapped: bits.take_flag(),
             min_lod: bits.take_flag(),
             ycbcr: bits.take_flag().then(|| YcbcrConversion {
-                model: YcbcrModel::unpack(bits.take(3)),
+                model: bits.take_as(3, YcbcrModel::from_vk),
                 narrow_range: bits.take_flag(),
                 midpoint: [bits.take_flag(), bits.take_flag()],
-                chroma_filter: Filter::unpack(bits.take(1)),
+                chroma_filter: bits.take_as(1, Filter::from_vk),
             }),
         })
     }
@@ -170,12 +150,12 @@ impl SamplerKey {
     pub(super) fn state(self) -> SamplerState {
         let mut bits = Bits::reading(self.0);
         SamplerState {
-            mag_filter: Filter::unpack(bits.take(1)),
-            min_filter: Filter::unpack(bits.take(1)),
-            mipmap_filter: Filter::unpack(bits.take(1)),
-            address: [(); 3].map(|()| AddressMode::unpack(bits.take(3))),
-            compare: CompareOp::unpack(bits.take(3)),
-            reduction: Reduction::unpack(bits.take(2)),
+            mag_filter: bits.take_as(1, Filter::from_vk),
+            min_filter: bits.take_as(1, Filter::from_vk),
+            mipmap_filter: bits.take_as(1, Filter::from_vk),
+            address: [(); 3].map(|()| bits.take_as(3, AddressMode::from_vk)),
+            compare: bits.take_as(3, CompareOp::from_vk),
+            reduction: bits.take_as(2, Reduction::from_vk),
             anisotropic: bits.take_flag(),
             unnormalized: bits.take_flag(),
             seamless: bits.take_flag(),

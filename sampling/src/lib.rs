@@ -19,6 +19,7 @@ mod instruction;
 mod key;
 mod lod;
 mod memory;
+mod numbered;
 mod operation;
 mod s3tc;
 mod sample;

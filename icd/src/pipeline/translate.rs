@@ -5,56 +5,34 @@ use generated::ffi::Valid;
 use generated::vk;
 use rasterizer::*;
 
-/// The values are listed in the order of Vulkan's numbers.
-fn numbered<T: Copy + Default>(number: i32, values: &[T]) -> T {
-    values.get(number as usize).copied().unwrap_or_default()
-}
-
 pub fn topology(topology: vk::PrimitiveTopology) -> Topology {
-    use Topology::*;
-    let all = [
-        PointList,
-        LineList,
-        LineStrip,
-        TriangleList,
-        TriangleStrip,
-        TriangleFan,
-        LineListWithAdjacency,
-        LineStripWithAdjacency,
-        TriangleListWithAdjacency,
-        TriangleStripWithAdjacency,
-        PatchList,
-    ];
-    numbered(topology.as_raw(), &all)
+    Topology::from_vk(topology.as_raw()).unwrap_or_default()
 }
 
 pub fn polygon_mode(mode: vk::PolygonMode) -> PolygonMode {
-    numbered(mode.as_raw(), &[PolygonMode::Fill, PolygonMode::Line, PolygonMode::Point])
+    PolygonMode::from_vk(mode.as_raw()).unwrap_or_default()
 }
 
 pub fn provoking_vertex(mode: vk::ProvokingVertexModeEXT) -> ProvokingVertex {
-    numbered(mode.as_raw(), &[ProvokingVertex::First, ProvokingVertex::Last])
+    ProvokingVertex::from_vk(mode.as_raw()).unwrap_or_default()
 }
 
 pub fn line_mode(mode: vk::LineRasterizationMode) -> LineMode {
-    numbered(
-        mode.as_raw(),
-        &[LineMode::default(), LineMode::Rectangular, LineMode::Bresenham, LineMode::Smooth],
-    )
+    let modes = [LineMode::default(), LineMode::Rectangular, LineMode::Bresenham, LineMode::Smooth];
+    modes.get(mode.as_raw() as usize).copied().unwrap_or_default()
 }
 
 pub fn depth_bias(
     [constant, clamp, slope]: [f32; 3],
     unit: Option<&Valid<vk::DepthBiasRepresentationInfoEXT>>,
 ) -> DepthBias {
-    use DepthBiasRepresentation::*;
     let number = unit.map_or(0, |unit| unit.depth_bias_representation.as_raw());
     let exact = unit.is_some_and(|unit| unit.depth_bias_exact != 0);
     DepthBias {
         constant,
         clamp,
         slope,
-        representation: numbered(number, &[Format, ForceUnorm, Float]),
+        representation: DepthBiasRepresentation::from_vk(number).unwrap_or_default(),
         exact,
     }
 }
@@ -74,23 +52,11 @@ pub fn culled_faces(mode: vk::CullModeFlags) -> (bool, bool) {
 }
 
 pub fn compare_op(op: vk::CompareOp) -> CompareOp {
-    use CompareOp::*;
-    numbered(op.as_raw(), &[Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always])
+    CompareOp::from_vk(op.as_raw()).unwrap_or_default()
 }
 
 pub fn stencil_ops(ops: [vk::StencilOp; 3], compare: vk::CompareOp) -> StencilOps {
-    use StencilOp::*;
-    let all = [
-        Keep,
-        Zero,
-        Replace,
-        IncrementAndClamp,
-        DecrementAndClamp,
-        Invert,
-        IncrementAndWrap,
-        DecrementAndWrap,
-    ];
-    let [fail, pass, depth_fail] = ops.map(|op| numbered(op.as_raw(), &all));
+    let [fail, pass, depth_fail] = ops.map(|op| StencilOp::from_vk(op.as_raw()).unwrap_or_default());
     StencilOps { fail, pass, depth_fail, compare: compare_op(compare) }
 }
 
@@ -104,56 +70,14 @@ pub fn stencil_face(face: vk::StencilOpState) -> StencilFace {
 }
 
 pub fn logic_op(op: vk::LogicOp) -> LogicOp {
-    use LogicOp::*;
-    let all = [
-        Clear,
-        And,
-        AndReverse,
-        Copy,
-        AndInverted,
-        NoOp,
-        Xor,
-        Or,
-        Nor,
-        Equivalent,
-        Invert,
-        OrReverse,
-        CopyInverted,
-        OrInverted,
-        Nand,
-        Set,
-    ];
-    numbered(op.as_raw(), &all)
+    LogicOp::from_vk(op.as_raw()).unwrap_or_default()
 }
 
 fn blend_equation(source: vk::BlendFactor, destination: vk::BlendFactor, op: vk::BlendOp) -> BlendEquation {
-    use BlendFactor::*;
-    let factors = [
-        Zero,
-        One,
-        SrcColor,
-        OneMinusSrcColor,
-        DstColor,
-        OneMinusDstColor,
-        SrcAlpha,
-        OneMinusSrcAlpha,
-        DstAlpha,
-        OneMinusDstAlpha,
-        ConstantColor,
-        OneMinusConstantColor,
-        ConstantAlpha,
-        OneMinusConstantAlpha,
-        SrcAlphaSaturate,
-        Src1Color,
-        OneMinusSrc1Color,
-        Src1Alpha,
-        OneMinusSrc1Alpha,
-    ];
-    let ops = [BlendOp::Add, BlendOp::Subtract, BlendOp::ReverseSubtract, BlendOp::Min, BlendOp::Max];
     BlendEquation {
-        source: numbered(source.as_raw(), &factors),
-        destination: numbered(destination.as_raw(), &factors),
-        op: numbered(op.as_raw(), &ops),
+        source: BlendFactor::from_vk(source.as_raw()).unwrap_or_default(),
+        destination: BlendFactor::from_vk(destination.as_raw()).unwrap_or_default(),
+        op: BlendOp::from_vk(op.as_raw()).unwrap_or_default(),
     }
 }
 
@@ -175,12 +99,11 @@ pub fn blend(equation: &vk::ColorBlendEquationEXT) -> Blend {
 /// Nothing, unless the operation is an advanced one.
 pub fn advanced_blend(state: &vk::ColorBlendAdvancedEXT) -> Option<AdvancedBlend> {
     let number = state.advanced_blend_op.as_raw().wrapping_sub(vk::BlendOp::ZERO_EXT.as_raw());
-    let overlaps = [Overlap::Uncorrelated, Overlap::Disjoint, Overlap::Conjoint];
     Some(AdvancedBlend {
         op: *AdvancedOp::ALL.get(number as usize)?,
         source_premultiplied: state.src_premultiplied != 0,
         destination_premultiplied: state.dst_premultiplied != 0,
-        overlap: numbered(state.blend_overlap.as_raw(), &overlaps),
+        overlap: Overlap::from_vk(state.blend_overlap.as_raw()).unwrap_or_default(),
         clamp: state.clamp_results != 0,
     })
 }
@@ -195,6 +118,14 @@ pub fn color_target(
     state: &vk::PipelineColorBlendAttachmentState,
     advanced: Option<&vk::PipelineColorBlendAdvancedStateCreateInfoEXT>,
 ) -> ColorTarget {
+    let equation = vk::ColorBlendEquationEXT {
+        src_color_blend_factor: state.src_color_blend_factor,
+        dst_color_blend_factor: state.dst_color_blend_factor,
+        color_blend_op: state.color_blend_op,
+        src_alpha_blend_factor: state.src_alpha_blend_factor,
+        dst_alpha_blend_factor: state.dst_alpha_blend_factor,
+        alpha_blend_op: state.alpha_blend_op,
+    };
     ColorTarget {
         advanced: advanced_blend(&vk::ColorBlendAdvancedEXT {
             advanced_blend_op: state.color_blend_op,
@@ -206,18 +137,7 @@ pub fn color_target(
         write_enable: true,
         write_mask: state.color_write_mask.as_raw() as u8,
         blend_enable: state.blend_enable != 0,
-        blend: Blend {
-            color: blend_equation(
-                state.src_color_blend_factor,
-                state.dst_color_blend_factor,
-                state.color_blend_op,
-            ),
-            alpha: blend_equation(
-                state.src_alpha_blend_factor,
-                state.dst_alpha_blend_factor,
-                state.alpha_blend_op,
-            ),
-        },
+        blend: blend(&equation),
     }
 }
 

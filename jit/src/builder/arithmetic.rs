@@ -155,11 +155,6 @@ impl<'a, K: RealKind> Wide<'a, K> {
         self.compare(Predicate::Ordered, self.lift(other))
     }
 
-    /// Not equal, and neither is NaN.
-    pub fn ordered_ne(self, other: impl Operand<'a, K>) -> Mask<'a> {
-        self.compare(Predicate::LessOrGreater, self.lift(other))
-    }
-
     /// Replaces every NaN by the positive quiet one. The bits of a computed NaN differ between machines.
     pub fn canonical_nan(self) -> Self {
         let nan = if K::LANE == Lane::F32 { 0x7fc0_0000 } else { 0x7ff8 << 48 };

@@ -149,10 +149,6 @@ impl Builder {
         self.if_(condition, || self.break_(label));
     }
 
-    pub fn continue_if(&self, label: Label, condition: Scalar<'_>) {
-        self.if_(condition, || self.continue_(label));
-    }
-
     /// Returns from the function.
     pub fn leave(&self, result: Option<Scalar<'_>>) {
         let draft = &mut *self.draft.borrow_mut();

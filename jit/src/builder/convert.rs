@@ -105,15 +105,6 @@ impl<'a> Int<'a> {
         low.halves(high, [0, 2])
     }
 
-    /// Lanes 0 to 3 and lanes 4 to 7, extended with their signs. This also widens a mask.
-    pub fn to_longs(self) -> [Long<'a>; 2] {
-        self.both_halves().map(|half| half.extend(Widening::I32To64))
-    }
-
-    pub fn unsigned_to_longs(self) -> [Long<'a>; 2] {
-        self.both_halves().map(|half| half.extend(Widening::U32To64))
-    }
-
     /// The low words and the high words of lanes 0 to 3 and lanes 4 to 7. This also narrows a mask.
     pub fn split_longs([first, second]: [Long<'a>; 2]) -> [Self; 2] {
         [[0, 2, 0, 2], [1, 3, 1, 3]]

@@ -46,11 +46,6 @@ impl<'a> Ptr<'a> {
         repeated & (u32::MAX >> (32 - 8 * bytes))
     }
 
-    /// Lanes outside the mask give zero. They read offset zero, which must therefore be readable.
-    pub fn gather_masked<K: Kind>(self, offsets: Int<'a>, mask: Mask<'a>) -> Wide<'a, K> {
-        self.gather::<K>(offsets & mask.as_int()) & mask.cast::<K>()
-    }
-
     /// Stores the low 1, 2 or 4 bytes of each lane in the mask at its offset, lowest lane first.
     pub fn scatter<K: Kind>(self, offsets: Int<'a>, value: Wide<'a, K>, mask: Mask<'a>, bytes: usize) {
         let (base, value) = (self.settled(), value.as_int());

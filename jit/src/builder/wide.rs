@@ -421,11 +421,6 @@ impl<'a> Scalar<'a> {
         self.splat_as()
     }
 
-    /// Takes the bits as those of a float.
-    pub fn splat_float(self) -> Float<'a> {
-        self.splat_as()
-    }
-
     /// Every lane set if this is not zero.
     pub fn to_mask(self) -> Mask<'a> {
         (-self.ne(0)).splat_as()

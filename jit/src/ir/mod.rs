@@ -208,11 +208,6 @@ impl Function {
         &self.signature
     }
 
-    /// The number of instructions in its blocks.
-    pub fn operation_count(&self) -> usize {
-        self.blocks.iter().map(|block| block.insts.len()).sum()
-    }
-
     pub(crate) fn push(&mut self, inst: Inst) -> Value {
         self.insts.push(inst);
         Value::new(self.insts.len() - 1)

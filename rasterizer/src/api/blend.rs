@@ -1,5 +1,7 @@
 //! The state that says how fragment colours reach their attachments.
 
+use sampling::numbered;
+
 use super::limits::MAX_COLOR_ATTACHMENTS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -61,9 +63,7 @@ pub struct BlendEquation {
     pub op: BlendOp,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum BlendFactor {
-    #[default]
+numbered!(BlendFactor {
     Zero,
     One,
     SrcColor,
@@ -83,17 +83,9 @@ pub enum BlendFactor {
     OneMinusSrc1Color,
     Src1Alpha,
     OneMinusSrc1Alpha,
-}
+});
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum BlendOp {
-    #[default]
-    Add,
-    Subtract,
-    ReverseSubtract,
-    Min,
-    Max,
-}
+numbered!(BlendOp { Add, Subtract, ReverseSubtract, Min, Max });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AdvancedBlend {
@@ -105,14 +97,10 @@ pub struct AdvancedBlend {
     pub clamp: bool,
 }
 
-/// How the parts of a pixel that the source and the destination cover are related.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Overlap {
-    #[default]
-    Uncorrelated,
-    Disjoint,
-    Conjoint,
-}
+numbered!(
+    /// How the parts of a pixel that the source and the destination cover are related.
+    Overlap { Uncorrelated, Disjoint, Conjoint }
+);
 
 macro_rules! advanced_ops {
     ($($op:ident)*) => {
@@ -135,23 +123,23 @@ advanced_ops! {
     Plus PlusClamped PlusClampedAlpha PlusDarker Minus MinusClamped Contrast InvertOvg Red Green Blue
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum LogicOp {
-    Clear,
-    And,
-    AndReverse,
-    #[default]
-    Copy,
-    AndInverted,
-    NoOp,
-    Xor,
-    Or,
-    Nor,
-    Equivalent,
-    Invert,
-    OrReverse,
-    CopyInverted,
-    OrInverted,
-    Nand,
-    Set,
-}
+numbered!(
+    LogicOp = Copy {
+        Clear,
+        And,
+        AndReverse,
+        Copy,
+        AndInverted,
+        NoOp,
+        Xor,
+        Or,
+        Nor,
+        Equivalent,
+        Invert,
+        OrReverse,
+        CopyInverted,
+        OrInverted,
+        Nand,
+        Set,
+    }
+);

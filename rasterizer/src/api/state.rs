@@ -1,5 +1,6 @@
 //! Fixed-function state. All of it is dynamic: a draw names the snapshot that it uses.
 
+use sampling::numbered;
 use smallvec::SmallVec;
 use texel::Format;
 
@@ -48,28 +49,23 @@ pub struct Assembly {
     pub provoking_vertex: ProvokingVertex,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Topology {
-    PointList,
-    LineList,
-    LineStrip,
-    #[default]
-    TriangleList,
-    TriangleStrip,
-    TriangleFan,
-    LineListWithAdjacency,
-    LineStripWithAdjacency,
-    TriangleListWithAdjacency,
-    TriangleStripWithAdjacency,
-    PatchList,
-}
+numbered!(
+    Topology = TriangleList {
+        PointList,
+        LineList,
+        LineStrip,
+        TriangleList,
+        TriangleStrip,
+        TriangleFan,
+        LineListWithAdjacency,
+        LineStripWithAdjacency,
+        TriangleListWithAdjacency,
+        TriangleStripWithAdjacency,
+        PatchList,
+    }
+);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum ProvokingVertex {
-    #[default]
-    First,
-    Last,
-}
+numbered!(ProvokingVertex { First, Last });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tessellation {
@@ -119,13 +115,7 @@ impl Default for Rasterization {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum PolygonMode {
-    #[default]
-    Fill,
-    Line,
-    Point,
-}
+numbered!(PolygonMode { Fill, Line, Point });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DepthBias {
@@ -137,14 +127,10 @@ pub struct DepthBias {
     pub exact: bool,
 }
 
-/// The unit of [`DepthBias::constant`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DepthBiasRepresentation {
-    #[default]
-    Format,
-    ForceUnorm,
-    Float,
-}
+numbered!(
+    /// The unit of [`DepthBias::constant`].
+    DepthBiasRepresentation { Format, ForceUnorm, Float }
+);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lines {
@@ -238,22 +224,9 @@ pub struct StencilOps {
     pub compare: CompareOp,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum CompareOp {
-    Never,
-    Less,
-    Equal,
-    LessOrEqual,
-    Greater,
-    NotEqual,
-    GreaterOrEqual,
-    #[default]
-    Always,
-}
+numbered!(CompareOp = Always { Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always });
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum StencilOp {
-    #[default]
+numbered!(StencilOp {
     Keep,
     Zero,
     Replace,
@@ -262,7 +235,7 @@ pub enum StencilOp {
     Invert,
     IncrementAndWrap,
     DecrementAndWrap,
-}
+});
 
 /// A viewport and its scissor rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
