@@ -216,6 +216,12 @@ fn properties() -> Properties {
         shader_rounding_mode_rte_float16: true,
         shader_rounding_mode_rte_float32: true,
         shader_rounding_mode_rte_float64: true,
+        integer_dot_product4x8_bit_packed_signed_accelerated: true,
+        integer_dot_product4x8_bit_packed_unsigned_accelerated: true,
+        integer_dot_product4x8_bit_packed_mixed_signedness_accelerated: true,
+        integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated: true,
+        integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated: true,
+        integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated: true,
 
         // Drawing
         point_clipping_behavior: vk::PointClippingBehavior::ALL_CLIP_PLANES,

@@ -1,7 +1,8 @@
 //! Conversions between the lane types of wide values.
 
+use super::wide::Parts;
 use super::{Byte, Double, Float, Int, Kind, Long, Short, Wide};
-use crate::ir::{Binary, Conversion, Op, Widening};
+use crate::ir::{Binary, Conversion, Lane, Op, Shift, Widening};
 
 const TWO_TO_31: f32 = 2_147_483_648.0;
 
@@ -86,8 +87,24 @@ impl<'a> Int<'a> {
 
     /// Converts the half float in the low 16 bits of each lane.
     pub fn f16_bits_to_float(self) -> Float<'a> {
-        let packed = self.shuffle_bytes_by([0, 1, 4, 5, 8, 9, 12, 13, 0, 1, 4, 5, 8, 9, 12, 13]);
-        packed.permute64([0, 2, 0, 2]).as_short().f16_to_float()
+        Float::from_fn(self.width(), |part| {
+            // The two halves of a word are taken apart together.
+            let (words, is_high) = self.part(part).source_of_low_short();
+            let quads = words.shuffle_bytes_by([0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15]);
+            let sorted = quads.permute64([0, 2, 1, 3]).as_short();
+            if is_high { sorted.high_half() } else { sorted }.f16_to_float()
+        })
+    }
+
+    /// The words that the low 16 bits of this one part were taken from, and whether they were the high 16 there.
+    fn source_of_low_short(self) -> (Self, bool) {
+        let inst = self.builder.draft.borrow().function[self.single()];
+        let operand = |index: usize| Self::new(self.builder, Parts::one(inst.args[index]));
+        match inst.op {
+            Op::ShiftBy(Shift::Right, Lane::I32) if inst.imm == 16 => (operand(0), true),
+            Op::Binary(Binary::And, _) if operand(1).constant() == Some(0xffff) => (operand(0), false),
+            _ => (self, false),
+        }
     }
 
     /// Signed lanes 0 to 3 and lanes 4 to 7.

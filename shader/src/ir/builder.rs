@@ -264,7 +264,8 @@ impl Builder {
     fn new_inst(&mut self, op: Op, args: Values, result_count: usize) -> (Node, Results) {
         let id = InstId(self.function.insts.len() as u32);
         let results = self.new_values(result_count, Definition::Inst(id));
-        self.function.insts.push(Inst { op, args, results });
+        let known = self.function.known_bits_of(op, &args);
+        self.function.insts.push(Inst { op, args, results, known });
         (Node::Inst(id), results)
     }
 

@@ -4,11 +4,15 @@ use super::{Builder, Op, TRUE, Values};
 
 /// The result of a one-word operation, unless it is left to the lane IR's own folding.
 pub fn evaluate(op: Op, args: &[u32]) -> Option<u32> {
-    if op.is_integer() { Some(integer(op, args)) } else { float(op, args) }
+    if op.is_integer() { Some(integer(op, args)) } else { other(op, args) }
 }
 
 fn boolean(value: bool) -> u32 {
     if value { TRUE } else { 0 }
+}
+
+fn bytes(word: u32, is_signed: bool) -> [i32; 4] {
+    word.to_le_bytes().map(|byte| if is_signed { (byte as i8).into() } else { byte.into() })
 }
 
 fn integer(op: Op, args: &[u32]) -> u32 {
@@ -46,7 +50,7 @@ fn integer(op: Op, args: &[u32]) -> u32 {
     }
 }
 
-fn float(op: Op, args: &[u32]) -> Option<u32> {
+fn other(op: Op, args: &[u32]) -> Option<u32> {
     let arg = |index: usize| args.get(index).map_or(0.0, |&bits| f32::from_bits(bits));
     let (a, b) = (arg(0), arg(1));
     let result = match op {
@@ -58,6 +62,11 @@ fn float(op: Op, args: &[u32]) -> Option<u32> {
         Op::Canonical | Op::FromBits => return Some(args[0]),
         Op::ToHalf if !a.is_nan() => return Some(half::f16::from_f32(a).to_bits().into()),
         Op::FromHalf => half::f16::from_bits(args[0] as u16).to_f32(),
+        Op::RoundToHalf => half::f16::from_f32(a).to_f32(),
+        Op::Dot4x8(first, second) => {
+            let products = bytes(args[0], first).into_iter().zip(bytes(args[1], second)).map(|(a, b)| a * b);
+            return Some(products.sum::<i32>() as u32);
+        }
         Op::SToF => args[0] as i32 as f32,
         Op::UToF => args[0] as f32,
         Op::FAdd => a + b,

@@ -7,14 +7,18 @@
 //! and invocations reconverge where a node ends.
 
 mod builder;
+mod division;
 mod edges;
 mod fold;
+mod known_bits;
 mod op;
 mod outline;
 #[cfg(test)]
 mod parse;
 mod probe;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod text;
 mod verify;
 
@@ -24,6 +28,7 @@ use smallvec::SmallVec;
 pub use builder::Builder;
 pub use edges::Edges;
 pub use fold::evaluate;
+pub use known_bits::KnownBits;
 pub use op::*;
 pub use outline::{Action, Outline, Step};
 pub use probe::{INVOCATION_WORDS, Probe, ProbeKind};
@@ -78,6 +83,10 @@ impl Results {
         Value(self.first + index as u32)
     }
 
+    pub fn contains(self, value: Value) -> bool {
+        (self.first..self.first + self.count).contains(&value.0)
+    }
+
     pub fn iter(self) -> impl ExactSizeIterator<Item = Value> + Clone {
         (self.first..self.first + self.count).map(Value)
     }
@@ -98,6 +107,8 @@ pub struct Inst {
     pub op: Op,
     pub args: Values,
     pub results: Results,
+    /// Holds for each result.
+    pub known: KnownBits,
 }
 
 #[derive(Clone, Debug)]

@@ -38,6 +38,8 @@ pub enum Op {
     LeadingZeros,
     /// `(condition, if_true, if_false)`. The condition must be a boolean.
     Select,
+    /// The sum of the products of two words' bytes. Each flag says whether that operand's bytes are signed.
+    Dot4x8(bool, bool),
 
     FAdd,
     FSub,
@@ -65,10 +67,12 @@ pub enum Op {
     FToU,
     SToF,
     UToF,
-    /// Rounds to the nearest even half float, in the low 16 bits with zeros above.
+    /// Rounds to the nearest even half float, in the low 16 bits with zeros above. All NaNs give one pattern.
     ToHalf,
     /// Ignores the upper 16 bits.
     FromHalf,
+    /// `FromHalf(ToHalf(x))`.
+    RoundToHalf,
     /// Marks a float whose bits become visible: a NaN that arithmetic made gets the one pattern.
     Canonical,
     /// Marks an integer's bits as they become a float, so that they are kept. Optimisation removes it.
@@ -256,10 +260,10 @@ impl Op {
         match self {
             IAdd | ISub | IMul | UMulHigh | SMulHigh | UDiv | SDiv | URem | SRem | And | Or | Xor | Shl
             | ShrU | ShrS | SMin | SMax | UMin | UMax | IEq | SLt | ULt | FAdd | FSub | FMul | FDiv
-            | FMin | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) => (2, 1),
+            | FMin | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) | Dot4x8(..) => (2, 1),
             PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS
-            | FToU | SToF | UToF | ToHalf | FromHalf | Canonical | FromBits | LoadLocal(_) | LoadTable(_)
-            | Ballot | Permute(_) => (1, 1),
+            | FToU | SToF | UToF | ToHalf | FromHalf | RoundToHalf | Canonical | FromBits | LoadLocal(_)
+            | LoadTable(_) | Ballot | Permute(_) => (1, 1),
             Select | Fma => (3, 1),
             Math(function) => (function.operand_count(), 1),
             Double(op) => op.signature(),
@@ -385,7 +389,17 @@ impl Op {
             || self.computes_float()
             || matches!(
                 self,
-                FEq | FLt | FLe | FToS | FToU | SToF | UToF | ToHalf | Canonical | Double(_) | Routine(_)
+                FEq | FLt
+                    | FLe
+                    | FToS
+                    | FToU
+                    | SToF
+                    | UToF
+                    | ToHalf
+                    | Dot4x8(..)
+                    | Canonical
+                    | Double(_)
+                    | Routine(_)
             )
     }
 
@@ -394,7 +408,7 @@ impl Op {
         use Op::*;
         match self {
             FAdd | FSub | FMul | FDiv | Fma | FSqrt | FMin | FMax | FNeg | FAbs | Floor | Ceil | Trunc
-            | RoundEven | FromHalf | Math(_) => true,
+            | RoundEven | FromHalf | RoundToHalf | Math(_) => true,
             Double(op) => !matches!(op, DoubleOp::Eq | DoubleOp::Lt | DoubleOp::Le | DoubleOp::Canonical),
             _ => false,
         }

@@ -45,13 +45,15 @@ fn operation(name: &str) -> Op {
         [IAdd, ISub, IMul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, ShrU, ShrS, SMin, SMax, UMin, UMax];
     let others =
         [UMulHigh, IEq, SLt, ULt, Select, FAdd, FSub, FMul, FDiv, Fma, FLt, Canonical, Barrier, Demote];
+    let halves = [ToHalf, FromHalf, RoundToHalf];
     let numbered = [LoadLocal(Local(a)), StoreLocal(Local(a)), LoadTable(a), Input(a), Output(a)];
     let system = [SystemValue::LocalInvocationIndex, SystemValue::WorkgroupId(a as u8)].map(System);
     let accesses = [Space::Storage, Space::Workgroup, Space::PushConstant]
         .map(|space| Access { space, bytes: a as u8, count: b as u8 })
         .map(|access| [Load(access), Store(access)]);
     let buffer = [Buffer(Binding { set: a, binding: b })];
-    let candidates = [&integer[..], &others, &numbered, &system, accesses.as_flattened(), &buffer].concat();
+    let candidates =
+        [&integer[..], &others, &halves, &numbered, &system, accesses.as_flattened(), &buffer].concat();
     candidates.into_iter().find(|&op| op_name(op) == name).unwrap_or_else(|| panic!("cannot read `{name}`"))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Sums are kept as `variable + constant`, so that neighbouring addresses share their variable part.
 
-use super::{Builder, Op, TRUE, Value};
+use super::{Builder, Inst, Op, TRUE, Value};
 
 impl Builder {
     /// A cheaper equal of `op(args)`, where a commutative operation has its constant last.
@@ -19,14 +19,49 @@ impl Builder {
                 is_exact.then(|| self.immediate(Op::FMul, a, divisor.recip().to_bits()))
             }
             [condition, a, b] if op == Op::Select => self.select(condition, a, b),
-            [a] if op == Op::Canonical => {
-                self.function.producer(a).filter(|inst| inst.op == Op::FromBits).map(|inst| inst.args[0])
-            }
+            [a] => self.unary(op, a),
             _ => None,
         }
     }
 
-    fn immediate(&mut self, op: Op, value: Value, constant: u32) -> Value {
+    fn unary(&mut self, op: Op, a: Value) -> Option<Value> {
+        use Op::*;
+        let inner = self
+            .function
+            .producer(a)
+            .filter(|inst| !inst.args.is_empty())
+            .map(|inst| (inst.op, inst.args[0]));
+        match (op, inner) {
+            (Canonical, Some((FromBits, bits))) => Some(bits),
+            (UToF, _) if self.function.known_bits(a).is_non_negative() => Some(self.op(SToF, &[a])),
+            (FromHalf, Some((ToHalf, float))) => Some(self.op(RoundToHalf, &[float])),
+            (ToHalf, Some((RoundToHalf, float))) => Some(self.op(ToHalf, &[float])),
+            (RoundToHalf, _) => self.is_half(a).then_some(a),
+            _ => None,
+        }
+    }
+
+    /// Whether a float that was computed needs no rounding to be a half.
+    fn is_half(&self, value: Value) -> bool {
+        const EXACT_INTEGERS: u32 = 1 << half::f16::MANTISSA_DIGITS;
+        let is_widened = |value| {
+            self.function
+                .producer(value)
+                .is_some_and(|inst| matches!(inst.op, Op::FromHalf | Op::RoundToHalf))
+        };
+        let is_exact = |bits| super::evaluate(Op::RoundToHalf, &[bits]) == Some(bits);
+        match self.function.producer(value) {
+            Some(Inst { op: Op::SToF, args, .. }) => {
+                self.function.known_bits(args[0]).possible <= EXACT_INTEGERS
+            }
+            Some(Inst { op: Op::FNeg | Op::FAbs | Op::FMin | Op::FMax, args, .. }) => {
+                args.iter().all(|&arg| is_widened(arg) || self.function.constant(arg).is_some_and(is_exact))
+            }
+            _ => is_widened(value),
+        }
+    }
+
+    pub(super) fn immediate(&mut self, op: Op, value: Value, constant: u32) -> Value {
         let constant = self.constant(constant);
         self.op(op, &[value, constant])
     }
@@ -39,9 +74,11 @@ impl Builder {
 
     fn with_constant(&mut self, op: Op, a: Value, c: u32) -> Option<Value> {
         use Op::*;
+        let known = self.function.known_bits(a);
         Some(match (op, c) {
             (IAdd | ISub | Or | Xor | Shl | ShrU | ShrS | UMax, 0) | (IMul | UDiv | SDiv, 1) => a,
-            (And | UMin, TRUE) => a,
+            (UMin, TRUE) => a,
+            (And, _) if known.possible & !c == 0 => a,
             (IMul | UMulHigh | SMulHigh | And | UMin | ULt | UDiv | SDiv | URem | SRem, 0) => {
                 self.constant(0)
             }
@@ -50,12 +87,11 @@ impl Builder {
             (Shl, _) => self.immediate(IMul, a, 1 << (c % 32)),
             (ShrU | ShrS, 32..) => self.immediate(op, a, c % 32),
             (UDiv, _) => self.divide_unsigned(a, c),
-            (SDiv, _) if c.is_power_of_two() && c as i32 > 0 => {
-                let sign = self.immediate(ShrS, a, 31);
-                let bias = self.immediate(And, sign, c - 1);
-                let biased = self.op(IAdd, &[a, bias]);
-                self.immediate(ShrS, biased, c.ilog2())
-            }
+            (SDiv, _) => self.divide_signed(a, c as i32),
+            (ShrS, _) if known.is_non_negative() => self.immediate(ShrU, a, c),
+            (ShrS, _) => return self.extend_field(a, c),
+            (ShrU, _) if known.possible >> c == 0 => self.constant(0),
+            (SRem, _) if known.is_non_negative() => self.immediate(URem, a, (c as i32).unsigned_abs()),
             (URem, _) if c.is_power_of_two() => self.immediate(And, a, c - 1),
             (URem | SRem, _) => {
                 let quotient = self.immediate(if op == URem { UDiv } else { SDiv }, a, c);
@@ -71,23 +107,29 @@ impl Builder {
         if let Some((inner, first)) = self.matching(op, a) {
             return Some(self.immediate(op, inner, super::evaluate(op, &[first, c])?));
         }
-        let (inner, addend) = self.matching(Op::IAdd, a).filter(|_| op == Op::IMul)?;
+        if op != Op::IMul {
+            return None;
+        }
+        // The bits that such a mask clears leave the word anyway.
+        if let Some((inner, mask)) = self.matching(Op::And, a)
+            && mask.trailing_ones() + c.trailing_zeros() >= 32
+        {
+            return Some(self.immediate(op, inner, c));
+        }
+        let (inner, addend) = self.matching(Op::IAdd, a)?;
         let product = self.immediate(Op::IMul, inner, c);
         Some(self.immediate(Op::IAdd, product, addend.wrapping_mul(c)))
     }
 
-    /// Granlund and Montgomery's division by multiplication, for a divisor above one.
-    fn divide_unsigned(&mut self, a: Value, divisor: u32) -> Value {
-        if divisor.is_power_of_two() {
-            return self.immediate(Op::ShrU, a, divisor.ilog2());
-        }
-        let bits = divisor.ilog2() + 1;
-        let factor = (((1u64 << bits) - u64::from(divisor)) << 32) / u64::from(divisor) + 1;
-        let high = self.immediate(Op::UMulHigh, a, factor as u32);
-        let difference = self.op(Op::ISub, &[a, high]);
-        let half = self.immediate(Op::ShrU, difference, 1);
-        let sum = self.op(Op::IAdd, &[half, high]);
-        self.immediate(Op::ShrU, sum, bits - 1)
+    /// A field that is extended with its sign need not be moved down first.
+    fn extend_field(&mut self, raised: Value, count: u32) -> Option<Value> {
+        let (lowered, factor) =
+            self.matching(Op::IMul, raised).filter(|(_, factor)| factor.is_power_of_two())?;
+        let (word, down) = self.matching(Op::ShrU, lowered)?;
+        (down..=count).contains(&factor.ilog2()).then(|| {
+            let raised = self.immediate(Op::IMul, word, factor >> down);
+            self.immediate(Op::ShrS, raised, count)
+        })
     }
 
     fn between_variables(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
@@ -96,6 +138,13 @@ impl Builder {
             And | Or | SMin | SMax | UMin | UMax if a == b => Some(a),
             ISub | Xor | SLt | ULt if a == b => Some(self.constant(0)),
             IEq if a == b => Some(self.constant(TRUE)),
+            SLt | ULt => {
+                let [(variable, first), (other, second)] =
+                    [a, b].map(|sum| self.function.split_constant(sum));
+                let outcome =
+                    self.function.compare_sums(op, variable.filter(|_| variable == other)?, [first, second]);
+                Some(self.constant(outcome?))
+            }
             IAdd | ISub => {
                 let [(a, first), (b, second)] =
                     [a, b].map(|term| self.matching(IAdd, term).unwrap_or((term, 0)));

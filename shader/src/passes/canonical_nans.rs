@@ -6,7 +6,8 @@
 use sampling::TexelClass;
 
 use crate::ir::{
-    Body, Definition, DoubleOp, Edges, End, Function, Inst, InstId, Node, Op, Results, Space, Value, descend,
+    Body, Definition, DoubleOp, Edges, End, Function, Inst, InstId, KnownBits, Node, Op, Results, Space,
+    Value, descend,
 };
 use crate::{Declarations, StageKind, SystemValue};
 
@@ -79,7 +80,7 @@ fn mark_results(
     for args in results.iter().collect::<Vec<_>>().chunks(words) {
         let marked = function.new_values(words, Definition::Inst(InstId(function.insts.len() as u32)));
         args.iter().zip(marked.iter()).for_each(|(arg, marked)| moved[arg.index()] = marked);
-        function.insts.push(Inst { op, args: args.into(), results: marked });
+        function.insts.push(Inst { op, args: args.into(), results: marked, known: KnownBits::NONE });
     }
     first..function.insts.len() as u32
 }

@@ -18,6 +18,7 @@ pub fn weight(op: Op) -> u32 {
             6
         }
         Op::FDiv | Op::FSqrt | Op::Double(_) => 4,
+        Op::Dot4x8(..) | Op::RoundToHalf => 3,
         _ => 1,
     }
 }

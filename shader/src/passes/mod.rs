@@ -16,6 +16,7 @@ mod simplify;
 mod tests;
 mod trip_count;
 mod usage;
+mod widen_halves;
 mod width;
 
 pub use cost::weight;
@@ -49,6 +50,7 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
     }
     constant_tables::run(&mut function);
     canonical_nans::run(&mut function, declarations, false);
+    let function = widen_halves::run(&function).unwrap_or(function);
     checked(function, name, "optimisation", dump.passes || dump.shader)
 }
 

@@ -53,6 +53,30 @@ fn a_short_loop_over_an_array_becomes_straight_code() {
 }
 
 #[test]
+fn a_loop_from_a_variable_start_is_unrolled_unless_its_end_may_wrap() {
+    for (mask, loops) in [("0xff", 0), ("0xfffffffe", 1)] {
+        let function = optimised(&format!(
+            "%x = Input(0)
+             %start = And %x {mask}
+             loop @0 %i = %start {{
+               %end = IAdd %start 0x3
+               %more = ULt %i %end
+               if %more {{
+                 yield
+               }} else {{
+                 break @0
+               }}
+               Output(0) %i
+               %j = IAdd %i 0x1
+               yield %j
+             }}"
+        ));
+        assert_eq!(count(&function, |node| matches!(node, Node::Loop(_))), loops);
+        assert_eq!(ops(&function).iter().filter(|&&op| op == Op::Output(0)).count(), [3, 1][loops]);
+    }
+}
+
+#[test]
 fn a_cheap_branch_becomes_a_select_and_dead_code_goes() {
     let function = optimised(
         "%x = Input(0)
@@ -80,6 +104,25 @@ fn only_computed_floats_are_made_canonical() {
          Output(1) %seen",
     );
     assert_eq!(ops(&function)[1..], [Op::Output(0), Op::FAdd, Op::Canonical, Op::Output(1)]);
+}
+
+#[test]
+fn a_half_goes_round_a_loop_as_a_float() {
+    let function = optimised(
+        "%x = Input(0)
+         %total = loop @0 %sum = 0x0 {
+           %wide = FromHalf %sum
+           %done = FLt %x %wide
+           if %done {
+             break @0 %sum
+           }
+           %more = FAdd %wide %x
+           %next = ToHalf %more
+           yield %next
+         }
+         Output(0) %total",
+    );
+    assert_eq!(ops(&function)[1..], [Op::FLt, Op::FAdd, Op::RoundToHalf, Op::ToHalf, Op::Output(0)]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::cost::weight;
 use super::rewriter::Rewriter;
-use crate::ir::{self, Body, End, Function, Label, Loop, Node, Op, Value};
+use crate::ir::{self, Body, End, Function, Inst, Label, Loop, Node, Op, Value};
 
 const MAX_ITERATIONS: u32 = 64;
 /// The most weight that an unrolled loop may have.
@@ -20,7 +20,7 @@ pub fn unrolled_length(rewriter: &Rewriter, node: &Loop) -> Option<u32> {
     let size = size(rewriter.old, &node.body, 0, &mut indexes_local)?.max(1);
     let limit = (if indexes_local { INDEXING_BUDGET } else { BUDGET } / size).clamp(1, MAX_ITERATIONS);
     let mut run = Iteration { rewriter, known: FxHashMap::default(), inner: Vec::new() };
-    let mut parameters: Vec<_> = node.initial.iter().map(|&value| rewriter.constant(value)).collect();
+    let mut parameters: Vec<_> = node.initial.iter().map(|&value| run.value(value)).collect();
     // The last entry usually does no more than test the counter.
     for entries in 1..=limit + 1 {
         run.known.clear();
@@ -59,18 +59,41 @@ fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) 
     Some(total)
 }
 
+/// A constant, plus perhaps a value of the new function from before the loop.
+type Sum = (Option<Value>, u32);
+
 /// One iteration, of which only what follows from constants is known.
 struct Iteration<'r> {
     rewriter: &'r Rewriter<'r>,
     /// The values that the loop defines.
-    known: FxHashMap<Value, Option<u32>>,
+    known: FxHashMap<Value, Option<Sum>>,
     /// The blocks inside the loop that enclose the position.
     inner: Vec<Label>,
 }
 
 impl Iteration<'_> {
-    fn value(&self, value: Value) -> Option<u32> {
-        self.known.get(&value).copied().unwrap_or_else(|| self.rewriter.constant(value))
+    fn value(&self, value: Value) -> Option<Sum> {
+        self.known.get(&value).copied().unwrap_or_else(|| match self.rewriter.constant(value) {
+            Some(bits) => Some((None, bits)),
+            None => Some(self.rewriter.new.function().split_constant(self.rewriter.mapped(value)?)),
+        })
+    }
+
+    /// Gives no more than the builder will find when it copies the instruction.
+    fn evaluate(&self, inst: &Inst) -> Option<Sum> {
+        let args: Vec<Sum> = inst.args.iter().map(|&arg| self.value(arg)).collect::<Option<_>>()?;
+        match (inst.op, &args[..]) {
+            (Op::IAdd, &[(variable, a), (None, b)] | &[(None, a), (variable, b)]) => {
+                Some((variable, a.wrapping_add(b)))
+            }
+            (op, &[(Some(variable), a), (other, b)]) if other == Some(variable) => {
+                Some((None, self.rewriter.new.function().compare_sums(op, variable, [a, b])?))
+            }
+            (op, [_, ..]) if args.iter().all(|(variable, _)| variable.is_none()) => {
+                Some((None, ir::evaluate(op, &args.iter().map(|&(_, bits)| bits).collect::<Vec<_>>())?))
+            }
+            _ => None,
+        }
     }
 
     /// Whether every invocation that enters the body leaves the loop from within it.
@@ -81,16 +104,12 @@ impl Iteration<'_> {
             self.known.extend(results.iter().map(|result| (result, None)));
             match node {
                 Node::Inst(id) => {
-                    let inst = function.inst(*id);
-                    let args: Option<Vec<u32>> = inst.args.iter().map(|&arg| self.value(arg)).collect();
-                    if let Some(result) =
-                        args.filter(|args| !args.is_empty()).and_then(|args| ir::evaluate(inst.op, &args))
-                    {
+                    if let Some(result) = self.evaluate(function.inst(*id)) {
                         self.known.insert(results.get(0), Some(result));
                     }
                 }
                 Node::If(node) => match self.value(node.condition) {
-                    Some(bits) if self.leaves(&node.arms[usize::from(bits == 0)]) => return true,
+                    Some((None, bits)) if self.leaves(&node.arms[usize::from(bits == 0)]) => return true,
                     _ => {}
                 },
                 Node::Block(node) => {

@@ -7,11 +7,13 @@
 use sampling::ImageOpKind;
 
 use super::cost::weight;
-use crate::ir::{Body, Function, Loop, Node, Op, descend};
+use crate::ir::{Body, Function, Loop, Node, Op, Value, descend};
 
 /// Larger functions are kept narrow, to compile faster.
 const MOST_INSTS_AT_TWO: usize = 4000;
 const MOST_INSTS_AT_FOUR: usize = 1500;
+/// So many independent sums hide all latency, and a second set would only be spilled.
+const MANY_SUMS: usize = 16;
 /// How many vector operations a CPU completes in a cycle.
 const OPERATIONS_PER_CYCLE: u32 = 3;
 
@@ -20,8 +22,8 @@ pub fn width(function: &Function) -> usize {
     function.for_each_inst(&function.body, &mut |inst| {
         samples |= matches!(inst.op, Op::Image { op, .. } if matches!(op.kind, ImageOpKind::Sample(_) | ImageOpKind::Gather { .. }));
     });
-    // Samplers fill the registers by themselves.
-    if samples || function.insts.len() > MOST_INSTS_AT_TWO {
+    // Samplers and tiles of sums fill the registers by themselves.
+    if samples || has_many_sums(function) || function.insts.len() > MOST_INSTS_AT_TWO {
         1
     } else if function.insts.len() <= MOST_INSTS_AT_FOUR && is_bound_by_latency(function) {
         4
@@ -30,12 +32,25 @@ pub fn width(function: &Function) -> usize {
     }
 }
 
+fn has_many_sums(function: &Function) -> bool {
+    let is_sum = |next: &&Value| {
+        function
+            .producer(**next)
+            .is_some_and(|inst| matches!(inst.op, Op::FAdd | Op::Fma | Op::IAdd | Op::RoundToHalf))
+    };
+    let mut found = false;
+    function.body.walk(&mut |node| {
+        found |= matches!(node, Node::Loop(node) if node.body.end.args().iter().filter(is_sum).count() >= MANY_SUMS);
+    });
+    found
+}
+
 /// Roughly how many cycles pass before an instruction's result can be used.
 fn latency(op: Op) -> u32 {
     match op {
         Op::Math(_) => 36,
         Op::Load(_) | Op::LoadTable(_) | Op::Image { .. } | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => 20,
-        Op::FDiv | Op::FSqrt => 12,
+        Op::FDiv | Op::FSqrt | Op::RoundToHalf => 12,
         Op::Fma | Op::FMul | Op::IMul | Op::Double(_) => 4,
         _ => 2,
     }

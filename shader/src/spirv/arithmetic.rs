@@ -7,6 +7,7 @@ use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
 use super::rewrite::Real;
 use super::{Result, Translator, unsupported};
+use crate::ir;
 
 type Binary = fn(&Code, Num, Num) -> Num;
 
@@ -127,23 +128,29 @@ impl Translator<'_> {
 
     fn integer_dot(&mut self, inst: Inst, signs: [Sign; 2]) -> Result<()> {
         let (b, bits) = (self.b, self.ty(inst.ty)?.scalar.bits());
-        let (x, y) =
-            (self.dot_operand(inst.arg(0), signs[0], bits)?, self.dot_operand(inst.arg(1), signs[1], bits)?);
-        let zero = b.int(x[0], 0);
-        let mut sum = x.into_iter().zip(y).fold(zero, |sum, (x, y)| b.add(sum, b.mul(x, y)));
+        let mut sum =
+            if let (Some(x), Some(y)) = (self.four_bytes(inst.arg(0))?, self.four_bytes(inst.arg(1))?) {
+                let dot = b.op(ir::Op::Dot4x8(signs[0] == Signed, signs[1] == Signed), &[x, y]);
+                b.resize(signs[0], bits.max(32), dot)
+            } else {
+                let (x, y) = (self.widened(inst.arg(0), signs[0])?, self.widened(inst.arg(1), signs[1])?);
+                let widen = |side: usize, x| b.resize(signs[side], bits.max(32), x);
+                let products = x.into_iter().zip(y).map(|(x, y)| b.mul(widen(0, x), widen(1, y)));
+                products.fold(widen(0, b.word(0)), |sum, product| b.add(sum, product))
+            };
         if matches!(inst.op, Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat) {
             sum = b.add_saturating(signs[0], bits, sum, self.widened(inst.arg(2), signs[0])?[0]);
         }
         self.define_widened(inst, signs[0], &[sum])
     }
 
-    /// The components of a vector, or the four bytes of a word, widened for a result of `bits` bits.
-    fn dot_operand(&self, id: Id, sign: Sign, bits: u32) -> Result<Nums> {
-        let (b, mut components) = (self.b, self.widened(id, sign)?);
-        if let [packed] = components[..] {
-            components =
-                (0..4).map(|byte| b.extract_field(sign, packed, b.word(8 * byte), b.word(8))).collect();
-        }
-        Ok(components.into_iter().map(|x| b.resize(sign, bits.max(32), x)).collect())
+    /// An operand as one word, if it is packed or a short vector of bytes.
+    fn four_bytes(&self, id: Id) -> Result<Option<Num>> {
+        let (scalar, components) = self.stored(id)?;
+        Ok(match (scalar.bits(), &components[..]) {
+            (32, &[packed]) => Some(packed),
+            (8, bytes) if bytes.len() <= 4 => Some(self.b.pack(8, bytes)[0]),
+            _ => None,
+        })
     }
 }

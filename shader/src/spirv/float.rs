@@ -111,7 +111,7 @@ impl Code {
 
     /// Halves are moved as plain bits, so their NaNs get the one pattern as they are made.
     pub fn to_half(&self, x: Num) -> Num {
-        self.op(Op::ToHalf, &[self.canonical(self.towards_half(x))])
+        self.op(Op::ToHalf, &[self.towards_half(x)])
     }
 
     pub fn widen_half(&self, x: Num) -> Num {

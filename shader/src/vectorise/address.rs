@@ -6,13 +6,14 @@ use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar, Witness};
 
 use super::Vectoriser;
 use super::lanes::{Staged, join_words};
+use super::patterns::{Pattern, Steps};
 use super::uniformity::Shape;
 use super::workgroup::{VARIABLE_PART, Workgroup, WorkgroupMemory};
 use crate::ir::{Space, Value};
 use crate::resources::{Resources, UNIFORM_BUFFER_ALIGNMENT};
 
-/// Affine offsets with longer strides are treated as varying.
-const MAX_STRIDE: u32 = 1 << 16;
+/// Lanes that lie further from the first are gathered.
+const MAX_STEP: u32 = 1 << 19;
 /// Larger functions do without run-time tests of their addresses, to compile faster.
 const MAX_TESTED_INSTS: usize = 4000;
 /// A smaller workgroup variable is checked, since one access, with its distance, must be no longer than it is.
@@ -38,11 +39,11 @@ pub(super) struct Region<'a> {
     pub space: Space,
 }
 
-/// Where each subgroup's first lane is, with the others `stride` bytes apart.
+/// Where each subgroup's first lane is, with the others at known distances from it.
 pub(super) struct Strided<'a> {
     pub starts: [Ptr<'a>; MAX_PARTS],
-    pub stride: i32,
-    /// Whether all lanes, active or not, may be touched.
+    pub steps: Steps,
+    /// Whether the lanes are where `steps` says, and all of them, active or not, may be touched.
     pub is_safe: Scalar<'a>,
 }
 
@@ -56,8 +57,17 @@ pub(super) struct LaneAddress<'a> {
 
 impl<'a> Strided<'a> {
     pub fn lane(&self, lane: usize) -> Ptr<'a> {
-        self.starts[lane / LANES] + (lane % LANES) as i32 * self.stride
+        self.starts[lane / LANES] + self.steps[lane % LANES]
     }
+
+    pub fn stride(&self) -> Option<i32> {
+        stride_of(self.steps)
+    }
+}
+
+/// The distance between neighbours, if it is the same for all.
+pub(super) fn stride_of(steps: Steps) -> Option<i32> {
+    steps.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == steps[1]).then_some(steps[1])
 }
 
 impl<'a> Region<'a> {
@@ -160,7 +170,7 @@ impl<'a> Vectoriser<'a, '_> {
         self.function.insts.len() <= MAX_TESTED_INSTS
     }
 
-    /// The places of `bytes` at a small `distance` from a uniform or affine offset.
+    /// The places of `bytes` at a small `distance` from an offset that is uniform, affine or has a pattern.
     pub(super) fn strided(
         &self,
         region: Region<'a>,
@@ -168,27 +178,40 @@ impl<'a> Vectoriser<'a, '_> {
         distance: i32,
         bytes: usize,
     ) -> Option<Strided<'a>> {
-        let b = self.b;
-        let stride =
-            self.uniformity.fact(offset).stride().filter(|stride| stride.unsigned_abs() <= MAX_STRIDE)?;
-        let reach = (LANES as i32 - 1) * stride;
+        let steps = self.steps_of(offset)?;
+        if steps.iter().any(|step| step.unsigned_abs() > MAX_STEP) {
+            return None;
+        }
+        let (b, least) = (self.b, steps.into_iter().fold(0, i32::min));
+        let reach = steps.into_iter().fold(0, i32::max).abs_diff(least);
+        let doubt = self.doubt(offset);
         let base = |part: usize| self.base(offset, part.min(self.width - 1)) + distance;
         let at_bases = || std::array::from_fn(|part| region.base + base(part));
         let (starts, is_safe) = match region.bounds {
-            Bounds::Clamped(size) if reach.unsigned_abs() > size => return None,
+            Bounds::Clamped(size) if reach > size => return None,
             Bounds::Clamped(size) => (
                 std::array::from_fn(|part| self.clamped(region.base, size, offset, part) + distance),
-                b.i32(1),
+                doubt.eq(0),
             ),
-            Bounds::Unchecked if stride == 0 => (at_bases(), b.i32(1)),
+            Bounds::Unchecked if self.shape(offset) == Shape::Varying => return None,
+            Bounds::Unchecked if reach == 0 => (at_bases(), b.i32(1)),
             Bounds::Unchecked => (at_bases(), self.mask.all()),
             Bounds::Checked(size) => {
-                let lowest = (0..self.width).map(|part| base(part) + reach.min(0));
+                let lowest = (0..self.width).map(|part| base(part) + least);
                 let highest = lowest.reduce(Scalar::umax).expect("there is a subgroup");
-                (at_bases(), fits(highest, reach.unsigned_abs() as usize + bytes, size))
+                // Any doubt puts the offset beyond all sizes.
+                (at_bases(), fits(join_words(highest, doubt.umin(1)), reach as usize + bytes, size))
             }
         };
-        Some(Strided { starts, stride, is_safe })
+        Some(Strided { starts, steps, is_safe })
+    }
+
+    /// How far each lane lies from its subgroup's first, if that is known or can be guessed.
+    pub(super) fn steps_of(&self, offset: Value) -> Option<Steps> {
+        match self.uniformity.fact(offset).stride() {
+            Some(stride) => Some(std::array::from_fn(|lane| stride.wrapping_mul(lane as i32))),
+            None => self.patterns.get(&offset).map(Pattern::steps),
+        }
     }
 
     /// Clamps only the offset's variable part, which neighbouring accesses share.

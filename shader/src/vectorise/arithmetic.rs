@@ -16,10 +16,20 @@ impl<'a> Vectoriser<'a, '_> {
             let lanes = self.in_scalars(inst.op, &inst.args, fact.shape);
             return self.define(result, lanes);
         }
+        if let Some(&pattern) = self.patterns.get(&result) {
+            return self.in_first_lanes(inst, pattern);
+        }
+        if let Some(sum) = self.sum_of_byte_products(inst) {
+            return self.define_vector(result, sum);
+        }
         let args: SmallVec<[Int<'a>; 6]> = inst.args.iter().map(|&arg| self.vector(arg)).collect();
         let results = match inst.op {
             Op::Double(op) => double(op, &args),
             Op::Routine(routine) => self.routine(routine, &args),
+            Op::UDiv | Op::SDiv | Op::URem | Op::SRem if self.shape(inst.args[1]) == Shape::Uniform => {
+                return self
+                    .define_vector(result, divide_by_uniform(inst.op, args[0], self.scalar(inst.args[1])));
+            }
             op if op.is_integer() => {
                 let constant = self.function.constant(inst.args[args.len() - 1]);
                 return self.define_vector(result, integer(op, &args, constant));
@@ -131,6 +141,25 @@ fn quotient<'a>(a: Int<'a>, b: Int<'a>, signed: bool) -> Int<'a> {
     exact.and_not(b.eq(0).as_int())
 }
 
+/// Multiplies by a reciprocal, which the lanes share and which leaves loops: Granlund and Montgomery, "Division by
+/// Invariant Integers using Multiplication" (1994).
+fn divide_by_uniform<'a>(op: Op, a: Int<'a>, b: Scalar<'a>) -> Int<'a> {
+    let signed = matches!(op, Op::SDiv | Op::SRem);
+    let (dividend, divisor) = if signed { (a.abs(), b.abs()) } else { (a, b) };
+    let (bits, long) = (-(divisor - 1).leading_zeros() + 32, divisor.zero_extend());
+    let excess = (b.builder().i64(1) << bits.zero_extend()) - long;
+    let high = dividend.mul_high_unsigned(((excess << 32) / long).truncate() + 1);
+    let first = bits.umin(1);
+    // A shift by the whole width gives the zero that division by zero must.
+    let second = divisor.select(bits - first, 32);
+    let mut quotient = (((dividend - high) >> first.splat()) + high) >> second.splat();
+    if signed {
+        let sign = (a ^ b).sar(31);
+        quotient = (quotient ^ sign) - sign;
+    }
+    if matches!(op, Op::UDiv | Op::SDiv) { quotient } else { (a - quotient * b) & b.to_mask().as_int() }
+}
+
 fn count_ones(value: Int<'_>) -> Int<'_> {
     let pairs = value - (value >> 1 & 0x5555_5555);
     let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
@@ -164,6 +193,7 @@ fn float<'a>(op: Op, args: &[Int<'a>]) -> Int<'a> {
         Op::SToF => args[0].to_float(),
         Op::UToF => args[0].unsigned_to_float(),
         Op::FromHalf => args[0].f16_bits_to_float(),
+        Op::RoundToHalf => a.to_f16_packed().f16_to_float(),
         Op::Canonical => a.canonical_nan(),
         Op::Math(function) => function.emit(&floats),
         _ => unreachable!("{op:?} is not float arithmetic"),

@@ -144,6 +144,7 @@ impl<'a> Vectoriser<'a, '_> {
         self.gathering_points.truncate(self.gathering_points.len() - usize::from(flow.gathers));
         let exit = self.exits.pop().expect("the construct is open");
         self.define_from(flow.results, &exit.results);
+        self.doubt_results(flow.results);
         self.mask = arrived.map_or(entering, |arrived| arrived.get());
         if flow.gathers && flow.leaks {
             b.if_(self.mask.none(), || self.go_to_waiting_lanes());
@@ -189,6 +190,7 @@ impl<'a> Vectoriser<'a, '_> {
     fn repeat(&mut self, node: &Loop, thins: bool) {
         let parameters = self.slots(node.parameters);
         self.fill(&parameters, &node.initial, false);
+        self.doubt_parameters(node);
         let running = thins.then(|| self.b.var(self.mask));
         self.b.begin_loop();
         self.poll_in_loop(node);

@@ -87,7 +87,7 @@ impl<'a> Vectoriser<'a, '_> {
         self.base(value, 0)
     }
 
-    /// Lane 0 of one subgroup, of a uniform or affine value.
+    /// Lane 0 of one subgroup.
     pub(super) fn base(&self, value: Value, part: usize) -> Scalar<'a> {
         match self.forms(value) {
             Lanes { bases: Some(bases), .. } => bases[part],
@@ -113,7 +113,8 @@ impl<'a> Vectoriser<'a, '_> {
             Shape::Affine(stride) => {
                 Int::from_fn(self.width, |part| self.base(value, part).splat()) + self.steps(stride)
             }
-            _ => self.scalar(value).splat(),
+            Shape::Uniform => self.scalar(value).splat(),
+            Shape::Varying => self.in_all_lanes(value),
         })
     }
 

@@ -1,9 +1,9 @@
-//! Loads, from the cheapest form to the dearest: one address, strided lanes, a gather, lane by lane.
+//! Loads, from the cheapest form to the dearest: one address, lanes in a known pattern, a gather, lane by lane.
 
 use jit::{Int, LANES, Ptr, Scalar};
 
 use super::Vectoriser;
-use super::address::{Bounds, Region, STRAY_BYTES, Strided, fits};
+use super::address::{Bounds, Region, STRAY_BYTES, Strided, fits, stride_of};
 use super::lanes::Lanes;
 use super::transfer::{self, Words, words_of};
 use super::uniformity::Shape;
@@ -13,6 +13,24 @@ use crate::resources::UNIFORM_BUFFER_ALIGNMENT;
 
 fn splat(place: Ptr<'_>, bytes: usize) -> Int<'_> {
     if bytes == 4 { place.load_splat() } else { place.load_scalar(bytes).splat() }
+}
+
+fn load_strided<'a>(
+    bytes: usize,
+    strided: &Strided<'a>,
+    width: usize,
+    is_dense: bool,
+    has_gaps: bool,
+) -> Words<'a> {
+    let (starts, steps) = (&strided.starts[..width], strided.steps);
+    if is_dense {
+        return transfer::load_dense(bytes, steps[1] as usize, starts);
+    }
+    let shuffled = if has_gaps { None } else { transfer::load_shuffled(bytes, steps, starts) };
+    shuffled
+        .or_else(|| transfer::load_repeating(bytes, steps, starts))
+        .or_else(|| transfer::load_two_in_each_quad(bytes, steps, starts))
+        .unwrap_or_else(|| transfer::load_each(bytes, width, &|lane| strided.lane(lane)))
 }
 
 impl<'a> Vectoriser<'a, '_> {
@@ -38,16 +56,28 @@ impl<'a> Vectoriser<'a, '_> {
     fn load_window(&self, window: &Window, region: Option<Region<'a>>, address: &[Value]) -> Words<'a> {
         let by_lane = || self.load_by_lane(window, address);
         let (Some(region), offset) = (region, address[address.len() - 1]) else { return by_lane() };
-        let stride = self.uniformity.fact(offset).stride().unwrap_or(0);
+        let stride = self.steps_of(offset).and_then(stride_of).unwrap_or(0);
         // What lies between the lanes of a device address may not exist.
-        let is_dense = transfer::is_dense(stride, window.bytes)
-            && (window.bytes >= stride as usize || !matches!(region.bounds, Bounds::Unchecked));
+        let has_gaps = matches!(region.bounds, Bounds::Unchecked);
+        let is_dense =
+            transfer::is_dense(stride, window.bytes) && (window.bytes >= stride as usize || !has_gaps);
         let reach = if is_dense { window.bytes.max(stride as usize) } else { window.bytes };
-        match self.strided(region, offset, window.start, reach) {
-            Some(strided) if stride != 0 => {
-                self.likely(strided.is_safe, || self.load_strided(window.bytes, &strided, is_dense), by_lane)
-            }
-            _ => self.gather(window, region, offset, by_lane),
+        let gather = |tests_lanes| self.gather(window, region, offset, tests_lanes, by_lane);
+        let is_guess = self.doubts.contains_key(&offset);
+        let strided = self.strided(region, offset, window.start, reach);
+        let Some(strided) =
+            strided.filter(|_| (stride != 0 || !has_gaps) && (!is_guess || self.tests_addresses()))
+        else {
+            return gather(self.tests_addresses());
+        };
+        let load = || load_strided(window.bytes, &strided, self.width, is_dense, has_gaps);
+        if self.shape(offset) != Shape::Varying {
+            self.likely(strided.is_safe, load, by_lane)
+        } else if is_guess && (is_dense || strided.stride() == Some(0)) {
+            // Such lanes are often contiguous or equal even where they are not aligned.
+            self.b.if_else(strided.is_safe, load, || gather(true))
+        } else {
+            self.likely(strided.is_safe, load, || gather(false))
         }
     }
 
@@ -125,22 +155,16 @@ impl<'a> Vectoriser<'a, '_> {
         [self.b.if_likely_else(fits(start, access.span(), size), whole, padded_copy).as_ptr(); 4]
     }
 
-    fn load_strided(&self, bytes: usize, strided: &Strided<'a>, is_dense: bool) -> Words<'a> {
-        if is_dense {
-            return transfer::load_dense(bytes, strided.stride as usize, &strided.starts[..self.width]);
-        }
-        transfer::load_each(bytes, self.width, &|lane| strided.lane(lane))
-    }
-
     fn gather(
         &self,
         window: &Window,
         region: Region<'a>,
         offset: Value,
+        tests_lanes: bool,
         by_lane: impl FnOnce() -> Words<'a>,
     ) -> Words<'a> {
         let offsets = self.vector(offset).broadcast(self.width) + window.start;
-        let gather = |base, offsets| self.gather_safe(window, base, offsets, offset);
+        let gather = |base, offsets| self.gather_safe(window, base, offsets, tests_lanes.then_some(offset));
         match region.bounds {
             // A window may start before the memory, and still hold loads that lie within it.
             Bounds::Clamped(size) if window.members.len() > 1 => {
@@ -165,13 +189,17 @@ impl<'a> Vectoriser<'a, '_> {
         }
     }
 
-    /// Every lane's offset may be read. Lanes often turn out to be equal or contiguous.
-    fn gather_safe(&self, window: &Window, base: Ptr<'a>, offsets: Int<'a>, offset: Value) -> Words<'a> {
+    /// Every lane's offset may be read. The lanes of `tested` often turn out to be equal or contiguous.
+    fn gather_safe(
+        &self,
+        window: &Window,
+        base: Ptr<'a>,
+        offsets: Int<'a>,
+        tested: Option<Value>,
+    ) -> Words<'a> {
         let (b, bytes, base) = (self.b, window.bytes, base.address().as_ptr());
         let gather = || transfer::load_each(bytes, self.width, &|lane| base + offsets.extract(lane));
-        if !self.tests_addresses() || bytes % 4 == 3 {
-            return gather();
-        }
+        let Some(offset) = tested.filter(|_| bytes % 4 != 3) else { return gather() };
         let steps = offsets - offsets.permute(b.int(0));
         let start = |part: usize| base + offsets.extract(part * LANES);
         let word = |word: usize| {

@@ -13,6 +13,8 @@ mod io;
 mod lanes;
 mod load;
 mod locals;
+mod narrow;
+mod patterns;
 mod privatise;
 mod probe;
 mod store;
@@ -59,6 +61,10 @@ struct Vectoriser<'a, 'f> {
     /// The whole address of each uniform buffer descriptor, by the value of its low word.
     buffer_addresses: FxHashMap<Value, Ptr<'a>>,
     windows: FxHashMap<Value, windows::Window>,
+    patterns: FxHashMap<Value, patterns::Pattern>,
+    doubts: FxHashMap<Value, jit::Scalar<'a>>,
+    /// The dot products, and sums of them, that are also at hand in halves.
+    pair_sums: FxHashMap<Value, narrow::PairSums<'a>>,
     /// For loads that an earlier one has done, by their first results: the window's words and a byte in them.
     loaded_ahead: FxHashMap<Value, (transfer::Words<'a>, usize)>,
     /// The lanes that execute the current position. Only plain arithmetic runs when there are none.
@@ -142,6 +148,9 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             values: vec![None; function.definitions.len()],
             buffer_addresses: FxHashMap::default(),
             windows: windows::find(function, uniformity),
+            patterns: patterns::find(function, uniformity, stage.declarations().workgroup_size),
+            doubts: FxHashMap::default(),
+            pair_sums: FxHashMap::default(),
             loaded_ahead: FxHashMap::default(),
             mask: if usage.needs_exact_lanes { active } else { b.mask(true) }.broadcast(width),
             live: (live, usage.discards.then(|| b.var(live))),

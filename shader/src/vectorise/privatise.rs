@@ -74,7 +74,8 @@ impl<'a> Vectoriser<'a, '_> {
             let beyond = mask.and_not(checked.contains(self.vector(offset), 4));
             b.if_else(beyond.none(), || _ = self.update_unshared(Op::IAdd, clamped, offset, amount), at_once)
         };
-        let Some(strided) = self.strided(checked, offset, 0, 4).filter(|strided| strided.stride == 4) else {
+        let Some(strided) = self.strided(checked, offset, 0, 4).filter(|strided| strided.stride() == Some(4))
+        else {
             return scattered();
         };
         let amounts = self.vector(amount) & mask.as_int();

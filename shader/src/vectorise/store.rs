@@ -29,9 +29,11 @@ impl<'a> Vectoriser<'a, '_> {
         };
         let elements: Vec<_> = values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect();
         let words = transfer::pack(access, &elements);
-        let strided = self.strided(region, offset, 0, bytes).filter(|strided| strided.stride != 0);
+        let strided = self
+            .strided(region, offset, 0, bytes)
+            .filter(|strided| strided.stride() != Some(0) && !self.doubts.contains_key(&offset));
         match (strided, region.bounds) {
-            (Some(strided), _) if strided.stride == 4 && bytes == 4 => {
+            (Some(strided), _) if strided.stride() == Some(4) && bytes == 4 => {
                 self.store_contiguous(region, &strided, words[0], mask, by_lane);
             }
             (Some(strided), Bounds::Clamped(_)) => {
@@ -85,7 +87,7 @@ impl<'a> Vectoriser<'a, '_> {
     /// Every lane writes.
     fn store_strided(&self, strided: &Strided<'a>, bytes: usize, words: &Words<'a>) {
         for part in 0..self.width {
-            if is_dense(strided.stride, bytes) {
+            if strided.stride().is_some_and(|stride| is_dense(stride, bytes)) {
                 transfer::store_dense(bytes, words, part, strided.starts[part]);
             } else {
                 transfer::store_each(bytes, words, part, &|lane| strided.lane(lane));

@@ -41,6 +41,8 @@ struct Generator {
     builder: Builder,
     values: Vec<Value>,
     locals: Vec<Local>,
+    /// Locals that hold only half floats.
+    halves: [Local; 3],
     labels: Vec<Label>,
     invocation: Value,
     output_offset: Value,
@@ -59,12 +61,14 @@ impl Generator {
         ];
         let values = ids.map(|id| builder.op(Op::System(id), &[])).to_vec();
         let locals = [1, 1, 1, 1, 3].map(|words| builder.local(words)).to_vec();
+        let halves = [1, 1, 3].map(|words| builder.local(words));
         let (rng, output_offset) = (Rng::with_seed(seed), values[0]);
         let mut this = Generator {
             rng,
             builder,
             values,
             locals,
+            halves,
             labels: Vec::new(),
             invocation: output_offset,
             output_offset,
@@ -74,6 +78,10 @@ impl Generator {
         this.invocation = this.builder.op(Op::IAdd, &[first, this.values[0]]);
         this.output_offset = this.with_constant(Op::IMul, this.invocation, 4 * OUTPUT_WORDS);
         this.block(0);
+        for local in this.halves {
+            let half = this.with_constants(Op::LoadLocal(local), 0);
+            this.keep(&[half]);
+        }
         let last: Vec<_> =
             (0..4).map(|local| this.with_constants(Op::LoadLocal(this.locals[local]), 0)).collect();
         this.store(4, &last);
@@ -115,9 +123,50 @@ impl Generator {
             .emit(Op::Store(Access { space: Space::Storage, bytes: 4, count: values.len() as u8 }), &args);
     }
 
+    /// An index whose lanes have a pattern, or might seem to.
+    fn regular_index(&mut self) -> Value {
+        use Op::*;
+        let id = self.values[[0, 2, 3][self.rng.usize(..3)]];
+        (0..self.rng.u8(1..5)).fold(id, |index, _| {
+            match *self.rng.choice(&[IAdd, IMul, And, Xor, ShrU, ISub]).unwrap() {
+                ISub => self.builder.op(IAdd, &[index, self.values[self.rng.usize(..5)]]),
+                op => {
+                    let constant = self.rng.u32(1..if op == ShrU { 4 } else { 16 });
+                    self.with_constant(op, index, constant)
+                }
+            }
+        })
+    }
+
+    /// Moves, computes with or exposes half floats, of which many are NaNs.
+    fn use_halves(&mut self) {
+        let [(first, a), (_, b)] = [(); 2].map(|()| {
+            let (local, index) = (self.halves[self.rng.usize(..3)], self.pick());
+            ((local, index), self.builder.op(Op::LoadLocal(local), &[index]))
+        });
+        let half = match self.rng.u8(..6) {
+            0 => return self.keep(&[a]),
+            1 => {
+                let (bits, exponent) = (self.pick(), [0x3c00, 0x7c00][self.rng.usize(..2)]);
+                let bits = self.with_constant(Op::Or, bits, exponent);
+                self.with_constant(Op::And, bits, 0xffff)
+            }
+            2 => {
+                let args = [self.condition(), b, [a, self.builder.constant(0)][self.rng.usize(..2)]];
+                self.builder.op(Op::Select, &args)
+            }
+            _ => {
+                let floats = [a, b].map(|half| self.builder.op(Op::FromHalf, &[half]));
+                let float = self.builder.op([Op::FAdd, Op::FDiv, Op::FMin][self.rng.usize(..3)], &floats);
+                self.builder.op(Op::ToHalf, &[float])
+            }
+        };
+        self.builder.emit(Op::StoreLocal(first.0), &[first.1, half]);
+    }
+
     fn load(&mut self) {
         let (bytes, count) = ([1, 2, 4, 4][self.rng.usize(..4)], self.rng.u8(1..=4));
-        let index = self.pick();
+        let index = if self.rng.bool() { self.pick() } else { self.regular_index() };
         let offset = self.with_constant(Op::IMul, index, u32::from(bytes) * self.rng.clone().u32(1..5));
         let space = if self.rng.bool() { Space::ReadOnly } else { Space::Storage };
         for _ in 0..self.rng.u8(1..4) {
@@ -190,6 +239,7 @@ impl Generator {
                 self.builder.op(Select, &[condition, a, b])
             }
             1 => [SToF, FToU].into_iter().fold(a, |value, op| self.builder.op(op, &[value])),
+            3 => self.builder.op(Dot4x8(self.rng.bool(), self.rng.bool()), &[a, b]),
             2 => self.builder.op([PopCount, LeadingZeros][self.rng.usize(..2)], &[a]),
             _ => self.builder.op(ops[self.rng.usize(..ops.len())], &[a, b]),
         };
@@ -199,6 +249,9 @@ impl Generator {
     fn statements(&mut self, depth: u32) {
         let known = self.values.len();
         for _ in 0..self.rng.u32(2..9) {
+            if self.rng.u8(..3) == 0 {
+                self.use_halves();
+            }
             let (local, index, value) =
                 (self.locals[self.rng.usize(..self.locals.len())], self.pick(), self.pick());
             match self.rng.u8(..if depth < 4 { 16 } else { 11 }) {
@@ -243,8 +296,11 @@ impl Generator {
     fn repeat(&mut self, depth: u32) {
         let (bound, zero) = (self.pick(), self.builder.constant(0));
         let bound = self.with_constant(Op::And, bound, 3);
-        let (label, parameters) = self.builder.begin_loop(&[zero]);
-        let done = self.builder.op(Op::IEq, &[parameters.get(0), bound]);
+        let start = if self.rng.bool() { zero } else { self.pick() };
+        let end = self.builder.op(Op::IAdd, &[start, bound]);
+        let (label, parameters) = self.builder.begin_loop(&[start]);
+        let more = self.builder.op(Op::ULt, &[parameters.get(0), end]);
+        let done = self.builder.not(more);
         self.builder.begin_if(done);
         self.builder.break_to(label, &[]);
         self.builder.end(&[]);
@@ -349,6 +405,9 @@ impl Reference<'_> {
                 return vec![old];
             }
             Op::Buffer(_) | Op::Barrier => {}
+            // Only NaNs do not fold.
+            Op::ToHalf => return vec![ir::evaluate(inst.op, &args).unwrap_or(0x7e00)],
+            op if op.computes_float() => return vec![ir::evaluate(op, &args).unwrap_or(f32::NAN.to_bits())],
             op => return vec![ir::evaluate(op, &args).expect("the operation folds")],
         }
         Vec::new()

@@ -2,7 +2,11 @@
 
 use jit::{Int, LANES, Ptr, kind};
 
+use super::patterns::Steps;
 use crate::ir::Access;
+
+/// The lanes in half a vector.
+const QUAD: usize = LANES / 2;
 
 /// Consecutive bytes of each lane. Those past the end of an access are unspecified.
 pub(super) type Words<'a> = [Int<'a>; 4];
@@ -69,6 +73,64 @@ pub(super) fn load_dense<'a>(bytes: usize, stride: usize, starts: &[Ptr<'a>]) ->
             low.shuffle_with(high, [0, 2, 0, 2].map(|lane| lane + word as u8)).permute64([0, 2, 1, 3])
         })
     })
+}
+
+/// Serves lanes that lie close together, by one load for each four and a shuffle for each word. It reads between the
+/// lanes, but not around them.
+pub(super) fn load_shuffled<'a>(bytes: usize, steps: Steps, starts: &[Ptr<'a>]) -> Option<Words<'a>> {
+    let extent = |steps: &[i32]| Some(*steps.iter().min()?..*steps.iter().max()? + bytes as i32);
+    let (all, quads) = (extent(&steps)?, [extent(&steps[..QUAD])?, extent(&steps[QUAD..])?]);
+    let length = 1 << all.len().min(16).ilog2();
+    if quads.iter().any(|quad| quad.len() > length)
+        || quads.iter().all(|quad| quad.len() == bytes) && bytes >= 4
+    {
+        return None;
+    }
+    let firsts = quads.map(|quad| quad.start.min(all.end - length as i32));
+    let loaded = Int::from_fn(starts.len(), |part| match firsts.map(|first| starts[part] + first) {
+        [low, high] if length == 16 => low.load_halves(high),
+        [low, high] => {
+            low.load_repeated::<kind::I32>(length).blend(high.load_repeated::<kind::I32>(length), 0xf0)
+        }
+    });
+    Some(words_of(bytes, |word| {
+        let index = |at: usize| ((steps[at / 4] - firsts[at / 16]) as usize + 4 * word + at % 4) as u8 % 16;
+        loaded.shuffle_bytes(loaded.builder().bytes(std::array::from_fn(index)))
+    }))
+}
+
+/// Serves lanes that share few addresses, by reading each of those once.
+pub(super) fn load_repeating<'a>(bytes: usize, steps: Steps, starts: &[Ptr<'a>]) -> Option<Words<'a>> {
+    let distinct = || (0..LANES).filter(|&lane| !steps[..lane].contains(&steps[lane]));
+    if bytes % 4 == 3 || distinct().count() * bytes.div_ceil(4) > LANES {
+        return None;
+    }
+    let sharing = |lane: usize| (0..LANES).map(|other| u8::from(steps[other] == steps[lane]) << other).sum();
+    Some(words_of(bytes, |word| {
+        Int::from_fn(starts.len(), |part| {
+            let load = |lane: usize| -> Int<'a> {
+                (starts[part] + steps[lane] + 4 * word).load_repeated((bytes - 4 * word).min(4))
+            };
+            distinct().skip(1).fold(load(0), |lanes, lane| lanes.blend(load(lane), sharing(lane)))
+        })
+    }))
+}
+
+/// Serves 16 bytes where each quad's lanes share two addresses, in the same way.
+pub(super) fn load_two_in_each_quad<'a>(bytes: usize, steps: Steps, starts: &[Ptr<'a>]) -> Option<Words<'a>> {
+    let second = (1..QUAD).find(|&lane| steps[lane] != steps[0]).filter(|_| bytes == 16)?;
+    let sources: [usize; QUAD] = std::array::from_fn(|lane| if steps[lane] == steps[0] { 0 } else { second });
+    if (0..LANES).any(|lane| steps[lane] != steps[lane / QUAD * QUAD + sources[lane % QUAD]]) {
+        return None;
+    }
+    let [a, b] = [0, second].map(|lane| {
+        Int::from_fn(starts.len(), |part| {
+            (starts[part] + steps[lane]).load_halves(starts[part] + steps[lane + QUAD])
+        })
+    });
+    // The first shuffle gives each quad `a a b b`.
+    let order = std::array::from_fn(|lane| lane as u8 % 2 + if sources[lane] == 0 { 0 } else { 2 });
+    Some(words_of(bytes, |word| a.shuffle_with(b, [word as u8; 4]).shuffle(order)))
 }
 
 /// Lanes write in order, so the highest wins a collision.

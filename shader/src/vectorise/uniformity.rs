@@ -251,7 +251,8 @@ impl Analysis<'_> {
             Op::And => a.low_zeros.max(b.low_zeros),
             Op::Shl => a.low_zeros,
             _ => 0,
-        };
+        }
+        .max(inst.known.possible.trailing_zeros() as u8);
         if facts.clone().all(|fact| fact.shape == Shape::Uniform) {
             let moves_bits = matches!(inst.op, Op::Select | Op::And | Op::Or | Op::Xor);
             let in_vector = moves_bits && facts.clone().any(|fact| fact.in_vector);

@@ -9,6 +9,7 @@ mod integers;
 mod large;
 mod memory;
 mod mutation;
+mod narrow;
 mod pointers;
 mod rounding;
 mod subgroups;

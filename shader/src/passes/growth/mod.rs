@@ -27,6 +27,7 @@ fn compile(words: &[u32], meter: &mut Meter) {
     meter.run("liveness", || Liveness::of(&promoted));
     let (mut simple, _) = meter.run("simplifying", || simplify::run(&promoted, &declarations, &mut 0));
     meter.run("constant tables", || constant_tables::run(&mut simple));
+    let simple = meter.run("widening halves", || widen_halves::run(&simple)).unwrap_or(simple);
     meter.run("usage", || usage(&simple));
     meter.run("phases", || phases::split(&simple, 0));
 
@@ -96,6 +97,28 @@ fn a_chain_through_the_parameters_of_a_loop() {
             p.barrier();
         });
         p.mix(p.x, variables[0]);
+    });
+}
+
+#[test]
+fn halves_that_move_through_the_parameters_of_a_loop() {
+    let program = |size| {
+        use crate::ir::Op::{FSqrt, FromHalf, Input, Output, ToHalf};
+        let mut b = ir::Builder::default();
+        let initial: Vec<_> = (0..size).map(|half| b.constant(half as u32)).collect();
+        let (label, halves) = b.begin_loop(&initial);
+        let (mut next, done) = (halves.iter().collect::<Vec<_>>(), b.op(Input(0), &[]));
+        b.begin_if(done);
+        b.break_to(label, &next);
+        b.end(&[]);
+        next.rotate_left(1);
+        next[0] = [FromHalf, FSqrt, ToHalf].into_iter().fold(next[0], |value, op| b.op(op, &[value]));
+        b.end(&next).into_iter().for_each(|half| _ = b.emit(Output(0), &[half]));
+        b.finish()
+    };
+    assert_linear("halves", 200, |size, meter| {
+        let function = program(size);
+        assert!(meter.run("widening halves", || widen_halves::run(&function)).is_some());
     });
 }
 
