@@ -8,6 +8,10 @@ inputs:
   sha256:
     description: The checksum that the tarball must have
     required: false
+  cache:
+    description: Whether compiled shaders are kept between runs
+    required: false
+    default: 'true'
 
 runs:
   using: composite
@@ -21,8 +25,16 @@ runs:
       with:
         path: ${{ runner.temp }}/scoria
         key: ${{ steps.source.outputs.key }}
+    # A saved cache cannot change, so each run saves its own, and starts from the newest of its job.
+    - if: inputs.cache == 'true' && env.SCORIA_CACHE == ''
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/scoria-cache
+        key: scoria-shaders-${{ runner.arch }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}
+        restore-keys: scoria-shaders-${{ runner.arch }}-${{ github.job }}-${{ strategy.job-index }}-
     - shell: bash
       env:
+        KEEPS_SHADERS: ${{ inputs.cache == 'true' }}
         TARBALL: ${{ inputs.tarball }}
         SHA256: ${{ inputs.sha256 }}
       run: '"$GITHUB_ACTION_PATH/packaging/action"'

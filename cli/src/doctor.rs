@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk;
+use runtime::CacheFolder;
 
 use crate::delivery::Driver;
 use crate::{launch, vulkan};
@@ -21,6 +22,7 @@ pub fn run(driver: &Driver) -> ExitCode {
         }
         Err(error) => healthy &= report("loader", Err(error)),
     }
+    report_cache();
     if healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
@@ -30,6 +32,21 @@ fn report(subject: &str, finding: Result<String>) -> bool {
         Err(problem) => println!("PROBLEM  {subject}: {}", format!("{problem:#}").replace("\n", "\n       ")),
     }
     finding.is_ok()
+}
+
+/// Programs work without the cache, so nothing about it is a problem.
+fn report_cache() {
+    let variable = |name: &str| Some(env::var_os(name)?.to_string_lossy().into_owned());
+    let Some(folder) = CacheFolder::from_environment(variable) else {
+        return println!("note     cache: off; SCORIA_CACHE=DIR keeps compiled shaders between runs");
+    };
+    let (path, limit) = (folder.path().display(), CacheFolder::MAX_BYTES >> 20);
+    match folder.used_bytes() {
+        Ok(bytes) => println!("ok       cache: {:.1} of {limit} MiB, in {path}", bytes as f64 / f64::from(1 << 20)),
+        Err(cause) => println!(
+            "note     cache: {path} is not used: {cause}\n         Set SCORIA_CACHE to a folder that you alone can write."
+        ),
+    }
 }
 
 /// Opens the driver with no loader. It reports its own bad settings as it starts.

@@ -170,6 +170,20 @@ fn the_doctor_shows_the_settings_in_force_and_what_to_do_about_a_problem() {
 }
 
 #[test]
+fn the_doctor_shows_the_cache() {
+    let home = Installed::new();
+    let says = |setting: &str| {
+        let output = home.scoria(&["doctor"]).env("SCORIA_CACHE", setting).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(says("").contains(&format!("cache: 0.0 of 256 MiB, in {}", home.path(".cache/scoria").display())));
+    assert!(says("Off").contains("cache: off"));
+    fs::create_dir(home.path("open")).unwrap();
+    fs::set_permissions(home.path("open"), std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
+    assert!(says("open").contains("open is not used: another user can write to the folder"));
+}
+
+#[test]
 fn the_doctor_says_how_to_get_a_loader() {
     let home = Installed::new();
     fs::write(home.path("libvulkan.so.1"), "not a library").unwrap();

@@ -51,6 +51,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scoria"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_remove("DISPLAY");
+        command.env("SCORIA_CACHE", "0");
         command
     }
 

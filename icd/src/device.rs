@@ -9,7 +9,7 @@ use shader::Robustness;
 use crate::checking::device_robustness;
 use crate::error::refuse_each;
 use crate::messengers::Messengers;
-use crate::physical::{PhysicalDevice, enable_extensions};
+use crate::physical::{CACHE_UUID, PhysicalDevice, enable_extensions};
 use crate::prelude::*;
 use crate::settings::SETTINGS;
 
@@ -29,13 +29,16 @@ impl Device {
         let extensions = enable_extensions(physical.extensions, info.enabled_extension_names(), false)?;
         refuse_each("feature", generated::unsupported_features(info), vk::Result::ERROR_FEATURE_NOT_PRESENT)?;
         os::memory::prepare_thread();
-        let host = Arc::new(Host::new(SETTINGS.runtime_options(), &shader::IMPORTS));
+        let mut host = Host::new(SETTINGS.runtime_options(), &shader::IMPORTS);
+        if let Some(folder) = &SETTINGS.cache {
+            host.compiler.use_disk(folder.clone(), CACHE_UUID);
+        }
         Ok(Self {
             api_version: physical.api_version,
             extensions,
             messengers: physical.messengers.clone(),
             robustness: device_robustness(info),
-            host,
+            host: Arc::new(host),
             stages: Default::default(),
         })
     }

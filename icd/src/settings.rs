@@ -10,7 +10,7 @@ use std::time::Duration;
 use generated::vk;
 use jit::Backend;
 use log::LevelFilter;
-use runtime::{Checks, Diagnostics, Dump, Options};
+use runtime::{CacheFolder, Checks, Diagnostics, Dump, Options};
 
 const MAX_THREADS: usize = 1024;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -30,6 +30,7 @@ pub struct Settings {
     threads: Option<NonZeroUsize>,
     backend: Option<Backend>,
     dump: Dump,
+    pub cache: Option<CacheFolder>,
     pub trace: Option<PathBuf>,
     pub frames: Option<PathBuf>,
     pub frame_choice: Option<FrameChoice>,
@@ -69,6 +70,7 @@ impl Settings {
             threads,
             backend,
             dump,
+            cache: CacheFolder::from_environment(&variable),
             trace,
             frames,
             frame_choice,

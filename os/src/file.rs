@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 
 /// # Safety
 /// The descriptor is a system call's failure, or nothing else will use or close it.
-unsafe fn own(descriptor: i32) -> io::Result<File> {
+pub(crate) unsafe fn own(descriptor: i32) -> io::Result<File> {
     if descriptor < 0 {
         return Err(io::Error::last_os_error());
     }
@@ -47,7 +47,14 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(bytes, offset)
 }
 
+/// Going past the process's limit on the size of files is an error, where the system would send a signal.
 pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the pointer is to one limit.
+    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
+    if offset.saturating_add(bytes.len() as u64) > limit.rlim_cur {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
     file.write_all_at(bytes, offset)
 }
 

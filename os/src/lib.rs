@@ -1,15 +1,18 @@
 //! All that differs between systems, but for their window systems. It knows nothing of shaders or Vulkan.
 
+mod build_id;
 mod clock;
 mod executable;
 pub mod file;
 pub mod mapping;
 pub mod memory;
 mod number;
+pub mod private;
 mod process;
 mod quota;
 mod thread;
 
+pub use build_id::build_id;
 pub use clock::Clock;
 pub use executable::{Executable, may_execute};
 pub use number::{Number, format_number};

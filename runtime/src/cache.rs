@@ -1,29 +1,22 @@
 //! The one place where code is kept: a key in, code out.
 //!
 //! A key is a digest of all that the code was made from, so a hit skips vectorising as well as the back end. The
-//! first tier is loaded code. The second is stored images, in the [`CacheScope`] of the program that asks.
+//! first tier is loaded code. The second is stored images, in the [`CacheScope`] of the program that asks. The third
+//! is on disk, where other processes find it.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
-use xxhash_rust::xxh3::Xxh3Default;
+use jit::{Image, Import};
 
+use crate::disk::DiskCache;
 use crate::kernel::Loaded;
-use crate::{Lru, lock};
+use crate::{Digest, Error, Lru, digest, lock};
 
 /// Each takes one of the process's mappings, of which Linux allows 65,530.
 const MAX_KERNELS: usize = 1024;
 const MAX_CODE_BYTES: usize = 32 << 20;
-
-/// Long enough that two things never have the same one by chance.
-pub type Digest = u128;
-
-pub fn digest(value: impl Hash) -> Digest {
-    let mut hasher = Xxh3Default::new();
-    value.hash(&mut hasher);
-    hasher.digest128()
-}
 
 /// Names a program to the cache, and holds its stored images if an [`Archive`](crate::Archive) wants them. A
 /// program has its own, so it finds those even after the archive is gone.
@@ -76,11 +69,12 @@ pub(crate) struct KernelCache {
     /// Code that is in use outlives its entry.
     loaded: Mutex<Lru<(Digest, Digest), Arc<Loaded>, MAX_KERNELS, MAX_CODE_BYTES>>,
     pub shared: CacheScope,
+    pub disk: Option<DiskCache>,
 }
 
 impl KernelCache {
     pub fn new() -> KernelCache {
-        KernelCache { loaded: Mutex::default(), shared: CacheScope::storing(CacheScope::SHARED) }
+        KernelCache { loaded: Mutex::default(), shared: CacheScope::storing(CacheScope::SHARED), disk: None }
     }
 
     /// Loaded code cannot be stored, so it does not serve a program whose archive still lacks the image.
@@ -88,6 +82,34 @@ impl KernelCache {
         let stores = scope.images.is_some() && scope.program != CacheScope::SHARED;
         let loaded = lock(&self.loaded).get((scope.program, key)).cloned();
         loaded.filter(|_| !stores || scope.get(key).is_some())
+    }
+
+    /// The image from the first tier that stores it, or else from `compile`. The tiers that were asked in vain get it.
+    pub fn image(
+        &self,
+        (scope, key): (&CacheScope, Digest),
+        imports: &[&'static Import],
+        compile: impl FnOnce() -> Result<Image, Error>,
+    ) -> Result<Image, Error> {
+        let decode = |bytes: &[u8]| Image::from_bytes(bytes, imports).ok();
+        if let Some(image) = scope.get(key).and_then(|bytes| decode(&bytes)) {
+            return Ok(image);
+        }
+        let image = self.on_disk((scope.program, key), decode, |image| Some(image.to_bytes()), compile)?;
+        scope.put(key, || image.to_bytes().into());
+        Ok(image)
+    }
+
+    pub fn on_disk<T>(
+        &self,
+        key: impl Hash,
+        decode: impl FnOnce(&[u8]) -> Option<T>,
+        encode: impl FnOnce(&T) -> Option<Vec<u8>>,
+        make: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some(disk) = &self.disk else { return make() };
+        let key = digest(key);
+        disk.get(key, decode).map_or_else(|| make().inspect(|made| disk.put(key, || encode(made))), Ok)
     }
 
     pub fn insert(&self, scope: &CacheScope, key: Digest, loaded: &Arc<Loaded>) {

@@ -6,11 +6,14 @@ use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
 use jit::{Backend, Builder, Image, Import};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::cache::KernelCache;
+use crate::disk::DiskCache;
 use crate::kernel::Loaded;
 use crate::watchdog::{self, Watchdog};
-use crate::{CacheScope, Diagnostics, Error, Kernel, Signature, digest, trace};
+use crate::{CacheFolder, CacheScope, Diagnostics, Error, Kernel, Signature, digest, trace};
 
 /// Which forms of each shader are printed on standard error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +69,27 @@ impl Compiler {
         Compiler { options, imports, watchdog, cache: KernelCache::new(), listing: None }
     }
 
+    /// Shares what it makes with other processes. `build` must name the source that the program was built from.
+    pub fn use_disk(&mut self, folder: CacheFolder, build: impl Hash) {
+        let Options { backend, dump, diagnostics, threads: _ } = self.options;
+        // Only what is compiled can be printed.
+        if (Dump { perf_map: false, ..dump }) == Dump::default() {
+            // The linker's hash also tells apart flags and dependencies that the source does not fix.
+            let maker = digest((build, os::build_id(), backend.target(), diagnostics));
+            self.cache.disk = Some(DiskCache::new(folder, maker));
+        }
+    }
+
+    /// What `make` gives, here or in an earlier process. With the options, `name` and `source` must decide all of it.
+    pub fn intermediate<T: Serialize + DeserializeOwned>(
+        &self,
+        (name, source): (&str, impl Hash),
+        make: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let decode = |bytes: &[u8]| postcard::from_bytes(bytes).ok();
+        self.cache.on_disk((name, source), decode, |made| postcard::to_stdvec(made).ok(), make)
+    }
+
     /// Names all that its code depends on besides the source and the build.
     pub fn target(&self) -> String {
         let Diagnostics { timeout, checks, unoptimised, .. } = self.options.diagnostics;
@@ -113,14 +137,7 @@ impl Compiler {
             return Ok(Kernel(loaded, PhantomData));
         }
         let name = name();
-        let image = match scope.get(key).and_then(|bytes| Image::from_bytes(&bytes, self.imports).ok()) {
-            Some(image) => image,
-            None => {
-                let image = self.image::<S>(&name, build)?;
-                scope.put(key, || image.to_bytes().into());
-                image
-            }
-        };
+        let image = self.cache.image((scope, key), self.imports, || self.image::<S>(&name, build))?;
         let kernel = self.load(&name, &image)?;
         self.cache.insert(scope, key, &kernel.0);
         Ok(kernel)

@@ -18,6 +18,7 @@ mod depth_stencil;
 mod descriptors;
 mod determinism;
 mod diagnostics;
+mod disk_cache;
 mod dynamic_pipelines;
 #[cfg(not(prebuilt))]
 mod embedding;

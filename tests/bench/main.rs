@@ -76,7 +76,7 @@ impl Driver {
         command.env(CHILD, scene).env("SCORIA_TEST_LIBRARY", "libvulkan.so.1");
         command.env("VK_DRIVER_FILES", &self.manifest).env("VK_LOADER_LAYERS_DISABLE", "~implicit~");
         // A machine in CI starts with no cache.
-        let output = command.env("MESA_SHADER_CACHE_DISABLE", "true").output()?;
+        let output = command.env("MESA_SHADER_CACHE_DISABLE", "true").env("SCORIA_CACHE", "0").output()?;
         if !output.status.success() {
             return Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
         }

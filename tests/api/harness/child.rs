@@ -17,6 +17,16 @@ pub struct Child {
 /// `body` and exits. So all calls in one test pass the same body, and differ in their variables.
 #[track_caller]
 pub fn in_child<T: std::fmt::Debug>(variables: &[(&str, &str)], body: impl FnOnce() -> T) -> Child {
+    let output = child_command(variables, body).output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
+    assert!(output.status.success(), "with {variables:?}: {}\n{stdout}{stderr}", output.status);
+    let (_, result) = stdout.split_once(RESULT).expect("the child ran the body");
+    Child { result: result.trim_end().to_owned(), stderr }
+}
+
+/// The command that [`in_child`] runs.
+pub fn child_command<T: std::fmt::Debug>(variables: &[(&str, &str)], body: impl FnOnce() -> T) -> Command {
     if env::var_os(MARK).is_some() {
         println!("{RESULT}{:?}", body());
         process::exit(0);
@@ -26,12 +36,8 @@ pub fn in_child<T: std::fmt::Debug>(variables: &[(&str, &str)], body: impl FnOnc
     let mut command = Command::new(programs.next().unwrap());
     command.args(programs);
     command.args([thread::current().name().unwrap(), "--exact", "--nocapture"]).env(MARK, "1");
-    let output = command.envs(variables.iter().copied()).output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
-    assert!(output.status.success(), "with {variables:?}: {}\n{stdout}{stderr}", output.status);
-    let (_, result) = stdout.split_once(RESULT).expect("the child ran the body");
-    Child { result: result.trim_end().to_owned(), stderr }
+    command.envs(variables.iter().copied());
+    command
 }
 
 /// Says that the calling test lacks something from outside the project. CI installs it all, and sets
@@ -42,3 +48,15 @@ pub fn skip(reason: &str) {
     // The test runner would swallow `eprintln!`.
     _ = writeln!(io::stderr(), "skipped {}: {reason}", thread::current().name().unwrap());
 }
+
+/// Keeps the tests, and all that they start, out of the user's cache on disk. `SCORIA_TEST_CACHE` names another.
+extern "C" fn leave_the_cache_alone() {
+    if env::var_os(MARK).is_none() {
+        // SAFETY: this runs before `main`, so there is no other thread.
+        unsafe { env::set_var("SCORIA_CACHE", env::var_os("SCORIA_TEST_CACHE").unwrap_or("0".into())) };
+    }
+}
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = leave_the_cache_alone;
