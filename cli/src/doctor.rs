@@ -42,7 +42,9 @@ fn report_cache() {
     };
     let (path, limit) = (folder.path().display(), CacheFolder::MAX_BYTES >> 20);
     match folder.used_bytes() {
-        Ok(bytes) => println!("ok       cache: {:.1} of {limit} MiB, in {path}", bytes as f64 / f64::from(1 << 20)),
+        Ok(bytes) => {
+            println!("ok       cache: {:.1} of {limit} MiB, in {path}", bytes as f64 / f64::from(1 << 20))
+        }
         Err(cause) => println!(
             "note     cache: {path} is not used: {cause}\n         Set SCORIA_CACHE to a folder that you alone can write."
         ),

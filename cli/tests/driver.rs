@@ -176,7 +176,9 @@ fn the_doctor_shows_the_cache() {
         let output = home.scoria(&["doctor"]).env("SCORIA_CACHE", setting).output().unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
-    assert!(says("").contains(&format!("cache: 0.0 of 256 MiB, in {}", home.path(".cache/scoria").display())));
+    assert!(
+        says("").contains(&format!("cache: 0.0 of 256 MiB, in {}", home.path(".cache/scoria").display()))
+    );
     assert!(says("Off").contains("cache: off"));
     fs::create_dir(home.path("open")).unwrap();
     fs::set_permissions(home.path("open"), std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();

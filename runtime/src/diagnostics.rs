@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// All of it changes the code that is generated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Diagnostics {
     /// How much CPU time one invocation or workgroup may take.
     pub timeout: Option<Duration>,
@@ -15,7 +15,7 @@ pub struct Diagnostics {
 }
 
 /// The legal things that checked mode reports besides faults.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Checks {
     /// NaN written to a position or a colour.
     pub nan: bool,

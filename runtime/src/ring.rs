@@ -98,11 +98,13 @@ impl Ring {
         if !self.admits(record.len()) {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        let slot = Slot { position: self.claim(record.len() as u64)?, length: record.len() as u32, tag: tag(key) };
+        let slot =
+            Slot { position: self.claim(record.len() as u64)?, length: record.len() as u32, tag: tag(key) };
         write_at(&self.file, record, self.offset(slot.position))?;
         // The key's own slot, or else an empty one, or else the oldest.
         let bucket: Bucket = self.read(bucket_start(key));
-        let rank = |old: Slot| (old.tag == slot.tag, old.length == 0, slot.position.wrapping_sub(old.position));
+        let rank =
+            |old: Slot| (old.tag == slot.tag, old.length == 0, slot.position.wrapping_sub(old.position));
         let way = (0..bucket.len()).max_by_key(|&way| rank(bucket[way])).unwrap_or(0);
         write_at(&self.file, bytes_of(&slot), bucket_start(key) + (way * size_of::<Slot>()) as u64)
     }
@@ -196,7 +198,8 @@ mod tests {
             (1..8).for_each(|number| put(&ring, number));
             let in_ring = RING_START + random.u64(..ring.used_bytes().unwrap());
             let offset = [0, bucket_start(digest(3u32)), in_ring][round % 3];
-            let noise: Vec<u8> = (0..random.usize(1..200)).map(|_| random.u8(..) | [0, 0xff][round / 100]).collect();
+            let noise: Vec<u8> =
+                (0..random.usize(1..200)).map(|_| random.u8(..) | [0, 0xff][round / 100]).collect();
             match round % 4 {
                 0 => ring.file.set_len(offset).unwrap(),
                 _ => write_at(&ring.file, &noise, offset).unwrap(),

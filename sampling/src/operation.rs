@@ -30,7 +30,7 @@
 use super::key::Bits;
 
 /// The dimensionality of an image type. Input attachments are `D2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Dim {
     D1,
     D2,
@@ -51,7 +51,7 @@ impl Dim {
 }
 
 /// Where a sample's level of detail comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Lod {
     /// From the differences between the lanes of a quad.
     Implicit,
@@ -61,7 +61,7 @@ pub enum Lod {
     Gradient,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Offsets {
     None,
     /// `Offset` or `ConstOffset`.
@@ -71,7 +71,7 @@ pub enum Offsets {
 }
 
 /// The type of a texel's components as the shader sees them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum TexelClass {
     Float,
     Signed,
@@ -81,7 +81,7 @@ pub enum TexelClass {
 }
 
 /// An indivisible operation on memory. The width, 32 or 64 bits, is given beside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum AtomicOp {
     Load,
     /// Also serves as a store.
@@ -112,7 +112,7 @@ impl AtomicOp {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum ImageOpKind {
     Sample(Lod),
     /// The component is 0 for a depth comparison.
@@ -136,7 +136,7 @@ const PLAIN_KINDS: [ImageOpKind; 7] = {
     [Fetch, Read, Write, QuerySize, QueryLevels, QuerySamples, QueryLod]
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct ImageOp {
     pub kind: ImageOpKind,
     pub dim: Dim,

@@ -5,7 +5,7 @@ use crate::reflection::Member;
 use crate::sites::Sites;
 
 /// What a module declares of an entry point, after specialisation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Declarations {
     pub kind: StageKind,
 

@@ -36,7 +36,7 @@ pub mod slot {
 }
 
 /// A set of slots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Slots([u64; 3]);
 
 impl Slots {
@@ -55,7 +55,7 @@ impl Slots {
 }
 
 /// A kind of shader.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum StageKind {
     /// A vertex shader.
     Vertex,
@@ -86,7 +86,7 @@ impl std::fmt::Display for StageKind {
 }
 
 /// The interfaces that are indexed at run time, by vertex and slot. The patch ports ignore the vertex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Port {
     VertexInput,
     VertexOutput,
@@ -95,7 +95,7 @@ pub enum Port {
 }
 
 /// A built-in input that no earlier stage writes. The number is a component.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum SystemValue {
     /// `SubgroupLocalInvocationId`.
     Lane,
@@ -125,21 +125,21 @@ pub enum SystemValue {
     AttachmentLayer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Domain {
     Triangles,
     Quads,
     Isolines,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Spacing {
     Equal,
     FractionalEven,
     FractionalOdd,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum OutputPrimitive {
     Points,
     LineStrip,
@@ -147,7 +147,7 @@ pub enum OutputPrimitive {
 }
 
 /// One word that transform feedback captures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Capture {
     pub slot: u32,
     pub stream: u32,
@@ -158,7 +158,7 @@ pub struct Capture {
 }
 
 /// Bytes of workgroup memory. Both numbers are multiples of a cache line.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Extent {
     pub start: u32,
     pub size: u32,

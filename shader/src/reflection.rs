@@ -138,7 +138,7 @@ pub struct Block {
 }
 
 /// A member of a [`Block`], or a variable in workgroup memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Member {
     /// It is empty if the module has no names.

@@ -6,7 +6,7 @@ use runtime::Diagnostics;
 use crate::{Binding, StageKind, Usage};
 
 /// Which accesses out of bounds a stage is allowed to make. Their results are the same either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Robustness {
     pub uniform_buffers: bool,
     pub storage_buffers: bool,
@@ -15,14 +15,14 @@ pub struct Robustness {
 
 /// The type of one argument, whose narrow components have been widened to a word.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, serde::Serialize, serde::Deserialize)]
 pub struct Argument {
     /// Of each component: 1 or 2.
     pub words: u8,
     pub components: u8,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Site {
     /// The stage, the entry point and the line.
     pub place: String,
@@ -40,7 +40,7 @@ pub struct Site {
 }
 
 /// What a stage's code can report.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Sites {
     pub(crate) diagnostics: Diagnostics,
     pub(crate) robustness: Robustness,

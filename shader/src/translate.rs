@@ -40,14 +40,18 @@ impl StageSource<'_> {
 
 impl Stage {
     pub fn new(compiler: &Compiler, source: StageSource) -> Result<Stage, Error> {
-        let _room = Headroom::new(BYTES_PER_WORD * source.module.words().len())?;
-        attempt(|| Stage::translate(compiler.options, source))?
+        let (_room, digest) = (Headroom::new(BYTES_PER_WORD * source.module.words().len())?, source.digest());
+        attempt(|| {
+            let _mode = jit::FloatMode::standard();
+            let translate = || Stage::translate(compiler.options, &source);
+            let (function, declarations) = compiler.intermediate(("stage", digest), translate)?;
+            Stage::of_function(function, declarations, source.layout, digest)
+        })?
     }
 
-    fn translate(Options { dump, diagnostics, .. }: Options, source: StageSource) -> Result<Stage, Error> {
-        let _mode = jit::FloatMode::standard();
-        let digest = source.digest();
-        let StageSource { module, kind, entry, specialisation, layout, robustness } = source;
+    fn translate(options: Options, source: &StageSource) -> Result<(Function, Declarations), Error> {
+        let Options { dump, diagnostics, .. } = options;
+        let StageSource { module, kind, entry, specialisation, robustness, .. } = *source;
         let _slice = trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
         let sites = Sites::new(diagnostics, robustness);
         let (mut function, mut declarations) = spirv::translate(module, kind, entry, specialisation, &sites)?;
@@ -58,7 +62,7 @@ impl Stage {
             true => passes::finish_unoptimised(function, &declarations),
             false => passes::optimise(function, &declarations, &format!("{kind:?} {entry}"), dump),
         };
-        Stage::of_function(function, declarations, layout, digest)
+        Ok((function, declarations))
     }
 
     /// The digest must stand for all the rest, since code is found by it.

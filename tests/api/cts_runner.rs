@@ -29,7 +29,11 @@ fn run(expectations: &[(&str, &str)], arguments: &[&str]) -> Option<Outcome> {
 
     let mut command = Command::new(copy.join("run"));
     command.arg("--manifest").arg(Path::new(SOURCE).join("../../icd.json")).arg("./stand-in-deqp-vk");
-    let ended = command.args(arguments).current_dir(&copy).env_remove("SCORIA_CACHE").env("SCORIA_REPORT_CONFORMANCE", "1.4.0.0");
+    let ended = command
+        .args(arguments)
+        .current_dir(&copy)
+        .env_remove("SCORIA_CACHE")
+        .env("SCORIA_REPORT_CONFORMANCE", "1.4.0.0");
     let ended = ended.output().unwrap();
     let results = fs::read_to_string(root.path().join("target/cts/results.csv")).unwrap_or_default();
     let rows = results.lines().filter(|row| !row.contains(",Skip,"));

@@ -20,7 +20,7 @@ const SCALE: &str = "layout(constant_id = 0) const uint factor = 3;
     void main() { value *= factor; }";
 
 /// Runs a compute shader, and one textured pipeline with two formats, which takes two variants.
-fn work(gpu: &Gpu) {
+pub fn work(gpu: &Gpu) {
     let data = gpu.buffer(&[5u32]);
     gpu.dispatch(SCALE, &[data.storage()], [1; 3]);
     assert_eq!(data.read::<u32>(), [15]);

@@ -6,7 +6,7 @@ use crate::interface::{MAX_WORKGROUP_INVOCATIONS, SystemValue};
 /// Covers the ids of the largest workgroup, and those of the spare lanes after it.
 const LOCAL_ID_BITS: u32 = 2 * MAX_WORKGROUP_INVOCATIONS.next_power_of_two() - 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct KnownBits {
     /// The bits that may be set, and so also an unsigned upper bound.
     pub possible: u32,

@@ -9,6 +9,7 @@
 mod builder;
 mod division;
 mod edges;
+mod encoding;
 mod fold;
 mod known_bits;
 mod op;
@@ -37,7 +38,7 @@ pub use verify::verify;
 macro_rules! index_type {
     ($(#[$doc:meta] $name:ident),* $(,)?) => {$(
         #[$doc]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub struct $name(pub(crate) u32);
 
         impl $name {
@@ -67,7 +68,7 @@ pub const MAX_PROMOTED_WORDS: u32 = 1024;
 pub type Values = SmallVec<[Value; 4]>;
 
 /// Consecutively numbered values: the results of one instruction or node.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Results {
     first: u32,
     count: u32,
@@ -93,7 +94,7 @@ impl Results {
 }
 
 /// Where a value comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Definition {
     /// Constants belong to no body, and are visible everywhere.
     Constant(u32),
@@ -102,16 +103,17 @@ pub enum Definition {
     Merge,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Inst {
     pub op: Op,
+    #[serde(with = "encoding::values")]
     pub args: Values,
     pub results: Results,
     /// Holds for each result.
     pub known: KnownBits,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Node {
     Inst(InstId),
     If(Box<If>),
@@ -120,7 +122,7 @@ pub enum Node {
 }
 
 /// Its results are what the arm that ran yields.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct If {
     /// Only names the node: no break targets it.
     pub label: Label,
@@ -131,7 +133,7 @@ pub struct If {
 }
 
 /// Its results are what the body yields, or what a break to its label carries.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Block {
     /// A phase runs once for each subgroup of a workgroup. Outside phases, code runs once for all of them.
     pub is_phase: bool,
@@ -141,25 +143,27 @@ pub struct Block {
 }
 
 /// Repeats its body until a break leaves it. What the body yields becomes the next parameters.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Loop {
     pub label: Label,
+    #[serde(with = "encoding::values")]
     pub initial: Values,
     pub parameters: Results,
     pub body: Body,
     pub results: Results,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Body {
+    #[serde(with = "encoding::nodes")]
     pub nodes: Vec<Node>,
     pub end: End,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub enum End {
-    Yield(Values),
-    Break(Label, Values),
+    Yield(#[serde(with = "encoding::values")] Values),
+    Break(Label, #[serde(with = "encoding::values")] Values),
     /// No invocation gets past the last node.
     #[default]
     Unreachable,
@@ -174,7 +178,7 @@ impl End {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Function {
     pub body: Body,
     pub insts: Vec<Inst>,

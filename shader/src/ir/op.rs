@@ -7,7 +7,7 @@ use super::Probe;
 use crate::interface::{Binding, Port, SystemValue};
 use crate::math;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Op {
     IAdd,
     ISub,
@@ -150,7 +150,7 @@ pub enum Op {
 }
 
 /// Operations on 64-bit floats. Each double among the operands and results is a pair of words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum DoubleOp {
     Add,
     Sub,
@@ -172,7 +172,7 @@ pub enum DoubleOp {
     Canonical,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum InterpolateAt {
     Centroid,
     Sample,
@@ -180,7 +180,7 @@ pub enum InterpolateAt {
 }
 
 /// Memory, and the operands that make an address in it. The last is always an offset in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Space {
     /// `(address low, address high, size, offset)`, of a uniform buffer or inline block.
     Uniform,
@@ -197,7 +197,7 @@ pub enum Space {
 }
 
 /// `count` (1 to 4) consecutive elements of `bytes` (1, 2 or 4) each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Access {
     pub space: Space,
     pub bytes: u8,

@@ -4,7 +4,7 @@
 pub const INVOCATION_WORDS: usize = 3;
 
 /// What a probe says. Its operands are those listed here, after the invocation's ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[repr(u8)]
 pub enum ProbeKind {
     /// `(array element of the descriptor, index, length, whether an index was reported)`, with no ids. It
@@ -35,7 +35,7 @@ pub enum ProbeKind {
     Nan,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Probe {
     pub kind: ProbeKind,
     pub site: u32,

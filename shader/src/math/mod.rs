@@ -13,7 +13,7 @@ use exponential::{exp2, log2, pow};
 pub use routine::Routine;
 
 /// A transcendental function of 32-bit floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Function {
     Sin,
     Cos,

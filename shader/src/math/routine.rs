@@ -4,7 +4,7 @@
 ///
 /// Division by zero gives zero, as does the remainder. Conversions to integers truncate and
 /// saturate, and NaN gives zero; conversions to floats round to the nearest even.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[repr(u32)]
 pub enum Routine {
     UDiv64,

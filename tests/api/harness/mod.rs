@@ -7,6 +7,7 @@
 //! `SCORIA_TEST_LIBRARY` names another library to open instead of the one that cargo built: another
 //! driver, to check a test, or a loader, for which `SCORIA_TEST_VALIDATION=1` adds the validation layer.
 //! `SCORIA_TEST_EMULATOR` names the program that runs this one, such as `qemu-aarch64`.
+//! `SCORIA_TEST_CACHE` names a folder for the cache on disk, which is otherwise off.
 
 /// Makes a Vulkan call: `raw!(gpu.cmd_draw(*cmd, 3, 1, 0, 0))`.
 macro_rules! raw {
@@ -39,7 +40,7 @@ pub use assembler::assemble;
 pub use binding::{Binding, Descriptor};
 pub use buffer::Buffer;
 pub use check::{Close, Pixels, assert_close};
-pub use child::{Child, in_child, skip};
+pub use child::{Child, child_command, in_child, skip};
 pub use commands::Cmd;
 pub use glsl::{COLOURED, FULL_SCREEN, PUSHED_COLOUR, Source, VERTEX_COLOUR, Vertex, glsl, glsl_for};
 pub use gpu::Gpu;
