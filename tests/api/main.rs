@@ -40,6 +40,7 @@ mod multisample;
 mod objects;
 mod ordering;
 mod pipeline_cache;
+mod polling;
 mod presentation;
 mod primitives;
 mod sample_positions;

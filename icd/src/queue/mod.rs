@@ -1,6 +1,7 @@
 //! Queues: submission, scheduling and execution.
 
 mod executor;
+mod polling;
 mod queries;
 mod reports;
 mod scheduler;

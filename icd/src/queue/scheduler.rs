@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::executor::Executor;
+use super::polling::{NAP, Question, nap_if_spinning};
 use super::submissions::{Batch, Submissions};
 use crate::error::catch_panic;
 use crate::handle::lock;
@@ -192,14 +193,22 @@ impl Scheduler {
     }
 
     /// Asks without waiting. A thread that polls will not run the work, so the queue thread starts on it.
-    pub fn poll(&self, done: impl FnOnce() -> bool) -> Result<bool> {
+    pub fn poll(&self, question: Question, mut done: impl FnMut() -> bool) -> Result<bool> {
         let mut state = self.state();
         state.check()?;
-        let done = done();
-        if !done {
-            self.release(&mut state);
+        if done() {
+            return Ok(true);
         }
-        Ok(done)
+        self.release(&mut state);
+        let mut outcome = Ok(false);
+        // Only a batch that is running has a use for this thread's core.
+        if state.executor.is_none() {
+            nap_if_spinning(question, state.submissions.submitted, || {
+                let mut state = self.sleep(state, NAP);
+                outcome = state.check().map(|()| done());
+            });
+        }
+        outcome
     }
 
     /// Waits, with no timeout, for a condition that batches bring about.

@@ -3,17 +3,26 @@
 use std::sync::Arc;
 
 use super::Scheduler;
+use super::polling::Question;
 use crate::prelude::*;
 use crate::sync::{Event, Fence, QueryPool, SIGNALLED, Semaphore, fence_point, signal_point, wait_point};
 
+fn question<T>(object: &T, part: u64) -> Question {
+    (std::ptr::from_ref(object).addr(), part)
+}
+
 pub fn get_event_status(scheduler: &Arc<Scheduler>, event: &Event) -> Result {
-    let set = scheduler.poll(|| event.is_set())?;
+    let set = scheduler.poll(question(event, 0), || event.is_set())?;
     Err(if set { vk::Result::EVENT_SET } else { vk::Result::EVENT_RESET }.into())
 }
 
 pub fn get_fence_status(scheduler: &Arc<Scheduler>, fence: &Fence) -> Result {
     let timeline = fence.0.current();
-    if scheduler.poll(|| timeline.value() != 0)? { Ok(()) } else { Err(vk::Result::NOT_READY.into()) }
+    if scheduler.poll(question(fence, 0), || timeline.value() != 0)? {
+        Ok(())
+    } else {
+        Err(vk::Result::NOT_READY.into())
+    }
 }
 
 pub fn wait_for_fences(
@@ -36,8 +45,10 @@ pub fn get_fence_fd_khr(scheduler: &Arc<Scheduler>, info: &Valid<vk::FenceGetFdI
 }
 
 pub fn get_semaphore_counter_value(scheduler: &Arc<Scheduler>, semaphore: &Semaphore) -> Result<u64> {
-    scheduler.poll(|| false)?;
-    Ok(semaphore.payload.current().value())
+    let timeline = semaphore.payload.current();
+    // Nobody says which value is wanted, so a poll is in vain for as long as the value stays.
+    scheduler.poll(question(semaphore, timeline.value()), || false)?;
+    Ok(timeline.value())
 }
 
 pub fn signal_semaphore(scheduler: &Arc<Scheduler>, info: &Valid<vk::SemaphoreSignalInfo>) -> Result {
@@ -83,7 +94,7 @@ pub fn get_query_pool_results(
     if flags.contains(vk::QueryResultFlags::WAIT) {
         scheduler.wait(ready)?;
     } else {
-        scheduler.poll(ready)?;
+        scheduler.poll(question(pool, first.into()), ready)?;
     }
     // SAFETY: the slice outlives the span, and is borrowed exclusively.
     let out = unsafe { Span::new(out.as_mut_ptr(), out.len()) };
