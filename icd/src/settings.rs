@@ -88,6 +88,7 @@ impl Settings {
         Options {
             backend: self.backend.unwrap_or_else(|| *BEST),
             threads: self.threads.map_or_else(|| *CORES, usize::from),
+            shares_workers: true,
             dump: self.dump,
             diagnostics: self.diagnostics,
         }

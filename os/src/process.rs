@@ -30,11 +30,15 @@ impl<T> Made<T> {
 
 impl<T> Default for PerProcess<T> {
     fn default() -> Self {
-        Self(OnceLock::new())
+        Self::new()
     }
 }
 
 impl<T> PerProcess<T> {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
     #[inline]
     pub fn get(&self) -> Option<&T> {
         let made = self.0.get()?;

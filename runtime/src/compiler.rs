@@ -33,6 +33,8 @@ pub struct Options {
     pub backend: Backend,
     /// How many threads share a job, the one that starts it included.
     pub threads: usize,
+    /// They are the same threads for all hosts of the process that say so.
+    pub shares_workers: bool,
     pub dump: Dump,
     pub diagnostics: Diagnostics,
 }
@@ -40,7 +42,13 @@ pub struct Options {
 impl Options {
     /// One thread, which prints and looks out for nothing.
     pub fn new(backend: Backend) -> Options {
-        Options { backend, threads: 1, dump: Dump::default(), diagnostics: Diagnostics::default() }
+        Options {
+            backend,
+            threads: 1,
+            shares_workers: false,
+            dump: Dump::default(),
+            diagnostics: Diagnostics::default(),
+        }
     }
 }
 
@@ -71,7 +79,7 @@ impl Compiler {
 
     /// Shares what it makes with other processes. `build` must name the source that the program was built from.
     pub fn use_disk(&mut self, folder: CacheFolder, build: impl Hash) {
-        let Options { backend, dump, diagnostics, threads: _ } = self.options;
+        let Options { backend, dump, diagnostics, threads: _, shares_workers: _ } = self.options;
         // Only what is compiled can be printed.
         if (Dump { perf_map: false, ..dump }) == Dump::default() {
             // The linker's hash also tells apart flags and dependencies that the source does not fix.

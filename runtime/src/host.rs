@@ -23,7 +23,8 @@ impl Host {
 
     /// Starts no thread and generates no code. `imports` are all the host routines that stored code may call.
     pub fn new(options: Options, imports: &'static [&'static Import]) -> Host {
-        let pool = Pool::new(options.threads);
+        let pool =
+            if options.shares_workers { Pool::shared(options.threads) } else { Pool::new(options.threads) };
         let monitor = Monitor::new(options.diagnostics, pool.threads());
         let flags = std::ptr::from_ref(monitor.watchdog.flags()).expose_provenance() as u64;
         let compiler = Compiler::new(options, imports, monitor.watchdog.clone());

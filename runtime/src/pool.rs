@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 
 use jit::FloatMode;
 use os::PerProcess;
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::lock;
 use crate::scratch::Scratch;
@@ -18,15 +18,20 @@ const YIELDS_BEFORE_SLEEP: usize = 64;
 
 pub struct Pool {
     threads: usize,
+    shares_workers: bool,
     pub scratch: Scratch,
     /// Started by the first job that can use them. `None` if the system refused.
-    workers: PerProcess<Option<Workers>>,
+    workers: PerProcess<Option<Arc<Workers>>>,
 }
 
 struct Workers {
     pool: ThreadPool,
-    handles: Vec<JoinHandle<()>>,
+    /// Dropped after the pool, which only asks them to end.
+    threads: Threads,
 }
+
+/// They are joined, since the library may be unloaded next.
+struct Threads(Vec<JoinHandle<()>>);
 
 type Job<'j> = dyn Fn(usize) + Sync + 'j;
 
@@ -72,7 +77,17 @@ impl Offer {
 impl Pool {
     pub fn new(threads: usize) -> Pool {
         let threads = threads.max(1);
-        Pool { threads, scratch: Scratch::new(threads), workers: PerProcess::default() }
+        Pool {
+            threads,
+            shares_workers: false,
+            scratch: Scratch::new(threads),
+            workers: PerProcess::default(),
+        }
+    }
+
+    /// All such pools run their jobs on one set of threads, which ends with the last of them.
+    pub fn shared(threads: usize) -> Pool {
+        Pool { shares_workers: true, ..Pool::new(threads) }
     }
 
     #[inline]
@@ -131,18 +146,28 @@ impl Pool {
 
     fn workers(&self) -> Option<&Workers> {
         let start = || {
-            Workers::start(self.threads - 1)
+            let start = if self.shares_workers { Workers::shared } else { Workers::start };
+            start(self.threads - 1)
                 .inspect_err(|error| {
                     log::warn!("running on one thread, as no others could be started: {error}")
                 })
                 .ok()
         };
-        self.workers.get_or_init(start).as_ref()
+        self.workers.get_or_init(start).as_deref()
     }
 }
 
 impl Workers {
-    fn start(count: usize) -> Result<Workers, rayon_core::ThreadPoolBuildError> {
+    fn shared(count: usize) -> Result<Arc<Workers>, ThreadPoolBuildError> {
+        static SHARED: PerProcess<Mutex<Weak<Workers>>> = PerProcess::new();
+        let mut shared = lock(SHARED.get_or_init(Mutex::default));
+        match shared.upgrade().filter(|workers| workers.threads.0.len() == count) {
+            Some(workers) => Ok(workers),
+            None => Workers::start(count).inspect(|workers| *shared = Arc::downgrade(workers)),
+        }
+    }
+
+    fn start(count: usize) -> Result<Arc<Workers>, ThreadPoolBuildError> {
         let mut handles = Vec::new();
         let pool = ThreadPoolBuilder::new()
             .num_threads(count)
@@ -151,19 +176,15 @@ impl Workers {
                 Ok(())
             })
             .build()?;
-        Ok(Workers { pool, handles })
+        Ok(Arc::new(Workers { pool, threads: Threads(handles) }))
     }
 }
 
-impl Drop for Pool {
-    /// Dropping a rayon pool only asks its threads to end, and the library may be unloaded next.
+impl Drop for Threads {
     fn drop(&mut self) {
-        if let Some(Workers { pool, handles }) = self.workers.take().flatten() {
-            drop(pool);
-            for handle in handles {
-                // A job's panic has already reached the thread that started it.
-                let _ = handle.join();
-            }
+        for handle in self.0.drain(..) {
+            // A job's panic has already reached the thread that started it.
+            let _ = handle.join();
         }
     }
 }

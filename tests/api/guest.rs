@@ -80,6 +80,34 @@ fn no_thread_file_or_memory_outlives_the_instance() {
 }
 
 #[test]
+fn devices_share_their_workers_until_the_last_one_goes() {
+    let child = in_child(&THREADS, || {
+        let workers = || of_driver_threads("Name").iter().filter(|name| *name == "scoria-worker").count();
+        let [first, second] = [(); 2].map(|()| Gpu::new());
+        keep_busy(&first);
+        // One device's work does not have to end for the other's to.
+        let spinner = first.spinner();
+        let commands = [spinner.commands];
+        let info = vk::SubmitInfo::default().command_buffers(&commands);
+        raw!(first.queue_submit(first.queue, &[info], vk::Fence::null())).unwrap();
+        spinner.wait_until_started();
+        keep_busy(&second);
+        spinner.release();
+        let are_shared = comes_true(|| workers() == 3);
+        raw!(first.device_wait_idle()).unwrap();
+        drop(first);
+        keep_busy(&second);
+        let stay = workers() == 3;
+        drop(second);
+        let end = comes_true(|| of_driver_threads("Name").is_empty());
+        let third = Gpu::new();
+        keep_busy(&third);
+        (are_shared, stay, end, comes_true(|| workers() == 3))
+    });
+    assert_eq!((&*child.result, &*child.stderr), ("(true, true, true, true)", ""));
+}
+
+#[test]
 fn signals_stay_with_the_host() {
     let child = in_child(&THREADS, || {
         // The C library keeps two real-time signals for itself, once there are threads.
