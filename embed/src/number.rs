@@ -48,6 +48,7 @@ pub fn carrier(scalar: Scalar) -> Scalar {
         Scalar::Int(bits) => Scalar::Int(bits.max(32)),
         Scalar::Uint(bits) => Scalar::Uint(bits.max(32)),
         Scalar::Float(bits) => Scalar::Float(bits.max(32)),
+        Scalar::BFloat16 => Scalar::Float(32),
         other => other,
     }
 }

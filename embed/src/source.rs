@@ -60,6 +60,7 @@ impl Source {
         require!(given == expected, "specialization constant {id} takes {expected}, not {given}");
         Ok(match constant.scalar {
             Scalar::Float(16) => half::f16::from_f32(f32::from_bits(bits as u32)).to_bits().into(),
+            Scalar::BFloat16 => half::bf16::from_f32(f32::from_bits(bits as u32)).to_bits().into(),
             Scalar::Bool => bits & 1,
             _ => bits,
         })

@@ -1130,6 +1130,12 @@ macro_rules! entry_points {
                 get_physical_device_calibrateable_time_domains_khr as _,
             ),
             EntryPoint::new(
+                "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrCooperativeMatrix)],
+                get_physical_device_cooperative_matrix_properties_khr as _,
+            ),
+            EntryPoint::new(
                 "vkGetPhysicalDeviceExternalBufferProperties",
                 Level::PhysicalDevice,
                 &[Core(1)],
@@ -4917,6 +4923,18 @@ macro_rules! entry_points {
             guard_result("vkGetPhysicalDeviceCalibrateableTimeDomainsKHR", physical_device, || unsafe {
                 commands::get_physical_device_calibrateable_time_domains_khr
                     .call_on(physical_device, (Enumeration::new(time_domain_count, time_domains),))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_cooperative_matrix_properties_khr(
+            physical_device: Valid<vk::PhysicalDevice>,
+            property_count: *mut u32,
+            properties: *mut Valid<vk::CooperativeMatrixPropertiesKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", physical_device, || unsafe {
+                commands::get_physical_device_cooperative_matrix_properties_khr
+                    .call_on(physical_device, (Enumeration::new(property_count, properties),))
             })
         }
 

@@ -14,6 +14,7 @@ pub struct Properties {
     pub advanced_blend_non_premultiplied_src_color: bool,
     pub block_texel_view_compatible_multiple_layers: bool,
     pub conformance_version: vk::ConformanceVersion,
+    pub cooperative_matrix_supported_stages: vk::ShaderStageFlags,
     pub default_robustness_images: vk::PipelineRobustnessImageBehavior,
     pub default_robustness_storage_buffers: vk::PipelineRobustnessBufferBehavior,
     pub default_robustness_uniform_buffers: vk::PipelineRobustnessBufferBehavior,
@@ -210,6 +211,9 @@ impl Properties {
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceComputeShaderDerivativesPropertiesKHR>() {
             out.mesh_and_task_shader_derivatives = self.mesh_and_task_shader_derivatives.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCooperativeMatrixPropertiesKHR>() {
+            out.cooperative_matrix_supported_stages = self.cooperative_matrix_supported_stages;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCustomBorderColorPropertiesEXT>() {
             out.max_custom_border_color_samplers = self.max_custom_border_color_samplers;

@@ -109,6 +109,7 @@ pub enum Extension {
     KhrBufferDeviceAddress,
     KhrCalibratedTimestamps,
     KhrComputeShaderDerivatives,
+    KhrCooperativeMatrix,
     KhrCopyCommands2,
     KhrCreateRenderpass2,
     KhrDedicatedAllocation,
@@ -166,6 +167,7 @@ pub enum Extension {
     KhrSamplerYcbcrConversion,
     KhrSeparateDepthStencilLayouts,
     KhrShaderAtomicInt64,
+    KhrShaderBfloat16,
     KhrShaderClock,
     KhrShaderDrawParameters,
     KhrShaderExpectAssume,
@@ -207,7 +209,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 196] = [
+pub static EXTENSIONS: [ExtensionInfo; 198] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -308,6 +310,7 @@ pub static EXTENSIONS: [ExtensionInfo; 196] = [
     ExtensionInfo::new(c"VK_KHR_buffer_device_address", 1, false),
     ExtensionInfo::new(c"VK_KHR_calibrated_timestamps", 1, false),
     ExtensionInfo::new(c"VK_KHR_compute_shader_derivatives", 1, false),
+    ExtensionInfo::new(c"VK_KHR_cooperative_matrix", 2, false),
     ExtensionInfo::new(c"VK_KHR_copy_commands2", 1, false),
     ExtensionInfo::new(c"VK_KHR_create_renderpass2", 1, false),
     ExtensionInfo::new(c"VK_KHR_dedicated_allocation", 3, false),
@@ -365,6 +368,7 @@ pub static EXTENSIONS: [ExtensionInfo; 196] = [
     ExtensionInfo::new(c"VK_KHR_sampler_ycbcr_conversion", 14, false),
     ExtensionInfo::new(c"VK_KHR_separate_depth_stencil_layouts", 1, false),
     ExtensionInfo::new(c"VK_KHR_shader_atomic_int64", 1, false),
+    ExtensionInfo::new(c"VK_KHR_shader_bfloat16", 1, false),
     ExtensionInfo::new(c"VK_KHR_shader_clock", 1, false),
     ExtensionInfo::new(c"VK_KHR_shader_draw_parameters", 1, false),
     ExtensionInfo::new(c"VK_KHR_shader_expect_assume", 1, false),
@@ -536,6 +540,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceConditionalRenderingFeaturesEXT",
         tag: vk::PhysicalDeviceConditionalRenderingFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("conditionalRendering"), Feature::on("inheritedConditionalRendering")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceCooperativeMatrixFeaturesKHR",
+        tag: vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("cooperativeMatrix"), Feature::on("cooperativeMatrixRobustBufferAccess")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceCustomBorderColorFeaturesEXT",
@@ -989,6 +998,15 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceShaderAtomicInt64Features",
         tag: vk::PhysicalDeviceShaderAtomicInt64Features::STRUCTURE_TYPE,
         features: &[Feature::on("shaderBufferInt64Atomics"), Feature::on("shaderSharedInt64Atomics")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderBfloat16FeaturesKHR",
+        tag: vk::PhysicalDeviceShaderBfloat16FeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("shaderBFloat16Type"),
+            Feature::on("shaderBFloat16DotProduct"),
+            Feature::on("shaderBFloat16CooperativeMatrix"),
+        ],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceShaderClockFeaturesKHR",

@@ -328,6 +328,22 @@ unsafe impl TaggedStructure for PhysicalDevicePresentWait2FeaturesKHR {
 pub type PhysicalDevicePushDescriptorProperties<'a> = PhysicalDevicePushDescriptorPropertiesKHR<'a>;
 pub type PhysicalDeviceRobustness2FeaturesKHR<'a> = PhysicalDeviceRobustness2FeaturesEXT<'a>;
 pub type PhysicalDeviceRobustness2PropertiesKHR<'a> = PhysicalDeviceRobustness2PropertiesEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceShaderBfloat16FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_b_float16_type: vk::Bool32,
+    pub shader_b_float16_dot_product: vk::Bool32,
+    pub shader_b_float16_cooperative_matrix: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShaderBfloat16FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000141000);
+}
+
 pub type PhysicalDeviceShaderExpectAssumeFeatures<'a> = PhysicalDeviceShaderExpectAssumeFeaturesKHR<'a>;
 pub type PhysicalDeviceShaderFloatControls2Features<'a> = PhysicalDeviceShaderFloatControls2FeaturesKHR<'a>;
 
@@ -683,6 +699,7 @@ pub const ATTACHMENT_DESCRIPTION_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: Attac
     AttachmentDescriptionFlags::from_raw(4);
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
     AttachmentDescriptionFlags::from_raw(2);
+pub const COMPONENT_TYPE_BFLOAT16_KHR: ComponentTypeKHR = ComponentTypeKHR::from_raw(1000141000);
 pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags::from_raw(64);
 pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
     DependencyFlags::from_raw(32);

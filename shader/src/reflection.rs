@@ -48,6 +48,8 @@ pub enum Scalar {
     Uint(u8),
     /// A float of this many bits.
     Float(u8),
+    /// The upper 16 bits of a 32-bit float.
+    BFloat16,
 }
 
 /// An input or output made of one type of number. Each member of a struct or block is one of these.
@@ -172,6 +174,7 @@ impl fmt::Display for Scalar {
             Scalar::Int(bits) => write!(f, "i{bits}"),
             Scalar::Uint(bits) => write!(f, "u{bits}"),
             Scalar::Float(bits) => write!(f, "f{bits}"),
+            Scalar::BFloat16 => f.write_str("bf16"),
         }
     }
 }

@@ -8,6 +8,7 @@ use texel::{Capabilities, Format};
 
 use super::QUEUE_FAMILIES;
 use super::limits::LIMITS;
+use super::matrices::{BFLOAT16, Product, products};
 
 const UPDATE: &str = "SCORIA_UPDATE_DOCS";
 
@@ -66,6 +67,20 @@ fn limits() -> String {
     )
 }
 
+fn matrices() -> String {
+    let row = |Product { size: [m, n, k], types, .. }| {
+        let [a, b, sum] = types.map(|ty| if ty == BFLOAT16 { "BFLOAT16".into() } else { format!("{ty:?}") });
+        format!("| {m}×{n}×{k} | {a} | {b} | {sum} |\n")
+    };
+    let rows: String = products().filter(|product| !product.saturates).map(row).collect();
+    format!(
+        "\n## Cooperative matrices\n\n\
+         Compute shaders have these products, in subgroup scope, and each one of integers also with saturation. For\n\
+         each set of types the fastest comes first. [Determinism](determinism.md#arithmetic) gives the order of the sum.\n\n\
+         | M×N×K | A | B | C and result |\n| --- | --- | --- | --- |\n{rows}"
+    )
+}
+
 fn camel_case((position, word): (usize, &str)) -> String {
     if position == 0 { word.to_owned() } else { word[..1].to_uppercase() + &word[1..] }
 }
@@ -106,6 +121,7 @@ fn the_features_page_is_current() {
         features("Features", true),
         features("Features that are not supported", false),
         limits(),
+        matrices(),
         formats(),
     ]
     .concat();

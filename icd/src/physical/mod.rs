@@ -6,6 +6,7 @@ mod extensions;
 mod formats;
 pub mod heap;
 pub mod limits;
+mod matrices;
 mod properties;
 mod queues;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use extensions::*;
 pub use formats::*;
 use generated::Extensions;
+pub use matrices::*;
 pub use properties::*;
 pub use queues::*;
 

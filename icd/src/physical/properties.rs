@@ -230,6 +230,7 @@ fn properties() -> Properties {
         max_multiview_instance_index: u32::MAX,
         max_vertex_attrib_divisor: u32::MAX,
         max_multi_draw_count: u32::MAX,
+        cooperative_matrix_supported_stages: Stages::COMPUTE,
         framebuffer_integer_color_sample_counts: SAMPLE_COUNTS,
         supported_depth_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::AVERAGE | Resolve::MIN | Resolve::MAX,
         supported_stencil_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::MIN | Resolve::MAX,

@@ -12,12 +12,14 @@ mod edges;
 mod encoding;
 mod fold;
 mod known_bits;
+mod matrix;
 mod op;
 mod outline;
 #[cfg(test)]
 mod parse;
 mod probe;
 mod simplify;
+mod space;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -30,9 +32,11 @@ pub use builder::Builder;
 pub use edges::Edges;
 pub use fold::evaluate;
 pub use known_bits::KnownBits;
+pub use matrix::{Factor, MATRIX_SIDES, MatrixAccess, MatrixOp, Product};
 pub use op::*;
 pub use outline::{Action, Outline, Step};
 pub use probe::{INVOCATION_WORDS, Probe, ProbeKind};
+pub use space::Space;
 pub use verify::verify;
 
 macro_rules! index_type {

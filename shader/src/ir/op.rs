@@ -3,7 +3,9 @@
 use sampling::{AtomicOp, ImageOp};
 
 use super::Local;
+use super::MatrixOp;
 use super::Probe;
+use super::Space;
 use crate::interface::{Binding, Port, SystemValue};
 use crate::math;
 
@@ -121,6 +123,7 @@ pub enum Op {
     Shuffle,
     /// Lane `i` gets the operand's lane `pattern[i]`.
     Permute([u8; 8]),
+    Matrix(MatrixOp),
 
     System(SystemValue),
     /// A vertex attribute or a fragment input, by slot.
@@ -179,23 +182,6 @@ pub enum InterpolateAt {
     Offset,
 }
 
-/// Memory, and the operands that make an address in it. The last is always an offset in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub enum Space {
-    /// `(address low, address high, size, offset)`, of a uniform buffer or inline block.
-    Uniform,
-    /// As `Uniform`, of a storage buffer that this shader does not write through any name.
-    ReadOnly,
-    /// As `Uniform`, of any other storage buffer.
-    Storage,
-    /// `(address low, address high, offset)`, unchecked. The offset is unsigned.
-    Physical,
-    /// `(start, size, offset)`, where the first two are a variable's [`Extent`](crate::Extent).
-    Workgroup,
-    /// `(offset)`.
-    PushConstant,
-}
-
 /// `count` (1 to 4) consecutive elements of `bytes` (1, 2 or 4) each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Access {
@@ -218,24 +204,6 @@ pub enum Effect {
 impl Access {
     pub fn span(self) -> usize {
         usize::from(self.bytes * self.count)
-    }
-}
-
-impl Space {
-    pub fn address_words(self) -> usize {
-        match self {
-            Space::Uniform | Space::ReadOnly | Space::Storage => 4,
-            Space::Physical | Space::Workgroup => 3,
-            Space::PushConstant => 1,
-        }
-    }
-
-    pub fn has_descriptor(self) -> bool {
-        matches!(self, Space::Uniform | Space::ReadOnly | Space::Storage)
-    }
-
-    pub fn is_constant(self) -> bool {
-        matches!(self, Space::Uniform | Space::ReadOnly | Space::PushConstant)
     }
 }
 
@@ -283,6 +251,7 @@ impl Op {
             Output(_) => (1, 0),
             WritePort(_) => (3, 0),
             Clock => (0, 2),
+            Matrix(op) => op.signature(),
             Probe(probe) => probe.signature(),
         }
     }
@@ -313,6 +282,8 @@ impl Op {
             | EmitVertex { .. }
             | EndPrimitive { .. } => Effect::Writes,
             Image { op, .. } if op.writes_memory() => Effect::Writes,
+            Matrix(MatrixOp::Store(_)) => Effect::Writes,
+            Matrix(_) => Effect::Reads,
             Load(access) if access.space.is_constant() => Effect::Pure,
             Image { op, .. } if op.is_shape_query() => Effect::Pure,
             LoadLocal(_)

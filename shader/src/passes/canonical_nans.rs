@@ -6,8 +6,8 @@
 use sampling::TexelClass;
 
 use crate::ir::{
-    Body, Definition, DoubleOp, Edges, End, Function, Inst, InstId, KnownBits, Node, Op, Results, Space,
-    Value, descend,
+    Body, Definition, DoubleOp, Edges, End, Function, Inst, InstId, KnownBits, MatrixOp, Node, Op, Results,
+    Space, Value, descend,
 };
 use crate::{Declarations, StageKind, SystemValue};
 
@@ -22,6 +22,7 @@ pub fn run(function: &mut Function, declarations: &Declarations, keep_all: bool)
         Op::Image { op, .. } => op.uses_sampler() && op.class == TexelClass::Float,
         Op::Input(slot) => declarations.kind == StageKind::Fragment && !declarations.flat.contains(slot),
         Op::Interpolate(..) | Op::System(SystemValue::FragCoord(2 | 3)) => true,
+        Op::Matrix(MatrixOp::MulAdd(product)) => product.is_float(),
         op => op.computes_float(),
     };
     let moves = Moves::of(function);

@@ -1,6 +1,6 @@
 //! Estimates how long code runs.
 
-use crate::ir::{Body, Function, Node, Op, Space, descend};
+use crate::ir::{Body, Function, MatrixOp, Node, Op, Space, descend};
 
 /// Loops that survive unrolling are assumed to run this often.
 const ITERATIONS: u32 = 32;
@@ -10,6 +10,9 @@ pub fn weight(op: Op) -> u32 {
     match op {
         Op::Image { op, .. } if op.is_shape_query() => 2,
         Op::Image { op, .. } if op.uses_sampler() => 48,
+        // These hold loops of their own, which this does not count.
+        Op::Matrix(MatrixOp::MulAdd(_)) => 96,
+        Op::Matrix(_) => 24,
         Op::Image { .. } | Op::Routine(_) | Op::Atomic { .. } => 12,
         Op::Math(_) | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => 12,
         Op::Load(access) | Op::Store(access)

@@ -11,14 +11,17 @@ const MAX_ITERATIONS: u32 = 64;
 const BUDGET: u32 = 640;
 /// The same for a loop that indexes a local, which may then become values.
 const INDEXING_BUDGET: u32 = 2560;
+/// The same if it works on cooperative matrices, whose many words cost nothing once they are values.
+const MATRIX_BUDGET: u32 = 8192;
 /// Inner loops are assumed to be unrolled this many times.
 const INNER_ITERATIONS: u32 = 4;
 
 /// How often the body is entered, if that is known and the loop is short enough to unroll.
 pub fn unrolled_length(rewriter: &Rewriter, node: &Loop) -> Option<u32> {
-    let mut indexes_local = false;
-    let size = size(rewriter.old, &node.body, 0, &mut indexes_local)?.max(1);
-    let limit = (if indexes_local { INDEXING_BUDGET } else { BUDGET } / size).clamp(1, MAX_ITERATIONS);
+    let mut found = Findings::default();
+    let size = size(rewriter.old, &node.body, 0, &mut found)?.max(1);
+    let limit =
+        (if found.indexes_local { found.indexing_budget() } else { BUDGET } / size).clamp(1, MAX_ITERATIONS);
     let mut run = Iteration { rewriter, known: FxHashMap::default(), inner: Vec::new() };
     let mut parameters: Vec<_> = node.initial.iter().map(|&value| run.value(value)).collect();
     // The last entry usually does no more than test the counter.
@@ -33,8 +36,20 @@ pub fn unrolled_length(rewriter: &Rewriter, node: &Loop) -> Option<u32> {
     None
 }
 
+#[derive(Default)]
+struct Findings {
+    indexes_local: bool,
+    has_matrices: bool,
+}
+
+impl Findings {
+    fn indexing_budget(&self) -> u32 {
+        if self.has_matrices { MATRIX_BUDGET } else { INDEXING_BUDGET }
+    }
+}
+
 /// A body's weight, unless it is far too large. Giving up early keeps nested loops linear.
-fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) -> Option<u32> {
+fn size(function: &Function, body: &Body, depth: u32, found: &mut Findings) -> Option<u32> {
     const MAX_DEPTH: u32 = 12;
     if depth > MAX_DEPTH {
         return None;
@@ -43,16 +58,17 @@ fn size(function: &Function, body: &Body, depth: u32, indexes_local: &mut bool) 
     for node in &body.nodes {
         if let Node::Inst(id) = node {
             let inst = function.inst(*id);
-            *indexes_local |= matches!(inst.op, Op::LoadLocal(_) | Op::StoreLocal(_))
+            found.has_matrices |= matches!(inst.op, Op::Matrix(_));
+            found.indexes_local |= matches!(inst.op, Op::LoadLocal(_) | Op::StoreLocal(_))
                 && function.constant(inst.args[0]).is_none();
             // Barriers split a body into phases, which gain nothing from being repeated.
             total += if inst.op == Op::Barrier { BUDGET / 2 } else { weight(inst.op) };
         }
         for inner in node.bodies() {
             let repeats = if matches!(node, Node::Loop(_)) { INNER_ITERATIONS } else { 1 };
-            total += repeats * size(function, inner, depth + 1, indexes_local)?;
+            total += repeats * size(function, inner, depth + 1, found)?;
         }
-        if total > INDEXING_BUDGET {
+        if total > found.indexing_budget() {
             return None;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::cost::cost;
 use super::first_uses::FirstUses;
-use crate::ir::{Function, Op, Space};
+use crate::ir::{Function, MatrixOp, Op, Space};
 use crate::{SystemValue, Usage};
 
 pub fn usage(function: &Function) -> Usage {
@@ -27,6 +27,10 @@ pub fn usage(function: &Function) -> Usage {
             usage.needs_quads |= op.needs_quads();
         }
         Op::Load(access) => usage.needs_exact_lanes |= access.space == Space::Physical,
+        Op::Matrix(op) => {
+            usage.uses_subgroups = true;
+            usage.writes_memory |= matches!(op, MatrixOp::Store(access) if access.space != Space::Workgroup);
+        }
         Op::Demote => usage.discards = true,
         Op::Barrier => usage.has_barriers = true,
         _ => {}

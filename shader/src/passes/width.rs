@@ -22,8 +22,9 @@ pub fn width(function: &Function) -> usize {
     function.for_each_inst(&function.body, &mut |inst| {
         samples |= matches!(inst.op, Op::Image { op, .. } if matches!(op.kind, ImageOpKind::Sample(_) | ImageOpKind::Gather { .. }));
     });
-    // Samplers and tiles of sums fill the registers by themselves.
-    if samples || has_many_sums(function) || function.insts.len() > MOST_INSTS_AT_TWO {
+    let has_matrices = function.insts.iter().any(|inst| matches!(inst.op, Op::Matrix(_)));
+    // Samplers, matrices and tiles of sums fill the registers by themselves.
+    if samples || has_matrices || has_many_sums(function) || function.insts.len() > MOST_INSTS_AT_TWO {
         1
     } else if function.insts.len() <= MOST_INSTS_AT_FOUR && is_bound_by_latency(function) {
         4

@@ -30,6 +30,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn construct(&mut self, inst: Inst) -> Result<()> {
+        if let Shape::Cooperative { .. } = self.ty(inst.ty)?.shape {
+            return self.replicate(inst);
+        }
         let parts = inst.args.iter().map(|&id| self.span(id)).collect::<Result<SmallVec<[Span; 4]>>>()?;
         self.concatenate(inst, &parts)
     }

@@ -5,6 +5,7 @@ use rspirv::spirv::{Decoration, FPRoundingMode, Op};
 use super::binary::Inst;
 use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
+use super::types::Scalar;
 use super::{Result, Translator, unsupported};
 use crate::ir;
 
@@ -57,19 +58,22 @@ impl Translator<'_> {
                 self.map(inst, sign, operand, |[x]| b.int_to_float(sign, bits, x))
             }
             Op::QuantizeToF16 => self.map_floats(inst, operand, |[x]| b.quantize_to_half(x)),
-            Op::FConvert => match self
-                .module
-                .decorations
-                .of(inst.id)
-                .get(Decoration::FPRoundingMode)
-                .and_then(FPRoundingMode::from_u32)
-            {
-                None | Some(FPRoundingMode::RTE) => self.map_floats(inst, operand, |[x]| x),
-                Some(FPRoundingMode::RTZ) => {
-                    self.define(inst, self.floats(inst.arg(0))?.into_iter().map(|x| b.truncate_to(bits, x)))
+            Op::FConvert => {
+                match self
+                    .module
+                    .decorations
+                    .of(inst.id)
+                    .get(Decoration::FPRoundingMode)
+                    .and_then(FPRoundingMode::from_u32)
+                {
+                    None | Some(FPRoundingMode::RTE) => self.map_floats(inst, operand, |[x]| x),
+                    Some(FPRoundingMode::RTZ) if self.ty(inst.ty)?.scalar == Scalar::BFloat => self
+                        .define(inst, self.floats(inst.arg(0))?.into_iter().map(|x| b.truncate_to_bfloat(x))),
+                    Some(FPRoundingMode::RTZ) => self
+                        .define(inst, self.floats(inst.arg(0))?.into_iter().map(|x| b.truncate_to(bits, x))),
+                    Some(mode) => unsupported(format!("rounding mode {mode:?}")),
                 }
-                Some(mode) => unsupported(format!("rounding mode {mode:?}")),
-            },
+            }
             _ => self.map(inst, sign, operand, |[x]| x),
         }
     }

@@ -106,6 +106,10 @@ impl<'m> Translator<'m> {
         match inst.op {
             Load => self.check_access(inst, inst.arg(0), false),
             Store => self.check_nan(inst).and_then(|()| self.check_access(inst, inst.arg(0), true)),
+            CooperativeMatrixLoadKHR | CooperativeMatrixStoreKHR => {
+                let reach = self.b.reach(&self.matrix_place(inst)?);
+                self.check_reach(inst, inst.arg(0), inst.op == CooperativeMatrixStoreKHR, Some(reach))
+            }
             CopyMemory => {
                 self.check_access(inst, inst.arg(1), false)?;
                 self.check_access(inst, inst.arg(0), true)
@@ -179,6 +183,11 @@ impl<'m> Translator<'m> {
     }
 
     fn check_access(&mut self, inst: Inst, pointer: Id, writes: bool) -> Result<()> {
+        self.check_reach(inst, pointer, writes, None)
+    }
+
+    /// With a `reach`, the access goes on for that many more elements of its array.
+    fn check_reach(&mut self, inst: Inst, pointer: Id, writes: bool, reach: Option<Num>) -> Result<()> {
         let links = self.lineage(pointer, |op| {
             matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject)
         })?;
@@ -187,7 +196,11 @@ impl<'m> Translator<'m> {
         let named = decorated.get(Decoration::DescriptorSet).zip(decorated.get(Decoration::Binding));
         let binding = named.map(|(set, binding)| Binding { set, binding });
         let site = Site { binding, writes, ..Site::default() };
-        let path = self.follow_path(inst, &links, &site)?;
+        let mut path = self.follow_path(inst, &links, &site)?;
+        if let Some((reach, (first, length))) = reach.zip(path.index).filter(|_| !path.is_unbounded) {
+            let (last, name) = (self.b.add(first, reach), path.name.clone());
+            self.check_index(inst, Site { subject: name, ..site.clone() }, &mut path, [last, length])?;
+        }
         if let Base::Memory { .. } = self.pointer(pointer)?.base {
             let is_filled = start.op != Op::Variable || start.args.len() > 1;
             let is_indexed = path.index.is_some();
@@ -240,12 +253,8 @@ impl<'m> Translator<'m> {
                 _ if whole.count == 0 => {}
                 _ => {
                     let length = b.word(whole.count);
-                    let outside = b.not(b.or(b.less(Sign::Unsigned, index, length), path.is_reported));
-                    if b.known(outside) != Some(0) {
-                        let site = self.site(inst, Site { subject: named(&path.name), ..site.clone() })?;
-                        self.report_if(outside, (ProbeKind::Index, site), &[index, length]);
-                        path.is_reported = b.or(path.is_reported, outside);
-                    }
+                    let site = Site { subject: named(&path.name), ..site.clone() };
+                    self.check_index(inst, site, &mut path, [index, length])?;
                     if matches!(whole.shape, Shape::Array) && !path.is_unbounded {
                         path.index = Some((index, length));
                     }
@@ -254,6 +263,23 @@ impl<'m> Translator<'m> {
             pointer = self.element_of(pointer, wide)?;
         }
         Ok(Path { name: named(&path.name), ..path })
+    }
+
+    fn check_index(
+        &mut self,
+        inst: Inst,
+        site: Site,
+        path: &mut Path,
+        [index, length]: [Num; 2],
+    ) -> Result<()> {
+        let b = self.b;
+        let outside = b.not(b.or(b.less(Sign::Unsigned, index, length), path.is_reported));
+        if b.known(outside) != Some(0) {
+            let site = self.site(inst, site)?;
+            self.report_if(outside, (ProbeKind::Index, site), &[index, length]);
+            path.is_reported = b.or(path.is_reported, outside);
+        }
+        Ok(())
     }
 
     fn check_nan(&mut self, store: Inst) -> Result<()> {

@@ -26,7 +26,8 @@ pub struct Resource {
 /// Whether an instruction only computes, so that `OpSpecConstantOp` may name it.
 fn makes_constants(op: Op) -> bool {
     use Op::*;
-    matches!(op, VectorShuffle | CompositeExtract | CompositeInsert) || (ConvertFToU..=Not).contains(&op)
+    matches!(op, VectorShuffle | CompositeExtract | CompositeInsert | CooperativeMatrixLengthKHR)
+        || (ConvertFToU..=Not).contains(&op)
 }
 
 impl<'m> Translator<'m> {
@@ -75,6 +76,7 @@ impl<'m> Translator<'m> {
             | TypeFloat
             | TypeVector
             | TypeMatrix
+            | TypeCooperativeMatrixKHR
             | TypeImage
             | TypeSampler
             | TypeSampledImage

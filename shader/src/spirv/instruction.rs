@@ -71,6 +71,13 @@ impl<'m> Translator<'m> {
             Transpose | Dot | OuterProduct | MatrixTimesVector | VectorTimesMatrix | MatrixTimesMatrix => {
                 self.matrix_operation(inst)
             }
+            CooperativeMatrixLoadKHR => self.load_matrix(inst),
+            CooperativeMatrixStoreKHR => self.store_matrix(inst),
+            CooperativeMatrixMulAddKHR => self.multiply_matrices(inst),
+            MatrixTimesScalar if !self.ty(inst.ty)?.scalar.is_float() => {
+                self.arithmetic(Inst { op: IMul, ..inst })
+            }
+            CooperativeMatrixLengthKHR => self.matrix_length(inst),
             ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert
             | QuantizeToF16 => self.convert(inst),
             Bitcast => self.cast(inst),

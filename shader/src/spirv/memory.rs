@@ -131,8 +131,7 @@ impl Translator<'_> {
     /// The accesses that cover a scalar or vector.
     fn accesses(&self, pointer: Pointer, space: Space) -> impl Iterator<Item = (Pointer, Access)> + use<> {
         let ty = &self.types[pointer.ty];
-        let (words, bytes) =
-            (ty.words, if self.is_explicit(space) { ty.scalar.bits().min(32) / 8 } else { 4 });
+        let (words, bytes) = (ty.words, if self.is_dense(space) { ty.scalar.bits().min(32) / 8 } else { 4 });
         (0..words).step_by(ACCESS_ELEMENTS).map(move |first| {
             let count = (words - first).min(ACCESS_ELEMENTS as u32) as u8;
             (pointer.plus(first * bytes), Access { space, bytes: bytes as u8, count })
@@ -178,7 +177,7 @@ impl Translator<'_> {
             }
             Base::Memory { space, address } if !matches!(space, Space::Uniform | Space::PushConstant) => {
                 let space = if space == Space::ReadOnly { Space::Storage } else { space };
-                let exposed = |x| if self.is_explicit(space) { b.exposed(ty.scalar, x) } else { x };
+                let exposed = |x| if self.is_dense(space) { b.exposed(ty.scalar, x) } else { x };
                 let words: SmallVec<[Value; 8]> =
                     self.split(value).into_iter().flat_map(|x| exposed(x).words()).collect();
                 for ((part, access), words) in

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod atomic;
+mod bfloat;
 mod binary;
 mod built_ins;
 mod calls;
@@ -13,6 +14,7 @@ mod code;
 mod composite;
 mod control;
 mod conversion;
+mod cooperative;
 mod debug_info;
 mod decorations;
 mod diagnose;
@@ -146,7 +148,7 @@ impl<'m> Translator<'m> {
                 ..Declarations::default()
             },
             modes: modes::Modes::default(),
-            types: types::Types::default(),
+            types: types::Types::new(kind == StageKind::Compute && module.survey.has_cooperative_matrices),
             entries: vec![values::Entry::Undefined; module.len()],
             words: Vec::with_capacity(2 * module.len()),
             pointers: Vec::with_capacity(module.len() / 4),

@@ -218,6 +218,12 @@ impl Translator<'_> {
         space != Space::Workgroup || self.workgroup.is_explicit
     }
 
+    /// Whether memory holds numbers as they are, so that they may be read as another type. Otherwise each has a
+    /// whole word or two.
+    pub(super) fn is_dense(&self, space: Space) -> bool {
+        self.is_explicit(space) || self.types.are_dense
+    }
+
     /// The distance between the parts of the vector, matrix or array that a pointer points to.
     fn stride(&self, pointer: Pointer) -> u32 {
         let whole = &self.types[pointer.ty];
@@ -249,7 +255,7 @@ impl Translator<'_> {
     /// Steps to a component, column or element.
     pub(super) fn element_of(&self, mut pointer: Pointer, index: Num) -> Result<Pointer> {
         let whole = &self.types[pointer.ty];
-        if !matches!(whole.shape, Shape::Vector | Shape::Matrix | Shape::Array) {
+        if !whole.is_composite() || matches!(whole.shape, Shape::Struct { .. }) {
             return invalid(format!("type %{} cannot be indexed", whole.id));
         }
         if let Base::Interface(Place { channel: Channel::Port(_, vertex @ None), .. }) = &mut pointer.base {

@@ -78,6 +78,7 @@ fn scalar(scalar: types::Scalar) -> Scalar {
         types::Scalar::Int { bits, signed: true } => Scalar::Int(bits),
         types::Scalar::Int { bits, signed: false } => Scalar::Uint(bits),
         types::Scalar::Float { bits } => Scalar::Float(bits),
+        types::Scalar::BFloat => Scalar::BFloat16,
     }
 }
 
@@ -204,6 +205,7 @@ impl<'m> Translator<'m> {
         match whole.shape {
             Shape::Empty => "void".into(),
             Shape::Scalar => number.to_string(),
+            Shape::Cooperative { rows, columns } => format!("coopmat{rows}x{columns}<{number}>"),
             Shape::Vector => format!("vec{count}<{number}>"),
             Shape::Matrix => format!("mat{count}x{}<{number}>", self.types[whole.element].count),
             Shape::Array if count == 0 => format!("array<{}>", descend(|| self.type_name(whole.element))),

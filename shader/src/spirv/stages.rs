@@ -9,6 +9,7 @@ pub fn has(kind: StageKind, op: Op) -> bool {
         Op::Load(Access { space, .. }) | Op::Store(Access { space, .. }) | Op::Atomic { space, .. } => {
             space != Space::Workgroup || kind == Compute
         }
+        Op::Matrix(_) => kind == Compute,
         Op::Input(_) => matches!(kind, Vertex | Fragment),
         Op::Output(_) => kind != Compute,
         Op::Interpolate(..) | Op::Demote | Op::IsHelper => kind == Fragment,

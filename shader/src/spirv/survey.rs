@@ -18,6 +18,7 @@ pub struct Survey {
     pub terminates: bool,
     /// Some instruction has its own floating-point rules.
     pub decorates_arithmetic: bool,
+    pub has_cooperative_matrices: bool,
 }
 
 fn is_terminator(op: Op) -> bool {
@@ -36,6 +37,7 @@ impl Survey {
             predecessors: vec![0; module.len()],
             constant_variables: constant_variables(module),
             terminates: false,
+            has_cooperative_matrices: module.globals().any(|inst| inst.op == Op::TypeCooperativeMatrixKHR),
             decorates_arithmetic: decorated(Decoration::NoContraction)
                 || decorated(Decoration::FPFastMathMode),
         };

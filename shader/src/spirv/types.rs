@@ -1,10 +1,11 @@
 //! Types, with the sizes that they have after specialisation.
 
-use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+use rspirv::spirv::{Decoration, Dim, FPEncoding, Op, Scope, StorageClass};
 
 use super::binary::{Id, Inst};
 use super::{Result, Translator, invalid, limits, unsupported};
 use crate::Error;
+use crate::ir::MATRIX_SIDES;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TypeId(u32);
@@ -14,6 +15,7 @@ pub enum Scalar {
     Bool,
     Int { bits: u8, signed: bool },
     Float { bits: u8 },
+    BFloat,
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +32,11 @@ pub enum Shape {
     Scalar,
     Vector,
     Matrix,
+    /// A cooperative matrix. Its count is that of the elements which one invocation has.
+    Cooperative {
+        rows: u8,
+        columns: u8,
+    },
     /// Its count is zero if only the buffer's size bounds it.
     Array,
     Struct {
@@ -85,8 +92,9 @@ pub struct MatrixLayout {
     pub row_major: bool,
 }
 
-#[derive(Default)]
 pub struct Types {
+    /// Narrow numbers take only their own bytes in workgroup memory, where matrices may read them as any type.
+    pub are_dense: bool,
     types: Vec<Type>,
     members: Vec<Member>,
 }
@@ -95,6 +103,7 @@ impl Scalar {
     pub fn bits(self) -> u32 {
         match self {
             Scalar::Bool => 32,
+            Scalar::BFloat => 16,
             Scalar::Int { bits, .. } | Scalar::Float { bits } => bits.into(),
         }
     }
@@ -104,13 +113,13 @@ impl Scalar {
     }
 
     pub fn is_float(self) -> bool {
-        matches!(self, Scalar::Float { .. })
+        matches!(self, Scalar::Float { .. } | Scalar::BFloat)
     }
 }
 
 impl Type {
     pub fn is_numeric(&self) -> bool {
-        matches!(self.shape, Shape::Scalar | Shape::Vector | Shape::Matrix)
+        matches!(self.shape, Shape::Scalar | Shape::Vector | Shape::Matrix | Shape::Cooperative { .. })
     }
 
     pub fn is_logical_pointer(&self) -> bool {
@@ -118,7 +127,10 @@ impl Type {
     }
 
     pub fn is_composite(&self) -> bool {
-        matches!(self.shape, Shape::Vector | Shape::Matrix | Shape::Array | Shape::Struct { .. })
+        matches!(
+            self.shape,
+            Shape::Vector | Shape::Matrix | Shape::Cooperative { .. } | Shape::Array | Shape::Struct { .. }
+        )
     }
 }
 
@@ -131,6 +143,10 @@ impl std::ops::Index<TypeId> for Types {
 }
 
 impl Types {
+    pub fn new(are_dense: bool) -> Types {
+        Types { are_dense, types: Vec::new(), members: Vec::new() }
+    }
+
     pub fn members(&self, ty: TypeId) -> &[Member] {
         match self[ty].shape {
             Shape::Struct { first_member } => {
@@ -143,6 +159,9 @@ impl Types {
     /// The type and first word of one part of a composite value.
     pub fn part(&self, ty: TypeId, index: u32) -> Result<(TypeId, u32)> {
         let whole = &self[ty];
+        // A module cannot know a cooperative matrix's length, so it may name elements that it then leaves alone.
+        let index =
+            if let Shape::Cooperative { .. } = whole.shape { index.min(whole.count - 1) } else { index };
         if !whole.is_composite() || index >= whole.count {
             return invalid(format!("type %{} has no part {index}", whole.id));
         }
@@ -161,8 +180,9 @@ impl Types {
     }
 
     fn leaf(&self, id: Id, shape: Shape, scalar: Scalar, words: u32) -> Type {
-        let (element, bytes) = (TypeId(self.types.len() as u32), 4 * words);
-        let (alignment, packed_bytes) = (bytes.clamp(4, 8), words * scalar.bits().min(32) / 8);
+        let (element, packed_bytes) = (TypeId(self.types.len() as u32), words * scalar.bits().min(32) / 8);
+        let bytes = if self.are_dense && matches!(shape, Shape::Scalar) { packed_bytes } else { 4 * words };
+        let alignment = if words == 0 { 4 } else { bytes.min(8) };
         Type {
             id,
             shape,
@@ -244,11 +264,31 @@ impl Translator<'_> {
                 scalar(Scalar::Int { bits: bits as u8, signed: signed != 0 })
             }
             (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(Scalar::Float { bits: bits as u8 }),
+            (Op::TypeFloat, &[16, encoding]) if encoding == FPEncoding::BFloat16KHR as u32 => {
+                scalar(Scalar::BFloat)
+            }
             (Op::TypeVector, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Scalar) => {
                 repeated(Shape::Vector, count)?
             }
             (Op::TypeMatrix, &[_, count @ 2..=4]) if matches!(element_shape()?, Shape::Vector) => {
                 repeated(Shape::Matrix, count)?
+            }
+            (Op::TypeCooperativeMatrixKHR, &[component, scope, rows, columns, _]) => {
+                let (component, rows, columns) =
+                    (self.ty(component)?, self.constant(rows)?, self.constant(columns)?);
+                if !matches!(component.shape, Shape::Scalar) || component.scalar == Scalar::Bool {
+                    return invalid("its component is not a number");
+                }
+                if component.words > 1
+                    || self.constant(scope)? != Scope::Subgroup as u32
+                    || !(MATRIX_SIDES.contains(&rows) && MATRIX_SIDES.contains(&columns))
+                {
+                    return unsupported(format!(
+                        "a cooperative matrix of {rows} by {columns} in this type and scope"
+                    ));
+                }
+                let shape = Shape::Cooperative { rows: rows as u8, columns: columns as u8 };
+                repeated(shape, rows * columns / jit::LANES as u32)?
             }
             (Op::TypeArray, _) => repeated(Shape::Array, self.constant(inst.arg(1))?)?,
             (Op::TypeRuntimeArray, _) => repeated(Shape::Array, 0)?,

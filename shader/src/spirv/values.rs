@@ -233,6 +233,7 @@ impl super::code::Code {
     pub fn widen(&self, scalar: Scalar, sign: Sign, x: Num) -> Num {
         match scalar {
             Scalar::Float { bits: 16 } => self.widen_half(x),
+            Scalar::BFloat => self.widen_bfloat(x),
             _ => self.extend(sign, scalar.bits(), x),
         }
     }
@@ -240,6 +241,7 @@ impl super::code::Code {
     pub fn narrow(&self, scalar: Scalar, sign: Sign, x: Num) -> Num {
         match scalar {
             Scalar::Bool => x,
+            Scalar::BFloat => self.round_to_bfloat(x),
             Scalar::Int { bits, .. } => self.resize(sign, bits.into(), x),
             Scalar::Float { bits } => self.round_to(bits.into(), x),
         }

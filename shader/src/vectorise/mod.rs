@@ -13,6 +13,7 @@ mod io;
 mod lanes;
 mod load;
 mod locals;
+mod matrix;
 mod narrow;
 mod patterns;
 mod privatise;
@@ -75,6 +76,7 @@ struct Vectoriser<'a, 'f> {
     /// Where lanes that are not active now wait, innermost last.
     gathering_points: Vec<jit::Label>,
     locals: locals::Locals<'a>,
+    matrices: matrix::Matrices<'a>,
     /// The index of the first invocation that the current phase runs.
     first_invocation: jit::Scalar<'a>,
     /// Rows of stack memory, where single lanes are reached by a run-time index.
@@ -157,6 +159,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             exits: Vec::new(),
             gathering_points: Vec::new(),
             locals: locals::Locals::new(function, width, staging),
+            matrices: matrix::Matrices::new(function),
             first_invocation: b.i32(0),
             staging,
             private_sums: None,
@@ -195,6 +198,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::Store(access) => self.store(access, args),
             Op::Atomic { space, op, words } => self.atomic(space, op, words.into(), args, results),
             Op::Image { op, image, sampler } => self.image(op, image, sampler, args, results),
+            Op::Matrix(op) => self.matrix(op, inst),
             Op::Fence => self.b.fence(),
             // Only lanes that run in step are left on either side of it.
             Op::Barrier => {}

@@ -73,6 +73,8 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         ext::rasterization_order_attachment_access::NAME,
         vk::PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT::STRUCTURE_TYPE,
     ),
+    (c"VK_KHR_shader_bfloat16", vk::StructureType::from_raw(1_000_141_000)),
+    (khr::cooperative_matrix::NAME, vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::STRUCTURE_TYPE),
     (ext::robustness2::NAME, vk::PhysicalDeviceRobustness2FeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float::NAME, vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float2::NAME, vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT::STRUCTURE_TYPE),

@@ -2,11 +2,13 @@
 
 mod atomics;
 mod bad_modules;
+mod bfloats;
 mod control;
 mod floats;
 mod functions;
 mod integers;
 mod large;
+mod matrices;
 mod memory;
 mod mutation;
 mod narrow;

@@ -1,0 +1,36 @@
+//! The kinds of memory that a shader reaches.
+
+/// Memory, and the operands that make an address in it. The last is always an offset in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Space {
+    /// `(address low, address high, size, offset)`, of a uniform buffer or inline block.
+    Uniform,
+    /// As `Uniform`, of a storage buffer that this shader does not write through any name.
+    ReadOnly,
+    /// As `Uniform`, of any other storage buffer.
+    Storage,
+    /// `(address low, address high, offset)`, unchecked. The offset is unsigned.
+    Physical,
+    /// `(start, size, offset)`, where the first two are a variable's [`Extent`](crate::Extent).
+    Workgroup,
+    /// `(offset)`.
+    PushConstant,
+}
+
+impl Space {
+    pub fn address_words(self) -> usize {
+        match self {
+            Space::Uniform | Space::ReadOnly | Space::Storage => 4,
+            Space::Physical | Space::Workgroup => 3,
+            Space::PushConstant => 1,
+        }
+    }
+
+    pub fn has_descriptor(self) -> bool {
+        matches!(self, Space::Uniform | Space::ReadOnly | Space::Storage)
+    }
+
+    pub fn is_constant(self) -> bool {
+        matches!(self, Space::Uniform | Space::ReadOnly | Space::PushConstant)
+    }
+}

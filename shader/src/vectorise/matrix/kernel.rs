@@ -1,0 +1,58 @@
+//! The micro-kernel: a loop of outer products, added to a block of sums that stays in registers.
+
+use jit::{Int, LANES};
+
+use super::panel::{CELL_BYTES, Panel};
+use crate::ir::Product;
+
+/// The vectors of sums in a block: enough for two units with a latency of four, and half of AVX2's registers.
+const BLOCK: usize = 8;
+/// The most vectors that a block is high. Those of one column share the cell of the right factor.
+const MAX_HEIGHT: usize = 2;
+const STEPS_PER_ITERATION: usize = 4;
+
+fn accumulate<'a>(product: Product, sum: Int<'a>, left: Int<'a>, right: Int<'a>) -> Int<'a> {
+    if product.is_float() {
+        left.as_float().mul_add(right.as_float(), sum.as_float()).as_int()
+    } else {
+        // Products of bytes are too small for a pair of them to overflow.
+        sum + left.as_short().mul_add_pairs(right.as_short())
+    }
+}
+
+/// The words of the result, from those of the addend.
+pub fn multiply_add<'a>(
+    product: Product,
+    left: Panel<'a>,
+    right: Panel<'a>,
+    addend: &dyn Fn(usize) -> Int<'a>,
+) -> Vec<Int<'a>> {
+    let b = left.start.builder();
+    let (column_words, columns) = (usize::from(product.rows) / LANES, usize::from(product.columns));
+    let steps = usize::from(product.depth) / if product.is_float() { 1 } else { 2 };
+    let height = column_words.min(MAX_HEIGHT);
+    let mut results = vec![b.int(0); column_words * columns];
+    for first_column in (0..columns).step_by(BLOCK / height) {
+        for first_word in (0..column_words).step_by(height) {
+            let word =
+                |index: usize| (first_column + index / height) * column_words + first_word + index % height;
+            let sums: [_; BLOCK] = std::array::from_fn(|index| b.var(addend(word(index))));
+            // Counting in cells lets the addresses scale the counter themselves.
+            b.for_range(b.i64(0), steps * CELL_BYTES, STEPS_PER_ITERATION * CELL_BYTES, |at, _| {
+                let lefts = left.start.index(at, left.step / CELL_BYTES) + first_word * LANES * left.across;
+                let rights = right.start.index(at, right.step / CELL_BYTES) + first_column * right.across;
+                for step in 0..STEPS_PER_ITERATION {
+                    let rows = (lefts + step * left.step).load_wide(height);
+                    for (column, sums) in sums.chunks(height).enumerate() {
+                        let cell = (rights + step * right.step + column * right.across).load_splat();
+                        for (sum, rows) in sums.iter().zip(rows.parts()) {
+                            sum.update(|sum| accumulate(product, sum, rows, cell));
+                        }
+                    }
+                }
+            });
+            sums.iter().enumerate().for_each(|(index, sum)| results[word(index)] = sum.get());
+        }
+    }
+    results
+}
