@@ -40,13 +40,24 @@ impl Default for Routines {
 
 impl Routines {
     #[inline]
+    fn chain(&self, key: [u32; 3]) -> &Link {
+        let mixed = u64::from(key[0]) << 44 ^ u64::from(key[1]) ^ u64::from(key[2]) << 24;
+        // SAFETY: the caller of `trim` promises that this reference is gone by then.
+        &(unsafe { &*self.chains.get() })[FxBuildHasher.hash_one(mixed) as usize % CHAINS]
+    }
+
+    #[inline]
+    pub fn find(&self, key: [u32; 3]) -> Option<&SamplingRoutine> {
+        let mut entries = std::iter::successors(self.chain(key).get(), |entry| entry.next.get());
+        entries.find(|entry| entry.key == key).map(|entry| &entry.routine)
+    }
+
     pub fn get(
         &self,
         key: [u32; 3],
         compile: impl Fn() -> Result<SamplingRoutine, Error>,
     ) -> Result<&SamplingRoutine, Error> {
-        // SAFETY: the caller of `trim` promises that this reference is gone by then.
-        let mut link = &unsafe { &*self.chains.get() }[FxBuildHasher.hash_one(key) as usize % CHAINS];
+        let mut link = self.chain(key);
         loop {
             let entry = match link.get() {
                 Some(entry) => entry,

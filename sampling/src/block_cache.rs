@@ -89,14 +89,17 @@ pub(super) fn read<'a>(
     let [reads, texels] = [size_of::<Reads>(), LANES * bytes].map(|size| b.stack_slot(count * size));
     // A linear filter reaches a block further on each side.
     let slots_per_row = (CACHED_WIDTH / format.info().block[0] + 2) | 1;
+    // Lanes that do not matter may be anywhere, and must not cost a block each. They follow one that does.
+    let lanes = Int::from_fn(width, |part| {
+        mask.part(part).select(b.lane_indices(1), b.int(0) + mask.part(part).bits().trailing_zeros())
+    });
     for (index, place) in places.iter().enumerate() {
         // Slices start at slots that are scattered by Fibonacci hashing.
         let first =
             ((place.slice_offset + base.address().truncate()) * 0x9e37_79b9u32) >> (32 - shape.slots.ilog2());
         let number = (first + place.row * slots_per_row + place.column) & (shape.slots as u32 - 1);
-        // Lanes that do not matter may be anywhere, and must not cost a block each.
         let [block, slot] =
-            [place.offset, number * (8 * shape.slot_words) as u32].map(|offset| offset & mask.as_int());
+            [place.offset, number * (8 * shape.slot_words) as u32].map(|offset| offset.permute(lanes));
         let texel = slot + ((place.texel << bytes.ilog2()) + (8 * TAG_WORDS) as u32);
         for part in 0..width {
             for (field, offsets) in [block, slot, texel].into_iter().enumerate() {

@@ -69,8 +69,9 @@ fn call<'a>(
     for (word, value) in [mask.as_int()].iter().chain(operands).enumerate() {
         (0..width).for_each(|part| place(part, word).store(value.part(part)));
     }
-    let [image, sampler, frames] =
-        [bindings.image, bindings.sampler, frames].map(|pointer| pointer.address());
+    let no_sampler = || b.data(bytemuck::bytes_of(&SamplerKey::default()));
+    let sampler = if op.uses_sampler() { bindings.sampler } else { no_sampler() };
+    let [image, sampler, frames] = [bindings.image, sampler, frames].map(|pointer| pointer.address());
     b.call(&RUN_ROUTINE, &[bindings.host, b.u32(op.pack()), image, sampler, frames, b.u32(width as u32)]);
     (0..op.result_count()).map(|word| Int::from_fn(width, |part| place(part, word).load())).collect()
 }
@@ -78,10 +79,14 @@ fn call<'a>(
 fn build(b: &Builder, op: ImageOp, image_key: ImageKey, sampler_key: SamplerKey) {
     let [image, sampler, frames] = [0, 1, 2].map(|index| b.argument(index).as_ptr());
     let (image, sampler) = ((image.readonly(), image_key), (sampler.readonly(), sampler_key));
-    b.for_range(0, b.argument(3), 1, |part, _| {
+    b.for_range(0, b.argument(3), 1, |part, next| {
         let frame = frames.index(part, frame_bytes(op));
+        // Where lanes differ in their textures, each call concerns few of them.
+        let mask: Mask = frame.load();
+        b.break_if(next, mask.none());
         let operands: Vec<Int> = (1..=op.operand_count()).map(|word| (frame + 32 * word).load()).collect();
-        let results = specialised::emit(op, image, sampler, &operands, frame.load(), None);
+        let results =
+            specialised::emit(op, image, sampler, &operands, mask, op.needs_quads().then_some(Grid::Quads));
         for (word, result) in results.into_iter().enumerate() {
             (frame + 32 * word).store(result);
         }
@@ -98,10 +103,30 @@ unsafe extern "C" fn run(
     frames: *mut u8,
     parts: u32,
 ) {
-    let op = ImageOp::unpack(packed);
     // SAFETY: these point to descriptors, which start with their keys.
-    let (image_key, sampler_key) =
-        unsafe { (*image, if op.uses_sampler() { *sampler } else { SamplerKey::default() }) };
+    let key = unsafe { [packed, (*image).0, (*sampler).0] };
+    // SAFETY: the caller's promise, and a routine was written for its keys and this layout of the frames.
+    unsafe {
+        match host.routines.find(key) {
+            Some(routine) => routine.call(image.cast(), sampler.cast(), frames, parts),
+            None => run_without_routine(host, packed, image, sampler, frames, parts),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`run`].
+#[cold]
+unsafe fn run_without_routine(
+    host: &Host,
+    packed: u32,
+    image: *const ImageKey,
+    sampler: *const SamplerKey,
+    frames: *mut u8,
+    parts: u32,
+) {
+    // SAFETY: these point to descriptors, which start with their keys.
+    let (op, image_key, sampler_key) = unsafe { (ImageOp::unpack(packed), *image, *sampler) };
     if image_key == ImageKey::HOSTED {
         let rows = frame_bytes(op) / size_of::<Row>();
         // SAFETY: the caller made a frame for each part, and whoever started it vouches for the descriptor.
