@@ -49,8 +49,11 @@ impl Slots {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> + use<> {
-        let slots = *self;
-        (0..slot::COUNT).filter(move |&slot| slots.contains(slot))
+        let mut words = self.0;
+        std::iter::from_fn(move || {
+            let (first, word) = (0..).step_by(64).zip(&mut words).find(|(_, word)| **word != 0)?;
+            Some(first + std::mem::replace(word, *word & (*word - 1)).trailing_zeros())
+        })
     }
 }
 
