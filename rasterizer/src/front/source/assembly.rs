@@ -89,6 +89,8 @@ pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) -> 
 
 /// How many unused vertices even the smallest indexed draw may shade.
 const SLACK: usize = 8;
+/// Marking the vertices of a span beats hashing them, unless it has this many for each corner.
+const SPARSEST: usize = 16;
 
 /// Primitives whose corners number a list of distinct vertices.
 #[derive(Default)]
@@ -99,13 +101,16 @@ pub struct Assembled {
     pub greatest: u32,
     /// Followed by [`PADDING`] zeros.
     pub corners: Vec<u32>,
-    /// An open-addressed table of positions in `vertices`.
+    /// Positions in `vertices`: an open-addressed table, or one for each vertex of a span.
     seen: Vec<u32>,
+    /// A byte for each vertex of a span.
+    marks: Vec<[u8; 8]>,
 }
 
 impl Assembled {
     pub fn bytes(&self) -> usize {
-        [&self.vertices, &self.corners, &self.seen].into_iter().map(capacity_bytes).sum()
+        [&self.vertices, &self.corners, &self.seen].into_iter().map(capacity_bytes).sum::<usize>()
+            + capacity_bytes(&self.marks)
     }
 
     /// There must be a primitive. With `exact`, no vertex is listed unless a primitive uses it.
@@ -137,6 +142,8 @@ impl Assembled {
         if !exact && ((high - low) as usize) < limit {
             self.vertices.extend((0..high - low + 1).map(|vertex| base.wrapping_add(low + vertex)));
             self.corners.iter_mut().for_each(|corner| *corner -= low);
+        } else if !exact && ((high - low) as usize) < SPARSEST * self.corners.len() {
+            self.find_used(base, low, (high - low) as usize + 1)?;
         } else {
             self.find_distinct(base)?;
         }
@@ -169,6 +176,28 @@ impl Assembled {
             let position = strip_range.strip.start + *corner;
             *corner = indices.map_or(position, |indices| indices.get(position));
         }
+    }
+
+    /// Lists the vertices in ascending order. No step waits for the one before, as it does in a hash table.
+    fn find_used(&mut self, base: u32, low: u32, span: usize) -> Fallible {
+        self.marks.clear();
+        reserve_total(&mut self.marks, span.div_ceil(8))?;
+        self.marks.resize(span.div_ceil(8), [0; 8]);
+        reserve_total(&mut self.seen, span)?;
+        self.seen.resize(self.seen.len().max(span), 0);
+        let (marks, seen) = (self.marks.as_flattened_mut(), &mut self.seen[..]);
+        self.corners.iter().for_each(|&corner| marks[(corner - low) as usize] = 1);
+        for (index, &marks) in self.marks.iter().enumerate() {
+            let mut marks = u64::from_le_bytes(marks);
+            while marks != 0 {
+                let offset = 8 * index + marks.trailing_zeros() as usize / 8;
+                marks &= marks - 1;
+                seen[offset] = self.vertices.len() as u32;
+                self.vertices.push(base.wrapping_add(low + offset as u32));
+            }
+        }
+        self.corners.iter_mut().for_each(|corner| *corner = seen[(*corner - low) as usize]);
+        Ok(())
     }
 
     fn find_distinct(&mut self, base: u32) -> Fallible {
