@@ -6,7 +6,7 @@ use shader::{Error, Invocations, Slots, StageIo, SystemValue, slot};
 
 use super::fetch::Fetch;
 use super::field;
-use crate::layout::{GUARD_CENTRE, GUARD_RADIUS, PIXEL, Transform, VertexArguments, VertexFn};
+use crate::layout::{GUARD_CENTRE, SURE_RADIUS, Transform, VertexArguments, VertexFn};
 use crate::program::{Projection, Shaders, Variant, VertexKey, VertexOutputs};
 
 /// The kernel reads and writes whole vectors of vertices.
@@ -72,8 +72,6 @@ pub fn store_vertices<'a>(out: Ptr<'a>, first: Scalar<'a>, mut words: Vec<Int<'a
 impl Projection {
     /// The words of a [`crate::layout::ScreenPosition`].
     fn apply<'a>(self, b: &'a Builder, [x, y, z, w]: [Float<'a>; 4], transform: Ptr<'a>) -> [Int<'a>; 4] {
-        // Whether a vertex at the very edge of the guard band is inside is for the clipper alone to say.
-        const RADIUS: f32 = GUARD_RADIUS - PIXEL as f32;
         let scaled = |value: Float<'a>, axis: usize| {
             let scale: Float = (field!(transform, Transform, scale) + 4 * axis).load_splat();
             let offset: Float = (field!(transform, Transform, offset) + 4 * axis).load_splat();
@@ -84,13 +82,13 @@ impl Projection {
         let (right, down) = (screen_x - GUARD_CENTRE, screen_y - GUARD_CENTRE);
         let near = if self.negative_one_to_one { -w } else { b.float(0.0) };
         let ahead = w.gt(0.0);
-        let mut inside = ahead & right.abs().le(RADIUS) & down.abs().le(RADIUS);
+        let mut inside = ahead & right.abs().le(SURE_RADIUS) & down.abs().le(SURE_RADIUS);
         if self.depth_clip {
             inside &= z.ge(near) & z.le(w);
         }
         let fixed_x = screen_x.round_to_int();
         let flagged = || {
-            let sides = [right, -right, down, -down].map(|distance| ahead & distance.gt(RADIUS));
+            let sides = [right, -right, down, -down].map(|distance| ahead & distance.gt(SURE_RADIUS));
             let depths = [z.lt(near), z.gt(w)].map(|outside| outside & self.depth_clip);
             let planes = sides.into_iter().chain(depths).chain([!ahead]).enumerate();
             let bit = |(plane, outside): (usize, Mask<'a>)| outside.as_int() & (1 << plane);

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::bounds::Bounds;
 use crate::api::{MAX_FRAMEBUFFER_SIZE, Rasterization, SUBPIXEL_BITS, Viewport};
-use crate::simd::{Group, Ints, Isa};
+use crate::simd::{Floats, Group, Ints, Isa};
 
 /// One pixel in fixed point.
 pub const PIXEL: i32 = 1 << SUBPIXEL_BITS;
@@ -13,6 +13,9 @@ pub const PIXEL: i32 = 1 << SUBPIXEL_BITS;
 /// framebuffer. With room for wide lines around it, edge functions still fit 32 bits in a tile.
 pub const GUARD_CENTRE: f32 = (MAX_FRAMEBUFFER_SIZE as i32 / 2 * PIXEL) as f32;
 pub const GUARD_RADIUS: f32 = GUARD_CENTRE + (2048 * PIXEL) as f32;
+
+/// Whether a vertex at the very edge of the guard band is inside is for the clipper alone to say.
+pub const SURE_RADIUS: f32 = GUARD_RADIUS - PIXEL as f32;
 
 /// The viewport transform, as vertex code reads it. Its x and y are in fixed point.
 #[repr(C)]
@@ -109,6 +112,28 @@ impl Transform {
             z: (z / w).mul_add(self.scale[2], self.offset[2]),
             inverse_w,
         }
+    }
+
+    /// The words of [`Self::project`] for eight vertices. The last is not positive unless the vertex is surely in
+    /// the guard band, and its z is finite and, if `near` is given, between `near * w` and `w`.
+    #[inline(always)]
+    pub fn project_eight<I: Isa>(&self, [x, y, z, w]: [Floats<I>; 4], near: Option<f32>) -> [Ints<I>; 4] {
+        let inverse_w = Floats::splat(1.0) / w;
+        let mut scaled = [x * inverse_w, y * inverse_w, z / w];
+        for axis in 0..3 {
+            scaled[axis] =
+                scaled[axis].mul_add(Floats::splat(self.scale[axis]), Floats::splat(self.offset[axis]));
+        }
+        let mut inside = z.abs().lt(Floats::splat(f32::INFINITY));
+        for axis in 0..2 {
+            inside =
+                inside & (scaled[axis] - Floats::splat(GUARD_CENTRE)).abs().lt(Floats::splat(SURE_RADIUS));
+        }
+        if let Some(near) = near {
+            inside = (z.lt(Floats::splat(near) * w) | w.lt(z)).not_and(inside);
+        }
+        let [x, y] = [(scaled[0].bits() & inside).as_floats(), (scaled[1].bits() & inside).as_floats()];
+        [x.round(), y.round(), scaled[2].bits(), inverse_w.bits() & inside]
     }
 
     /// The position in pixels, which is not snapped, and the depth of a point that clipping has made.

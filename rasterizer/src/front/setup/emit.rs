@@ -27,6 +27,10 @@ pub struct SetupScratch {
     /// The triangles that wait to be culled together.
     corners: Vec<u32>,
     pub placed: Vec<ProjectedVertex>,
+    /// For each shaded vertex, what projecting it among eight gave.
+    pub positions: Vec<Group>,
+    /// The numbers of some triangles, by layer.
+    pub order: Vec<u32>,
 }
 
 /// What is known of a shaded vertex.

@@ -7,9 +7,9 @@ use super::PrimitiveSetup;
 use crate::api::ProvokingVertex;
 use crate::front::setup::emit::ProjectedVertex;
 use crate::front::setup::polygon;
-use crate::layout::{Primitives, is_steep};
+use crate::layout::{Primitives, ScreenPosition, is_steep};
 use crate::scratch::Fallible;
-use crate::simd::{Isa, Vectorised};
+use crate::simd::{Ints, Isa, LANES, Vectorised};
 
 pub(super) struct Filled<'s, 'a> {
     pub setup: &'s mut PrimitiveSetup<'a>,
@@ -30,7 +30,11 @@ impl Vectorised<Fallible> for Filled<'_, '_> {
         // A vertex that carries one primitive's number cannot provoke another.
         let numbered =
             primitives.id_step != 0 && pipeline.varyings().position_of(slot::PRIMITIVE_ID).is_some();
-        for (number, &[a, b, c]) in (0..).zip(primitives.corners.as_chunks::<3>().0) {
+        setup.project_all::<I>(primitives)?;
+        let mut order = std::mem::take(&mut setup.emitter.scratch.order);
+        order_by_layer(primitives, provoking_last, &mut order)?;
+        for &number in &order {
+            let [a, b, c] = primitives.corners.as_chunks::<3>().0[number as usize];
             let corners = if provoking_last { [c, a, b] } else { [a, b, c] };
             let vertices = || [a, b, c].map(|corner| primitives.vertex(corner));
             if (setup.cull_distances > 0 || setup.steered) && !setup.admit(&vertices())? {
@@ -43,7 +47,7 @@ impl Vectorised<Fallible> for Filled<'_, '_> {
             let id = primitives.id(number);
             for corner in corners {
                 if placed[corner as usize].viewport != viewport {
-                    placed[corner as usize] = setup.place(primitives.vertex(corner), id)?;
+                    placed[corner as usize] = setup.place(primitives, corner, id)?;
                 }
             }
             let [a, b, c] = corners.map(|corner| placed[corner as usize]);
@@ -53,12 +57,54 @@ impl Vectorised<Fallible> for Filled<'_, '_> {
                 setup.fill(vertices(), id)?;
             }
         }
-        setup.emitter.scratch.placed = placed;
+        (setup.emitter.scratch.placed, setup.emitter.scratch.order) = (placed, order);
         Ok(())
     }
 }
 
+/// Triangles are culled and binned together while their layer stays the same, and only their order within a
+/// layer matters. So this is a counting sort by the low bits of the layer.
+fn order_by_layer(primitives: &Primitives, provoking_last: bool, order: &mut Vec<u32>) -> Fallible {
+    const KEYS: usize = 16;
+    order.clear();
+    reserve(order, primitives.len())?;
+    order.extend(0..primitives.len() as u32);
+    let Some(word) = primitives.layout.word(slot::LAYER) else { return Ok(()) };
+    let key = |corners: &[u32; 3]| {
+        primitives.vertex(corners[2 * usize::from(provoking_last)])[word] as usize % KEYS
+    };
+    let (keys, mut starts) = (primitives.corners.as_chunks().0.iter().map(key), [0; KEYS + 1]);
+    keys.clone().for_each(|key| starts[key + 1] += 1);
+    (1..KEYS).for_each(|key| starts[key] += starts[key - 1]);
+    for (number, key) in (0..).zip(keys) {
+        order[starts[key]] = number;
+        starts[key] += 1;
+    }
+    Ok(())
+}
+
 impl PrimitiveSetup<'_> {
+    /// Projects the vertices eight at a time, unless they differ in their viewport or have clip distances.
+    #[inline(always)]
+    fn project_all<I: Isa>(&mut self, &Primitives { layout, vertices, .. }: &Primitives) -> Fallible {
+        let (transform, positions) = (self.emitter.viewport().transform, &mut self.emitter.scratch.positions);
+        positions.clear();
+        let is_plain = self.volume.distances == 0 && layout.word(slot::VIEWPORT_INDEX).is_none();
+        let Some(word) = layout.word(slot::POSITION).filter(|_| is_plain) else { return Ok(()) };
+        let (stride, near) = (layout.groups(), self.volume.near.map(|near| near as f32));
+        reserve(positions, vertices.len() / stride + LANES)?;
+        for eight in vertices.chunks(LANES * stride) {
+            let mut groups = [&[0; 4]; LANES];
+            for (lane, group) in groups.iter_mut().enumerate() {
+                *group = eight.get(lane * stride + word / 4).unwrap_or(group);
+            }
+            let [x, y, z, w] = Ints::<I>::from_groups(groups);
+            let clip = [x.as_floats(), y.as_floats(), z.as_floats(), w.as_floats()];
+            positions.extend(Ints::to_groups(transform.project_eight(clip, near)));
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn fill(&mut self, mut vertices: [&[u32]; 3], id: u32) -> Fallible {
         let provoking = self.provoking(&vertices);
@@ -71,15 +117,21 @@ impl PrimitiveSetup<'_> {
     }
 
     #[inline(always)]
-    fn place(&mut self, vertex: &[u32], id: u32) -> Fallible<ProjectedVertex> {
-        let corner = self.corner(vertex);
-        let (outside, viewport) =
-            (self.volume.planes_outside(&corner), self.emitter.destination().viewport as u16);
-        if outside != 0 {
-            return Ok(ProjectedVertex { outside, viewport, ..ProjectedVertex::NOWHERE });
-        }
+    fn place(&mut self, primitives: &Primitives, number: u32, id: u32) -> Fallible<ProjectedVertex> {
+        let (vertex, viewport) = (primitives.vertex(number), self.emitter.destination().viewport as u16);
+        let known = self.emitter.scratch.positions.get(number as usize);
+        let position = match known.map(|&group| bytemuck::cast::<_, ScreenPosition>(group)) {
+            Some(position) if position.inverse_w > 0.0 => position,
+            _ => {
+                let corner = self.corner(vertex);
+                let outside = self.volume.planes_outside(&corner);
+                if outside != 0 {
+                    return Ok(ProjectedVertex { outside, viewport, ..ProjectedVertex::NOWHERE });
+                }
+                self.emitter.viewport().transform.project(corner.position.map(|value| value as f32))
+            }
+        };
         let pipeline = self.emitter.instance.pipeline;
-        let position = self.emitter.viewport().transform.project(corner.position.map(|value| value as f32));
         let (vertices, groups) = (&mut self.emitter.chunk.vertices, pipeline.vertex_groups());
         let start = vertices.len() as u32;
         let out = &mut vertices.room(groups)?[..groups];
@@ -88,6 +140,6 @@ impl PrimitiveSetup<'_> {
             *word = super::varying(self.layout, vertex, slot, id);
         }
         vertices.advance(groups);
-        Ok(ProjectedVertex { start, inverse_w: position.inverse_w, outside, viewport })
+        Ok(ProjectedVertex { start, inverse_w: position.inverse_w, outside: 0, viewport })
     }
 }
