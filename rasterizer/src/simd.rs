@@ -130,6 +130,16 @@ macro_rules! binary {
     )*};
 }
 
+/// Operations on each of the 32 bytes.
+macro_rules! bytewise {
+    ($($name:ident, $avx2:expr, $byte:expr;)*) => {
+        binary! { Ints: $(pub $name -> Ints, $avx2, |a, b| {
+            let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
+            i32::from_le_bytes(from_fn(|byte| $byte(a[byte], b[byte])))
+        };)* }
+    };
+}
+
 macro_rules! operators {
     ($type:ident: $($trait:ident $name:ident, $avx2:expr, |$a:ident, $b:ident| $lane:expr;)*) => {$(
         impl<I: Isa> $trait for $type<I> {
@@ -209,6 +219,37 @@ impl<I: Isa> Ints<I> {
         pub not_and -> Ints, _mm256_andnot_si256, |a, b| !a & b;
         pub shl_each -> Ints, _mm256_sllv_epi32, |a, b| a.checked_shl(b as u32).unwrap_or(0);
         pub shr_each -> Ints, _mm256_srlv_epi32, |a, b| (a as u32).checked_shr(b as u32).unwrap_or(0) as i32;
+    }
+
+    bytewise! {
+        add_bytes, _mm256_add_epi8, u8::wrapping_add;
+        saturating_add_bytes, _mm256_adds_epu8, u8::saturating_add;
+        saturating_sub_bytes, _mm256_subs_epu8, u8::saturating_sub;
+        eq_bytes, _mm256_cmpeq_epi8, |a, b| if a == b { u8::MAX } else { 0 };
+    }
+
+    /// The highest bit of each byte.
+    #[inline(always)]
+    pub fn byte_signs(self) -> u32 {
+        either!(
+            _mm256_movemask_epi8(self.0) as u32,
+            cast::<_, [u8; 32]>(self.0).iter().rev().fold(0, |bits, &byte| bits << 1 | u32::from(byte >> 7))
+        )
+    }
+
+    /// A byte of ones for each bit that is set.
+    #[inline(always)]
+    pub fn bytes_of_bits(bits: u32) -> Self {
+        either!(
+            {
+                const ONES: i64 = 0x0101_0101_0101_0101;
+                let sources = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
+                let spread = Self(_mm256_shuffle_epi8(Self::splat(bits as i32).0, sources), PhantomData);
+                let own = Self(_mm256_set1_epi64x(0x8040_2010_0804_0201u64 as i64), PhantomData);
+                (spread & own).eq_bytes(own)
+            },
+            Self::new(cast(from_fn::<u8, 32, _>(|byte| 0u8.wrapping_sub((bits >> byte & 1) as u8))))
+        )
     }
 
     #[inline(always)]
@@ -472,6 +513,8 @@ mod tests {
                 x.lt(z),
                 (z / y / y).min(y).max(y.abs().negated()).round(),
             ]);
+            results.extend([a.add_bytes(b), a.saturating_add_bytes(b), a.saturating_sub_bytes(b)]);
+            results.extend([a.eq_bytes(a & b), Ints::bytes_of_bits(a.byte_signs())]);
             results.extend([x + y, x - y, x * y, x / y, determinant(x, y, z, y)].map(Floats::bits));
             results.extend(a.zip_pairs(b).into_iter().chain(Ints::from_groups(groups.each_ref())));
             self.1.extend(results.into_iter().map(Ints::lanes).chain(cast::<_, [[i32; LANES]; 4]>(groups)));

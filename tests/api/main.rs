@@ -48,6 +48,7 @@ mod samplers;
 mod sampling;
 mod scarcity;
 mod sharing;
+mod short_cuts;
 mod stale_descriptors;
 mod storage_images;
 mod synchronisation;

@@ -37,6 +37,8 @@ impl TargetAttachment {
 pub struct Target {
     pub attachments: [Option<TargetAttachment>; ATTACHMENTS],
     pub layout: TileLayout,
+    /// That of the layout, which each draw asks for.
+    pub stencil_start: usize,
     pub area: Bounds,
     pub tiles: Bounds,
     /// Under multiview, layers are views, and these are all up to the last.
@@ -92,6 +94,7 @@ impl Target {
         Self {
             attachments: prepared,
             layout,
+            stencil_start: layout.stencil_start(),
             area,
             tiles,
             layers,

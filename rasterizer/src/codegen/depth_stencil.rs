@@ -7,7 +7,7 @@ use super::field;
 use super::interpolate::Io;
 use super::lanes::{Lanes, Plane};
 use crate::api::{CompareOp, StencilOp, StencilOps};
-use crate::layout::{DEPTH, STENCIL, Uniforms};
+use crate::layout::{DEPTH, Uniforms};
 
 /// Returns the lanes of `covered` that pass. Attachments change only with `write`.
 pub fn test<'a>(
@@ -18,9 +18,9 @@ pub fn test<'a>(
     write: bool,
 ) -> Mask<'a> {
     let (tests, scale) = (&lanes.key.tests, lanes.key.layout.depth_scale());
-    let plane = |attachment| Plane { attachment, word: 0, sample };
+    let plane = Plane { attachment: DEPTH, word: 0, sample };
     if tests.depth_bounds {
-        let stored = lanes.load(plane(DEPTH));
+        let stored = lanes.load(plane);
         let stored = scale.map_or(stored.as_float(), |scale| stored.to_float() / scale);
         let bound = |index: usize| -> Float {
             (field!(lanes.uniforms(), Uniforms, depth_bounds) + 4 * index).load_splat()
@@ -31,7 +31,7 @@ pub fn test<'a>(
         let depth = io
             .clamp_depth(io.written(slot::FRAG_DEPTH).map_or_else(|| io.depth(Some(sample)), Int::as_float));
         let new = scale.map_or(depth.as_int(), |scale| (depth * scale).round_to_int());
-        let stored = lanes.load(plane(DEPTH));
+        let stored = lanes.load(plane);
         let passes = match scale {
             Some(_) => compare(test.compare, new, stored),
             None => compare(test.compare, depth, stored.as_float()),
@@ -40,16 +40,16 @@ pub fn test<'a>(
     });
     let depth_passes = depth.map_or(lanes.b.mask(true), |(_, _, passes)| passes);
     if let Some(faces) = tests.stencil {
-        let (passes, new) =
-            Stencil { io, uniforms: lanes.uniforms(), faces }.test(lanes.load(plane(STENCIL)), depth_passes);
+        let (passes, flipped) =
+            Stencil { io, uniforms: lanes.uniforms(), faces }.test(lanes.load_stencil(sample), depth_passes);
         if write && tests.writes_stencil() {
-            lanes.store(plane(STENCIL), new, covered);
+            lanes.flip_stencil(sample, flipped & covered.as_int());
         }
         covered &= passes;
     }
     covered &= depth_passes;
     if let Some((_, new, _)) = depth.filter(|(test, ..)| write && test.write) {
-        lanes.store(plane(DEPTH), new, covered);
+        lanes.store(plane, new, covered);
     }
     covered
 }
@@ -82,7 +82,7 @@ impl<'a> Stencil<'a, '_> {
         self.by_face([pair.load_splat(), (pair + 4).load_splat()])
     }
 
-    /// The lanes that pass, and the new values.
+    /// The lanes that pass, and the bits that change.
     fn test(&self, stored: Int<'a>, depth_passes: Mask<'a>) -> (Mask<'a>, Int<'a>) {
         let exported = self.io.written(slot::STENCIL_REFERENCE).map(|reference| reference & 0xff);
         let reference = exported.unwrap_or_else(|| self.uniform(field!(self.uniforms, Uniforms, reference)));
@@ -104,6 +104,6 @@ impl<'a> Stencil<'a, '_> {
             let tested: Int = depth_passes.select(apply(ops.pass), apply(ops.depth_fail));
             passes.select(tested, apply(ops.fail))
         }));
-        (passes, stored ^ (stored ^ new) & self.uniform(field!(self.uniforms, Uniforms, write_mask)))
+        (passes, (stored ^ new) & self.uniform(field!(self.uniforms, Uniforms, write_mask)))
     }
 }

@@ -5,7 +5,8 @@ use jit::{Builder, Float, Int, LANES, Mask, Ptr, Scalar};
 
 use super::field;
 use crate::layout::{
-    BLOCK_PIXELS, FragmentArguments, PIXEL_X, PIXEL_Y, Packing, place, plane_words, quad_coverage_shift,
+    BLOCK_PIXELS, FragmentArguments, PIXEL_X, PIXEL_Y, Packing, STENCIL, place, plane_words,
+    quad_coverage_shift,
 };
 use crate::program::{FragmentKey, SampleShading};
 
@@ -126,10 +127,41 @@ impl<'a> Lanes<'a, '_> {
         if self.key.sample_shading != SampleShading::Off {
             index = index | ((place >> place::SAMPLE_SHIFT) * BLOCK_PIXELS);
         }
+        let planes = field!(self.arguments, FragmentArguments, planes).load_ptr();
+        if plane.attachment == STENCIL {
+            return planes.index(index, 1) + (4 * layout.stencil_start() + plane.sample * BLOCK_PIXELS);
+        }
         let start = layout.start(plane.attachment)
             + plane.word * plane_words(layout.samples)
             + plane.sample * BLOCK_PIXELS;
-        field!(self.arguments, FragmentArguments, planes).load_ptr().index(index, 4) + 4 * start
+        planes.index(index, 4) + 4 * start
+    }
+
+    /// The four stencil bytes of a quad. Code that tests never packs single pixels.
+    fn stencil_quad(&self, quad: usize, sample: usize) -> Ptr<'a> {
+        let plane = Plane { attachment: STENCIL, word: 0, sample };
+        if self.packing == Packing::Blocks {
+            self.address(0, plane) + 4 * quad
+        } else {
+            self.address(quad, plane)
+        }
+    }
+
+    pub fn load_stencil(&self, sample: usize) -> Int<'a> {
+        let quad = |quad| -> Int { self.stencil_quad(quad, sample).load_splat() };
+        let quads = Int::from_fn(self.width, |part| quad(2 * part).blend(quad(2 * part + 1), 0xf0));
+        quads >> self.b.ints([0, 8, 16, 24, 0, 8, 16, 24]) & 0xff
+    }
+
+    /// Flips some bits of each lane's byte. Lanes may share a place, if all but one flip none.
+    pub fn flip_stencil(&self, sample: usize, bits: Int<'a>) {
+        let quads =
+            bits.broadcast(self.width).shuffle_bytes_by(std::array::from_fn(|byte| 4 * (byte as u8 % 4)));
+        for quad in 0..2 * self.width {
+            let (address, pair) = (self.stencil_quad(quad, sample), quads.part(quad / 2));
+            let old: Int = address.load_splat();
+            address.store_low(old ^ if quad % 2 == 0 { pair } else { pair.high_half() }, 4);
+        }
     }
 
     pub fn load(&self, plane: Plane) -> Int<'a> {

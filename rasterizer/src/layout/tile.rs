@@ -81,6 +81,17 @@ impl TileLayout {
             * plane_words(self.samples)
     }
 
+    /// Stencil is rendered as bytes, in the order of a plane's words, from this word on. Its plane only
+    /// serves to load, store and resolve it.
+    pub fn stencil_start(&self) -> usize {
+        self.start(ATTACHMENTS)
+    }
+
+    /// The words of the planes and the stencil bytes.
+    pub fn words(&self) -> usize {
+        self.stencil_start() + self.formats[STENCIL].map_or(0, |_| BLOCKS * BLOCK_PIXELS * self.samples / 4)
+    }
+
     /// What depth is multiplied by, if it is kept as an integer.
     pub fn depth_scale(&self) -> Option<f32> {
         let info = self.formats[DEPTH]?.info();

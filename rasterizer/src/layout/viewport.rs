@@ -120,14 +120,12 @@ impl Transform {
     pub fn project_eight<I: Isa>(&self, [x, y, z, w]: [Floats<I>; 4], near: Option<f32>) -> [Ints<I>; 4] {
         let inverse_w = Floats::splat(1.0) / w;
         let mut scaled = [x * inverse_w, y * inverse_w, z / w];
-        for axis in 0..3 {
-            scaled[axis] =
-                scaled[axis].mul_add(Floats::splat(self.scale[axis]), Floats::splat(self.offset[axis]));
+        for (axis, value) in scaled.iter_mut().enumerate() {
+            *value = value.mul_add(Floats::splat(self.scale[axis]), Floats::splat(self.offset[axis]));
         }
         let mut inside = z.abs().lt(Floats::splat(f32::INFINITY));
-        for axis in 0..2 {
-            inside =
-                inside & (scaled[axis] - Floats::splat(GUARD_CENTRE)).abs().lt(Floats::splat(SURE_RADIUS));
+        for &value in &scaled[..2] {
+            inside = inside & (value - Floats::splat(GUARD_CENTRE)).abs().lt(Floats::splat(SURE_RADIUS));
         }
         if let Some(near) = near {
             inside = (z.lt(Floats::splat(near) * w) | w.lt(z)).not_and(inside);

@@ -3,6 +3,7 @@
 mod cost_model;
 mod depth;
 mod rules;
+mod stencil;
 mod topology;
 
 use std::sync::Arc;
@@ -11,10 +12,11 @@ pub use cost_model::FragmentCounts;
 pub use depth::{Bias, EarlyDepth};
 pub use rules::FragmentPlan;
 use smallvec::SmallVec;
+pub use stencil::EarlyStencil;
 pub use topology::{Assembler, Faces};
 
 use crate::api::{Counter, Counters, LineMode, Lines, PolygonMode, Rasterization, State, Topology};
-use crate::layout::{ATTACHMENTS, TileLayout, Uniforms, Varyings};
+use crate::layout::{ATTACHMENTS, DEPTH, STENCIL, TileLayout, Uniforms, Varyings};
 use crate::program::{FragmentKey, GeometryInfo, Shaders, VertexKey};
 use crate::simd::Group;
 use crate::tessellation::MAX_PATCH_SIZE;
@@ -51,8 +53,11 @@ pub struct Pipeline {
     pub plan: FragmentPlan,
     pub cost_model: CostModel,
     pub early_depth: Option<EarlyDepth>,
+    /// For back faces, then front faces.
+    pub early_stencil: Option<[EarlyStencil; 2]>,
     pub bias: Option<Bias>,
-    /// The attachments that it may change, a bit for each.
+    /// The attachments that it tests, and those that it may change: a bit for each.
+    pub tests: u32,
     pub writes: u32,
     pub uniforms: Uniforms,
     pub queries: Queries,
@@ -88,6 +93,8 @@ impl Pipeline {
         let counting = !queries.is_empty();
         let mut key = FragmentKey::new(shaders, state, layout, smooth_lines, counting);
         let writes = (0..ATTACHMENTS).filter(|&index| key.writes(index)).map(|index| 1 << index).sum();
+        let tests = u32::from(key.tests.depth.is_some() || key.tests.depth_bounds) << DEPTH
+            | u32::from(key.tests.stencil.is_some()) << STENCIL;
         let plan = rules::plan(shaders, &mut key);
         // With several samples, the mask is applied along with coverage.
         let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
@@ -117,7 +124,11 @@ impl Pipeline {
             plan,
             cost_model: CostModel::new(shaders, &plan),
             early_depth: plan.early_depth.map(|test| EarlyDepth::new(test.compare, test.write, &layout)),
+            early_stencil: plan
+                .early_stencil
+                .then(|| [state.depth_stencil.back, state.depth_stencil.front].map(EarlyStencil::new)),
             bias: rasterization.depth_bias_enable.then(|| Bias::new(rasterization.depth_bias, &layout)),
+            tests,
             writes,
             uniforms: Uniforms::new(state),
             queries: queries.clone(),

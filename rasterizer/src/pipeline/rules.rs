@@ -2,7 +2,7 @@
 
 use shader::{SystemValue, slot};
 
-use crate::api::{PolygonMode, State, Topology};
+use crate::api::{CompareOp, PolygonMode, State, Topology};
 use crate::program::{DepthTest, FragmentKey, SampleShading, Shaders, Timing};
 
 /// Whether vertex code may project its own vertices, so that triangles are culled eight at a time
@@ -51,6 +51,11 @@ pub fn is_repeatable(shaders: &Shaders, counting: bool) -> bool {
 pub struct FragmentPlan {
     /// The depth test that runs with coverage, long before fragment code.
     pub early_depth: Option<DepthTest>,
+    /// Whether the stencil test does, too.
+    pub early_stencil: bool,
+    /// The early depth test is a trial, which writes nothing and which fragment code repeats. Writes under this
+    /// comparison only make it harder to pass, so the trial need not wait for those that are still to come.
+    pub trial: Option<CompareOp>,
     /// Whether fragment code has anything to do.
     pub shades: bool,
     /// Fragment code uses depth or stencil, so it must have run before a later early depth test.
@@ -68,7 +73,7 @@ pub struct FragmentPlan {
     pub packs_pixels: bool,
 }
 
-/// Decides when the tests of `key` run, and takes out of it one that can leave fragment code.
+/// Decides when the tests of `key` run, and takes out of it those that can leave fragment code.
 pub fn plan(shaders: &Shaders, key: &mut FragmentKey) -> FragmentPlan {
     let (declarations, usage) = (&shaders.fragment_declarations, &shaders.fragment_usage);
     let drops_samples = usage.discards || usage.outputs.contains(slot::SAMPLE_MASK) || key.alpha_to_coverage;
@@ -78,18 +83,31 @@ pub fn plan(shaders: &Shaders, key: &mut FragmentKey) -> FragmentPlan {
             || usage.interpolates
             || usage.inputs.iter().any(|slot| declarations.centroid.contains(slot)));
 
+    // Subgroup operations can tell which fragments were left to share a vector, so that must not change.
+    let thins_freely = !usage.uses_subgroups;
+    let stencil_follows_shader = key.tests.writes_stencil() || key.tests.stencil.is_some() && !thins_freely;
+
     key.tests.timing = if declarations.early_fragment_tests {
         Timing::Early
-    } else if exports || usage.writes_memory || drops_samples && key.tests.stencil.is_some() {
+    } else if exports || usage.writes_memory || drops_samples && stencil_follows_shader {
         Timing::Late
     } else if drops_samples && key.tests.writes() {
         Timing::LateAfterTrial
     } else {
         Timing::Early
     };
-    let depth_alone = key.tests.stencil.is_none() && !key.tests.depth_bounds;
-    let leaves_code = key.tests.timing == Timing::Early && depth_alone && !sees_coverage;
-    let early_depth = key.tests.depth.take_if(|_| leaves_code);
+    let leaves_code = key.tests.timing == Timing::Early
+        && !key.tests.depth_bounds
+        && !sees_coverage
+        && (key.tests.stencil.is_none() || thins_freely);
+    let early_stencil = key.tests.stencil.take_if(|_| leaves_code).is_some();
+    let tries_early = key.tests.timing == Timing::LateAfterTrial && !sees_coverage && thins_freely;
+    let trial = key.tests.depth.map(|test| test.compare).filter(|compare| {
+        use CompareOp::*;
+        tries_early && matches!(compare, Less | LessOrEqual | Greater | GreaterOrEqual)
+    });
+    let early_depth =
+        key.tests.depth.take_if(|_| leaves_code).or(trial.map(|compare| DepthTest { compare, write: false }));
     let tests_in_code = key.tests.any();
 
     let has_effects = usage.writes_memory || key.counting || key.tests.writes();
@@ -102,6 +120,8 @@ pub fn plan(shaders: &Shaders, key: &mut FragmentKey) -> FragmentPlan {
     let any_packing = !usage.uses_subgroups && !each_sample;
     FragmentPlan {
         early_depth,
+        early_stencil,
+        trial,
         shades: has_effects || key.colors.iter().any(Option::is_some),
         tests_in_code,
         code_needs_depth: tests_in_code || usage.system_values.contains(&SystemValue::FragCoord(2)),

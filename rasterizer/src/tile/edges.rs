@@ -58,8 +58,12 @@ pub struct Edges {
     /// Which of the 4×4 blocks from there on the triangle may touch, row by row.
     pub touched: Row,
     pub c: [[Row; 3]; MAX_SAMPLES],
+    /// The same, for two rows further down.
+    pub lower_c: [[Row; 3]; MAX_SAMPLES],
     /// From the centre to each sample.
     pub depth_offsets: [Row; MAX_SAMPLES],
+    /// A bit for each triangle.
+    pub front_facing: u64,
     /// Where the samples lie, if there are several.
     pub locations: SampleLocations,
 }
@@ -84,6 +88,7 @@ impl Edges {
         shaded: bool,
     ) -> u64 {
         let (mut starts, mut previous, mut sharing) = (1, Ints::<I>::splat(0), 0);
+        self.front_facing = 0;
         for first in window.clone().step_by(LANES) {
             let (corners, tags) = (triangles.corners::<I>(first, origin), triangles.tags::<I>(first));
             let at = first % WINDOW / LANES * LANES;
@@ -103,6 +108,7 @@ impl Edges {
                 (tags | Ints::splat(Tag::INCIDENTAL as i32), Ints::indices() - Ints::splat(1));
             starts |= u64::from(back.select(previous, kinds.permute(back)).eq(kinds).signs() ^ 0xff) << at;
             previous = kinds.permute(back);
+            self.front_facing |= u64::from(tags.shl(Tag::FRONT_FACING.leading_zeros()).signs()) << at;
             sharing |= u64::from(tags.shl(Tag::SHARES_PLANES.leading_zeros()).signs()) << at;
         }
         sharing &= u64::MAX >> (WINDOW - window.len());
@@ -162,6 +168,7 @@ impl Edges {
             let [right, down] = self.location::<SAMPLES>(sample);
             let c = whole + (sixteenths + ((a * Ints::splat(right) + b * Ints::splat(down)) & spread)).shr(4);
             c.store(&mut self.c[sample][edge][at..]);
+            (c + b + b).store(&mut self.lower_c[sample][edge][at..]);
             greatest = greatest.max(c);
         }
         Edge { a, b, c: greatest }

@@ -61,7 +61,7 @@ impl Fragments {
     pub fn end_draw(&mut self, tag: Tag, plan: &FragmentPlan) {
         let (start, tag) = (self.draws.last().map_or(0, |draw| draw.blocks.end), tag.with(Tag::INCIDENTAL));
         match self.draws.last_mut() {
-            _ if !plan.shades || self.len == start => self.len = start,
+            _ if self.len == start => {}
             Some(last) if last.tag == tag => last.blocks.end = self.len,
             _ => self.draws.push(DrawBlocks {
                 tag,
@@ -81,12 +81,14 @@ impl Fragments {
     /// Removes the samples that a later opaque fragment covers.
     ///
     /// Every listed sample passed its depth test when its turn came, so walking backwards with one
-    /// bit for each sample settles visibility, also for blended fragments in between.
+    /// bit for each sample settles visibility, also for blended fragments in between. Says whether opaque
+    /// fragments cover the whole tile.
     #[inline(always)]
-    pub fn remove_hidden<const SAMPLES: usize>(&mut self) {
-        let Some(last) = self.draws.iter().rposition(|draw| draw.opaque) else { return };
+    pub fn remove_hidden<const SAMPLES: usize>(&mut self) -> bool {
+        let Some(last) = self.draws.iter().rposition(|draw| draw.opaque) else { return false };
         if (self.places[0] ^ self.places[self.draws[last].blocks.end - 1]) >> place::TRIANGLE_SHIFT == 0 {
-            return;
+            let masks = &self.masks.as_chunks::<SAMPLES>().0[self.draws[last].blocks.clone()];
+            return masks == [[u16::MAX; SAMPLES]; BLOCKS];
         }
         let mut covered = [[0u16; SAMPLES]; BLOCKS];
         for draw in self.draws[..=last].iter_mut().rev() {
@@ -107,6 +109,7 @@ impl Fragments {
             }
             draw.blocks.start += first;
         }
+        covered == [[u16::MAX; SAMPLES]; BLOCKS]
     }
 
     /// The draws in order, with their places and masks.

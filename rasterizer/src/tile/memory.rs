@@ -7,7 +7,7 @@ use texel::Surface;
 
 use super::scissor::Scissor;
 use crate::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, Bounds, TILE_SIZE, plane_words};
-use crate::simd::{Ints, Isa, LANES};
+use crate::simd::{Ints, Isa, LANES, prefetch};
 
 /// Two rows of a tile, in each of up to four planes.
 type RowPairs = [[[u32; TILE_SIZE]; 2]; 4];
@@ -78,6 +78,34 @@ impl<'a> Region<'a> {
         Some([bytemuck::try_cast_slice_mut(upper).ok()?, bytemuck::try_cast_slice_mut(lower).ok()?])
     }
 
+    /// Asks for the rows some way below a pair. They are too short for the processor to foresee.
+    #[inline(always)]
+    fn prefetch_below(&mut self, pair: usize, sample: usize) {
+        const AHEAD: usize = 6;
+        for y in if pair == 0 { 2 } else { 2 * pair + AHEAD }..2 * pair + AHEAD + 2 {
+            self.row(y, sample)
+                .into_iter()
+                .flat_map(|row| row.chunks(64))
+                .for_each(|line| prefetch(line.as_ptr()));
+        }
+    }
+
+    /// Stores one texel everywhere.
+    pub fn fill(mut self, texel: [u32; 4]) {
+        let (bytes, mut pattern) = (self.surface.format.bytes() as usize, [0; TILE_SIZE * 16]);
+        by_size!(bytes, repeat_texel(texel, &mut pattern));
+        for sample in 0..self.surface.samples as usize {
+            for pair in self.row_pairs() {
+                self.prefetch_below(pair, sample);
+                for half in 0..2 {
+                    if let Some(row) = self.row(2 * pair + half, sample) {
+                        row.copy_from_slice(&pattern[..row.len()]);
+                    }
+                }
+            }
+        }
+    }
+
     /// Of a texel of one word, only the bits of `keep` are loaded.
     #[inline(always)]
     pub fn load<I: Isa>(mut self, planes: &mut [u32], samples: usize, keep: u32) {
@@ -85,6 +113,7 @@ impl<'a> Region<'a> {
         let mut staged: Option<RowPairs> = None;
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
+                self.prefetch_below(pair, sample);
                 let plane = &mut planes[pair_start(0, pair, sample, samples)..];
                 if let (4 | 8 | 16, Some([upper, lower])) = (bytes, self.whole_rows(pair, sample)) {
                     match bytes {
@@ -114,6 +143,7 @@ impl<'a> Region<'a> {
         let mut staged: Option<RowPairs> = None;
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {
+                self.prefetch_below(pair, sample);
                 let plane = &planes[pair_start(0, pair, sample, samples)..];
                 if let (4 | 8 | 16, Some(rows)) = (bytes, self.whole_rows(pair, sample)) {
                     match bytes {
@@ -238,6 +268,11 @@ fn join_texels<const BYTES: usize>(rows: &RowPairs, half: usize, columns: Range<
     }
 }
 
+fn repeat_texel<const BYTES: usize>(texel: [u32; 4], row: &mut [u8]) {
+    let bytes = bytemuck::bytes_of(&texel);
+    row.as_chunks_mut::<BYTES>().0[..TILE_SIZE].fill(std::array::from_fn(|byte| bytes[byte]));
+}
+
 /// Gives every sample the value of its pixel's first, in the planes of so many words.
 pub fn repeat_first_sample(planes: &mut [u32], samples: usize, words: usize) {
     for word in 0..words {
@@ -256,21 +291,18 @@ pub fn fill(planes: &mut [u32], samples: usize, texel: &[u32]) {
     }
 }
 
-/// As [`fill`], within a rectangle.
-pub fn fill_within(planes: &mut [u32], samples: usize, texel: &[u32], scissor: &Scissor) {
+/// Fills a rectangle of one plane.
+pub fn fill_within<T: Copy>(plane: &mut [T], samples: usize, value: T, scissor: &Scissor) {
     let [Bounds { low, high }, _] = scissor.blocks();
     let row = |row: i32| (low[0]..high[0]).map(move |column| row as usize * BLOCKS_ACROSS + column as usize);
-    for (index, &word) in texel.iter().enumerate() {
-        let plane = &mut planes[index * plane_words(samples)..];
-        for block in (low[1]..high[1]).flat_map(row) {
-            let words = &mut plane[block * BLOCK_PIXELS * samples..][..BLOCK_PIXELS * samples];
-            match scissor.pixels(block) {
-                u16::MAX => words.fill(word),
-                pixels => {
-                    let inside =
-                        words.iter_mut().enumerate().filter(|(at, _)| pixels >> (at % BLOCK_PIXELS) & 1 != 0);
-                    inside.for_each(|(_, stored)| *stored = word);
-                }
+    for block in (low[1]..high[1]).flat_map(row) {
+        let values = &mut plane[block * BLOCK_PIXELS * samples..][..BLOCK_PIXELS * samples];
+        match scissor.pixels(block) {
+            u16::MAX => values.fill(value),
+            pixels => {
+                let inside =
+                    values.iter_mut().enumerate().filter(|(at, _)| pixels >> (at % BLOCK_PIXELS) & 1 != 0);
+                inside.for_each(|(_, stored)| *stored = value);
             }
         }
     }

@@ -21,9 +21,9 @@ use runtime::Host;
 use texel::Surface;
 pub use workers::Tiles;
 
-use crate::api::{LoadOp, StoreOp};
+use crate::api::{CompareOp, LoadOp, StoreOp};
 use crate::batch::{Batch, ClearRect, Job, Target, TargetAttachment};
-use crate::layout::{ATTACHMENTS, Bounds, Chunk, DEPTH, Records, TILE_SHIFT, TILE_SIZE, TileId};
+use crate::layout::{Bounds, Chunk, DEPTH, Records, STENCIL, TILE_SHIFT, TILE_SIZE, TileId, plane_words};
 use crate::simd::{Isa, Vectorised, dispatch};
 use index::Index;
 use memory::Region;
@@ -79,7 +79,7 @@ struct Tile<'a> {
     /// In pixels.
     origin: [i32; 2],
     layer: u32,
-    /// The attachments' planes, and then room for a resolved one.
+    /// The attachments' planes, the stencil bytes, and then room for a resolved one.
     planes: &'a mut [u32],
     triangles: Triangles<'a>,
     window: &'a mut Window,
@@ -89,10 +89,14 @@ struct Tile<'a> {
     /// The attachments that are in `planes`, and those that differ from memory: a bit for each.
     loaded: u32,
     changed: u32,
+    /// Those that triangles have come near. Colours are only loaded when fragments are left to shade.
+    touched: u32,
     /// For ordered reads, the pixels that may differ from memory.
     unstored: Bounds,
     /// Whether waiting fragments have depth or stencil tests to do.
     tests_wait: bool,
+    /// If so, the comparison of their trials, unless some had none.
+    waiting_trial: Option<CompareOp>,
 }
 
 /// With `always`, the tile is finished even if no command touches it.
@@ -109,12 +113,14 @@ fn render(context: &Context, index: &Index, id: TileId, always: bool, memory: Ti
         started: started.is_some_and(|started| started.load(Ordering::Relaxed)),
         loaded: 0,
         changed: 0,
+        touched: 0,
         unstored: Bounds::default(),
         tests_wait: false,
+        waiting_trial: None,
     };
     tile.collect(index, id);
     tile.complete();
-    if always || tile.loaded != 0 {
+    if always || tile.loaded | tile.touched != 0 {
         tile.finish();
         started.inspect(|started| started.store(true, Ordering::Relaxed));
     }
@@ -129,21 +135,30 @@ impl Tile<'_> {
         }
     }
 
+    /// What an attachment starts as, unless it comes from memory.
+    fn first_texel(&self, attachment: &TargetAttachment) -> Option<[u32; 4]> {
+        match attachment.info.load {
+            LoadOp::Clear(texel) if !self.started => Some(texel),
+            LoadOp::DontCare if !self.started => Some([0; 4]),
+            _ => None,
+        }
+    }
+
     fn load_missing(&mut self, wanted: u32) {
         let (target, missing) = (self.context.target, wanted & !self.loaded);
         self.loaded |= missing;
         for (index, attachment) in attachments(target).filter(|(index, _)| missing >> index & 1 != 0) {
+            let texel = self.first_texel(attachment);
             let original = attachment.original.as_ref().filter(|_| !self.started);
             let (surface, samples) = (original.unwrap_or(&attachment.info.surface), target.layout.samples);
             let (region, planes) = (self.region(surface), &mut self.planes[attachment.start..]);
-            let texel = match attachment.info.load {
-                LoadOp::Clear(texel) if !self.started => Some(texel),
-                LoadOp::DontCare if !self.started => Some([0; 4]),
-                _ => None,
-            };
             if let Some(texel) = &texel {
                 self.changed |= 1 << index;
-                dispatch(TileOp::Fill { planes, samples, texel: &texel[..surface.format.words()] });
+                if index == STENCIL {
+                    self.stencil().1.fill(texel[0] as u8);
+                } else {
+                    dispatch(TileOp::Fill { planes, samples, texel: &texel[..surface.format.words()] });
+                }
             } else {
                 let keep = target
                     .layout
@@ -159,7 +174,26 @@ impl Tile<'_> {
                         surface.format.words(),
                     );
                 }
+                if index == STENCIL {
+                    let (words, bytes) = self.stencil();
+                    dispatch(TileOp::Narrow { words, bytes });
+                }
             }
+        }
+    }
+
+    /// The stencil attachment's plane, and its bytes.
+    fn stencil(&mut self) -> (&mut [u32], &mut [u8]) {
+        let layout = &self.context.target.layout;
+        let (planes, bytes) = self.planes[..layout.words()].split_at_mut(layout.stencil_start());
+        (&mut planes[layout.start(STENCIL)..], bytemuck::cast_slice_mut(bytes))
+    }
+
+    /// Makes an attachment's planes current, for a store or a resolve.
+    fn update_planes(&mut self, index: usize) {
+        if index == STENCIL {
+            let (words, bytes) = self.stencil();
+            dispatch(TileOp::Widen { words, bytes });
         }
     }
 
@@ -186,13 +220,15 @@ impl Tile<'_> {
         self.changed |= 1 << fill.attachment;
         self.unstored = self.bounds();
         self.scratch.scissor.set(fill.bounds.relative_to(self.origin));
-        let texel = &fill.texel[..attachment.info.surface.format.words()];
-        memory::fill_within(
-            &mut self.planes[attachment.start..],
-            target.layout.samples,
-            texel,
-            &self.scratch.scissor,
-        );
+        let (samples, scissor) = (target.layout.samples, &self.scratch.scissor);
+        if fill.attachment == STENCIL {
+            let bytes = bytemuck::cast_slice_mut(&mut self.planes[target.stencil_start..]);
+            return memory::fill_within(bytes, samples, fill.texel[0] as u8, scissor);
+        }
+        let planes = self.planes[attachment.start..].chunks_mut(plane_words(samples));
+        for (plane, &word) in planes.zip(&fill.texel[..attachment.info.surface.format.words()]) {
+            memory::fill_within(plane, samples, word, scissor);
+        }
     }
 
     /// Resolves and stores.
@@ -201,19 +237,33 @@ impl Tile<'_> {
         let samples = target.layout.samples;
         for (index, attachment) in attachments(target) {
             let stores = !ends || attachment.info.store == StoreOp::Store;
+            let is_touched = (self.changed | self.touched) >> index & 1 != 0;
             let is_pending = match attachment.info.load {
                 LoadOp::Load if attachment.original.is_none() => false,
                 LoadOp::Clear(_) => !self.started,
                 // A later run will load it, and must find the same samples.
-                LoadOp::Load | LoadOp::DontCare => !self.started && !ends,
+                LoadOp::Load | LoadOp::DontCare => !self.started && (!ends || is_touched),
             };
-            let is_touched = self.started || self.changed >> index & 1 != 0;
-            let resolver =
-                attachment.resolver.as_ref().filter(|_| is_touched || attachment.resolves_untouched());
+            let resolver = attachment
+                .resolver
+                .as_ref()
+                .filter(|_| self.started || is_touched || attachment.resolves_untouched());
+            if let Some(texel) =
+                self.first_texel(attachment).filter(|_| self.loaded >> index & 1 == 0 && resolver.is_none())
+            {
+                if stores && is_pending {
+                    self.region(&attachment.info.surface).fill(texel);
+                }
+                continue;
+            }
             if stores && is_pending || resolver.is_some() {
                 self.load(1 << index);
             }
-            if stores && self.changed >> index & 1 != 0 {
+            let stores = stores && self.changed >> index & 1 != 0;
+            if stores || resolver.is_some() {
+                self.update_planes(index);
+            }
+            if stores {
                 dispatch(TileOp::Store {
                     region: self.region(&attachment.info.surface),
                     planes: &self.planes[attachment.start..],
@@ -222,7 +272,7 @@ impl Tile<'_> {
             }
             if let (Some(kernel), Some(resolve)) = (resolver, &attachment.info.resolve) {
                 let region = self.region(&resolve.surface);
-                let (planes, resolved) = self.planes.split_at_mut(target.layout.start(ATTACHMENTS));
+                let (planes, resolved) = self.planes.split_at_mut(target.layout.words());
                 // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
                 unsafe {
                     kernel.call(planes[attachment.start..].as_ptr().cast(), resolved.as_mut_ptr().cast())
@@ -245,6 +295,8 @@ enum TileOp<'a> {
     Fill { planes: &'a mut [u32], samples: usize, texel: &'a [u32] },
     Load { region: Region<'a>, planes: &'a mut [u32], samples: usize, keep: u32 },
     Store { region: Region<'a>, planes: &'a [u32], samples: usize },
+    Narrow { words: &'a [u32], bytes: &'a mut [u8] },
+    Widen { words: &'a mut [u32], bytes: &'a [u8] },
 }
 
 impl Vectorised for TileOp<'_> {
@@ -254,6 +306,12 @@ impl Vectorised for TileOp<'_> {
             TileOp::Fill { planes, samples, texel } => memory::fill(planes, samples, texel),
             TileOp::Load { region, planes, samples, keep } => region.load::<I>(planes, samples, keep),
             TileOp::Store { region, planes, samples } => region.store::<I>(planes, samples),
+            TileOp::Narrow { words, bytes } => {
+                bytes.iter_mut().zip(words).for_each(|(byte, &word)| *byte = word as u8)
+            }
+            TileOp::Widen { words, bytes } => {
+                words.iter_mut().zip(bytes).for_each(|(word, &byte)| *word = byte.into())
+            }
         }
     }
 }

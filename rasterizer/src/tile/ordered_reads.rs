@@ -27,7 +27,9 @@ impl<'a> Tile<'a> {
     fn store_changes(&mut self) {
         self.complete();
         let (target, bounds) = (self.context.target, std::mem::take(&mut self.unstored));
-        for (_, attachment) in attachments(target).filter(|(index, _)| self.changed >> index & 1 != 0) {
+        let changed = self.changed;
+        for (index, attachment) in attachments(target).filter(|(index, _)| changed >> index & 1 != 0) {
+            self.update_planes(index);
             let region = self.region_within(&attachment.info.surface, bounds);
             dispatch(TileOp::Store {
                 region,

@@ -70,15 +70,18 @@ impl Tile<'_> {
         let record = &batch.draws[tag.draw()];
         let (pipeline, viewport) = (batch.pipeline(record), batch.viewport(record, tag));
         let plan = &pipeline.plan;
-        if self.tests_wait && plan.early_depth.is_some() || self.scratch.fragments.len() > MAX_WAITING_BLOCKS
-        {
+        let tests_early = plan.early_depth.is_some() || plan.early_stencil;
+        let must_wait =
+            tests_early && self.tests_wait && (plan.trial.is_none() || plan.trial != self.waiting_trial);
+        if must_wait || self.scratch.fragments.len() > MAX_WAITING_BLOCKS {
             self.shade_waiting();
         }
-        self.tests_wait |= plan.tests_in_code;
-        let tested =
-            if plan.tests_in_code || plan.early_depth.is_some() { 1 << DEPTH | 1 << STENCIL } else { 0 };
-        self.load(pipeline.writes | tested);
-        self.changed |= pipeline.writes;
+        if plan.tests_in_code {
+            (self.tests_wait, self.waiting_trial) = (true, plan.trial);
+        }
+        self.load(pipeline.tests);
+        self.changed |= pipeline.writes & pipeline.tests;
+        self.touched |= pipeline.writes | if pipeline.tests == 0 { 0 } else { 1 << DEPTH | 1 << STENCIL };
 
         let (Scratch { scissor, fragments, .. }, Window { edges, cut, whole }) =
             (&mut *self.scratch, &mut *self.window);
@@ -90,13 +93,17 @@ impl Tile<'_> {
             let [depth, across, down] = &edges.depth;
             self.triangles.set_depth(first + index, [depth[index], across[index], down[index], 0]);
         }
+        let (planes, stencil_bytes) = self.planes.split_at_mut(target.stencil_start);
         let mut tests = CoverageTests {
             edges,
             scissor,
             sample_mask: pipeline.sample_mask,
+            shades: plan.shades,
             depth: pipeline.early_depth,
             depth_range: viewport.depth_range,
-            depth_plane: &mut self.planes
+            stencil: pipeline.early_stencil.as_ref(),
+            stencil_bytes,
+            depth_plane: &mut planes
                 [target.attachments[DEPTH].as_ref().map_or(0, |attachment| attachment.start)..],
         };
         cover::<I, SAMPLES>(indices, &mut tests, [cut, whole], fragments);

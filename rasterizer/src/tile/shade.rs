@@ -4,7 +4,7 @@ use super::Tile;
 use super::packing::MAX_BLOCKS;
 use crate::api::Counter;
 use crate::codegen::compile_fragment;
-use crate::layout::{FragmentArguments, Packing};
+use crate::layout::{DEPTH, FragmentArguments, Packing, Tag};
 use crate::pipeline::FragmentCounts;
 use crate::program::SampleShading;
 use crate::simd::{Isa, Vectorised, dispatch};
@@ -28,9 +28,20 @@ struct Shade<'a, 't, const SAMPLES: usize>(&'a mut Tile<'t>);
 impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Tile { context, origin, layer, ref mut planes, ref mut scratch, ref triangles, .. } = *self.0;
-        let (batch, packed) = (context.batch, &mut scratch.packed);
-        scratch.fragments.remove_hidden::<SAMPLES>();
+        let tile = self.0;
+        if tile.scratch.fragments.remove_hidden::<SAMPLES>() {
+            // Nothing that the colours held can show.
+            tile.loaded |= (1 << DEPTH) - 1;
+        }
+        let batch = tile.context.batch;
+        let writes = |(tag, ..): (Tag, _, _)| batch.pipeline(&batch.draws[tag.draw()]).writes;
+        let written =
+            tile.scratch.fragments.draws::<SAMPLES>().map(writes).fold(0, |all, writes| all | writes);
+        tile.load(written);
+        tile.changed |= written;
+
+        let Tile { context, origin, layer, ref mut planes, ref mut scratch, ref triangles, .. } = *tile;
+        let packed = &mut scratch.packed;
         for (tag, places, masks) in scratch.fragments.draws::<SAMPLES>() {
             let record = &batch.draws[tag.draw()];
             let pipeline = batch.pipeline(record);

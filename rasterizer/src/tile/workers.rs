@@ -10,7 +10,7 @@ use super::index::Index;
 use super::rasterize::Window;
 use super::{Context, Flush, Scratch, TileMemory, render};
 use crate::batch::Target;
-use crate::layout::{ATTACHMENTS, BLOCK_PIXELS, Records, TILE_SIZE, plane_words};
+use crate::layout::{BLOCK_PIXELS, Records, TILE_SIZE, plane_words};
 use crate::scratch::Fallible;
 
 /// Less work than this, in operations on pixels, is not worth waking another thread.
@@ -94,7 +94,7 @@ struct Worker {
 
 impl Worker {
     fn memory(&mut self, target: &Target) -> Fallible<TileMemory<'_>> {
-        let words = target.layout.start(ATTACHMENTS) + if target.resolves() { 4 * plane_words(1) } else { 0 };
+        let words = target.layout.words() + if target.resolves() { 4 * plane_words(1) } else { 0 };
         if self.planes.len() * BLOCK_PIXELS < words {
             self.planes = Vec::new();
             self.planes = grow(|| bytemuck::try_zeroed_vec(words / BLOCK_PIXELS))?;
