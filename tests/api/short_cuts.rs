@@ -31,7 +31,7 @@ fn triangles(rng: &mut Rng, count: usize) -> Vec<Vertex> {
 }
 
 fn drawing<'p>(pass: &'p Pass, vertices: &[Vertex], statements: &str) -> Graphics<'p> {
-    pass.graphics(PASS_THROUGH, &fragment(statements)).vertices(vertices, &[(RGBA32F, 0), (RGBA32F, 16)])
+    pass.graphics(PASS_THROUGH, fragment(statements)).vertices(vertices, &[(RGBA32F, 0), (RGBA32F, 16)])
 }
 
 fn stencil_face(rng: &mut Rng) -> vk::StencilOpState {
