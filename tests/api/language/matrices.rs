@@ -11,6 +11,7 @@ const HEAD: &str = "
     #extension GL_EXT_bfloat16 : require
     #extension GL_KHR_cooperative_matrix : require
     #extension GL_KHR_memory_scope_semantics : require
+    #pragma use_vulkan_memory_model
     #define A(T, M, K) coopmat<T, gl_ScopeSubgroup, M, K, gl_MatrixUseA>
     #define B(T, K, N) coopmat<T, gl_ScopeSubgroup, K, N, gl_MatrixUseB>
     #define C(T, M, N) coopmat<T, gl_ScopeSubgroup, M, N, gl_MatrixUseAccumulator>
