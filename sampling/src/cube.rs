@@ -9,7 +9,7 @@ pub(super) struct Face<'a> {
     along_z: Mask<'a>,
     /// Of the lanes that are not along z.
     along_y: Mask<'a>,
-    /// The sign bit of the major axis.
+    /// A sign bit, set where the major axis is below zero.
     sign: Float<'a>,
     /// s and t before they are divided by the major axis.
     minor: [Float<'a>; 2],
@@ -22,8 +22,9 @@ impl<'a> Face<'a> {
         let [x, y, z] = direction.map(Float::abs);
         let (along_z, along_y) = (z.ge(x.max(y)), y.ge(x));
         let major: Float = along_z.select(direction[2], along_y.select(direction[1], direction[0]));
-        let mut face =
-            Face { along_z, along_y, sign: major & -0.0, minor: [major; 2], scale: 0.5 / major.abs() };
+        // A NaN's own sign depends on the CPU and on the optimiser.
+        let sign = (major.lt(0.0).as_int() << 31).as_float();
+        let mut face = Face { along_z, along_y, sign, minor: [major; 2], scale: 0.5 / major.abs() };
         let [s, t, _] = face.orient(direction);
         face.minor = [s, t];
         face

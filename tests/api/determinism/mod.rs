@@ -121,6 +121,27 @@ fn attachments_get_one_pattern_for_computed_nans_and_the_bits_of_moved_ones() {
 }
 
 #[test]
+fn the_sign_of_a_nan_does_not_choose_a_cube_face() {
+    let gpu = Gpu::new();
+    let cube = gpu.image_with(Format::R32_SFLOAT, 1, 1, |info| {
+        info.array_layers(6).flags(vk::ImageCreateFlags::CUBE_COMPATIBLE)
+    });
+    cube.write(&[0f32, 1.0, 2.0, 3.0, 4.0, 5.0]);
+    let (sampler, target) = (gpu.sampler(|info| info), gpu.image(Format::R32_SFLOAT, 4, 1));
+    let majors = gpu.buffer(&[1.0, -1.0, f32::NAN, -f32::NAN]);
+    let vertex = "void main() { gl_Position = vec4(2 * vec2(gl_VertexIndex & 2, gl_VertexIndex << 1 & 2) - 1, 0, 1); }";
+    let fragment = "layout(binding = 0) uniform samplerCube cube;
+        layout(binding = 1) readonly buffer Majors { float majors[]; };
+        layout(location = 0) out float face;
+        void main() { face = textureLod(cube, vec3(majors[int(gl_FragCoord.x)]), 0).x; }";
+    let pass = gpu.pass(&[target]);
+    let bindings = [cube.sampled(sampler), majors.storage()];
+    pass.draw(&pass.graphics(vertex, fragment).bindings(&bindings).build(), 3);
+    let faces = target.read::<f32>().values;
+    assert_eq!(faces, [4.0, 5.0, faces[2], faces[2]]);
+}
+
+#[test]
 fn the_interpreter_takes_over_where_executable_memory_is_forbidden() {
     let child = in_child(&[("SCORIA_BACKEND", "")], || {
         // SAFETY: the call takes only numbers.
