@@ -449,12 +449,12 @@ impl Valid<vk::DeviceCreateInfo<'_>> {
 
 impl Valid<vk::DeviceFaultInfoEXT<'_>> {
     #[inline]
-    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoEXT>> {
+    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoKHR>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_address_infos.cast()) }
     }
     #[inline]
-    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoEXT>> {
+    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoKHR>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_vendor_infos.cast()) }
     }
@@ -843,6 +843,41 @@ impl Valid<vk::PipelineExecutableInternalRepresentationKHR<'_>> {
     pub fn data(&self) -> &[Cell<u8>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_data.cast(), self.data_size) }
+    }
+}
+
+impl Valid<vk::PipelineExecutableStatisticKHR<'_>> {
+    #[inline]
+    pub fn b32(&self) -> Option<&vk::Bool32> {
+        if ![0].contains(&self.format.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.value.b32).cast()) }
+    }
+    #[inline]
+    pub fn i64(&self) -> Option<&i64> {
+        if ![1].contains(&self.format.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.value.i64).cast()) }
+    }
+    #[inline]
+    pub fn u64(&self) -> Option<&u64> {
+        if ![2].contains(&self.format.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.value.u64).cast()) }
+    }
+    #[inline]
+    pub fn f64(&self) -> Option<&f64> {
+        if ![3].contains(&self.format.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.value.f64).cast()) }
     }
 }
 

@@ -4,7 +4,7 @@
 
 pub use ash::vk::*;
 
-use crate::vk;
+use super::vk;
 
 pub type AccessFlags3KHR = u64;
 pub const ACCESS_3_NONE_KHR: AccessFlags3KHR = 0;
@@ -20,6 +20,13 @@ pub struct AttachmentFeedbackLoopInfoEXT {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for AttachmentFeedbackLoopInfoEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000527001);
+}
+
+impl Default for AttachmentFeedbackLoopInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type BindDescriptorSetsInfo<'a> = BindDescriptorSetsInfoKHR<'a>;
@@ -45,6 +52,11 @@ pub struct DepthClampRangeEXT {
     pub max_depth_clamp: f32,
 }
 
+pub type DeviceFaultAddressInfoKHR = DeviceFaultAddressInfoEXT;
+pub type DeviceFaultAddressTypeKHR = DeviceFaultAddressTypeEXT;
+pub type DeviceFaultVendorBinaryHeaderVersionKHR = DeviceFaultVendorBinaryHeaderVersionEXT;
+pub type DeviceFaultVendorBinaryHeaderVersionOneKHR = DeviceFaultVendorBinaryHeaderVersionOneEXT;
+pub type DeviceFaultVendorInfoKHR = DeviceFaultVendorInfoEXT;
 pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
 pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
@@ -68,6 +80,13 @@ unsafe impl TaggedStructure for MemoryBarrierAccessFlags3KHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000574002);
 }
 
+impl Default for MemoryBarrierAccessFlags3KHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type MemoryMapInfo<'a> = MemoryMapInfoKHR<'a>;
 pub type MemoryToImageCopy<'a> = MemoryToImageCopyEXT<'a>;
 pub type MemoryUnmapFlags = MemoryUnmapFlagsKHR;
@@ -88,6 +107,13 @@ unsafe impl TaggedStructure for PhysicalDeviceComputeShaderDerivativesProperties
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000511000);
 }
 
+impl Default for PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceDepthClampControlFeaturesEXT {
@@ -99,6 +125,13 @@ pub struct PhysicalDeviceDepthClampControlFeaturesEXT {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceDepthClampControlFeaturesEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000582000);
+}
+
+impl Default for PhysicalDeviceDepthClampControlFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDeviceDepthClampZeroOneFeaturesKHR<'a> = PhysicalDeviceDepthClampZeroOneFeaturesEXT<'a>;
@@ -132,6 +165,13 @@ unsafe impl TaggedStructure for PhysicalDeviceLayeredApiPropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562003);
 }
 
+impl Default for PhysicalDeviceLayeredApiPropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceLayeredApiPropertiesListKHR {
@@ -144,6 +184,13 @@ pub struct PhysicalDeviceLayeredApiPropertiesListKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceLayeredApiPropertiesListKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562002);
+}
+
+impl Default for PhysicalDeviceLayeredApiPropertiesListKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 #[repr(C)]
@@ -159,6 +206,13 @@ unsafe impl TaggedStructure for PhysicalDeviceLayeredApiVulkanPropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562004);
 }
 
+impl Default for PhysicalDeviceLayeredApiVulkanPropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceLegacyVertexAttributesFeaturesEXT {
@@ -172,6 +226,13 @@ unsafe impl TaggedStructure for PhysicalDeviceLegacyVertexAttributesFeaturesEXT 
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000495000);
 }
 
+impl Default for PhysicalDeviceLegacyVertexAttributesFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceLegacyVertexAttributesPropertiesEXT {
@@ -183,6 +244,13 @@ pub struct PhysicalDeviceLegacyVertexAttributesPropertiesEXT {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceLegacyVertexAttributesPropertiesEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000495001);
+}
+
+impl Default for PhysicalDeviceLegacyVertexAttributesPropertiesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDeviceLineRasterizationFeatures<'a> = PhysicalDeviceLineRasterizationFeaturesKHR<'a>;
@@ -201,6 +269,13 @@ unsafe impl TaggedStructure for PhysicalDeviceMaintenance10FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630000);
 }
 
+impl Default for PhysicalDeviceMaintenance10FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceMaintenance10PropertiesKHR {
@@ -214,6 +289,13 @@ pub struct PhysicalDeviceMaintenance10PropertiesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceMaintenance10PropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630001);
+}
+
+impl Default for PhysicalDeviceMaintenance10PropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDeviceMaintenance5Features<'a> = PhysicalDeviceMaintenance5FeaturesKHR<'a>;
@@ -232,6 +314,13 @@ pub struct PhysicalDeviceMaintenance7FeaturesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceMaintenance7FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562000);
+}
+
+impl Default for PhysicalDeviceMaintenance7FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 #[repr(C)]
@@ -254,6 +343,13 @@ unsafe impl TaggedStructure for PhysicalDeviceMaintenance7PropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000562001);
 }
 
+impl Default for PhysicalDeviceMaintenance7PropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceMaintenance8FeaturesKHR {
@@ -265,6 +361,13 @@ pub struct PhysicalDeviceMaintenance8FeaturesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceMaintenance8FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000574000);
+}
+
+impl Default for PhysicalDeviceMaintenance8FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 #[repr(C)]
@@ -280,6 +383,13 @@ unsafe impl TaggedStructure for PhysicalDeviceMaintenance9FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000584000);
 }
 
+impl Default for PhysicalDeviceMaintenance9FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceMaintenance9PropertiesKHR {
@@ -292,6 +402,13 @@ pub struct PhysicalDeviceMaintenance9PropertiesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceMaintenance9PropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000584001);
+}
+
+impl Default for PhysicalDeviceMaintenance9PropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDevicePipelineProtectedAccessFeatures<'a> =
@@ -312,6 +429,13 @@ unsafe impl TaggedStructure for PhysicalDevicePresentId2FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000479002);
 }
 
+impl Default for PhysicalDevicePresentId2FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDevicePresentWait2FeaturesKHR {
@@ -323,6 +447,13 @@ pub struct PhysicalDevicePresentWait2FeaturesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDevicePresentWait2FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000480001);
+}
+
+impl Default for PhysicalDevicePresentWait2FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDevicePushDescriptorProperties<'a> = PhysicalDevicePushDescriptorPropertiesKHR<'a>;
@@ -344,6 +475,13 @@ unsafe impl TaggedStructure for PhysicalDeviceShaderBfloat16FeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000141000);
 }
 
+impl Default for PhysicalDeviceShaderBfloat16FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PhysicalDeviceShaderExpectAssumeFeatures<'a> = PhysicalDeviceShaderExpectAssumeFeaturesKHR<'a>;
 pub type PhysicalDeviceShaderFloatControls2Features<'a> = PhysicalDeviceShaderFloatControls2FeaturesKHR<'a>;
 
@@ -362,6 +500,13 @@ unsafe impl TaggedStructure for PhysicalDeviceShaderFmaFeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000579000);
 }
 
+impl Default for PhysicalDeviceShaderFmaFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR {
@@ -373,6 +518,13 @@ pub struct PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000558000);
+}
+
+impl Default for PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 #[repr(C)]
@@ -388,6 +540,13 @@ unsafe impl TaggedStructure for PhysicalDeviceShaderReplicatedCompositesFeatures
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000564000);
 }
 
+impl Default for PhysicalDeviceShaderReplicatedCompositesFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT {
@@ -399,6 +558,13 @@ pub struct PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000662000);
+}
+
+impl Default for PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDeviceShaderSubgroupRotateFeatures<'a> = PhysicalDeviceShaderSubgroupRotateFeaturesKHR<'a>;
@@ -416,6 +582,13 @@ unsafe impl TaggedStructure for PhysicalDeviceShaderUniformBufferUnsizedArrayFea
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000642000);
 }
 
+impl Default for PhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceShaderUntypedPointersFeaturesKHR {
@@ -427,6 +600,13 @@ pub struct PhysicalDeviceShaderUntypedPointersFeaturesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceShaderUntypedPointersFeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000387000);
+}
+
+impl Default for PhysicalDeviceShaderUntypedPointersFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDeviceSwapchainMaintenance1FeaturesKHR<'a> =
@@ -444,6 +624,13 @@ pub struct PhysicalDeviceUnifiedImageLayoutsFeaturesKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceUnifiedImageLayoutsFeaturesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000527000);
+}
+
+impl Default for PhysicalDeviceUnifiedImageLayoutsFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PhysicalDeviceVertexAttributeDivisorFeatures<'a> =
@@ -484,6 +671,13 @@ unsafe impl TaggedStructure for PhysicalDeviceVulkan14Features {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(55);
 }
 
+impl Default for PhysicalDeviceVulkan14Features {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceVulkan14Properties {
@@ -521,6 +715,13 @@ unsafe impl TaggedStructure for PhysicalDeviceVulkan14Properties {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(56);
 }
 
+impl Default for PhysicalDeviceVulkan14Properties {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT {
@@ -532,6 +733,13 @@ pub struct PhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000620000);
+}
+
+impl Default for PhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PipelineCreateFlags2 = PipelineCreateFlags2KHR;
@@ -556,6 +764,13 @@ unsafe impl TaggedStructure for PipelineViewportDepthClampControlCreateInfoEXT {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000582001);
 }
 
+impl Default for PipelineViewportDepthClampControlCreateInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PresentGravityFlagsKHR = PresentGravityFlagsEXT;
 
 #[repr(C)]
@@ -572,6 +787,13 @@ unsafe impl TaggedStructure for PresentId2KHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000479001);
 }
 
+impl Default for PresentId2KHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PresentScalingFlagsKHR = PresentScalingFlagsEXT;
 
 #[repr(C)]
@@ -586,6 +808,13 @@ pub struct PresentWait2InfoKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for PresentWait2InfoKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000480002);
+}
+
+impl Default for PresentWait2InfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
@@ -606,6 +835,13 @@ unsafe impl TaggedStructure for QueueFamilyOwnershipTransferPropertiesKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000584002);
 }
 
+impl Default for QueueFamilyOwnershipTransferPropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type QueueGlobalPriority = QueueGlobalPriorityKHR;
 pub type ReleaseSwapchainImagesInfoKHR<'a> = ReleaseSwapchainImagesInfoEXT<'a>;
 pub type RenderingAreaInfo<'a> = RenderingAreaInfoKHR<'a>;
@@ -623,6 +859,13 @@ unsafe impl TaggedStructure for RenderingAttachmentFlagsInfoKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630002);
 }
 
+impl Default for RenderingAttachmentFlagsInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type RenderingAttachmentFlagsKHR = u32;
 pub type RenderingAttachmentLocationInfo<'a> = RenderingAttachmentLocationInfoKHR<'a>;
 
@@ -636,6 +879,13 @@ pub struct RenderingEndInfoKHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for RenderingEndInfoKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000619003);
+}
+
+impl Default for RenderingEndInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type RenderingInputAttachmentIndexInfo<'a> = RenderingInputAttachmentIndexInfoKHR<'a>;
@@ -657,6 +907,13 @@ unsafe impl TaggedStructure for ResolveImageModeInfoKHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000630004);
 }
 
+impl Default for ResolveImageModeInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
 pub type SubresourceLayout2<'a> = SubresourceLayout2KHR<'a>;
 
@@ -673,6 +930,13 @@ unsafe impl TaggedStructure for SurfaceCapabilitiesPresentId2KHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000479000);
 }
 
+impl Default for SurfaceCapabilitiesPresentId2KHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct SurfaceCapabilitiesPresentWait2KHR {
@@ -684,6 +948,13 @@ pub struct SurfaceCapabilitiesPresentWait2KHR {
 // SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
 unsafe impl TaggedStructure for SurfaceCapabilitiesPresentWait2KHR {
     const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000480000);
+}
+
+impl Default for SurfaceCapabilitiesPresentWait2KHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
 }
 
 pub type SurfacePresentModeCompatibilityKHR<'a> = SurfacePresentModeCompatibilityEXT<'a>;

@@ -10,7 +10,9 @@ pub fn write(api: &Api) -> String {
     );
     for &name in api.required_types.iter().filter(|name| api.holds_pointers(name)) {
         let members = api.members(name);
-        let methods: Vec<_> = members.iter().filter_map(|member| accessor(api, member, &members)).collect();
+        let plain = members.iter().filter_map(|member| accessor(api, member, &members));
+        let selected = members.iter().flat_map(|member| variants(api, member, &members));
+        let methods: Vec<_> = plain.chain(selected).collect();
         if !methods.is_empty() {
             let owner = with_lifetime(api, name, api.rust_type(name), "'_");
             out += &format!("impl Valid<{owner}> {{\n{}}}\n\n", methods.concat());
@@ -26,6 +28,39 @@ fn with_lifetime(api: &Api, name: &str, spelling: String, lifetime: &str) -> Str
     }
 }
 
+/// What a member is or points to, as safe code sees it.
+fn element(api: &Api, member: &Declaration) -> String {
+    let plain = match member.base.as_str() {
+        "void" => "u8".to_owned(),
+        base => with_lifetime(api, base, api.rust_type(base), "'_"),
+    };
+    if api.holds_pointers(&member.base) || api.is_handle(member) { format!("Valid<{plain}>") } else { plain }
+}
+
+/// An accessor for each member of a union, which gives nothing unless the selector beside the union names it.
+fn variants(api: &Api, union: &Declaration, siblings: &[Declaration]) -> Vec<String> {
+    let Some(selector) = siblings.iter().find(|sibling| union.selector.as_ref() == Some(&sibling.name))
+    else {
+        return Vec::new();
+    };
+    let raw = if api.in_ash(api.present_name(&selector.base)).is_some() { ".as_raw()" } else { "" };
+    let variant = |member: &Declaration| {
+        let names = member.selection.as_ref()?.split(',');
+        let values: Vec<_> = names.filter_map(|name| api.number(&selector.base, name)).collect();
+        let place = format!("self.{}.{}", union.field(), member.field());
+        let pointer = if member.pointers == 0 { format!("(&raw const {place})") } else { place };
+        Some(format!(
+            "#[inline] pub fn {}(&self) -> Option<&{}> {{\nif !{values:?}.contains(&self.{}{raw}) {{ return None; }}\n\
+             // SAFETY: the contract of `Valid`, for the member that is selected.\n\
+             unsafe {{ ffi::optional({pointer}.cast()) }} }}\n",
+            member.plain_name(),
+            element(api, member),
+            selector.field(),
+        ))
+    };
+    api.members(&union.base).iter().filter_map(variant).collect()
+}
+
 fn accessor(api: &Api, member: &Declaration, siblings: &[Declaration]) -> Option<String> {
     let field = format!("self.{}", member.field());
     let base = member.base.as_str();
@@ -36,13 +71,7 @@ fn accessor(api: &Api, member: &Declaration, siblings: &[Declaration]) -> Option
         let cast = if count.base == "size_t" { "" } else { " as usize" };
         Some(format!("self.{}{cast}{rest}", snake(&count.name)))
     });
-    let mut element = match base {
-        "void" => "u8".to_owned(),
-        _ => with_lifetime(api, base, api.rust_type(base), "'_"),
-    };
-    if api.holds_pointers(base) || api.is_handle(member) {
-        element = format!("Valid<{element}>");
-    }
+    let mut element = element(api, member);
     if member.pointers > 0 && !member.constant {
         element = format!("Cell<{element}>");
     }

@@ -195,6 +195,15 @@ impl<'r> Api<'r> {
         members.iter().filter_map(declare).collect()
     }
 
+    /// The number of a value of an enumeration.
+    pub fn number(&self, enumeration: &str, name: &str) -> Option<i64> {
+        let mut defined = self.enumerations.get(self.present_name(enumeration))?.iter();
+        match defined.find(|value| value.name == name).map(|value| &value.spec) {
+            Some(EnumSpec::Value { value, .. }) => value.parse().ok(),
+            _ => self.added_values.get(name).copied(),
+        }
+    }
+
     /// The required structures that may be chained to `head`.
     pub fn extending(&self, head: &str) -> impl Iterator<Item = &'r str> {
         self.required_types.iter().copied().filter(move |name| {
@@ -202,16 +211,19 @@ impl<'r> Api<'r> {
         })
     }
 
-    /// A handle is a pointer too.
+    /// A handle is a pointer too, and so is a range of device addresses.
     pub fn holds_pointers(&self, name: &str) -> bool {
-        self.category(name) == "struct"
-            && self.members(name).iter().any(|member| {
-                member.pointers > 0 || self.is_handle(member) || self.holds_pointers(&member.base)
-            })
+        let ranges = ["VkDeviceAddressRangeKHR", "VkStridedDeviceAddressRangeKHR"];
+        ranges.contains(&self.present_name(name))
+            || self.category(name) == "struct"
+                && self.members(name).iter().any(|member| {
+                    member.pointers > 0 || self.is_handle(member) || self.holds_pointers(&member.base)
+                })
     }
 
     pub fn is_handle(&self, declaration: &Declaration) -> bool {
-        self.category(&declaration.base) == "handle" || declaration.name == "objectHandle"
+        let untyped = ["object", "objectHandle"].contains(&declaration.name.as_str());
+        untyped || self.category(&declaration.base) == "handle"
     }
 
     /// Whether it points to something whose shape the registry does not give.

@@ -16,6 +16,10 @@ pub struct Declaration {
     pub optional: bool,
     /// The value of an `sType` member.
     pub value: Option<String>,
+    /// For a union, the sibling that says which of its members is meant.
+    pub selector: Option<String>,
+    /// For a member of a union, the values of the selector that mean it.
+    pub selection: Option<String>,
 }
 
 impl Declaration {
@@ -29,7 +33,12 @@ impl Declaration {
             }
         }
         let length = member.altlen.as_ref().or(member.len.as_ref());
-        Self { value: member.values.clone(), ..Self::new(name, base, &member.code, length, &member.optional) }
+        Self {
+            value: member.values.clone(),
+            selector: member.selector.clone(),
+            selection: member.selection.clone(),
+            ..Self::new(name, base, &member.code, length, &member.optional)
+        }
     }
 
     pub fn parameter(parameter: &CommandParam) -> Self {
@@ -52,6 +61,8 @@ impl Declaration {
             stride: None,
             optional: optional.as_deref().is_some_and(|list| first(list) == "true"),
             value: None,
+            selector: None,
+            selection: None,
         }
     }
 

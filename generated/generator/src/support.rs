@@ -6,17 +6,21 @@ pub struct Support {
     /// Names of versions and extensions.
     pub parts: BTreeSet<String>,
     pub features: BTreeSet<String>,
+    /// The last number of the API version, which the registry may be ahead of.
+    pub patch: Option<u32>,
 }
 
 impl Support {
     pub fn parse(text: &str) -> Self {
-        let (parts, features) = text
-            .lines()
-            .filter(|line| !line.starts_with('#'))
-            .flat_map(str::split_whitespace)
-            .map(str::to_owned)
-            .partition(|word| word.starts_with("VK_"));
-        Self { parts, features }
+        let mut support = Self { parts: BTreeSet::new(), features: BTreeSet::new(), patch: None };
+        for word in text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
+            match word.strip_prefix("patch=") {
+                Some(number) => support.patch = number.parse().ok(),
+                None if word.starts_with("VK_") => drop(support.parts.insert(word.to_owned())),
+                None => drop(support.features.insert(word.to_owned())),
+            }
+        }
+        support
     }
 
     /// Evaluates a `depends` attribute: `+` is "and", `,` is "or", and both bind from left to right.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vk_parse::{EnumSpec, Extension, TypeSpec};
+use vk_parse::{EnumSpec, Extension};
 
 use crate::Result;
 use crate::api::{Api, added_enums, variant};
@@ -17,10 +17,7 @@ pub fn write(api: &Api) -> Result<String> {
 fn version(api: &Api) -> Result<String> {
     let minors = api.support.parts.iter().filter_map(|part| part.strip_prefix("VK_VERSION_1_"));
     let minor = minors.max().ok_or("support.txt names no version")?;
-    let TypeSpec::Code(header) = &api.types["VK_HEADER_VERSION"].spec else {
-        return Err("the registry has no header version".into());
-    };
-    let patch = header.code.split_whitespace().last().unwrap_or_default();
+    let patch = api.support.patch.ok_or("support.txt names no patch version")?;
     Ok(format!("pub const API_VERSION: u32 = vk::make_api_version(0, 1, {minor}, {patch});\n\n"))
 }
 

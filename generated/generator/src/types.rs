@@ -7,7 +7,7 @@ use crate::api::{Api, added_enums, bare};
 pub fn write(api: &Api) -> String {
     let mut out = String::from(
         "//! The Vulkan types: those of `ash`, under their present names too, and those newer than it.\n\n\
-         pub use ash::vk::*;\n\nuse crate::vk;\n\n",
+         pub use ash::vk::*;\n\nuse super::vk;\n\n",
     );
     for &name in &api.required_types {
         let category = api.category(name);
@@ -20,7 +20,8 @@ pub fn write(api: &Api) -> String {
             Some((known, _)) if known == present => continue,
             Some((older, true)) => format!("pub type {present}<'a> = {older}<'a>;\n"),
             Some((older, false)) => format!("pub type {present} = {older};\n"),
-            None if category == "struct" => structure(api, name),
+            None if category == "struct" || category == "union" => structure(api, name),
+            None if category == "handle" => handle(api, name),
             None => enumeration(api, name),
         };
     }
@@ -40,17 +41,30 @@ fn structure(api: &Api, name: &str) -> String {
         let base = api.rust_type(&member.base) + if lifetime { "<'static>" } else { "" };
         fields += &format!("pub {}: {},", member.field(), api.raw_type(member, &base));
     }
-    let name = bare(name);
-    let mut out = format!("\n#[repr(C)] #[derive(Clone, Copy)] pub struct {name} {{ {fields} }}\n\n");
+    let (keyword, name) = (api.category(name), bare(name));
+    let mut out = format!("\n#[repr(C)] #[derive(Clone, Copy)] pub {keyword} {name} {{ {fields} }}\n\n");
     if let Some(tag) = &members[0].value {
         out += &format!(
             "// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.\n\
              unsafe impl TaggedStructure for {name} {{\
-             const STRUCTURE_TYPE: StructureType = StructureType::from_raw({}); }}\n\n",
+             const STRUCTURE_TYPE: StructureType = StructureType::from_raw({}); }}\n\n\
+             impl Default for {name} {{ fn default() -> Self {{\n\
+             // SAFETY: every member is made of numbers and raw pointers.\n\
+             Self {{ s_type: Self::STRUCTURE_TYPE, ..unsafe {{ std::mem::zeroed() }} }} }} }}\n\n",
             api.added_values[tag.as_str()]
         );
     }
     out
+}
+
+fn handle(api: &Api, name: &str) -> String {
+    let object_type = api.types[name].objtypeenum.as_deref().unwrap_or_default();
+    let (name, object_type) = (bare(name), api.added_values[object_type]);
+    format!(
+        "\n#[repr(transparent)] #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)] pub struct {name}(u64);\n\n\
+         impl Handle for {name} {{ const TYPE: ObjectType = ObjectType::from_raw({object_type});\n\n\
+         fn as_raw(self) -> u64 {{ self.0 }}\n\nfn from_raw(raw: u64) -> Self {{ Self(raw) }} }}\n\n"
+    )
 }
 
 /// A newer enumeration or set of flags is a plain integer with constants.

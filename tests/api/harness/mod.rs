@@ -34,8 +34,12 @@ pub mod reference;
 mod spinner;
 pub mod system;
 mod validation;
+#[allow(dead_code, reason = "it has every type that the driver knows")]
+#[path = "../../../generated/src/vk.rs"]
+#[rustfmt::skip]
+pub mod vk;
 
-pub use ash::vk::{self, Format, ShaderStageFlags as Stage};
+pub use ash::vk::{Format, ShaderStageFlags as Stage};
 pub use assembler::assemble;
 pub use binding::{Binding, Descriptor};
 pub use buffer::Buffer;
