@@ -85,6 +85,7 @@ macro_rules! entry_points {
                 cmd_bind_index_buffer2 as _,
             ),
             EntryPoint::new("vkCmdBindPipeline", Level::Device, &[Core(0)], cmd_bind_pipeline as _),
+            EntryPoint::new("vkCmdBindShadersEXT", Level::Device, &[By(ExtShaderObject)], cmd_bind_shaders_ext as _),
             EntryPoint::new(
                 "vkCmdBindTransformFeedbackBuffersEXT",
                 Level::Device,
@@ -96,7 +97,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdBindVertexBuffers2EXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_bind_vertex_buffers2 as _,
             ),
             EntryPoint::new("vkCmdBlitImage", Level::Device, &[Core(0)], cmd_blit_image as _),
@@ -299,13 +300,13 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetAlphaToCoverageEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_alpha_to_coverage_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetAlphaToOneEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_alpha_to_one_enable_ext as _,
             ),
             EntryPoint::new(
@@ -318,19 +319,19 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetColorBlendAdvancedEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_color_blend_advanced_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetColorBlendEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_color_blend_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetColorBlendEquationEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_color_blend_equation_ext as _,
             ),
             EntryPoint::new(
@@ -342,14 +343,14 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetColorWriteMaskEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_color_write_mask_ext as _,
             ),
             EntryPoint::new("vkCmdSetCullMode", Level::Device, &[Core(3)], cmd_set_cull_mode as _),
             EntryPoint::new(
                 "vkCmdSetCullModeEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_cull_mode as _,
             ),
             EntryPoint::new("vkCmdSetDepthBias", Level::Device, &[Core(0)], cmd_set_depth_bias as _),
@@ -363,7 +364,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetDepthBiasEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState2)],
+                &[By(ExtExtendedDynamicState2), By(ExtShaderObject)],
                 cmd_set_depth_bias_enable as _,
             ),
             EntryPoint::new("vkCmdSetDepthBounds", Level::Device, &[Core(0)], cmd_set_depth_bounds as _),
@@ -376,52 +377,52 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetDepthBoundsTestEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_depth_bounds_test_enable as _,
             ),
             EntryPoint::new(
                 "vkCmdSetDepthClampEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_depth_clamp_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetDepthClampRangeEXT",
                 Level::Device,
-                &[By(ExtDepthClampControl)],
+                &[By(ExtDepthClampControl), By(ExtShaderObject)],
                 cmd_set_depth_clamp_range_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetDepthClipEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_depth_clip_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetDepthClipNegativeOneToOneEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_depth_clip_negative_one_to_one_ext as _,
             ),
             EntryPoint::new("vkCmdSetDepthCompareOp", Level::Device, &[Core(3)], cmd_set_depth_compare_op as _),
             EntryPoint::new(
                 "vkCmdSetDepthCompareOpEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_depth_compare_op as _,
             ),
             EntryPoint::new("vkCmdSetDepthTestEnable", Level::Device, &[Core(3)], cmd_set_depth_test_enable as _),
             EntryPoint::new(
                 "vkCmdSetDepthTestEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_depth_test_enable as _,
             ),
             EntryPoint::new("vkCmdSetDepthWriteEnable", Level::Device, &[Core(3)], cmd_set_depth_write_enable as _),
             EntryPoint::new(
                 "vkCmdSetDepthWriteEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_depth_write_enable as _,
             ),
             EntryPoint::new("vkCmdSetDeviceMask", Level::Device, &[Core(1)], cmd_set_device_mask as _),
@@ -433,13 +434,13 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetFrontFaceEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_front_face as _,
             ),
             EntryPoint::new(
                 "vkCmdSetLineRasterizationModeEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_line_rasterization_mode_ext as _,
             ),
             EntryPoint::new("vkCmdSetLineStipple", Level::Device, &[Core(4)], cmd_set_line_stipple as _),
@@ -452,7 +453,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetLineStippleEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_line_stipple_enable_ext as _,
             ),
             EntryPoint::new(
@@ -465,25 +466,25 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetLogicOpEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState2)],
+                &[By(ExtExtendedDynamicState2), By(ExtShaderObject)],
                 cmd_set_logic_op_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetLogicOpEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_logic_op_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetPatchControlPointsEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState2)],
+                &[By(ExtExtendedDynamicState2), By(ExtShaderObject)],
                 cmd_set_patch_control_points_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetPolygonModeEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_polygon_mode_ext as _,
             ),
             EntryPoint::new(
@@ -495,32 +496,32 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetPrimitiveRestartEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState2)],
+                &[By(ExtExtendedDynamicState2), By(ExtShaderObject)],
                 cmd_set_primitive_restart_enable as _,
             ),
             EntryPoint::new("vkCmdSetPrimitiveTopology", Level::Device, &[Core(3)], cmd_set_primitive_topology as _),
             EntryPoint::new(
                 "vkCmdSetPrimitiveTopologyEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_primitive_topology as _,
             ),
             EntryPoint::new(
                 "vkCmdSetProvokingVertexModeEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_provoking_vertex_mode_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetRasterizationSamplesEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_rasterization_samples_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetRasterizationStreamEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_rasterization_stream_ext as _,
             ),
             EntryPoint::new(
@@ -532,7 +533,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetRasterizerDiscardEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState2)],
+                &[By(ExtExtendedDynamicState2), By(ExtShaderObject)],
                 cmd_set_rasterizer_discard_enable as _,
             ),
             EntryPoint::new(
@@ -568,13 +569,13 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetSampleLocationsEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_sample_locations_enable_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetSampleMaskEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_sample_mask_ext as _,
             ),
             EntryPoint::new("vkCmdSetScissor", Level::Device, &[Core(0)], cmd_set_scissor as _),
@@ -582,7 +583,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetScissorWithCountEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_scissor_with_count as _,
             ),
             EntryPoint::new(
@@ -595,7 +596,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetStencilOpEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_stencil_op as _,
             ),
             EntryPoint::new("vkCmdSetStencilReference", Level::Device, &[Core(0)], cmd_set_stencil_reference as _),
@@ -603,20 +604,20 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetStencilTestEnableEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_stencil_test_enable as _,
             ),
             EntryPoint::new("vkCmdSetStencilWriteMask", Level::Device, &[Core(0)], cmd_set_stencil_write_mask as _),
             EntryPoint::new(
                 "vkCmdSetTessellationDomainOriginEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState3)],
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_tessellation_domain_origin_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdSetVertexInputEXT",
                 Level::Device,
-                &[By(ExtVertexInputDynamicState)],
+                &[By(ExtShaderObject), By(ExtVertexInputDynamicState)],
                 cmd_set_vertex_input_ext as _,
             ),
             EntryPoint::new("vkCmdSetViewport", Level::Device, &[Core(0)], cmd_set_viewport as _),
@@ -624,7 +625,7 @@ macro_rules! entry_points {
             EntryPoint::new(
                 "vkCmdSetViewportWithCountEXT",
                 Level::Device,
-                &[By(ExtExtendedDynamicState)],
+                &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_viewport_with_count as _,
             ),
             EntryPoint::new("vkCmdUpdateBuffer", Level::Device, &[Core(0)], cmd_update_buffer as _),
@@ -748,6 +749,7 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCreateSemaphore", Level::Device, &[Core(0)], create_semaphore as _),
             EntryPoint::new("vkCreateShaderModule", Level::Device, &[Core(0)], create_shader_module as _),
+            EntryPoint::new("vkCreateShadersEXT", Level::Device, &[By(ExtShaderObject)], create_shaders_ext as _),
             EntryPoint::new("vkCreateSwapchainKHR", Level::Device, &[By(KhrSwapchain)], create_swapchain_khr as _),
             EntryPoint::new(
                 "vkCreateWaylandSurfaceKHR",
@@ -828,6 +830,7 @@ macro_rules! entry_points {
                 destroy_sampler_ycbcr_conversion as _,
             ),
             EntryPoint::new("vkDestroySemaphore", Level::Device, &[Core(0)], destroy_semaphore as _),
+            EntryPoint::new("vkDestroyShaderEXT", Level::Device, &[By(ExtShaderObject)], destroy_shader_ext as _),
             EntryPoint::new("vkDestroyShaderModule", Level::Device, &[Core(0)], destroy_shader_module as _),
             EntryPoint::new("vkDestroySurfaceKHR", Level::Instance, &[By(KhrSurface)], destroy_surface_khr as _),
             EntryPoint::new("vkDestroySwapchainKHR", Level::Device, &[By(KhrSwapchain)], destroy_swapchain_khr as _),
@@ -1434,6 +1437,12 @@ macro_rules! entry_points {
                 get_semaphore_fd_khr as _,
             ),
             EntryPoint::new(
+                "vkGetShaderBinaryDataEXT",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                get_shader_binary_data_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetShaderModuleCreateInfoIdentifierEXT",
                 Level::Device,
                 &[By(ExtShaderModuleIdentifier)],
@@ -1909,6 +1918,22 @@ macro_rules! entry_points {
                     Argument::from_c(command_buffer),
                     pipeline_bind_point,
                     Argument::from_c(pipeline),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_shaders_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            stage_count: u32,
+            stages: *const vk::ShaderStageFlags,
+            shaders: *const Valid<vk::ShaderEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindShadersEXT", command_buffer, || unsafe {
+                commands::cmd_bind_shaders_ext(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(stages, stage_count as _),
+                    ffi::slice(shaders, stage_count as _),
                 )
             })
         }
@@ -4026,6 +4051,26 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn create_shaders_ext(
+            device: Valid<vk::Device>,
+            create_info_count: u32,
+            create_infos: *const Valid<vk::ShaderCreateInfoEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            shaders: *mut vk::ShaderEXT,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateShadersEXT", device, || unsafe {
+                commands::create_shaders_ext.call_on(
+                    device,
+                    (
+                        ffi::slice(create_infos, create_info_count as _),
+                        Argument::from_c(allocator),
+                        ffi::slice_mut(shaders, create_info_count as _),
+                    ),
+                )
+            })
+        }
+
         unsafe extern "system" fn create_swapchain_khr(
             device: Valid<vk::Device>,
             create_info: *const Valid<vk::SwapchainCreateInfoKHR>,
@@ -4345,6 +4390,17 @@ macro_rules! entry_points {
             guard("vkDestroySemaphore", device, || unsafe {
                 commands::destroy_semaphore
                     .call_on(device, (Argument::from_c(semaphore), Argument::from_c(allocator)))
+            })
+        }
+
+        unsafe extern "system" fn destroy_shader_ext(
+            device: Valid<vk::Device>,
+            shader: Valid<vk::ShaderEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyShaderEXT", device, || unsafe {
+                commands::destroy_shader_ext.call_on(device, (Argument::from_c(shader), Argument::from_c(allocator)))
             })
         }
 
@@ -5445,6 +5501,19 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetSemaphoreFdKHR", device, || unsafe {
                 commands::get_semaphore_fd_khr.call_on(device, (&*get_fd_info,)).map(|output| fd.write(output))
+            })
+        }
+
+        unsafe extern "system" fn get_shader_binary_data_ext(
+            device: Valid<vk::Device>,
+            shader: Valid<vk::ShaderEXT>,
+            data_size: *mut usize,
+            data: *mut u8,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetShaderBinaryDataEXT", device, || unsafe {
+                commands::get_shader_binary_data_ext
+                    .call_on(device, (Argument::from_c(shader), Enumeration::new(data_size, data)))
             })
         }
 

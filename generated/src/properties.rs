@@ -151,6 +151,8 @@ pub struct Properties {
     pub sample_location_sample_counts: vk::SampleCountFlags,
     pub sample_location_sub_pixel_bits: u32,
     pub separate_depth_stencil_attachment_access: bool,
+    pub shader_binary_uuid: [u8; vk::UUID_SIZE],
+    pub shader_binary_version: u32,
     pub shader_denorm_flush_to_zero_float16: bool,
     pub shader_denorm_flush_to_zero_float32: bool,
     pub shader_denorm_flush_to_zero_float64: bool,
@@ -501,6 +503,10 @@ impl Properties {
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceShaderModuleIdentifierPropertiesEXT>() {
             out.shader_module_identifier_algorithm_uuid = self.shader_module_identifier_algorithm_uuid;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceShaderObjectPropertiesEXT>() {
+            out.shader_binary_uuid = self.shader_binary_uuid;
+            out.shader_binary_version = self.shader_binary_version;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceSubgroupProperties>() {
             out.subgroup_size = self.subgroup_size;

@@ -81,6 +81,7 @@ pub enum Extension {
     ExtShaderDemoteToHelperInvocation,
     ExtShaderImageAtomicInt64,
     ExtShaderModuleIdentifier,
+    ExtShaderObject,
     ExtShaderReplicatedComposites,
     ExtShaderStencilExport,
     ExtShaderSubgroupBallot,
@@ -209,7 +210,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 198] = [
+pub static EXTENSIONS: [ExtensionInfo; 199] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -282,6 +283,7 @@ pub static EXTENSIONS: [ExtensionInfo; 198] = [
     ExtensionInfo::new(c"VK_EXT_shader_demote_to_helper_invocation", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_image_atomic_int64", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_module_identifier", 1, false),
+    ExtensionInfo::new(c"VK_EXT_shader_object", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_replicated_composites", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_stencil_export", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_subgroup_ballot", 1, false),
@@ -1066,6 +1068,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT",
         tag: vk::PhysicalDeviceShaderModuleIdentifierFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("shaderModuleIdentifier")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShaderObjectFeaturesEXT",
+        tag: vk::PhysicalDeviceShaderObjectFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("shaderObject")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceShaderQuadControlFeaturesKHR",

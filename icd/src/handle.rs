@@ -136,6 +136,11 @@ impl<T: Object> Owned<T> {
         self.0
     }
 
+    pub fn get(&self) -> Ref<T> {
+        // SAFETY: the object lives until this is dropped.
+        unsafe { Valid::new(&self.0) }.get()
+    }
+
     /// The application leaves an object alone while a command changes its owner.
     pub fn get_mut(&mut self) -> &mut T {
         // SAFETY: the object lives until this is dropped, and this is borrowed exclusively.

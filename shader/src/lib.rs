@@ -16,6 +16,7 @@ mod math;
 #[path = "../../jit/src/meter.rs"]
 mod meter;
 mod passes;
+mod portable;
 pub mod reflection;
 mod resources;
 mod sites;
@@ -30,6 +31,7 @@ mod vectorise;
 pub use compute::{ComputeProgram, Dispatch, Launch, Workgroups};
 pub use declarations::Declarations;
 pub use interface::*;
+pub use portable::{BinaryError, PortableSource};
 pub use resources::*;
 pub use runtime::Error;
 pub use sites::Robustness;

@@ -47,6 +47,7 @@ mod sample_positions;
 mod samplers;
 mod sampling;
 mod scarcity;
+mod shader_objects;
 mod sharing;
 mod short_cuts;
 mod stale_descriptors;

@@ -10,6 +10,7 @@ mod harness;
 mod compute;
 mod graphics;
 mod launches;
+mod materials;
 mod measure;
 mod report;
 
@@ -38,7 +39,7 @@ Times this build of Scoria beside the drivers of the manifests, and checks that 
 const CHILD: &str = "SCORIA_BENCH_SCENE";
 
 fn scenes() -> impl Iterator<Item = &'static Scene> {
-    [graphics::SCENES, compute::SCENES, launches::SCENES].into_iter().flatten()
+    [graphics::SCENES, materials::SCENES, compute::SCENES, launches::SCENES].into_iter().flatten()
 }
 
 fn scene(name: &str) -> Result<&'static Scene> {

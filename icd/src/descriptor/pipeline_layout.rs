@@ -46,8 +46,15 @@ pub fn create_pipeline_layout(
     info: &Valid<vk::PipelineLayoutCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::PipelineLayout> {
-    let sets: Vec<_> = info.set_layouts().iter().map(|set| Some(set.try_get()?.0.clone())).collect();
-    let ends = info.push_constant_ranges().iter().map(|range| range.offset.saturating_add(range.size));
+    allocator.create(pipeline_layout(info.set_layouts(), info.push_constant_ranges())?)
+}
+
+pub fn pipeline_layout(
+    set_layouts: &[Valid<vk::DescriptorSetLayout>],
+    push_constant_ranges: &[vk::PushConstantRange],
+) -> Result<PipelineLayout> {
+    let sets: Vec<_> = set_layouts.iter().map(|set| Some(set.try_get()?.0.clone())).collect();
+    let ends = push_constant_ranges.iter().map(|range| range.offset.saturating_add(range.size));
     let push_constant_bytes = ends.max().unwrap_or(0);
     if sets.len() > MAX_SETS || push_constant_bytes as usize > PUSH_CONSTANT_BYTES {
         return Err(invalid!(
@@ -57,7 +64,7 @@ pub fn create_pipeline_layout(
     }
     let present = sets.iter().enumerate().filter_map(|(index, set)| Some((index, set.as_deref()?)));
     let bindings = present.flat_map(|(index, set)| binding_layouts(index, set)).collect();
-    allocator.create(PipelineLayout {
+    Ok(PipelineLayout {
         for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes }),
         sets,
     })

@@ -194,6 +194,8 @@ fn properties() -> Properties {
 
         // Shaders
         shader_module_identifier_algorithm_uuid: CACHE_UUID,
+        shader_binary_uuid: shader::PortableSource::FORMAT,
+        shader_binary_version: 1,
         subgroup_size: SUBGROUP_SIZE,
         min_subgroup_size: SUBGROUP_SIZE,
         max_subgroup_size: SUBGROUP_SIZE,

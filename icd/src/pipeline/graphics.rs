@@ -48,6 +48,22 @@ impl GraphicsPipeline {
     }
 }
 
+/// The pipeline of some shader objects.
+pub(super) fn shader_pipeline(stages: impl Iterator<Item = (Arc<Stage>, LayoutSize)>) -> Result<Pipeline> {
+    let state = StaticState::without_commands();
+    let mut pipeline = GraphicsPipeline { parts: ALL_PARTS, state, ..Default::default() };
+    let mut layout_size = LayoutSize::default();
+    for (stage, size) in stages {
+        layout_size.include(size);
+        pipeline.prints |= stage.declarations().sites.prints();
+        pipeline.stages.push((stage.declarations().kind, stage));
+    }
+    let scope = scope(None, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
+    pipeline.program = Some(pipeline.link(scope, Linking::Late)?);
+    let kind = PipelineKind::Graphics(Box::new(pipeline));
+    Ok(Pipeline { kind, layout_size, was_cached: false, shaders: Vec::new() })
+}
+
 fn attachment_formats(info: &Valid<vk::GraphicsPipelineCreateInfo>) -> AttachmentFormats {
     let formats = |colors: &dyn Fn(usize) -> Option<vk::Format>, depth, stencil| AttachmentFormats {
         colors: std::array::from_fn(|index| known_format(colors(index)?)),
@@ -132,5 +148,5 @@ pub fn graphics_pipeline(
         was_cached = !scope.is_empty();
         pipeline.program = Some(pipeline.link(scope, linking)?);
     }
-    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), layout_size, was_cached })
+    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), layout_size, was_cached, shaders: Vec::new() })
 }

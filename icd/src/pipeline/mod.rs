@@ -5,6 +5,7 @@ mod cache;
 mod executables;
 mod graphics;
 mod module;
+mod shader_object;
 pub mod state;
 mod static_state;
 pub mod translate;
@@ -17,6 +18,7 @@ pub use graphics::*;
 pub use module::*;
 use runtime::{Archive, CacheScope, Digest};
 use shader::{ComputeProgram, Stage};
+pub use shader_object::*;
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
@@ -29,6 +31,8 @@ pub struct Pipeline {
     pub layout_size: LayoutSize,
     /// The cache had code for it.
     was_cached: bool,
+    /// The shader objects that the driver made it of, unless it is the application's.
+    pub shaders: Vec<Valid<vk::ShaderEXT>>,
 }
 
 pub enum PipelineKind {
@@ -123,14 +127,20 @@ pub fn create_compute_pipelines(
         |info, _| {
             let layout = &info.layout().get().for_shaders;
             let stage = compile_stage(device, cache, info, info.stage(), layout, Stage::new)?;
-            let scope = scope(cache, vec![stage.digest()]);
-            Ok(Pipeline {
-                was_cached: !scope.is_empty(),
-                kind: PipelineKind::Compute(Box::new(
-                    ComputeProgram::new(&device.host.compiler, stage)?.with_scope(scope),
-                )),
-                layout_size: LayoutSize::of(layout),
-            })
+            compute_pipeline(device, cache, stage, layout)
         },
     )
+}
+
+fn compute_pipeline(
+    device: &Device,
+    cache: Option<&Archive>,
+    stage: Stage,
+    layout: &shader::Layout,
+) -> Result<Pipeline> {
+    let scope = scope(cache, vec![stage.digest()]);
+    let was_cached = !scope.is_empty();
+    let program = ComputeProgram::new(&device.host.compiler, stage)?.with_scope(scope);
+    let kind = PipelineKind::Compute(Box::new(program));
+    Ok(Pipeline { kind, layout_size: LayoutSize::of(layout), was_cached, shaders: Vec::new() })
 }

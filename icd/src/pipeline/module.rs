@@ -21,10 +21,15 @@ pub fn create_shader_module(
 }
 
 fn parse(info: &Valid<vk::ShaderModuleCreateInfo>) -> Result<Module> {
-    if !info.code_size.is_multiple_of(4) || !info.p_code.is_aligned() {
-        return Err(invalid!("SPIR-V is aligned 32-bit words, and these {} bytes are not", info.code_size));
-    }
+    check_words(info.p_code, info.code_size)?;
     Ok(Module::parse(info.code())?)
+}
+
+pub(super) fn check_words(code: *const u32, bytes: usize) -> Result {
+    if !bytes.is_multiple_of(4) || !code.is_aligned() {
+        return Err(invalid!("SPIR-V is aligned 32-bit words, and these {bytes} bytes are not"));
+    }
+    Ok(())
 }
 
 pub fn get_shader_module_identifier_ext(
@@ -70,7 +75,7 @@ pub fn stage_kind(stage: vk::ShaderStageFlags) -> Result<StageKind> {
     })
 }
 
-fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, u64)> {
+pub(super) fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, u64)> {
     let constant = |entry: &vk::SpecializationMapEntry| {
         let bytes = info.data().iter().skip(entry.offset as usize).take(entry.size.min(8));
         (entry.constant_id, bytes.rev().fold(0, |value, &byte| value << 8 | u64::from(byte)))

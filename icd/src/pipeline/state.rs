@@ -128,8 +128,15 @@ pub struct StaticState {
 impl StaticState {
     /// The pieces of some parts of a pipeline that are not dynamic.
     pub fn new(values: GraphicsState, parts: Part, dynamic: &[DynamicState]) -> Self {
-        let is_static =
-            |piece: &Piece| parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d));
+        Self::of(values, |piece| parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d)))
+    }
+
+    /// The defaults of the pieces that no command sets, which hold for shader objects.
+    pub fn without_commands() -> Self {
+        Self::of(GraphicsState::default(), |piece| piece.dynamic.is_empty())
+    }
+
+    fn of(values: GraphicsState, is_static: impl Fn(&Piece) -> bool) -> Self {
         Self {
             values,
             pieces: PIECES.iter().rev().fold(0, |bits, piece| bits << 1 | u64::from(is_static(piece))),

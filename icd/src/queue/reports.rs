@@ -28,7 +28,17 @@ unsafe fn pipeline(origin: Origin) -> Valid<vk::Pipeline> {
 /// As for [`pipeline`].
 pub unsafe fn describe_pipeline(origin: Origin) -> String {
     // SAFETY: the caller's promise.
-    unsafe { pipeline(origin) }.describe()
+    let pipeline = unsafe { pipeline(origin) };
+    describe_shaders(&pipeline.get()).unwrap_or_else(|| pipeline.describe())
+}
+
+/// The application knows nothing of a pipeline that was made of its shader objects.
+fn describe_shaders(pipeline: &Pipeline) -> Option<String> {
+    match &pipeline.shaders[..] {
+        [] => None,
+        [shader] => Some(format!("shader {}", shader.describe())),
+        all => Some(format!("shaders {}", all.iter().map(Lookup::describe).collect::<Vec<_>>().join(" + "))),
+    }
 }
 
 /// In checked mode, empties the descriptors whose resources are gone.
@@ -51,9 +61,10 @@ pub unsafe fn prepare(monitor: &Monitor, resources: &Resources) {
 /// As for [`pipeline`].
 unsafe fn subject(origin: Origin) -> String {
     // SAFETY: the caller's promise.
-    let (name, labels) =
-        unsafe { ((origin.pipeline != 0).then(|| describe_pipeline(origin)), label_path(origin.label)) };
-    let pipeline = name.map_or("a render pass".into(), |name| format!("pipeline {name}"));
+    let (handle, labels) = unsafe { (pipeline(origin), label_path(origin.label)) };
+    let pipeline = handle.try_get().map_or("a render pass".into(), |pipeline| {
+        describe_shaders(&pipeline).unwrap_or_else(|| format!("pipeline {}", handle.describe()))
+    });
     match labels.join(" / ").as_str() {
         "" => pipeline,
         path => format!("{pipeline} in {path:?}"),

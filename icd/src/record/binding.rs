@@ -130,7 +130,10 @@ impl CommandBuffer {
 pub fn cmd_bind_pipeline(cmd: &mut CommandBuffer, point: PipelineBindPoint, pipeline: Ref<Pipeline>) {
     cmd.bind_point(point);
     match &pipeline.kind {
-        PipelineKind::Graphics(graphics) => cmd.state.graphics.bind(pipeline, graphics),
+        PipelineKind::Graphics(graphics) => {
+            cmd.state.shaders = Default::default();
+            cmd.state.graphics.bind(pipeline, graphics);
+        }
         PipelineKind::Compute(_) => cmd.state.compute_pipeline = Some(pipeline),
     }
 }

@@ -84,6 +84,7 @@ impl Graphics {
 impl CommandBuffer {
     #[inline]
     fn draw_with(&mut self, command: impl FnOnce(DrawState) -> Command) {
+        self.bind_shaders();
         let Some((pipeline, program)) = self.state.graphics.pipeline.filter(|_| self.state.in_pass) else {
             return self.fail(invalid!("a draw needs a graphics pipeline and a render pass"));
         };

@@ -13,6 +13,7 @@ pub mod list;
 mod pool;
 mod query;
 mod rendering;
+mod shaders;
 mod subpass;
 mod synchronization;
 
@@ -31,6 +32,7 @@ pub use labels::*;
 pub use pool::*;
 pub use query::*;
 pub use rendering::*;
+pub use shaders::*;
 pub use subpass::*;
 pub use synchronization::*;
 
@@ -59,6 +61,7 @@ object!(CommandBuffer, vk::CommandBuffer);
 pub struct RecordingState {
     pub labels: Labels,
     graphics: Graphics,
+    shaders: BoundShaders,
     pub compute_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
     descriptors: [BoundDescriptors; BindPoint::COUNT],
     pub push_constants: [u8; PUSH_CONSTANT_BYTES],
@@ -73,6 +76,7 @@ impl Default for RecordingState {
         Self {
             labels: Default::default(),
             graphics: Graphics::default(),
+            shaders: BoundShaders::default(),
             compute_pipeline: None,
             descriptors: Default::default(),
             push_constants: [0; _],

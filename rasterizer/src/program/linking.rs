@@ -6,10 +6,13 @@ use shader::{Slots, Stage, slot};
 
 use crate::layout::Varyings;
 
-/// Both ways give the same bits.
+/// All ways give the same bits.
 pub enum Linking<'a> {
     /// Vertex code writes just what the fragment stage reads, in its order.
     Optimised,
+    /// The same code, for stages that meet only when they are bound. Each stage's is found by that stage alone, so
+    /// it serves all its neighbours that have the same interface.
+    Late,
     /// Vertex code serves any fragment stage. Each stage before rasterization keeps its code in a scope of its own.
     Unlinked(&'a dyn Fn(&Stage) -> CacheScope),
 }

@@ -22,6 +22,7 @@ pub struct Stages {
 
 pub(crate) struct Shaders {
     pub stages: Stages,
+    /// The scope of fragment code.
     pub scope: CacheScope,
     pub vertex_scope: CacheScope,
     pub control_scope: CacheScope,
@@ -61,15 +62,20 @@ impl Shaders {
             [false, true].map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth));
         let written = stages.vertex.usage().outputs;
         let vertex_outputs = match linking {
-            Linking::Optimised => VertexOutputs::linked(&varyings[0], fragment_declarations.flat),
+            Linking::Optimised | Linking::Late => VertexOutputs::linked(&varyings[0], fragment_declarations.flat),
             Linking::Unlinked(_) => VertexOutputs::unlinked(written, &varyings[0]),
         };
         let front = [Some(&*stages.vertex), control, evaluation, geometry];
         let [vertex_scope, control_scope, evaluation_scope, geometry_scope] =
             front.map(|stage| match (stage, &linking) {
                 (Some(stage), Linking::Unlinked(own)) => own(stage),
+                (Some(stage), Linking::Late) => CacheScope::new(stage.digest()),
                 _ => scope.clone(),
             });
+        let scope = match linking {
+            Linking::Late => CacheScope::new(runtime::digest(fragment.map(Stage::digest))),
+            _ => scope,
+        };
         Ok(Self {
             front_writes_memory: front.iter().flatten().any(|stage| stage.usage().writes_memory),
             vertex_scope,

@@ -86,6 +86,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         ext::shader_module_identifier::NAME,
         vk::PhysicalDeviceShaderModuleIdentifierFeaturesEXT::STRUCTURE_TYPE,
     ),
+    (ext::shader_object::NAME, vk::PhysicalDeviceShaderObjectFeaturesEXT::STRUCTURE_TYPE),
     (ext::swapchain_maintenance1::NAME, vk::PhysicalDeviceSwapchainMaintenance1FeaturesEXT::STRUCTURE_TYPE),
     (ext::transform_feedback::NAME, vk::PhysicalDeviceTransformFeedbackFeaturesEXT::STRUCTURE_TYPE),
     (

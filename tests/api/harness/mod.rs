@@ -31,6 +31,7 @@ mod instance;
 mod pass;
 mod pipeline;
 pub mod reference;
+mod shader_object;
 mod spinner;
 pub mod system;
 mod validation;
@@ -52,6 +53,7 @@ pub use image::{Image, View};
 pub use instance::{Instance, built_library, entry};
 pub use pass::Pass;
 pub use pipeline::{Graphics, Pipeline};
+pub use shader_object::{Shader, ShaderObjects};
 pub use validation::without_validation;
 
 pub const RGBA8: Format = Format::R8G8B8A8_UNORM;
