@@ -449,12 +449,12 @@ impl Valid<vk::DeviceCreateInfo<'_>> {
 
 impl Valid<vk::DeviceFaultInfoEXT<'_>> {
     #[inline]
-    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoKHR>> {
+    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoEXT>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_address_infos.cast()) }
     }
     #[inline]
-    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoKHR>> {
+    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoEXT>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_vendor_infos.cast()) }
     }
@@ -1301,6 +1301,34 @@ impl Valid<vk::SemaphoreWaitInfo<'_>> {
     pub fn values(&self) -> &[u64] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_values.cast(), self.semaphore_count as usize) }
+    }
+}
+
+impl Valid<vk::ShaderCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn code(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_code.cast(), self.code_size) }
+    }
+    #[inline]
+    pub fn name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_name) }
+    }
+    #[inline]
+    pub fn set_layouts(&self) -> &[Valid<vk::DescriptorSetLayout>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_set_layouts.cast(), self.set_layout_count as usize) }
+    }
+    #[inline]
+    pub fn push_constant_ranges(&self) -> &[vk::PushConstantRange] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_push_constant_ranges.cast(), self.push_constant_range_count as usize) }
+    }
+    #[inline]
+    pub fn specialization_info(&self) -> Option<&Valid<vk::SpecializationInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_specialization_info.cast()) }
     }
 }
 

@@ -24,7 +24,10 @@ fn showing(value: u32) -> String {
 }
 
 fn draw_pixel(objects: &ShaderObjects, cmd: Cmd, x: u32) {
-    let pixel = vk::Rect2D { offset: vk::Offset2D { x: x as i32, y: 0 }, extent: vk::Extent2D { width: 1, height: 1 } };
+    let pixel = vk::Rect2D {
+        offset: vk::Offset2D { x: x as i32, y: 0 },
+        extent: vk::Extent2D { width: 1, height: 1 },
+    };
     raw!(objects.cmd_set_scissor_with_count(*cmd, &[pixel]));
     cmd.draw(0..3);
 }
@@ -37,9 +40,15 @@ impl Binary {
         let (get, mut size) = (objects.fp().get_shader_binary_data_ext, 0);
         assert_eq!(raw!(get(gpu.handle(), shader.raw, &mut size, std::ptr::null_mut())), vk::Result::SUCCESS);
         let (mut room, mut short) = (vec![0u128; size.div_ceil(16)], size - 1);
-        assert_eq!(raw!(get(gpu.handle(), shader.raw, &mut short, room.as_mut_ptr().cast())), vk::Result::INCOMPLETE);
+        assert_eq!(
+            raw!(get(gpu.handle(), shader.raw, &mut short, room.as_mut_ptr().cast())),
+            vk::Result::INCOMPLETE
+        );
         assert!(short == 0 && room.iter().all(|&bytes| bytes == 0));
-        assert_eq!(raw!(get(gpu.handle(), shader.raw, &mut size, room.as_mut_ptr().cast())), vk::Result::SUCCESS);
+        assert_eq!(
+            raw!(get(gpu.handle(), shader.raw, &mut size, room.as_mut_ptr().cast())),
+            vk::Result::SUCCESS
+        );
         Self(room, size)
     }
 
@@ -58,7 +67,8 @@ fn every_door_gives_the_same_bits() {
     };
     let vertices: Vec<_> = (0..36).map(&mut corner).collect();
     let image = gpu.image(RGBA32F, SIZE, SIZE);
-    let (pass, objects) = (gpu.pass(&[image, gpu.image(Format::D32_SFLOAT, SIZE, SIZE)]), gpu.shader_objects());
+    let (pass, objects) =
+        (gpu.pass(&[image, gpu.image(Format::D32_SFLOAT, SIZE, SIZE)]), gpu.shader_objects());
     let state = pass.coloured(&vertices).depth_test(vk::CompareOp::LESS);
     let state = state.blending(vk::BlendFactor::SRC_ALPHA, vk::BlendOp::ADD, vk::BlendFactor::ONE);
     pass.draw(&state.build(), 36);
@@ -66,7 +76,10 @@ fn every_door_gives_the_same_bits() {
     assert!(expected.values.iter().filter(|pixel| pixel[0] != 0).count() > 50);
 
     let words = [glsl(Stage::VERTEX, COLOURED), glsl(Stage::FRAGMENT, VERTEX_COLOUR)];
-    let infos = [objects.info(Stage::VERTEX, &words[0]).next_stage(Stage::FRAGMENT), objects.info(Stage::FRAGMENT, &words[1])];
+    let infos = [
+        objects.info(Stage::VERTEX, &words[0]).next_stage(Stage::FRAGMENT),
+        objects.info(Stage::FRAGMENT, &words[1]),
+    ];
     let unlinked = infos.map(|info| objects.create(info));
     let linked = objects.try_create(&infos.map(|info| info.flags(vk::ShaderCreateFlagsEXT::LINK_STAGE))).0;
     let load = |shader: Shader| {
@@ -117,7 +130,8 @@ fn a_new_shader_at_an_old_address_runs_its_own_code() {
     let (pass, objects) = (gpu.pass(&[image]), gpu.shader_objects());
     let state = pass.graphics(FULL_SCREEN, PUSHED_COLOUR);
     let sources: [(Stage, fn(u32) -> String); 2] = [(Stage::VERTEX, passing), (Stage::FRAGMENT, showing)];
-    let (mut shaders, mut values) = (sources.map(|(stage, source)| objects.shader(stage, source(0), &[])), [0; 2]);
+    let (mut shaders, mut values) =
+        (sources.map(|(stage, source)| objects.shader(stage, source(0), &[])), [0; 2]);
     for (value, which) in (1..).zip([1, 1, 0, 0, 1, 0]) {
         let (stage, source) = sources[which];
         let words = glsl(stage, &source(value));
@@ -139,7 +153,8 @@ fn optional_stages_come_and_go() {
             next[gl_InvocationID] = last[gl_InvocationID] + 10;
             gl_TessLevelOuter = float[4](1, 1, 1, 1); gl_TessLevelInner[0] = 1;
         }";
-    let evaluation = "layout(triangles) in; layout(location = 0) in float last[]; layout(location = 0) out float next;
+    let evaluation =
+        "layout(triangles) in; layout(location = 0) in float last[]; layout(location = 0) out float next;
         void main() { next = last[0] + 100; gl_Position = vec4(4 * gl_TessCoord.xy - 1, 0, 1); }";
     let geometry = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
         layout(location = 0) in float last[]; layout(location = 0) out float next;
@@ -147,18 +162,37 @@ fn optional_stages_come_and_go() {
     let gpu = Gpu::new();
     let image = gpu.image(RGBA32F, 4, 1);
     let (pass, objects) = (gpu.pass(&[image]), gpu.shader_objects());
-    let always = [(Stage::VERTEX, passing(1)), (Stage::FRAGMENT, showing(0))].map(|(stage, source)| objects.shader(stage, source, &[]));
-    let optional = [(Stage::TESSELLATION_CONTROL, control), (Stage::TESSELLATION_EVALUATION, evaluation), (Stage::GEOMETRY, geometry)]
+    let always = [(Stage::VERTEX, passing(1)), (Stage::FRAGMENT, showing(0))]
         .map(|(stage, source)| objects.shader(stage, source, &[]));
+    let optional = [
+        (Stage::TESSELLATION_CONTROL, control),
+        (Stage::TESSELLATION_EVALUATION, evaluation),
+        (Stage::GEOMETRY, geometry),
+    ]
+    .map(|(stage, source)| objects.shader(stage, source, &[]));
     pass.run(|cmd| {
-        objects.start(cmd, &pass.graphics(FULL_SCREEN, PUSHED_COLOUR).with(|state| state.tessellation.patch_control_points = 3));
+        objects.start(
+            cmd,
+            &pass
+                .graphics(FULL_SCREEN, PUSHED_COLOUR)
+                .with(|state| state.tessellation.patch_control_points = 3),
+        );
         objects.bind(cmd, &always);
         raw!(objects.cmd_set_rasterization_stream(*cmd, 0));
-        for (x, (tessellates, has_geometry)) in (0..).zip([(true, true), (true, false), (false, true), (false, false)]) {
+        for (x, (tessellates, has_geometry)) in
+            (0..).zip([(true, true), (true, false), (false, true), (false, false)])
+        {
             for (shader, is_bound) in optional.into_iter().zip([tessellates, tessellates, has_geometry]) {
-                objects.bind(cmd, &[if is_bound { shader } else { Shader { raw: vk::ShaderEXT::null(), ..shader } }]);
+                objects.bind(
+                    cmd,
+                    &[if is_bound { shader } else { Shader { raw: vk::ShaderEXT::null(), ..shader } }],
+                );
             }
-            let topology = if tessellates { vk::PrimitiveTopology::PATCH_LIST } else { vk::PrimitiveTopology::TRIANGLE_LIST };
+            let topology = if tessellates {
+                vk::PrimitiveTopology::PATCH_LIST
+            } else {
+                vk::PrimitiveTopology::TRIANGLE_LIST
+            };
             raw!(objects.cmd_set_primitive_topology(*cmd, topology));
             draw_pixel(&objects, cmd, x);
         }
@@ -182,7 +216,10 @@ fn pipelines_and_shaders_take_turns_and_leave_each_other_no_state() {
         state.multisample = state.multisample.sample_shading_enable(true).min_sample_shading(1.0);
     };
     let (pipeline, sets) = (state.clone().with(by_sample).build(), [gpu.set(&[counts.storage()]).1]);
-    let shaders = [objects.shader(Stage::VERTEX, FULL_SCREEN, &sets), objects.shader(Stage::FRAGMENT, counting(1), &sets)];
+    let shaders = [
+        objects.shader(Stage::VERTEX, FULL_SCREEN, &sets),
+        objects.shader(Stage::FRAGMENT, counting(1), &sets),
+    ];
     pass.run(|cmd| {
         cmd.bind(&pipeline).draw(0..3);
         objects.start(cmd, &state);
@@ -196,7 +233,11 @@ fn pipelines_and_shaders_take_turns_and_leave_each_other_no_state() {
 }
 
 /// A set with one word, and the commands that bind it and then dispatch a compute shader.
-fn dispatch<'g>(gpu: &'g Gpu, objects: &ShaderObjects, create: impl FnOnce(&[vk::DescriptorSetLayout]) -> Shader) -> (Buffer<'g>, vk::CommandBuffer) {
+fn dispatch<'g>(
+    gpu: &'g Gpu,
+    objects: &ShaderObjects,
+    create: impl FnOnce(&[vk::DescriptorSetLayout]) -> Shader,
+) -> (Buffer<'g>, vk::CommandBuffer) {
     let word = gpu.zeros::<u32>(1);
     let (set, set_layout) = gpu.set(&[word.storage()]);
     let (shader, layout) = (create(&[set_layout]), gpu.pipeline_layout(&[set_layout]));
@@ -209,7 +250,8 @@ fn dispatch<'g>(gpu: &'g Gpu, objects: &ShaderObjects, create: impl FnOnce(&[vk:
     (word, commands)
 }
 
-const SPECIALISED: &str = "layout(constant_id = 4) const uint step = 1; layout(push_constant) uniform Pushed { uint base; };
+const SPECIALISED: &str =
+    "layout(constant_id = 4) const uint step = 1; layout(push_constant) uniform Pushed { uint base; };
     layout(binding = 0) buffer Sum { uint sum; };
     void main() { atomicAdd(sum, base + step); }";
 
@@ -247,7 +289,8 @@ fn a_damaged_or_foreign_binary_is_incompatible() {
         let (mut flipped, cut) = (Binary(whole.0.clone(), whole.1), Binary(whole.0.clone(), place.max(1)));
         bytemuck::cast_slice_mut::<_, u8>(&mut flipped.0)[place] ^= 1 << (place % 8);
         for bad in [flipped, cut] {
-            let (shaders, result) = objects.try_create(&[&whole, &bad].map(|binary| binary.info(&objects, Stage::COMPUTE)));
+            let (shaders, result) =
+                objects.try_create(&[&whole, &bad].map(|binary| binary.info(&objects, Stage::COMPUTE)));
             assert_eq!(result, vk::Result::INCOMPATIBLE_SHADER_BINARY_EXT, "at {place}");
             assert!(!shaders[0].raw.is_null() && shaders[1].raw.is_null());
         }
@@ -262,12 +305,18 @@ fn the_watchdog_names_the_shader() {
         let (_, commands) = dispatch(&gpu, &objects, |sets| {
             let endless = "layout(binding = 0) buffer Word { volatile uint word; }; void main() { while (word == 0) {} }";
             let shader = objects.shader(Stage::COMPUTE, endless, sets);
-            let name = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(shader.raw).object_name(c"spinner");
-            raw!(gpu.extension(ash::ext::debug_utils::Device::new).set_debug_utils_object_name(&name)).unwrap();
+            let name =
+                vk::DebugUtilsObjectNameInfoEXT::default().object_handle(shader.raw).object_name(c"spinner");
+            raw!(gpu.extension(ash::ext::debug_utils::Device::new).set_debug_utils_object_name(&name))
+                .unwrap();
             shader
         });
         gpu.submit(commands)
     });
     assert_eq!(child.result, "Err(ERROR_DEVICE_LOST)");
-    assert!(child.stderr.contains("shader \"spinner\": ") && !child.stderr.contains("pipeline"), "{}", child.stderr);
+    assert!(
+        child.stderr.contains("shader \"spinner\": ") && !child.stderr.contains("pipeline"),
+        "{}",
+        child.stderr
+    );
 }

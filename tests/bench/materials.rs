@@ -6,7 +6,11 @@ use crate::harness::*;
 use crate::measure::{Measurement, Scene, noise, time_frame};
 
 pub const SCENES: &[Scene] = &[
-    Scene { name: "pipelines", work: "10,000 draws, each of which binds one of 8 pipelines", run: || materials(false) },
+    Scene {
+        name: "pipelines",
+        work: "10,000 draws, each of which binds one of 8 pipelines",
+        run: || materials(false),
+    },
     Scene {
         name: "shader-objects",
         work: "the same with unlinked shader objects, where a driver has them",
@@ -33,13 +37,21 @@ fn materials(prefers_objects: bool) -> Measurement {
     let target = gpu.image(RGBA8, 1280, 720);
     let (pass, draws) = (gpu.pass(&[target, gpu.image(Format::D32_SFLOAT, 1280, 720)]), noise(8 * 10_000));
     let states: [_; 8] = std::array::from_fn(|pair| {
-        let state = pass.graphics(&vertex[pair % 2], &fragment[pair / 2]).topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
+        let state = pass
+            .graphics(&vertex[pair % 2], &fragment[pair / 2])
+            .topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
         state.depth_test(vk::CompareOp::LESS)
     });
     let draw_all = |cmd: Cmd, bind: &dyn Fn(usize)| {
         for (index, draw) in draws.chunks(8).enumerate() {
             bind(index % states.len());
-            raw!(gpu.cmd_push_constants(*cmd, states[0].info.layout, Stage::ALL, 0, bytemuck::cast_slice(draw)));
+            raw!(gpu.cmd_push_constants(
+                *cmd,
+                states[0].info.layout,
+                Stage::ALL,
+                0,
+                bytemuck::cast_slice(draw)
+            ));
             cmd.draw(0..5);
         }
     };

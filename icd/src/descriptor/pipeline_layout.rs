@@ -64,10 +64,7 @@ pub fn pipeline_layout(
     }
     let present = sets.iter().enumerate().filter_map(|(index, set)| Some((index, set.as_deref()?)));
     let bindings = present.flat_map(|(index, set)| binding_layouts(index, set)).collect();
-    Ok(PipelineLayout {
-        for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes }),
-        sets,
-    })
+    Ok(PipelineLayout { for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes }), sets })
 }
 
 fn binding_layouts(index: usize, set: &SetLayout) -> impl Iterator<Item = (shader::Binding, BindingLayout)> {

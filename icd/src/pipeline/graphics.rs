@@ -148,5 +148,10 @@ pub fn graphics_pipeline(
         was_cached = !scope.is_empty();
         pipeline.program = Some(pipeline.link(scope, linking)?);
     }
-    Ok(Pipeline { kind: PipelineKind::Graphics(Box::new(pipeline)), layout_size, was_cached, shaders: Vec::new() })
+    Ok(Pipeline {
+        kind: PipelineKind::Graphics(Box::new(pipeline)),
+        layout_size,
+        was_cached,
+        shaders: Vec::new(),
+    })
 }

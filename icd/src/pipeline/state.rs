@@ -128,7 +128,9 @@ pub struct StaticState {
 impl StaticState {
     /// The pieces of some parts of a pipeline that are not dynamic.
     pub fn new(values: GraphicsState, parts: Part, dynamic: &[DynamicState]) -> Self {
-        Self::of(values, |piece| parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d)))
+        Self::of(values, |piece| {
+            parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d))
+        })
     }
 
     /// The defaults of the pieces that no command sets, which hold for shader objects.

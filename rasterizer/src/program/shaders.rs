@@ -62,7 +62,9 @@ impl Shaders {
             [false, true].map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth));
         let written = stages.vertex.usage().outputs;
         let vertex_outputs = match linking {
-            Linking::Optimised | Linking::Late => VertexOutputs::linked(&varyings[0], fragment_declarations.flat),
+            Linking::Optimised | Linking::Late => {
+                VertexOutputs::linked(&varyings[0], fragment_declarations.flat)
+            }
             Linking::Unlinked(_) => VertexOutputs::unlinked(written, &varyings[0]),
         };
         let front = [Some(&*stages.vertex), control, evaluation, geometry];

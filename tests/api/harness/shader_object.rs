@@ -82,7 +82,9 @@ impl ShaderObjects<'_> {
     }
 
     pub fn bind(&self, cmd: Cmd, shaders: &[Shader]) {
-        shaders.iter().for_each(|shader| raw!(self.api.cmd_bind_shaders(*cmd, &[shader.stage], &[shader.raw])));
+        shaders
+            .iter()
+            .for_each(|shader| raw!(self.api.cmd_bind_shaders(*cmd, &[shader.stage], &[shader.raw])));
     }
 
     /// Unbinds every graphics stage, and sets all that a draw needs as `state` has it.
@@ -145,7 +147,11 @@ impl ShaderObjects<'_> {
         let name = c"vkCmdSetDepthClampRangeEXT".as_ptr();
         raw!({
             if let Some(set) = self.gpu.instance.get_device_proc_addr(self.gpu.handle(), name) {
-                std::mem::transmute::<unsafe extern "system" fn(), SetClampRange>(set)(cmd, 0, std::ptr::null());
+                std::mem::transmute::<unsafe extern "system" fn(), SetClampRange>(set)(
+                    cmd,
+                    0,
+                    std::ptr::null(),
+                );
             }
             self.api.cmd_set_rasterizer_discard_enable(cmd, raster.rasterizer_discard_enable != 0);
             self.api.cmd_set_polygon_mode(cmd, raster.polygon_mode);
@@ -166,7 +172,11 @@ impl ShaderObjects<'_> {
         });
     }
 
-    fn set_fragment_operations(&self, cmd: vk::CommandBuffer, Graphics { depth_stencil, blends, .. }: &Graphics) {
+    fn set_fragment_operations(
+        &self,
+        cmd: vk::CommandBuffer,
+        Graphics { depth_stencil, blends, .. }: &Graphics,
+    ) {
         let writes = self.gpu.extension(ext::color_write_enable::Device::new);
         raw!({
             self.api.cmd_set_depth_test_enable(cmd, depth_stencil.depth_test_enable != 0);
