@@ -1,11 +1,15 @@
 //! The one address through which generated code reaches the runtime.
 
 use std::mem::offset_of;
+use std::sync::OnceLock;
 
 use jit::Import;
 
 use crate::routines::Routines;
-use crate::{Compiler, Monitor, Options, Pool};
+use crate::{Compiler, Kernel, Monitor, Options, Pool};
+
+/// `(queries, their offsets, a bit for each)` to a bit for each that has a candidate.
+pub type TraversalRoutine = Kernel<fn(*mut u8, *const u32, u32) -> u64>;
 
 /// Stored code finds the watchdog's flags at an offset, which must not depend on who compiled the library.
 #[repr(C)]
@@ -15,6 +19,7 @@ pub struct Host {
     pub compiler: Compiler,
     pub pool: Pool,
     pub routines: Routines,
+    pub traversal: OnceLock<TraversalRoutine>,
 }
 
 impl Host {
@@ -28,6 +33,6 @@ impl Host {
         let monitor = Monitor::new(options.diagnostics, pool.threads());
         let flags = std::ptr::from_ref(monitor.watchdog.flags()).expose_provenance() as u64;
         let compiler = Compiler::new(options, imports, monitor.watchdog.clone());
-        Host { flags, monitor, compiler, pool, routines: Routines::default() }
+        Host { flags, monitor, compiler, pool, routines: Routines::default(), traversal: OnceLock::new() }
     }
 }

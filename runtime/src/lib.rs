@@ -26,7 +26,7 @@ pub use diagnostics::{Checks, Diagnostics};
 pub use digest::{Digest, digest};
 pub use disk::CacheFolder;
 pub use error::Error;
-pub use host::Host;
+pub use host::{Host, TraversalRoutine};
 pub use kernel::{Kernel, Signature};
 pub use lru::Lru;
 pub use monitor::{Monitor, Order, Origin, Report, ReportKind};

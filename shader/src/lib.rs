@@ -44,7 +44,8 @@ pub use variants::{Kernels, Variant, Variants};
 pub use vectorise::{Interpolation, Invocations, StageIo};
 
 /// Every host routine that a stage's code may call.
-pub static IMPORTS: [&jit::Import; 6] = [
+pub static IMPORTS: [&jit::Import; 7] = [
+    &rays::PROCEED,
     &sampling::RUN_ROUTINE,
     &sampling::READ_TEXELS,
     &vectorise::ROUTINE,

@@ -1,0 +1,9 @@
+//! Acceleration structures: their bytes, their builder, and the one traversal that ray queries and ray-tracing
+//! pipelines share. It knows no Vulkan handle.
+
+pub mod layout;
+mod query;
+mod traversal;
+
+pub use query::{Hit, HitKind, Query, Ray, ray_flags};
+pub use traversal::{PROCEED, Traversal};
