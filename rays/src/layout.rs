@@ -39,9 +39,9 @@ pub struct Child(pub u32);
 
 impl Child {
     pub const NONE: Child = Child(0);
-    pub(crate) const KIND_BITS: u32 = 7;
+    pub const KIND_BITS: u32 = 7;
     /// Without its kind, a child counts units of this many bytes.
-    pub(crate) const UNIT: usize = 8;
+    pub const UNIT: usize = 8;
     /// The size of the largest structure.
     pub const REACH: usize = Self::UNIT << 32;
 

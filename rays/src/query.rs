@@ -57,7 +57,7 @@ pub struct Hit {
     /// The geometry's index, and above it the kind, the facing and the opacity.
     pub description: u32,
     /// The leaf's [`Child`], with the lane in place of the kind.
-    pub(crate) place: u32,
+    pub place: u32,
     /// The address of the [`Instance`].
     pub instance: u64,
 }
@@ -65,12 +65,13 @@ pub struct Hit {
 impl Hit {
     pub const GEOMETRY_BITS: u32 = 0xff_ffff;
     pub const KIND_SHIFT: u32 = 24;
+    pub const KIND_BITS: u32 = 3;
     pub const FRONT_FACING: u32 = 1 << 30;
     pub const OPAQUE: u32 = 1 << 31;
 
     #[inline]
     pub fn kind(&self) -> HitKind {
-        match self.description >> Self::KIND_SHIFT & 3 {
+        match self.description >> Self::KIND_SHIFT & Self::KIND_BITS {
             0 => HitKind::None,
             1 => HitKind::Triangle,
             _ => HitKind::Box,

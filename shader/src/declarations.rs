@@ -15,6 +15,8 @@ pub struct Declarations {
     pub workgroup_extents: Vec<Extent>,
     /// Only on request: see [`Diagnostics`](runtime::Diagnostics).
     pub workgroup_variables: Vec<Member>,
+    /// The most that an invocation has at once.
+    pub ray_queries: u32,
 
     /// Every slot that a variable of each arrayed interface covers, indexed by [`Port`](crate::Port).
     pub ports: [Slots; 4],

@@ -82,6 +82,7 @@ impl<'h> Traversal<'h> {
 fn emit(b: &Builder) {
     let batch = Batch::new(b, b.argument(0).as_ptr(), b.argument(1).as_ptr());
     batch.for_each(b.argument(2), |ray| {
+        ray.entry(b.u32(0)).store_i32(Child::NONE.0);
         b.if_else(ray.top().eq(Query::FRESH), || spaces::enter_world(ray), || ray.resume());
     });
     b.loop_(|finished| {

@@ -8,7 +8,7 @@ use jit::{Float, Ptr, Scalar};
 
 use super::state::{OCTANT_BYTES, Walker, locate};
 use crate::Query;
-use crate::layout::{Child, Header, Instance, PADDING, WIDTH};
+use crate::layout::{Header, Instance, PADDING, WIDTH};
 use crate::query::{Sheared, Slabs};
 
 /// No axis of a direction counts as less than this much of its longest, which keeps reciprocals finite. The ray then
@@ -77,9 +77,8 @@ pub fn enter_world(ray: Walker<'_, '_>) {
         (query + limit).store_low((query + limit).load_splat::<jit::kind::F32>().max(0.0), 4);
     }
     let structure = (query + offset_of!(Query, ray.structure)).load_i64();
-    let (root, [bottom, first]) = (root(structure), [0, 1].map(|height| b.u32(height)));
+    let (root, first) = (root(structure), b.u32(1));
     let is_fit = prepare_slabs(ray.slabs(b.u32(0)), ray_vector(query), structure);
-    ray.entry(bottom).store_i32(Child::NONE.0);
     ray.entry(first).store_i32(root);
     ray.distance(first).store_i32(0);
     ray.go_to(is_fit & !root & 1);

@@ -18,6 +18,7 @@ mod outline;
 #[cfg(test)]
 mod parse;
 mod probe;
+mod ray_query;
 mod simplify;
 mod space;
 #[cfg(test)]
@@ -36,6 +37,7 @@ pub use matrix::{Factor, MATRIX_SIDES, MatrixAccess, MatrixOp, Product};
 pub use op::*;
 pub use outline::{Action, Outline, Step};
 pub use probe::{INVOCATION_WORDS, Probe, ProbeKind};
+pub use ray_query::{QUERY_WORDS, QueryOp};
 pub use space::Space;
 pub use verify::verify;
 

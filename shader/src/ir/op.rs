@@ -5,6 +5,7 @@ use sampling::{AtomicOp, ImageOp};
 use super::Local;
 use super::MatrixOp;
 use super::Probe;
+use super::QueryOp;
 use super::Space;
 use crate::interface::{Binding, Port, SystemValue};
 use crate::math;
@@ -124,6 +125,7 @@ pub enum Op {
     /// Lane `i` gets the operand's lane `pattern[i]`.
     Permute([u8; 8]),
     Matrix(MatrixOp),
+    RayQuery(QueryOp),
 
     System(SystemValue),
     /// A vertex attribute or a fragment input, by slot.
@@ -252,6 +254,7 @@ impl Op {
             WritePort(_) => (3, 0),
             Clock => (0, 2),
             Matrix(op) => op.signature(),
+            RayQuery(op) => op.signature(),
             Probe(probe) => probe.signature(),
         }
     }
@@ -284,6 +287,8 @@ impl Op {
             Image { op, .. } if op.writes_memory() => Effect::Writes,
             Matrix(MatrixOp::Store(_)) => Effect::Writes,
             Matrix(_) => Effect::Reads,
+            RayQuery(op) if op.only_reads() => Effect::Reads,
+            RayQuery(_) => Effect::Writes,
             Load(access) if access.space.is_constant() => Effect::Pure,
             Image { op, .. } if op.is_shape_query() => Effect::Pure,
             LoadLocal(_)

@@ -1,6 +1,6 @@
 //! Estimates how long code runs.
 
-use crate::ir::{Body, Function, MatrixOp, Node, Op, Space, descend};
+use crate::ir::{Body, Function, MatrixOp, Node, Op, QueryOp, Space, descend};
 
 /// Loops that survive unrolling are assumed to run this often.
 const ITERATIONS: u32 = 32;
@@ -13,6 +13,8 @@ pub fn weight(op: Op) -> u32 {
         // These hold loops of their own, which this does not count.
         Op::Matrix(MatrixOp::MulAdd(_)) => 96,
         Op::Matrix(_) => 24,
+        Op::RayQuery(QueryOp::Proceed) => 200,
+        Op::RayQuery(_) => 16,
         Op::Image { .. } | Op::Routine(_) | Op::Atomic { .. } => 12,
         Op::Math(_) | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => 12,
         Op::Load(access) | Op::Store(access)

@@ -31,6 +31,7 @@ pub fn usage(function: &Function) -> Usage {
             usage.uses_subgroups = true;
             usage.writes_memory |= matches!(op, MatrixOp::Store(access) if access.space != Space::Workgroup);
         }
+        Op::RayQuery(_) => usage.needs_exact_lanes = true,
         Op::Demote => usage.discards = true,
         Op::Barrier => usage.has_barriers = true,
         _ => {}

@@ -102,6 +102,7 @@ fn may_see_any_memory(op: Op) -> bool {
             | Ballot
             | Shuffle
             | Permute(_)
+            | RayQuery(_)
             | Clock
     );
     op.effect() != Effect::Pure && op.extent().is_none() && !is_elsewhere

@@ -12,6 +12,7 @@ use crate::ir::{Body, Function, Loop, Node, Op, Value, descend};
 /// Larger functions are kept narrow, to compile faster.
 const MOST_INSTS_AT_TWO: usize = 4000;
 const MOST_INSTS_AT_FOUR: usize = 1500;
+const MOST_INSTS_WITH_RAYS: usize = 20_000;
 /// So many independent sums hide all latency, and a second set would only be spilled.
 const MANY_SUMS: usize = 16;
 /// How many vector operations a CPU completes in a cycle.
@@ -23,8 +24,11 @@ pub fn width(function: &Function) -> usize {
         samples |= matches!(inst.op, Op::Image { op, .. } if matches!(op.kind, ImageOpKind::Sample(_) | ImageOpKind::Gather { .. }));
     });
     let has_matrices = function.insts.iter().any(|inst| matches!(inst.op, Op::Matrix(_)));
-    // Samplers, matrices and tiles of sums fill the registers by themselves.
-    if samples || has_matrices || has_many_sums(function) || function.insts.len() > MOST_INSTS_AT_TWO {
+    let traces_rays = function.insts.iter().any(|inst| matches!(inst.op, Op::RayQuery(_)));
+    // Traversal overlaps the rays of one call. Samplers, matrices and tiles of sums fill the registers by themselves.
+    if traces_rays && !has_matrices && function.insts.len() <= MOST_INSTS_WITH_RAYS {
+        4
+    } else if samples || has_matrices || has_many_sums(function) || function.insts.len() > MOST_INSTS_AT_TWO {
         1
     } else if function.insts.len() <= MOST_INSTS_AT_FOUR && is_bound_by_latency(function) {
         4

@@ -63,7 +63,9 @@ impl<'m> Translator<'m> {
         }
 
         self.frames.push(Frame { function, early_return, result: None });
+        let live_queries = self.live_queries;
         self.follow(first.label, 0)?;
+        self.live_queries = live_queries;
         let result = self.frames.pop().and_then(|frame| frame.result);
         let Some((_, result)) = early_return else { return Ok(result) };
         self.b.builder().end(&[]);

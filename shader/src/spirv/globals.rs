@@ -80,6 +80,8 @@ impl<'m> Translator<'m> {
             | TypeImage
             | TypeSampler
             | TypeSampledImage
+            | TypeAccelerationStructureKHR
+            | TypeRayQueryKHR
             | TypeArray
             | TypeRuntimeArray
             | TypeStruct
@@ -179,6 +181,9 @@ impl<'m> Translator<'m> {
         let local = if is_large { self.shared_local(inst.id, ty)? } else { self.new_local(ty)? };
         let pointer = Pointer::new(Base::Local(local), ty);
         self.define_pointer(inst.id, pointer)?;
+        if self.module.survey.has_ray_queries {
+            self.number_queries(pointer)?;
+        }
         match inst.args.get(1) {
             Some(&null)
                 if class == StorageClass::Private && self.module.definition(null)?.op == Op::ConstantNull =>

@@ -137,6 +137,8 @@ impl<'m> Translator<'m> {
             // The rasterizer orders whole invocations.
             BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Ok(()),
             AssumeTrueKHR | UntypedPrefetchKHR => Ok(()),
+            ConvertUToAccelerationStructureKHR => self.convert_to_structure(inst),
+            op if super::ray_query::is_query_operation(op) => self.query_operation(inst),
             op if super::subgroup::is_subgroup_operation(op) => self.subgroup_operation(inst),
             _ => self.arithmetic(inst),
         }

@@ -16,3 +16,5 @@ pub const STEPS: usize = 1 << 22;
 pub const VARIABLE_WORDS: u32 = 1 << 22;
 /// The vertex streams of a geometry shader.
 pub const STREAMS: u32 = 4;
+/// The ray queries that an invocation has at once.
+pub const RAY_QUERIES: u32 = 256;

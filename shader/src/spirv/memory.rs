@@ -110,6 +110,10 @@ impl Translator<'_> {
                 let words = self.read_built_in(built_in)?;
                 self.words.extend(offsets.map(|index| b.choose(index, &words).value()));
             }
+            Base::Descriptors(resource) if matches!(ty.shape, Shape::AccelerationStructure) => {
+                let binding = self.resources[resource as usize].binding;
+                self.words.extend_from_slice(&b.emit(Op::Buffer(binding), &[b.offset(pointer)])[..2]);
+            }
             Base::Descriptors(resource) => {
                 let handle = [b.word(resource).value(), b.offset(pointer).value()];
                 self.words.extend(handle.into_iter().cycle().take(ty.words as usize));

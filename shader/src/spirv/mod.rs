@@ -31,6 +31,7 @@ mod memory;
 mod modes;
 mod module;
 mod pointer;
+mod ray_query;
 mod reflect;
 mod rewrite;
 mod stages;
@@ -87,6 +88,8 @@ struct Translator<'m> {
     mentions: FxHashMap<u32, u32>,
     outputs: interface::Outputs,
     workgroup: workgroup::Placement,
+    /// The ray queries of the globals, and of the calls that are being inlined.
+    live_queries: u32,
 
     /// The blocks that are reached by leaving an open region.
     exits: FxHashMap<Id, Label>,
@@ -167,6 +170,7 @@ impl<'m> Translator<'m> {
             entry_name: entry.string(2).0,
             debug_info: debug_info::DebugInfo::new(module),
             current: entry,
+            live_queries: 0,
             nesting: 0,
             steps: 0,
         }

@@ -214,6 +214,8 @@ impl<'m> Translator<'m> {
             Shape::Pointer { .. } => "pointer".into(),
             Shape::Image(shape) => image("image", shape),
             Shape::Sampler => "sampler".into(),
+            Shape::AccelerationStructure => "acceleration_structure".into(),
+            Shape::RayQuery => "ray_query".into(),
             Shape::SampledImage(shape) => image("sampler", shape),
         }
     }
@@ -334,6 +336,9 @@ impl<'m> Translator<'m> {
             (_, Shape::Image(image)) if is_storage(image) => (DescriptorKind::StorageImage, Some(image)),
             (_, Shape::Image(image)) => (DescriptorKind::SampledImage, Some(image)),
             (_, Shape::SampledImage(image)) => (DescriptorKind::CombinedImageSampler, Some(image)),
+            (_, Shape::AccelerationStructure) => {
+                return super::unsupported("an acceleration structure outside Vulkan");
+            }
             _ => (DescriptorKind::Sampler, None),
         };
         let image = image.map(|image| {

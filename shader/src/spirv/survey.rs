@@ -19,6 +19,7 @@ pub struct Survey {
     /// Some instruction has its own floating-point rules.
     pub decorates_arithmetic: bool,
     pub has_cooperative_matrices: bool,
+    pub has_ray_queries: bool,
 }
 
 fn is_terminator(op: Op) -> bool {
@@ -38,6 +39,7 @@ impl Survey {
             constant_variables: constant_variables(module),
             terminates: false,
             has_cooperative_matrices: module.globals().any(|inst| inst.op == Op::TypeCooperativeMatrixKHR),
+            has_ray_queries: module.globals().any(|inst| inst.op == Op::TypeRayQueryKHR),
             decorates_arithmetic: decorated(Decoration::NoContraction)
                 || decorated(Decoration::FPFastMathMode),
         };

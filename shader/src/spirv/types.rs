@@ -5,7 +5,7 @@ use rspirv::spirv::{Decoration, Dim, FPEncoding, Op, Scope, StorageClass};
 use super::binary::{Id, Inst};
 use super::{Result, Translator, invalid, limits, unsupported};
 use crate::Error;
-use crate::ir::MATRIX_SIDES;
+use crate::ir::{MATRIX_SIDES, QUERY_WORDS};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TypeId(u32);
@@ -50,6 +50,8 @@ pub enum Shape {
     Image(ImageType),
     Sampler,
     SampledImage(ImageType),
+    AccelerationStructure,
+    RayQuery,
 }
 
 #[derive(Clone, Copy)]
@@ -307,6 +309,12 @@ impl Translator<'_> {
                 self.types.leaf(inst.id, Shape::Image(image), self.ty(texel)?.scalar, 2)
             }
             (Op::TypeSampler, _) => self.types.leaf(inst.id, Shape::Sampler, Scalar::Bool, 2),
+            (Op::TypeAccelerationStructureKHR, _) => {
+                self.types.leaf(inst.id, Shape::AccelerationStructure, Scalar::Bool, 2)
+            }
+            (Op::TypeRayQueryKHR, _) => {
+                self.types.leaf(inst.id, Shape::RayQuery, Scalar::Bool, QUERY_WORDS as u32)
+            }
             (Op::TypeSampledImage, _) => {
                 let Shape::Image(image) = element_shape()? else { return invalid("it needs an image type") };
                 self.types.leaf(inst.id, Shape::SampledImage(image), self.ty(inst.arg(0))?.scalar, 4)

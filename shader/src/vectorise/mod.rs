@@ -18,6 +18,7 @@ mod narrow;
 mod patterns;
 mod privatise;
 mod probe;
+mod ray_query;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -77,6 +78,8 @@ struct Vectoriser<'a, 'f> {
     gathering_points: Vec<jit::Label>,
     locals: locals::Locals<'a>,
     matrices: matrix::Matrices<'a>,
+    /// The ray queries of the subgroups that run now.
+    queries: Ptr<'a>,
     /// The index of the first invocation that the current phase runs.
     first_invocation: jit::Scalar<'a>,
     /// Rows of stack memory, where single lanes are reached by a run-time index.
@@ -100,6 +103,7 @@ impl Stage {
         let mut vectoriser =
             Vectoriser::new(b, self, &self.function, &uniformity, invocations, Surroundings::Graphics(io));
         vectoriser.place_locals_on_stack();
+        vectoriser.place_queries_on_stack();
         vectoriser.function_body();
         vectoriser.live()
     }
@@ -160,6 +164,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             gathering_points: Vec::new(),
             locals: locals::Locals::new(function, width, staging),
             matrices: matrix::Matrices::new(function),
+            queries: staging,
             first_invocation: b.i32(0),
             staging,
             private_sums: None,
@@ -199,6 +204,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::Atomic { space, op, words } => self.atomic(space, op, words.into(), args, results),
             Op::Image { op, image, sampler } => self.image(op, image, sampler, args, results),
             Op::Matrix(op) => self.matrix(op, inst),
+            Op::RayQuery(op) => self.ray_query(op, inst),
             Op::Fence => self.b.fence(),
             // Only lanes that run in step are left on either side of it.
             Op::Barrier => {}

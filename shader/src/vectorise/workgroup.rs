@@ -8,7 +8,7 @@ use jit::{Int, LANES, Ptr, Scalar};
 
 use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
-use super::{Surroundings, Vectoriser, locals};
+use super::{Surroundings, Vectoriser, locals, ray_query};
 use crate::ir::Function;
 use crate::{Extent, Stage, SystemValue};
 
@@ -21,7 +21,7 @@ pub(super) const SUMS_BYTES: u32 = 16 << 10;
 /// one size either way, so if any lane lies within the variable, the part lies in this range.
 pub(super) const VARIABLE_PART: Range<i32> = -2..3;
 
-/// The layout of a thread's scratch memory: each batch's locals, then each workgroup variable between margins.
+/// The layout of a thread's scratch memory: each batch's locals and ray queries, then each workgroup variable between margins.
 ///
 /// The margins let an access clamp only the variable part of its address, which neighbours share. Correct
 /// programs never touch them, so they cost address space alone.
@@ -29,6 +29,7 @@ pub(super) const VARIABLE_PART: Range<i32> = -2..3;
 pub struct WorkgroupMemory {
     shared_bytes: usize,
     batch_bytes: usize,
+    query_bytes: usize,
     /// One if each batch runs to its end before the next starts.
     saved_batches: usize,
     /// The shader has locals of its own, which start as zeros. Those that carry values between phases need not.
@@ -55,6 +56,7 @@ impl WorkgroupMemory {
         WorkgroupMemory {
             shared_bytes: shared_bytes as usize,
             batch_bytes: locals::bytes(function, width).next_multiple_of(64),
+            query_bytes: ray_query::bytes(stage.declarations(), width),
             saved_batches,
             has_arrays: stage.function.locals.iter().any(|&words| words > 0),
         }
@@ -66,7 +68,7 @@ impl WorkgroupMemory {
     }
 
     fn locals_end(&self) -> usize {
-        self.batch_bytes * self.saved_batches
+        (self.batch_bytes + self.query_bytes) * self.saved_batches
     }
 
     fn variables_end(&self) -> usize {
@@ -212,7 +214,7 @@ impl<'a> Vectoriser<'a, '_> {
     pub(super) fn for_each_batch(&mut self, phase: impl FnOnce(&mut Self)) {
         let (b, workgroup, outer_mask) = (self.b, self.workgroup(), self.mask);
         let (invocations, batch) = (workgroup.invocations(), (self.width * LANES) as u32);
-        let WorkgroupMemory { batch_bytes, saved_batches, .. } = workgroup.memory;
+        let WorkgroupMemory { batch_bytes, query_bytes, saved_batches, .. } = workgroup.memory;
         let run = |first: Scalar<'a>| {
             self.first_invocation = first;
             if !invocations.is_multiple_of(batch) {
@@ -220,7 +222,9 @@ impl<'a> Vectoriser<'a, '_> {
                 self.mask = indices.lt(invocations);
             }
             self.locals.base = workgroup.scratch;
+            self.queries = workgroup.scratch + batch_bytes * saved_batches;
             if saved_batches > 1 {
+                self.queries = self.queries.index(first, query_bytes / batch as usize);
                 self.locals.base =
                     (workgroup.scratch + first * (batch_bytes as u32 / batch)).address().as_ptr();
             } else {
