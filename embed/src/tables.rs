@@ -37,7 +37,7 @@ pub fn layout(entry: &EntryPoint) -> Layout {
         (binding, BindingLayout { table, offset: 0, stride: stride as u32, count, inline_block: false })
     };
     let bindings = by_binding(entry).zip(0..).map(place).collect();
-    Layout { bindings, push_constant_bytes: PUSH_CONSTANT_BYTES as u32 }
+    Layout { bindings, push_constant_bytes: PUSH_CONSTANT_BYTES as u32, ..Layout::default() }
 }
 
 /// All that a kernel can reach. The bindings stay borrowed for as long as their addresses are in here.

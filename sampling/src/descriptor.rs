@@ -96,6 +96,11 @@ impl ImageDescriptor {
         descriptor
     }
 
+    /// Of the first texel.
+    pub fn address(&self) -> u64 {
+        self.base
+    }
+
     fn set_pitches(&mut self, index: usize, surface: &Surface) {
         self.row_pitch[index] = surface.row_pitch as u32;
         self.slice_pitch[index] = surface.slice_pitch as u32;

@@ -214,3 +214,19 @@ fn results_depend_on_neither_width_nor_back_end_nor_other_memory() {
         );
     }
 }
+
+/// Code is specialised on every descriptor that a shader names, and those that it does not use may be garbage.
+#[test]
+fn any_bits_are_keys_that_code_can_be_made_for() {
+    for seed in 0..1500 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut op = random_op(rng, Format::D16_UNORM);
+        op.class = pick(rng, &[TexelClass::Float, TexelClass::Float, TexelClass::Signed, TexelClass::Integer64]);
+        if !op.uses_sampler() && rng.u8(..4) == 0 {
+            op = ImageOp::new(op.kind, Dim::Buffer, op.class);
+        }
+        let mut case = Case { op, operands: vec![[0; LANES]; op.operand_count()], ..Case::new(rng) };
+        case.sampler.key = SamplerKey(rng.u32(..));
+        case.compile(Backend::Interpreter, 1, ImageKey(rng.u32(..)));
+    }
+}

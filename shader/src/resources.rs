@@ -71,19 +71,30 @@ pub struct BindingLayout {
     pub inline_block: bool,
 }
 
+/// What the tables of a layout are.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum DescriptorSource {
+    /// Memory of the driver's, which holds nothing but descriptors.
+    #[default]
+    Sets,
+    /// Memory of the application's, laid out as sets are. What no invocation uses may be any bytes.
+    Buffers,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub bindings: FxHashMap<Binding, BindingLayout>,
     /// The end of the last push constant range.
     pub push_constant_bytes: u32,
+    pub source: DescriptorSource,
 }
 
 impl Hash for Layout {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Layout { bindings, push_constant_bytes } = self;
+        let Layout { bindings, push_constant_bytes, source } = self;
         let mut bindings: Vec<_> = bindings.iter().collect();
         bindings.sort_unstable_by_key(|(name, _)| **name);
-        (bindings, push_constant_bytes).hash(state);
+        (bindings, push_constant_bytes, source).hash(state);
     }
 }
 

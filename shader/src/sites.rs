@@ -52,6 +52,8 @@ pub struct Sites {
     pub(crate) has_subgroup_barriers: bool,
     /// There are memory barriers or atomics that acquire or release.
     pub(crate) orders_memory: bool,
+    /// Descriptors lie in the application's memory, where none may be emptied. So each use asks the host.
+    pub(crate) vets_descriptors: bool,
     /// The bindings that checked code uses, and whether each is a buffer.
     pub(crate) bindings: Vec<(Binding, bool)>,
 }

@@ -10,7 +10,7 @@ use crate::ir::{Function, Inst, Op};
 use crate::passes::{Rewriter, copy_body};
 use crate::sites::{Robustness, Sites};
 use crate::texture_keys::KeyPlaces;
-use crate::{Declarations, Error, Layout, Module, Stage, StageKind, SystemValue, passes, spirv};
+use crate::{Declarations, DescriptorSource, Error, Layout, Module, Stage, StageKind, SystemValue, passes, spirv};
 
 /// The most private memory that stays addressable in one invocation, in words.
 const MAX_PRIVATE_WORDS: u64 = 1 << 18;
@@ -53,7 +53,8 @@ impl Stage {
         let Options { dump, diagnostics, .. } = options;
         let StageSource { module, kind, entry, specialisation, robustness, .. } = *source;
         let _slice = trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
-        let sites = Sites::new(diagnostics, robustness);
+        let mut sites = Sites::new(diagnostics, robustness);
+        sites.vets_descriptors = source.layout.source != DescriptorSource::Sets;
         let (mut function, mut declarations) = spirv::translate(module, kind, entry, specialisation, &sites)?;
         if diagnostics.checks.is_some() {
             function = passes::instrument(&function, &mut declarations);

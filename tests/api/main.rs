@@ -15,6 +15,7 @@ mod coverage;
 mod cts_runner;
 mod depth_ranges;
 mod depth_stencil;
+mod descriptor_buffers;
 mod descriptors;
 mod determinism;
 mod diagnostics;

@@ -13,6 +13,8 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "tunnel", work: "two trilinear textures in perspective", run: tunnel },
     Scene { name: "bloom", work: "half-float blur passes, then tone mapping", run: bloom },
     Scene { name: "objects", work: "10,000 draws, each with its push constants", run: objects },
+    Scene { name: "sets", work: "10,000 textured draws, each with its descriptor set", run: || materials(false) },
+    Scene { name: "descriptor-buffer", work: "the same, with offsets into a buffer", run: || materials(true) },
 ];
 
 const WIDTH: u32 = 1280;
@@ -225,4 +227,57 @@ fn objects() -> Measurement {
         objects.chunks(8).for_each(|object| cmd.push(&pipeline, object).draw(0..5));
     };
     Measurement::of_picture(time_frame(&gpu, |cmd| cmd.render(&pass, draw)), target)
+}
+
+fn materials(in_buffer: bool) -> Measurement {
+    let vertex = "
+        layout(push_constant) uniform Object { vec2 place; };
+        layout(location = 0) out vec2 uv;
+        void main() {
+            uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+            gl_Position = vec4(2 * place - 1 + (uv - 0.5) * vec2(0.0225, 0.04), 0, 1);
+        }";
+    let fragment = "
+        layout(binding = 0) uniform sampler2D picture;
+        layout(binding = 1) uniform Material { vec4 tint; };
+        layout(location = 0) in vec2 uv;
+        layout(location = 0) out vec4 colour;
+        void main() { colour = tint * texture(picture, uv); }";
+    let gpu = Gpu::without_robustness();
+    let target = gpu.image(RGBA8, WIDTH, HEIGHT);
+    let (pass, textures) = (gpu.pass(&[target]), [16, 32].map(|side| texture(&gpu, side)));
+    let material = |(tint, texture): (_, &Binding)| [texture.clone(), gpu.buffer::<f32>(tint).uniform()];
+    let materials: Vec<_> = noise(4 * 64).chunks(4).zip(textures.iter().cycle()).map(material).collect();
+    let state = pass.graphics(vertex, fragment).topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
+    let places = noise(2 * 10_000);
+    let draw_all = |cmd: Cmd, pipeline: &Pipeline, bind: &dyn Fn(usize)| {
+        cmd.bind(pipeline);
+        for (index, place) in places.chunks(2).enumerate() {
+            bind(index % materials.len());
+            cmd.push(pipeline, place).draw(0..4);
+        }
+    };
+    let milliseconds = if in_buffer {
+        let buffers = DescriptorBuffers::new(&gpu);
+        let layout = buffers.layout_of(&materials[0]);
+        let set = |bindings: &[Binding; 2]| buffers.set(layout, bindings.iter().map(|b| buffers.descriptors(b)));
+        let sets: Vec<_> = materials.iter().map(set).collect();
+        let info = state.info.flags(vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT);
+        let pipeline = state.with(|state| state.info = info.layout(gpu.pipeline_layout(&[layout]))).build();
+        let buffer = buffers.buffer(&sets.concat());
+        let draw = |cmd: Cmd| {
+            buffers.bind(cmd, buffer);
+            draw_all(cmd, &pipeline, &|index| buffers.set_offset(cmd, &pipeline, index * sets[0].len()));
+        };
+        time_frame(&gpu, |cmd| cmd.render(&pass, draw))
+    } else {
+        let sets: Vec<_> = materials.iter().map(|bindings| gpu.set(bindings).0).collect();
+        let pipeline @ Pipeline { point, layout, .. } = state.bindings(&materials[0]).build();
+        let draw = |cmd: Cmd| {
+            let bind = |index: usize| raw!(gpu.cmd_bind_descriptor_sets(*cmd, point, layout, 0, &[sets[index]], &[]));
+            draw_all(cmd, &pipeline, &bind);
+        };
+        time_frame(&gpu, |cmd| cmd.render(&pass, draw))
+    };
+    Measurement::of_picture(milliseconds, target)
 }

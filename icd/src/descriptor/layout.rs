@@ -26,7 +26,7 @@ pub struct Binding {
 }
 
 impl Binding {
-    fn new(info: &Valid<vk::DescriptorSetLayoutBinding>, flags: vk::DescriptorBindingFlags) -> Self {
+    fn new(info: &Valid<vk::DescriptorSetLayoutBinding>, flags: vk::DescriptorBindingFlags, mutable_types: &[Type]) -> Self {
         let ty = info.descriptor_type;
         let samplers = if has_sampler(ty) { info.immutable_samplers() } else { &[] };
         Self {
@@ -34,12 +34,7 @@ impl Binding {
             ty,
             count: info.descriptor_count,
             offset: 0,
-            stride: match ty {
-                Type::INLINE_UNIFORM_BLOCK => 1,
-                _ if is_dynamic(ty) => size_of::<DynamicBuffer>() as u64,
-                _ if is_buffer(ty) => size_of::<BufferDescriptor>() as u64,
-                _ => size_of::<TextureDescriptor>() as u64,
-            },
+            stride: mutable_types.iter().copied().map(descriptor_size).max().unwrap_or(descriptor_size(ty)) as u64,
             variable: flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT),
             immutable_samplers: samplers.iter().map(|sampler| sampler.get().0).collect(),
         }
@@ -81,6 +76,16 @@ impl DynamicBuffer {
     }
 }
 
+/// The distance between the elements of a binding, in a set and in a descriptor buffer alike.
+pub fn descriptor_size(ty: Type) -> usize {
+    match ty {
+        Type::INLINE_UNIFORM_BLOCK => 1,
+        _ if is_dynamic(ty) => size_of::<DynamicBuffer>(),
+        _ if is_buffer(ty) => size_of::<BufferDescriptor>(),
+        _ => size_of::<TextureDescriptor>(),
+    }
+}
+
 fn is_dynamic(ty: Type) -> bool {
     matches!(ty, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC)
 }
@@ -104,6 +109,8 @@ pub struct SetLayout {
     pub bindings: Vec<Binding>,
     pub dynamic_bytes: u64,
     pub size: u64,
+    /// It describes a descriptor buffer.
+    pub is_for_buffers: bool,
 }
 
 impl SetLayout {
@@ -111,7 +118,14 @@ impl SetLayout {
         let flags = info
             .next::<vk::DescriptorSetLayoutBindingFlagsCreateInfo>()
             .map_or(&[][..], |f| f.binding_flags());
-        let binding = |(index, info)| Binding::new(info, flags.get(index).copied().unwrap_or_default());
+        let mutable = info.next::<vk::MutableDescriptorTypeCreateInfoEXT>();
+        let binding = |(index, info): (usize, &Valid<vk::DescriptorSetLayoutBinding>)| {
+            let list = mutable
+                .filter(|_| info.descriptor_type == Type::MUTABLE_EXT)
+                .and_then(|mutable| mutable.mutable_descriptor_type_lists().get(index));
+            let types = list.map_or(&[][..], |list| list.descriptor_types());
+            Binding::new(info, flags.get(index).copied().unwrap_or_default(), types)
+        };
         let mut bindings: Vec<_> = info.bindings().iter().enumerate().map(binding).collect();
         bindings.sort_by_key(|binding| binding.number);
         let mut size = 0;
@@ -122,7 +136,8 @@ impl SetLayout {
             }
             size
         });
-        Self { bindings, dynamic_bytes, size }
+        let is_for_buffers = info.flags.contains(vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT);
+        Self { bindings, dynamic_bytes, size, is_for_buffers }
     }
 
     /// The size of a set whose variable binding, if there is one, has this count.

@@ -1,11 +1,13 @@
 //! Descriptors. A set is a block of plain data that generated code reads when a draw or dispatch runs.
 
+mod buffer;
 mod layout;
 mod pipeline_layout;
 mod set;
 mod template;
 mod update;
 
+pub use buffer::*;
 pub use layout::*;
 pub use pipeline_layout::*;
 pub use set::*;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shader::{BindingLayout, MAX_SETS, PUSH_CONSTANT_BYTES};
+use shader::{BindingLayout, DescriptorSource, MAX_SETS, PUSH_CONSTANT_BYTES};
 
 use super::SetLayout;
 use crate::prelude::*;
@@ -64,7 +64,9 @@ pub fn pipeline_layout(
     }
     let present = sets.iter().enumerate().filter_map(|(index, set)| Some((index, set.as_deref()?)));
     let bindings = present.flat_map(|(index, set)| binding_layouts(index, set)).collect();
-    Ok(PipelineLayout { for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes }), sets })
+    let in_buffers = sets.iter().flatten().any(|set| set.is_for_buffers);
+    let source = if in_buffers { DescriptorSource::Buffers } else { DescriptorSource::Sets };
+    Ok(PipelineLayout { for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes, source }), sets })
 }
 
 fn binding_layouts(index: usize, set: &SetLayout) -> impl Iterator<Item = (shader::Binding, BindingLayout)> {

@@ -1,5 +1,6 @@
 //! Writing and copying descriptors, for sets and push descriptors alike.
 
+use sampling::ImageDescriptor;
 use shader::BufferDescriptor;
 use shader::diagnose::{Absence, lock_descriptors};
 use vk::DescriptorType as Type;
@@ -20,6 +21,21 @@ pub enum Value {
 
 pub fn is_texel_buffer(ty: Type) -> bool {
     matches!(ty, Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER)
+}
+
+pub fn image_descriptor(ty: Type, view: Valid<vk::ImageView>) -> ImageDescriptor {
+    match view.try_get() {
+        Some(view) if ty == Type::STORAGE_IMAGE => view.storage_descriptor(),
+        Some(view) => view.descriptor(),
+        None => Absence::Null.image(),
+    }
+}
+
+pub fn buffer_descriptor(address: u64, size: u64) -> BufferDescriptor {
+    match address {
+        0 => Absence::Null.buffer(),
+        _ => BufferDescriptor { address, size: size.min(MAX_BUFFER_RANGE.into()) },
+    }
 }
 
 /// The memory of a set.
@@ -68,10 +84,8 @@ impl Target<'_> {
         let place = self.element(binding, element);
         match value {
             Value::Image(sampler, view) => {
-                if ty == Type::STORAGE_IMAGE {
-                    place.write(0, view.try_get().map(|view| view.storage_descriptor()).unwrap_or_default());
-                } else if ty != Type::SAMPLER {
-                    place.write(0, view.try_get().map_or(Absence::Null.image(), |view| view.descriptor()));
+                if ty != Type::SAMPLER {
+                    place.write(0, image_descriptor(ty, view));
                 }
                 if has_sampler(ty) && binding.immutable_samplers.is_empty() {
                     place.write(
@@ -81,11 +95,8 @@ impl Target<'_> {
                 }
             }
             Value::Buffer { buffer, offset, range } => {
-                let span = buffer_range(buffer, offset, range.min(MAX_BUFFER_RANGE.into()));
-                let descriptor = match span.address() {
-                    0 => Absence::Null.buffer(),
-                    address => BufferDescriptor { address, size: span.size() },
-                };
+                let span = buffer_range(buffer, offset, range);
+                let descriptor = buffer_descriptor(span.address(), span.size());
                 if binding.is_dynamic() {
                     let remaining = buffer_range(buffer, offset, vk::WHOLE_SIZE).size();
                     place.write(0, DynamicBuffer { descriptor, remaining, padding: 0 });

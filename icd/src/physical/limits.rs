@@ -15,6 +15,8 @@ pub const MAX_BUFFER_SIZE: u64 = 1 << 32;
 pub const MAX_BUFFER_RANGE: u32 = (1 << 31) - OFFSET_ALIGNMENT as u32;
 /// Of each type, and in one set.
 pub const MAX_DESCRIPTORS: u32 = 1 << 20;
+/// Of descriptors in the application's memory.
+pub const DESCRIPTOR_ALIGNMENT: u64 = 4;
 pub const MAX_INLINE_BLOCK_SIZE: u32 = 1 << 20;
 pub const MAX_INLINE_BLOCKS: u32 = 64;
 /// A cache line. Resources and mappings start on one.

@@ -126,6 +126,7 @@ fn properties() -> Properties {
         | Op::ROTATE_KHR
         | Op::ROTATE_CLUSTERED_KHR;
     let robust_buffers = vk::PipelineRobustnessBufferBehavior::ROBUST_BUFFER_ACCESS_2;
+    let (buffer, texture) = (size_of::<shader::BufferDescriptor>(), size_of::<shader::TextureDescriptor>());
     Properties {
         driver_name: padded(NAME),
         driver_info: padded(driver_info().as_bytes()),
@@ -182,6 +183,35 @@ fn properties() -> Properties {
         max_descriptor_set_update_after_bind_inline_uniform_blocks: MAX_INLINE_BLOCKS,
         max_inline_uniform_block_size: MAX_INLINE_BLOCK_SIZE,
         max_inline_uniform_total_size: MAX_INLINE_BLOCKS * MAX_INLINE_BLOCK_SIZE,
+
+        // Descriptor buffers
+        combined_image_sampler_descriptor_single_array: true,
+        bufferless_push_descriptors: true,
+        descriptor_buffer_offset_alignment: DESCRIPTOR_ALIGNMENT,
+        max_descriptor_buffer_bindings: LIMITS.max_bound_descriptor_sets,
+        max_resource_descriptor_buffer_bindings: LIMITS.max_bound_descriptor_sets,
+        max_sampler_descriptor_buffer_bindings: LIMITS.max_bound_descriptor_sets,
+        max_embedded_immutable_sampler_bindings: LIMITS.max_bound_descriptor_sets,
+        max_embedded_immutable_samplers: MAX_SAMPLERS,
+        sampler_descriptor_size: texture,
+        combined_image_sampler_descriptor_size: texture,
+        sampled_image_descriptor_size: texture,
+        storage_image_descriptor_size: texture,
+        input_attachment_descriptor_size: texture,
+        uniform_texel_buffer_descriptor_size: texture,
+        robust_uniform_texel_buffer_descriptor_size: texture,
+        storage_texel_buffer_descriptor_size: texture,
+        robust_storage_texel_buffer_descriptor_size: texture,
+        uniform_buffer_descriptor_size: buffer,
+        robust_uniform_buffer_descriptor_size: buffer,
+        storage_buffer_descriptor_size: buffer,
+        robust_storage_buffer_descriptor_size: buffer,
+        acceleration_structure_descriptor_size: buffer,
+        max_sampler_descriptor_buffer_range: MAX_BUFFER_SIZE,
+        max_resource_descriptor_buffer_range: MAX_BUFFER_SIZE,
+        sampler_descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
+        resource_descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
+        descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
 
         // Robustness, which is always on
         robust_buffer_access_update_after_bind: true,

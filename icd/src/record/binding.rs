@@ -23,7 +23,7 @@ impl BindPoint {
     pub const COUNT: usize = 3;
 
     /// Those that any of these stages belong to.
-    fn of_stages(stages: Stages) -> impl Iterator<Item = Self> {
+    pub fn of_stages(stages: Stages) -> impl Iterator<Item = Self> {
         let graphics = Stages::ALL_GRAPHICS | Stages::TASK_EXT | Stages::MESH_EXT;
         let hits = Stages::ANY_HIT_KHR | Stages::CLOSEST_HIT_KHR | Stages::INTERSECTION_KHR;
         let rays = hits | Stages::RAYGEN_KHR | Stages::MISS_KHR | Stages::CALLABLE_KHR;
@@ -49,7 +49,7 @@ impl Default for BoundDescriptors {
 }
 
 impl BoundDescriptors {
-    fn set_table(&mut self, index: usize, table: Span) {
+    pub fn set_table(&mut self, index: usize, table: Span) {
         if std::mem::replace(&mut self.tables[index], table.into()) != table.into() {
             self.stored_tables = Span::default();
         }
@@ -59,7 +59,7 @@ impl BoundDescriptors {
 impl CommandBuffer {
     /// The recording fails if the bind point is not known.
     #[inline]
-    fn bind_point(&mut self, point: PipelineBindPoint) -> Option<BindPoint> {
+    pub(super) fn bind_point(&mut self, point: PipelineBindPoint) -> Option<BindPoint> {
         match point {
             PipelineBindPoint::GRAPHICS => Some(BindPoint::Graphics),
             PipelineBindPoint::COMPUTE => Some(BindPoint::Compute),
@@ -107,7 +107,7 @@ impl CommandBuffer {
     }
 
     /// Earlier commands keep the descriptors that they saw, so each push writes to a new copy.
-    fn push_descriptors(
+    pub(super) fn push_descriptors(
         &mut self,
         point: BindPoint,
         layout: &PipelineLayout,

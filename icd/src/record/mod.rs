@@ -5,6 +5,7 @@ mod arena;
 mod array;
 mod binding;
 mod copy;
+mod descriptor_buffers;
 mod dispatch;
 mod draw;
 mod dynamic_state;
@@ -25,6 +26,7 @@ use shader::PUSH_CONSTANT_BYTES;
 
 pub use binding::*;
 pub use copy::*;
+pub use descriptor_buffers::*;
 pub use dispatch::*;
 pub use draw::*;
 pub use dynamic_state::*;
@@ -64,6 +66,7 @@ pub struct RecordingState {
     shaders: BoundShaders,
     pub compute_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
     descriptors: [BoundDescriptors; BindPoint::COUNT],
+    descriptor_buffers: [Span; shader::MAX_SETS],
     pub push_constants: [u8; PUSH_CONSTANT_BYTES],
     /// The last copy of them in the list, or nothing if they have changed since.
     pub stored_push_constants: Span,
@@ -79,6 +82,7 @@ impl Default for RecordingState {
             shaders: BoundShaders::default(),
             compute_pipeline: None,
             descriptors: Default::default(),
+            descriptor_buffers: Default::default(),
             push_constants: [0; _],
             stored_push_constants: Span::default(),
             in_pass: false,

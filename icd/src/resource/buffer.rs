@@ -1,8 +1,11 @@
 //! Buffers and buffer views.
 
+use std::sync::OnceLock;
+
 use sampling::ImageDescriptor;
 use shader::diagnose::{Absence, Lease, Resource};
 
+use super::directory::Listing;
 use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
 use crate::checking::lease;
 use crate::physical::limits::MAX_BUFFER_SIZE;
@@ -14,6 +17,8 @@ pub struct Buffer {
     /// Empty until memory is bound.
     pub span: Span,
     lease: Lease,
+    /// Only a descriptor buffer has one, which is filled once the application knows the address.
+    listing: Option<OnceLock<Listing>>,
 }
 
 object!(Buffer, vk::Buffer, destroy_buffer);
@@ -30,7 +35,15 @@ pub fn create_buffer(info: &Valid<vk::BufferCreateInfo>, allocator: Allocator) -
             format_args!("a buffer of {} bytes is over maxBufferSize ({MAX_BUFFER_SIZE})", info.size);
         return Err(Error::out_of_device_memory(message));
     }
-    allocator.create(Buffer { size: info.size, span: Span::default(), lease: Lease::default() })
+    let listing = holds_descriptors(info).then(OnceLock::new);
+    allocator.create(Buffer { size: info.size, span: Span::default(), lease: Lease::default(), listing })
+}
+
+fn holds_descriptors(info: &Valid<vk::BufferCreateInfo>) -> bool {
+    use vk::BufferUsageFlags2 as Usage;
+    let wide = info.next::<vk::BufferUsageFlags2CreateInfo>();
+    let usage = wide.map_or(Usage::from_raw(info.usage.as_raw().into()), |wide| wide.usage);
+    usage.intersects(Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT)
 }
 
 pub fn get_buffer_memory_requirements(buffer: &Buffer) -> vk::MemoryRequirements {
@@ -69,7 +82,11 @@ pub fn bind_buffer_memory2(infos: &[Valid<vk::BindBufferMemoryInfo>]) -> Result 
 }
 
 pub fn get_buffer_device_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
-    info.buffer().get().span.address()
+    let buffer = info.buffer().get();
+    if let Some(listing) = buffer.listing.as_ref().filter(|_| buffer.span.size() > 0) {
+        listing.get_or_init(|| Listing::new(buffer.span));
+    }
+    buffer.span.address()
 }
 
 /// A buffer lies where its memory does, so there is nothing of its own to replay.
@@ -84,16 +101,23 @@ pub struct BufferView {
 
 object!(BufferView, vk::BufferView, destroy_buffer_view);
 
+pub fn texel_buffer_descriptor(address: u64, size: u64, format: vk::Format) -> Result<ImageDescriptor> {
+    if address == 0 {
+        return Ok(Absence::Null.image());
+    }
+    let start = std::ptr::with_exposed_provenance_mut(address as usize);
+    Ok(match ImageDescriptor::texel_buffer(start, size, required_format(format)?) {
+        empty if empty == ImageDescriptor::default() => Absence::Null.image(),
+        descriptor => descriptor,
+    })
+}
+
 pub fn create_buffer_view(
     info: &Valid<vk::BufferViewCreateInfo>,
     allocator: Allocator,
 ) -> Result<vk::BufferView> {
     let span = buffer_range(*info.buffer(), info.offset, info.range);
-    let descriptor =
-        match ImageDescriptor::texel_buffer(span.start(), span.size(), required_format(info.format)?) {
-            empty if empty == ImageDescriptor::default() => Absence::Null.image(),
-            descriptor => descriptor,
-        };
+    let descriptor = texel_buffer_descriptor(span.address(), span.size(), info.format)?;
     allocator.create(BufferView {
         descriptor,
         _lease: lease(Resource::View(&descriptor), &info.buffer().get().lease),

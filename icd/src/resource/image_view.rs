@@ -20,7 +20,7 @@ pub struct ImageView {
     aspect: Aspect,
     level: u32,
     slices: Range<u32>,
-    _lease: Lease,
+    _leases: [Lease; 2],
 }
 
 object!(ImageView, vk::ImageView, destroy_image_view);
@@ -72,14 +72,17 @@ pub fn create_image_view(
         min_lod: info.next::<vk::ImageViewMinLodCreateInfoEXT>().map_or(0.0, |limit| limit.min_lod),
         ycbcr: conversion.map(|conversion| conversion.conversion),
     };
-    let sampled = distinct(ImageDescriptor::new(image.texels(), &view));
+    let mut sampled = ImageDescriptor::new(image.texels(), &view);
+    if !info.flags.contains(vk::ImageViewCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT) {
+        sampled = distinct(sampled);
+    }
     let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled, |part| {
         sampled.sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
     });
     let ViewDescription { format, aspect, levels, slices, .. } = view;
-    let _lease = lease(Resource::View(&sampled), &image.lease);
+    let _leases = [sampled, storage].map(|descriptor| lease(Resource::View(&descriptor), &image.lease));
     allocator.create(ImageView {
-        _lease,
+        _leases,
         sampled,
         storage,
         image,

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod buffer;
+mod directory;
 mod host_copy;
 mod image;
 mod image_view;
@@ -12,6 +13,7 @@ pub mod transfer;
 
 pub use allocation::Allocation;
 pub use buffer::*;
+pub use directory::descriptor_buffer_at;
 pub use host_copy::*;
 pub use image::*;
 pub use image_view::*;

@@ -4,6 +4,7 @@ use runtime::{Order, ReportKind};
 use sampling::ImageDescriptor;
 
 use super::Absence;
+use super::lifetime::{is_in_buffer, is_view};
 use super::message::Message;
 use crate::ir::ProbeKind;
 use crate::{BufferDescriptor, MAX_WORKGROUP_INVOCATIONS, Resources, StageKind};
@@ -51,6 +52,16 @@ pub(super) unsafe fn describe(
         (ProbeKind::Descriptor, &[element]) => {
             // SAFETY: the caller's promise.
             format!("uses {subject}{}", unsafe { descriptor_fault(message, resources, element) }?)
+        }
+        (ProbeKind::Buffer, &[low, high, size]) => {
+            let address = u64::from(high) << 32 | u64::from(low);
+            format!("uses {subject}, {}", buffer_fault(BufferDescriptor { address, size: size.into() })?)
+        }
+        (ProbeKind::View, &[element]) => {
+            // SAFETY: the caller's promise.
+            let fault = unsafe { view_fault(message, resources, element) }?;
+            let at = if header.count > 1 { format!(" at index {element}") } else { String::new() };
+            format!("uses {subject}{at}, {fault}")
         }
         (ProbeKind::Texel, &[axis, coordinate, size]) => {
             let names =
@@ -115,5 +126,38 @@ unsafe fn descriptor_fault(message: &Message, resources: &Resources, element: u3
         Absence::Unwritten => Some(format!("{at}, whose descriptor was never written")),
         Absence::Destroyed => Some(format!("{at}, whose resource was destroyed")),
         Absence::Null => None,
+    }
+}
+
+/// A descriptor past the end of its array or table reads as zeros.
+const MISSING: &str = "whose descriptor is out of bounds or was never written";
+
+/// What is wrong with a descriptor from the application's memory.
+fn buffer_fault(descriptor: BufferDescriptor) -> Option<&'static str> {
+    let BufferDescriptor { address, size } = descriptor;
+    match size {
+        0 => (Absence::of_buffer(&descriptor) == Some(Absence::Unwritten)).then_some(MISSING),
+        _ if is_in_buffer(address..address.saturating_add(size), &mut (0..0)) => None,
+        _ => Some("whose descriptor names no buffer that exists"),
+    }
+}
+
+/// # Safety
+/// The tables of `resources` must be readable.
+unsafe fn view_fault(message: &Message, resources: &Resources, element: u32) -> Option<&'static str> {
+    let header = message.header;
+    if element >= header.count {
+        return Some(MISSING);
+    }
+    let place = u64::from(header.offset) + u64::from(element) * u64::from(header.stride);
+    // SAFETY: the caller's promise.
+    let descriptor = unsafe { resources.read::<ImageDescriptor>(header.table, place) };
+    // A texel buffer is made from an address, and has no view.
+    let texels = descriptor.address()..descriptor.address().saturating_add(1);
+    match Absence::of_image(&descriptor) {
+        Some(Absence::Null) => None,
+        Some(_) => Some(MISSING),
+        None if is_view(&descriptor) || is_in_buffer(texels, &mut (0..0)) => None,
+        None => Some("whose descriptor names no view that exists"),
     }
 }

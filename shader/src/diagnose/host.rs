@@ -36,6 +36,16 @@ impl Rows<'_> {
         self.words.iter().skip(INVOCATION_WORDS * self.lanes + lane).step_by(self.lanes).copied().collect()
     }
 
+    /// Those of the lanes that pass a test of their operands. Neighbours that agree share the answer.
+    fn passing(&self, lanes: u32, test: impl Fn(usize) -> bool) -> u32 {
+        let agree = |a, b| (INVOCATION_WORDS..self.words.len() / self.lanes).all(|row| self.word(row, a) == self.word(row, b));
+        let mut last = None;
+        each(lanes).fold(0, |passing, lane| {
+            last = last.filter(|&(other, _)| agree(lane, other));
+            passing | u32::from(last.get_or_insert_with(|| (lane, test(lane))).1) << lane
+        })
+    }
+
     /// Those of the lanes whose device address lies in a buffer.
     fn valid_addresses(&self, lanes: u32) -> u32 {
         let mut known = 0..0;
@@ -71,7 +81,13 @@ unsafe extern "C" fn probe(
     };
     let (rows, origin) = (Rows { words, lanes: lanes as usize }, resources.origin);
     let order = |lane| rows.order(message.header.stage, lane);
-    let valid = if message.kind == ProbeKind::Address { rows.valid_addresses(active) } else { 0 };
+    // SAFETY: the kernel's caller vouches for the tables.
+    let describe = |lane| unsafe { finding::describe(&message, resources, &rows.operands(lane)) };
+    let valid = match message.kind {
+        ProbeKind::Address => rows.valid_addresses(active),
+        ProbeKind::Buffer | ProbeKind::View => rows.passing(active, |lane| describe(lane).is_none()),
+        _ => 0,
+    };
     match message.kind {
         ProbeKind::Stop => monitor.stop_at(origin, message.place),
         ProbeKind::Pause if active != 0 => watchdog::suspend(|| pause::pause(memory)),
@@ -81,8 +97,6 @@ unsafe extern "C" fn probe(
             monitor.print(order(lane), origin, text);
         }),
         _ => {
-            // SAFETY: the kernel's caller vouches for the tables.
-            let describe = |lane| unsafe { finding::describe(&message, resources, &rows.operands(lane)) };
             // An empty descriptor is a fault in some lanes only. Of all else, the first lane's is enough.
             let varies = message.kind == ProbeKind::Descriptor;
             let suspects = each(live & !valid).filter(|&lane| !varies || describe(lane).is_some());

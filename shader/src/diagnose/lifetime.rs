@@ -1,7 +1,8 @@
 //! Checked mode's record of the resources that exist. Addresses are the process's, and so is the record.
 //!
 //! Descriptors are plain data that outlive what they name. Before work runs, those whose resource is gone
-//! are emptied, so that shaders need only ask about empty ones, and cannot reach freed memory.
+//! are emptied, so that shaders need only ask about empty ones, and cannot reach freed memory. Those
+//! in the application's own memory are left alone, and looked up at each use.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -125,6 +126,10 @@ fn look_up(is_view: bool, wanted: &Range<u64>) -> Option<Range<u64>> {
     })
 }
 
+pub(super) fn is_view(descriptor: &ImageDescriptor) -> bool {
+    look_up(true, &view_range(descriptor)).is_some()
+}
+
 /// Whether one buffer holds all of `wanted`. `known` is the buffer that the last call found.
 #[inline]
 pub(super) fn is_in_buffer(wanted: Range<u64>, known: &mut Range<u64>) -> bool {
@@ -167,8 +172,11 @@ pub fn forget_descriptors() {
 /// Empties those descriptors of a checked stage whose resource has no [`Lease`].
 ///
 /// # Safety
-/// The tables of `resources` must be readable and writable.
+/// The tables of `resources` must be readable, and writable if they are sets.
 pub unsafe fn sweep_descriptors(stage: &Stage, resources: &Resources) {
+    if stage.declarations().sites.vets_descriptors {
+        return;
+    }
     let mut swept = lock_descriptors();
     let now = ENDINGS.load(Ordering::Acquire);
     if std::mem::replace(&mut swept.endings, now) != now {
@@ -203,7 +211,7 @@ unsafe fn sweep(address: u64, is_buffer: bool) {
             }
         } else {
             let descriptor = image.read_unaligned();
-            if Absence::of_image(&descriptor).is_none() && look_up(true, &view_range(&descriptor)).is_none() {
+            if Absence::of_image(&descriptor).is_none() && !is_view(&descriptor) {
                 image.write_unaligned(Absence::Destroyed.image());
             }
         }

@@ -22,6 +22,10 @@ pub enum ProbeKind {
     Range,
     /// `(array element)`, whose descriptor is empty.
     Descriptor,
+    /// `(address low, address high, size)` of a descriptor, to whether it is null or its buffer exists.
+    Buffer,
+    /// `(array element)` to whether its descriptor is null or its view exists.
+    View,
     /// `(axis, coordinate, size)`, where axis 3 is the layer, 4 the level and 5 the sample.
     Texel,
     /// `(address low, address high, offset, bytes)` to whether they lie in a buffer.
@@ -45,6 +49,6 @@ pub struct Probe {
 impl Probe {
     /// The numbers of operands and of results.
     pub fn signature(self) -> (usize, usize) {
-        (self.operands.into(), (self.kind == ProbeKind::Address).into())
+        (self.operands.into(), matches!(self.kind, ProbeKind::Address | ProbeKind::Buffer | ProbeKind::View).into())
     }
 }

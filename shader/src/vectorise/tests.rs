@@ -444,7 +444,7 @@ fn run(host: &Host, function: Function, workgroup_size: [u32; 3], width: usize, 
     let place =
         |binding| BindingLayout { table: 0, offset: 16 * binding, stride: 16, count: 1, inline_block: false };
     let bindings = (0..2).map(|binding| (Binding { set: 0, binding }, place(binding))).collect();
-    let layout = Arc::new(Layout { bindings, push_constant_bytes: 0 });
+    let layout = Arc::new(Layout { bindings, ..Layout::default() });
     let mut declarations = Declarations { workgroup_size, ..Declarations::default() };
     (0..PLANES).for_each(|_| _ = declarations.add_workgroup_memory(SHARED_PLANE_BYTES));
     let digest = runtime::digest((function.to_string(), workgroup_size));

@@ -19,8 +19,13 @@ pub struct Buffer<'g> {
 
 impl Gpu {
     pub fn buffer<T: Pod>(&self, contents: &[T]) -> Buffer<'_> {
+        self.buffer_also_for(Usage::empty(), contents)
+    }
+
+    /// For a usage that has rules of its own.
+    pub fn buffer_also_for<T: Pod>(&self, usage: Usage, contents: &[T]) -> Buffer<'_> {
         let size = size_of_val(contents) as u64;
-        let info = vk::BufferCreateInfo::default().size(size).usage(self.buffer_usage());
+        let info = vk::BufferCreateInfo::default().size(size).usage(self.buffer_usage() | usage);
         let raw = self.own(raw!(self.create_buffer(&info, None)), ash::Device::destroy_buffer);
         let memory = self.allocate(raw!(self.get_buffer_memory_requirements(raw)));
         raw!(self.bind_buffer_memory(raw, memory, 0)).unwrap();

@@ -35,7 +35,7 @@ fn compile(words: &[u32], meter: &mut Meter) {
     let buffer = BindingLayout { table: 0, offset: 0, stride: 16, count: 1, inline_block: false };
     let bindings = [(Binding { set: 0, binding: 0 }, buffer)].into_iter().collect();
     let stage =
-        Stage::of_function(simple, declarations, Arc::new(Layout { bindings, push_constant_bytes: 0 }), 0);
+        Stage::of_function(simple, declarations, Arc::new(Layout { bindings, ..Layout::default() }), 0);
     let program = ComputeProgram::with_width(&host.compiler, stage.unwrap(), 1).unwrap();
     let b = Builder::new("grown", crate::Workgroups::PARAMETERS, None);
     meter.run("vectorising", || program.build(&b, None));

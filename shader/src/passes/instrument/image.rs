@@ -12,8 +12,12 @@ const LEVEL: u32 = 4;
 const SAMPLE: u32 = 5;
 
 impl Instrumenter<'_> {
-    pub(super) fn check_image(&mut self, marker: Marker, op: ImageOp, image: Binding, args: &[Value]) {
+    pub(super) fn check_image(&mut self, marker: Marker, op: ImageOp, image: Binding, args: &mut [Value]) {
         self.site(marker).binding = Some(image);
+        let vets = self.declared.sites.vets_descriptors;
+        if vets {
+            args[0] = self.vetted(marker, ProbeKind::View, &args[..1], u32::MAX);
+        }
         let (element, operands) = (args[0], op.split(&args[2..]));
         let query = |this: &mut Self, kind, level: Option<Value>| -> Values {
             let plain = ImageOp::new(kind, op.dim, op.class);
@@ -23,7 +27,9 @@ impl Instrumenter<'_> {
         };
         let width = query(self, ImageOpKind::QuerySize, None)[0];
         let mut is_excused = self.with(Op::IEq, width, 0);
-        self.report_if(is_excused, ProbeKind::Descriptor, marker, &[element]);
+        if !vets {
+            self.report_if(is_excused, ProbeKind::Descriptor, marker, &[element]);
+        }
 
         let robustness = self.declared.sites.robustness;
         let is_robust = match (op.dim, op.kind) {

@@ -81,7 +81,7 @@ impl Instrumenter<'_> {
     }
 
     fn inst(&mut self, inst: &Inst) {
-        let args = self.rewriter.values(&inst.args);
+        let mut args = self.rewriter.values(&inst.args);
         if let Op::Buffer(binding) | Op::Image { image: binding, .. } = inst.op {
             let used = (binding, matches!(inst.op, Op::Buffer(_)));
             let bindings = &mut self.declared.sites.bindings;
@@ -94,22 +94,33 @@ impl Instrumenter<'_> {
                 return;
             }
             (Op::Barrier, Some(marker), _) => return self.barrier(marker),
-            (Op::Image { op, image, .. }, Some(marker), _) => self.check_image(marker, op, image, &args),
+            (Op::Image { op, image, .. }, Some(marker), _) => self.check_image(marker, op, image, &mut args),
             (_, Some(marker), Some((space, bytes))) => match space {
                 Space::Workgroup => return self.shared_access(marker, inst, &args, bytes),
                 Space::Physical => return self.physical_access(marker, inst, &args, bytes),
                 Space::PushConstant => {}
-                _ => self.check_range(marker, space, &args, bytes),
+                _ => self.check_range(marker, space, &mut args, bytes),
             },
             _ => {}
         }
         self.rewriter.copy_with(inst, &args);
     }
 
-    fn check_range(&mut self, marker: Marker, space: Space, address: &[Value], bytes: u32) {
+    /// The last operand, or `null` where the host finds that the operands name nothing.
+    fn vetted(&mut self, marker: Marker, kind: ProbeKind, operands: &[Value], null: u32) -> Value {
+        let exists = emit_probe(&mut self.rewriter.new, self.declared, (kind, marker.site), None, operands)[0];
+        let null = self.constant(null);
+        self.op(Op::Select, &[exists, operands[operands.len() - 1], null])
+    }
+
+    fn check_range(&mut self, marker: Marker, space: Space, address: &mut [Value], bytes: u32) {
+        let vets = self.declared.sites.vets_descriptors;
+        if vets {
+            address[2] = self.vetted(marker, ProbeKind::Buffer, &address[..3], 0);
+        }
         let (size, offset, robustness) = (address[2], address[3], self.declared.sites.robustness);
         let is_empty = self.with(Op::IEq, size, 0);
-        if self.site(marker).binding.is_some() {
+        if !vets && self.site(marker).binding.is_some() {
             self.report_if(is_empty, ProbeKind::Descriptor, marker, &[marker.element]);
         }
         let is_robust =
