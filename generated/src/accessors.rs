@@ -48,6 +48,10 @@ impl Valid<vk::BindBufferMemoryInfo<'_>> {
     member!(memory, memory, Valid<vk::DeviceMemory>);
 }
 
+impl Valid<vk::BindDescriptorBufferEmbeddedSamplersInfoEXT<'_>> {
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+}
+
 impl Valid<vk::BindDescriptorSetsInfo<'_>> {
     member!(layout, layout, Valid<vk::PipelineLayout>);
     #[inline]
@@ -133,6 +137,10 @@ impl Valid<vk::BlitImageInfo2<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
     }
+}
+
+impl Valid<vk::BufferCaptureDescriptorDataInfoEXT<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
 }
 
 impl Valid<vk::BufferCreateInfo<'_>> {
@@ -351,8 +359,95 @@ impl Valid<vk::DependencyInfo<'_>> {
     }
 }
 
+impl Valid<vk::DescriptorBufferBindingPushDescriptorBufferHandleEXT<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
 impl Valid<vk::DescriptorBufferInfo> {
     member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::DescriptorGetInfoEXT<'_>> {
+    #[inline]
+    pub fn sampler(&self) -> Option<&Valid<vk::Sampler>> {
+        if ![0].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_sampler.cast()) }
+    }
+    #[inline]
+    pub fn combined_image_sampler(&self) -> Option<&Valid<vk::DescriptorImageInfo>> {
+        if ![1].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_combined_image_sampler.cast()) }
+    }
+    #[inline]
+    pub fn input_attachment_image(&self) -> Option<&Valid<vk::DescriptorImageInfo>> {
+        if ![10].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_input_attachment_image.cast()) }
+    }
+    #[inline]
+    pub fn sampled_image(&self) -> Option<&Valid<vk::DescriptorImageInfo>> {
+        if ![2].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_sampled_image.cast()) }
+    }
+    #[inline]
+    pub fn storage_image(&self) -> Option<&Valid<vk::DescriptorImageInfo>> {
+        if ![3].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_storage_image.cast()) }
+    }
+    #[inline]
+    pub fn uniform_texel_buffer(&self) -> Option<&Valid<vk::DescriptorAddressInfoEXT<'_>>> {
+        if ![4].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_uniform_texel_buffer.cast()) }
+    }
+    #[inline]
+    pub fn storage_texel_buffer(&self) -> Option<&Valid<vk::DescriptorAddressInfoEXT<'_>>> {
+        if ![5].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_storage_texel_buffer.cast()) }
+    }
+    #[inline]
+    pub fn uniform_buffer(&self) -> Option<&Valid<vk::DescriptorAddressInfoEXT<'_>>> {
+        if ![6].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_uniform_buffer.cast()) }
+    }
+    #[inline]
+    pub fn storage_buffer(&self) -> Option<&Valid<vk::DescriptorAddressInfoEXT<'_>>> {
+        if ![7].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_storage_buffer.cast()) }
+    }
+    #[inline]
+    pub fn acceleration_structure(&self) -> Option<&vk::DeviceAddress> {
+        if ![1000150000, 1000165000].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.data.acceleration_structure).cast()) }
+    }
 }
 
 impl Valid<vk::DescriptorImageInfo> {
@@ -449,12 +544,12 @@ impl Valid<vk::DeviceCreateInfo<'_>> {
 
 impl Valid<vk::DeviceFaultInfoEXT<'_>> {
     #[inline]
-    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoEXT>> {
+    pub fn address_infos(&self) -> Option<&Cell<vk::DeviceFaultAddressInfoKHR>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_address_infos.cast()) }
     }
     #[inline]
-    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoEXT>> {
+    pub fn vendor_infos(&self) -> Option<&Cell<vk::DeviceFaultVendorInfoKHR>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_vendor_infos.cast()) }
     }
@@ -627,6 +722,10 @@ impl Valid<vk::HostImageLayoutTransitionInfo<'_>> {
     member!(image, image, Valid<vk::Image>);
 }
 
+impl Valid<vk::ImageCaptureDescriptorDataInfoEXT<'_>> {
+    member!(image, image, Valid<vk::Image>);
+}
+
 impl Valid<vk::ImageCreateInfo<'_>> {
     #[inline]
     pub fn queue_family_indices(&self) -> &[u32] {
@@ -665,6 +764,10 @@ impl Valid<vk::ImageSwapchainCreateInfoKHR<'_>> {
 
 impl Valid<vk::ImageToMemoryCopy<'_>> {
     member!(host_pointer, p_host_pointer, Valid<*mut std::ffi::c_void>);
+}
+
+impl Valid<vk::ImageViewCaptureDescriptorDataInfoEXT<'_>> {
+    member!(image_view, image_view, Valid<vk::ImageView>);
 }
 
 impl Valid<vk::ImageViewCreateInfo<'_>> {
@@ -740,6 +843,10 @@ impl Valid<vk::MutableDescriptorTypeListEXT<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_descriptor_types.cast(), self.descriptor_type_count as usize) }
     }
+}
+
+impl Valid<vk::OpaqueCaptureDescriptorDataCreateInfoEXT<'_>> {
+    member!(opaque_capture_descriptor_data, opaque_capture_descriptor_data, Valid<*const std::ffi::c_void>);
 }
 
 impl Valid<vk::PhysicalDeviceHostImageCopyProperties<'_>> {
@@ -1275,6 +1382,10 @@ impl Valid<vk::SampleLocationsInfoEXT<'_>> {
     }
 }
 
+impl Valid<vk::SamplerCaptureDescriptorDataInfoEXT<'_>> {
+    member!(sampler, sampler, Valid<vk::Sampler>);
+}
+
 impl Valid<vk::SamplerYcbcrConversionInfo<'_>> {
     member!(conversion, conversion, Valid<vk::SamplerYcbcrConversion>);
 }
@@ -1301,6 +1412,20 @@ impl Valid<vk::SemaphoreWaitInfo<'_>> {
     pub fn values(&self) -> &[u64] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_values.cast(), self.semaphore_count as usize) }
+    }
+}
+
+impl Valid<vk::SetDescriptorBufferOffsetsInfoEXT<'_>> {
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+    #[inline]
+    pub fn buffer_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_buffer_indices.cast(), self.set_count as usize) }
+    }
+    #[inline]
+    pub fn offsets(&self) -> &[vk::DeviceSize] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_offsets.cast(), self.set_count as usize) }
     }
 }
 

@@ -68,6 +68,24 @@ macro_rules! entry_points {
                 &[By(ExtTransformFeedback)],
                 cmd_begin_transform_feedback_ext as _,
             ),
+            EntryPoint::new(
+                "vkCmdBindDescriptorBufferEmbeddedSamplers2EXT",
+                Level::Device,
+                &[By(KhrMaintenance6)],
+                cmd_bind_descriptor_buffer_embedded_samplers2_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBindDescriptorBufferEmbeddedSamplersEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                cmd_bind_descriptor_buffer_embedded_samplers_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBindDescriptorBuffersEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                cmd_bind_descriptor_buffers_ext as _,
+            ),
             EntryPoint::new("vkCmdBindDescriptorSets", Level::Device, &[Core(0)], cmd_bind_descriptor_sets as _),
             EntryPoint::new("vkCmdBindDescriptorSets2", Level::Device, &[Core(4)], cmd_bind_descriptor_sets2 as _),
             EntryPoint::new(
@@ -424,6 +442,18 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_depth_write_enable as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDescriptorBufferOffsets2EXT",
+                Level::Device,
+                &[By(KhrMaintenance6)],
+                cmd_set_descriptor_buffer_offsets2_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetDescriptorBufferOffsetsEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                cmd_set_descriptor_buffer_offsets_ext as _,
             ),
             EntryPoint::new("vkCmdSetDeviceMask", Level::Device, &[Core(1)], cmd_set_device_mask as _),
             EntryPoint::new("vkCmdSetDeviceMaskKHR", Level::Device, &[By(KhrDeviceGroup)], cmd_set_device_mask as _),
@@ -921,6 +951,12 @@ macro_rules! entry_points {
                 get_buffer_opaque_capture_address as _,
             ),
             EntryPoint::new(
+                "vkGetBufferOpaqueCaptureDescriptorDataEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_buffer_opaque_capture_descriptor_data_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetCalibratedTimestampsEXT",
                 Level::Device,
                 &[By(ExtCalibratedTimestamps)],
@@ -931,6 +967,19 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrCalibratedTimestamps)],
                 get_calibrated_timestamps_khr as _,
+            ),
+            EntryPoint::new("vkGetDescriptorEXT", Level::Device, &[By(ExtDescriptorBuffer)], get_descriptor_ext as _),
+            EntryPoint::new(
+                "vkGetDescriptorSetLayoutBindingOffsetEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_descriptor_set_layout_binding_offset_ext as _,
+            ),
+            EntryPoint::new(
+                "vkGetDescriptorSetLayoutSizeEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_descriptor_set_layout_size_ext as _,
             ),
             EntryPoint::new(
                 "vkGetDescriptorSetLayoutSupport",
@@ -1065,6 +1114,12 @@ macro_rules! entry_points {
                 get_image_memory_requirements2 as _,
             ),
             EntryPoint::new(
+                "vkGetImageOpaqueCaptureDescriptorDataEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_image_opaque_capture_descriptor_data_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetImageSparseMemoryRequirements",
                 Level::Device,
                 &[Core(0)],
@@ -1105,6 +1160,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrMaintenance5)],
                 get_image_subresource_layout2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetImageViewOpaqueCaptureDescriptorDataEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_image_view_opaque_capture_descriptor_data_ext as _,
             ),
             EntryPoint::new("vkGetInstanceProcAddr", Level::Instance, &[Core(0)], get_instance_proc_addr as _),
             EntryPoint::new("vkGetMemoryFdKHR", Level::Device, &[By(KhrExternalMemoryFd)], get_memory_fd_khr as _),
@@ -1417,6 +1478,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrMaintenance5)],
                 get_rendering_area_granularity as _,
+            ),
+            EntryPoint::new(
+                "vkGetSamplerOpaqueCaptureDescriptorDataEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_sampler_opaque_capture_descriptor_data_ext as _,
             ),
             EntryPoint::new(
                 "vkGetSemaphoreCounterValue",
@@ -1834,6 +1901,52 @@ macro_rules! entry_points {
                     first_counter_buffer,
                     ffi::slice(counter_buffers, counter_buffer_count as _),
                     ffi::slice(counter_buffer_offsets, counter_buffer_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_descriptor_buffer_embedded_samplers2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            bind_descriptor_buffer_embedded_samplers_info: *const Valid<
+                vk::BindDescriptorBufferEmbeddedSamplersInfoEXT,
+            >,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindDescriptorBufferEmbeddedSamplers2EXT", command_buffer, || unsafe {
+                commands::cmd_bind_descriptor_buffer_embedded_samplers2_ext(
+                    Argument::from_c(command_buffer),
+                    &*bind_descriptor_buffer_embedded_samplers_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_descriptor_buffer_embedded_samplers_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            pipeline_bind_point: vk::PipelineBindPoint,
+            layout: Valid<vk::PipelineLayout>,
+            set: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindDescriptorBufferEmbeddedSamplersEXT", command_buffer, || unsafe {
+                commands::cmd_bind_descriptor_buffer_embedded_samplers_ext(
+                    Argument::from_c(command_buffer),
+                    pipeline_bind_point,
+                    Argument::from_c(layout),
+                    set,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_descriptor_buffers_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer_count: u32,
+            binding_infos: *const Valid<vk::DescriptorBufferBindingInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindDescriptorBuffersEXT", command_buffer, || unsafe {
+                commands::cmd_bind_descriptor_buffers_ext(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(binding_infos, buffer_count as _),
                 )
             })
         }
@@ -3095,6 +3208,41 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetDepthWriteEnable", command_buffer, || unsafe {
                 commands::cmd_set_depth_write_enable(Argument::from_c(command_buffer), depth_write_enable != 0)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_descriptor_buffer_offsets2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            set_descriptor_buffer_offsets_info: *const Valid<vk::SetDescriptorBufferOffsetsInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDescriptorBufferOffsets2EXT", command_buffer, || unsafe {
+                commands::cmd_set_descriptor_buffer_offsets2_ext(
+                    Argument::from_c(command_buffer),
+                    &*set_descriptor_buffer_offsets_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_descriptor_buffer_offsets_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            pipeline_bind_point: vk::PipelineBindPoint,
+            layout: Valid<vk::PipelineLayout>,
+            first_set: u32,
+            set_count: u32,
+            buffer_indices: *const u32,
+            offsets: *const vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetDescriptorBufferOffsetsEXT", command_buffer, || unsafe {
+                commands::cmd_set_descriptor_buffer_offsets_ext(
+                    Argument::from_c(command_buffer),
+                    pipeline_bind_point,
+                    Argument::from_c(layout),
+                    first_set,
+                    ffi::slice(buffer_indices, set_count as _),
+                    ffi::slice(offsets, set_count as _),
+                )
             })
         }
 
@@ -4630,6 +4778,17 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_buffer_opaque_capture_descriptor_data_ext(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::BufferCaptureDescriptorDataInfoEXT>,
+            data: Valid<*mut std::ffi::c_void>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetBufferOpaqueCaptureDescriptorDataEXT", device, || unsafe {
+                commands::get_buffer_opaque_capture_descriptor_data_ext.call_on(device, (&*info, data))
+            })
+        }
+
         unsafe extern "system" fn get_calibrated_timestamps_khr(
             device: Valid<vk::Device>,
             timestamp_count: u32,
@@ -4648,6 +4807,46 @@ macro_rules! entry_points {
                         ),
                     )
                     .map(|output| max_deviation.write(output))
+            })
+        }
+
+        unsafe extern "system" fn get_descriptor_ext(
+            device: Valid<vk::Device>,
+            descriptor_info: *const Valid<vk::DescriptorGetInfoEXT>,
+            data_size: usize,
+            descriptor: *mut u8,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDescriptorEXT", device, || unsafe {
+                commands::get_descriptor_ext
+                    .call_on(device, (&*descriptor_info, ffi::slice_mut(descriptor, data_size as _)))
+            })
+        }
+
+        unsafe extern "system" fn get_descriptor_set_layout_binding_offset_ext(
+            device: Valid<vk::Device>,
+            layout: Valid<vk::DescriptorSetLayout>,
+            binding: u32,
+            offset: *mut vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDescriptorSetLayoutBindingOffsetEXT", device, || unsafe {
+                offset.write(
+                    commands::get_descriptor_set_layout_binding_offset_ext
+                        .call_on(device, (Argument::from_c(layout), binding)),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_descriptor_set_layout_size_ext(
+            device: Valid<vk::Device>,
+            layout: Valid<vk::DescriptorSetLayout>,
+            layout_size_in_bytes: *mut vk::DeviceSize,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDescriptorSetLayoutSizeEXT", device, || unsafe {
+                layout_size_in_bytes
+                    .write(commands::get_descriptor_set_layout_size_ext.call_on(device, (Argument::from_c(layout),)))
             })
         }
 
@@ -4864,6 +5063,17 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_image_opaque_capture_descriptor_data_ext(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::ImageCaptureDescriptorDataInfoEXT>,
+            data: Valid<*mut std::ffi::c_void>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetImageOpaqueCaptureDescriptorDataEXT", device, || unsafe {
+                commands::get_image_opaque_capture_descriptor_data_ext.call_on(device, (&*info, data))
+            })
+        }
+
         unsafe extern "system" fn get_image_sparse_memory_requirements(
             device: Valid<vk::Device>,
             image: Valid<vk::Image>,
@@ -4921,6 +5131,17 @@ macro_rules! entry_points {
             guard("vkGetImageSubresourceLayout2", device, || unsafe {
                 commands::get_image_subresource_layout2
                     .call_on(device, (Argument::from_c(image), &*subresource, &mut *layout))
+            })
+        }
+
+        unsafe extern "system" fn get_image_view_opaque_capture_descriptor_data_ext(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::ImageViewCaptureDescriptorDataInfoEXT>,
+            data: Valid<*mut std::ffi::c_void>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetImageViewOpaqueCaptureDescriptorDataEXT", device, || unsafe {
+                commands::get_image_view_opaque_capture_descriptor_data_ext.call_on(device, (&*info, data))
             })
         }
 
@@ -5477,6 +5698,17 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetRenderingAreaGranularity", device, || unsafe {
                 granularity.write(commands::get_rendering_area_granularity.call_on(device, (&*rendering_area_info,)))
+            })
+        }
+
+        unsafe extern "system" fn get_sampler_opaque_capture_descriptor_data_ext(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::SamplerCaptureDescriptorDataInfoEXT>,
+            data: Valid<*mut std::ffi::c_void>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetSamplerOpaqueCaptureDescriptorDataEXT", device, || unsafe {
+                commands::get_sampler_opaque_capture_descriptor_data_ext.call_on(device, (&*info, data))
             })
         }
 

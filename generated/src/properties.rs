@@ -6,13 +6,20 @@ use crate::ffi::Valid;
 use crate::vk;
 
 pub struct Properties {
+    pub acceleration_structure_capture_replay_descriptor_data_size: usize,
+    pub acceleration_structure_descriptor_size: usize,
     pub advanced_blend_all_operations: bool,
     pub advanced_blend_correlated_overlap: bool,
     pub advanced_blend_independent_blend: bool,
     pub advanced_blend_max_color_attachments: u32,
     pub advanced_blend_non_premultiplied_dst_color: bool,
     pub advanced_blend_non_premultiplied_src_color: bool,
+    pub allow_sampler_image_view_post_submit_creation: bool,
     pub block_texel_view_compatible_multiple_layers: bool,
+    pub buffer_capture_replay_descriptor_data_size: usize,
+    pub bufferless_push_descriptors: bool,
+    pub combined_image_sampler_descriptor_single_array: bool,
+    pub combined_image_sampler_descriptor_size: usize,
     pub conformance_version: vk::ConformanceVersion,
     pub cooperative_matrix_supported_stages: vk::ShaderStageFlags,
     pub default_robustness_images: vk::PipelineRobustnessImageBehavior,
@@ -22,6 +29,8 @@ pub struct Properties {
     pub default_vertex_attribute_value: vk::DefaultVertexAttributeValueKHR,
     pub denorm_behavior_independence: vk::ShaderFloatControlsIndependence,
     pub depth_stencil_swizzle_one_support: bool,
+    pub descriptor_buffer_address_space_size: vk::DeviceSize,
+    pub descriptor_buffer_offset_alignment: vk::DeviceSize,
     pub device_luid: [u8; vk::LUID_SIZE],
     pub device_luid_valid: bool,
     pub device_node_mask: u32,
@@ -43,8 +52,11 @@ pub struct Properties {
     pub graphics_pipeline_library_independent_interpolation_decoration: bool,
     pub identical_memory_type_requirements: bool,
     pub image2_d_view_of3_d_sparse: bool,
+    pub image_capture_replay_descriptor_data_size: usize,
+    pub image_view_capture_replay_descriptor_data_size: usize,
     pub independent_resolve: bool,
     pub independent_resolve_none: bool,
+    pub input_attachment_descriptor_size: usize,
     pub integer_dot_product16_bit_mixed_signedness_accelerated: bool,
     pub integer_dot_product16_bit_signed_accelerated: bool,
     pub integer_dot_product16_bit_unsigned_accelerated: bool,
@@ -81,6 +93,7 @@ pub struct Properties {
     pub max_command_buffer_nesting_level: u32,
     pub max_compute_workgroup_subgroups: u32,
     pub max_custom_border_color_samplers: u32,
+    pub max_descriptor_buffer_bindings: u32,
     pub max_descriptor_set_inline_uniform_blocks: u32,
     pub max_descriptor_set_total_buffers_dynamic: u32,
     pub max_descriptor_set_total_storage_buffers_dynamic: u32,
@@ -97,6 +110,8 @@ pub struct Properties {
     pub max_descriptor_set_update_after_bind_total_uniform_buffers_dynamic: u32,
     pub max_descriptor_set_update_after_bind_uniform_buffers: u32,
     pub max_descriptor_set_update_after_bind_uniform_buffers_dynamic: u32,
+    pub max_embedded_immutable_sampler_bindings: u32,
+    pub max_embedded_immutable_samplers: u32,
     pub max_inline_uniform_block_size: u32,
     pub max_inline_uniform_total_size: u32,
     pub max_memory_allocation_size: vk::DeviceSize,
@@ -114,7 +129,11 @@ pub struct Properties {
     pub max_per_stage_descriptor_update_after_bind_uniform_buffers: u32,
     pub max_per_stage_update_after_bind_resources: u32,
     pub max_push_descriptors: u32,
+    pub max_resource_descriptor_buffer_bindings: u32,
+    pub max_resource_descriptor_buffer_range: vk::DeviceSize,
     pub max_sample_location_grid_size: vk::Extent2D,
+    pub max_sampler_descriptor_buffer_bindings: u32,
+    pub max_sampler_descriptor_buffer_range: vk::DeviceSize,
     pub max_subgroup_size: u32,
     pub max_timeline_semaphore_value_difference: u64,
     pub max_transform_feedback_buffer_data_size: u32,
@@ -141,15 +160,24 @@ pub struct Properties {
     pub required_subgroup_size_stages: vk::ShaderStageFlags,
     pub resolve_srgb_format_applies_transfer_function: bool,
     pub resolve_srgb_format_supports_transfer_function_control: bool,
+    pub resource_descriptor_buffer_address_space_size: vk::DeviceSize,
     pub rgba4_opaque_black_swizzled: bool,
     pub robust_buffer_access_update_after_bind: bool,
     pub robust_fragment_shading_rate_attachment_access: bool,
     pub robust_storage_buffer_access_size_alignment: vk::DeviceSize,
+    pub robust_storage_buffer_descriptor_size: usize,
+    pub robust_storage_texel_buffer_descriptor_size: usize,
     pub robust_uniform_buffer_access_size_alignment: vk::DeviceSize,
+    pub robust_uniform_buffer_descriptor_size: usize,
+    pub robust_uniform_texel_buffer_descriptor_size: usize,
     pub rounding_mode_independence: vk::ShaderFloatControlsIndependence,
     pub sample_location_coordinate_range: [f32; 2],
     pub sample_location_sample_counts: vk::SampleCountFlags,
     pub sample_location_sub_pixel_bits: u32,
+    pub sampled_image_descriptor_size: usize,
+    pub sampler_capture_replay_descriptor_data_size: usize,
+    pub sampler_descriptor_buffer_address_space_size: vk::DeviceSize,
+    pub sampler_descriptor_size: usize,
     pub separate_depth_stencil_attachment_access: bool,
     pub shader_binary_uuid: [u8; vk::UUID_SIZE],
     pub shader_binary_version: u32,
@@ -174,6 +202,9 @@ pub struct Properties {
     pub shader_storage_buffer_array_non_uniform_indexing_native: bool,
     pub shader_storage_image_array_non_uniform_indexing_native: bool,
     pub shader_uniform_buffer_array_non_uniform_indexing_native: bool,
+    pub storage_buffer_descriptor_size: usize,
+    pub storage_image_descriptor_size: usize,
+    pub storage_texel_buffer_descriptor_size: usize,
     pub storage_texel_buffer_offset_alignment_bytes: vk::DeviceSize,
     pub storage_texel_buffer_offset_single_texel_alignment: bool,
     pub subgroup_quad_operations_in_all_stages: bool,
@@ -190,6 +221,8 @@ pub struct Properties {
     pub transform_feedback_queries: bool,
     pub transform_feedback_rasterization_stream_select: bool,
     pub transform_feedback_streams_lines_triangles: bool,
+    pub uniform_buffer_descriptor_size: usize,
+    pub uniform_texel_buffer_descriptor_size: usize,
     pub uniform_texel_buffer_offset_alignment_bytes: vk::DeviceSize,
     pub uniform_texel_buffer_offset_single_texel_alignment: bool,
     pub variable_sample_locations: bool,
@@ -225,6 +258,50 @@ impl Properties {
             out.supported_stencil_resolve_modes = self.supported_stencil_resolve_modes;
             out.independent_resolve_none = self.independent_resolve_none.into();
             out.independent_resolve = self.independent_resolve.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDescriptorBufferPropertiesEXT>() {
+            out.combined_image_sampler_descriptor_single_array =
+                self.combined_image_sampler_descriptor_single_array.into();
+            out.bufferless_push_descriptors = self.bufferless_push_descriptors.into();
+            out.allow_sampler_image_view_post_submit_creation =
+                self.allow_sampler_image_view_post_submit_creation.into();
+            out.descriptor_buffer_offset_alignment = self.descriptor_buffer_offset_alignment;
+            out.max_descriptor_buffer_bindings = self.max_descriptor_buffer_bindings;
+            out.max_resource_descriptor_buffer_bindings = self.max_resource_descriptor_buffer_bindings;
+            out.max_sampler_descriptor_buffer_bindings = self.max_sampler_descriptor_buffer_bindings;
+            out.max_embedded_immutable_sampler_bindings = self.max_embedded_immutable_sampler_bindings;
+            out.max_embedded_immutable_samplers = self.max_embedded_immutable_samplers;
+            out.buffer_capture_replay_descriptor_data_size = self.buffer_capture_replay_descriptor_data_size;
+            out.image_capture_replay_descriptor_data_size = self.image_capture_replay_descriptor_data_size;
+            out.image_view_capture_replay_descriptor_data_size =
+                self.image_view_capture_replay_descriptor_data_size;
+            out.sampler_capture_replay_descriptor_data_size =
+                self.sampler_capture_replay_descriptor_data_size;
+            out.acceleration_structure_capture_replay_descriptor_data_size =
+                self.acceleration_structure_capture_replay_descriptor_data_size;
+            out.sampler_descriptor_size = self.sampler_descriptor_size;
+            out.combined_image_sampler_descriptor_size = self.combined_image_sampler_descriptor_size;
+            out.sampled_image_descriptor_size = self.sampled_image_descriptor_size;
+            out.storage_image_descriptor_size = self.storage_image_descriptor_size;
+            out.uniform_texel_buffer_descriptor_size = self.uniform_texel_buffer_descriptor_size;
+            out.robust_uniform_texel_buffer_descriptor_size =
+                self.robust_uniform_texel_buffer_descriptor_size;
+            out.storage_texel_buffer_descriptor_size = self.storage_texel_buffer_descriptor_size;
+            out.robust_storage_texel_buffer_descriptor_size =
+                self.robust_storage_texel_buffer_descriptor_size;
+            out.uniform_buffer_descriptor_size = self.uniform_buffer_descriptor_size;
+            out.robust_uniform_buffer_descriptor_size = self.robust_uniform_buffer_descriptor_size;
+            out.storage_buffer_descriptor_size = self.storage_buffer_descriptor_size;
+            out.robust_storage_buffer_descriptor_size = self.robust_storage_buffer_descriptor_size;
+            out.input_attachment_descriptor_size = self.input_attachment_descriptor_size;
+            out.acceleration_structure_descriptor_size = self.acceleration_structure_descriptor_size;
+            out.max_sampler_descriptor_buffer_range = self.max_sampler_descriptor_buffer_range;
+            out.max_resource_descriptor_buffer_range = self.max_resource_descriptor_buffer_range;
+            out.sampler_descriptor_buffer_address_space_size =
+                self.sampler_descriptor_buffer_address_space_size;
+            out.resource_descriptor_buffer_address_space_size =
+                self.resource_descriptor_buffer_address_space_size;
+            out.descriptor_buffer_address_space_size = self.descriptor_buffer_address_space_size;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDescriptorIndexingProperties>() {
             out.max_update_after_bind_descriptors_in_all_pools =

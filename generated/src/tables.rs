@@ -29,6 +29,7 @@ pub enum Extension {
     ExtDepthClipControl,
     ExtDepthClipEnable,
     ExtDepthRangeUnrestricted,
+    ExtDescriptorBuffer,
     ExtDescriptorIndexing,
     ExtDeviceFault,
     ExtDynamicRenderingUnusedAttachments,
@@ -210,7 +211,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 199] = [
+pub static EXTENSIONS: [ExtensionInfo; 200] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -231,6 +232,7 @@ pub static EXTENSIONS: [ExtensionInfo; 199] = [
     ExtensionInfo::new(c"VK_EXT_depth_clip_control", 1, false),
     ExtensionInfo::new(c"VK_EXT_depth_clip_enable", 1, false),
     ExtensionInfo::new(c"VK_EXT_depth_range_unrestricted", 1, false),
+    ExtensionInfo::new(c"VK_EXT_descriptor_buffer", 1, false),
     ExtensionInfo::new(c"VK_EXT_descriptor_indexing", 2, false),
     ExtensionInfo::new(c"VK_EXT_device_fault", 2, false),
     ExtensionInfo::new(c"VK_EXT_dynamic_rendering_unused_attachments", 1, false),
@@ -582,6 +584,16 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceDepthClipEnableFeaturesEXT",
         tag: vk::PhysicalDeviceDepthClipEnableFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("depthClipEnable")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceDescriptorBufferFeaturesEXT",
+        tag: vk::PhysicalDeviceDescriptorBufferFeaturesEXT::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("descriptorBuffer"),
+            Feature::on("descriptorBufferCaptureReplay"),
+            Feature::on("descriptorBufferImageLayoutIgnored"),
+            Feature::on("descriptorBufferPushDescriptors"),
+        ],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceDescriptorIndexingFeatures",

@@ -52,6 +52,11 @@ pub struct DepthClampRangeEXT {
     pub max_depth_clamp: f32,
 }
 
+pub type DeviceFaultAddressInfoKHR = DeviceFaultAddressInfoEXT;
+pub type DeviceFaultAddressTypeKHR = DeviceFaultAddressTypeEXT;
+pub type DeviceFaultVendorBinaryHeaderVersionKHR = DeviceFaultVendorBinaryHeaderVersionEXT;
+pub type DeviceFaultVendorBinaryHeaderVersionOneKHR = DeviceFaultVendorBinaryHeaderVersionOneEXT;
+pub type DeviceFaultVendorInfoKHR = DeviceFaultVendorInfoEXT;
 pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
 pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
