@@ -19,7 +19,11 @@ static LAYOUT: LazyLock<Arc<Layout>> = LazyLock::new(|| {
         (Binding { set, binding }, layout)
     };
     let bindings = (0..64).map(|index| (index / 16, index % 16)).map(place).collect();
-    Arc::new(Layout { bindings, push_constant_bytes: shader::PUSH_CONSTANT_BYTES as u32, ..Layout::default() })
+    Arc::new(Layout {
+        bindings,
+        push_constant_bytes: shader::PUSH_CONSTANT_BYTES as u32,
+        ..Layout::default()
+    })
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -118,8 +118,11 @@ impl ImageKey {
     /// `None` for a null descriptor, and for bits that are no key.
     pub(super) fn state(self) -> Option<ImageState> {
         let mut bits = Bits::reading(self.0);
-        Some(ImageState {
-            format: *Format::ALL.get(bits.take(8).checked_sub(1)? as usize)?,
+        let format = *Format::ALL.get(bits.take(8).checked_sub(1)? as usize)?;
+        // A view has one aspect of a format that has depth and stencil.
+        let (can, is_one_aspect) = (format.capabilities(), !(format.has_depth() && format.has_stencil()));
+        (is_one_aspect && (can.image || can.uniform_texel_buffer)).then(|| ImageState {
+            format,
             swizzle: [(); 4].map(|()| bits.take_as(3, Swizzle::from_vk)),
             mipmapped: bits.take_flag(),
             min_lod: bits.take_flag(),

@@ -221,7 +221,8 @@ fn any_bits_are_keys_that_code_can_be_made_for() {
     for seed in 0..1500 {
         let rng = &mut Rng::with_seed(seed);
         let mut op = random_op(rng, Format::D16_UNORM);
-        op.class = pick(rng, &[TexelClass::Float, TexelClass::Float, TexelClass::Signed, TexelClass::Integer64]);
+        op.class =
+            pick(rng, &[TexelClass::Float, TexelClass::Float, TexelClass::Signed, TexelClass::Integer64]);
         if !op.uses_sampler() && rng.u8(..4) == 0 {
             op = ImageOp::new(op.kind, Dim::Buffer, op.class);
         }

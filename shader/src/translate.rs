@@ -10,7 +10,9 @@ use crate::ir::{Function, Inst, Op};
 use crate::passes::{Rewriter, copy_body};
 use crate::sites::{Robustness, Sites};
 use crate::texture_keys::KeyPlaces;
-use crate::{Declarations, DescriptorSource, Error, Layout, Module, Stage, StageKind, SystemValue, passes, spirv};
+use crate::{
+    Declarations, DescriptorSource, Error, Layout, Module, Stage, StageKind, SystemValue, passes, spirv,
+};
 
 /// The most private memory that stays addressable in one invocation, in words.
 const MAX_PRIVATE_WORDS: u64 = 1 << 18;

@@ -21,7 +21,8 @@ fn each_kind_of_descriptor_is_found_at_its_set_s_offset() {
         (Type::UNIFORM_TEXEL_BUFFER, 1),
         (Type::INLINE_UNIFORM_BLOCK, 4),
     ];
-    let entries: Vec<_> = (0..).zip(kinds).map(|(binding, (kind, count))| entry(binding, kind, count)).collect();
+    let entries: Vec<_> =
+        (0..).zip(kinds).map(|(binding, (kind, count))| entry(binding, kind, count)).collect();
     let layout = buffers.layout(vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries));
     let source = "layout(local_size_x = 2) in;
         layout(binding = 0) buffer Out { uint results[2][5]; };
@@ -42,13 +43,15 @@ fn each_kind_of_descriptor_is_found_at_its_set_s_offset() {
     let sets = [(100u32, outputs[0]), (200, outputs[1])].map(|(first, out)| {
         // The range holds one texel of the two.
         let address = gpu.buffer(&[first + 5, 9]).address();
-        let texels = vk::DescriptorAddressInfoEXT::default().address(address).range(4).format(Format::R32_UINT);
+        let texels =
+            vk::DescriptorAddressInfoEXT::default().address(address).range(4).format(Format::R32_UINT);
         let parts = [
             buffers.descriptors(&out.storage()),
             buffers.descriptors(&Binding::array([0, 1].map(|n| gpu.buffer(&[first + n]).uniform()))),
             buffers.descriptors(&Binding::array([2, 3].map(|n| image(first + n).sampled(sampler)))),
             buffers.descriptors(&image(first + 4).storage()),
-            buffers.get(Type::UNIFORM_TEXEL_BUFFER, vk::DescriptorDataEXT { p_uniform_texel_buffer: &texels }),
+            buffers
+                .get(Type::UNIFORM_TEXEL_BUFFER, vk::DescriptorDataEXT { p_uniform_texel_buffer: &texels }),
             (first + 6).to_le_bytes().to_vec(),
         ];
         buffers.set(layout, parts)
@@ -90,8 +93,10 @@ fn pushed_descriptors_and_embedded_samplers_need_no_buffer() {
             results[1] = textureLod(usampler2D(image, clamps), vec2(1.25, 0), 0).x;
         }";
     let pipeline = buffers.compute(source, &layouts);
-    let writes = [0, 1].map(|n| pushed[n].descriptors[0].write().dst_binding(n as u32).descriptor_type(pushed[n].kind));
-    let (push, Pipeline { point, layout, .. }) = (gpu.extension(ash::khr::push_descriptor::Device::new), pipeline);
+    let writes = [0, 1]
+        .map(|n| pushed[n].descriptors[0].write().dst_binding(n as u32).descriptor_type(pushed[n].kind));
+    let (push, Pipeline { point, layout, .. }) =
+        (gpu.extension(ash::khr::push_descriptor::Device::new), pipeline);
     gpu.run(|cmd| {
         raw!(push.cmd_push_descriptor_set(*cmd, point, layout, 0, &writes));
         raw!(buffers.raw.cmd_bind_descriptor_buffer_embedded_samplers(*cmd, point, layout, 1));
@@ -129,7 +134,8 @@ fn run_among_garbage() {
             results[i] = sum;
         }";
     let pipeline = buffers.compute(source, &[layout]);
-    let offset = |binding| raw!(buffers.raw.get_descriptor_set_layout_binding_offset(layout, binding)) as usize;
+    let offset =
+        |binding| raw!(buffers.raw.get_descriptor_set_layout_binding_offset(layout, binding)) as usize;
     for seed in 0..4 {
         let mut bytes = vec![0; offset(3) + buffers.properties.combined_image_sampler_descriptor_size];
         fastrand::Rng::with_seed(seed).fill(&mut bytes);
@@ -178,7 +184,8 @@ fn checked_mode_reports_descriptors_that_name_nothing() {
         });
         assert_eq!(run(&buffers.set(layout, parts)), 4);
     });
-    let mut findings: Vec<_> = child.stderr.lines().map(|line| line.split_once(") uses ").unwrap().1).collect();
+    let mut findings: Vec<_> =
+        child.stderr.lines().map(|line| line.split_once(") uses ").unwrap().1).collect();
     findings.sort_unstable();
     let expected = [
         "image (set 0, binding 2), whose descriptor names no view that exists",
@@ -202,11 +209,15 @@ fn a_replayed_view_has_the_descriptor_that_was_captured() {
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(vk::ImageUsageFlags::SAMPLED);
         let image = gpu.own(raw!(gpu.create_image(&info, None)), ash::Device::destroy_image);
-        let mut flags = vk::MemoryAllocateFlagsInfo::default()
-            .flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS | vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY);
+        let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(
+            vk::MemoryAllocateFlags::DEVICE_ADDRESS | vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY,
+        );
         let mut place = vk::MemoryOpaqueCaptureAddressAllocateInfo::default().opaque_capture_address(address);
         let size = raw!(gpu.get_image_memory_requirements(image)).size;
-        let needs = vk::MemoryAllocateInfo::default().allocation_size(size).push_next(&mut flags).push_next(&mut place);
+        let needs = vk::MemoryAllocateInfo::default()
+            .allocation_size(size)
+            .push_next(&mut flags)
+            .push_next(&mut place);
         let memory = gpu.own(raw!(gpu.allocate_memory(&needs, None)), ash::Device::free_memory);
         raw!(gpu.bind_image_memory(image, memory, 0)).unwrap();
         let replayed = vk::ImageViewCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT;

@@ -13,8 +13,16 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "tunnel", work: "two trilinear textures in perspective", run: tunnel },
     Scene { name: "bloom", work: "half-float blur passes, then tone mapping", run: bloom },
     Scene { name: "objects", work: "10,000 draws, each with its push constants", run: objects },
-    Scene { name: "sets", work: "10,000 textured draws, each with its descriptor set", run: || materials(false) },
-    Scene { name: "descriptor-buffer", work: "the same, with offsets into a buffer", run: || materials(true) },
+    Scene {
+        name: "sets",
+        work: "10,000 textured draws, each with its descriptor set",
+        run: || materials(false),
+    },
+    Scene {
+        name: "descriptor-buffer",
+        work: "the same, with offsets into a buffer",
+        run: || materials(true),
+    },
 ];
 
 const WIDTH: u32 = 1280;
@@ -260,7 +268,8 @@ fn materials(in_buffer: bool) -> Measurement {
     let milliseconds = if in_buffer {
         let buffers = DescriptorBuffers::new(&gpu);
         let layout = buffers.layout_of(&materials[0]);
-        let set = |bindings: &[Binding; 2]| buffers.set(layout, bindings.iter().map(|b| buffers.descriptors(b)));
+        let set =
+            |bindings: &[Binding; 2]| buffers.set(layout, bindings.iter().map(|b| buffers.descriptors(b)));
         let sets: Vec<_> = materials.iter().map(set).collect();
         let info = state.info.flags(vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT);
         let pipeline = state.with(|state| state.info = info.layout(gpu.pipeline_layout(&[layout]))).build();
@@ -274,7 +283,9 @@ fn materials(in_buffer: bool) -> Measurement {
         let sets: Vec<_> = materials.iter().map(|bindings| gpu.set(bindings).0).collect();
         let pipeline @ Pipeline { point, layout, .. } = state.bindings(&materials[0]).build();
         let draw = |cmd: Cmd| {
-            let bind = |index: usize| raw!(gpu.cmd_bind_descriptor_sets(*cmd, point, layout, 0, &[sets[index]], &[]));
+            let bind = |index: usize| {
+                raw!(gpu.cmd_bind_descriptor_sets(*cmd, point, layout, 0, &[sets[index]], &[]))
+            };
             draw_all(cmd, &pipeline, &bind);
         };
         time_frame(&gpu, |cmd| cmd.render(&pass, draw))

@@ -26,7 +26,11 @@ pub struct Binding {
 }
 
 impl Binding {
-    fn new(info: &Valid<vk::DescriptorSetLayoutBinding>, flags: vk::DescriptorBindingFlags, mutable_types: &[Type]) -> Self {
+    fn new(
+        info: &Valid<vk::DescriptorSetLayoutBinding>,
+        flags: vk::DescriptorBindingFlags,
+        mutable_types: &[Type],
+    ) -> Self {
         let ty = info.descriptor_type;
         let samplers = if has_sampler(ty) { info.immutable_samplers() } else { &[] };
         Self {
@@ -34,7 +38,8 @@ impl Binding {
             ty,
             count: info.descriptor_count,
             offset: 0,
-            stride: mutable_types.iter().copied().map(descriptor_size).max().unwrap_or(descriptor_size(ty)) as u64,
+            stride: mutable_types.iter().copied().map(descriptor_size).max().unwrap_or(descriptor_size(ty))
+                as u64,
             variable: flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT),
             immutable_samplers: samplers.iter().map(|sampler| sampler.get().0).collect(),
         }

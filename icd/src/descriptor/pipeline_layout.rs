@@ -66,7 +66,10 @@ pub fn pipeline_layout(
     let bindings = present.flat_map(|(index, set)| binding_layouts(index, set)).collect();
     let in_buffers = sets.iter().flatten().any(|set| set.is_for_buffers);
     let source = if in_buffers { DescriptorSource::Buffers } else { DescriptorSource::Sets };
-    Ok(PipelineLayout { for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes, source }), sets })
+    Ok(PipelineLayout {
+        for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes, source }),
+        sets,
+    })
 }
 
 fn binding_layouts(index: usize, set: &SetLayout) -> impl Iterator<Item = (shader::Binding, BindingLayout)> {

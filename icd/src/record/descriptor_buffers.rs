@@ -7,7 +7,10 @@ use crate::descriptor::{PipelineLayout, set_table};
 use crate::prelude::*;
 use crate::resource::descriptor_buffer_at;
 
-pub fn cmd_bind_descriptor_buffers_ext(cmd: &mut CommandBuffer, infos: &[Valid<vk::DescriptorBufferBindingInfoEXT>]) {
+pub fn cmd_bind_descriptor_buffers_ext(
+    cmd: &mut CommandBuffer,
+    infos: &[Valid<vk::DescriptorBufferBindingInfoEXT>],
+) {
     if infos.len() > MAX_SETS {
         return cmd.fail(invalid!("{} descriptor buffers are over the limit of {MAX_SETS}", infos.len()));
     }

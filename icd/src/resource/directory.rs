@@ -40,7 +40,8 @@ impl Drop for Listing {
 /// The bytes from an address to the end of the descriptor buffer that holds it. Of aliases, the longest counts.
 pub fn descriptor_buffer_at(address: u64) -> Option<Span> {
     let directory = DIRECTORY.read().unwrap_or_else(PoisonError::into_inner);
-    let candidates = directory.spans.range((address.saturating_sub(directory.longest), 0)..=(address, u64::MAX));
+    let candidates =
+        directory.spans.range((address.saturating_sub(directory.longest), 0)..=(address, u64::MAX));
     let rests = candidates.map(|(_, (span, _))| span.skip(address - span.address()));
     rests.filter(|rest| rest.size() > 0).max_by_key(|rest| rest.size())
 }

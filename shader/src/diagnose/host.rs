@@ -38,7 +38,10 @@ impl Rows<'_> {
 
     /// Those of the lanes that pass a test of their operands. Neighbours that agree share the answer.
     fn passing(&self, lanes: u32, test: impl Fn(usize) -> bool) -> u32 {
-        let agree = |a, b| (INVOCATION_WORDS..self.words.len() / self.lanes).all(|row| self.word(row, a) == self.word(row, b));
+        let agree = |a, b| {
+            (INVOCATION_WORDS..self.words.len() / self.lanes)
+                .all(|row| self.word(row, a) == self.word(row, b))
+        };
         let mut last = None;
         each(lanes).fold(0, |passing, lane| {
             last = last.filter(|&(other, _)| agree(lane, other));

@@ -49,6 +49,9 @@ pub struct Probe {
 impl Probe {
     /// The numbers of operands and of results.
     pub fn signature(self) -> (usize, usize) {
-        (self.operands.into(), matches!(self.kind, ProbeKind::Address | ProbeKind::Buffer | ProbeKind::View).into())
+        (
+            self.operands.into(),
+            matches!(self.kind, ProbeKind::Address | ProbeKind::Buffer | ProbeKind::View).into(),
+        )
     }
 }

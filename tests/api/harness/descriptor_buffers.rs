@@ -5,8 +5,9 @@ use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType as Type};
 
 use super::{Binding, Buffer, Cmd, Descriptor, Gpu, Pipeline, Source, Stage};
 
-const USAGE: Usage =
-    Usage::from_raw(Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT.as_raw() | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT.as_raw());
+const USAGE: Usage = Usage::from_raw(
+    Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT.as_raw() | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT.as_raw(),
+);
 
 pub struct DescriptorBuffers<'g> {
     gpu: &'g Gpu,
@@ -23,7 +24,8 @@ impl<'g> DescriptorBuffers<'g> {
     }
 
     pub fn layout(&self, info: vk::DescriptorSetLayoutCreateInfo) -> vk::DescriptorSetLayout {
-        self.gpu.set_layout(info.flags(info.flags | vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT))
+        self.gpu
+            .set_layout(info.flags(info.flags | vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT))
     }
 
     pub fn layout_of(&self, bindings: &[Binding]) -> vk::DescriptorSetLayout {
@@ -56,7 +58,9 @@ impl<'g> DescriptorBuffers<'g> {
                 let range = vk::DescriptorAddressInfoEXT::default().address(address).range(info.range);
                 self.get(binding.kind, vk::DescriptorDataEXT { p_storage_buffer: &range })
             }
-            Descriptor::Image(info) => self.get(binding.kind, vk::DescriptorDataEXT { p_sampled_image: info }),
+            Descriptor::Image(info) => {
+                self.get(binding.kind, vk::DescriptorDataEXT { p_sampled_image: info })
+            }
             Descriptor::Texels(_) => unimplemented!("a view does not tell its address"),
         };
         binding.descriptors.iter().flat_map(get).collect()
@@ -65,7 +69,8 @@ impl<'g> DescriptorBuffers<'g> {
     /// The bytes of a set whose n-th binding starts with the n-th part, padded so that another set may follow.
     pub fn set(&self, layout: vk::DescriptorSetLayout, parts: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
         let size = raw!(self.raw.get_descriptor_set_layout_size(layout));
-        let mut set = vec![0; size.next_multiple_of(self.properties.descriptor_buffer_offset_alignment) as usize];
+        let mut set =
+            vec![0; size.next_multiple_of(self.properties.descriptor_buffer_offset_alignment) as usize];
         for (binding, part) in (0..).zip(parts) {
             let offset = raw!(self.raw.get_descriptor_set_layout_binding_offset(layout, binding));
             set[offset as usize..][..part.len()].copy_from_slice(&part);

@@ -108,7 +108,8 @@ impl Instrumenter<'_> {
 
     /// The last operand, or `null` where the host finds that the operands name nothing.
     fn vetted(&mut self, marker: Marker, kind: ProbeKind, operands: &[Value], null: u32) -> Value {
-        let exists = emit_probe(&mut self.rewriter.new, self.declared, (kind, marker.site), None, operands)[0];
+        let exists =
+            emit_probe(&mut self.rewriter.new, self.declared, (kind, marker.site), None, operands)[0];
         let null = self.constant(null);
         self.op(Op::Select, &[exists, operands[operands.len() - 1], null])
     }
