@@ -4,27 +4,59 @@
 //! running when it destroys a messenger. What the driver's threads say waits for the instance's next call.
 
 use std::cell::Cell;
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use generated::vk;
+use vk::DebugReportFlagsEXT as ReportFlags;
 use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
 use vk::DebugUtilsMessageTypeFlagsEXT as Kind;
 
 use crate::handle::lock;
 
 pub struct Listener {
-    severities: Severity,
-    kinds: Kind,
-    callback: vk::PFN_vkDebugUtilsMessengerCallbackEXT,
+    callback: Callback,
     user_data: usize,
 }
 
+/// Each with what it listens for.
+enum Callback {
+    Messenger(Severity, Kind, vk::PFN_vkDebugUtilsMessengerCallbackEXT),
+    Report(ReportFlags, vk::PFN_vkDebugReportCallbackEXT),
+}
+
+fn report_flags(severity: Severity) -> ReportFlags {
+    match severity {
+        Severity::ERROR => ReportFlags::ERROR,
+        Severity::WARNING => ReportFlags::WARNING,
+        Severity::INFO => ReportFlags::INFORMATION,
+        _ => ReportFlags::DEBUG,
+    }
+}
+
 impl Listener {
-    fn wants(&self, severity: Severity, kinds: Kind) -> bool {
-        self.severities.intersects(severity) && self.kinds.intersects(kinds)
+    pub fn messenger(info: &vk::DebugUtilsMessengerCreateInfoEXT) -> Self {
+        let callback = Callback::Messenger(info.message_severity, info.message_type, info.pfn_user_callback);
+        Self { callback, user_data: info.p_user_data.expose_provenance() }
+    }
+
+    pub fn of_reports(info: &vk::DebugReportCallbackCreateInfoEXT) -> Self {
+        let callback = Callback::Report(info.flags, info.pfn_callback);
+        Self { callback, user_data: info.p_user_data.expose_provenance() }
+    }
+
+    /// Whether it listens for such a message of the driver's own.
+    fn wants(&self, severity: Severity) -> bool {
+        match self.callback {
+            Callback::Messenger(severities, kinds, _) => severities.contains(severity) && kinds.contains(Kind::GENERAL),
+            Callback::Report(flags, _) => flags.contains(report_flags(severity)),
+        }
+    }
+
+    fn user_data(&self) -> *mut std::ffi::c_void {
+        std::ptr::with_exposed_provenance_mut(self.user_data)
     }
 }
 
@@ -71,7 +103,7 @@ pub fn forward(level: log::Level, message: &str) {
     if delivery == Delivery::Now {
         messengers.flush();
         messengers.deliver_own(severity, &message());
-    } else if lock(&messengers.listeners).iter().any(|listener| listener.wants(severity, Kind::GENERAL)) {
+    } else if lock(&messengers.listeners).iter().any(|listener| listener.wants(severity)) {
         // With no room to wait in, the line is on standard error alone.
         let mut waiting = lock(&messengers.waiting);
         if os::memory::reserve(&mut waiting, 1).is_ok() {
@@ -102,13 +134,8 @@ impl Drop for MessageScope {
 }
 
 impl Messengers {
-    pub fn add(&self, info: &vk::DebugUtilsMessengerCreateInfoEXT) -> Arc<Listener> {
-        let listener = Arc::new(Listener {
-            severities: info.message_severity,
-            kinds: info.message_type,
-            callback: info.pfn_user_callback,
-            user_data: info.p_user_data.expose_provenance(),
-        });
+    pub fn add(&self, listener: Listener) -> Arc<Listener> {
+        let listener = Arc::new(listener);
         self.flush();
         lock(&self.listeners).push(listener.clone());
         LISTENERS.fetch_add(1, Ordering::Relaxed);
@@ -128,18 +155,36 @@ impl Messengers {
         }
     }
 
-    fn deliver_own(&self, severity: Severity, message: &CString) {
-        let data = vk::DebugUtilsMessengerCallbackDataEXT::default().message_id_name(c"Scoria");
+    fn deliver_own(&self, severity: Severity, message: &CStr) {
+        let prefix = c"Scoria";
+        let data = vk::DebugUtilsMessengerCallbackDataEXT::default().message_id_name(prefix);
         self.deliver(severity, Kind::GENERAL, &data.message(message));
+        self.report(report_flags(severity), prefix, message);
     }
 
     pub fn deliver(&self, severity: Severity, kinds: Kind, data: &vk::DebugUtilsMessengerCallbackDataEXT) {
         let listeners = lock(&self.listeners).clone();
-        for listener in listeners.iter().filter(|listener| listener.wants(severity, kinds)) {
-            if let Some(callback) = listener.callback {
-                let user_data = std::ptr::with_exposed_provenance_mut(listener.user_data);
+        for listener in listeners {
+            if let Callback::Messenger(severities, wanted, Some(callback)) = listener.callback
+                && severities.intersects(severity)
+                && wanted.intersects(kinds)
+            {
                 // SAFETY: the callback stays valid for as long as its messenger lives.
-                unsafe { callback(severity, kinds, data, user_data) };
+                unsafe { callback(severity, kinds, data, listener.user_data()) };
+            }
+        }
+    }
+
+    fn report(&self, flags: ReportFlags, prefix: &CStr, message: &CStr) {
+        let no_object = vk::DebugReportObjectTypeEXT::UNKNOWN;
+        let (prefix, message) = (prefix.as_ptr(), message.as_ptr());
+        let listeners = lock(&self.listeners).clone();
+        for listener in listeners {
+            if let Callback::Report(wanted, Some(callback)) = listener.callback
+                && wanted.intersects(flags)
+            {
+                // SAFETY: the callback stays valid for as long as its object lives.
+                unsafe { callback(flags, no_object, 0, 0, 0, prefix, message, listener.user_data()) };
             }
         }
     }

@@ -197,3 +197,17 @@ fn an_unscaled_blit_flips_and_reorders_channels() {
         destination.read().assert_eq(|x, y| order.map(|channel| texels[(x, 4 - y)][channel]));
     }
 }
+
+#[test]
+fn every_queue_family_copies_best_by_single_texels() {
+    without_validation("the layer is older than VK_KHR_maintenance11");
+    let instance = Instance::default();
+    let mut optimal = [vk::QueueFamilyOptimalImageTransferGranularityPropertiesKHR::default(); 3];
+    let mut families = optimal.each_mut().map(|link| vk::QueueFamilyProperties2 {
+        p_next: std::ptr::from_mut(link).cast(),
+        ..Default::default()
+    });
+    raw!(instance.get_physical_device_queue_family_properties2(instance.physical, &mut families));
+    let one = vk::Extent3D { width: 1, height: 1, depth: 1 };
+    assert_eq!(optimal.map(|family| family.optimal_image_transfer_granularity), [one; 3]);
+}

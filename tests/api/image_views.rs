@@ -185,3 +185,30 @@ fn full_screen_passes_read_the_texels_under_their_pixels() {
         }
     }
 }
+
+#[test]
+fn a_view_of_one_layer_may_be_used_as_an_array_or_not() {
+    without_validation("the layer is older than VK_KHR_maintenance11");
+    let gpu = Gpu::new();
+    let flags = vk::IMAGE_CREATE_ALIAS_SINGLE_LAYER_DESCRIPTOR_BIT_KHR;
+    let source = "
+        layout(binding = 0) uniform usampler2DArray as_array;
+        layout(binding = 1) uniform usampler2D as_plain;
+        layout(binding = 2, r32ui) uniform uimage2DArray stored_as_array;
+        layout(binding = 3, r32ui) uniform uimage2D stored_as_plain;
+        layout(binding = 4) buffer Out { uint found[8]; };
+        void main() {
+            found = uint[](
+                textureLod(as_array, vec3(0.75, 0.5, 5), 0).x, textureLod(as_plain, vec2(0.25, 0.5), 0).x,
+                texelFetch(as_array, ivec3(0), 0).x, texelFetch(as_array, ivec3(0, 0, 1), 0).x,
+                textureSize(as_array, 0).z, imageSize(stored_as_array).z,
+                imageLoad(stored_as_array, ivec3(1, 0, 0)).x, imageLoad(stored_as_plain, ivec2(0)).x);
+        }";
+    let image = gpu.image_with(Format::R32_UINT, 2, 1, |info| info.flags(flags).array_layers(3));
+    let middle = image.fill(|x, layer| 10 * layer + x).layer(1);
+    let (plain, array) = (middle.view(), middle.view_with(|info| info.view_type(vk::ImageViewType::TYPE_2D_ARRAY)));
+    let (sampler, out) = (gpu.sampler(|info| info), gpu.zeros::<u32>(8));
+    let bindings = [plain.sampled(sampler), array.sampled(sampler), plain.storage(), array.storage(), out.storage()];
+    gpu.dispatch(source, &bindings, [1; 3]);
+    assert_eq!(out.read::<u32>(), [11, 10, 10, 0, 1, 1, 11, 10]);
+}

@@ -3,6 +3,7 @@
 #[macro_use]
 mod harness;
 
+mod addresses;
 mod advanced_blending;
 mod benchmark_report;
 mod blending;
@@ -30,6 +31,7 @@ mod geometry;
 mod guest;
 mod host_copies;
 mod image_views;
+mod indirect_copies;
 mod interpolation;
 mod kernel_cache;
 mod language;
@@ -44,6 +46,7 @@ mod pipeline_cache;
 mod polling;
 mod presentation;
 mod primitives;
+mod restart_index;
 mod sample_positions;
 mod samplers;
 mod sampling;

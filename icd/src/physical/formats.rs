@@ -36,6 +36,7 @@ fn image_features(can: Capabilities, tiling: vk::ImageTiling) -> Feature {
         return Feature::empty();
     }
     let copies = Feature::TRANSFER_SRC | Feature::TRANSFER_DST | Feature::HOST_IMAGE_TRANSFER_EXT;
+    let copies = copies | vk::FORMAT_FEATURE_2_COPY_IMAGE_INDIRECT_DST_BIT_KHR;
     let ycbcr = Feature::MIDPOINT_CHROMA_SAMPLES
         | Feature::COSITED_CHROMA_SAMPLES
         | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER

@@ -308,6 +308,7 @@ fn properties() -> Properties {
 
         // Queues
         max_timeline_semaphore_value_difference: u64::MAX,
+        supported_queues: vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER,
         max_command_buffer_nesting_level: u32::MAX,
         ..Properties::ZERO
     }

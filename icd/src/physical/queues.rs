@@ -34,6 +34,9 @@ pub fn get_physical_device_queue_family_properties2(out: Enumeration<Valid<vk::Q
             global.priority_count = priorities.len() as u32;
             global.priorities[..priorities.len()].copy_from_slice(&priorities);
         }
+        if let Some(optimal) = out.next_mut::<vk::QueueFamilyOptimalImageTransferGranularityPropertiesKHR>() {
+            optimal.optimal_image_transfer_granularity = vk::Extent3D { width: 1, height: 1, depth: 1 };
+        }
         if let Some(ownership) = out.next_mut::<vk::QueueFamilyOwnershipTransferPropertiesKHR>() {
             ownership.optimal_image_transfer_to_queue_families = (1 << QUEUE_FAMILIES.len()) - 1;
         }

@@ -77,6 +77,13 @@ pub fn get_physical_device_surface_capabilities2_khr(
     if let Some(out) = out.next_mut::<vk::SurfaceCapabilitiesPresentWait2KHR>() {
         out.present_wait2_supported = vk::TRUE;
     }
+    if let Some(out) = out.next_mut::<vk::SwapchainFlagsSurfaceCapabilitiesEXT>() {
+        out.swapchain_supported_flags = vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT
+            | vk::SwapchainCreateFlagsKHR::DEFERRED_MEMORY_ALLOCATION_EXT
+            | vk::SWAPCHAIN_CREATE_PRESENT_ID_2_BIT_KHR
+            | vk::SWAPCHAIN_CREATE_PRESENT_WAIT_2_BIT_KHR
+            | vk::SWAPCHAIN_CREATE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_BIT_EXT;
+    }
     if let Some(out) = out.next_mut::<vk::SurfacePresentScalingCapabilitiesKHR>() {
         out.supported_present_scaling = vk::PresentScalingFlagsKHR::empty();
         out.supported_present_gravity_x = vk::PresentGravityFlagsKHR::empty();

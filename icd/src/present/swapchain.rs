@@ -78,10 +78,17 @@ fn shareable_memory(size: u64) -> io::Result<(OwnedFd, Allocation)> {
 
 /// The parameters that the specification implies for a swapchain's images.
 fn image_info(info: &vk::SwapchainCreateInfoKHR) -> vk::ImageCreateInfo<'static> {
-    let mutable = info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT);
-    let flags = vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE;
+    use vk::ImageCreateFlags as Create;
+    let implied = [
+        (vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT, Create::MUTABLE_FORMAT | Create::EXTENDED_USAGE),
+        (
+            vk::SWAPCHAIN_CREATE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_BIT_EXT,
+            Create::MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_EXT,
+        ),
+    ];
+    let implied = implied.into_iter().filter(|&(flag, _)| info.flags.contains(flag));
     vk::ImageCreateInfo::default()
-        .flags(if mutable { flags } else { vk::ImageCreateFlags::empty() })
+        .flags(implied.fold(Create::empty(), |all, (_, flags)| all | flags))
         .image_type(vk::ImageType::TYPE_2D)
         .format(info.image_format)
         .extent(info.image_extent.into())
@@ -170,6 +177,9 @@ pub fn create_swapchain_khr(
 pub fn get_swapchain_images_khr(swapchain: &Swapchain, out: Enumeration<vk::Image>) -> Result {
     Ok(out.fill(swapchain.images.iter().map(|image| image.object.handle()))?)
 }
+
+/// What a presentation engine makes of the metadata is its own choice. These show sRGB alone, and show it unchanged.
+pub fn set_hdr_metadata_ext(_: &[Valid<vk::SwapchainKHR>], _: &[Valid<vk::HdrMetadataEXT>]) {}
 
 /// An image may be bound to the memory of one of a swapchain's.
 pub fn bind_image_memory2(infos: &[Valid<vk::BindImageMemoryInfo>]) -> Result {

@@ -12,7 +12,7 @@ use super::queries::Queries;
 use super::reports::{deliver, prepare};
 use super::tracing::command_slice;
 use crate::prelude::*;
-use crate::record::list::{Command, CommandList, Indirect};
+use crate::record::list::{Command, CommandList, Generator, Indirect};
 
 pub struct Executor {
     host: Arc<Host>,
@@ -37,6 +37,7 @@ impl Executor {
                 host: &self.host,
                 track: self.track,
                 stack: SmallVec::new(),
+                generated: Vec::new(),
                 queries: Queries::default(),
                 skipping: false,
             };
@@ -52,6 +53,8 @@ struct Execution<'a> {
     track: Track,
     /// The primary and the secondaries within it, each with the commands that it has left.
     stack: SmallVec<[(&'a CommandList, std::slice::Iter<'a, Command>); 2]>,
+    /// Lists that were recorded during the execution. The stack and the pass may borrow from them.
+    generated: Vec<Arc<CommandList>>,
     queries: Queries,
     /// Conditional rendering has turned draws, dispatches and attachment clears off.
     skipping: bool,
@@ -60,6 +63,16 @@ struct Execution<'a> {
 impl<'a> Execution<'a> {
     fn enter(&mut self, list: &'a CommandList) {
         self.stack.push((list, list.commands.iter()));
+    }
+
+    fn generate(&mut self, commands: &Generator) -> Result {
+        os::memory::reserve(&mut self.generated, 1)?;
+        let list = Arc::new(commands()?);
+        // SAFETY: `generated` keeps the list until the next one is generated outside a pass. By then any pass has
+        // ended, and the list has left the stack, since it generates none itself.
+        self.enter(unsafe { &*Arc::as_ptr(&list) });
+        self.generated.push(list);
+        Ok(())
     }
 
     #[inline]
@@ -84,6 +97,10 @@ impl<'a> Execution<'a> {
                 }
                 Command::BeginPass(index) => {
                     self.pass(rasterizer, &list.passes[index])?;
+                }
+                Command::Generate { .. } => {
+                    self.generated.clear();
+                    self.anywhere(command, 1, "outside")?;
                 }
                 Command::Event { event, set } => event.store(set),
                 Command::ResetQueries(pool, ref queries) => pool.reset(queries.clone()),
@@ -168,6 +185,8 @@ impl<'a> Execution<'a> {
     fn anywhere(&mut self, command: &'a Command, views: u32, place: &str) -> Result {
         match *command {
             Command::Execute(ref secondary) => self.enter(secondary),
+            Command::Generate { is_conditional: true, .. } if self.skipping => {}
+            Command::Generate { ref commands, .. } => self.generate(commands)?,
             Command::BeginCondition { word, inverted } => {
                 self.skipping = (word.read::<u32>(0) != 0) == inverted
             }

@@ -32,6 +32,7 @@ fn name(list: &CommandList, command: &Command) -> Option<(&'static str, String)>
         Command::Draw(state, _) | Command::DrawIndirect(state, _) => {
             ("draw", format!("draw of {}", pipeline(state.resources.origin)))
         }
+        Command::Generate { .. } => ("commands", "generate commands".into()),
         Command::Barrier => ("pass", "barrier".into()),
         _ => return None,
     })

@@ -34,6 +34,7 @@ impl BindPoint {
 }
 
 /// What is bound at one bind point.
+#[derive(Clone)]
 pub(super) struct BoundDescriptors {
     tables: [Table; TABLE_COUNT],
     /// The last copy of the tables in the list, or nothing if they have changed since.

@@ -6,7 +6,7 @@ use crate::pipeline::PipelineKind;
 use crate::prelude::*;
 use crate::resource::Buffer;
 
-fn dispatch(cmd: &mut CommandBuffer, base: [u32; 3], groups: Groups) {
+pub(super) fn dispatch(cmd: &mut CommandBuffer, base: [u32; 3], groups: Groups) {
     let bound = cmd.state.compute_pipeline.and_then(|pipeline| {
         let program = pipeline.try_map(|pipeline| match &pipeline.kind {
             PipelineKind::Compute(program) => Some(&**program),

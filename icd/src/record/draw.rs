@@ -17,7 +17,7 @@ use crate::resource::{Buffer, buffer_range};
 const REUSED_STATES: usize = 8;
 
 /// What draws use. Each snapshot is `None` once what it was taken of has changed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Graphics {
     pipeline: Option<(Ref<Pipeline>, Ref<Program>)>,
     values: GraphicsState,
@@ -33,12 +33,46 @@ pub(super) struct Graphics {
 impl Graphics {
     pub fn bind(&mut self, pipeline: Ref<Pipeline>, graphics: &GraphicsPipeline) {
         graphics.state.apply(&mut self.values);
-        (self.state_snapshot, self.viewport_snapshot, self.vertex_snapshot) = (None, None, None);
+        self.forget_snapshots();
         let program = pipeline.try_map(|pipeline| match &pipeline.kind {
             PipelineKind::Graphics(graphics) => graphics.program.as_ref(),
             PipelineKind::Compute(_) => None,
         });
         self.pipeline = program.map(|program| (pipeline, program));
+    }
+
+    /// Leaves no index into the list.
+    #[inline]
+    pub fn forget_snapshots(&mut self) {
+        (self.state_snapshot, self.viewport_snapshot, self.vertex_snapshot) = (None, None, None);
+    }
+
+    /// There may be fewer strides than ranges.
+    #[inline]
+    pub fn bind_vertices(
+        &mut self,
+        bindings: std::ops::Range<usize>,
+        ranges: impl Iterator<Item = Span>,
+        strides: impl Iterator<Item = u32>,
+    ) {
+        overwrite(&mut self.vertex_buffers, bindings.start, ranges);
+        overwrite(self.change_strides(), bindings.start, strides);
+        self.bound_vertex_buffers = bindings.end.clamp(self.bound_vertex_buffers, MAX_VERTEX_INPUTS);
+    }
+
+    #[inline]
+    pub fn bind_indices(&mut self, range: Span, ty: vk::IndexType) {
+        let index_type = match ty {
+            vk::IndexType::UINT8_KHR => IndexType::U8,
+            vk::IndexType::UINT16 => IndexType::U16,
+            _ => IndexType::U32,
+        };
+        self.index_buffer = IndexBuffer { memory: range.into(), index_type, ..IndexBuffer::default() };
+    }
+
+    pub fn bind_feedback(&mut self, first: u32, ranges: impl Iterator<Item = Span>) {
+        let bindings = self.feedback_buffers.iter_mut().skip(first as usize);
+        bindings.zip(ranges).for_each(|(out, span)| out.memory = span.into());
     }
 
     pub fn change_state(&mut self) -> &mut GraphicsState {
@@ -83,7 +117,7 @@ impl Graphics {
 
 impl CommandBuffer {
     #[inline]
-    fn draw_with(&mut self, command: impl FnOnce(DrawState) -> Command) {
+    pub(super) fn draw_with(&mut self, command: impl FnOnce(DrawState) -> Command) {
         self.bind_shaders();
         let Some((pipeline, program)) = self.state.graphics.pipeline.filter(|_| self.state.in_pass) else {
             return self.fail(invalid!("a draw needs a graphics pipeline and a render pass"));
@@ -111,11 +145,9 @@ impl CommandBuffer {
     }
 
     /// Returns the index of the entry in the list.
-    fn feedback(&mut self, first: u32, buffers: &[Valid<vk::Buffer>], offsets: &[u64]) -> usize {
+    pub(super) fn feedback(&mut self, first: u32, ranges: impl Iterator<Item = Span>) -> usize {
         let mut counters = [Span::default(); MAX_STREAMS];
-        for (index, (counter, &buffer)) in counters.iter_mut().skip(first as usize).zip(buffers).enumerate() {
-            *counter = buffer_range(buffer, offsets.get(index).copied().unwrap_or(0), 4);
-        }
+        overwrite(&mut counters, first as usize, ranges);
         self.list.feedback.push(Feedback { buffers: self.state.graphics.feedback_buffers, counters })
     }
 }
@@ -128,6 +160,12 @@ fn ranges(buffers: &[Valid<vk::Buffer>], offsets: &[u64], sizes: &[u64]) -> impl
         .zip(offsets)
         .zip(sizes)
         .map(|((&buffer, &offset), size)| buffer_range(buffer, offset, size))
+}
+
+/// The counters of transform feedback, whose offsets are optional.
+fn counters(buffers: &[Valid<vk::Buffer>], offsets: &[u64]) -> impl Iterator<Item = Span> {
+    let offsets = offsets.iter().copied().chain(std::iter::repeat(0));
+    buffers.iter().zip(offsets).map(|(&buffer, offset)| buffer_range(buffer, offset, 4))
 }
 
 pub fn cmd_bind_vertex_buffers(
@@ -147,11 +185,8 @@ pub fn cmd_bind_vertex_buffers2(
     sizes: &[u64],
     strides: &[u64],
 ) {
-    let (graphics, first) = (&mut cmd.state.graphics, first as usize);
-    overwrite(&mut graphics.vertex_buffers, first, ranges(buffers, offsets, sizes));
-    overwrite(graphics.change_strides(), first, strides.iter().map(|&stride| stride as u32));
-    graphics.bound_vertex_buffers =
-        (first + buffers.len()).clamp(graphics.bound_vertex_buffers, MAX_VERTEX_INPUTS);
+    let (bindings, strides) = (first as usize..first as usize + buffers.len(), strides.iter().map(|&stride| stride as u32));
+    cmd.state.graphics.bind_vertices(bindings, ranges(buffers, offsets, sizes), strides);
 }
 
 pub fn cmd_bind_index_buffer(
@@ -170,13 +205,12 @@ pub fn cmd_bind_index_buffer2(
     size: u64,
     ty: vk::IndexType,
 ) {
-    let index_type = match ty {
-        vk::IndexType::UINT8_KHR => IndexType::U8,
-        vk::IndexType::UINT16 => IndexType::U16,
-        _ => IndexType::U32,
-    };
-    cmd.state.graphics.index_buffer =
-        IndexBuffer { memory: buffer_range(buffer, offset, size).into(), index_type };
+    cmd.state.graphics.bind_indices(buffer_range(buffer, offset, size), ty);
+}
+
+/// It lasts until an index buffer is bound.
+pub fn cmd_set_primitive_restart_index_ext(cmd: &mut CommandBuffer, index: u32) {
+    cmd.state.graphics.index_buffer.restart_index = index;
 }
 
 pub fn cmd_draw(cmd: &mut CommandBuffer, count: u32, instance_count: u32, first: u32, first_instance: u32) {
@@ -235,7 +269,7 @@ pub fn cmd_draw_multi_indexed_ext(
     }
 }
 
-fn draw_indirect(
+pub(super) fn draw_indirect(
     cmd: &mut CommandBuffer,
     indexed: bool,
     commands: Span,
@@ -296,27 +330,26 @@ pub fn cmd_bind_transform_feedback_buffers_ext(
     offsets: &[u64],
     sizes: &[u64],
 ) {
-    let bindings = cmd.state.graphics.feedback_buffers.iter_mut().skip(first as usize);
-    bindings.zip(ranges(buffers, offsets, sizes)).for_each(|(out, span)| out.memory = span.into());
+    cmd.state.graphics.bind_feedback(first, ranges(buffers, offsets, sizes));
 }
 
 pub fn cmd_begin_transform_feedback_ext(
     cmd: &mut CommandBuffer,
     first: u32,
-    counters: &[Valid<vk::Buffer>],
+    buffers: &[Valid<vk::Buffer>],
     offsets: &[u64],
 ) {
-    let entry = cmd.feedback(first, counters, offsets);
+    let entry = cmd.feedback(first, counters(buffers, offsets));
     cmd.push(Command::BeginFeedback(entry));
 }
 
 pub fn cmd_end_transform_feedback_ext(
     cmd: &mut CommandBuffer,
     first: u32,
-    counters: &[Valid<vk::Buffer>],
+    buffers: &[Valid<vk::Buffer>],
     offsets: &[u64],
 ) {
-    let entry = cmd.feedback(first, counters, offsets);
+    let entry = cmd.feedback(first, counters(buffers, offsets));
     cmd.push(Command::EndFeedback(entry));
 }
 

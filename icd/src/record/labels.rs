@@ -7,7 +7,7 @@ use super::list::{Command, Label};
 use crate::prelude::*;
 
 /// The labels that are open, innermost last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Labels(Vec<Span>);
 
 /// How a label is stored with its command buffer. Its name follows.
@@ -28,7 +28,15 @@ impl Labels {
 }
 
 pub fn cmd_begin_debug_utils_label_ext(cmd: &mut CommandBuffer, label: &Valid<vk::DebugUtilsLabelEXT>) {
-    let name = label.label_name().map_or(&[][..], CStr::to_bytes);
+    begin_label(cmd, label.label_name().unwrap_or_default());
+}
+
+pub fn cmd_debug_marker_begin_ext(cmd: &mut CommandBuffer, marker: &Valid<vk::DebugMarkerMarkerInfoEXT>) {
+    begin_label(cmd, marker.marker_name().unwrap_or_default());
+}
+
+fn begin_label(cmd: &mut CommandBuffer, label: &CStr) {
+    let name = label.to_bytes();
     let stored = cmd.list.arena.take((size_of::<Header>() + name.len()) as u64);
     stored.write(0, Header { outer: cmd.state.labels.current(), name_bytes: name.len() as u64 });
     stored.skip(size_of::<Header>() as u64).write_bytes(name);
@@ -38,6 +46,8 @@ pub fn cmd_begin_debug_utils_label_ext(cmd: &mut CommandBuffer, label: &Valid<vk
     }
     cmd.list.commands.append(Label::traced(Some(label)).map(Command::Label));
 }
+
+pub use cmd_end_debug_utils_label_ext as cmd_debug_marker_end_ext;
 
 /// The label may have begun in an earlier command buffer.
 pub fn cmd_end_debug_utils_label_ext(cmd: &mut CommandBuffer) {

@@ -1,5 +1,6 @@
 //! A recorded command list. Commands are small, and share the snapshots of state that they index.
 
+use std::ffi::CStr;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -81,18 +82,23 @@ pub enum Command {
     /// Only recorded for a trace.
     Label(Label),
     Execute(Arc<CommandList>),
+    /// Commands that follow from what memory holds when their turn comes. They generate none themselves.
+    Generate {
+        commands: Box<Generator>,
+        /// Conditional rendering can turn them off.
+        is_conditional: bool,
+    },
 }
+
+pub type Generator = dyn Fn() -> Result<CommandList> + Send + Sync;
 
 /// The name of a debug label that begins, or nothing for one that ends.
 pub struct Label(pub Option<Box<str>>);
 
 impl Label {
     /// Nothing unless there is a trace.
-    pub fn traced(begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) -> Option<Self> {
-        let name = |label: &Valid<vk::DebugUtilsLabelEXT>| {
-            label.label_name().unwrap_or_default().to_string_lossy().into()
-        };
-        trace::is_on().then(|| Self(begun.map(name)))
+    pub fn traced(begun: Option<&CStr>) -> Option<Self> {
+        trace::is_on().then(|| Self(begun.map(|name| name.to_string_lossy().into())))
     }
 
     pub fn record(&self, track: Track) {

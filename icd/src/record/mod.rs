@@ -1,6 +1,7 @@
 //! The command buffer, whose commands are in the submodules. State is resolved as it is recorded, so that
 //! executing a list translates nothing.
 
+mod addresses;
 mod arena;
 mod array;
 mod binding;
@@ -9,6 +10,8 @@ mod descriptor_buffers;
 mod dispatch;
 mod draw;
 mod dynamic_state;
+mod generation;
+mod indirect_copy;
 mod labels;
 pub mod list;
 mod pool;
@@ -24,12 +27,14 @@ use list::{Command, CommandList};
 use os::memory::OutOfMemory;
 use shader::PUSH_CONSTANT_BYTES;
 
+pub use addresses::*;
 pub use binding::*;
 pub use copy::*;
 pub use descriptor_buffers::*;
 pub use dispatch::*;
 pub use draw::*;
 pub use dynamic_state::*;
+pub use indirect_copy::*;
 pub use labels::*;
 pub use pool::*;
 pub use query::*;
@@ -60,6 +65,7 @@ pub struct CommandBuffer {
 
 object!(CommandBuffer, vk::CommandBuffer);
 
+#[derive(Clone)]
 pub struct RecordingState {
     pub labels: Labels,
     graphics: Graphics,

@@ -4,7 +4,7 @@ use super::CommandBuffer;
 use crate::pipeline::{PipelineKind, ShaderSet};
 use crate::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BoundShaders {
     pub set: ShaderSet,
     /// The graphics pipeline that is bound is not yet theirs.

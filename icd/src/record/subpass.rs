@@ -17,6 +17,7 @@ use crate::render_pass::{Operations, Reference, RenderPass, Subpass};
 use crate::resource::ImageView;
 use crate::resource::transfer::Transfer;
 
+#[derive(Clone)]
 pub(super) struct RenderPassInstance {
     pass: Ref<RenderPass>,
     subpass: usize,
@@ -25,6 +26,7 @@ pub(super) struct RenderPassInstance {
     attachments: SmallVec<[AttachmentState; 4]>,
 }
 
+#[derive(Clone)]
 struct AttachmentState {
     view: Ref<ImageView>,
     clear_bits: [u32; 4],

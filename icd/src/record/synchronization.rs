@@ -16,6 +16,11 @@ impl CommandBuffer {
         }
     }
 
+    pub(super) fn write_marker(&mut self, place: Span, marker: u32) {
+        self.barrier();
+        self.push(Command::Marker(place, marker));
+    }
+
     fn barrier_into(&mut self, mut layouts: impl Iterator<Item = vk::ImageLayout>) {
         self.barrier();
         self.list.ends_frame |= layouts.any(|layout| layout == vk::ImageLayout::PRESENT_SRC_KHR);
@@ -79,6 +84,5 @@ pub fn cmd_write_buffer_marker_amd<D>(
     offset: u64,
     marker: u32,
 ) {
-    cmd.barrier();
-    cmd.push(Command::Marker(buffer.span.skip(offset), marker));
+    cmd.write_marker(buffer.span.skip(offset), marker);
 }

@@ -1,5 +1,6 @@
 //! Memory, and the objects that give it meaning: buffers, images, their views, and samplers.
 
+mod address;
 mod allocation;
 mod buffer;
 mod directory;
@@ -11,6 +12,7 @@ mod replay;
 mod sampler;
 pub mod transfer;
 
+pub use address::*;
 pub use allocation::Allocation;
 pub use buffer::*;
 pub use directory::descriptor_buffer_at;

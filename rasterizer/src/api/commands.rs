@@ -98,10 +98,18 @@ pub struct VertexBuffer {
     pub stride: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IndexBuffer {
     pub memory: Memory,
     pub index_type: IndexType,
+    /// Only as many bits count as an index has.
+    pub restart_index: u32,
+}
+
+impl Default for IndexBuffer {
+    fn default() -> Self {
+        Self { memory: Memory::default(), index_type: IndexType::default(), restart_index: u32::MAX }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

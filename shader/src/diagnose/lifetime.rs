@@ -130,6 +130,11 @@ pub(super) fn is_view(descriptor: &ImageDescriptor) -> bool {
     look_up(true, &view_range(descriptor)).is_some()
 }
 
+/// Whether one buffer holds all of `wanted`.
+pub fn buffer_holds(wanted: Range<u64>) -> bool {
+    look_up(false, &wanted).is_some()
+}
+
 /// Whether one buffer holds all of `wanted`. `known` is the buffer that the last call found.
 #[inline]
 pub(super) fn is_in_buffer(wanted: Range<u64>, known: &mut Range<u64>) -> bool {

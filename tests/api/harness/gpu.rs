@@ -103,6 +103,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::STRUCTURE_TYPE,
     ),
     (c"VK_KHR_maintenance8", vk::StructureType::from_raw(1_000_574_000)),
+    (c"VK_KHR_copy_memory_indirect", super::vk::PhysicalDeviceCopyMemoryIndirectFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_id::NAME, vk::PhysicalDevicePresentIdFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_wait::NAME, vk::PhysicalDevicePresentWaitFeaturesKHR::STRUCTURE_TYPE),
     (khr::shader_clock::NAME, vk::PhysicalDeviceShaderClockFeaturesKHR::STRUCTURE_TYPE),
@@ -124,6 +125,14 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         khr::workgroup_memory_explicit_layout::NAME,
         vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR::STRUCTURE_TYPE,
     ),
+];
+
+/// The validation layer refuses structures that it does not know, so tests of these go without it.
+const NEWER_THAN_THE_LAYER: &[(&CStr, vk::StructureType)] = &[
+    (c"VK_EXT_multisampled_render_to_swapchain", super::vk::PhysicalDeviceMultisampledRenderToSwapchainFeaturesEXT::STRUCTURE_TYPE),
+    (c"VK_EXT_primitive_restart_index", super::vk::PhysicalDevicePrimitiveRestartIndexFeaturesEXT::STRUCTURE_TYPE),
+    (c"VK_KHR_device_address_commands", super::vk::PhysicalDeviceDeviceAddressCommandsFeaturesKHR::STRUCTURE_TYPE),
+    (c"VK_KHR_maintenance11", super::vk::PhysicalDeviceMaintenance11FeaturesKHR::STRUCTURE_TYPE),
 ];
 
 /// Room for any feature structure. The driver fills it, and gets it back unchanged.
@@ -267,7 +276,8 @@ impl Gpu {
 }
 
 fn create_device(instance: &Instance, queue_count: u32, robust: bool) -> ash::Device {
-    let offered = EXTENSION_FEATURES.iter().filter(|(name, _)| instance.offers(name)).map(|&(_, kind)| kind);
+    let known = EXTENSION_FEATURES.iter().chain(if super::validation::is_wanted() { &[] } else { NEWER_THAN_THE_LAYER });
+    let offered = known.filter(|(name, _)| instance.offers(name)).map(|&(_, kind)| kind);
     let blank = |kind| Features { kind, next: ptr::null_mut(), flags: [0; 64] };
     let offered =
         offered.filter(|&kind| robust || kind != vk::PhysicalDeviceRobustness2FeaturesEXT::STRUCTURE_TYPE);

@@ -18,6 +18,19 @@ macro_rules! raw {
     };
 }
 
+/// Calls a device's command that is newer than `ash`: `newer!(gpu.vkCmdFillMemoryKHR(*cmd, &range, 0, 7))`. Each
+/// argument has the size of its parameter, and a result has its type after an arrow.
+#[allow(unused_macros, reason = "the benchmark calls none")]
+macro_rules! newer {
+    ($gpu:ident.$name:ident($($argument:expr),*) $(-> $result:ty)?) => {{
+        let name = concat!(stringify!($name), "\0").as_ptr().cast();
+        let call: unsafe extern "system" fn($(newer!(@type $argument)),*) $(-> $result)? =
+            raw!(std::mem::transmute($gpu.instance.get_device_proc_addr($gpu.handle(), name).unwrap()));
+        raw!(call($($argument),*))
+    }};
+    (@type $argument:expr) => { _ };
+}
+
 mod assembler;
 mod binding;
 mod buffer;

@@ -177,3 +177,36 @@ fn a_present_waits_for_its_frame_and_for_no_later_work() {
         spinner.release();
     }
 }
+
+#[test]
+fn a_swapchain_image_is_rendered_with_several_samples_and_hdr_metadata_changes_nothing() {
+    without_validation("the layer is older than VK_EXT_multisampled_render_to_swapchain");
+    let gpu = Gpu::new();
+    let (surface, flag) = (surface(&gpu), vk::SWAPCHAIN_CREATE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_BIT_EXT);
+    let mut offered = vk::SwapchainFlagsSurfaceCapabilitiesEXT::default();
+    let mut all = vk::SurfaceCapabilities2KHR { p_next: (&raw mut offered).cast(), ..Default::default() };
+    let (api, asked) = (khr::get_surface_capabilities2::Instance::new(entry(), &gpu.instance), vk::PhysicalDeviceSurfaceInfo2KHR::default().surface(surface.raw));
+    raw!(api.get_physical_device_surface_capabilities2(gpu.instance.physical, &asked, &mut all)).unwrap();
+    assert!(offered.swapchain_supported_flags.contains(flag | vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT));
+
+    let swapchain = surface.swapchain_with(SIZE, |info| info.flags(flag)).unwrap();
+    let dim = vk::HdrMetadataEXT::default().max_luminance(1.0);
+    raw!(gpu.extension(ext::hdr_metadata::Device::new).set_hdr_metadata(&[swapchain.raw], &[dim]));
+    let image = swapchain.images[swapchain.acquire(PATIENCE_NS).unwrap() as usize];
+    let mut pass = gpu.pass(&[image]);
+    pass.samples = vk::SampleCountFlags::TYPE_4;
+    let source = "layout(location = 0) out vec4 colour; void main() { colour = vec4(gl_SampleID == 2 ? 0.8 : 0); }";
+    let pipeline = pass.graphics(FULL_SCREEN, source).build();
+    let mut several = vk::MultisampledRenderToSingleSampledInfoEXT::default()
+        .multisampled_render_to_single_sampled_enable(true)
+        .rasterization_samples(pass.samples);
+    let colours = [pass.colours[0].resolve_mode(vk::ResolveModeFlags::AVERAGE)];
+    let info = vk::RenderingInfo::default().render_area(pass.area).layer_count(1).color_attachments(&colours);
+    gpu.run(|cmd| {
+        cmd.transition(image, vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+        raw!(gpu.cmd_begin_rendering(*cmd, &info.push_next(&mut several)));
+        cmd.bind(&pipeline).draw(0..3);
+        raw!(gpu.cmd_end_rendering(*cmd));
+    });
+    image.read::<[u8; 4]>().assert_eq(|_, _| [51; 4]);
+}

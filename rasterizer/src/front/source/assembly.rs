@@ -70,10 +70,10 @@ impl<'a> Indices<'a> {
 /// Replaces `strips` with the positions between a draw's restart indices.
 pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) -> Fallible {
     strips.clear();
-    let mut start = 0;
+    let (mut start, mut end) = (0, draw.count);
     if let Some(buffer) = draw.indices.as_ref().filter(|_| restart) {
         let indices = Indices::new(buffer, draw.first);
-        let marker = u32::MAX >> (32 - 8 * buffer.index_type.bytes());
+        let marker = buffer.restart_index & (u32::MAX >> (32 - 8 * buffer.index_type.bytes()));
         let stored = (indices.bytes.len() / buffer.index_type.bytes()).min(draw.count as usize) as u32;
         for position in (0..stored).filter(|&position| indices.get(position) == marker) {
             if position > start {
@@ -82,8 +82,12 @@ pub fn find_strips(draw: &Draw, restart: bool, strips: &mut Vec<Range<u32>>) -> 
             }
             start = position + 1;
         }
+        // Indices past the end of the buffer are zero, and then each of them restarts.
+        if marker == 0 {
+            end = stored;
+        }
     }
-    strips.push(start..draw.count);
+    strips.push(start..end);
     Ok(())
 }
 
