@@ -93,6 +93,10 @@ impl Valid<vk::BindImageMemorySwapchainInfoKHR<'_>> {
     member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
 }
 
+impl Valid<vk::BindIndexBuffer3InfoKHR> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
 impl Valid<vk::BindMemoryStatus<'_>> {
     #[inline]
     pub fn result(&self) -> Option<&Cell<vk::Result>> {
@@ -127,6 +131,14 @@ impl Valid<vk::BindSparseInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_signal_semaphores.cast(), self.signal_semaphore_count as usize) }
     }
+}
+
+impl Valid<vk::BindTransformFeedbackBuffer2InfoEXT> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::BindVertexBuffer3InfoKHR> {
+    member!(address_range, address_range, Valid<vk::StridedDeviceAddressRangeKHR>);
 }
 
 impl Valid<vk::BlitImageInfo2<'_>> {
@@ -206,6 +218,10 @@ impl Valid<vk::ComputePipelineCreateInfo<'_>> {
     member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
 }
 
+impl Valid<vk::ConditionalRenderingBeginInfo2EXT> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
 impl Valid<vk::ConditionalRenderingBeginInfoEXT<'_>> {
     member!(buffer, buffer, Valid<vk::Buffer>);
 }
@@ -233,6 +249,23 @@ impl Valid<vk::CopyBufferToImageInfo2<'_>> {
 impl Valid<vk::CopyDescriptorSet<'_>> {
     member!(src_set, src_set, Valid<vk::DescriptorSet>);
     member!(dst_set, dst_set, Valid<vk::DescriptorSet>);
+}
+
+impl Valid<vk::CopyDeviceMemoryImageInfoKHR> {
+    member!(image, image, Valid<vk::Image>);
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::DeviceMemoryImageCopyKHR>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
+}
+
+impl Valid<vk::CopyDeviceMemoryInfoKHR> {
+    #[inline]
+    pub fn regions(&self) -> &[Valid<vk::DeviceMemoryCopyKHR>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
+    }
 }
 
 impl Valid<vk::CopyImageInfo2<'_>> {
@@ -274,6 +307,20 @@ impl Valid<vk::CopyImageToMemoryInfo<'_>> {
     }
 }
 
+impl Valid<vk::CopyMemoryIndirectInfoKHR> {
+    member!(copy_address_range, copy_address_range, Valid<vk::StridedDeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::CopyMemoryToImageIndirectInfoKHR> {
+    member!(copy_address_range, copy_address_range, Valid<vk::StridedDeviceAddressRangeKHR>);
+    member!(dst_image, dst_image, Valid<vk::Image>);
+    #[inline]
+    pub fn image_subresources(&self) -> &[vk::ImageSubresourceLayers] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_image_subresources.cast(), self.copy_count as usize) }
+    }
+}
+
 impl Valid<vk::CopyMemoryToImageInfo<'_>> {
     member!(dst_image, dst_image, Valid<vk::Image>);
     #[inline]
@@ -281,6 +328,36 @@ impl Valid<vk::CopyMemoryToImageInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_regions.cast(), self.region_count as usize) }
     }
+}
+
+impl Valid<vk::DebugMarkerMarkerInfoEXT<'_>> {
+    #[inline]
+    pub fn marker_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_marker_name) }
+    }
+}
+
+impl Valid<vk::DebugMarkerObjectNameInfoEXT<'_>> {
+    member!(object, object, Valid<u64>);
+    #[inline]
+    pub fn object_name(&self) -> Option<&CStr> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::string(self.p_object_name) }
+    }
+}
+
+impl Valid<vk::DebugMarkerObjectTagInfoEXT<'_>> {
+    member!(object, object, Valid<u64>);
+    #[inline]
+    pub fn tag(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_tag.cast(), self.tag_size) }
+    }
+}
+
+impl Valid<vk::DebugReportCallbackCreateInfoEXT<'_>> {
+    member!(user_data, p_user_data, Valid<*mut std::ffi::c_void>);
 }
 
 impl Valid<vk::DebugUtilsLabelEXT<'_>> {
@@ -621,6 +698,15 @@ impl Valid<vk::DeviceImageSubresourceInfo<'_>> {
     }
 }
 
+impl Valid<vk::DeviceMemoryCopyKHR> {
+    member!(src_range, src_range, Valid<vk::DeviceAddressRangeKHR>);
+    member!(dst_range, dst_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::DeviceMemoryImageCopyKHR> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
 impl Valid<vk::DeviceMemoryOpaqueCaptureAddressInfo<'_>> {
     member!(memory, memory, Valid<vk::DeviceMemory>);
 }
@@ -631,6 +717,19 @@ impl Valid<vk::DeviceQueueCreateInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_priorities.cast(), self.queue_count as usize) }
     }
+}
+
+impl Valid<vk::DispatchIndirect2InfoKHR> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::DrawIndirect2InfoKHR> {
+    member!(address_range, address_range, Valid<vk::StridedDeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::DrawIndirectCount2InfoKHR> {
+    member!(address_range, address_range, Valid<vk::StridedDeviceAddressRangeKHR>);
+    member!(count_address_range, count_address_range, Valid<vk::DeviceAddressRangeKHR>);
 }
 
 impl Valid<vk::FenceGetFdInfoKHR<'_>> {
@@ -814,6 +913,22 @@ impl Valid<vk::MemoryGetFdInfoKHR<'_>> {
 
 impl Valid<vk::MemoryMapInfo<'_>> {
     member!(memory, memory, Valid<vk::DeviceMemory>);
+}
+
+impl Valid<vk::MemoryMarkerInfoAMD> {
+    member!(dst_range, dst_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::MemoryRangeBarrierKHR> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::MemoryRangeBarriersInfoKHR> {
+    #[inline]
+    pub fn memory_range_barriers(&self) -> &[Valid<vk::MemoryRangeBarrierKHR>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_memory_range_barriers.cast(), self.memory_range_barrier_count as usize) }
+    }
 }
 
 impl Valid<vk::MemoryToImageCopy<'_>> {

@@ -29,6 +29,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkBindImageMemory2", Level::Device, &[Core(1)], bind_image_memory2 as _),
             EntryPoint::new("vkBindImageMemory2KHR", Level::Device, &[By(KhrBindMemory2)], bind_image_memory2 as _),
             EntryPoint::new(
+                "vkCmdBeginConditionalRendering2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_begin_conditional_rendering2_ext as _,
+            ),
+            EntryPoint::new(
                 "vkCmdBeginConditionalRenderingEXT",
                 Level::Device,
                 &[By(ExtConditionalRendering)],
@@ -61,6 +67,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrDynamicRendering)],
                 cmd_begin_rendering as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBeginTransformFeedback2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_begin_transform_feedback2_ext as _,
             ),
             EntryPoint::new(
                 "vkCmdBeginTransformFeedbackEXT",
@@ -102,8 +114,20 @@ macro_rules! entry_points {
                 &[By(KhrMaintenance5)],
                 cmd_bind_index_buffer2 as _,
             ),
+            EntryPoint::new(
+                "vkCmdBindIndexBuffer3KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_bind_index_buffer3_khr as _,
+            ),
             EntryPoint::new("vkCmdBindPipeline", Level::Device, &[Core(0)], cmd_bind_pipeline as _),
             EntryPoint::new("vkCmdBindShadersEXT", Level::Device, &[By(ExtShaderObject)], cmd_bind_shaders_ext as _),
+            EntryPoint::new(
+                "vkCmdBindTransformFeedbackBuffers2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_bind_transform_feedback_buffers2_ext as _,
+            ),
             EntryPoint::new(
                 "vkCmdBindTransformFeedbackBuffersEXT",
                 Level::Device,
@@ -117,6 +141,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_bind_vertex_buffers2 as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBindVertexBuffers3KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_bind_vertex_buffers3_khr as _,
             ),
             EntryPoint::new("vkCmdBlitImage", Level::Device, &[Core(0)], cmd_blit_image as _),
             EntryPoint::new("vkCmdBlitImage2", Level::Device, &[Core(3)], cmd_blit_image2 as _),
@@ -151,19 +181,91 @@ macro_rules! entry_points {
                 &[By(KhrCopyCommands2)],
                 cmd_copy_image_to_buffer2 as _,
             ),
+            EntryPoint::new(
+                "vkCmdCopyImageToMemoryKHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_copy_image_to_memory_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyMemoryIndirectKHR",
+                Level::Device,
+                &[By(KhrCopyMemoryIndirect)],
+                cmd_copy_memory_indirect_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyMemoryKHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_copy_memory_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyMemoryToImageIndirectKHR",
+                Level::Device,
+                &[By(KhrCopyMemoryIndirect)],
+                cmd_copy_memory_to_image_indirect_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyMemoryToImageKHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_copy_memory_to_image_khr as _,
+            ),
             EntryPoint::new("vkCmdCopyQueryPoolResults", Level::Device, &[Core(0)], cmd_copy_query_pool_results as _),
+            EntryPoint::new(
+                "vkCmdCopyQueryPoolResultsToMemoryKHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_copy_query_pool_results_to_memory_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDebugMarkerBeginEXT",
+                Level::Device,
+                &[By(ExtDebugMarker)],
+                cmd_debug_marker_begin_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDebugMarkerEndEXT",
+                Level::Device,
+                &[By(ExtDebugMarker)],
+                cmd_debug_marker_end_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDebugMarkerInsertEXT",
+                Level::Device,
+                &[By(ExtDebugMarker)],
+                cmd_debug_marker_insert_ext as _,
+            ),
             EntryPoint::new("vkCmdDispatch", Level::Device, &[Core(0)], cmd_dispatch as _),
             EntryPoint::new("vkCmdDispatchBase", Level::Device, &[Core(1)], cmd_dispatch_base as _),
             EntryPoint::new("vkCmdDispatchBaseKHR", Level::Device, &[By(KhrDeviceGroup)], cmd_dispatch_base as _),
             EntryPoint::new("vkCmdDispatchIndirect", Level::Device, &[Core(0)], cmd_dispatch_indirect as _),
+            EntryPoint::new(
+                "vkCmdDispatchIndirect2KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_dispatch_indirect2_khr as _,
+            ),
             EntryPoint::new("vkCmdDraw", Level::Device, &[Core(0)], cmd_draw as _),
             EntryPoint::new("vkCmdDrawIndexed", Level::Device, &[Core(0)], cmd_draw_indexed as _),
             EntryPoint::new("vkCmdDrawIndexedIndirect", Level::Device, &[Core(0)], cmd_draw_indexed_indirect as _),
+            EntryPoint::new(
+                "vkCmdDrawIndexedIndirect2KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_indexed_indirect2_khr as _,
+            ),
             EntryPoint::new(
                 "vkCmdDrawIndexedIndirectCount",
                 Level::Device,
                 &[Core(2)],
                 cmd_draw_indexed_indirect_count as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawIndexedIndirectCount2KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_indexed_indirect_count2_khr as _,
             ),
             EntryPoint::new(
                 "vkCmdDrawIndexedIndirectCountKHR",
@@ -173,12 +275,30 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCmdDrawIndirect", Level::Device, &[Core(0)], cmd_draw_indirect as _),
             EntryPoint::new(
+                "vkCmdDrawIndirect2KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_indirect2_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawIndirectByteCount2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_indirect_byte_count2_ext as _,
+            ),
+            EntryPoint::new(
                 "vkCmdDrawIndirectByteCountEXT",
                 Level::Device,
                 &[By(ExtTransformFeedback)],
                 cmd_draw_indirect_byte_count_ext as _,
             ),
             EntryPoint::new("vkCmdDrawIndirectCount", Level::Device, &[Core(2)], cmd_draw_indirect_count as _),
+            EntryPoint::new(
+                "vkCmdDrawIndirectCount2KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_indirect_count2_khr as _,
+            ),
             EntryPoint::new(
                 "vkCmdDrawIndirectCountKHR",
                 Level::Device,
@@ -233,6 +353,12 @@ macro_rules! entry_points {
                 cmd_end_rendering as _,
             ),
             EntryPoint::new(
+                "vkCmdEndTransformFeedback2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_end_transform_feedback2_ext as _,
+            ),
+            EntryPoint::new(
                 "vkCmdEndTransformFeedbackEXT",
                 Level::Device,
                 &[By(ExtTransformFeedback)],
@@ -240,6 +366,12 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCmdExecuteCommands", Level::Device, &[Core(0)], cmd_execute_commands as _),
             EntryPoint::new("vkCmdFillBuffer", Level::Device, &[Core(0)], cmd_fill_buffer as _),
+            EntryPoint::new(
+                "vkCmdFillMemoryKHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_fill_memory_khr as _,
+            ),
             EntryPoint::new(
                 "vkCmdInsertDebugUtilsLabelEXT",
                 Level::Device,
@@ -529,6 +661,12 @@ macro_rules! entry_points {
                 &[By(ExtExtendedDynamicState2), By(ExtShaderObject)],
                 cmd_set_primitive_restart_enable as _,
             ),
+            EntryPoint::new(
+                "vkCmdSetPrimitiveRestartIndexEXT",
+                Level::Device,
+                &[By(ExtPrimitiveRestartIndex)],
+                cmd_set_primitive_restart_index_ext as _,
+            ),
             EntryPoint::new("vkCmdSetPrimitiveTopology", Level::Device, &[Core(3)], cmd_set_primitive_topology as _),
             EntryPoint::new(
                 "vkCmdSetPrimitiveTopologyEXT",
@@ -659,6 +797,12 @@ macro_rules! entry_points {
                 cmd_set_viewport_with_count as _,
             ),
             EntryPoint::new("vkCmdUpdateBuffer", Level::Device, &[Core(0)], cmd_update_buffer as _),
+            EntryPoint::new(
+                "vkCmdUpdateMemoryKHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_update_memory_khr as _,
+            ),
             EntryPoint::new("vkCmdWaitEvents", Level::Device, &[Core(0)], cmd_wait_events as _),
             EntryPoint::new("vkCmdWaitEvents2", Level::Device, &[Core(3)], cmd_wait_events2 as _),
             EntryPoint::new("vkCmdWaitEvents2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_wait_events2 as _),
@@ -673,6 +817,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(AmdBufferMarker)],
                 cmd_write_buffer_marker_amd as _,
+            ),
+            EntryPoint::new(
+                "vkCmdWriteMarkerToMemoryAMD",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_write_marker_to_memory_amd as _,
             ),
             EntryPoint::new("vkCmdWriteTimestamp", Level::Device, &[Core(0)], cmd_write_timestamp as _),
             EntryPoint::new("vkCmdWriteTimestamp2", Level::Device, &[Core(3)], cmd_write_timestamp2 as _),
@@ -707,6 +857,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkCreateBufferView", Level::Device, &[Core(0)], create_buffer_view as _),
             EntryPoint::new("vkCreateCommandPool", Level::Device, &[Core(0)], create_command_pool as _),
             EntryPoint::new("vkCreateComputePipelines", Level::Device, &[Core(0)], create_compute_pipelines as _),
+            EntryPoint::new(
+                "vkCreateDebugReportCallbackEXT",
+                Level::Instance,
+                &[By(ExtDebugReport)],
+                create_debug_report_callback_ext as _,
+            ),
             EntryPoint::new(
                 "vkCreateDebugUtilsMessengerEXT",
                 Level::Instance,
@@ -799,9 +955,33 @@ macro_rules! entry_points {
                 &[By(KhrXlibSurface)],
                 create_xlib_surface_khr as _,
             ),
+            EntryPoint::new(
+                "vkDebugMarkerSetObjectNameEXT",
+                Level::Device,
+                &[By(ExtDebugMarker)],
+                debug_marker_set_object_name_ext as _,
+            ),
+            EntryPoint::new(
+                "vkDebugMarkerSetObjectTagEXT",
+                Level::Device,
+                &[By(ExtDebugMarker)],
+                debug_marker_set_object_tag_ext as _,
+            ),
+            EntryPoint::new(
+                "vkDebugReportMessageEXT",
+                Level::Instance,
+                &[By(ExtDebugReport)],
+                debug_report_message_ext as _,
+            ),
             EntryPoint::new("vkDestroyBuffer", Level::Device, &[Core(0)], destroy_buffer as _),
             EntryPoint::new("vkDestroyBufferView", Level::Device, &[Core(0)], destroy_buffer_view as _),
             EntryPoint::new("vkDestroyCommandPool", Level::Device, &[Core(0)], destroy_command_pool as _),
+            EntryPoint::new(
+                "vkDestroyDebugReportCallbackEXT",
+                Level::Instance,
+                &[By(ExtDebugReport)],
+                destroy_debug_report_callback_ext as _,
+            ),
             EntryPoint::new(
                 "vkDestroyDebugUtilsMessengerEXT",
                 Level::Instance,
@@ -1606,6 +1786,7 @@ macro_rules! entry_points {
                 set_device_memory_priority_ext as _,
             ),
             EntryPoint::new("vkSetEvent", Level::Device, &[Core(0)], set_event as _),
+            EntryPoint::new("vkSetHdrMetadataEXT", Level::Device, &[By(ExtHdrMetadata)], set_hdr_metadata_ext as _),
             EntryPoint::new("vkSetPrivateData", Level::Device, &[Core(3)], set_private_data as _),
             EntryPoint::new("vkSetPrivateDataEXT", Level::Device, &[By(ExtPrivateData)], set_private_data as _),
             EntryPoint::new("vkSignalSemaphore", Level::Device, &[Core(2)], signal_semaphore as _),
@@ -1792,6 +1973,19 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_begin_conditional_rendering2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            conditional_rendering_begin: *const Valid<vk::ConditionalRenderingBeginInfo2EXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginConditionalRendering2EXT", command_buffer, || unsafe {
+                commands::cmd_begin_conditional_rendering2_ext(
+                    Argument::from_c(command_buffer),
+                    &*conditional_rendering_begin,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_begin_conditional_rendering_ext(
             command_buffer: Valid<vk::CommandBuffer>,
             conditional_rendering_begin: *const Valid<vk::ConditionalRenderingBeginInfoEXT>,
@@ -1884,6 +2078,22 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdBeginRendering", command_buffer, || unsafe {
                 commands::cmd_begin_rendering(Argument::from_c(command_buffer), &*rendering_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_begin_transform_feedback2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            first_counter_range: u32,
+            counter_range_count: u32,
+            counter_infos: *const Valid<vk::BindTransformFeedbackBuffer2InfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBeginTransformFeedback2EXT", command_buffer, || unsafe {
+                commands::cmd_begin_transform_feedback2_ext(
+                    Argument::from_c(command_buffer),
+                    first_counter_range,
+                    ffi::slice(counter_infos, counter_range_count as _),
+                )
             })
         }
 
@@ -2020,6 +2230,16 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_bind_index_buffer3_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::BindIndexBuffer3InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindIndexBuffer3KHR", command_buffer, || unsafe {
+                commands::cmd_bind_index_buffer3_khr(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
         unsafe extern "system" fn cmd_bind_pipeline(
             command_buffer: Valid<vk::CommandBuffer>,
             pipeline_bind_point: vk::PipelineBindPoint,
@@ -2047,6 +2267,22 @@ macro_rules! entry_points {
                     Argument::from_c(command_buffer),
                     ffi::slice(stages, stage_count as _),
                     ffi::slice(shaders, stage_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_transform_feedback_buffers2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            first_binding: u32,
+            binding_count: u32,
+            binding_infos: *const Valid<vk::BindTransformFeedbackBuffer2InfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindTransformFeedbackBuffers2EXT", command_buffer, || unsafe {
+                commands::cmd_bind_transform_feedback_buffers2_ext(
+                    Argument::from_c(command_buffer),
+                    first_binding,
+                    ffi::slice(binding_infos, binding_count as _),
                 )
             })
         }
@@ -2107,6 +2343,22 @@ macro_rules! entry_points {
                     ffi::slice(offsets, binding_count as _),
                     ffi::slice(sizes, binding_count as _),
                     ffi::slice(strides, binding_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_vertex_buffers3_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            first_binding: u32,
+            binding_count: u32,
+            binding_infos: *const Valid<vk::BindVertexBuffer3InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindVertexBuffers3KHR", command_buffer, || unsafe {
+                commands::cmd_bind_vertex_buffers3_khr(
+                    Argument::from_c(command_buffer),
+                    first_binding,
+                    ffi::slice(binding_infos, binding_count as _),
                 )
             })
         }
@@ -2322,6 +2574,59 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_copy_image_to_memory_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            copy_memory_info: *const Valid<vk::CopyDeviceMemoryImageInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyImageToMemoryKHR", command_buffer, || unsafe {
+                commands::cmd_copy_image_to_memory_khr(Argument::from_c(command_buffer), copy_memory_info.as_ref())
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_memory_indirect_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            copy_memory_indirect_info: *const Valid<vk::CopyMemoryIndirectInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyMemoryIndirectKHR", command_buffer, || unsafe {
+                commands::cmd_copy_memory_indirect_khr(Argument::from_c(command_buffer), &*copy_memory_indirect_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_memory_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            copy_memory_info: *const Valid<vk::CopyDeviceMemoryInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyMemoryKHR", command_buffer, || unsafe {
+                commands::cmd_copy_memory_khr(Argument::from_c(command_buffer), copy_memory_info.as_ref())
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_memory_to_image_indirect_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            copy_memory_to_image_indirect_info: *const Valid<vk::CopyMemoryToImageIndirectInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyMemoryToImageIndirectKHR", command_buffer, || unsafe {
+                commands::cmd_copy_memory_to_image_indirect_khr(
+                    Argument::from_c(command_buffer),
+                    &*copy_memory_to_image_indirect_info,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_memory_to_image_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            copy_memory_info: *const Valid<vk::CopyDeviceMemoryImageInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyMemoryToImageKHR", command_buffer, || unsafe {
+                commands::cmd_copy_memory_to_image_khr(Argument::from_c(command_buffer), copy_memory_info.as_ref())
+            })
+        }
+
         unsafe extern "system" fn cmd_copy_query_pool_results(
             command_buffer: Valid<vk::CommandBuffer>,
             query_pool: Valid<vk::QueryPool>,
@@ -2344,6 +2649,56 @@ macro_rules! entry_points {
                     stride,
                     flags,
                 )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_query_pool_results_to_memory_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            query_pool: Valid<vk::QueryPool>,
+            first_query: u32,
+            query_count: u32,
+            dst_range: *const Valid<vk::StridedDeviceAddressRangeKHR>,
+            dst_flags: vk::AddressCommandFlagsKHR,
+            query_result_flags: vk::QueryResultFlags,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyQueryPoolResultsToMemoryKHR", command_buffer, || unsafe {
+                commands::cmd_copy_query_pool_results_to_memory_khr(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(query_pool),
+                    first_query,
+                    query_count,
+                    &*dst_range,
+                    dst_flags,
+                    query_result_flags,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_debug_marker_begin_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            marker_info: *const Valid<vk::DebugMarkerMarkerInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDebugMarkerBeginEXT", command_buffer, || unsafe {
+                commands::cmd_debug_marker_begin_ext(Argument::from_c(command_buffer), &*marker_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_debug_marker_end_ext(command_buffer: Valid<vk::CommandBuffer>) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDebugMarkerEndEXT", command_buffer, || unsafe {
+                commands::cmd_debug_marker_end_ext(Argument::from_c(command_buffer))
+            })
+        }
+
+        unsafe extern "system" fn cmd_debug_marker_insert_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            marker_info: *const Valid<vk::DebugMarkerMarkerInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDebugMarkerInsertEXT", command_buffer, || unsafe {
+                commands::cmd_debug_marker_insert_ext(Argument::from_c(command_buffer), &*marker_info)
             })
         }
 
@@ -2390,6 +2745,16 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdDispatchIndirect", command_buffer, || unsafe {
                 commands::cmd_dispatch_indirect(Argument::from_c(command_buffer), Argument::from_c(buffer), offset)
+            })
+        }
+
+        unsafe extern "system" fn cmd_dispatch_indirect2_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DispatchIndirect2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDispatchIndirect2KHR", command_buffer, || unsafe {
+                commands::cmd_dispatch_indirect2_khr(Argument::from_c(command_buffer), &*info)
             })
         }
 
@@ -2452,6 +2817,16 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_draw_indexed_indirect2_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DrawIndirect2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndexedIndirect2KHR", command_buffer, || unsafe {
+                commands::cmd_draw_indexed_indirect2_khr(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
         unsafe extern "system" fn cmd_draw_indexed_indirect_count(
             command_buffer: Valid<vk::CommandBuffer>,
             buffer: Valid<vk::Buffer>,
@@ -2475,6 +2850,16 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_draw_indexed_indirect_count2_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DrawIndirectCount2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndexedIndirectCount2KHR", command_buffer, || unsafe {
+                commands::cmd_draw_indexed_indirect_count2_khr(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
         unsafe extern "system" fn cmd_draw_indirect(
             command_buffer: Valid<vk::CommandBuffer>,
             buffer: Valid<vk::Buffer>,
@@ -2490,6 +2875,37 @@ macro_rules! entry_points {
                     offset,
                     draw_count,
                     stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indirect2_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DrawIndirect2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndirect2KHR", command_buffer, || unsafe {
+                commands::cmd_draw_indirect2_khr(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indirect_byte_count2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            instance_count: u32,
+            first_instance: u32,
+            counter_info: *const Valid<vk::BindTransformFeedbackBuffer2InfoEXT>,
+            counter_offset: u32,
+            vertex_stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndirectByteCount2EXT", command_buffer, || unsafe {
+                commands::cmd_draw_indirect_byte_count2_ext(
+                    Argument::from_c(command_buffer),
+                    instance_count,
+                    first_instance,
+                    &*counter_info,
+                    counter_offset,
+                    vertex_stride,
                 )
             })
         }
@@ -2537,6 +2953,16 @@ macro_rules! entry_points {
                     max_draw_count,
                     stride,
                 )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_indirect_count2_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DrawIndirectCount2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawIndirectCount2KHR", command_buffer, || unsafe {
+                commands::cmd_draw_indirect_count2_khr(Argument::from_c(command_buffer), &*info)
             })
         }
 
@@ -2656,6 +3082,22 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_end_transform_feedback2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            first_counter_range: u32,
+            counter_range_count: u32,
+            counter_infos: *const Valid<vk::BindTransformFeedbackBuffer2InfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdEndTransformFeedback2EXT", command_buffer, || unsafe {
+                commands::cmd_end_transform_feedback2_ext(
+                    Argument::from_c(command_buffer),
+                    first_counter_range,
+                    ffi::slice(counter_infos, counter_range_count as _),
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_end_transform_feedback_ext(
             command_buffer: Valid<vk::CommandBuffer>,
             first_counter_buffer: u32,
@@ -2704,6 +3146,18 @@ macro_rules! entry_points {
                     size,
                     data,
                 )
+            })
+        }
+
+        unsafe extern "system" fn cmd_fill_memory_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            dst_range: *const Valid<vk::DeviceAddressRangeKHR>,
+            dst_flags: vk::AddressCommandFlagsKHR,
+            data: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdFillMemoryKHR", command_buffer, || unsafe {
+                commands::cmd_fill_memory_khr(Argument::from_c(command_buffer), &*dst_range, dst_flags, data)
             })
         }
 
@@ -3383,6 +3837,19 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_primitive_restart_index_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            primitive_restart_index: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetPrimitiveRestartIndexEXT", command_buffer, || unsafe {
+                commands::cmd_set_primitive_restart_index_ext(
+                    Argument::from_c(command_buffer),
+                    primitive_restart_index,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_set_primitive_topology(
             command_buffer: Valid<vk::CommandBuffer>,
             primitive_topology: vk::PrimitiveTopology,
@@ -3662,6 +4129,24 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_update_memory_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            dst_range: *const Valid<vk::DeviceAddressRangeKHR>,
+            dst_flags: vk::AddressCommandFlagsKHR,
+            data_size: vk::DeviceSize,
+            data: *const u8,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdUpdateMemoryKHR", command_buffer, || unsafe {
+                commands::cmd_update_memory_khr(
+                    Argument::from_c(command_buffer),
+                    &*dst_range,
+                    dst_flags,
+                    ffi::slice(data, data_size as _),
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_wait_events(
             command_buffer: Valid<vk::CommandBuffer>,
             event_count: u32,
@@ -3740,6 +4225,16 @@ macro_rules! entry_points {
                     dst_offset,
                     marker,
                 )
+            })
+        }
+
+        unsafe extern "system" fn cmd_write_marker_to_memory_amd(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::MemoryMarkerInfoAMD>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWriteMarkerToMemoryAMD", command_buffer, || unsafe {
+                commands::cmd_write_marker_to_memory_amd(Argument::from_c(command_buffer), &*info)
             })
         }
 
@@ -3868,6 +4363,20 @@ macro_rules! entry_points {
                         ffi::slice_mut(pipelines, create_info_count as _),
                     ),
                 )
+            })
+        }
+
+        unsafe extern "system" fn create_debug_report_callback_ext(
+            instance: Valid<vk::Instance>,
+            create_info: *const Valid<vk::DebugReportCallbackCreateInfoEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            callback: *mut vk::DebugReportCallbackEXT,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDebugReportCallbackEXT", instance, || unsafe {
+                commands::create_debug_report_callback_ext
+                    .call_on(instance, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| callback.write(output))
             })
         }
 
@@ -4275,6 +4784,53 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn debug_marker_set_object_name_ext(
+            device: Valid<vk::Device>,
+            name_info: *const Valid<vk::DebugMarkerObjectNameInfoEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkDebugMarkerSetObjectNameEXT", device, || unsafe {
+                commands::debug_marker_set_object_name_ext.call_on(device, (&*name_info,))
+            })
+        }
+
+        unsafe extern "system" fn debug_marker_set_object_tag_ext(
+            device: Valid<vk::Device>,
+            tag_info: *const Valid<vk::DebugMarkerObjectTagInfoEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkDebugMarkerSetObjectTagEXT", device, || unsafe {
+                commands::debug_marker_set_object_tag_ext.call_on(device, (&*tag_info,))
+            })
+        }
+
+        unsafe extern "system" fn debug_report_message_ext(
+            instance: Valid<vk::Instance>,
+            flags: vk::DebugReportFlagsEXT,
+            object_type: vk::DebugReportObjectTypeEXT,
+            object: Valid<u64>,
+            location: usize,
+            message_code: i32,
+            layer_prefix: *const std::ffi::c_char,
+            message: *const std::ffi::c_char,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDebugReportMessageEXT", instance, || unsafe {
+                commands::debug_report_message_ext.call_on(
+                    instance,
+                    (
+                        flags,
+                        object_type,
+                        object,
+                        location,
+                        message_code,
+                        ffi::string(layer_prefix),
+                        ffi::string(message),
+                    ),
+                )
+            })
+        }
+
         unsafe extern "system" fn destroy_buffer(
             device: Valid<vk::Device>,
             buffer: Valid<vk::Buffer>,
@@ -4307,6 +4863,18 @@ macro_rules! entry_points {
             guard("vkDestroyCommandPool", device, || unsafe {
                 commands::destroy_command_pool
                     .call_on(device, (Argument::from_c(command_pool), Argument::from_c(allocator)))
+            })
+        }
+
+        unsafe extern "system" fn destroy_debug_report_callback_ext(
+            instance: Valid<vk::Instance>,
+            callback: Valid<vk::DebugReportCallbackEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDebugReportCallbackEXT", instance, || unsafe {
+                commands::destroy_debug_report_callback_ext
+                    .call_on(instance, (Argument::from_c(callback), Argument::from_c(allocator)))
             })
         }
 
@@ -6057,6 +6625,21 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkSetEvent", device, || unsafe {
                 commands::set_event.call_on(device, (Argument::from_c(event),))
+            })
+        }
+
+        unsafe extern "system" fn set_hdr_metadata_ext(
+            device: Valid<vk::Device>,
+            swapchain_count: u32,
+            swapchains: *const Valid<vk::SwapchainKHR>,
+            metadata: *const Valid<vk::HdrMetadataEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkSetHdrMetadataEXT", device, || unsafe {
+                commands::set_hdr_metadata_ext.call_on(
+                    device,
+                    (ffi::slice(swapchains, swapchain_count as _), ffi::slice(metadata, swapchain_count as _)),
+                )
             })
         }
 

@@ -213,6 +213,7 @@ pub struct Properties {
     pub subgroup_supported_stages: vk::ShaderStageFlags,
     pub supported_depth_resolve_modes: vk::ResolveModeFlags,
     pub supported_operations: vk::SubgroupFeatureFlags,
+    pub supported_queues: vk::QueueFlags,
     pub supported_stages: vk::ShaderStageFlags,
     pub supported_stencil_resolve_modes: vk::ResolveModeFlags,
     pub supports_non_zero_first_instance: bool,
@@ -249,6 +250,9 @@ impl Properties {
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCooperativeMatrixPropertiesKHR>() {
             out.cooperative_matrix_supported_stages = self.cooperative_matrix_supported_stages;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCopyMemoryIndirectPropertiesKHR>() {
+            out.supported_queues = self.supported_queues;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCustomBorderColorPropertiesEXT>() {
             out.max_custom_border_color_samplers = self.max_custom_border_color_samplers;

@@ -9,6 +9,17 @@ use super::vk;
 pub type AccessFlags3KHR = u64;
 pub const ACCESS_3_NONE_KHR: AccessFlags3KHR = 0;
 
+pub type AddressCommandFlagsKHR = u32;
+pub const ADDRESS_COMMAND_PROTECTED_BIT_KHR: AddressCommandFlagsKHR = 0x1;
+pub const ADDRESS_COMMAND_FULLY_BOUND_BIT_KHR: AddressCommandFlagsKHR = 0x2;
+pub const ADDRESS_COMMAND_STORAGE_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 0x4;
+pub const ADDRESS_COMMAND_UNKNOWN_STORAGE_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 0x8;
+
+pub type AddressCopyFlagsKHR = u32;
+pub const ADDRESS_COPY_DEVICE_LOCAL_BIT_KHR: AddressCopyFlagsKHR = 0x1;
+pub const ADDRESS_COPY_SPARSE_BIT_KHR: AddressCopyFlagsKHR = 0x2;
+pub const ADDRESS_COPY_PROTECTED_BIT_KHR: AddressCopyFlagsKHR = 0x4;
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct AttachmentFeedbackLoopInfoEXT {
@@ -30,11 +41,196 @@ impl Default for AttachmentFeedbackLoopInfoEXT {
 }
 
 pub type BindDescriptorSetsInfo<'a> = BindDescriptorSetsInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct BindIndexBuffer3InfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+    pub index_type: vk::IndexType,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for BindIndexBuffer3InfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318007);
+}
+
+impl Default for BindIndexBuffer3InfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type BindMemoryStatus<'a> = BindMemoryStatusKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct BindTransformFeedbackBuffer2InfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for BindTransformFeedbackBuffer2InfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318013);
+}
+
+impl Default for BindTransformFeedbackBuffer2InfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct BindVertexBuffer3InfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub set_stride: vk::Bool32,
+    pub address_range: vk::StridedDeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for BindVertexBuffer3InfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318008);
+}
+
+impl Default for BindVertexBuffer3InfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type BufferUsageFlags2 = BufferUsageFlags2KHR;
 pub type BufferUsageFlags2CreateInfo<'a> = BufferUsageFlags2CreateInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ConditionalRenderingBeginInfo2EXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+    pub flags: vk::ConditionalRenderingFlagsEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for ConditionalRenderingBeginInfo2EXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318012);
+}
+
+impl Default for ConditionalRenderingBeginInfo2EXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CopyDeviceMemoryImageInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub image: vk::Image,
+    pub region_count: u32,
+    pub p_regions: *const vk::DeviceMemoryImageCopyKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for CopyDeviceMemoryImageInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318003);
+}
+
+impl Default for CopyDeviceMemoryImageInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CopyDeviceMemoryInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub region_count: u32,
+    pub p_regions: *const vk::DeviceMemoryCopyKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for CopyDeviceMemoryInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318001);
+}
+
+impl Default for CopyDeviceMemoryInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type CopyImageToImageInfo<'a> = CopyImageToImageInfoEXT<'a>;
 pub type CopyImageToMemoryInfo<'a> = CopyImageToMemoryInfoEXT<'a>;
+pub type CopyMemoryIndirectCommandKHR = CopyMemoryIndirectCommandNV;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CopyMemoryIndirectInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub src_copy_flags: vk::AddressCopyFlagsKHR,
+    pub dst_copy_flags: vk::AddressCopyFlagsKHR,
+    pub copy_count: u32,
+    pub copy_address_range: vk::StridedDeviceAddressRangeKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for CopyMemoryIndirectInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000549002);
+}
+
+impl Default for CopyMemoryIndirectInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+pub type CopyMemoryToImageIndirectCommandKHR = CopyMemoryToImageIndirectCommandNV;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CopyMemoryToImageIndirectInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub src_copy_flags: vk::AddressCopyFlagsKHR,
+    pub copy_count: u32,
+    pub copy_address_range: vk::StridedDeviceAddressRangeKHR,
+    pub dst_image: vk::Image,
+    pub dst_image_layout: vk::ImageLayout,
+    pub p_image_subresources: *const vk::ImageSubresourceLayers,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for CopyMemoryToImageIndirectInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000549003);
+}
+
+impl Default for CopyMemoryToImageIndirectInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type CopyMemoryToImageInfo<'a> = CopyMemoryToImageInfoEXT<'a>;
 
 pub type DefaultVertexAttributeValueKHR = i32;
@@ -52,13 +248,139 @@ pub struct DepthClampRangeEXT {
     pub max_depth_clamp: f32,
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DeviceAddressRangeKHR {
+    pub address: vk::DeviceAddress,
+    pub size: vk::DeviceSize,
+}
+
 pub type DeviceFaultAddressInfoKHR = DeviceFaultAddressInfoEXT;
 pub type DeviceFaultAddressTypeKHR = DeviceFaultAddressTypeEXT;
 pub type DeviceFaultVendorBinaryHeaderVersionKHR = DeviceFaultVendorBinaryHeaderVersionEXT;
 pub type DeviceFaultVendorBinaryHeaderVersionOneKHR = DeviceFaultVendorBinaryHeaderVersionOneEXT;
 pub type DeviceFaultVendorInfoKHR = DeviceFaultVendorInfoEXT;
 pub type DeviceImageSubresourceInfo<'a> = DeviceImageSubresourceInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DeviceMemoryCopyKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub src_range: vk::DeviceAddressRangeKHR,
+    pub src_flags: vk::AddressCommandFlagsKHR,
+    pub dst_range: vk::DeviceAddressRangeKHR,
+    pub dst_flags: vk::AddressCommandFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for DeviceMemoryCopyKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318000);
+}
+
+impl Default for DeviceMemoryCopyKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DeviceMemoryImageCopyKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+    pub address_row_length: u32,
+    pub address_image_height: u32,
+    pub image_subresource: vk::ImageSubresourceLayers,
+    pub image_layout: vk::ImageLayout,
+    pub image_offset: vk::Offset3D,
+    pub image_extent: vk::Extent3D,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for DeviceMemoryImageCopyKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318002);
+}
+
+impl Default for DeviceMemoryImageCopyKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type DeviceQueueGlobalPriorityCreateInfo<'a> = DeviceQueueGlobalPriorityCreateInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DispatchIndirect2InfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for DispatchIndirect2InfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318011);
+}
+
+impl Default for DispatchIndirect2InfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DrawIndirect2InfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::StridedDeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+    pub draw_count: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for DrawIndirect2InfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318009);
+}
+
+impl Default for DrawIndirect2InfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DrawIndirectCount2InfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub address_range: vk::StridedDeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+    pub count_address_range: vk::DeviceAddressRangeKHR,
+    pub count_address_flags: vk::AddressCommandFlagsKHR,
+    pub max_draw_count: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for DrawIndirectCount2InfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318010);
+}
+
+impl Default for DrawIndirectCount2InfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
 pub type HostImageCopyFlags = HostImageCopyFlagsEXT;
 pub type HostImageLayoutTransitionInfo<'a> = HostImageLayoutTransitionInfoEXT<'a>;
@@ -88,6 +410,78 @@ impl Default for MemoryBarrierAccessFlags3KHR {
 }
 
 pub type MemoryMapInfo<'a> = MemoryMapInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MemoryMarkerInfoAMD {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub stage: vk::PipelineStageFlags2,
+    pub dst_range: vk::DeviceAddressRangeKHR,
+    pub dst_flags: vk::AddressCommandFlagsKHR,
+    pub marker: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for MemoryMarkerInfoAMD {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318014);
+}
+
+impl Default for MemoryMarkerInfoAMD {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MemoryRangeBarrierKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub src_stage_mask: vk::PipelineStageFlags2,
+    pub src_access_mask: vk::AccessFlags2,
+    pub dst_stage_mask: vk::PipelineStageFlags2,
+    pub dst_access_mask: vk::AccessFlags2,
+    pub src_queue_family_index: u32,
+    pub dst_queue_family_index: u32,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for MemoryRangeBarrierKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318005);
+}
+
+impl Default for MemoryRangeBarrierKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MemoryRangeBarriersInfoKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub memory_range_barrier_count: u32,
+    pub p_memory_range_barriers: *const vk::MemoryRangeBarrierKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for MemoryRangeBarriersInfoKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318004);
+}
+
+impl Default for MemoryRangeBarriersInfoKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type MemoryToImageCopy<'a> = MemoryToImageCopyEXT<'a>;
 pub type MemoryUnmapFlags = MemoryUnmapFlagsKHR;
 pub type MemoryUnmapInfo<'a> = MemoryUnmapInfoKHR<'a>;
@@ -116,6 +510,29 @@ impl Default for PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct PhysicalDeviceCopyMemoryIndirectFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub indirect_memory_copy: vk::Bool32,
+    pub indirect_memory_to_image_copy: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceCopyMemoryIndirectFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000549000);
+}
+
+impl Default for PhysicalDeviceCopyMemoryIndirectFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+pub type PhysicalDeviceCopyMemoryIndirectPropertiesKHR<'a> = PhysicalDeviceCopyMemoryIndirectPropertiesNV<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct PhysicalDeviceDepthClampControlFeaturesEXT {
     pub s_type: vk::StructureType,
     pub p_next: *mut std::ffi::c_void,
@@ -135,6 +552,27 @@ impl Default for PhysicalDeviceDepthClampControlFeaturesEXT {
 }
 
 pub type PhysicalDeviceDepthClampZeroOneFeaturesKHR<'a> = PhysicalDeviceDepthClampZeroOneFeaturesEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceDeviceAddressCommandsFeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub device_address_commands: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceDeviceAddressCommandsFeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318006);
+}
+
+impl Default for PhysicalDeviceDeviceAddressCommandsFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PhysicalDeviceDynamicRenderingLocalReadFeatures<'a> =
     PhysicalDeviceDynamicRenderingLocalReadFeaturesKHR<'a>;
 pub type PhysicalDeviceGlobalPriorityQueryFeatures<'a> = PhysicalDeviceGlobalPriorityQueryFeaturesKHR<'a>;
@@ -298,6 +736,26 @@ impl Default for PhysicalDeviceMaintenance10PropertiesKHR {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMaintenance11FeaturesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub maintenance11: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMaintenance11FeaturesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000657000);
+}
+
+impl Default for PhysicalDeviceMaintenance11FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PhysicalDeviceMaintenance5Features<'a> = PhysicalDeviceMaintenance5FeaturesKHR<'a>;
 pub type PhysicalDeviceMaintenance5Properties<'a> = PhysicalDeviceMaintenance5PropertiesKHR<'a>;
 pub type PhysicalDeviceMaintenance6Features<'a> = PhysicalDeviceMaintenance6FeaturesKHR<'a>;
@@ -411,6 +869,26 @@ impl Default for PhysicalDeviceMaintenance9PropertiesKHR {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceMultisampledRenderToSwapchainFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub multisampled_render_to_swapchain: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceMultisampledRenderToSwapchainFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000616000);
+}
+
+impl Default for PhysicalDeviceMultisampledRenderToSwapchainFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PhysicalDevicePipelineProtectedAccessFeatures<'a> =
     PhysicalDevicePipelineProtectedAccessFeaturesEXT<'a>;
 pub type PhysicalDevicePipelineRobustnessFeatures<'a> = PhysicalDevicePipelineRobustnessFeaturesEXT<'a>;
@@ -450,6 +928,26 @@ unsafe impl TaggedStructure for PhysicalDevicePresentWait2FeaturesKHR {
 }
 
 impl Default for PhysicalDevicePresentWait2FeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDevicePrimitiveRestartIndexFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub primitive_restart_index: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDevicePrimitiveRestartIndexFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000678000);
+}
+
+impl Default for PhysicalDevicePrimitiveRestartIndexFeaturesEXT {
     fn default() -> Self {
         // SAFETY: every member is made of numbers and raw pointers.
         Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
@@ -824,6 +1322,26 @@ pub type QueueFamilyGlobalPriorityProperties<'a> = QueueFamilyGlobalPriorityProp
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct QueueFamilyOptimalImageTransferGranularityPropertiesKHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub optimal_image_transfer_granularity: vk::Extent3D,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for QueueFamilyOptimalImageTransferGranularityPropertiesKHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000657001);
+}
+
+impl Default for QueueFamilyOptimalImageTransferGranularityPropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct QueueFamilyOwnershipTransferPropertiesKHR {
     pub s_type: vk::StructureType,
     pub p_next: *mut std::ffi::c_void,
@@ -914,6 +1432,14 @@ impl Default for ResolveImageModeInfoKHR {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct StridedDeviceAddressRangeKHR {
+    pub address: vk::DeviceAddress,
+    pub size: vk::DeviceSize,
+    pub stride: vk::DeviceSize,
+}
+
 pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
 pub type SubresourceLayout2<'a> = SubresourceLayout2KHR<'a>;
 
@@ -960,12 +1486,35 @@ impl Default for SurfaceCapabilitiesPresentWait2KHR {
 pub type SurfacePresentModeCompatibilityKHR<'a> = SurfacePresentModeCompatibilityEXT<'a>;
 pub type SurfacePresentModeKHR<'a> = SurfacePresentModeEXT<'a>;
 pub type SurfacePresentScalingCapabilitiesKHR<'a> = SurfacePresentScalingCapabilitiesEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SwapchainFlagsSurfaceCapabilitiesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub swapchain_supported_flags: vk::SwapchainCreateFlagsKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for SwapchainFlagsSurfaceCapabilitiesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000616001);
+}
+
+impl Default for SwapchainFlagsSurfaceCapabilitiesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type SwapchainPresentFenceInfoKHR<'a> = SwapchainPresentFenceInfoEXT<'a>;
 pub type SwapchainPresentModeInfoKHR<'a> = SwapchainPresentModeInfoEXT<'a>;
 pub type SwapchainPresentModesCreateInfoKHR<'a> = SwapchainPresentModesCreateInfoEXT<'a>;
 pub type SwapchainPresentScalingCreateInfoKHR<'a> = SwapchainPresentScalingCreateInfoEXT<'a>;
 pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;
 
+pub const ADDRESS_COMMAND_TRANSFORM_FEEDBACK_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 16;
+pub const ADDRESS_COMMAND_UNKNOWN_TRANSFORM_FEEDBACK_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 32;
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
     AttachmentDescriptionFlags::from_raw(4);
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
@@ -975,6 +1524,8 @@ pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags
 pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
     DependencyFlags::from_raw(32);
 pub const DYNAMIC_STATE_DEPTH_CLAMP_RANGE_EXT: DynamicState = DynamicState::from_raw(1000582000);
+pub const FORMAT_FEATURE_2_COPY_IMAGE_INDIRECT_DST_BIT_KHR: FormatFeatureFlags2 =
+    FormatFeatureFlags2::from_raw(576460752303423488);
 pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_COMPUTE_QUEUE_BIT_KHR: FormatFeatureFlags2 =
     FormatFeatureFlags2::from_raw(4503599627370496);
 pub const FORMAT_FEATURE_2_DEPTH_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeatureFlags2 =
@@ -983,10 +1534,18 @@ pub const FORMAT_FEATURE_2_STENCIL_COPY_ON_COMPUTE_QUEUE_BIT_KHR: FormatFeatureF
     FormatFeatureFlags2::from_raw(18014398509481984);
 pub const FORMAT_FEATURE_2_STENCIL_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeatureFlags2 =
     FormatFeatureFlags2::from_raw(36028797018963968);
+pub const IMAGE_CREATE_ALIAS_SINGLE_LAYER_DESCRIPTOR_BIT_KHR: ImageCreateFlags =
+    ImageCreateFlags::from_raw(4194304);
 pub const IMAGE_LAYOUT_ZERO_INITIALIZED_EXT: ImageLayout = ImageLayout::from_raw(1000620000);
 pub const MEMORY_ALLOCATE_ZERO_INITIALIZE_BIT_EXT: MemoryAllocateFlags = MemoryAllocateFlags::from_raw(8);
 pub const PIPELINE_CACHE_CREATE_INTERNALLY_SYNCHRONIZED_MERGE_BIT_KHR: PipelineCacheCreateFlags =
     PipelineCacheCreateFlags::from_raw(8);
+pub const PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT: PipelineLayoutCreateFlags =
+    PipelineLayoutCreateFlags::from_raw(2);
+pub const PIPELINE_LAYOUT_CREATE_NO_TASK_SHADER_BIT_KHR: PipelineLayoutCreateFlags =
+    PipelineLayoutCreateFlags::from_raw(4);
+pub const PIPELINE_STAGE_2_COPY_INDIRECT_BIT_KHR: PipelineStageFlags2 =
+    PipelineStageFlags2::from_raw(70368744177664);
 pub const QUERY_POOL_CREATE_RESET_BIT_KHR: QueryPoolCreateFlags = QueryPoolCreateFlags::from_raw(1);
 pub const RENDERING_ATTACHMENT_INPUT_ATTACHMENT_FEEDBACK_BIT_KHR: RenderingAttachmentFlagsKHR = 1;
 pub const RENDERING_ATTACHMENT_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: RenderingAttachmentFlagsKHR = 4;
@@ -996,11 +1555,15 @@ pub const RENDERING_LOCAL_READ_CONCURRENT_ACCESS_CONTROL_BIT_KHR: RenderingFlags
     RenderingFlags::from_raw(256);
 pub const RESOLVE_IMAGE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 2;
 pub const RESOLVE_IMAGE_SKIP_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 1;
+pub const SHADER_CREATE_INDEPENDENT_SETS_BIT_KHR: ShaderCreateFlagsEXT =
+    ShaderCreateFlagsEXT::from_raw(262144);
 pub const SUBGROUP_FEATURE_PARTITIONED_BIT_EXT: SubgroupFeatureFlags = SubgroupFeatureFlags::from_raw(256);
 pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
     SubpassContents::from_raw(1000451000);
 pub const SWAPCHAIN_CREATE_DEFERRED_MEMORY_ALLOCATION_BIT_KHR: SwapchainCreateFlagsKHR =
     SwapchainCreateFlagsKHR::from_raw(8);
+pub const SWAPCHAIN_CREATE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_BIT_EXT: SwapchainCreateFlagsKHR =
+    SwapchainCreateFlagsKHR::from_raw(256);
 pub const SWAPCHAIN_CREATE_PRESENT_ID_2_BIT_KHR: SwapchainCreateFlagsKHR =
     SwapchainCreateFlagsKHR::from_raw(64);
 pub const SWAPCHAIN_CREATE_PRESENT_WAIT_2_BIT_KHR: SwapchainCreateFlagsKHR =

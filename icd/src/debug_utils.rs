@@ -32,7 +32,10 @@ pub fn create_debug_utils_messenger_ext(
     info: &Valid<vk::DebugUtilsMessengerCreateInfoEXT>,
     allocator: Allocator,
 ) -> Result<vk::DebugUtilsMessengerEXT> {
-    allocator.create(Messenger { all: instance.messengers.clone(), listener: instance.messengers.add(Listener::messenger(info)) })
+    allocator.create(Messenger {
+        all: instance.messengers.clone(),
+        listener: instance.messengers.add(Listener::messenger(info)),
+    })
 }
 
 pub struct ReportCallback {
@@ -89,9 +92,13 @@ pub fn debug_marker_set_object_name_ext(info: &Valid<vk::DebugMarkerObjectNameIn
 
 fn name_object(object_type: vk::ObjectType, handle: &Valid<u64>, name: Option<&CStr>) -> Result {
     use vk::ObjectType as Type;
-    let owned_by_loader = [Type::SURFACE_KHR, Type::DEBUG_UTILS_MESSENGER_EXT, Type::DEBUG_REPORT_CALLBACK_EXT];
+    let owned_by_loader =
+        [Type::SURFACE_KHR, Type::DEBUG_UTILS_MESSENGER_EXT, Type::DEBUG_REPORT_CALLBACK_EXT];
     os::memory::check()?;
-    if !owned_by_loader.contains(&object_type) && **handle != 0 && object_type.as_raw() > Type::DEVICE.as_raw() {
+    if !owned_by_loader.contains(&object_type)
+        && **handle != 0
+        && object_type.as_raw() > Type::DEVICE.as_raw()
+    {
         let name = name.filter(|name| !name.is_empty());
         annotations(handle).name = name.map(|name| name.to_string_lossy().into_owned());
     }

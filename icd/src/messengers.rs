@@ -50,7 +50,9 @@ impl Listener {
     /// Whether it listens for such a message of the driver's own.
     fn wants(&self, severity: Severity) -> bool {
         match self.callback {
-            Callback::Messenger(severities, kinds, _) => severities.contains(severity) && kinds.contains(Kind::GENERAL),
+            Callback::Messenger(severities, kinds, _) => {
+                severities.contains(severity) && kinds.contains(Kind::GENERAL)
+            }
             Callback::Report(flags, _) => flags.contains(report_flags(severity)),
         }
     }

@@ -26,9 +26,11 @@ fn memory_is_filled_updated_copied_and_marked() {
     // A destination may be longer than its source.
     let regions = [(words(source, 1, 2), words(out, 6, 3)), (words(source, 0, 1), words(out, 9, 1))]
         .map(|(src_range, dst_range)| vk::DeviceMemoryCopyKHR { src_range, dst_range, ..Default::default() });
-    let copy = vk::CopyDeviceMemoryInfoKHR { region_count: 2, p_regions: regions.as_ptr(), ..Default::default() };
+    let copy =
+        vk::CopyDeviceMemoryInfoKHR { region_count: 2, p_regions: regions.as_ptr(), ..Default::default() };
     let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
-    let marker = vk::MemoryMarkerInfoAMD { stage, dst_range: words(out, 11, 1), marker: 99, ..Default::default() };
+    let marker =
+        vk::MemoryMarkerInfoAMD { stage, dst_range: words(out, 11, 1), marker: 99, ..Default::default() };
     gpu.run(|cmd| {
         newer!(gpu.vkCmdFillMemoryKHR(*cmd, &words(out, 1, 2), 0, 7));
         newer!(gpu.vkCmdUpdateMemoryKHR(*cmd, &words(out, 3, 3), 0, 8u64, &[8u32, 9]));
@@ -78,13 +80,16 @@ fn dispatches_conditions_and_query_results_lie_at_addresses() {
         .query_type(vk::QueryType::PIPELINE_STATISTICS)
         .pipeline_statistics(vk::QueryPipelineStatisticFlags::COMPUTE_SHADER_INVOCATIONS);
     let pool = gpu.query_pool(statistics.query_count(3));
-    let dispatch = vk::DispatchIndirect2InfoKHR { address_range: words(parameters, 1, 3), ..Default::default() };
+    let dispatch =
+        vk::DispatchIndirect2InfoKHR { address_range: words(parameters, 1, 3), ..Default::default() };
     let conditions = gpu.extension(ash::ext::conditional_rendering::Device::new);
     gpu.run(|cmd| {
         cmd.bind(&pipeline);
         for (query, (word, inverted)) in (0..).zip([(1, 0), (0, 0), (0, 1)]) {
-            let (address_range, flags) = (words(parameters, word, 1), vk::ConditionalRenderingFlagsEXT::from_raw(inverted));
-            let condition = vk::ConditionalRenderingBeginInfo2EXT { address_range, flags, ..Default::default() };
+            let (address_range, flags) =
+                (words(parameters, word, 1), vk::ConditionalRenderingFlagsEXT::from_raw(inverted));
+            let condition =
+                vk::ConditionalRenderingBeginInfo2EXT { address_range, flags, ..Default::default() };
             raw!(gpu.cmd_begin_query(*cmd, pool, query, Default::default()));
             newer!(gpu.vkCmdBeginConditionalRendering2EXT(*cmd, &condition));
             newer!(gpu.vkCmdDispatchIndirect2KHR(*cmd, &dispatch));
@@ -131,8 +136,10 @@ fn vertex_ranges_end_where_they_say_and_may_keep_their_stride() {
     let recorder = Recorder::new(&gpu);
     let source = "layout(location = 0) in uint given; layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out uint number;
         void main() { number = given; gl_PointSize = 1; }";
-    let graphics = recorder.graphics(source, Topology::POINT_LIST).vertices(&[0u32], &[(Format::R32_UINT, 0)]);
-    let pipeline = graphics.with(|state| state.dynamic.push(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE)).build();
+    let graphics =
+        recorder.graphics(source, Topology::POINT_LIST).vertices(&[0u32], &[(Format::R32_UINT, 0)]);
+    let pipeline =
+        graphics.with(|state| state.dynamic.push(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE)).build();
     let vertices = gpu.buffer(&(10..20).collect::<Vec<u32>>());
     let null = vk::DeviceAddressRangeKHR { address: 0, size: 0 };
     let captured = recorder.capture(&pipeline, 9, |cmd| {
@@ -152,7 +159,8 @@ fn feedback_and_its_counters_lie_at_addresses() {
     let recorder = Recorder::new(&gpu);
     let pipeline = recorder.graphics(NUMBERED, Topology::POINT_LIST).build();
     let (out, counters) = (gpu.buffer(&[UNTOUCHED; 6]), gpu.buffer(&[8u32, 0]));
-    let info = |address_range| vk::BindTransformFeedbackBuffer2InfoEXT { address_range, ..Default::default() };
+    let info =
+        |address_range| vk::BindTransformFeedbackBuffer2InfoEXT { address_range, ..Default::default() };
     recorder.pass.run(|cmd| {
         cmd.bind(&pipeline);
         newer!(gpu.vkCmdBindTransformFeedbackBuffers2EXT(*cmd, 0, 1, &info(words(out, 1, 4))));
@@ -185,5 +193,9 @@ fn checked_mode_refuses_a_range_that_leaves_its_buffer() {
         })
     });
     assert_eq!(child.result, "[Ok(()), Err(ERROR_UNKNOWN)]");
-    assert!(child.stderr.contains("no buffer holds the 20 bytes at the device address 0x"), "{}", child.stderr);
+    assert!(
+        child.stderr.contains("no buffer holds the 20 bytes at the device address 0x"),
+        "{}",
+        child.stderr
+    );
 }

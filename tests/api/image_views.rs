@@ -206,9 +206,11 @@ fn a_view_of_one_layer_may_be_used_as_an_array_or_not() {
         }";
     let image = gpu.image_with(Format::R32_UINT, 2, 1, |info| info.flags(flags).array_layers(3));
     let middle = image.fill(|x, layer| 10 * layer + x).layer(1);
-    let (plain, array) = (middle.view(), middle.view_with(|info| info.view_type(vk::ImageViewType::TYPE_2D_ARRAY)));
+    let (plain, array) =
+        (middle.view(), middle.view_with(|info| info.view_type(vk::ImageViewType::TYPE_2D_ARRAY)));
     let (sampler, out) = (gpu.sampler(|info| info), gpu.zeros::<u32>(8));
-    let bindings = [plain.sampled(sampler), array.sampled(sampler), plain.storage(), array.storage(), out.storage()];
+    let bindings =
+        [plain.sampled(sampler), array.sampled(sampler), plain.storage(), array.storage(), out.storage()];
     gpu.dispatch(source, &bindings, [1; 3]);
     assert_eq!(out.read::<u32>(), [11, 10, 10, 0, 1, 1, 11, 10]);
 }

@@ -11,14 +11,21 @@ fn regions_are_read_each_time_that_the_copy_executes() {
     let gpu = Gpu::new();
     let (source, out) = (gpu.buffer(&[1u32, 2, 3, 4]), gpu.zeros::<u32>(6));
     let (staged, read) = (gpu.zeros::<[u64; 4]>(2), gpu.zeros::<[u64; 4]>(2));
-    let info = vk::CopyMemoryIndirectInfoKHR { copy_count: 2, copy_address_range: regions(read, 32), ..Default::default() };
+    let info = vk::CopyMemoryIndirectInfoKHR {
+        copy_count: 2,
+        copy_address_range: regions(read, 32),
+        ..Default::default()
+    };
     let commands = gpu.record(|cmd| {
         raw!(gpu.cmd_copy_buffer(*cmd, staged.raw, read.raw, &[vk::BufferCopy::default().size(64)]));
         cmd.barrier();
         newer!(gpu.vkCmdCopyMemoryIndirectKHR(*cmd, &info));
     });
-    let region = |[from, to, count]: [u64; 3]| [source.address() + 4 * from, out.address() + 4 * to, 4 * count, 0];
-    for (words, expected) in [([[0, 4, 2], [3, 0, 1]], [4, 0, 0, 0, 1, 2]), ([[1, 1, 2], [0, 5, 1]], [4, 2, 3, 0, 1, 1])] {
+    let region =
+        |[from, to, count]: [u64; 3]| [source.address() + 4 * from, out.address() + 4 * to, 4 * count, 0];
+    for (words, expected) in
+        [([[0, 4, 2], [3, 0, 1]], [4, 0, 0, 0, 1, 2]), ([[1, 1, 2], [0, 5, 1]], [4, 2, 3, 0, 1, 1])]
+    {
         staged.write(&words.map(region));
         gpu.submit(commands).unwrap();
         assert_eq!(out.read::<u32>(), expected);

@@ -63,7 +63,9 @@ impl Queue {
     }
 
     fn label(&self, begun: Option<&Valid<vk::DebugUtilsLabelEXT>>) {
-        let Some(label) = Label::traced(begun.map(|label| label.label_name().unwrap_or_default())) else { return };
+        let Some(label) = Label::traced(begun.map(|label| label.label_name().unwrap_or_default())) else {
+            return;
+        };
         // Whatever stops this stops the next submission too, which has a result to say so with.
         self.submit([Batch { label: Some(label), ..Batch::default() }].into_iter(), 0, None).ok();
     }

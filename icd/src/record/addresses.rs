@@ -1,10 +1,10 @@
 //! The commands that name memory by its device address. Each finds its spans, and then is the command that names a
 //! buffer. The flags of a range tell a GPU what kind of memory it is, and here all kinds are alike.
 
-use super::list::{Command, Groups, Indirect};
 use super::CommandBuffer;
 use super::dispatch::dispatch;
 use super::draw::draw_indirect;
+use super::list::{Command, Groups, Indirect};
 use crate::prelude::*;
 use crate::resource::transfer::{self, Place, Rows, Transfer};
 use crate::resource::{address_range, strided_range};
@@ -88,7 +88,11 @@ pub fn cmd_begin_conditional_rendering2_ext(
     cmd.push(Command::BeginCondition { word, inverted });
 }
 
-pub fn cmd_bind_transform_feedback_buffers2_ext(cmd: &mut CommandBuffer, first: u32, infos: &[FeedbackRange]) {
+pub fn cmd_bind_transform_feedback_buffers2_ext(
+    cmd: &mut CommandBuffer,
+    first: u32,
+    infos: &[FeedbackRange],
+) {
     let ranges = cmd.feedback_ranges(infos);
     cmd.state.graphics.bind_feedback(first, ranges);
 }
@@ -159,7 +163,12 @@ pub fn cmd_update_memory_khr(
     cmd.list.transfer(Transfer::Bytes { source, destination });
 }
 
-pub fn cmd_fill_memory_khr(cmd: &mut CommandBuffer, range: &AddressRange, _: vk::AddressCommandFlagsKHR, word: u32) {
+pub fn cmd_fill_memory_khr(
+    cmd: &mut CommandBuffer,
+    range: &AddressRange,
+    _: vk::AddressCommandFlagsKHR,
+    word: u32,
+) {
     let destination = cmd.range(range);
     cmd.list.transfer(Transfer::Fill { destination, word });
 }

@@ -185,7 +185,8 @@ pub fn cmd_bind_vertex_buffers2(
     sizes: &[u64],
     strides: &[u64],
 ) {
-    let (bindings, strides) = (first as usize..first as usize + buffers.len(), strides.iter().map(|&stride| stride as u32));
+    let (bindings, strides) =
+        (first as usize..first as usize + buffers.len(), strides.iter().map(|&stride| stride as u32));
     cmd.state.graphics.bind_vertices(bindings, ranges(buffers, offsets, sizes), strides);
 }
 

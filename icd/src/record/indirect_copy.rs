@@ -47,13 +47,21 @@ pub fn cmd_copy_memory_to_image_indirect_khr(
     subresources.extend_from_slice(info.image_subresources());
     cmd.generate(false, move |cmd| {
         for (index, &layers) in (0..).zip(&subresources) {
-            let ImageRegion { address, row_length, image_height, offset: [x, y, _], extent: [width, height, _], .. } =
-                regions.read(index * stride);
+            let ImageRegion {
+                address,
+                row_length,
+                image_height,
+                offset: [x, y, _],
+                extent: [width, height, _],
+                ..
+            } = regions.read(index * stride);
             // The layers of a volume are its slices. Those of other images count as they are.
-            let (z, full_depth) = (layers.base_array_layer, (image.description().extent[2] >> layers.mip_level).max(1));
+            let (z, full_depth) =
+                (layers.base_array_layer, (image.description().extent[2] >> layers.mip_level).max(1));
             let depth = layers.layer_count.min(full_depth.saturating_sub(z));
             // SAFETY: valid usage covers the addresses in the regions.
-            let rows = Rows { memory: unsafe { device_span(address, vk::WHOLE_SIZE) }?, row_length, image_height };
+            let rows =
+                Rows { memory: unsafe { device_span(address, vk::WHOLE_SIZE) }?, row_length, image_height };
             let to = Place::new(image, layers, vk::Offset3D { x, y, z: z as i32 });
             transfer::upload(rows, to, vk::Extent3D { width, height, depth }, &mut cmd.sink())?;
         }

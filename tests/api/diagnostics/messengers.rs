@@ -90,16 +90,21 @@ fn a_report_callback_hears_the_names_that_debug_markers_gave() {
     let child = in_child(&[("SCORIA_CHECK", "1")], || {
         let (gpu, heard) = (Gpu::new(), Heard::default());
         let reports = ash::ext::debug_report::Instance::new(entry(), &gpu.instance);
-        let callbacks = [vk::DebugReportFlagsEXT::ERROR, vk::DebugReportFlagsEXT::PERFORMANCE_WARNING].map(|flags| {
-            let info = vk::DebugReportCallbackCreateInfoEXT::default().flags(flags).pfn_callback(Some(hear_report));
-            let info = info.user_data(std::ptr::from_ref(&heard).cast_mut().cast());
-            raw!(reports.create_debug_report_callback(&info, None)).unwrap()
-        });
+        let callbacks =
+            [vk::DebugReportFlagsEXT::ERROR, vk::DebugReportFlagsEXT::PERFORMANCE_WARNING].map(|flags| {
+                let info = vk::DebugReportCallbackCreateInfoEXT::default()
+                    .flags(flags)
+                    .pfn_callback(Some(hear_report));
+                let info = info.user_data(std::ptr::from_ref(&heard).cast_mut().cast());
+                raw!(reports.create_debug_report_callback(&info, None)).unwrap()
+            });
         let source = format!("{DATA} void main() {{ data[9] = 1; }}");
         let pipeline = fragile(&gpu, source, &[gpu.zeros::<u32>(1).storage()]);
         let markers = gpu.extension(ash::ext::debug_marker::Device::new);
-        let name = vk::DebugMarkerObjectNameInfoEXT::default().object_type(vk::DebugReportObjectTypeEXT::PIPELINE);
-        raw!(markers.debug_marker_set_object_name(&name.object(pipeline.raw.as_raw()).object_name(c"old"))).unwrap();
+        let name =
+            vk::DebugMarkerObjectNameInfoEXT::default().object_type(vk::DebugReportObjectTypeEXT::PIPELINE);
+        raw!(markers.debug_marker_set_object_name(&name.object(pipeline.raw.as_raw()).object_name(c"old")))
+            .unwrap();
         let marker = |name| vk::DebugMarkerMarkerInfoEXT::default().marker_name(name);
         gpu.run(|cmd| {
             raw!(markers.cmd_debug_marker_begin(*cmd, &marker(c"over")));
@@ -109,7 +114,9 @@ fn a_report_callback_hears_the_names_that_debug_markers_gave() {
             cmd.bind(&pipeline).dispatch([1; 3]);
             raw!(markers.cmd_debug_marker_end(*cmd));
         });
-        callbacks.into_iter().for_each(|callback| raw!(reports.destroy_debug_report_callback(callback, None)));
+        callbacks
+            .into_iter()
+            .for_each(|callback| raw!(reports.destroy_debug_report_callback(callback, None)));
         let start = |(_, text): (_, String)| text.split(':').next().unwrap().replace('"', "'");
         heard.into_inner().unwrap().into_iter().map(start).collect::<Vec<_>>()
     });

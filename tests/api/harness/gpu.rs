@@ -129,9 +129,18 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
 
 /// The validation layer refuses structures that it does not know, so tests of these go without it.
 const NEWER_THAN_THE_LAYER: &[(&CStr, vk::StructureType)] = &[
-    (c"VK_EXT_multisampled_render_to_swapchain", super::vk::PhysicalDeviceMultisampledRenderToSwapchainFeaturesEXT::STRUCTURE_TYPE),
-    (c"VK_EXT_primitive_restart_index", super::vk::PhysicalDevicePrimitiveRestartIndexFeaturesEXT::STRUCTURE_TYPE),
-    (c"VK_KHR_device_address_commands", super::vk::PhysicalDeviceDeviceAddressCommandsFeaturesKHR::STRUCTURE_TYPE),
+    (
+        c"VK_EXT_multisampled_render_to_swapchain",
+        super::vk::PhysicalDeviceMultisampledRenderToSwapchainFeaturesEXT::STRUCTURE_TYPE,
+    ),
+    (
+        c"VK_EXT_primitive_restart_index",
+        super::vk::PhysicalDevicePrimitiveRestartIndexFeaturesEXT::STRUCTURE_TYPE,
+    ),
+    (
+        c"VK_KHR_device_address_commands",
+        super::vk::PhysicalDeviceDeviceAddressCommandsFeaturesKHR::STRUCTURE_TYPE,
+    ),
     (c"VK_KHR_maintenance11", super::vk::PhysicalDeviceMaintenance11FeaturesKHR::STRUCTURE_TYPE),
 ];
 
@@ -276,7 +285,11 @@ impl Gpu {
 }
 
 fn create_device(instance: &Instance, queue_count: u32, robust: bool) -> ash::Device {
-    let known = EXTENSION_FEATURES.iter().chain(if super::validation::is_wanted() { &[] } else { NEWER_THAN_THE_LAYER });
+    let known = EXTENSION_FEATURES.iter().chain(if super::validation::is_wanted() {
+        &[]
+    } else {
+        NEWER_THAN_THE_LAYER
+    });
     let offered = known.filter(|(name, _)| instance.offers(name)).map(|&(_, kind)| kind);
     let blank = |kind| Features { kind, next: ptr::null_mut(), flags: [0; 64] };
     let offered =

@@ -185,7 +185,10 @@ fn a_swapchain_image_is_rendered_with_several_samples_and_hdr_metadata_changes_n
     let (surface, flag) = (surface(&gpu), vk::SWAPCHAIN_CREATE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_BIT_EXT);
     let mut offered = vk::SwapchainFlagsSurfaceCapabilitiesEXT::default();
     let mut all = vk::SurfaceCapabilities2KHR { p_next: (&raw mut offered).cast(), ..Default::default() };
-    let (api, asked) = (khr::get_surface_capabilities2::Instance::new(entry(), &gpu.instance), vk::PhysicalDeviceSurfaceInfo2KHR::default().surface(surface.raw));
+    let (api, asked) = (
+        khr::get_surface_capabilities2::Instance::new(entry(), &gpu.instance),
+        vk::PhysicalDeviceSurfaceInfo2KHR::default().surface(surface.raw),
+    );
     raw!(api.get_physical_device_surface_capabilities2(gpu.instance.physical, &asked, &mut all)).unwrap();
     assert!(offered.swapchain_supported_flags.contains(flag | vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT));
 
@@ -195,7 +198,8 @@ fn a_swapchain_image_is_rendered_with_several_samples_and_hdr_metadata_changes_n
     let image = swapchain.images[swapchain.acquire(PATIENCE_NS).unwrap() as usize];
     let mut pass = gpu.pass(&[image]);
     pass.samples = vk::SampleCountFlags::TYPE_4;
-    let source = "layout(location = 0) out vec4 colour; void main() { colour = vec4(gl_SampleID == 2 ? 0.8 : 0); }";
+    let source =
+        "layout(location = 0) out vec4 colour; void main() { colour = vec4(gl_SampleID == 2 ? 0.8 : 0); }";
     let pipeline = pass.graphics(FULL_SCREEN, source).build();
     let mut several = vk::MultisampledRenderToSingleSampledInfoEXT::default()
         .multisampled_render_to_single_sampled_enable(true)
