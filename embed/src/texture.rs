@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use sampling::transfer;
 use sampling::transfer::Region;
 use sampling::{Dim, ImageDescriptor, MAX_TEXEL_BUFFER_ELEMENTS, SamplerDescription, ViewDescription};
-use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface};
+use texel::{Aspect, Format, ImageDescription, ImageLayout, Surface, Tiling};
 
 use crate::error::{invalid, require, zeros};
 use crate::{AddressMode, CompareOp, Descriptor, DescriptorKind, ErrorKind, Filter, Result, Scalar};
@@ -189,7 +189,7 @@ impl Texture {
             levels: extent.levels,
             layers: extent.layers,
             samples: 1,
-            linear: false,
+            tiling: Tiling::Optimal,
             disjoint: false,
         });
         let layout = layout.map_err(|error| ErrorKind::Unsupported.because(error.to_string()))?;

@@ -25,10 +25,15 @@ pub fn distinct(descriptor: ImageDescriptor) -> ImageDescriptor {
     if is_checking() { descriptor.tagged(VIEWS.fetch_add(1, Ordering::Relaxed)) } else { descriptor }
 }
 
+/// The features of Vulkan 1.0 that a device enables, in either place.
+pub fn core_features(info: &Valid<vk::DeviceCreateInfo>) -> vk::PhysicalDeviceFeatures {
+    let chained = info.next::<vk::PhysicalDeviceFeatures2>().map(|all| all.features);
+    chained.or(info.enabled_features().copied()).unwrap_or_default()
+}
+
 /// What the features of a device allow shaders to do.
 pub fn device_robustness(info: &Valid<vk::DeviceCreateInfo>) -> Robustness {
-    let chained = info.next::<vk::PhysicalDeviceFeatures2>().map(|all| all.features.robust_buffer_access);
-    let buffers = chained.or(info.enabled_features().map(|core| core.robust_buffer_access)) == Some(vk::TRUE);
+    let buffers = core_features(info).robust_buffer_access == vk::TRUE;
     let images = [
         info.next::<vk::PhysicalDeviceVulkan13Features>().map(|features| features.robust_image_access),
         info.next::<vk::PhysicalDeviceImageRobustnessFeatures>().map(|features| features.robust_image_access),

@@ -6,7 +6,7 @@ use generated::Extensions;
 use runtime::Host;
 use shader::Robustness;
 
-use crate::checking::device_robustness;
+use crate::checking::{core_features, device_robustness};
 use crate::error::refuse_each;
 use crate::messengers::Messengers;
 use crate::physical::{CACHE_UUID, PhysicalDevice, enable_extensions};
@@ -20,6 +20,7 @@ pub struct Device {
     pub extensions: Extensions,
     pub messengers: Arc<Messengers>,
     pub robustness: Robustness,
+    pub has_sparse_binding: bool,
     pub host: Arc<Host>,
     pub stages: shader::StageCache,
 }
@@ -38,6 +39,7 @@ impl Device {
             extensions,
             messengers: physical.messengers.clone(),
             robustness: device_robustness(info),
+            has_sparse_binding: core_features(info).sparse_binding == vk::TRUE,
             host: Arc::new(host),
             stages: Default::default(),
         })

@@ -10,6 +10,7 @@ mod number;
 pub mod private;
 mod process;
 mod quota;
+pub mod sparse;
 mod thread;
 
 pub use build_id::build_id;

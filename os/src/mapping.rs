@@ -21,6 +21,11 @@ impl Mapping {
             Some(file) => (libc::MAP_SHARED, file.as_raw_fd()),
             None => (libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE, -1),
         };
+        Self::with_flags(flags, descriptor, size, wanted)
+    }
+
+    /// The flags must not include `MAP_FIXED`.
+    pub(crate) fn with_flags(flags: i32, descriptor: i32, size: usize, wanted: usize) -> io::Result<Self> {
         let (hint, access) = (ptr::without_provenance_mut(wanted), libc::PROT_READ | libc::PROT_WRITE);
         // SAFETY: a hint replaces no mapping.
         match unsafe { libc::mmap(hint, size, access, flags, descriptor, 0) } {

@@ -4,6 +4,7 @@ use jit::{Int, Mask, Ptr, Scalar, Type};
 
 use super::grid::first_lane;
 use super::operation::Operands;
+use super::paged::Paged;
 use super::view::{Level, View, image_field};
 use super::{AtomicOp, Dim, Grid, ImageOp, ImageOpKind, TexelClass, Words, blocks, convert, memory};
 
@@ -38,6 +39,7 @@ struct Location<'a> {
     level: Level<'a>,
     /// The texel's x, y and slice.
     position: [Int<'a>; 3],
+    sample: Option<Int<'a>>,
     /// The x coordinate, and whether it is in range.
     x: (Int<'a>, Mask<'a>),
     /// The offset of the texel's row, and whether that row exists.
@@ -73,7 +75,7 @@ impl<'a> Location<'a> {
             row += sample * view.field::<jit::kind::I32>(image_field!(sample_pitch));
             exists &= sample.ult(view.field::<jit::kind::I32>(image_field!(samples)));
         }
-        Location { level, position, x, row: (row, exists) }
+        Location { level, position, sample: operands.sample, x, row: (row, exists) }
     }
 
     fn valid(&self) -> Mask<'a> {
@@ -82,6 +84,21 @@ impl<'a> Location<'a> {
 
     fn offsets(&self, view: &View<'a>) -> Int<'a> {
         self.row.0 + view.distance(&self.level, 0, self.x.0)
+    }
+
+    /// Lanes that are out of range get the level's first texel.
+    fn paged(&self, view: &View<'a>, width: usize) -> Paged<'a> {
+        let within = |value: Int<'a>| value & self.valid().as_int();
+        Paged::new(view, &self.level, self.position.map(within), self.sample.map(within), width)
+    }
+
+    /// The address of each lane's texel, and the lanes of the mask that have one.
+    fn addresses(&self, view: &View<'a>, mask: Mask<'a>) -> (memory::Addresses<'a>, Mask<'a>) {
+        if !view.state.paged {
+            return (memory::at_offsets(view.base(), self.offsets(view), mask.width()), mask & self.valid());
+        }
+        let paged = self.paged(view, mask.width());
+        (paged.addresses(), mask & self.valid() & paged.is_bound())
     }
 
     /// Whether each part covers the grid. The two axes are tested apart, so that the taps of a filter
@@ -124,13 +141,19 @@ pub(super) fn emit<'a>(
         _ => {
             let words = match (op.dim, view.texel_bytes()) {
                 _ if view.is_compressed() => read_blocks(view, &location, mask),
+                _ if view.state.paged => {
+                    let words = location.paged(view, mask.width()).read(view);
+                    words.into_iter().map(|word| word & location.valid().as_int()).collect()
+                }
                 (Dim::Buffer | Dim::D1, _) => read_rows(view, &location, Grid::Row),
                 (_, bytes) if grid == Grid::Row || matches!(bytes, 4 | 8 | 16) => {
                     read_rows(view, &location, grid)
                 }
                 _ => read_scattered(view, &location),
             };
-            if op.class == TexelClass::Integer64 {
+            if op.residency {
+                words.to_vec()
+            } else if op.class == TexelClass::Integer64 {
                 view.widen(&words)
             } else {
                 view.swizzle(view.decode(&words)).to_vec()
@@ -175,13 +198,20 @@ fn read_rows<'a>(view: &View<'a>, location: &Location<'a>, grid: Grid) -> Words<
 fn write<'a>(view: &View<'a>, location: &Location<'a>, texel: &[Int<'a>], mask: Mask<'a>) {
     let (b, bytes) = (view.builder(), view.texel_bytes());
     let words = convert::encode_layout(b, &view.layout, [texel[0], texel[1], texel[2], texel[3]]);
+    let scatter = || {
+        let (addresses, mask) = location.addresses(view, mask);
+        memory::scatter_to(&addresses, &words, mask, bytes);
+    };
+    if view.state.paged {
+        return scatter();
+    }
     b.begin_if(location.is_contiguous(Grid::Row) & mask.all());
     for (part, start) in location.first_texels(view, mask.width()).into_iter().enumerate() {
         let words: Words = words.iter().map(|word| word.part(part)).collect();
         memory::store_texels(start, &words, bytes);
     }
     b.begin_else();
-    memory::scatter_texels(view.base(), location.offsets(view), &words, mask & location.valid(), bytes);
+    scatter();
     b.end_if();
 }
 
@@ -199,17 +229,17 @@ fn apply_atomic<'a>(
         return vec![b.int(0); words];
     }
     let spill = |value: Int<'a>| value.broadcast(width).to_stack();
-    let offsets = spill(location.offsets(view));
+    let (address, mask) = location.addresses(view, mask);
     let values: Vec<_> = values.iter().copied().map(spill).collect();
     let results: Vec<_> = (0..words).map(|_| spill(b.int(0))).collect();
-    b.for_each_bit((mask & location.valid()).bits(), |lane| {
+    b.for_each_bit(mask.bits(), |lane| {
         let load = |slot: Ptr<'a>| slot.index(lane, 4).load_i32();
         let join = |value: &[Ptr<'a>]| match *value {
             [low, high] => load(low).zero_extend() | load(high).zero_extend() << 32,
             _ => load(value[0]),
         };
         let operands: Vec<_> = values.chunks(words).map(join).collect();
-        let old = super::atomic(op, view.base() + load(offsets), &operands, ty);
+        let old = super::atomic(op, address(lane), &operands, ty);
         for (word, result) in results.iter().enumerate() {
             result.index(lane, 4).store_i32((old >> (32 * word)).truncate());
         }

@@ -112,12 +112,9 @@ pub(super) fn read<'a>(
         &READ_TEXELS,
         &[b.u32(format as u32), base.address(), reads.address(), b.u32(count as u32), texels.address()],
     );
-    let words = |index: usize| {
-        let load = |part| memory::load_texels(texels + (index * width + part) * LANES * bytes, bytes);
-        let parts: Vec<_> = (0..width).map(load).collect();
-        (0..bytes.div_ceil(4)).map(|word| Int::from_fn(width, |part| parts[part][word])).collect()
-    };
-    (0..places.len()).map(words).collect()
+    (0..places.len())
+        .map(|index| memory::load_parts(texels + index * width * LANES * bytes, bytes, width))
+        .collect()
 }
 
 struct Cache {

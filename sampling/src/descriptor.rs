@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use texel::{Aspect, Format, Image, Kind, Surface};
+use texel::{Aspect, Format, GRAIN_BYTES, Image, Kind, PAGE_BYTES, Surface};
 
 use super::key::{ImageState, SamplerState};
 use super::{AddressMode, CompareOp, Filter, ImageKey, Reduction, SamplerKey, Swizzle, YcbcrConversion};
@@ -14,6 +14,10 @@ const MAX_LEVELS: usize = 15;
 /// An image view or a texel buffer, in bytes that point to nothing but its texels. All zeros is the null descriptor.
 ///
 /// It is packed so that a sampler fits behind it in the 256 bytes that descriptor buffers allow.
+///
+/// For a paged image, addresses are those of entries in its page table. Offsets and pitches count grains and lead from
+/// tile to tile, and a row's pitch shares its word with the [shape](TILE_FIELDS) of the level's tiles. In place of the
+/// samples' pitch is the first slice within a tile or, for a texel buffer, the first byte within a page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, packed(4))]
 pub struct ImageDescriptor {
@@ -33,6 +37,20 @@ pub struct ImageDescriptor {
     pub(super) offset: [u32; MAX_LEVELS],
     /// Relative to the view's first level. It comes last, since code loads sixteen words of each list.
     pub(super) min_lod: f32,
+}
+
+/// Where the three [shifts](texel::Tile::shifts) of a tile start in a paged row's pitch, and where they end.
+pub(super) const TILE_FIELDS: [u32; 4] = [20, 25, 29, 32];
+
+fn tile_word(shifts: [u8; 3]) -> u32 {
+    shifts.into_iter().zip(TILE_FIELDS).map(|(shift, start)| u32::from(shift) << start).sum()
+}
+
+/// How far a level lies from the base of a view that starts with `first`.
+fn level_offset(first: &Surface, level: &Surface) -> u32 {
+    let distance = (level.base.addr() - first.base.addr()) as u32;
+    let grains = |entries: u32| entries * (PAGE_BYTES / GRAIN_BYTES) as u32;
+    level.paging.map_or(distance, |paging| grains(distance / 8) + u32::from(paging.grain))
 }
 
 /// Where in `offset` a chroma plane has the two words of its address, then its width and its height.
@@ -78,12 +96,13 @@ impl ImageDescriptor {
             mipmapped: levels > 1,
             min_lod: min_lod > 0.0,
             ycbcr: view.ycbcr,
+            paged: first.paging.is_some(),
         };
         let mut descriptor =
             ImageDescriptor { key: state.key(), levels, min_lod, ..ImageDescriptor::of(&first) };
         for index in 1..levels as usize {
             let level = surface(view.aspect, view.levels.start + index as u32);
-            descriptor.offset[index] = (level.base.addr() - first.base.addr()) as u32;
+            descriptor.offset[index] = level_offset(&first, &level);
             descriptor.set_pitches(index, &level);
         }
         for index in (1..3).filter(|_| planar) {
@@ -96,14 +115,24 @@ impl ImageDescriptor {
         descriptor
     }
 
-    /// Of the first texel.
+    pub fn is_paged(&self) -> bool {
+        self.key.state().is_some_and(|state| state.paged)
+    }
+
+    /// Of a texel buffer's first texel.
     pub fn address(&self) -> u64 {
-        self.base
+        if self.is_paged() { u64::from(self.offset[1]) | u64::from(self.offset[2]) << 32 } else { self.base }
     }
 
     fn set_pitches(&mut self, index: usize, surface: &Surface) {
-        self.row_pitch[index] = surface.row_pitch as u32;
-        self.slice_pitch[index] = surface.slice_pitch as u32;
+        let pitches = [surface.row_pitch, surface.slice_pitch];
+        [self.row_pitch[index], self.slice_pitch[index]] = match surface.paging {
+            None => pitches.map(|bytes| bytes as u32),
+            Some(paging) => {
+                let [row, slice] = pitches.map(|bytes| (bytes as u64 / GRAIN_BYTES) as u32);
+                [row | tile_word(paging.tile.shifts), slice]
+            }
+        };
     }
 
     /// The same descriptor, told from its equals by a word that it has no use for: the offset of a level that it
@@ -116,14 +145,17 @@ impl ImageDescriptor {
     /// A view of one level with no swizzle.
     pub fn of(surface: &Surface) -> ImageDescriptor {
         let mut descriptor = ImageDescriptor {
-            key: ImageState::plain(surface.format).key(),
+            key: ImageState { paged: surface.paging.is_some(), ..ImageState::plain(surface.format) }.key(),
             levels: 1,
             base: surface.base.expose_provenance() as u64,
             extent: [surface.width, surface.height, surface.slices],
             samples: surface.samples,
-            sample_pitch: surface.sample_pitch as u32,
+            sample_pitch: surface
+                .paging
+                .map_or(surface.sample_pitch as u32, |paging| paging.first_slice.into()),
             ..ImageDescriptor::default()
         };
+        descriptor.offset[0] = level_offset(surface, surface);
         descriptor.set_pitches(0, surface);
         descriptor
     }
@@ -131,7 +163,13 @@ impl ImageDescriptor {
     /// The depths of a 3D view of one level that exist among `slices`.
     pub fn sliced(mut self, slices: Range<u32>) -> ImageDescriptor {
         let start = slices.start.min(self.extent[2].saturating_sub(1));
-        self.base += u64::from(start) * u64::from(self.slice_pitch[0]);
+        if self.is_paged() {
+            let depth = 1 << (self.row_pitch[0] >> TILE_FIELDS[2]);
+            self.offset[0] += start / depth * self.slice_pitch[0];
+            self.sample_pitch = start % depth;
+        } else {
+            self.base += u64::from(start) * u64::from(self.slice_pitch[0]);
+        }
         self.extent[2] = slices.end.max(start + 1).min(self.extent[2]) - start;
         self
     }
@@ -142,6 +180,17 @@ impl ImageDescriptor {
             0 => ImageDescriptor::default(),
             texels => ImageDescriptor::of(&Surface::in_buffer(base, format, texels as u32, 1, 1)),
         }
+    }
+
+    /// The same texel buffer, reached through a page table at `offset`. A texel may cross from one page to the next, so
+    /// those that are bound must be neighbours in memory.
+    pub fn through_pages(mut self, table: u64, offset: u64) -> ImageDescriptor {
+        let Some(state) = self.key.state() else { return self };
+        self.key = ImageState { paged: true, ..state }.key();
+        [self.offset[1], self.offset[2]] = [self.base as u32, (self.base >> 32) as u32];
+        (self.base, self.sample_pitch) = (table + offset / PAGE_BYTES * 8, (offset % PAGE_BYTES) as u32);
+        self.row_pitch[0] = tile_word([PAGE_BYTES.ilog2() as u8, 0, 0]);
+        self
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn applies(footprint: &Footprint, kernel: &Kernel) -> bool {
     layout.numeric == Numeric::Sfloat
         && layout.channels[3].is_some()
         && layout.bytes <= 16
-        && !footprint.view.is_compressed()
+        && footprint.view.has_rows()
         && kernel.reduction == Reduction::WeightedAverage
         && kernel.compare.is_none()
         && footprint.axes.len() == 2

@@ -111,6 +111,9 @@ impl<'a> Footprint<'a, '_> {
 
     fn border_words(&self) -> Words<'a> {
         let (view, mut border) = (self.view, self.sampler.border());
+        if view.residency {
+            return Words::from_slice(&[view.builder().int(0)]);
+        }
         // ASTC's half floats hold more than its format can.
         if view.layout.numeric == Numeric::Sfloat && !view.is_float() {
             border = border.map(|channel| channel.as_float().clamp(0.0, 1.0).as_int());
@@ -127,7 +130,7 @@ impl<'a> Footprint<'a, '_> {
 
     /// The texel at the tap that `choose` picks along each axis.
     pub fn texel(&self, choose: impl Fn(&Axis<'a>) -> Tap<'a>) -> Words<'a> {
-        if self.view.is_compressed() {
+        if !self.view.has_rows() {
             return self.decoded(&[self.position(self.axes.iter().map(choose))]).remove(0);
         }
         let (offsets, border) = self.locate(self.axes.iter().map(choose));
@@ -136,7 +139,7 @@ impl<'a> Footprint<'a, '_> {
 
     /// The texels of a linear filter.
     pub fn rows(&self) -> Rows<'a> {
-        if self.view.is_compressed() {
+        if !self.view.has_rows() {
             let texels = self.decoded(&self.linear_positions());
             return texels
                 .chunks(2)
@@ -180,7 +183,7 @@ impl<'a> Footprint<'a, '_> {
         (0..1 << self.axes.len()).map(corner).collect()
     }
 
-    /// Texels of a compressed image, or the border.
+    /// Texels of a compressed or paged image, or the border.
     fn decoded(&self, places: &[([Int<'a>; 3], Mask<'a>)]) -> Vec<Words<'a>> {
         let (positions, borders): (Vec<_>, Vec<_>) = places.iter().copied().unzip();
         let texels = blocks::read(self.view, &self.level, &positions, self.mask);

@@ -40,5 +40,7 @@ pub(super) unsafe fn run(descriptor: &ImageDescriptor, op: ImageOp, frame: &mut 
         unsafe { &**std::ptr::with_exposed_provenance::<*const dyn HostedImage>(descriptor.base as usize) };
     let given = frame.to_vec();
     frame.fill([0; LANES]);
-    image.run(op, &given[0], op.split(&given[1..]), &mut frame[..op.result_count()]);
+    if !op.residency {
+        image.run(op, &given[0], op.split(&given[1..]), &mut frame[..op.result_count()]);
+    }
 }

@@ -39,6 +39,7 @@ pub(super) struct ImageState {
     pub mipmapped: bool,
     pub min_lod: bool,
     pub ycbcr: Option<YcbcrConversion>,
+    pub paged: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,10 +93,20 @@ impl Bits {
     }
 }
 
+/// The first bit of an image's key after those that a Y′CbCr conversion may take.
+const PAGED: u32 = 1 << 30;
+
 impl ImageState {
     /// One level with no swizzle.
     pub fn plain(format: Format) -> ImageState {
-        ImageState { format, swizzle: [Swizzle::Identity; 4], mipmapped: false, min_lod: false, ycbcr: None }
+        ImageState {
+            format,
+            swizzle: [Swizzle::Identity; 4],
+            mipmapped: false,
+            min_lod: false,
+            ycbcr: None,
+            paged: false,
+        }
     }
 
     pub fn key(&self) -> ImageKey {
@@ -110,7 +121,7 @@ impl ImageState {
             bits.flag(ycbcr.midpoint[0]).flag(ycbcr.midpoint[1]);
             bits.put(1, ycbcr.chroma_filter as u32);
         }
-        ImageKey(bits.word)
+        ImageKey(bits.word | if self.paged { PAGED } else { 0 })
     }
 }
 
@@ -132,6 +143,7 @@ impl ImageKey {
                 midpoint: [bits.take_flag(), bits.take_flag()],
                 chroma_filter: bits.take_as(1, Filter::from_vk),
             }),
+            paged: self.0 & PAGED != 0,
         })
     }
 }

@@ -21,6 +21,7 @@ mod lod;
 mod memory;
 mod numbered;
 mod operation;
+mod paged;
 mod s3tc;
 mod sample;
 mod specialised;

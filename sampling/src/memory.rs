@@ -1,6 +1,6 @@
 //! Moves whole texels between memory and lanes, touching no byte beyond them.
 
-use jit::{Int, Mask, Ptr};
+use jit::{Int, LANES, Mask, Ptr, Scalar};
 use smallvec::SmallVec;
 
 /// The 32-bit words of one texel in each lane, lowest first. A texel of under four bytes lies in the
@@ -39,11 +39,21 @@ pub fn gather_texels<'a>(base: Ptr<'a>, offsets: Int<'a>, bytes: usize) -> Words
 
 /// Stores the texel of each lane in the mask at its offset, lowest lane first.
 pub fn scatter_texels<'a>(base: Ptr<'a>, offsets: Int<'a>, words: &[Int<'a>], mask: Mask<'a>, bytes: usize) {
-    let width = mask.width();
+    scatter_to(&at_offsets(base, offsets, mask.width()), words, mask, bytes);
+}
+
+/// The address of the texel of a lane whose number is known at run time.
+pub(super) type Addresses<'a> = Box<dyn Fn(Scalar<'a>) -> Ptr<'a> + 'a>;
+
+pub(super) fn at_offsets<'a>(base: Ptr<'a>, offsets: Int<'a>, width: usize) -> Addresses<'a> {
     let offsets = offsets.broadcast(width).to_stack();
-    let words: Vec<_> = words.iter().map(|word| word.broadcast(width).to_stack()).collect();
-    base.builder().for_each_bit(mask.bits(), |lane| {
-        let texel = base + offsets.index(lane, 4).load_i32();
+    Box::new(move |lane| base + offsets.index(lane, 4).load_i32())
+}
+
+pub(super) fn scatter_to<'a>(address: &Addresses<'a>, words: &[Int<'a>], mask: Mask<'a>, bytes: usize) {
+    let words: Vec<_> = words.iter().map(|word| word.broadcast(mask.width()).to_stack()).collect();
+    mask.builder().for_each_bit(mask.bits(), |lane| {
+        let texel = address(lane);
         for (offset, size) in pieces(bytes, 4) {
             let piece = (words[offset / 4].index(lane, 4) + offset % 4).load_scalar(size);
             (texel + offset).store_scalar(piece, size);
@@ -59,9 +69,13 @@ pub(super) fn copy_pair<'a>(from: [Ptr<'a>; 2], to: Ptr<'a>, bytes: usize) {
         return to.store_scalar(left | right << (8 * bytes), (2 * bytes).max(4));
     }
     for (side, texel) in from.into_iter().enumerate() {
-        for (offset, size) in pieces(bytes, 8) {
-            (to + (side * bytes + offset)).store_scalar((texel + offset).load_scalar(size), size);
-        }
+        copy_texel(texel, to + side * bytes, bytes);
+    }
+}
+
+pub(super) fn copy_texel<'a>(from: Ptr<'a>, to: Ptr<'a>, bytes: usize) {
+    for (offset, size) in pieces(bytes, 8) {
+        (to + offset).store_scalar((from + offset).load_scalar(size), size);
     }
 }
 
@@ -72,6 +86,12 @@ pub fn load_texels(address: Ptr, bytes: usize) -> Words {
         8 => Words::from_slice(&Int::split_longs([address.load(), (address + 32).load()])),
         _ => gather_texels(address, consecutive_offsets(address, bytes), bytes),
     }
+}
+
+/// Loads the consecutive texels of `width` parts.
+pub(super) fn load_parts(address: Ptr, bytes: usize, width: usize) -> Words {
+    let parts: Vec<_> = (0..width).map(|part| load_texels(address + part * LANES * bytes, bytes)).collect();
+    (0..bytes.div_ceil(4)).map(|word| Int::from_fn(width, |part| parts[part][word])).collect()
 }
 
 /// Loads two quads that lie side by side, from four texels of 4, 8 or 16 bytes in each of two rows.

@@ -26,6 +26,7 @@
 //! | size | one for each of [`ImageOp::size_count`] |
 //! | levels, samples | one |
 //! | LOD | the level that would be read, then the unclamped LOD |
+//! | any with `residency` | one, which is zero if memory is bound to every texel that has a share in the value |
 
 use super::key::Bits;
 
@@ -149,6 +150,8 @@ pub struct ImageOp {
     pub level: bool,
     pub offsets: Offsets,
     pub min_lod: bool,
+    /// A sample, gather, fetch or read gives its residency code in place of its value.
+    pub residency: bool,
 }
 
 impl ImageOp {
@@ -164,6 +167,7 @@ impl ImageOp {
             level: false,
             offsets: Offsets::None,
             min_lod: false,
+            residency: false,
         }
     }
 
@@ -207,6 +211,7 @@ impl ImageOp {
 
     pub fn result_count(self) -> usize {
         match self.kind {
+            _ if self.residency => 1,
             ImageOpKind::Sample(_) if self.compare => 1,
             ImageOpKind::Sample(_) | ImageOpKind::Gather { .. } | ImageOpKind::Fetch | ImageOpKind::Read => {
                 4 * self.component_words()
@@ -263,7 +268,8 @@ impl ImageOp {
             .flag(self.multisampled)
             .flag(self.compare)
             .flag(self.level)
-            .flag(self.min_lod);
+            .flag(self.min_lod)
+            .flag(self.residency);
         bits.word
     }
 
@@ -305,6 +311,7 @@ impl ImageOp {
             compare: bits.take_flag(),
             level: bits.take_flag(),
             min_lod: bits.take_flag(),
+            residency: bits.take_flag(),
         }
     }
 

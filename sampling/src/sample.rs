@@ -6,7 +6,7 @@ use texel::Format;
 use super::cube::Face;
 use super::filter::{Color, Kernel};
 use super::footprint::{Footprint, Pair, Rows};
-use super::key::ImageState;
+use super::key::{ImageState, SamplerState};
 use super::lod::{Detail, Probes, Vector};
 use super::operation::Operands;
 use super::view::{Level, Sampler, View};
@@ -39,6 +39,14 @@ pub(super) fn emit<'a>(
     mask: Mask<'a>,
     grid: Option<Grid>,
 ) -> Vec<Int<'a>> {
+    if op.residency {
+        // The greatest of the texels that have any weight is zero if they all have memory.
+        let sampler =
+            Sampler { state: SamplerState { reduction: Reduction::Max, ..sampler.state }, ..*sampler };
+        let op = ImageOp { residency: false, compare: false, class: TexelClass::Float, ..op };
+        let missing = emit(op, view, &sampler, &Operands { reference: None, ..*operands }, mask, grid);
+        return vec![missing[0] | missing[1] | missing[2] | missing[3]];
+    }
     if op.class == TexelClass::Integer64 && matches!(op.kind, ImageOpKind::Sample(_)) && !op.compare {
         let words = View { state: ImageState { swizzle: [Swizzle::Identity; 4], ..view.state }, ..*view };
         let op = ImageOp { class: TexelClass::Unsigned, ..op };
@@ -175,7 +183,11 @@ impl<'a, 'v> Point<'a, 'v> {
             std::array::from_fn(|channel| minified.select(min[channel], mag[channel]))
         };
         let color = self.view.swizzle(color.map(Float::as_int));
-        self.view.state.ycbcr.map_or(color, |conversion| ycbcr::to_rgb(conversion, &self.view.layout, color))
+        self.view
+            .state
+            .ycbcr
+            .filter(|_| !self.view.residency)
+            .map_or(color, |conversion| ycbcr::to_rgb(conversion, &self.view.layout, color))
     }
 
     fn filtered(&self, detail: &Detail<'a>, filter: Filter, mipmap_filter: Filter) -> Color<'a> {
@@ -298,7 +310,7 @@ impl<'a, 'v> Point<'a, 'v> {
         };
         let footprint = |here| probe(here).linear_footprint(level);
         let position = b.var((-end).broadcast(width));
-        let looks_ahead = filter == Filter::Linear && !self.view.is_compressed();
+        let looks_ahead = filter == Filter::Linear && self.view.has_rows();
         let approach = looks_ahead.then(|| b.var(footprint(-end).approach()));
         b.loop_(|repeat| {
             let (here, sum) = (position.get(), total.get());

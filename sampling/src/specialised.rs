@@ -14,7 +14,9 @@ pub fn emit<'a>(
     mask: Mask<'a>,
     grid: Option<Grid>,
 ) -> Vec<Int<'a>> {
-    let Some(state) = image_key.state() else { return vec![image.builder().int(0); op.result_count()] };
+    let Some(state) = image_key.state().filter(|state| state.paged || !op.residency) else {
+        return vec![image.builder().int(0); op.result_count()];
+    };
     let width = operands.iter().fold(mask.width(), |width, operand| width.max(operand.width()));
     let (view, operands, mask) = (View::new(image, state, op), op.split(operands), mask.broadcast(width));
     if op.uses_sampler() {

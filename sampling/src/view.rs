@@ -30,6 +30,8 @@ pub(super) struct View<'a> {
     pub half_width: bool,
     /// Which plane of a multi-planar image is being read.
     pub plane: usize,
+    /// Each texel reads as one word, and decodes to it in every channel: 1.0 if it has no memory, and else zero.
+    pub residency: bool,
 }
 
 /// The level of a view that each lane reads.
@@ -59,7 +61,7 @@ impl<'a> Level<'a> {
 impl<'a> View<'a> {
     pub fn new(descriptor: Ptr<'a>, state: ImageState, op: ImageOp) -> View<'a> {
         let layout = *state.format.decoded().unwrap_or(state.format).info();
-        View { descriptor, state, layout, dim: op.dim, half_width: false, plane: 0 }
+        View { descriptor, state, layout, dim: op.dim, half_width: false, plane: 0, residency: op.residency }
     }
 
     pub fn builder(&self) -> &'a Builder {
@@ -89,6 +91,11 @@ impl<'a> View<'a> {
         self.state.format.is_compressed()
     }
 
+    /// Whether an offset from the base leads to a texel, and its neighbours lie beside it.
+    pub fn has_rows(&self) -> bool {
+        !self.is_compressed() && !self.state.paged
+    }
+
     /// Whether a texel may hold an infinity or a NaN.
     pub fn is_float(&self) -> bool {
         matches!(self.state.format.info().numeric, Numeric::Sfloat | Numeric::Ufloat)
@@ -96,6 +103,11 @@ impl<'a> View<'a> {
 
     pub fn texel_bytes(&self) -> usize {
         self.layout.bytes as usize
+    }
+
+    /// Of a texel or block in memory.
+    pub fn stored_bytes(&self) -> u32 {
+        if self.is_compressed() { self.state.format.bytes() } else { self.layout.bytes }
     }
 
     /// How many coordinates address a texel within a layer or face.
@@ -120,7 +132,9 @@ impl<'a> View<'a> {
         }
         let pitch = [image_field!(row_pitch), image_field!(slice_pitch)]
             .map(|list| self.field(list + 4 * self.plane));
-        Level { offset: self.builder().int(0), size, pitch, first: true }
+        let has_offset = self.state.paged && self.plane == 0;
+        let offset = if has_offset { self.field(image_field!(offset)) } else { self.builder().int(0) };
+        Level { offset, size, pitch, first: true }
     }
 
     /// `index` must be a level of the view in every lane.
@@ -151,10 +165,17 @@ impl<'a> View<'a> {
     }
 
     pub fn decode(&self, words: &[Int<'a>]) -> [Int<'a>; 4] {
-        convert::decode_layout(self.builder(), &self.layout, words)
+        if self.residency {
+            [words[0]; 4]
+        } else {
+            convert::decode_layout(self.builder(), &self.layout, words)
+        }
     }
 
     pub fn swizzle(&self, mut channels: [Int<'a>; 4]) -> [Int<'a>; 4] {
+        if self.residency {
+            return channels;
+        }
         // Blocks decode to a format with alpha, through which a border or a texel out of range would show.
         if self.is_compressed() && self.state.format.info().channels[3].is_none() {
             channels[3] = self.builder().float(1.0).as_int();

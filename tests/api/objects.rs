@@ -124,7 +124,7 @@ fn each_refusal_is_explained_on_request() {
         let instance = Instance::default();
         let create = |info| raw!(instance.create_device(instance.physical, &info, None)).err();
         let names = [c"VK_KHR_video_queue".as_ptr(), c"VK_NV_optical_flow".as_ptr()];
-        let features = vk::PhysicalDeviceFeatures::default().sparse_binding(true);
+        let features = vk::PhysicalDeviceFeatures::default().sparse_residency16_samples(true);
         let (shape, tiling, usage) =
             (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL, vk::ImageUsageFlags::STORAGE);
         let image = raw!(instance.get_physical_device_image_format_properties(
@@ -149,7 +149,9 @@ fn each_refusal_is_explained_on_request() {
         "[ERROR_EXTENSION_NOT_PRESENT, ERROR_FEATURE_NOT_PRESENT, ERROR_FORMAT_NOT_SUPPORTED]"
     );
     assert_eq!(silent.stderr, "");
-    for name in ["VK_KHR_video_queue", "VK_NV_optical_flow", "sparseBinding", "BC7_UNORM", "PVRTC1_2BPP"] {
+    for name in
+        ["VK_KHR_video_queue", "VK_NV_optical_flow", "sparseResidency16Samples", "BC7_UNORM", "PVRTC1_2BPP"]
+    {
         assert_eq!(
             told.stderr.lines().filter(|line| line.contains(name)).count(),
             1,

@@ -6,10 +6,15 @@ mod format;
 mod layout;
 mod surface;
 mod table;
+mod tile;
 
 pub use capabilities::Capabilities;
 pub use decompress::BlockDecoder;
 pub use format::{Aspect, Channel, Compression, FormatInfo, Kind, Numeric, Plane};
-pub use layout::{ALIGNMENT, ImageDescription, ImageLayout, MAX_IMAGE_BYTES, SubresourceLayout, TooLarge};
-pub use surface::{Image, Surface};
+pub use layout::{
+    ALIGNMENT, ImageDescription, ImageLayout, MAX_IMAGE_BYTES, MAX_PAGED_IMAGE_BYTES, MipTail,
+    SubresourceLayout, Tiling, TooLarge,
+};
+pub use surface::{Image, Paging, Surface};
 pub use table::Format;
+pub use tile::{GRAIN_BYTES, PAGE_BYTES, Tile};

@@ -61,8 +61,8 @@ fn limits() -> String {
     let rows: String = text.lines().filter_map(|line| line.split_once(": ")).map(row).collect();
     format!(
         "\n## Limits\n\n\
-         Two are below lavapipe's. `maxImageDimensionCube` is that of other images, as one image takes less than\n\
-         4 GiB. `maxFragmentDualSrcAttachments` is 1, as on GPUs: a second source exists for one output.\n\n\
+         Two are below lavapipe's. `maxImageDimensionCube` is that of other images, as a descriptor has room\n\
+         for 15 levels. `maxFragmentDualSrcAttachments` is 1, as on GPUs: a second source exists for one output.\n\n\
          | Limit | Value |\n| --- | --- |\n{rows}"
     )
 }

@@ -155,7 +155,15 @@ pub fn get_physical_device_image_format_properties(
     Ok(())
 }
 
-fn image_limits(
+/// Whether an image can be partly resident, and larger than 32-bit offsets reach.
+pub fn may_be_paged(format: Format, shape: vk::ImageType, tiling: vk::ImageTiling, flags: Create) -> bool {
+    format.fills_tiles()
+        && shape != vk::ImageType::TYPE_1D
+        && tiling == vk::ImageTiling::OPTIMAL
+        && !flags.contains(Create::DISJOINT)
+}
+
+pub(super) fn image_limits(
     requested: vk::Format,
     shape: vk::ImageType,
     tiling: vk::ImageTiling,
@@ -176,10 +184,22 @@ fn image_limits(
     if !supports_usage(usable, usage) {
         return Err(refuse("the format does not allow that usage"));
     }
-    if flags.intersects(
-        Create::SPARSE_BINDING | Create::SPARSE_RESIDENCY | Create::SPARSE_ALIASED | Create::PROTECTED,
-    ) {
-        return Err(refuse("there are no sparse or protected images"));
+    if flags.contains(Create::PROTECTED) {
+        return Err(refuse("there are no protected images"));
+    }
+    let may_page = may_be_paged(format, shape, tiling, flags);
+    if flags.contains(Create::SPARSE_BINDING | Create::DISJOINT)
+        || (flags.contains(Create::SPARSE_RESIDENCY) && !may_page)
+    {
+        return Err(refuse("it cannot be sparse in that way"));
+    }
+    let is_padded = format.info().kind == texel::Kind::Color
+        && !format.needs_ycbcr_conversion()
+        && format.info().channels.iter().flatten().map(|channel| u32::from(channel.bits)).sum::<u32>()
+            < 8 * format.bytes();
+    if is_padded && flags.contains(Create::SPARSE_RESIDENCY) && usage.contains(Usage::SAMPLED) {
+        // docs/conformance.md says why.
+        return Err(refuse("with padding in its texels, it cannot be both sampled and partly resident"));
     }
     let ycbcr = format.needs_ycbcr_conversion();
     let (size, layers) = match shape {
@@ -197,7 +217,7 @@ fn image_limits(
         max_mip_levels: if ycbcr { 1 } else { size[0].ilog2() + 1 },
         max_array_layers: layers,
         sample_counts: if multisampled { SAMPLE_COUNTS } else { vk::SampleCountFlags::TYPE_1 },
-        max_resource_size: texel::MAX_IMAGE_BYTES,
+        max_resource_size: if may_page { texel::MAX_PAGED_IMAGE_BYTES } else { texel::MAX_IMAGE_BYTES },
     })
 }
 
@@ -220,7 +240,9 @@ pub fn get_physical_device_image_format_properties2(
                 format_args!("images cannot be shared as {kind:?}"),
             )
         };
-        let properties = external_memory(kind).ok_or_else(refusal)?;
+        let properties = external_memory(kind)
+            .filter(|_| !info.flags.contains(Create::SPARSE_BINDING))
+            .ok_or_else(refusal)?;
         if let Some(out) = out.next_mut::<vk::ExternalImageFormatProperties>() {
             out.external_memory_properties = properties;
         }
@@ -229,22 +251,4 @@ pub fn get_physical_device_image_format_properties2(
     let usage = info.usage | stencil.unwrap_or_default();
     out.image_format_properties = image_limits(info.format, info.ty, info.tiling, usage, info.flags)?;
     Ok(())
-}
-
-pub fn get_physical_device_sparse_image_format_properties(
-    _: vk::Format,
-    _: vk::ImageType,
-    _: vk::SampleCountFlags,
-    _: Usage,
-    _: vk::ImageTiling,
-    out: Enumeration<vk::SparseImageFormatProperties>,
-) {
-    out.fill([]).ok();
-}
-
-pub fn get_physical_device_sparse_image_format_properties2(
-    _: &Valid<vk::PhysicalDeviceSparseImageFormatInfo2>,
-    out: Enumeration<Valid<vk::SparseImageFormatProperties2>>,
-) {
-    out.fill([]).ok();
 }

@@ -39,7 +39,7 @@ pub const LIMITS: vk::PhysicalDeviceLimits = vk::PhysicalDeviceLimits {
     max_memory_allocation_count: u32::MAX,
     max_sampler_allocation_count: MAX_SAMPLERS,
     buffer_image_granularity: 1,
-    sparse_address_space_size: 0,
+    sparse_address_space_size: texel::MAX_PAGED_IMAGE_BYTES,
     max_bound_descriptor_sets: shader::MAX_SETS as u32,
     max_per_stage_descriptor_samplers: MAX_DESCRIPTORS,
     max_per_stage_descriptor_uniform_buffers: MAX_DESCRIPTORS,

@@ -9,6 +9,7 @@ pub mod limits;
 mod matrices;
 mod properties;
 mod queues;
+mod sparse;
 
 use std::ffi::CStr;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use generated::Extensions;
 pub use matrices::*;
 pub use properties::*;
 pub use queues::*;
+pub use sparse::*;
 
 use crate::messengers::Messengers;
 use crate::prelude::*;

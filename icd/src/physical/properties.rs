@@ -71,7 +71,10 @@ pub fn get_physical_device_properties() -> vk::PhysicalDeviceProperties {
         device_name: padded(NAME),
         pipeline_cache_uuid: CACHE_UUID,
         limits: LIMITS,
-        sparse_properties: Default::default(),
+        sparse_properties: vk::PhysicalDeviceSparseProperties::default()
+            .residency_standard2_d_block_shape(true)
+            .residency_standard2_d_multisample_block_shape(true)
+            .residency_standard3_d_block_shape(true),
     }
 }
 
@@ -137,6 +140,7 @@ fn properties() -> Properties {
         // Memory and images
         max_memory_allocation_size: heap::size().max(1 << 30),
         max_buffer_size: MAX_BUFFER_SIZE,
+        image2_d_view_of3_d_sparse: true,
         min_imported_host_pointer_alignment: MEMORY_ALIGNMENT,
         storage_texel_buffer_offset_alignment_bytes: OFFSET_ALIGNMENT,
         storage_texel_buffer_offset_single_texel_alignment: true,

@@ -7,7 +7,7 @@ use crate::prelude::*;
 
 const fn family(queue_flags: u32, queue_count: u32) -> vk::QueueFamilyProperties {
     vk::QueueFamilyProperties {
-        queue_flags: Can::from_raw(queue_flags),
+        queue_flags: Can::from_raw(queue_flags | Can::SPARSE_BINDING.as_raw()),
         queue_count,
         timestamp_valid_bits: 64,
         min_image_transfer_granularity: vk::Extent3D { width: 1, height: 1, depth: 1 },

@@ -18,6 +18,7 @@ pub use waits::*;
 use crate::handle::lock;
 use crate::prelude::*;
 use crate::record::list::Label;
+use crate::resource::Binds;
 use crate::sync::{Point, Timeline, fence_point, signal_point, wait_point};
 
 pub struct Queue {
@@ -72,23 +73,27 @@ impl Queue {
 }
 
 pub fn queue_submit(queue: &Queue, submits: &[Valid<vk::SubmitInfo>], fence: Valid<vk::Fence>) -> Result {
-    let batch = |submit: &Valid<vk::SubmitInfo>| {
-        let values = submit.next::<vk::TimelineSemaphoreSubmitInfo>();
-        let wait_values = values.map_or(&[][..], |values| values.wait_semaphore_values());
-        let signal_values = values.map_or(&[][..], |values| values.signal_semaphore_values());
-        Batch {
-            waits: with_values(submit.wait_semaphores(), wait_values)
-                .map(|(s, value)| wait_point(s, value))
-                .collect(),
-            commands: submit.command_buffers().iter().map(|cmd| cmd.get().executable()).collect(),
-            signals: with_values(submit.signal_semaphores(), signal_values)
-                .map(|(s, value)| signal_point(s, value))
-                .collect(),
-            label: None,
-        }
+    let batch = |submit: &Valid<vk::SubmitInfo>| Batch {
+        commands: submit.command_buffers().iter().map(|cmd| cmd.get().executable()).collect(),
+        ..empty_batch(submit.wait_semaphores(), submit.signal_semaphores(), submit.next())
     };
     let signal_count = submits.iter().map(|submit| submit.signal_semaphores().len()).sum();
     queue.submit(submits.iter().map(batch), signal_count, fence_point(fence))
+}
+
+/// A batch that only waits and signals.
+fn empty_batch(
+    waits: &[Valid<vk::Semaphore>],
+    signals: &[Valid<vk::Semaphore>],
+    values: Option<&Valid<vk::TimelineSemaphoreSubmitInfo>>,
+) -> Batch {
+    let wait_values = values.map_or(&[][..], |values| values.wait_semaphore_values());
+    let signal_values = values.map_or(&[][..], |values| values.signal_semaphore_values());
+    Batch {
+        waits: with_values(waits, wait_values).map(|(s, value)| wait_point(s, value)).collect(),
+        signals: with_values(signals, signal_values).map(|(s, value)| signal_point(s, value)).collect(),
+        ..Batch::default()
+    }
 }
 
 /// Binary semaphores need no values.
@@ -116,7 +121,7 @@ pub fn queue_submit2(queue: &Queue, submits: &[Valid<vk::SubmitInfo2>], fence: V
             .iter()
             .map(|info| signal_point(*info.semaphore(), info.value))
             .collect(),
-        label: None,
+        ..Batch::default()
     };
     let signal_count = submits.iter().map(|submit| submit.signal_semaphore_infos().len()).sum();
     queue.submit(submits.iter().map(batch), signal_count, fence_point(fence))
@@ -130,8 +135,27 @@ pub fn queue_end_debug_utils_label_ext(queue: &Queue) {
     queue.label(None);
 }
 
-pub fn queue_bind_sparse(_: &Queue, _: &[Valid<vk::BindSparseInfo>], _: Valid<vk::Fence>) -> Result {
-    Err(invalid!("no queue supports sparse binding"))
+pub fn queue_bind_sparse(
+    queue: &Queue,
+    infos: &[Valid<vk::BindSparseInfo>],
+    fence: Valid<vk::Fence>,
+) -> Result {
+    let mut all = Vec::new();
+    os::memory::reserve(&mut all, infos.len())?;
+    for info in infos {
+        all.push(Binds::new(info)?);
+    }
+    // This cannot wait for the batch's turn: by then the program may be writing to the memory again.
+    if !all.iter().all(Binds::are_shared) {
+        queue.scheduler.between_batches(|| all.iter().try_for_each(Binds::share))?;
+    }
+    Binds::check_room(&all)?;
+    let batch = |(info, binds): (&Valid<vk::BindSparseInfo>, Binds)| Batch {
+        binds,
+        ..empty_batch(info.wait_semaphores(), info.signal_semaphores(), info.next())
+    };
+    let signal_count = infos.iter().map(|info| info.signal_semaphores().len()).sum();
+    queue.submit(infos.iter().zip(all).map(batch), signal_count, fence_point(fence))
 }
 
 pub fn queue_wait_idle(queue: &Queue) -> Result {

@@ -216,6 +216,18 @@ impl Scheduler {
         self.wait_until(Duration::MAX, &mut |_| Progress::unless(done()))
     }
 
+    /// Runs a job as soon as no batch does, and lets none start meanwhile.
+    pub fn between_batches(&self, job: impl FnOnce() -> Result) -> Result {
+        let (mut job, mut outcome) = (Some(job), Ok(()));
+        self.wait_until(Duration::MAX, &mut |submissions| {
+            if let Some(job) = job.take_if(|_| !submissions.is_running()) {
+                outcome = job();
+            }
+            Progress::unless(job.is_none())
+        })?;
+        outcome
+    }
+
     /// Waits for all of some points, or for any one. The timeout is in nanoseconds.
     pub fn wait_for(
         self: &Arc<Self>,
@@ -311,7 +323,7 @@ impl Scheduler {
         let track = state.submissions.track;
         drop(state);
         let slice = track.slice("submit", || format!("submit to queue {queue}"));
-        let outcome = catch_panic(|| executor.execute(&batch.commands));
+        let outcome = catch_panic(|| batch.binds.apply().and_then(|()| executor.execute(&batch.commands)));
         drop(slice);
         trace::flush();
         let mut state = self.state();

@@ -10,11 +10,13 @@ use smallvec::SmallVec;
 
 use crate::prelude::*;
 use crate::record::list::{CommandList, Label};
+use crate::resource::Binds;
 use crate::sync::Point;
 
 #[derive(Default)]
 pub struct Batch {
     pub waits: SmallVec<[Point; 2]>,
+    pub binds: Binds,
     pub commands: SmallVec<[Result<Arc<CommandList>>; 2]>,
     pub signals: SmallVec<[Point; 2]>,
     pub label: Option<Label>,
@@ -84,6 +86,10 @@ impl Submissions {
         self.queues[queue].is_empty() && self.running != Some(queue)
     }
 
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
     pub fn is_empty(&self) -> bool {
         (0..self.queues.len()).all(|queue| self.is_idle(queue))
     }
@@ -110,11 +116,13 @@ impl Submissions {
         self.signal(&batch.signals);
     }
 
-    /// Reaches points, and finishes the batches without commands that this or anything else has made ready.
+    /// Reaches points, and finishes the batches without work that this or anything else has made ready.
     /// Those need no thread, so they never wait for another queue's work.
     pub fn signal(&mut self, points: &[Point]) {
         self.reach(points);
-        let is_due = |(_, batch): &mut (u64, Batch)| batch.commands.is_empty() && batch.is_ready();
+        let is_due = |(_, batch): &mut (u64, Batch)| {
+            batch.commands.is_empty() && batch.binds.is_empty() && batch.is_ready()
+        };
         while let Some((_, batch)) = (0..self.queues.len())
             .filter(|&queue| self.running != Some(queue))
             .find_map(|queue| self.queues[queue].pop_front_if(is_due))

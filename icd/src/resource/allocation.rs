@@ -23,7 +23,7 @@ struct Line([u8; 64]);
 pub struct Allocation {
     span: Span,
     _lines: Vec<Line>,
-    _mapping: Option<Mapping>,
+    mapping: Option<Mapping>,
 }
 
 impl Allocation {
@@ -31,6 +31,19 @@ impl Allocation {
         if size < SMALLEST_MAPPING {
             return Self::from_heap(size).map_err(io::Error::other);
         }
+        Self::zeroed_pages(size)
+    }
+
+    /// As [`Self::zeroed`], starting at a multiple of `alignment`, which is at most a page.
+    pub fn aligned(size: usize, alignment: usize) -> io::Result<Self> {
+        let mut allocation = Self::zeroed(size + if size < SMALLEST_MAPPING { alignment } else { 0 })?;
+        let skipped = allocation.span.address().wrapping_neg() % alignment as u64;
+        allocation.span = allocation.span.cut(skipped, size as u64);
+        Ok(allocation)
+    }
+
+    /// A mapping of its own, whatever the size.
+    pub fn zeroed_pages(size: usize) -> io::Result<Self> {
         let huge = size >= HUGE_PAGE;
         let length = size.saturating_add(SLACK + if huge { HUGE_PAGE } else { 0 });
         let mapping = Mapping::new(None, length, 0)?;
@@ -46,7 +59,7 @@ impl Allocation {
         let mut lines: Vec<Line> = grow(|| try_zeroed_vec((size + SLACK).div_ceil(size_of::<Line>())))?;
         // SAFETY: the allocation owns the lines, and its users do not outlive it.
         let span = unsafe { Span::new(lines.as_mut_ptr().cast(), size) };
-        Ok(Self { span, _lines: lines, _mapping: None })
+        Ok(Self { span, _lines: lines, mapping: None })
     }
 
     /// The first bytes of a file, shared with whoever else maps it.
@@ -62,7 +75,11 @@ impl Allocation {
     fn mapped(mapping: Mapping, offset: usize, size: usize) -> Self {
         // SAFETY: the allocation owns the mapping, and its users do not outlive it.
         let span = unsafe { Span::new(mapping.start().wrapping_add(offset), size) };
-        Self { span, _lines: Vec::new(), _mapping: Some(mapping) }
+        Self { span, _lines: Vec::new(), mapping: Some(mapping) }
+    }
+
+    pub fn is_mapping(&self) -> bool {
+        self.mapping.is_some()
     }
 
     pub fn span(&self) -> Span {

@@ -1,21 +1,29 @@
 //! Buffers and buffer views.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use sampling::ImageDescriptor;
 use shader::diagnose::{Absence, Lease, Resource};
+use texel::PAGE_BYTES;
+use vk::{BufferCreateFlags as Create, BufferUsageFlags2 as Usage};
 
+use super::address_space::{AddressSpace, texel_buffer};
 use super::directory::Listing;
-use super::{DeviceMemory, bound_range, report_binding, requirements, write_requirements};
+use super::replay::Placement;
+use super::{
+    ALLOCATION_ALIGNMENT, DeviceMemory, bound_range, report_binding, requirements, write_requirements,
+};
 use crate::checking::lease;
-use crate::physical::limits::MAX_BUFFER_SIZE;
+use crate::physical::limits::{MAX_BUFFER_SIZE, MEMORY_ALIGNMENT};
 use crate::physical::required_format;
 use crate::prelude::*;
 
 pub struct Buffer {
     size: u64,
-    /// Empty until memory is bound.
+    alignment: u64,
+    /// Empty until memory is bound, unless the buffer is sparse.
     pub span: Span,
+    pub(super) sparse: Option<Arc<AddressSpace>>,
     lease: Lease,
     /// Only a descriptor buffer has one, which is filled once the application knows the address.
     listing: Option<OnceLock<Listing>>,
@@ -35,39 +43,62 @@ pub fn create_buffer(info: &Valid<vk::BufferCreateInfo>, allocator: Allocator) -
             format_args!("a buffer of {} bytes is over maxBufferSize ({MAX_BUFFER_SIZE})", info.size);
         return Err(Error::out_of_device_memory(message));
     }
-    let listing = holds_descriptors(info).then(OnceLock::new);
-    allocator.create(Buffer { size: info.size, span: Span::default(), lease: Lease::default(), listing })
+    let (size, alignment) = (info.size, alignment(info));
+    let holds_descriptors =
+        usage(info).intersects(Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT);
+    let listing = holds_descriptors.then(OnceLock::new);
+    let mut buffer =
+        Buffer { size, alignment, span: Span::default(), sparse: None, lease: Lease::default(), listing };
+    if info.flags.contains(Create::SPARSE_BINDING) {
+        let partly_resident = info.flags.contains(Create::SPARSE_RESIDENCY);
+        let space = AddressSpace::mapped(size, partly_resident, Placement::of_buffer(info))?;
+        buffer.place(space.window().unwrap_or_default().cut(0, size), &Lease::default());
+        buffer.sparse = Some(Arc::new(space));
+    }
+    allocator.create(buffer)
 }
 
-fn holds_descriptors(info: &Valid<vk::BufferCreateInfo>) -> bool {
-    use vk::BufferUsageFlags2 as Usage;
+impl Buffer {
+    fn place(&mut self, span: Span, memory: &Lease) {
+        self.span = span;
+        self.lease = lease(Resource::Buffer(span.address()..span.address() + span.size()), memory);
+    }
+}
+
+fn usage(info: &Valid<vk::BufferCreateInfo>) -> Usage {
     let wide = info.next::<vk::BufferUsageFlags2CreateInfo>();
-    let usage = wide.map_or(Usage::from_raw(info.usage.as_raw().into()), |wide| wide.usage);
-    usage.intersects(Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT)
+    wide.map_or(Usage::from_raw(info.usage.as_raw().into()), |wide| wide.usage)
+}
+
+fn alignment(info: &Valid<vk::BufferCreateInfo>) -> u64 {
+    match usage(info).contains(Usage::ACCELERATION_STRUCTURE_STORAGE) {
+        _ if info.flags.contains(Create::SPARSE_BINDING) => PAGE_BYTES,
+        true => ALLOCATION_ALIGNMENT,
+        false => MEMORY_ALIGNMENT,
+    }
 }
 
 pub fn get_buffer_memory_requirements(buffer: &Buffer) -> vk::MemoryRequirements {
-    requirements(buffer.size)
+    requirements(buffer.size, buffer.alignment)
 }
 
 pub fn get_buffer_memory_requirements2(
     info: &Valid<vk::BufferMemoryRequirementsInfo2>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
-    write_requirements(info.buffer().get().size, out);
+    write_requirements(get_buffer_memory_requirements(&info.buffer().get()), out);
 }
 
 pub fn get_device_buffer_memory_requirements(
     info: &Valid<vk::DeviceBufferMemoryRequirements>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
-    write_requirements(info.create_info().map_or(0, |buffer| buffer.size), out);
+    let needs = info.create_info().map(|buffer| requirements(buffer.size, alignment(buffer)));
+    write_requirements(needs.unwrap_or_default(), out);
 }
 
 pub fn bind_buffer_memory(buffer: &mut Buffer, memory: &DeviceMemory, offset: u64) -> Result {
-    buffer.span = bound_range(memory, offset, buffer.size)?;
-    let start = buffer.span.address();
-    buffer.lease = lease(Resource::Buffer(start..start + buffer.size), &memory.lease);
+    buffer.place(bound_range(memory, offset, buffer.size)?, &memory.lease);
     Ok(())
 }
 
@@ -89,9 +120,9 @@ pub fn get_buffer_device_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u
     buffer.span.address()
 }
 
-/// A buffer lies where its memory does, so there is nothing of its own to replay.
-pub fn get_buffer_opaque_capture_address(_: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
-    0
+/// Unless it is sparse, a buffer lies where its memory does, and has nothing of its own to replay.
+pub fn get_buffer_opaque_capture_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
+    info.buffer().get().sparse.as_ref().map_or(0, |space| space.capture_address())
 }
 
 pub struct BufferView {
@@ -105,8 +136,7 @@ pub fn texel_buffer_descriptor(address: u64, size: u64, format: vk::Format) -> R
     if address == 0 {
         return Ok(Absence::Null.image());
     }
-    let start = std::ptr::with_exposed_provenance_mut(address as usize);
-    Ok(match ImageDescriptor::texel_buffer(start, size, required_format(format)?) {
+    Ok(match texel_buffer(address, size, required_format(format)?) {
         empty if empty == ImageDescriptor::default() => Absence::Null.image(),
         descriptor => descriptor,
     })

@@ -1,21 +1,26 @@
 //! Images. `texel` decides where their parts lie.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use shader::diagnose::{Lease, Resource};
-use texel::{Aspect, ImageDescription, ImageLayout, Surface};
+use texel::{Aspect, ImageDescription, ImageLayout, PAGE_BYTES, Surface, Tiling};
 use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 
+use super::address_space::AddressSpace;
 use super::{DeviceMemory, bound_range, requirements, write_requirements};
 use crate::checking::lease;
-use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, SAMPLE_COUNTS};
-use crate::physical::required_format;
+use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MEMORY_ALIGNMENT, SAMPLE_COUNTS};
+use crate::physical::{may_be_paged, required_format};
 use crate::prelude::*;
 
 pub struct Image {
     layout: ImageLayout,
-    /// Only a disjoint image uses more than the first.
+    /// Only a disjoint image uses more than the first. That of a paged image is its page table.
     bindings: [Span; 3],
+    /// If it is sparse or paged, once it has been created.
+    space: Option<Arc<AddressSpace>>,
+    pub(super) is_sparse: bool,
     pub lease: Lease,
     pub is_volume: bool,
 }
@@ -36,21 +41,68 @@ impl Image {
         if !SAMPLE_COUNTS.contains(info.samples) {
             return Err(invalid!("images have 1, 4 or 8 samples, not {samples}"));
         }
-        let layout = ImageLayout::new(ImageDescription {
-            format: required_format(info.format)?,
-            extent: [width, height, depth],
-            levels: info.mip_levels,
-            layers,
-            samples,
-            linear: info.tiling == vk::ImageTiling::LINEAR,
-            disjoint: info.flags.contains(Create::DISJOINT),
-        });
+        let (format, is_volume) = (required_format(info.format)?, info.image_type == vk::ImageType::TYPE_3D);
+        let lay_out = |tiling| {
+            let (extent, disjoint) = ([width, height, depth], info.flags.contains(Create::DISJOINT));
+            ImageLayout::new(ImageDescription {
+                format,
+                extent,
+                levels: info.mip_levels,
+                layers,
+                samples,
+                tiling,
+                disjoint,
+            })
+        };
+        let may_page = may_be_paged(format, info.image_type, info.tiling, info.flags);
+        let paged = || lay_out(Tiling::Paged { volume: is_volume });
+        let layout = match (info.flags.contains(Create::SPARSE_RESIDENCY), may_page) {
+            (true, true) => paged(),
+            (true, false) => {
+                return Err(invalid!("such an image of {:?} cannot be partly resident", info.format));
+            }
+            (false, true) => lay_out(Tiling::Optimal).or_else(|_| paged()),
+            (false, false) if info.tiling == vk::ImageTiling::OPTIMAL => lay_out(Tiling::Optimal),
+            (false, false) => lay_out(Tiling::Linear),
+        };
         Ok(Self {
             layout: layout.map_err(Error::out_of_device_memory)?,
             bindings: Default::default(),
+            space: None,
+            is_sparse: info.flags.contains(Create::SPARSE_BINDING),
             lease: Lease::default(),
-            is_volume: info.image_type == vk::ImageType::TYPE_3D,
+            is_volume,
         })
+    }
+
+    /// Gives it the addresses or the page table that it needs before any memory is bound.
+    fn with_address_space(mut self) -> Result<Self> {
+        let space = match (self.is_paged(), self.is_sparse) {
+            (true, _) => AddressSpace::paged(self.size(0))?,
+            (false, true) if self.description().disjoint => {
+                return Err(invalid!("no sparse image is disjoint"));
+            }
+            (false, true) => AddressSpace::mapped(self.size(0), false, None)?,
+            (false, false) => return Ok(self),
+        };
+        self.bindings[0] = space.window().or(space.table()).unwrap_or_default();
+        self.lease = lease(Resource::Storage, &Lease::default());
+        Ok(Self { space: Some(Arc::new(space)), ..self })
+    }
+
+    pub(super) fn is_paged(&self) -> bool {
+        matches!(self.description().tiling, Tiling::Paged { .. })
+    }
+
+    pub(super) fn sparse(&self) -> Option<&Arc<AddressSpace>> {
+        self.space.as_ref().filter(|_| self.is_sparse)
+    }
+
+    fn requirements(&self, plane: Option<Aspects>) -> vk::MemoryRequirements {
+        requirements(
+            self.size(self.binding(plane)),
+            if self.is_sparse { PAGE_BYTES } else { MEMORY_ALIGNMENT },
+        )
     }
 
     pub fn description(&self) -> &ImageDescription {
@@ -79,7 +131,10 @@ impl Image {
     }
 
     pub fn bind(&mut self, binding: usize, span: Span) {
-        self.bindings[binding] = span;
+        match &self.space {
+            Some(space) => space.enter(0..span.size(), Some(span)),
+            None => self.bindings[binding] = span,
+        }
     }
 
     fn binding(&self, plane: Option<Aspects>) -> usize {
@@ -129,11 +184,11 @@ pub fn first_aspect(mask: Aspects) -> Aspect {
 }
 
 pub fn create_image(info: &Valid<vk::ImageCreateInfo>, allocator: Allocator) -> Result<vk::Image> {
-    allocator.create(Image::new(info)?)
+    allocator.create(Image::new(info)?.with_address_space()?)
 }
 
 pub fn get_image_memory_requirements(image: &Image) -> vk::MemoryRequirements {
-    requirements(image.size(0))
+    image.requirements(None)
 }
 
 pub fn get_image_memory_requirements2(
@@ -142,7 +197,7 @@ pub fn get_image_memory_requirements2(
 ) {
     let image = info.image().get();
     let plane = info.next::<vk::ImagePlaneMemoryRequirementsInfo>().map(|plane| plane.plane_aspect);
-    write_requirements(image.size(image.binding(plane)), out);
+    write_requirements(image.requirements(plane), out);
 }
 
 /// An image that could not be created needs more memory than there is.
@@ -151,10 +206,8 @@ pub fn get_device_image_memory_requirements(
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
     let image = info.create_info().and_then(|info| Image::new(info).ok());
-    write_requirements(
-        image.map_or(u64::MAX, |image| image.size(image.binding(Some(info.plane_aspect)))),
-        out,
-    );
+    let needs = image.map(|image| image.requirements(Some(info.plane_aspect)));
+    write_requirements(needs.unwrap_or(requirements(u64::MAX, MEMORY_ALIGNMENT)), out);
 }
 
 pub fn bind_image_memory(image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
@@ -195,15 +248,4 @@ pub fn get_device_image_subresource_layout(
         }
         _ => out.subresource_layout = Default::default(),
     }
-}
-
-/// No image is sparse, however the question is put.
-pub fn get_image_sparse_memory_requirements2<Info, T>(_: &Valid<Info>, out: Enumeration<T>) {
-    out.fill([]).ok();
-}
-
-pub use get_image_sparse_memory_requirements2 as get_device_image_sparse_memory_requirements;
-
-pub fn get_image_sparse_memory_requirements(_: &Image, out: Enumeration<vk::SparseImageMemoryRequirements>) {
-    out.fill([]).ok();
 }

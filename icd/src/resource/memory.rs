@@ -3,19 +3,24 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::io;
+use std::sync::Arc;
 
 use shader::diagnose::{Lease, Resource};
+use texel::PAGE_BYTES;
 
 use super::allocation::{Allocation, SLACK};
+use super::backing::Backing;
 use super::replay::Placement;
 use crate::checking::lease;
+use crate::device::Device;
 use crate::files;
 use crate::handle::Object;
 use crate::physical::heap::Charge;
-use crate::physical::limits::MEMORY_ALIGNMENT;
 use crate::prelude::*;
 
 const ALL_MEMORY_TYPES: u32 = 1;
+/// Of the memory that the driver allocates. An acceleration structure's address has to be a multiple of it.
+pub const ALLOCATION_ALIGNMENT: u64 = 256;
 
 pub struct DeviceMemory {
     pub span: Span,
@@ -23,45 +28,48 @@ pub struct DeviceMemory {
     /// What other devices and processes share the memory through.
     file: Option<File>,
     /// Memory that the application has lent has none.
-    _allocation: Option<Allocation>,
+    pub(super) backing: Option<Arc<Backing>>,
     _charge: Option<Charge>,
 }
 
 object!(DeviceMemory, vk::DeviceMemory, free_memory);
 
 impl DeviceMemory {
-    fn over(span: Span, _allocation: Option<Allocation>, file: Option<File>) -> Self {
-        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, _allocation, _charge: None }
+    fn over(span: Span, allocation: Option<Allocation>, file: Option<File>) -> Self {
+        let backing = allocation.map(|allocation| Arc::new(Backing::new(allocation, file.is_some())));
+        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, backing, _charge: None }
     }
 
-    fn map(size: u64, file: Option<File>, placement: Option<Placement>) -> io::Result<Self> {
+    fn map(device: &Device, size: u64, file: Option<File>, placement: Option<Placement>) -> io::Result<Self> {
         let allocation = match (placement, &file) {
             (Some(placement), file) => {
                 Allocation::placed(file.as_ref(), size as usize, placement.address(size))?
             }
             (None, Some(file)) => Allocation::shared(file, size as usize)?,
-            (None, None) => Allocation::zeroed(size as usize)?,
+            _ if device.has_sparse_binding && size >= PAGE_BYTES => Allocation::zeroed_pages(size as usize)?,
+            _ => Allocation::aligned(size as usize, ALLOCATION_ALIGNMENT as usize)?,
         };
         Ok(Self::over(allocation.span(), Some(allocation), file))
     }
 
-    fn new(size: u64, exportable: bool, placement: Option<Placement>) -> io::Result<Self> {
+    fn new(device: &Device, size: u64, exportable: bool, placement: Option<Placement>) -> io::Result<Self> {
         let charge = Charge::new(size)?;
         // The room after the end is for vector loads, as in any allocation.
         let file = exportable.then(|| os::file::in_memory(size + SLACK as u64)).transpose()?;
-        Ok(Self { _charge: Some(charge), ..Self::map(size, file, placement)? })
+        Ok(Self { _charge: Some(charge), ..Self::map(device, size, file, placement)? })
     }
 
     /// The heap's usage leaves it out, as whoever exported it has been charged.
-    fn imported(file: File, size: u64, placement: Option<Placement>) -> io::Result<Self> {
+    fn imported(device: &Device, file: File, size: u64, placement: Option<Placement>) -> io::Result<Self> {
         if file.metadata()?.len() < size {
             return Err(io::Error::other("it is smaller than the allocation"));
         }
-        Self::map(size, Some(file), placement)
+        Self::map(device, size, Some(file), placement)
     }
 }
 
 pub fn allocate_memory(
+    device: &Device,
     info: &Valid<vk::MemoryAllocateInfo>,
     allocator: Allocator,
 ) -> Result<vk::DeviceMemory> {
@@ -78,28 +86,26 @@ pub fn allocate_memory(
         return finish(DeviceMemory::over(span, None, None));
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
-        let adopt = |file| finish(DeviceMemory::imported(file, size, placement).map_err(files::unusable)?);
+        let adopt =
+            |file| finish(DeviceMemory::imported(device, file, size, placement).map_err(files::unusable)?);
         // SAFETY: the descriptor is the one that the application offers.
         return unsafe { files::import(import.fd, adopt) };
     }
     let exportable =
         info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());
-    finish(DeviceMemory::new(size, exportable, placement).map_err(|cause| {
+    finish(DeviceMemory::new(device, size, exportable, placement).map_err(|cause| {
         Error::out_of_device_memory(format_args!("cannot allocate {size} bytes: {cause}"))
     })?)
 }
 
 /// What a buffer or an image of this size needs.
-pub fn requirements(size: u64) -> vk::MemoryRequirements {
-    vk::MemoryRequirements {
-        size: size.checked_next_multiple_of(MEMORY_ALIGNMENT).unwrap_or(size),
-        alignment: MEMORY_ALIGNMENT,
-        memory_type_bits: ALL_MEMORY_TYPES,
-    }
+pub fn requirements(size: u64, alignment: u64) -> vk::MemoryRequirements {
+    let size = size.checked_next_multiple_of(alignment).unwrap_or(size);
+    vk::MemoryRequirements { size, alignment, memory_type_bits: ALL_MEMORY_TYPES }
 }
 
-pub fn write_requirements(size: u64, out: &mut Valid<vk::MemoryRequirements2>) {
-    out.memory_requirements = requirements(size);
+pub fn write_requirements(needs: vk::MemoryRequirements, out: &mut Valid<vk::MemoryRequirements2>) {
+    out.memory_requirements = needs;
     if let Some(out) = out.next_mut::<vk::MemoryDedicatedRequirements>() {
         (out.prefers_dedicated_allocation, out.requires_dedicated_allocation) = (vk::FALSE, vk::FALSE);
     }

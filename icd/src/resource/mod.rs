@@ -1,7 +1,9 @@
 //! Memory, and the objects that give it meaning: buffers, images, their views, and samplers.
 
 mod address;
+mod address_space;
 mod allocation;
+mod backing;
 mod buffer;
 mod directory;
 mod host_copy;
@@ -10,6 +12,7 @@ mod image_view;
 mod memory;
 mod replay;
 mod sampler;
+mod sparse;
 pub mod transfer;
 
 pub use address::*;
@@ -21,3 +24,4 @@ pub use image::*;
 pub use image_view::*;
 pub use memory::*;
 pub use sampler::*;
+pub use sparse::*;

@@ -18,9 +18,19 @@ impl Placement {
     pub fn of(info: &Valid<vk::MemoryAllocateInfo>) -> Option<Self> {
         let flags = info.next::<vk::MemoryAllocateFlagsInfo>()?.flags;
         let recorded = info.next::<vk::MemoryOpaqueCaptureAddressAllocateInfo>();
-        let recorded = recorded.map(|info| info.opaque_capture_address).filter(|&address| address != 0);
-        let placement = recorded.map_or(Self::Capture, Self::Replay);
+        let placement = Self::at(recorded.map(|info| info.opaque_capture_address));
         flags.contains(vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY).then_some(placement)
+    }
+
+    /// A sparse buffer has addresses of its own.
+    pub fn of_buffer(info: &Valid<vk::BufferCreateInfo>) -> Option<Self> {
+        let recorded = info.next::<vk::BufferOpaqueCaptureAddressCreateInfo>();
+        let placement = Self::at(recorded.map(|info| info.opaque_capture_address));
+        info.flags.contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY).then_some(placement)
+    }
+
+    fn at(recorded: Option<u64>) -> Self {
+        recorded.filter(|&address| address != 0).map_or(Self::Capture, Self::Replay)
     }
 
     /// Where memory of this size should lie.

@@ -12,6 +12,9 @@ use crate::simd::{Ints, Isa, LANES, prefetch};
 /// Two rows of a tile, in each of up to four planes.
 type RowPairs = [[[u32; TILE_SIZE]; 2]; 4];
 
+/// Room for a row of a tile as it lies in an attachment.
+type RowCopy = [u8; TILE_SIZE * 16];
+
 /// Calls a function that is generic over the size of an attachment's texels.
 macro_rules! by_size {
     ($bytes:expr, $function:ident $arguments:tt) => {
@@ -53,13 +56,38 @@ impl<'a> Region<'a> {
         self.bounds.low[1] as usize / 2..(self.bounds.high[1] as usize).div_ceil(2)
     }
 
+    /// Where a row starts in the surface, if it is one of the region's.
+    #[inline(always)]
+    fn position(&self, y: usize, sample: usize) -> Option<[u32; 4]> {
+        let (left, top) = ((self.origin[0] + self.bounds.low[0]) as u32, self.origin[1] as u32);
+        let exists = (self.bounds.low[1]..self.bounds.high[1]).contains(&(y as i32));
+        exists.then_some([left, top + y as u32, self.layer, sample as u32])
+    }
+
+    /// Copies a row that does not lie together, as in a paged image, to the start of `copy`.
+    #[cold]
+    fn read_row<'c>(&self, y: usize, sample: usize, copy: &'c mut RowCopy) -> Option<&'c [u8]> {
+        let row = &mut copy[..self.columns().len() * self.surface.format.bytes() as usize];
+        // SAFETY: the row lies within the surface, and `new` was promised the sole use of it.
+        unsafe { self.surface.read_row(self.position(y, sample)?, row.as_mut_ptr(), row.len()) };
+        Some(row)
+    }
+
+    /// The reverse of [`Self::read_row`].
+    #[cold]
+    fn write_row(&mut self, y: usize, sample: usize, copy: &RowCopy) {
+        let row = &copy[..self.columns().len() * self.surface.format.bytes() as usize];
+        if let Some(position) = self.position(y, sample) {
+            // SAFETY: as for `read_row`.
+            unsafe { self.surface.write_row(position, row.as_ptr(), row.len()) };
+        }
+    }
+
+    /// A row of the region, if it lies together.
     #[inline(always)]
     fn row(&mut self, y: usize, sample: usize) -> Option<&mut [u8]> {
-        if !(self.bounds.low[1]..self.bounds.high[1]).contains(&(y as i32)) {
-            return None;
-        }
-        let (x, y) = ((self.origin[0] + self.bounds.low[0]) as u32, self.origin[1] as u32 + y as u32);
-        let start = self.surface.address(x, y, self.layer, sample as u32);
+        let [x, y, layer, sample] = self.position(y, sample).filter(|_| self.surface.paging.is_none())?;
+        let start = self.surface.address(x, y, layer, sample);
         let bytes = self.columns().len() * self.surface.format.bytes() as usize;
         // SAFETY: the row lies within the surface, and `new` was promised the sole use of it.
         Some(unsafe { std::slice::from_raw_parts_mut(start, bytes) })
@@ -100,6 +128,8 @@ impl<'a> Region<'a> {
                 for half in 0..2 {
                     if let Some(row) = self.row(2 * pair + half, sample) {
                         row.copy_from_slice(&pattern[..row.len()]);
+                    } else {
+                        self.write_row(2 * pair + half, sample, &pattern);
                     }
                 }
             }
@@ -126,6 +156,8 @@ impl<'a> Region<'a> {
                 let rows = staged.get_or_insert_with(Zeroable::zeroed);
                 for half in 0..2 {
                     if let Some(texels) = self.row(2 * pair + half, sample) {
+                        by_size!(bytes, split_texels(texels, rows, half, columns.clone()));
+                    } else if let Some(texels) = self.read_row(2 * pair + half, sample, &mut [0; _]) {
                         by_size!(bytes, split_texels(texels, rows, half, columns.clone()));
                     }
                 }
@@ -165,6 +197,10 @@ impl<'a> Region<'a> {
                 for half in 0..2 {
                     if let Some(texels) = self.row(2 * pair + half, sample) {
                         by_size!(bytes, join_texels(rows, half, columns.clone(), texels));
+                    } else if self.surface.paging.is_some() {
+                        let copy: &mut RowCopy = &mut [0; _];
+                        by_size!(bytes, join_texels(rows, half, columns.clone(), copy));
+                        self.write_row(2 * pair + half, sample, copy);
                     }
                 }
             }

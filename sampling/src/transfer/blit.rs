@@ -101,13 +101,15 @@ pub unsafe fn blit(host: &Host, blit: &Blit) -> Result<(), Error> {
         (source.format, destination.format) = (raw, raw);
     }
     let compressed = source.format.is_compressed();
+    // The other kinds take rows as they lie in memory.
+    let only_samples = compressed || source.paging.is_some() || destination.paging.is_some();
     let halves = x.covers(2.0, source.width) && y.covers(2.0, source.height) && x.count as usize >= LANES;
     let kind = match filter {
-        _ if unscaled && compressed => BlitKind::Sample(Filter::Nearest, Dim::D2),
+        _ if unscaled && only_samples => BlitKind::Sample(Filter::Nearest, Dim::D2),
         _ if unscaled => BlitKind::Convert,
         _ if source.format.info().numeric.is_integer() => BlitKind::Sample(Filter::Nearest, Dim::D2),
         Filter::Linear if z.step.abs() != 1.0 => BlitKind::Sample(filter, Dim::D3),
-        Filter::Linear if halves && !compressed => BlitKind::Halve,
+        Filter::Linear if halves && !only_samples => BlitKind::Halve,
         _ => BlitKind::Sample(filter, Dim::D2),
     };
     let filter = if let BlitKind::Sample(chosen, _) = kind { chosen } else { filter };
@@ -118,7 +120,7 @@ pub unsafe fn blit(host: &Host, blit: &Blit) -> Result<(), Error> {
         unnormalized: true,
         ..SamplerDescription::default()
     });
-    let key = ("blit", (source.format, destination.format, kind));
+    let key = ("blit", (source.format, source.paging.is_some(), destination.format, kind));
     let kernel: RowKernel = host.compiler.shared_kernel(key, |b| match kind {
         BlitKind::Sample(_, dim) => build_sampling(b, &source, destination.format, &sampler, dim),
         BlitKind::Convert => build_conversion(b, source.format, destination.format),
@@ -127,11 +129,22 @@ pub unsafe fn blit(host: &Host, blit: &Blit) -> Result<(), Error> {
     let blit_row = |columns: &Range<u32>, row, slice| {
         let (v, w) = (y.source(row), z.source(slice));
         let nearest_slice = (w as u32).min(source.slices - 1);
-        let to = destination.address(x.start + columns.start, y.start + row, z.start + slice, 0);
-        let run = |from: *const u8| {
-            // SAFETY: the row was cut to the destination. Sampling stays within the source, and the other
-            // kinds are only chosen where they do.
-            unsafe { kernel.call(to, columns.len() as u32, from, source.row_pitch) };
+        let to = [x.start + columns.start, y.start + row, z.start + slice, 0];
+        let count = columns.len() as u32;
+        // SAFETY: the row was cut to the destination, and to a strip if that is paged. Sampling stays within the
+        // source, and the other kinds are only chosen where they do.
+        let run = |from: *const u8| unsafe {
+            if destination.paging.is_none() {
+                return kernel.call(
+                    destination.address(to[0], to[1], to[2], 0),
+                    count,
+                    from,
+                    source.row_pitch,
+                );
+            }
+            let mut staged = [0u8; 16 * block_cache::CACHED_WIDTH as usize];
+            kernel.call(staged.as_mut_ptr(), count, from, source.row_pitch);
+            destination.write_row(to, staged.as_ptr(), (count * destination.format.bytes()) as usize);
         };
         let BlitKind::Sample(_, dim) = kind else {
             let [left, top] = [x.first - x.step / 2.0, v - y.step.abs() / 2.0].map(|edge| edge as u32);
@@ -147,7 +160,7 @@ pub unsafe fn blit(host: &Host, blit: &Blit) -> Result<(), Error> {
         run((&raw const row).cast());
     };
     // Decoded blocks stay in the cache from one row of a strip to the next.
-    let strip = if compressed {
+    let strip = if compressed || destination.paging.is_some() {
         (f64::from(block_cache::CACHED_WIDTH) / x.step.abs().clamp(1.0, 4.0)) as u32
     } else {
         u32::MAX

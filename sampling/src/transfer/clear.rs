@@ -69,9 +69,18 @@ pub unsafe fn clear(host: &Host, surface: &Surface, region: Region, value: [u32;
     let bytes = extent[0] as usize * texel_bytes;
     for_each_row(&host.pool, extent, bytes * surface.samples as usize / 2, &|y, z| {
         for sample in 0..surface.samples {
-            let first = surface.address(origin[0], origin[1] + y, origin[2] + z, sample);
             // SAFETY: the row was cut to the surface, and is this call's alone.
-            fill(unsafe { slice::from_raw_parts_mut(first, bytes) }, pattern);
+            unsafe {
+                surface.for_each_run(
+                    [origin[0], origin[1] + y, origin[2] + z, sample],
+                    bytes,
+                    |place, part| {
+                        place
+                            .into_iter()
+                            .for_each(|first| fill(slice::from_raw_parts_mut(first, part.len()), pattern));
+                    },
+                );
+            }
         }
     });
     Ok(())

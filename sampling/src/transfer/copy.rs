@@ -51,10 +51,16 @@ pub unsafe fn copy(pool: &Pool, source: &Surface, region: Region, destination: &
     let samples = source.samples.min(destination.samples);
     for_each_row(pool, extent, bytes * samples as usize, &|y, z| {
         for sample in 0..samples {
-            let from = source.address(from[0], from[1] + y, from[2] + z, sample);
-            let to = destination.address(to[0], to[1] + y, to[2] + z, sample);
+            let from = [from[0], from[1] + y, from[2] + z, sample];
+            let to = [to[0], to[1] + y, to[2] + z, sample];
             // SAFETY: the row was cut to both surfaces, and is this call's alone.
-            unsafe { ptr::copy(from, to, bytes) };
+            unsafe {
+                destination.for_each_run(to, bytes, |place, part| {
+                    let skipped = if part.start == 0 { 0 } else { part.start as u32 / source.format.bytes() };
+                    let from = [from[0] + skipped, from[1], from[2], sample];
+                    place.into_iter().for_each(|to| source.read_row(from, to, part.len()));
+                });
+            }
         }
     });
 }

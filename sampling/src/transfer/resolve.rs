@@ -48,12 +48,45 @@ pub unsafe fn resolve(
     })?;
     let Region { origin: from, extent } = region.within_both(source, destination, origin);
     for_each_row(&host.pool, extent, extent[0] as usize * bytes * samples as usize, &|y, z| {
+        if source.paging.is_some() || destination.paging.is_some() {
+            let [from, to] = [from, origin].map(|[left, top, slice]| [left, top + y, slice + z]);
+            // SAFETY: the row was cut to both surfaces.
+            return unsafe { resolve_staged(&kernel, (source, from), (destination, to), extent[0]) };
+        }
         let from = source.address(from[0], from[1] + y, from[2] + z, 0);
         let to = destination.address(origin[0], origin[1] + y, origin[2] + z, 0);
         // SAFETY: the row was cut to both surfaces, and an image has room for a last whole load.
         unsafe { kernel.call(from, source.sample_pitch, to, extent[0]) };
     });
     Ok(())
+}
+
+/// Resolves a row through copies on the stack, since that of a paged image does not lie together.
+///
+/// # Safety
+/// The row lies within both surfaces, which the kernel was made for.
+#[inline(never)]
+unsafe fn resolve_staged(
+    kernel: &RowKernel,
+    (source, from): (&Surface, [u32; 3]),
+    (destination, to): (&Surface, [u32; 3]),
+    width: u32,
+) {
+    const TEXELS: u32 = 32;
+    const PITCH: usize = 16 * TEXELS as usize;
+    let (mut samples, mut resolved) = ([[0u8; PITCH]; 8], [0u8; PITCH]);
+    for x in (0..width).step_by(TEXELS as usize) {
+        let count = TEXELS.min(width - x);
+        let bytes = (count * source.format.bytes()) as usize;
+        // SAFETY: the caller's promise, and the copies have room for whole vectors of the largest texels.
+        unsafe {
+            for (sample, row) in (0..).zip(&mut samples[..source.samples as usize]) {
+                source.read_row([from[0] + x, from[1], from[2], sample], row.as_mut_ptr(), bytes);
+            }
+            kernel.call(samples.as_ptr().cast(), PITCH, resolved.as_mut_ptr(), count);
+            destination.write_row([to[0] + x, to[1], to[2], 0], resolved.as_ptr(), bytes);
+        }
+    }
 }
 
 fn takes_sample_zero(format: Format, mode: ResolveMode) -> bool {

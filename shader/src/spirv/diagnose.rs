@@ -137,6 +137,7 @@ impl<'m> Translator<'m> {
                 }
             }
             Image => Ok(()),
+            op if super::image::without_residency(op).is_some() => self.mark_image(inst, false),
             _ if is_among(ImageSampleImplicitLod, ImageQuerySamples) => {
                 self.mark_image(inst, inst.op == ImageWrite)
             }

@@ -14,6 +14,7 @@ use crate::interface::SystemValue;
 use crate::ir::{self, Values};
 
 /// An image operation as it is put together. The operands are in the order that they are passed in.
+#[derive(Clone)]
 struct Request {
     op: ImageOp,
     is_attachment: bool,
@@ -26,6 +27,22 @@ struct Request {
     sample: Nums,
     min_lod: Nums,
     data: Nums,
+}
+
+/// The instruction that gives the same texel as a sparse one, and no residency code.
+pub(super) fn without_residency(op: Op) -> Option<Op> {
+    use Op::*;
+    Some(match op {
+        ImageSparseSampleImplicitLod => ImageSampleImplicitLod,
+        ImageSparseSampleExplicitLod => ImageSampleExplicitLod,
+        ImageSparseSampleDrefImplicitLod => ImageSampleDrefImplicitLod,
+        ImageSparseSampleDrefExplicitLod => ImageSampleDrefExplicitLod,
+        ImageSparseFetch => ImageFetch,
+        ImageSparseGather => ImageGather,
+        ImageSparseDrefGather => ImageDrefGather,
+        ImageSparseRead => ImageRead,
+        _ => return None,
+    })
 }
 
 /// What an instruction does, and how many operands follow its image before the optional ones.
@@ -70,6 +87,8 @@ fn projects(op: Op) -> bool {
 
 impl Translator<'_> {
     pub(super) fn image_instruction(&mut self, inst: Inst) -> Result<()> {
+        let plain = without_residency(inst.op);
+        let inst = Inst { op: plain.unwrap_or(inst.op), ..inst };
         let (b, (kind, fixed_operands)) = (self.b, classify(inst.op));
         let handle = self.span(inst.arg(0))?;
         let mut request = self.request(handle, kind)?;
@@ -102,12 +121,35 @@ impl Translator<'_> {
             self.read_at_fragment(&mut request);
         }
         let is_long = request.op.class == TexelClass::Integer64 && !request.op.is_shape_query();
+        if plain.is_some() {
+            return self.sparse_instruction(inst, request);
+        }
         let words = self.emit_image(request)?;
         if kind == ImageOpKind::Write {
             return Ok(());
         }
         let results = words.chunks(1 + usize::from(is_long)).map(Num::from_words);
         self.define_widened(inst, Unsigned, &results.take(self.ty(inst.ty)?.count as usize).collect::<Nums>())
+    }
+
+    /// The residency code and the texel come from two operations, so that one which nobody uses costs nothing.
+    fn sparse_instruction(&mut self, inst: Inst, request: Request) -> Result<()> {
+        let ty = self.type_id(inst.ty)?;
+        let [code_type, texel_type] =
+            [self.types.part(ty, 0)?, self.types.part(ty, 1)?].map(|part| self.types[part.0]);
+        let op = ImageOp { residency: true, class: TexelClass::Unsigned, ..request.op };
+        let (b, code) = (self.b, self.emit_image(Request { op, ..request.clone() })?);
+        let code = b.select(b.equal(Num::from_words(&code), b.word(0)), b.word(0), b.word(1));
+        let component_words = 1 + usize::from(request.op.class == TexelClass::Integer64);
+        let words = self.emit_image(request)?;
+        let texel = words.chunks(component_words).take(texel_type.count as usize);
+        let texel = texel.map(|words| b.narrow(texel_type.scalar, Unsigned, Num::from_words(words)));
+        self.define(inst, [b.narrow(code_type.scalar, Unsigned, code)].into_iter().chain(texel))
+    }
+
+    pub(super) fn texels_resident(&mut self, inst: Inst) -> Result<()> {
+        let (b, code) = (self.b, self.scalar(inst.arg(0))?);
+        self.define(inst, [b.equal(code, b.int(code, 0))])
     }
 
     /// Returns the old value.

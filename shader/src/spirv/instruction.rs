@@ -103,6 +103,8 @@ impl<'m> Translator<'m> {
             | ImageQueryLod
             | ImageQueryLevels
             | ImageQuerySamples => self.image_instruction(inst),
+            op if super::image::without_residency(op).is_some() => self.image_instruction(inst),
+            ImageSparseTexelsResident => self.texels_resident(inst),
 
             AtomicLoad
             | AtomicStore

@@ -130,6 +130,8 @@ impl<'m> Translator<'m> {
                 ImageSampleImplicitLod,
                 ImageSampleDrefImplicitLod,
                 ImageSampleProjImplicitLod,
+                ImageSparseSampleImplicitLod,
+                ImageSparseSampleDrefImplicitLod,
             ]) || has(&[
                 ImageSampleProjDrefImplicitLod,
                 ImageQueryLod,

@@ -1,0 +1,103 @@
+//! The pages behind device memory, which sparse resources hold on to and show at addresses of their own.
+//!
+//! Memory starts out private to the process, since such pages are the fastest and cannot be shown twice. The range that
+//! a sparse resource first asks for is moved to shareable pages, where it stays. All the rest is left as it is.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use os::mapping::Mapping;
+use os::memory::grow;
+use texel::PAGE_BYTES;
+
+use super::Allocation;
+use crate::handle::lock;
+use crate::prelude::*;
+
+pub struct Backing {
+    allocation: Allocation,
+    sharing: Mutex<Sharing>,
+}
+
+enum Sharing {
+    Nothing,
+    /// `pages` is as large as the memory, which shows them in the blocks that are marked.
+    Part {
+        pages: Mapping,
+        marked: Vec<bool>,
+        unmarked: usize,
+    },
+    All,
+}
+
+fn blocks(range: &Range<u64>) -> Range<usize> {
+    (range.start / PAGE_BYTES) as usize..range.end.div_ceil(PAGE_BYTES) as usize
+}
+
+impl Backing {
+    pub fn new(allocation: Allocation, is_file: bool) -> Self {
+        Self { allocation, sharing: Mutex::new(if is_file { Sharing::All } else { Sharing::Nothing }) }
+    }
+
+    pub fn span(&self) -> Span {
+        self.allocation.span()
+    }
+
+    pub fn has_whole_pages(&self) -> bool {
+        self.allocation.is_mapping()
+    }
+
+    pub fn is_shared(&self, range: &Range<u64>) -> bool {
+        match &*lock(&self.sharing) {
+            Sharing::Nothing => false,
+            Sharing::Part { marked, .. } => !marked[blocks(range)].contains(&false),
+            Sharing::All => true,
+        }
+    }
+
+    /// Moves the blocks of a range to shareable pages, at the same addresses. What is written to them meanwhile may be
+    /// lost, so the device must be between batches.
+    pub fn share(&self, range: &Range<u64>) -> io::Result<()> {
+        assert!(self.has_whole_pages());
+        let (sharing, whole) = (&mut *lock(&self.sharing), self.span());
+        if let Sharing::Nothing = sharing {
+            let unmarked = whole.size().div_ceil(PAGE_BYTES) as usize;
+            let marked = grow(|| bytemuck::try_zeroed_vec(unmarked)).map_err(io::Error::other)?;
+            *sharing =
+                Sharing::Part { pages: os::sparse::shareable(whole.size() as usize)?, marked, unmarked };
+        }
+        let Sharing::Part { pages, marked, unmarked } = sharing else { return Ok(()) };
+        // SAFETY: the mapping is this large, and outlives the span.
+        let pages = unsafe { Span::new(pages.start(), whole.size() as usize) };
+        let mut offset = range.start - range.start % PAGE_BYTES;
+        for run in marked[blocks(range)].chunk_by_mut(bool::eq) {
+            let size = run.len() as u64 * PAGE_BYTES;
+            if !run[0] {
+                let (old, new) = (whole.cut(offset, size), pages.cut(offset, size));
+                copy_unless_zero(old, new);
+                // SAFETY: both lie in mappings of ours that are as long, and no reference is made into memory.
+                unsafe { os::sparse::alias(new.start(), old.start(), old.size() as usize) }?;
+                run.fill(true);
+                *unmarked -= run.len();
+            }
+            offset += size;
+        }
+        if *unmarked == 0 {
+            *sharing = Sharing::All;
+        }
+        Ok(())
+    }
+}
+
+/// Pages that were never written go on costing nothing.
+fn copy_unless_zero(from: Span, to: Span) {
+    const STEP: usize = 4096;
+    for offset in (0..from.size()).step_by(STEP) {
+        let mut bytes = [0; STEP];
+        from.skip(offset).read_bytes(&mut bytes);
+        if bytes != [0; STEP] {
+            to.skip(offset).write_bytes(&bytes);
+        }
+    }
+}
