@@ -2,6 +2,8 @@
 
 pub const MAX_WORKGROUP_INVOCATIONS: u32 = 1024;
 pub const MAX_WORKGROUP_MEMORY_BYTES: u32 = 64 << 10;
+/// The most rows or columns of a cooperative matrix.
+pub const MAX_MATRIX_SIDE: u32 = 256;
 
 /// A descriptor binding, as the shader names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]

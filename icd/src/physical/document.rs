@@ -76,7 +76,9 @@ fn matrices() -> String {
     format!(
         "\n## Cooperative matrices\n\n\
          Compute shaders have these products, in subgroup scope, and each one of integers also with saturation. For\n\
-         each set of types the fastest comes first. [Determinism](determinism.md#arithmetic) gives the order of the sum.\n\n\
+         each set of types the fastest comes first. [Determinism](determinism.md#arithmetic) gives the order of the sum.\n\
+         With `VK_NV_cooperative_matrix2`, M, N and K may be any multiples of 8 up to 256, but K of 16 for integers.\n\
+         All of a shader's matrices together may take 8 MiB, at four bytes for each element.\n\n\
          | M×N×K | A | B | C and result |\n| --- | --- | --- | --- |\n{rows}"
     )
 }

@@ -39,12 +39,15 @@ pub(super) struct Product {
     pub saturates: bool,
 }
 
+fn is_integer(types: Types) -> bool {
+    matches!(types[2], Component::SINT32 | Component::UINT32)
+}
+
 /// A product that saturates follows its twin that wraps. None is last, as VK-GL-CTS 1.4.6 crashes on such a list.
 pub(super) fn products() -> impl Iterator<Item = Product> {
     let twins = |size, types: Types| {
-        let is_integer = matches!(types[2], Component::SINT32 | Component::UINT32);
         let products = [false, true].map(|saturates| Product { size, types, saturates });
-        products.into_iter().filter(move |product| is_integer || !product.saturates)
+        products.into_iter().filter(move |product| is_integer(types) || !product.saturates)
     };
     SIZES.iter().flat_map(move |&(size, types)| types.iter().flat_map(move |&types| twins(size, types)))
 }
@@ -60,4 +63,20 @@ pub fn get_physical_device_cooperative_matrix_properties_khr(
         out.scope = vk::ScopeKHR::SUBGROUP;
     };
     Ok(out.fill_with(products(), write)?)
+}
+
+/// Every set of types has the size 16, and may have any multiple of what a vector holds: eight rows or columns, or
+/// sixteen terms of a sum of bytes.
+pub fn get_physical_device_cooperative_matrix_flexible_dimensions_properties_nv(
+    out: Enumeration<Valid<vk::CooperativeMatrixFlexibleDimensionsPropertiesNV>>,
+) -> Result {
+    let write = |out: &mut Valid<vk::CooperativeMatrixFlexibleDimensionsPropertiesNV>, product: Product| {
+        (out.m_granularity, out.n_granularity) = (8, 8);
+        out.k_granularity = if is_integer(product.types) { 16 } else { 8 };
+        [out.a_type, out.b_type, out.c_type] = product.types;
+        out.result_type = out.c_type;
+        out.saturating_accumulation = product.saturates.into();
+        (out.scope, out.workgroup_invocations) = (vk::ScopeKHR::SUBGROUP, 0);
+    };
+    Ok(out.fill_with(products().filter(|product| product.size == [16; 3]), write)?)
 }

@@ -267,6 +267,7 @@ fn properties() -> Properties {
         max_vertex_attrib_divisor: u32::MAX,
         max_multi_draw_count: u32::MAX,
         cooperative_matrix_supported_stages: Stages::COMPUTE,
+        cooperative_matrix_flexible_dimensions_max_dimension: shader::MAX_MATRIX_SIDE,
         framebuffer_integer_color_sample_counts: SAMPLE_COUNTS,
         supported_depth_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::AVERAGE | Resolve::MIN | Resolve::MAX,
         supported_stencil_resolve_modes: Resolve::SAMPLE_ZERO | Resolve::MIN | Resolve::MAX,

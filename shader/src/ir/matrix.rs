@@ -7,7 +7,7 @@ use jit::LANES;
 
 use super::Space;
 
-/// The numbers of rows and of columns that a matrix may have.
+/// The numbers of rows and of columns that these operations take.
 pub const MATRIX_SIDES: [u32; 3] = [8, 16, 32];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

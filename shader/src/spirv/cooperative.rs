@@ -3,80 +3,91 @@
 //! To one invocation a matrix is a long vector, laid out as [`ir::MatrixOp`] describes, so variables, calls and all that
 //! works element by element need nothing of their own. Only loads, stores and products involve the other lanes.
 
-use jit::LANES;
 use rspirv::spirv::{CooperativeMatrixLayout as Layout, CooperativeMatrixOperands as Operands, Op};
 
 use super::binary::{Id, Inst};
 use super::code::{Code, Num, Nums};
 use super::integer::Sign;
 use super::pointer::{Base, Pointer};
+use super::tiles::{Array, Sides, Tiles};
 use super::types::{Scalar, Shape};
 use super::{Result, Translator, invalid, unsupported};
-use crate::SystemValue;
 use crate::ir::{self, Access, Factor, MatrixAccess, MatrixOp, Product, Space, Value, Values};
 
 /// Where a load or store finds its matrix.
+#[derive(Clone, Copy)]
 pub struct MatrixPlace {
-    access: MatrixAccess,
-    pointer: Pointer,
-    address: [Value; 3],
-    /// The bytes that the stride counts in: those of the pointee, or one if there is none.
-    unit: u32,
-    stride: Num,
+    pub sides: Sides,
+    /// Of an element.
+    pub bytes: u32,
+    pub row_major: bool,
+    pub pointer: Pointer,
+    pub space: Space,
+    pub address: [Value; 3],
+    /// The bytes that the stride counts in.
+    pub unit: u32,
+    pub stride: Num,
+}
+
+impl MatrixPlace {
+    /// From a row and a column to a line and a position in it.
+    fn in_lines<T>(&self, [row, column]: [T; 2]) -> [T; 2] {
+        if self.row_major { [row, column] } else { [column, row] }
+    }
+
+    fn tile_access(&self) -> MatrixAccess {
+        let (Sides { rows, columns }, MatrixPlace { space, bytes, row_major, .. }) = (self.sides.tile(), *self);
+        MatrixAccess { space, bytes: bytes as u8, rows: rows as u8, columns: columns as u8, row_major }
+    }
 }
 
 impl Code {
     /// How many pointees lie between a matrix's first one and its last.
     pub fn reach(&self, place: &MatrixPlace) -> Num {
-        let (count, length) = place.access.lines();
-        let in_line = (length as u32 * u32::from(place.access.bytes) - 1) / place.unit;
-        self.add(self.mul(place.stride, self.word(count as u32 - 1)), self.word(in_line))
+        let [count, length] = place.in_lines([place.sides.rows, place.sides.columns]);
+        self.add(self.mul(place.stride, self.word(count - 1)), self.word((length * place.bytes - 1) / place.unit))
     }
 
-    fn place_operands(&self, place: &MatrixPlace) -> Values {
-        let mut operands = self.address(place.access.space, place.address, place.pointer);
+    fn element_pointer(&self, place: &MatrixPlace, row_and_column: [Num; 2]) -> Pointer {
+        let [line, position] = place.in_lines(row_and_column);
+        self.advance(self.advance(place.pointer, self.mul(line, place.stride), place.unit), position, place.bytes)
+    }
+
+    /// The ordinary access to one element, and its address.
+    pub fn element_address(&self, place: &MatrixPlace, element: Pointer) -> (Access, Values) {
+        let access = Access { space: place.space, bytes: place.bytes as u8, count: 1 };
+        (access, self.address(place.space, place.address, element))
+    }
+
+    fn tile_operands(&self, place: &MatrixPlace, [down, across]: [Num; 2]) -> Values {
+        let tile = place.sides.tile();
+        let corner = [self.mul(down, self.word(tile.rows)), self.mul(across, self.word(tile.columns))];
+        let mut operands = self.address(place.space, place.address, self.element_pointer(place, corner));
         operands.push(self.mul(place.stride, self.word(place.unit)).value());
         operands
-    }
-
-    /// A loop over a matrix's words, with the ordinary access and the address by which each lane reaches its own.
-    fn for_each_element(&self, place: &MatrixPlace, visit: impl FnOnce(Num, Access, Values)) {
-        let MatrixAccess { space, bytes, rows, row_major, .. } = place.access;
-        self.count(self.word(0), self.word(place.access.words() as u32), 1, |word| {
-            let first = self.mul(word, self.word(LANES as u32));
-            let lane = self.op(ir::Op::System(SystemValue::Lane), &[]);
-            let row = self.add(self.and(first, self.word(u32::from(rows) - 1)), lane);
-            let column = self.shift_right_by(first, rows.ilog2());
-            let (line, position) = if row_major { (row, column) } else { (column, row) };
-            let line = self.advance(place.pointer, self.mul(line, place.stride), place.unit);
-            let address = self.address(space, place.address, self.advance(line, position, bytes.into()));
-            visit(word, Access { space, bytes, count: 1 }, address);
-        });
     }
 }
 
 impl Translator<'_> {
-    /// The rows, columns and component of a type.
-    fn cooperative_type(&self, id: Id) -> Result<(u8, u8, Scalar)> {
-        let ty = self.ty(id)?;
-        match ty.shape {
-            Shape::Cooperative { rows, columns } => Ok((rows, columns, ty.scalar)),
-            _ => invalid(format!("%{id} is not a cooperative matrix type")),
-        }
-    }
-
-    fn cooperative_type_of(&self, value: Id) -> Result<(u8, u8, Scalar)> {
-        self.cooperative_type(self.module.definition(value)?.ty)
-    }
-
     /// Checked mode knows how to check ordinary accesses, so it gets those.
-    fn accesses_by_element(&self) -> bool {
+    pub(super) fn accesses_by_element(&self) -> bool {
         self.declarations.sites.diagnostics.checks.is_some()
+    }
+
+    /// A matrix whose rows all start at a pointer, with a stride that counts in elements.
+    pub(super) fn matrix_at(&mut self, pointer: Id, sides: Sides, scalar: Scalar) -> Result<MatrixPlace> {
+        let (pointer, bytes) = (self.pointer(pointer)?.coherent(), scalar.bits() / 8);
+        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup), address } =
+            pointer.base
+        else {
+            return invalid("a matrix lies in a storage buffer or in workgroup memory");
+        };
+        Ok(MatrixPlace { sides, bytes, row_major: true, pointer, space, address, unit: bytes, stride: self.b.word(0) })
     }
 
     pub(super) fn matrix_place(&mut self, inst: Inst) -> Result<MatrixPlace> {
         let is_store = inst.op == Op::CooperativeMatrixStoreKHR;
-        let (rows, columns, scalar) =
+        let (sides, scalar) =
             if is_store { self.cooperative_type_of(inst.arg(1))? } else { self.cooperative_type(inst.ty)? };
         let layout = 1 + usize::from(is_store);
         let row_major = match Layout::from_u32(self.constant(inst.arg(layout))?) {
@@ -85,69 +96,77 @@ impl Translator<'_> {
             _ => return unsupported("this layout of a matrix"),
         };
         let stride = inst.args.get(layout + 1).map_or(Ok(self.b.word(0)), |&id| self.scalar(id))?.low();
-        let pointer = self.pointer(inst.arg(0))?.coherent();
-        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup), address } =
-            pointer.base
-        else {
-            return invalid("a matrix lies in a storage buffer or in workgroup memory");
-        };
-        let (bytes, pointee) = (scalar.bits() / 8, &self.types[pointer.ty]);
+        let place = self.matrix_at(inst.arg(0), sides, scalar)?;
+        let pointee = &self.types[place.pointer.ty];
         let unit = match pointee.shape {
             _ if self.is_untyped(inst.arg(0))? => 1,
             Shape::Scalar | Shape::Vector => pointee.count * pointee.scalar.bits() / 8,
             _ => return invalid("its pointer is not to a scalar or vector"),
         };
-        let access = MatrixAccess { space, bytes: bytes as u8, rows, columns, row_major };
-        Ok(MatrixPlace { access, pointer, address, unit, stride })
+        Ok(MatrixPlace { row_major, unit, stride, ..place })
+    }
+
+    pub(super) fn load_tiles(&self, place: &MatrixPlace, tiles: &mut Tiles) {
+        let (b, load) = (self.b, ir::Op::Matrix(MatrixOp::Load(place.tile_access())));
+        b.for_each_tile(place.sides, |tile| {
+            tiles.set(b, tile, b.emit_words(load, &b.tile_operands(place, tile)).into_iter().map(Num::Word).collect());
+        });
+    }
+
+    pub(super) fn store_tiles(&self, place: &MatrixPlace, scalar: Scalar, tiles: &Tiles) {
+        let b = self.b;
+        b.for_each_tile(place.sides, |tile| {
+            let mut operands = b.tile_operands(place, tile);
+            operands.extend(tiles.get(b, tile).into_iter().map(|x| b.exposed(scalar, x).value()));
+            b.emit_words(ir::Op::Matrix(MatrixOp::Store(place.tile_access())), &operands);
+        });
     }
 
     pub(super) fn load_matrix(&mut self, inst: Inst) -> Result<()> {
         let (b, place) = (self.b, self.matrix_place(inst)?);
         if !self.accesses_by_element() {
-            let words = b.emit_words(ir::Op::Matrix(MatrixOp::Load(place.access)), &b.place_operands(&place));
-            return self.define(inst, words.into_iter().map(Num::Word));
+            let mut tiles = Tiles::new(b, place.sides);
+            self.spend(place.sides.tile().words() as usize)?;
+            self.load_tiles(&place, &mut tiles);
+            return self.define_tiles(inst, tiles);
         }
-        let count = place.access.words() as u32;
-        let local = b.local(count);
-        b.for_each_element(&place, |word, access, address| {
-            b.store_local(local, word, Num::from_words(&b.emit_words(ir::Op::Load(access), &address)));
+        let result = Array::new(b, place.sides.words());
+        b.for_each_word(place.sides, |word, at| {
+            let (access, address) = b.element_address(&place, b.element_pointer(&place, at));
+            result.set(b, word, Num::from_words(&b.emit_words(ir::Op::Load(access), &address)));
         });
-        self.define(inst, (0..count).map(|word| b.load_local(local, b.word(word))))
+        self.define_array(inst, result)
     }
 
     pub(super) fn store_matrix(&mut self, inst: Inst) -> Result<()> {
-        let (b, place, (scalar, elements)) = (self.b, self.matrix_place(inst)?, self.stored(inst.arg(1))?);
-        self.spend(elements.len())?;
-        let words: Values = elements.into_iter().map(|x| b.exposed(scalar, x).value()).collect();
+        let (b, place, scalar) = (self.b, self.matrix_place(inst)?, self.cooperative_type_of(inst.arg(1))?.1);
         if !self.accesses_by_element() {
-            let operands = [b.place_operands(&place), words].concat();
-            b.emit_words(ir::Op::Matrix(MatrixOp::Store(place.access)), &operands);
-            return Ok(());
+            return self.tiles_of(inst.arg(1)).map(|tiles| self.store_tiles(&place, scalar, &tiles));
         }
-        let local = b.local(words.len() as u32);
-        b.fill_local(local, &words);
-        b.for_each_element(&place, |word, access, mut operands| {
-            operands.push(b.load_local(local, word).value());
+        let source = self.array_of(inst.arg(1))?;
+        b.for_each_word(place.sides, |word, at| {
+            let (access, mut operands) = b.element_address(&place, b.element_pointer(&place, at));
+            operands.push(b.exposed(scalar, source.get(b, word)).value());
             b.emit_words(ir::Op::Store(access), &operands);
         });
         Ok(())
     }
 
     pub(super) fn matrix_length(&mut self, inst: Inst) -> Result<()> {
-        self.cooperative_type(inst.arg(0))?;
-        self.define(inst, [self.b.word(self.ty(inst.arg(0))?.count)])
+        self.define(inst, [self.b.word(self.cooperative_type(inst.arg(0))?.0.words())])
     }
 
-    fn product(&self, inst: Inst, [left_sign, right_sign]: [Sign; 2]) -> Result<Product> {
-        let (rows, columns, sum) = self.cooperative_type(inst.ty)?;
+    /// The product of one tile of each factor, and how many of those make a tile of the result.
+    fn product(&self, inst: Inst, [left_sign, right_sign]: [Sign; 2]) -> Result<(Product, u32)> {
+        let (sides, sum) = self.cooperative_type(inst.ty)?;
         let [left, right, addend] = [0, 1, 2].map(|index| self.cooperative_type_of(inst.arg(index)));
         let (left, right, addend) = (left?, right?, addend?);
-        let depth = left.1;
-        if (left.0, right.0, right.1, addend.0, addend.1) != (rows, depth, columns, rows, columns) {
+        if (left.0.rows, left.0.columns, right.0.columns) != (sides.rows, right.0.rows, sides.columns) || addend.0 != sides {
             return invalid("the sizes of its matrices do not agree");
         }
+        let (Sides { rows, columns }, depth) = (sides.tile(), left.0.tile().columns);
         let factor = |scalar, sign: Sign| match scalar {
-            _ if [sum, addend.2].iter().any(|sum| sum.is_float() != Scalar::is_float(scalar)) => {
+            _ if [sum, addend.1].iter().any(|sum| sum.is_float() != Scalar::is_float(scalar)) => {
                 unsupported("a product of floats and integers")
             }
             Scalar::Float { bits: 32 } => Ok(Factor::Float),
@@ -158,12 +177,8 @@ impl Translator<'_> {
             }
             _ => unsupported("a product of such matrices"),
         };
-        Ok(Product {
-            rows,
-            columns,
-            depth,
-            factors: [factor(left.2, left_sign)?, factor(right.2, right_sign)?],
-        })
+        let factors = [factor(left.1, left_sign)?, factor(right.1, right_sign)?];
+        Ok((Product { rows: rows as u8, columns: columns as u8, depth: depth as u8, factors }, left.0.tiles()[1]))
     }
 
     pub(super) fn multiply_matrices(&mut self, inst: Inst) -> Result<()> {
@@ -175,20 +190,25 @@ impl Translator<'_> {
             Operands::MATRIX_RESULT_SIGNED_COMPONENTS_KHR,
         ]
         .map(|flag| if flags.contains(flag) { Sign::Signed } else { Sign::Unsigned });
-        let product = self.product(inst, [left_sign, right_sign])?;
-        self.spend(product.words().iter().sum())?;
-        let addend = self.widened(inst.arg(2), addend_sign)?;
+        let (product, steps) = self.product(inst, [left_sign, right_sign])?;
+        let ((sides, scalar), addend_type) = (self.cooperative_type(inst.ty)?, self.cooperative_type_of(inst.arg(2))?.1);
+        let (left, right, addends) = (self.tiles_of(inst.arg(0))?, self.tiles_of(inst.arg(1))?, self.tiles_of(inst.arg(2))?);
         // Only the addition of the finished product saturates.
         let saturates = flags.contains(Operands::SATURATING_ACCUMULATION_KHR) && !product.is_float();
-        let mut operands = self.stored(inst.arg(0))?.1;
-        operands.extend(self.stored(inst.arg(1))?.1);
-        operands.extend(addend.iter().map(|&x| if saturates { b.word(0) } else { x }));
-        let bits = self.ty(inst.ty)?.scalar.bits();
-        let finish = |(sum, &addend)| match Num::Word(sum) {
-            sum if saturates => b.add_saturating(sign, bits, sum, addend),
-            sum => sum,
-        };
-        let sums = b.emit(ir::Op::Matrix(MatrixOp::MulAdd(product)), &operands);
-        self.define_widened(inst, sign, &sums.into_iter().zip(&addend).map(finish).collect::<Nums>())
+        let mut result = Tiles::new(b, sides);
+        b.for_each_tile(sides, |tile @ [down, across]| {
+            let addend: Nums = addends.get(b, tile).into_iter().map(|x| b.widen(addend_type, addend_sign, x)).collect();
+            let first = addend.iter().map(|&x| if saturates { b.word(0) } else { x }).collect();
+            let sums = b.fold(steps, first, |step, sums| {
+                let operands = [left.get(b, [down, step]), right.get(b, [step, across]), sums].concat();
+                Ok(b.emit(ir::Op::Matrix(MatrixOp::MulAdd(product)), &operands).into_iter().map(Num::Word).collect())
+            })?;
+            let finish = |(sum, addend)| {
+                b.narrow(scalar, sign, if saturates { b.add_saturating(sign, scalar.bits(), sum, addend) } else { sum })
+            };
+            result.set(b, tile, sums.into_iter().zip(addend).map(finish).collect());
+            Result::Ok(())
+        })?;
+        self.define_tiles(inst, result)
     }
 }

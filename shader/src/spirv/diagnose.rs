@@ -110,6 +110,9 @@ impl<'m> Translator<'m> {
                 let reach = self.b.reach(&self.matrix_place(inst)?);
                 self.check_reach(inst, inst.arg(0), inst.op == CooperativeMatrixStoreKHR, Some(reach))
             }
+            CooperativeMatrixLoadTensorNV | CooperativeMatrixStoreTensorNV => {
+                self.check_access(inst, inst.arg(0), inst.op == CooperativeMatrixStoreTensorNV)
+            }
             CopyMemory => {
                 self.check_access(inst, inst.arg(1), false)?;
                 self.check_access(inst, inst.arg(0), true)

@@ -77,6 +77,8 @@ impl<'m> Translator<'m> {
             | TypeVector
             | TypeMatrix
             | TypeCooperativeMatrixKHR
+            | TypeTensorLayoutNV
+            | TypeTensorViewNV
             | TypeImage
             | TypeSampler
             | TypeSampledImage

@@ -22,6 +22,7 @@ impl<'m> Translator<'m> {
         use Op::*;
         let b = self.b;
         match inst.op {
+            _ if self.makes_large_matrix(inst) => self.compute_large_matrix(inst),
             Variable => self.declare_variable(inst),
             Load => self.load_instruction(inst),
             Store => {
@@ -57,7 +58,7 @@ impl<'m> Translator<'m> {
             }
             FunctionCall => self.call(inst),
             CopyObject | ExpectKHR => self.argument(inst.arg(0)).and_then(|entry| self.set(inst.id, entry)),
-            CopyLogical => self.retype(inst),
+            CopyLogical | CooperativeMatrixConvertNV => self.retype(inst),
             CompositeConstruct | SampledImage => self.construct(inst),
             CompositeConstructReplicateEXT => self.replicate(inst),
             CompositeExtract => self.extract(inst),
@@ -78,6 +79,18 @@ impl<'m> Translator<'m> {
                 self.arithmetic(Inst { op: IMul, ..inst })
             }
             CooperativeMatrixLengthKHR => self.matrix_length(inst),
+            CooperativeMatrixTransposeNV => self.transpose_matrix(inst),
+            CooperativeMatrixReduceNV => self.reduce_matrix(inst),
+            CooperativeMatrixPerElementOpNV => self.map_matrix(inst),
+            CooperativeMatrixLoadTensorNV => self.load_tensor(inst),
+            CooperativeMatrixStoreTensorNV => self.store_tensor(inst),
+            CreateTensorLayoutNV | CreateTensorViewNV => self.create_tensor_object(inst),
+            TensorLayoutSetBlockSizeNV
+            | TensorLayoutSetDimensionNV
+            | TensorLayoutSetStrideNV
+            | TensorLayoutSliceNV
+            | TensorLayoutSetClampValueNV => self.change_tensor_layout(inst),
+            TensorViewSetDimensionNV | TensorViewSetStrideNV | TensorViewSetClipNV => self.change_tensor_view(inst),
             ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert
             | QuantizeToF16 => self.convert(inst),
             Bitcast => self.cast(inst),

@@ -208,6 +208,8 @@ impl<'m> Translator<'m> {
             Shape::Empty => "void".into(),
             Shape::Scalar => number.to_string(),
             Shape::Cooperative { rows, columns } => format!("coopmat{rows}x{columns}<{number}>"),
+            Shape::TensorLayout { rank, .. } => format!("tensorLayout<{rank}>"),
+            Shape::TensorView { rank, .. } => format!("tensorView<{rank}>"),
             Shape::Vector => format!("vec{count}<{number}>"),
             Shape::Matrix => format!("mat{count}x{}<{number}>", self.types[whole.element].count),
             Shape::Array if count == 0 => format!("array<{}>", descend(|| self.type_name(whole.element))),

@@ -61,7 +61,7 @@ impl Code {
         x.map(|word| self.op(ir::Op::Shuffle, &[word, lane]))
     }
 
-    fn permute(&self, x: Num, source: impl Fn(u32) -> u32) -> Num {
+    pub fn permute(&self, x: Num, source: impl Fn(u32) -> u32) -> Num {
         let pattern = std::array::from_fn(|lane| (source(lane as u32) % SUBGROUP_SIZE) as u8);
         x.map(|word| self.op(ir::Op::Permute(pattern), &[word]))
     }

@@ -140,7 +140,7 @@ fn constant_variables(module: &Binary) -> FxHashMap<Id, Id> {
             Op::Store => (&inst.args[..1], content_of(inst.arg(1))),
             Op::CopyMemory => (&inst.args[..1], Content::Unknown),
             Op::FunctionCall | Op::Select | Op::Phi | Op::PtrAccessChain => (inst.args, Content::Unknown),
-            Op::ExtInst => (inst.args_from(2), Content::Unknown),
+            Op::ExtInst | Op::CooperativeMatrixPerElementOpNV => (inst.args_from(2), Content::Unknown),
             _ => continue,
         };
         for pointer in pointers {

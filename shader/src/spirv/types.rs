@@ -1,11 +1,15 @@
 //! Types, with the sizes that they have after specialisation.
 
-use rspirv::spirv::{Decoration, Dim, FPEncoding, Op, Scope, StorageClass};
+use rspirv::spirv::{Decoration, Dim, FPEncoding, Op, Scope, StorageClass, TensorClampMode};
 
 use super::binary::{Id, Inst};
 use super::{Result, Translator, invalid, limits, unsupported};
 use crate::Error;
+use crate::interface::MAX_MATRIX_SIDE;
 use crate::ir::{MATRIX_SIDES, QUERY_WORDS};
+
+/// The most dimensions of a tensor.
+pub const MAX_RANK: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TypeId(u32);
@@ -34,8 +38,19 @@ pub enum Shape {
     Matrix,
     /// A cooperative matrix. Its count is that of the elements which one invocation has.
     Cooperative {
-        rows: u8,
-        columns: u8,
+        rows: u16,
+        columns: u16,
+    },
+    /// Five words for each dimension, and one more.
+    TensorLayout {
+        rank: u8,
+        clamp: TensorClampMode,
+    },
+    /// Two words for each dimension, and four more.
+    TensorView {
+        rank: u8,
+        has_dimensions: bool,
+        permutation: [u8; MAX_RANK],
     },
     /// Its count is zero if only the buffer's size bounds it.
     Array,
@@ -283,15 +298,16 @@ impl Translator<'_> {
                 }
                 if component.words > 1
                     || self.constant(scope)? != Scope::Subgroup as u32
-                    || !(MATRIX_SIDES.contains(&rows) && MATRIX_SIDES.contains(&columns))
+                    || ![rows, columns].iter().all(|side| (1..=MAX_MATRIX_SIDE).contains(side) && side.is_multiple_of(MATRIX_SIDES[0]))
                 {
                     return unsupported(format!(
                         "a cooperative matrix of {rows} by {columns} in this type and scope"
                     ));
                 }
-                let shape = Shape::Cooperative { rows: rows as u8, columns: columns as u8 };
+                let shape = Shape::Cooperative { rows: rows as u16, columns: columns as u16 };
                 repeated(shape, rows * columns / jit::LANES as u32)?
             }
+            (Op::TypeTensorLayoutNV | Op::TypeTensorViewNV, _) => self.describe_tensor(inst)?,
             (Op::TypeArray, _) => repeated(Shape::Array, self.constant(inst.arg(1))?)?,
             (Op::TypeRuntimeArray, _) => repeated(Shape::Array, 0)?,
             (Op::TypeStruct, _) => self.describe_struct(inst)?,
@@ -321,6 +337,27 @@ impl Translator<'_> {
             }
             _ => return unsupported("this form of the type"),
         })
+    }
+
+    fn describe_tensor(&self, inst: Inst) -> Result<Type> {
+        let (rank, second) = (self.constant(inst.arg(0))?, self.constant(inst.arg(1))?);
+        if !(1..=MAX_RANK as u32).contains(&rank) {
+            return invalid(format!("a tensor has 1 to {MAX_RANK} dimensions"));
+        }
+        let (shape, words) = if inst.op == Op::TypeTensorLayoutNV {
+            let Some(clamp) = TensorClampMode::from_u32(second) else { return unsupported("its clamp mode") };
+            (Shape::TensorLayout { rank: rank as u8, clamp }, 5 * rank + 1)
+        } else {
+            let mut permutation = [0; MAX_RANK];
+            for (place, axis) in permutation[..rank as usize].iter_mut().enumerate() {
+                *axis = self.constant(inst.arg(2 + place))?.min(rank) as u8;
+            }
+            if !(0..rank as u8).all(|axis| permutation[..rank as usize].contains(&axis)) {
+                return invalid("it does not name each dimension once");
+            }
+            (Shape::TensorView { rank: rank as u8, has_dimensions: second != 0, permutation }, 2 * rank + 4)
+        };
+        Ok(self.types.leaf(inst.id, shape, Scalar::Int { bits: 32, signed: false }, words))
     }
 
     fn describe_struct(&mut self, inst: Inst) -> Result<Type> {

@@ -76,6 +76,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     ),
     (c"VK_KHR_shader_bfloat16", vk::StructureType::from_raw(1_000_141_000)),
     (khr::cooperative_matrix::NAME, vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::STRUCTURE_TYPE),
+    (c"VK_NV_cooperative_matrix2", vk::StructureType::from_raw(1_000_593_000)),
     (ext::robustness2::NAME, vk::PhysicalDeviceRobustness2FeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float::NAME, vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float2::NAME, vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT::STRUCTURE_TYPE),

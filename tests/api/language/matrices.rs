@@ -7,7 +7,7 @@ use vk::ComponentTypeKHR as Component;
 
 use super::*;
 
-const HEAD: &str = "
+pub const HEAD: &str = "
     #extension GL_EXT_bfloat16 : require
     #extension GL_KHR_cooperative_matrix : require
     #extension GL_KHR_memory_scope_semantics : require
@@ -24,7 +24,7 @@ const BFLOAT16: Component = Component::from_raw(1_000_141_000);
 const STRIDE: usize = 48;
 
 /// Matrices need full subgroups, which SPIR-V 1.6 implies.
-fn with_full_subgroups(shader: &str) -> Vec<u32> {
+pub fn with_full_subgroups(shader: &str) -> Vec<u32> {
     glsl_for(6, Stage::COMPUTE, shader)
 }
 

@@ -15,6 +15,7 @@ mod narrow;
 mod pointers;
 mod rounding;
 mod subgroups;
+mod tensors;
 
 use bytemuck::Pod;
 
