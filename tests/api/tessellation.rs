@@ -85,14 +85,14 @@ fn fractional_spacings_have_two_short_segments() {
     let cases: [(&str, &[f32]); 3] = [
         ("equal_spacing", &[0.25; 4]),
         ("fractional_even_spacing", &[0.1875, 0.1875, 0.3125, 0.3125]),
-        ("fractional_odd_spacing", &[0.03125, 0.03125, 0.3125, 0.3125, 0.3125]),
+        ("fractional_odd_spacing", &[0.02, 0.02, 0.32, 0.32, 0.32]),
     ];
     for (spacing, expected) in cases {
         let ends =
             coordinates(&format!("isolines, {spacing}"), &levels("1, 3.2, 0, 0", "0, 0"), Default::default());
         let mut lengths: Vec<f32> = ends.chunks(2).map(|line| (line[1][0] - line[0][0]).abs()).collect();
         lengths.sort_by(f32::total_cmp);
-        assert_close(&lengths, expected, 0.03);
+        assert_close(&lengths, expected, 1e-5);
     }
 }
 

@@ -17,7 +17,7 @@ const JUST_OVER_ONE: f32 = 1f32.next_up();
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Division {
     pub segments: u32,
-    /// The edge's length, in full segments.
+    /// Clamped, and for equal spacing rounded.
     level: f32,
 }
 
@@ -40,9 +40,20 @@ impl Division {
         }
     }
 
+    /// The length of all segments but the two short ones. Between odd levels it moves evenly from its length at the
+    /// one to that at the next, as on GPUs, whose pictures VK-GL-CTS compares with.
+    fn full_length(self) -> f64 {
+        let (segments, level) = (f64::from(self.segments), f64::from(self.level));
+        if self.segments.is_multiple_of(2) || level == segments {
+            return f64::from(ONE) / level;
+        }
+        let coarser = (segments - level) / 2.0;
+        f64::from(ONE) * (coarser / (segments - 2.0) + (1.0 - coarser) / segments)
+    }
+
     /// Where a vertex lies along the edge. The two short segments are next to the middle.
     pub fn position(self, vertex: u32) -> u32 {
-        let full = f64::from(ONE) / f64::from(self.level);
+        let full = self.full_length();
         match 2 * vertex {
             0 => 0,
             twice if twice > self.segments => ONE - self.position(self.segments - vertex),

@@ -158,7 +158,7 @@ impl Pattern {
             |side: usize, along| [[along, 0], [ONE, along], [ONE - along, ONE], [0, ONE - along]][side];
         let around = self.ring(outer, 0, place);
         if across.segments == 1 {
-            return self.corners.extend([0, 1, 2, 0, 2, 3]);
+            return self.corners.extend([0, 1, 3, 1, 2, 3]);
         }
         let (first, columns, rows) = (self.next_vertex(), across.segments - 1, down.segments - 1);
         for row in 1..=rows {
@@ -182,8 +182,9 @@ impl Pattern {
             for column in 1..columns {
                 let [a, b, c, d] =
                     [at(column - 1, row - 1), at(column, row - 1), at(column, row), at(column - 1, row)];
-                // Diagonals point to the centre, which makes the mesh symmetric.
-                let falls = (2 * column < columns) == (2 * row < rows);
+                // Diagonals point to the centre, which makes the mesh symmetric. One at the centre is a lone quad's.
+                let is_central = (2 * column, 2 * row) == (columns, rows);
+                let falls = (2 * column < columns) == (2 * row < rows) && !is_central;
                 self.corners.extend(if falls { [a, b, c, a, c, d] } else { [a, b, d, b, c, d] });
             }
         }
@@ -195,7 +196,9 @@ impl Pattern {
         let (mut outside, mut inside) = (0, 0);
         while outside < outer.segments || inside < inner.segments {
             let (first, last) = (outer.vertex(outside), inner.vertex(inside));
-            let outer_is_behind = outer.middle(outside) * inner.of <= inner.middle(inside) * outer.of;
+            let order = (outer.middle(outside) * inner.of).cmp(&(inner.middle(inside) * outer.of));
+            // The middle of an edge has no symmetry to keep, and gets the diagonal that GPUs give it.
+            let outer_is_behind = order.is_lt() || order.is_eq() && outer.middle(outside) != outer.of;
             if inside == inner.segments || outside < outer.segments && outer_is_behind {
                 outside += 1;
                 self.corners.extend([first, outer.vertex(outside), last]);
