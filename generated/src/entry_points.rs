@@ -1374,6 +1374,12 @@ macro_rules! entry_points {
                 get_physical_device_calibrateable_time_domains_khr as _,
             ),
             EntryPoint::new(
+                "vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV",
+                Level::PhysicalDevice,
+                &[By(NvCooperativeMatrix2)],
+                get_physical_device_cooperative_matrix_flexible_dimensions_properties_nv as _,
+            ),
+            EntryPoint::new(
                 "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR",
                 Level::PhysicalDevice,
                 &[By(KhrCooperativeMatrix)],
@@ -5769,6 +5775,22 @@ macro_rules! entry_points {
                 commands::get_physical_device_calibrateable_time_domains_khr
                     .call_on(physical_device, (Enumeration::new(time_domain_count, time_domains),))
             })
+        }
+
+        unsafe extern "system" fn get_physical_device_cooperative_matrix_flexible_dimensions_properties_nv(
+            physical_device: Valid<vk::PhysicalDevice>,
+            property_count: *mut u32,
+            properties: *mut Valid<vk::CooperativeMatrixFlexibleDimensionsPropertiesNV>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result(
+                "vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV",
+                physical_device,
+                || unsafe {
+                    commands::get_physical_device_cooperative_matrix_flexible_dimensions_properties_nv
+                        .call_on(physical_device, (Enumeration::new(property_count, properties),))
+                },
+            )
         }
 
         unsafe extern "system" fn get_physical_device_cooperative_matrix_properties_khr(

@@ -21,7 +21,10 @@ pub struct Properties {
     pub combined_image_sampler_descriptor_single_array: bool,
     pub combined_image_sampler_descriptor_size: usize,
     pub conformance_version: vk::ConformanceVersion,
+    pub cooperative_matrix_flexible_dimensions_max_dimension: u32,
     pub cooperative_matrix_supported_stages: vk::ShaderStageFlags,
+    pub cooperative_matrix_workgroup_scope_max_workgroup_size: u32,
+    pub cooperative_matrix_workgroup_scope_reserved_shared_memory: u32,
     pub default_robustness_images: vk::PipelineRobustnessImageBehavior,
     pub default_robustness_storage_buffers: vk::PipelineRobustnessBufferBehavior,
     pub default_robustness_uniform_buffers: vk::PipelineRobustnessBufferBehavior,
@@ -247,6 +250,14 @@ impl Properties {
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceComputeShaderDerivativesPropertiesKHR>() {
             out.mesh_and_task_shader_derivatives = self.mesh_and_task_shader_derivatives.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCooperativeMatrix2PropertiesNV>() {
+            out.cooperative_matrix_workgroup_scope_max_workgroup_size =
+                self.cooperative_matrix_workgroup_scope_max_workgroup_size;
+            out.cooperative_matrix_flexible_dimensions_max_dimension =
+                self.cooperative_matrix_flexible_dimensions_max_dimension;
+            out.cooperative_matrix_workgroup_scope_reserved_shared_memory =
+                self.cooperative_matrix_workgroup_scope_reserved_shared_memory;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCooperativeMatrixPropertiesKHR>() {
             out.cooperative_matrix_supported_stages = self.cooperative_matrix_supported_stages;

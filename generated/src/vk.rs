@@ -136,6 +136,35 @@ impl Default for ConditionalRenderingBeginInfo2EXT {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct CooperativeMatrixFlexibleDimensionsPropertiesNV {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub m_granularity: u32,
+    pub n_granularity: u32,
+    pub k_granularity: u32,
+    pub a_type: vk::ComponentTypeKHR,
+    pub b_type: vk::ComponentTypeKHR,
+    pub c_type: vk::ComponentTypeKHR,
+    pub result_type: vk::ComponentTypeKHR,
+    pub saturating_accumulation: vk::Bool32,
+    pub scope: vk::ScopeKHR,
+    pub workgroup_invocations: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for CooperativeMatrixFlexibleDimensionsPropertiesNV {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000593001);
+}
+
+impl Default for CooperativeMatrixFlexibleDimensionsPropertiesNV {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct CopyDeviceMemoryImageInfoKHR {
     pub s_type: vk::StructureType,
     pub p_next: *const std::ffi::c_void,
@@ -502,6 +531,54 @@ unsafe impl TaggedStructure for PhysicalDeviceComputeShaderDerivativesProperties
 }
 
 impl Default for PhysicalDeviceComputeShaderDerivativesPropertiesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceCooperativeMatrix2FeaturesNV {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub cooperative_matrix_workgroup_scope: vk::Bool32,
+    pub cooperative_matrix_flexible_dimensions: vk::Bool32,
+    pub cooperative_matrix_reductions: vk::Bool32,
+    pub cooperative_matrix_conversions: vk::Bool32,
+    pub cooperative_matrix_per_element_operations: vk::Bool32,
+    pub cooperative_matrix_tensor_addressing: vk::Bool32,
+    pub cooperative_matrix_block_loads: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceCooperativeMatrix2FeaturesNV {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000593000);
+}
+
+impl Default for PhysicalDeviceCooperativeMatrix2FeaturesNV {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceCooperativeMatrix2PropertiesNV {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub cooperative_matrix_workgroup_scope_max_workgroup_size: u32,
+    pub cooperative_matrix_flexible_dimensions_max_dimension: u32,
+    pub cooperative_matrix_workgroup_scope_reserved_shared_memory: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceCooperativeMatrix2PropertiesNV {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000593002);
+}
+
+impl Default for PhysicalDeviceCooperativeMatrix2PropertiesNV {
     fn default() -> Self {
         // SAFETY: every member is made of numbers and raw pointers.
         Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }

@@ -59,10 +59,14 @@ fn levels_that_are_not_positive_discard_a_patch_if_its_domain_has_them() {
 #[test]
 fn diagonals_in_the_middle_run_as_on_gpus() {
     let has_edge = |level: f32, ends: [[f32; 2]; 2]| {
-        let (mode, mut pattern) = (Mode { domain: Domain::Quads, spacing: Spacing::Equal, points: false }, Pattern::default());
+        let (mode, mut pattern) =
+            (Mode { domain: Domain::Quads, spacing: Spacing::Equal, points: false }, Pattern::default());
         pattern.make(Levels::new(mode, [level; 4], [level; 2]).unwrap(), false);
         let steps = |corner: &u32| pattern.coordinates[*corner as usize].map(|x| (x * level).round());
-        pattern.corners.chunks(3).any(|triangle| ends.iter().all(|end| triangle.iter().any(|corner| steps(corner) == *end)))
+        pattern
+            .corners
+            .chunks(3)
+            .any(|triangle| ends.iter().all(|end| triangle.iter().any(|corner| steps(corner) == *end)))
     };
     assert!(has_edge(1.0, [[1.0, 0.0], [0.0, 1.0]]));
     assert!(has_edge(3.0, [[2.0, 1.0], [1.0, 2.0]]));

@@ -36,7 +36,8 @@ impl MatrixPlace {
     }
 
     fn tile_access(&self) -> MatrixAccess {
-        let (Sides { rows, columns }, MatrixPlace { space, bytes, row_major, .. }) = (self.sides.tile(), *self);
+        let (Sides { rows, columns }, MatrixPlace { space, bytes, row_major, .. }) =
+            (self.sides.tile(), *self);
         MatrixAccess { space, bytes: bytes as u8, rows: rows as u8, columns: columns as u8, row_major }
     }
 }
@@ -45,12 +46,19 @@ impl Code {
     /// How many pointees lie between a matrix's first one and its last.
     pub fn reach(&self, place: &MatrixPlace) -> Num {
         let [count, length] = place.in_lines([place.sides.rows, place.sides.columns]);
-        self.add(self.mul(place.stride, self.word(count - 1)), self.word((length * place.bytes - 1) / place.unit))
+        self.add(
+            self.mul(place.stride, self.word(count - 1)),
+            self.word((length * place.bytes - 1) / place.unit),
+        )
     }
 
     fn element_pointer(&self, place: &MatrixPlace, row_and_column: [Num; 2]) -> Pointer {
         let [line, position] = place.in_lines(row_and_column);
-        self.advance(self.advance(place.pointer, self.mul(line, place.stride), place.unit), position, place.bytes)
+        self.advance(
+            self.advance(place.pointer, self.mul(line, place.stride), place.unit),
+            position,
+            place.bytes,
+        )
     }
 
     /// The ordinary access to one element, and its address.
@@ -82,7 +90,16 @@ impl Translator<'_> {
         else {
             return invalid("a matrix lies in a storage buffer or in workgroup memory");
         };
-        Ok(MatrixPlace { sides, bytes, row_major: true, pointer, space, address, unit: bytes, stride: self.b.word(0) })
+        Ok(MatrixPlace {
+            sides,
+            bytes,
+            row_major: true,
+            pointer,
+            space,
+            address,
+            unit: bytes,
+            stride: self.b.word(0),
+        })
     }
 
     pub(super) fn matrix_place(&mut self, inst: Inst) -> Result<MatrixPlace> {
@@ -109,7 +126,11 @@ impl Translator<'_> {
     pub(super) fn load_tiles(&self, place: &MatrixPlace, tiles: &mut Tiles) {
         let (b, load) = (self.b, ir::Op::Matrix(MatrixOp::Load(place.tile_access())));
         b.for_each_tile(place.sides, |tile| {
-            tiles.set(b, tile, b.emit_words(load, &b.tile_operands(place, tile)).into_iter().map(Num::Word).collect());
+            tiles.set(
+                b,
+                tile,
+                b.emit_words(load, &b.tile_operands(place, tile)).into_iter().map(Num::Word).collect(),
+            );
         });
     }
 
@@ -161,7 +182,9 @@ impl Translator<'_> {
         let (sides, sum) = self.cooperative_type(inst.ty)?;
         let [left, right, addend] = [0, 1, 2].map(|index| self.cooperative_type_of(inst.arg(index)));
         let (left, right, addend) = (left?, right?, addend?);
-        if (left.0.rows, left.0.columns, right.0.columns) != (sides.rows, right.0.rows, sides.columns) || addend.0 != sides {
+        if (left.0.rows, left.0.columns, right.0.columns) != (sides.rows, right.0.rows, sides.columns)
+            || addend.0 != sides
+        {
             return invalid("the sizes of its matrices do not agree");
         }
         let (Sides { rows, columns }, depth) = (sides.tile(), left.0.tile().columns);
@@ -178,7 +201,10 @@ impl Translator<'_> {
             _ => unsupported("a product of such matrices"),
         };
         let factors = [factor(left.1, left_sign)?, factor(right.1, right_sign)?];
-        Ok((Product { rows: rows as u8, columns: columns as u8, depth: depth as u8, factors }, left.0.tiles()[1]))
+        Ok((
+            Product { rows: rows as u8, columns: columns as u8, depth: depth as u8, factors },
+            left.0.tiles()[1],
+        ))
     }
 
     pub(super) fn multiply_matrices(&mut self, inst: Inst) -> Result<()> {
@@ -191,20 +217,30 @@ impl Translator<'_> {
         ]
         .map(|flag| if flags.contains(flag) { Sign::Signed } else { Sign::Unsigned });
         let (product, steps) = self.product(inst, [left_sign, right_sign])?;
-        let ((sides, scalar), addend_type) = (self.cooperative_type(inst.ty)?, self.cooperative_type_of(inst.arg(2))?.1);
-        let (left, right, addends) = (self.tiles_of(inst.arg(0))?, self.tiles_of(inst.arg(1))?, self.tiles_of(inst.arg(2))?);
+        let ((sides, scalar), addend_type) =
+            (self.cooperative_type(inst.ty)?, self.cooperative_type_of(inst.arg(2))?.1);
+        let (left, right, addends) =
+            (self.tiles_of(inst.arg(0))?, self.tiles_of(inst.arg(1))?, self.tiles_of(inst.arg(2))?);
         // Only the addition of the finished product saturates.
         let saturates = flags.contains(Operands::SATURATING_ACCUMULATION_KHR) && !product.is_float();
         let mut result = Tiles::new(b, sides);
         b.for_each_tile(sides, |tile @ [down, across]| {
-            let addend: Nums = addends.get(b, tile).into_iter().map(|x| b.widen(addend_type, addend_sign, x)).collect();
+            let addend: Nums =
+                addends.get(b, tile).into_iter().map(|x| b.widen(addend_type, addend_sign, x)).collect();
             let first = addend.iter().map(|&x| if saturates { b.word(0) } else { x }).collect();
             let sums = b.fold(steps, first, |step, sums| {
                 let operands = [left.get(b, [down, step]), right.get(b, [step, across]), sums].concat();
-                Ok(b.emit(ir::Op::Matrix(MatrixOp::MulAdd(product)), &operands).into_iter().map(Num::Word).collect())
+                Ok(b.emit(ir::Op::Matrix(MatrixOp::MulAdd(product)), &operands)
+                    .into_iter()
+                    .map(Num::Word)
+                    .collect())
             })?;
             let finish = |(sum, addend)| {
-                b.narrow(scalar, sign, if saturates { b.add_saturating(sign, scalar.bits(), sum, addend) } else { sum })
+                b.narrow(
+                    scalar,
+                    sign,
+                    if saturates { b.add_saturating(sign, scalar.bits(), sum, addend) } else { sum },
+                )
             };
             result.set(b, tile, sums.into_iter().zip(addend).map(finish).collect());
             Result::Ok(())

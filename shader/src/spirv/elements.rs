@@ -86,7 +86,9 @@ impl<'m> Translator<'m> {
         let (inst, result) = (self.current, self.inline(function, arguments)?);
         self.current = inst;
         match result {
-            Some(Entry::Value(span)) if self.types[span.ty].words == 1 => Ok(Num::Word(self.words_of(span)[0])),
+            Some(Entry::Value(span)) if self.types[span.ty].words == 1 => {
+                Ok(Num::Word(self.words_of(span)[0]))
+            }
             None => Ok(self.b.word(0)),
             _ => invalid(format!("function %{function} does not return an element")),
         }
@@ -115,7 +117,8 @@ impl<'m> Translator<'m> {
     }
 
     pub(super) fn transpose_matrix(&mut self, inst: Inst) -> Result<()> {
-        let ((from, source_type), (to, ty)) = (self.cooperative_type_of(inst.arg(0))?, self.cooperative_type(inst.ty)?);
+        let ((from, source_type), (to, ty)) =
+            (self.cooperative_type_of(inst.arg(0))?, self.cooperative_type(inst.ty)?);
         if (from.rows, from.columns) != (to.columns, to.rows) {
             return invalid("the sizes of its matrices do not agree");
         }
@@ -126,7 +129,9 @@ impl<'m> Translator<'m> {
         };
         b.repeat(to.height(), |across| {
             b.repeat(from.height(), |down| {
-                let element = |column| b.convert_element(source_type, ty, source.get(b, word(from, down, across, column)));
+                let element = |column| {
+                    b.convert_element(source_type, ty, source.get(b, word(from, down, across, column)))
+                };
                 let mut square: Nums = (0..ROWS_PER_WORD).map(element).collect();
                 b.transpose_square(&mut square);
                 (0..).zip(square).for_each(|(column, x)| result.set(b, word(to, across, down, column), x));
@@ -150,7 +155,9 @@ impl<'m> Translator<'m> {
             if (from.rows, from.columns) != (2 * to.rows, 2 * to.columns) {
                 return invalid("its result is not half as high and wide as its operand");
             }
-            b.repeat(to.words(), |word| self.reduce_squares(function, (source, to), word).map(|x| result.set(b, word, x)))?;
+            b.repeat(to.words(), |word| {
+                self.reduce_squares(function, (source, to), word).map(|x| result.set(b, word, x))
+            })?;
             return self.define_array(inst, result);
         }
         let [read, written] = [from, to].map(|sides| Groups::new(sides, mode));
@@ -159,9 +166,11 @@ impl<'m> Translator<'m> {
         }
         b.repeat(read.count, |group| {
             let term = |index| source.get(b, read.word(b, group, index));
-            let mut total = b.fold(read.length - 1, Nums::from_slice(&[term(b.word(0))]), |index, total| {
-                self.combine(function, total[0], term(b.add(index, b.word(1)))).map(|x| Nums::from_slice(&[x]))
-            })?[0];
+            let mut total =
+                b.fold(read.length - 1, Nums::from_slice(&[term(b.word(0))]), |index, total| {
+                    self.combine(function, total[0], term(b.add(index, b.word(1))))
+                        .map(|x| Nums::from_slice(&[x]))
+                })?[0];
             if mode.contains(Reduce::COLUMN) {
                 for distance in BUTTERFLY {
                     total = self.combine(function, total, b.permute(total, |lane| lane ^ distance))?;
@@ -181,7 +190,8 @@ impl<'m> Translator<'m> {
         let first = b.add(b.mul(column, b.word(4 * height)), b.add(down, down));
         let mut rows = [first; 2];
         for (below, row) in (0..).zip(&mut rows) {
-            let [left, right] = [0, 2 * height].map(|across| source.get(b, b.add(first, b.word(below + across))));
+            let [left, right] =
+                [0, 2 * height].map(|across| source.get(b, b.add(first, b.word(below + across))));
             *row = self.combine(function, left, right)?;
         }
         let is_upper = b.less(Unsigned, b.system(SystemValue::Lane), b.word(ROWS_PER_WORD / 2));

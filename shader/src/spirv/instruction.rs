@@ -90,7 +90,9 @@ impl<'m> Translator<'m> {
             | TensorLayoutSetStrideNV
             | TensorLayoutSliceNV
             | TensorLayoutSetClampValueNV => self.change_tensor_layout(inst),
-            TensorViewSetDimensionNV | TensorViewSetStrideNV | TensorViewSetClipNV => self.change_tensor_view(inst),
+            TensorViewSetDimensionNV | TensorViewSetStrideNV | TensorViewSetClipNV => {
+                self.change_tensor_view(inst)
+            }
             ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert
             | QuantizeToF16 => self.convert(inst),
             Bitcast => self.cast(inst),

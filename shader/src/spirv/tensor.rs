@@ -50,7 +50,10 @@ impl Layout {
     }
 
     fn into_words(self) -> impl Iterator<Item = Num> {
-        [self.block_size, self.dimension, self.stride, self.offset, self.span].into_iter().flatten().chain([self.clamp_value])
+        [self.block_size, self.dimension, self.stride, self.offset, self.span]
+            .into_iter()
+            .flatten()
+            .chain([self.clamp_value])
     }
 
     pub fn rank(&self) -> usize {
@@ -58,16 +61,25 @@ impl Layout {
     }
 
     /// "Tensor Layout and View" in `SPV_NV_cooperative_matrix2`.
-    pub fn locate(&self, b: &Code, view: Option<&View>, sides: Sides, at: [Num; 2], is_store: bool) -> Element {
+    pub fn locate(
+        &self,
+        b: &Code,
+        view: Option<&View>,
+        sides: Sides,
+        at: [Num; 2],
+        is_store: bool,
+    ) -> Element {
         let (is_clipped, mut rest) = match view {
             Some(view) => view.locate(b, &self.span, sides, at),
             None => (b.boolean(false), b.add(b.mul(at[0], b.word(sides.columns)), at[1])),
         };
         let mode = if is_store && self.mode != Clamp::Undefined { Clamp::Constant } else { self.mode };
         let (block, in_block) = (self.span.clone(), self.span.clone());
-        let mut element = Element { is_clipped, is_outside: b.boolean(false), index: b.word(0), block, in_block };
+        let mut element =
+            Element { is_clipped, is_outside: b.boolean(false), index: b.word(0), block, in_block };
         for axis in (0..self.rank()).rev() {
-            let (size, coordinate) = (self.dimension[axis], b.add(b.take_digit(&mut rest, self.span[axis]), self.offset[axis]));
+            let (size, coordinate) =
+                (self.dimension[axis], b.add(b.take_digit(&mut rest, self.span[axis]), self.offset[axis]));
             let (is_inside, last) = (b.less(Unsigned, coordinate, size), b.sub(size, b.word(1)));
             let mut coordinate = match mode {
                 Clamp::Undefined => coordinate,
@@ -101,7 +113,8 @@ impl Layout {
         let at_most = |x, y| b.not(b.less(Unsigned, y, x));
         let mut conditions = vec![b.equal(self.stride[1], one)];
         for axis in 0..2 {
-            let (span, size, offset) = (sizes[if row_major { axis } else { 1 - axis }], self.dimension[axis], self.offset[axis]);
+            let (span, size, offset) =
+                (sizes[if row_major { axis } else { 1 - axis }], self.dimension[axis], self.offset[axis]);
             conditions.extend([b.equal(self.block_size[axis], one), b.equal(self.span[axis], span)]);
             conditions.extend([at_most(span, size), at_most(offset, b.sub(size, span))]);
             if let Some(View { clip, .. }) = view {
@@ -117,7 +130,10 @@ impl View {
     fn locate(&self, b: &Code, span: &Nums, sides: Sides, at: [Num; 2]) -> (Num, Num) {
         let [row, column] = [0, 1].map(|axis| b.sub(at[axis], self.clip[2 * axis]));
         let is_kept = |axis: usize, relative| {
-            b.and(b.not(b.less(Unsigned, at[axis], self.clip[2 * axis])), b.less(Unsigned, relative, self.clip[2 * axis + 1]))
+            b.and(
+                b.not(b.less(Unsigned, at[axis], self.clip[2 * axis])),
+                b.less(Unsigned, relative, self.clip[2 * axis + 1]),
+            )
         };
         let is_clipped = b.not(b.and(is_kept(0, row), is_kept(1, column)));
         let mut rest = b.add(b.mul(row, b.min(Unsigned, b.word(sides.columns), self.clip[3])), column);
@@ -162,14 +178,16 @@ impl Translator<'_> {
 
     /// A view that fits a layout of the given rank, if there is one.
     pub(super) fn tensor_view(&mut self, id: Id, layout_rank: Option<usize>) -> Result<View> {
-        let (Shape::TensorView { rank, has_dimensions, permutation }, words) = self.shape_and_words(id)? else {
+        let (Shape::TensorView { rank, has_dimensions, permutation }, words) = self.shape_and_words(id)?
+        else {
             return invalid(format!("%{id} is not a tensor view"));
         };
         let rank = usize::from(rank);
         if !has_dimensions && layout_rank.is_some_and(|layout_rank| layout_rank != rank) {
             return invalid("a view with no dimensions of its own does not have its layout's rank");
         }
-        let [dimension, stride, clip] = [0..rank, rank..2 * rank, 2 * rank..words.len()].map(|part| Nums::from_slice(&words[part]));
+        let [dimension, stride, clip] =
+            [0..rank, rank..2 * rank, 2 * rank..words.len()].map(|part| Nums::from_slice(&words[part]));
         Ok(View { has_dimensions, permutation, dimension, stride, clip })
     }
 
@@ -201,12 +219,15 @@ impl Translator<'_> {
             Op::TensorLayoutSetDimensionNV => {
                 layout.dimension = self.tensor_operands(inst, rank)?;
                 let blocks = |(&size, &block)| b.div(Unsigned, b.add(size, b.sub(block, b.word(1))), block);
-                layout.stride = b.dense_strides(&layout.dimension.iter().zip(&layout.block_size).map(blocks).collect::<Nums>());
+                layout.stride = b.dense_strides(
+                    &layout.dimension.iter().zip(&layout.block_size).map(blocks).collect::<Nums>(),
+                );
                 (layout.span, layout.offset) = (layout.dimension.clone(), Nums::from_elem(b.word(0), rank));
             }
             _ => {
                 for (axis, slice) in self.tensor_operands(inst, 2 * rank)?.chunks(2).enumerate() {
-                    (layout.offset[axis], layout.span[axis]) = (b.add(layout.offset[axis], slice[0]), slice[1]);
+                    (layout.offset[axis], layout.span[axis]) =
+                        (b.add(layout.offset[axis], slice[0]), slice[1]);
                 }
             }
         }

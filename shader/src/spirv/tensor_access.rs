@@ -43,13 +43,16 @@ impl Code {
 
 impl<'m> Translator<'m> {
     fn tensor_access(&mut self, inst: Inst) -> Result<TensorAccess> {
-        let with_operand = MemoryAccess::ALIGNED | MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
+        let with_operand =
+            MemoryAccess::ALIGNED | MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
         let mask_at = 4 + (inst.arg(3) & with_operand.bits()).count_ones() as usize;
-        let (mask, mut ids) = (Operands::from_bits_retain(inst.arg(mask_at)), inst.args_from(mask_at + 1).iter());
+        let (mask, mut ids) =
+            (Operands::from_bits_retain(inst.arg(mask_at)), inst.args_from(mask_at + 1).iter());
         let [view, decoder] = [Operands::TENSOR_VIEW, Operands::DECODE_FUNC]
             .map(|operand| mask.contains(operand).then(|| ids.next().copied().unwrap_or(0)));
         let is_store = inst.op == Op::CooperativeMatrixStoreTensorNV;
-        let (sides, scalar) = if is_store { self.cooperative_type_of(inst.arg(1))? } else { self.cooperative_type(inst.ty)? };
+        let (sides, scalar) =
+            if is_store { self.cooperative_type_of(inst.arg(1))? } else { self.cooperative_type(inst.ty)? };
         let layout = self.tensor_layout(inst.arg(2))?;
         let view = view.map(|view| self.tensor_view(view, Some(layout.rank()))).transpose()?;
         Ok(TensorAccess { place: self.matrix_at(inst.arg(0), sides, scalar)?, scalar, layout, view, decoder })
@@ -86,13 +89,19 @@ impl<'m> Translator<'m> {
         let old = access.view.is_some().then(|| self.array_of(inst.arg(1))).transpose()?;
         let constant = b.and(access.layout.clamp_value, b.word(u32::MAX >> (32 - access.scalar.bits())));
         let result = Array::new(b, sides.words());
-        let by_lines = |this: &Self, lines: &MatrixPlace| this.load_tiles(lines, &mut Tiles::Grid(sides, result));
+        let by_lines =
+            |this: &Self, lines: &MatrixPlace| this.load_tiles(lines, &mut Tiles::Grid(sides, result));
         self.access_tensor((&access, false), by_lines, |this, word, element| {
-            result.set(b, word, old.map_or(constant, |old| b.select(element.is_clipped, old.get(b, word), constant)));
+            result.set(
+                b,
+                word,
+                old.map_or(constant, |old| b.select(element.is_clipped, old.get(b, word), constant)),
+            );
             b.when(b.not(b.or(element.is_clipped, element.is_outside)), || match access.decoder {
                 Some(decoder) => this.decode(decoder, place, &element, |x| result.set(b, word, x)),
                 None => {
-                    let (one, address) = b.element_address(place, b.advance(place.pointer, element.index, place.unit));
+                    let (one, address) =
+                        b.element_address(place, b.advance(place.pointer, element.index, place.unit));
                     result.set(b, word, Num::from_words(&b.emit_words(ir::Op::Load(one), &address)));
                     Ok(())
                 }
@@ -103,7 +112,13 @@ impl<'m> Translator<'m> {
 
     /// The function takes a device address, which may escape the checks of a descriptor. So a block that does not
     /// lie within its buffer is not decoded, and gives zeros.
-    fn decode(&mut self, decoder: Id, place: &MatrixPlace, element: &Element, define: impl Fn(Num)) -> Result<()> {
+    fn decode(
+        &mut self,
+        decoder: Id,
+        place: &MatrixPlace,
+        element: &Element,
+        define: impl Fn(Num),
+    ) -> Result<()> {
         let (b, [pointer_type, block_type, in_block_type]) = (self.b, self.parameter_types(decoder)?);
         let ty = self.pointee(pointer_type)?.1;
         let bytes = match self.types[pointer_type].stride {
@@ -114,12 +129,18 @@ impl<'m> Translator<'m> {
         let (offset, size) = (b.offset(block), Num::Word(place.address[2]));
         let is_inside = match place.space {
             Space::Physical => b.boolean(true),
-            _ => b.and(b.less(Unsigned, offset, size), b.not(b.less(Unsigned, b.sub(size, offset), b.word(bytes)))),
+            _ => b.and(
+                b.less(Unsigned, offset, size),
+                b.not(b.less(Unsigned, b.sub(size, offset), b.word(bytes))),
+            ),
         };
         define(b.word(0));
         b.when(is_inside, || {
             let pointer = Entry::Pointer(self.keep(block));
-            let coordinates = [self.entry_of(block_type, &element.block)?, self.entry_of(in_block_type, &element.in_block)?];
+            let coordinates = [
+                self.entry_of(block_type, &element.block)?,
+                self.entry_of(in_block_type, &element.in_block)?,
+            ];
             self.call_back(decoder, &[pointer, coordinates[0], coordinates[1]]).map(define)
         })
     }
@@ -127,10 +148,13 @@ impl<'m> Translator<'m> {
     pub(super) fn store_tensor(&mut self, inst: Inst) -> Result<()> {
         let (b, access, source) = (self.b, self.tensor_access(inst)?, self.array_of(inst.arg(1))?);
         let (place, scalar) = (&access.place, access.scalar);
-        let by_lines = |this: &Self, lines: &MatrixPlace| this.store_tiles(lines, scalar, &Tiles::Grid(place.sides, source));
+        let by_lines = |this: &Self, lines: &MatrixPlace| {
+            this.store_tiles(lines, scalar, &Tiles::Grid(place.sides, source))
+        };
         self.access_tensor((&access, true), by_lines, |_, word, element| {
             b.when(b.not(b.or(element.is_clipped, element.is_outside)), || {
-                let (one, mut operands) = b.element_address(place, b.advance(place.pointer, element.index, place.unit));
+                let (one, mut operands) =
+                    b.element_address(place, b.advance(place.pointer, element.index, place.unit));
                 operands.push(b.exposed(scalar, source.get(b, word)).value());
                 b.emit_words(ir::Op::Store(one), &operands);
                 Ok(())

@@ -39,7 +39,8 @@ impl Sides {
 
     /// Each side depends on that side alone, so the tiles of a product's operands fit together.
     pub fn tile(self) -> Sides {
-        let side = |whole: u32| MATRIX_SIDES.into_iter().rfind(|&side| whole.is_multiple_of(side)).unwrap_or(whole);
+        let side =
+            |whole: u32| MATRIX_SIDES.into_iter().rfind(|&side| whole.is_multiple_of(side)).unwrap_or(whole);
         Sides { rows: side(self.rows), columns: side(self.columns) }
     }
 
@@ -52,7 +53,8 @@ impl Sides {
     fn words_of_tile(self, b: &Code, [down, across]: [Num; 2]) -> impl Iterator<Item = Num> {
         let (tile, height) = (self.tile(), self.height());
         let first = b.add(b.mul(down, b.word(tile.height())), b.mul(across, b.word(tile.columns * height)));
-        (0..tile.words()).map(move |word| b.add(first, b.word(word / tile.height() * height + word % tile.height())))
+        (0..tile.words())
+            .map(move |word| b.add(first, b.word(word / tile.height() * height + word % tile.height())))
     }
 }
 
@@ -85,13 +87,19 @@ pub enum Tiles {
 
 impl Tiles {
     pub fn new(b: &Code, sides: Sides) -> Tiles {
-        if sides.tile() == sides { Tiles::One(Nums::new()) } else { Tiles::Grid(sides, Array::new(b, sides.words())) }
+        if sides.tile() == sides {
+            Tiles::One(Nums::new())
+        } else {
+            Tiles::Grid(sides, Array::new(b, sides.words()))
+        }
     }
 
     pub fn get(&self, b: &Code, tile: [Num; 2]) -> Nums {
         match self {
             Tiles::One(words) => words.clone(),
-            Tiles::Grid(sides, array) => sides.words_of_tile(b, tile).map(|word| array.get(b, word)).collect(),
+            Tiles::Grid(sides, array) => {
+                sides.words_of_tile(b, tile).map(|word| array.get(b, word)).collect()
+            }
         }
     }
 
@@ -112,13 +120,19 @@ impl Code {
     }
 
     /// Passes words through `step` for each number below `count`.
-    pub fn fold(&self, count: u32, first: Nums, step: impl FnOnce(Num, Nums) -> Result<Nums>) -> Result<Nums> {
+    pub fn fold(
+        &self,
+        count: u32,
+        first: Nums,
+        step: impl FnOnce(Num, Nums) -> Result<Nums>,
+    ) -> Result<Nums> {
         if count <= 1 {
             return if count == 0 { Ok(first) } else { step(self.word(0), first) };
         }
         let (words, carried) = (first.len() as u32, Array::new(self, first.len() as u32));
         let get = || (0..words).map(|word| carried.get(self, self.word(word))).collect();
-        let set = |values: Nums| (0..).zip(values).for_each(|(word, x)| carried.set(self, self.word(word), x));
+        let set =
+            |values: Nums| (0..).zip(values).for_each(|(word, x)| carried.set(self, self.word(word), x));
         set(first);
         self.repeat(count, |index| step(index, get()).map(set))?;
         Ok(get())
@@ -134,7 +148,10 @@ impl Code {
         self.repeat(sides.words(), |word| {
             let height = self.word(sides.height());
             let first_row = self.mul(self.rem(Sign::Unsigned, word, height), self.word(ROWS_PER_WORD));
-            visit(word, [self.add(first_row, self.system(SystemValue::Lane)), self.div(Sign::Unsigned, word, height)])
+            visit(
+                word,
+                [self.add(first_row, self.system(SystemValue::Lane)), self.div(Sign::Unsigned, word, height)],
+            )
         })
     }
 }
@@ -142,8 +159,13 @@ impl Code {
 /// Whether an instruction may make a matrix of its operands' elements, one by one.
 fn works_by_element(op: Op) -> bool {
     use Op::*;
-    matches!(op, SNegate | FNegate | IAdd | FAdd | ISub | FSub | IMul | FMul | UDiv | SDiv | FDiv | MatrixTimesScalar)
-        || matches!(op, ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | Bitcast)
+    matches!(
+        op,
+        SNegate | FNegate | IAdd | FAdd | ISub | FSub | IMul | FMul | UDiv | SDiv | FDiv | MatrixTimesScalar
+    ) || matches!(
+        op,
+        ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | Bitcast
+    )
 }
 
 impl<'m> Translator<'m> {
@@ -151,7 +173,9 @@ impl<'m> Translator<'m> {
     pub(super) fn cooperative_type(&self, id: Id) -> Result<(Sides, Scalar)> {
         let ty = self.ty(id)?;
         match ty.shape {
-            Shape::Cooperative { rows, columns } => Ok((Sides { rows: rows.into(), columns: columns.into() }, ty.scalar)),
+            Shape::Cooperative { rows, columns } => {
+                Ok((Sides { rows: rows.into(), columns: columns.into() }, ty.scalar))
+            }
             _ => invalid(format!("%{id} is not a cooperative matrix type")),
         }
     }
@@ -183,7 +207,11 @@ impl<'m> Translator<'m> {
     pub(super) fn tiles_of(&mut self, matrix: Id) -> Result<Tiles> {
         let sides = self.cooperative_type_of(matrix)?.0;
         self.spend(sides.tile().words() as usize)?;
-        Ok(if sides.tile() == sides { Tiles::One(self.stored(matrix)?.1) } else { Tiles::Grid(sides, self.array_of(matrix)?) })
+        Ok(if sides.tile() == sides {
+            Tiles::One(self.stored(matrix)?.1)
+        } else {
+            Tiles::Grid(sides, self.array_of(matrix)?)
+        })
     }
 
     /// Defines a result as a new array, which nothing changes afterwards.

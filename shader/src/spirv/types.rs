@@ -298,7 +298,9 @@ impl Translator<'_> {
                 }
                 if component.words > 1
                     || self.constant(scope)? != Scope::Subgroup as u32
-                    || ![rows, columns].iter().all(|side| (1..=MAX_MATRIX_SIDE).contains(side) && side.is_multiple_of(MATRIX_SIDES[0]))
+                    || ![rows, columns].iter().all(|side| {
+                        (1..=MAX_MATRIX_SIDE).contains(side) && side.is_multiple_of(MATRIX_SIDES[0])
+                    })
                 {
                     return unsupported(format!(
                         "a cooperative matrix of {rows} by {columns} in this type and scope"

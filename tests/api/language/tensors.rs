@@ -47,7 +47,9 @@ fn check_product(gpu: &Gpu, [m, n, k]: [usize; 3]) {
 #[test]
 fn products_of_any_size_sum_in_the_documented_order() {
     let gpu = Gpu::new();
-    [[8, 8, 8], [24, 16, 40], [16, 64, 8], [256, 24, 256]].into_iter().for_each(|size| check_product(&gpu, size));
+    [[8, 8, 8], [24, 16, 40], [16, 64, 8], [256, 24, 256]]
+        .into_iter()
+        .for_each(|size| check_product(&gpu, size));
 }
 
 #[test]
@@ -60,7 +62,10 @@ fn checked_mode_gives_the_same_bits_and_sees_through_a_layout() {
         assert_eq!(run(&gpu, "", body, &[0.0], 63), [3.0; 63]);
     });
     let lines: Vec<_> = child.stderr.lines().collect();
-    assert!(lines.len() == 1 && lines[0].contains("writes results (set 0, binding 1) out of bounds"), "{lines:#?}");
+    assert!(
+        lines.len() == 1 && lines[0].contains("writes results (set 0, binding 1) out of bounds"),
+        "{lines:#?}"
+    );
 }
 
 #[test]
@@ -101,7 +106,10 @@ fn elements_are_mapped_with_their_places_and_then_transposed() {
         let x = data[16 * row + column];
         x * (x + 1.0) + (30 * row) as f32 - column as f32
     };
-    assert_eq!(run(&Gpu::new(), function, body, &data, 768), [by_rows(16, 24, marked), data.clone()].concat());
+    assert_eq!(
+        run(&Gpu::new(), function, body, &data, 768),
+        [by_rows(16, 24, marked), data.clone()].concat()
+    );
 }
 
 /// A tensor of 20 by 30, from which the same code takes plain rectangles and those that cross its edges.
@@ -132,8 +140,10 @@ fn slices_outside_a_tensor_follow_its_clamp_mode() {
             }}"
         );
         let expected = CORNERS.map(|[top, left]| {
-            let place = |row, column| Some(30 * wrap(top + row as i32, 20)? + wrap(left + column as i32, 30)?);
-            by_rows(8, 16, |row: usize, column: usize| place(row, column).map_or(0.5, |index| index as f32)).repeat(2)
+            let place =
+                |row, column| Some(30 * wrap(top + row as i32, 20)? + wrap(left + column as i32, 30)?);
+            by_rows(8, 16, |row: usize, column: usize| place(row, column).map_or(0.5, |index| index as f32))
+                .repeat(2)
         });
         assert_eq!(run(&gpu, "", &format!("\n{body}"), &data, 1024), expected.concat(), "{mode}");
     }
@@ -159,7 +169,8 @@ fn a_view_reorders_and_clips_and_a_store_stops_at_the_edge() {
 /// The buffer ends before the last row of blocks.
 #[test]
 fn blocks_are_decoded_as_far_as_their_buffer_goes() {
-    let declarations = "layout(buffer_reference, buffer_reference_align = 4) buffer Block { float scale, bias; };
+    let declarations =
+        "layout(buffer_reference, buffer_reference_align = 4) buffer Block { float scale, bias; };
         layout(buffer_reference, buffer_reference_align = 4) buffer Pair { float words[2]; };
         float decode(const in Block block, const in uint which[2], const in uint within[2]) {
             return block.scale * (4 * within[0] + within[1]) + Pair(block).words[1] + 1000 * which[1];
