@@ -9,10 +9,10 @@ use super::binary::{Id, Inst};
 use super::code::{Code, Num};
 use super::cooperative::MatrixPlace;
 use super::integer::Sign::Unsigned;
-use super::pointer::Pointer;
+use super::pointer::{Base, Pointer};
 use super::tensor::{Element, Layout, View};
 use super::tiles::{Array, Tiles};
-use super::types::{MatrixLayout, Scalar};
+use super::types::{MatrixLayout, Scalar, TypeId};
 use super::values::Entry;
 use super::{Result, Translator};
 use crate::ir::{self, Space};
@@ -143,6 +143,16 @@ impl<'m> Translator<'m> {
             ];
             self.call_back(decoder, &[pointer, coordinates[0], coordinates[1]]).map(define)
         })
+    }
+
+    /// A decoding function's pointer into a storage buffer becomes a device address where it is needed as a value.
+    pub(super) fn as_declared(&self, mut pointer: Pointer, pointer_type: TypeId) -> Pointer {
+        if let Base::Memory { space: space @ Space::Storage, .. } = &mut pointer.base
+            && !self.types[pointer_type].is_logical_pointer()
+        {
+            *space = Space::Physical;
+        }
+        pointer
     }
 
     pub(super) fn store_tensor(&mut self, inst: Inst) -> Result<()> {

@@ -9,11 +9,10 @@ use std::ops::Range;
 use super::binary::{Id, Inst};
 use super::code::{Num, Nums};
 use super::integer::Sign;
-use super::pointer::Base;
 use super::types::{Scalar, TypeId};
 use super::{Result, Translator, invalid, limits};
 use crate::Error;
-use crate::ir::{Space, Value};
+use crate::ir::Value;
 
 #[derive(Clone, Copy)]
 pub enum Entry {
@@ -126,15 +125,9 @@ impl Translator<'_> {
             Entry::Value(span) => Ok(span),
             Entry::Stored(index) => self.load(self.pointers[index as usize]),
             Entry::Pointer(_) => {
-                let (mut pointer, start) = (self.pointer(id)?, self.words.len());
+                let (pointer, start) = (self.pointer(id)?, self.words.len());
                 let ty = self.type_id(self.module.definition(id)?.ty)?;
-                // A function that decodes blocks takes a place in any buffer as a device address.
-                if let Base::Memory { space: space @ Space::Storage, .. } = &mut pointer.base
-                    && !self.types[ty].is_logical_pointer()
-                {
-                    *space = Space::Physical;
-                }
-                let words = self.pointer_to_words(pointer)?;
+                let words = self.pointer_to_words(self.as_declared(pointer, ty))?;
                 self.words.extend(words);
                 self.close(ty, start)
             }
