@@ -215,11 +215,12 @@ pub enum Extension {
     KhrXcbSurface,
     KhrXlibSurface,
     KhrZeroInitializeWorkgroupMemory,
+    NvCooperativeMatrix2,
     NvRawAccessChains,
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 208] = [
+pub static EXTENSIONS: [ExtensionInfo; 209] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -426,6 +427,7 @@ pub static EXTENSIONS: [ExtensionInfo; 208] = [
     ExtensionInfo::new(c"VK_KHR_xcb_surface", 6, true),
     ExtensionInfo::new(c"VK_KHR_xlib_surface", 6, true),
     ExtensionInfo::new(c"VK_KHR_zero_initialize_workgroup_memory", 1, false),
+    ExtensionInfo::new(c"VK_NV_cooperative_matrix2", 1, false),
     ExtensionInfo::new(c"VK_NV_raw_access_chains", 1, false),
     ExtensionInfo::new(c"VK_NV_shader_subgroup_partitioned", 1, false),
 ];
@@ -560,6 +562,19 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceConditionalRenderingFeaturesEXT",
         tag: vk::PhysicalDeviceConditionalRenderingFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("conditionalRendering"), Feature::on("inheritedConditionalRendering")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceCooperativeMatrix2FeaturesNV",
+        tag: vk::PhysicalDeviceCooperativeMatrix2FeaturesNV::STRUCTURE_TYPE,
+        features: &[
+            Feature::off("cooperativeMatrixWorkgroupScope"),
+            Feature::on("cooperativeMatrixFlexibleDimensions"),
+            Feature::on("cooperativeMatrixReductions"),
+            Feature::on("cooperativeMatrixConversions"),
+            Feature::on("cooperativeMatrixPerElementOperations"),
+            Feature::on("cooperativeMatrixTensorAddressing"),
+            Feature::on("cooperativeMatrixBlockLoads"),
+        ],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceCooperativeMatrixFeaturesKHR",
