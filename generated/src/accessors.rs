@@ -8,6 +8,68 @@ use std::ffi::CStr;
 use crate::ffi::{self, Valid, member};
 use crate::vk;
 
+impl Valid<vk::AccelerationStructureBuildGeometryInfoKHR<'_>> {
+    member!(src_acceleration_structure, src_acceleration_structure, Valid<vk::AccelerationStructureKHR>);
+    member!(dst_acceleration_structure, dst_acceleration_structure, Valid<vk::AccelerationStructureKHR>);
+    #[inline]
+    pub fn geometries(&self) -> &[Valid<vk::AccelerationStructureGeometryKHR<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_geometries.cast(), self.geometry_count as usize) }
+    }
+}
+
+impl Valid<vk::AccelerationStructureCaptureDescriptorDataInfoEXT<'_>> {
+    member!(acceleration_structure, acceleration_structure, Valid<vk::AccelerationStructureKHR>);
+    member!(acceleration_structure_nv, acceleration_structure_nv, Valid<vk::AccelerationStructureNV>);
+}
+
+impl Valid<vk::AccelerationStructureCreateInfo2KHR> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::AccelerationStructureCreateInfoKHR<'_>> {
+    member!(buffer, buffer, Valid<vk::Buffer>);
+}
+
+impl Valid<vk::AccelerationStructureDeviceAddressInfoKHR<'_>> {
+    member!(acceleration_structure, acceleration_structure, Valid<vk::AccelerationStructureKHR>);
+}
+
+impl Valid<vk::AccelerationStructureGeometryKHR<'_>> {
+    #[inline]
+    pub fn triangles(&self) -> Option<&Valid<vk::AccelerationStructureGeometryTrianglesDataKHR<'_>>> {
+        if ![0].contains(&self.geometry_type.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.geometry.triangles).cast()) }
+    }
+    #[inline]
+    pub fn aabbs(&self) -> Option<&Valid<vk::AccelerationStructureGeometryAabbsDataKHR<'_>>> {
+        if ![1].contains(&self.geometry_type.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.geometry.aabbs).cast()) }
+    }
+    #[inline]
+    pub fn instances(&self) -> Option<&Valid<vk::AccelerationStructureGeometryInstancesDataKHR<'_>>> {
+        if ![2].contains(&self.geometry_type.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.geometry.instances).cast()) }
+    }
+}
+
+impl Valid<vk::AccelerationStructureVersionInfoKHR<'_>> {
+    #[inline]
+    pub fn version_data(&self) -> Option<&u8> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_version_data.cast()) }
+    }
+}
+
 impl Valid<vk::AcquireNextImageInfoKHR<'_>> {
     member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
     member!(semaphore, semaphore, Valid<vk::Semaphore>);
@@ -226,6 +288,15 @@ impl Valid<vk::ConditionalRenderingBeginInfoEXT<'_>> {
     member!(buffer, buffer, Valid<vk::Buffer>);
 }
 
+impl Valid<vk::CopyAccelerationStructureInfoKHR<'_>> {
+    member!(src, src, Valid<vk::AccelerationStructureKHR>);
+    member!(dst, dst, Valid<vk::AccelerationStructureKHR>);
+}
+
+impl Valid<vk::CopyAccelerationStructureToMemoryInfoKHR<'_>> {
+    member!(src, src, Valid<vk::AccelerationStructureKHR>);
+}
+
 impl Valid<vk::CopyBufferInfo2<'_>> {
     member!(src_buffer, src_buffer, Valid<vk::Buffer>);
     member!(dst_buffer, dst_buffer, Valid<vk::Buffer>);
@@ -309,6 +380,10 @@ impl Valid<vk::CopyImageToMemoryInfo<'_>> {
 
 impl Valid<vk::CopyMemoryIndirectInfoKHR> {
     member!(copy_address_range, copy_address_range, Valid<vk::StridedDeviceAddressRangeKHR>);
+}
+
+impl Valid<vk::CopyMemoryToAccelerationStructureInfoKHR<'_>> {
+    member!(dst, dst, Valid<vk::AccelerationStructureKHR>);
 }
 
 impl Valid<vk::CopyMemoryToImageIndirectInfoKHR> {
@@ -1815,6 +1890,16 @@ impl Valid<vk::WriteDescriptorSet<'_>> {
     pub fn texel_buffer_view(&self) -> &[Valid<vk::BufferView>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_texel_buffer_view.cast(), self.descriptor_count as usize) }
+    }
+}
+
+impl Valid<vk::WriteDescriptorSetAccelerationStructureKHR<'_>> {
+    #[inline]
+    pub fn acceleration_structures(&self) -> &[Valid<vk::AccelerationStructureKHR>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_acceleration_structures.cast(), self.acceleration_structure_count as usize)
+        }
     }
 }
 

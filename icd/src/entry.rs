@@ -17,6 +17,7 @@ generated::entry_points!();
 mod commands {
     pub use super::{device_proc_addr as get_device_proc_addr, instance_proc_addr as get_instance_proc_addr};
     pub use crate::debug_utils::*;
+    pub use crate::deferred::*;
     pub use crate::descriptor::*;
     pub use crate::instance::*;
     pub use crate::logical_device::*;
@@ -28,6 +29,7 @@ mod commands {
     pub use crate::record::*;
     pub use crate::render_pass::*;
     pub use crate::resource::*;
+    pub use crate::structure::*;
     pub use crate::sync::*;
 }
 

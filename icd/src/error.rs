@@ -92,6 +92,15 @@ impl From<shader::Error> for Error {
     }
 }
 
+impl From<rays::Error> for Error {
+    fn from(error: rays::Error) -> Self {
+        match error {
+            rays::Error::OutOfMemory(cause) => cause.into(),
+            _ => Self::invalid(error),
+        }
+    }
+}
+
 impl From<os::memory::OutOfMemory> for Error {
     fn from(cause: os::memory::OutOfMemory) -> Self {
         shader::Error::from(cause).into()

@@ -23,11 +23,13 @@ mod device;
 mod physical;
 
 // Objects.
+mod deferred;
 mod descriptor;
 mod pipeline;
 mod private_data;
 mod render_pass;
 mod resource;
+mod structure;
 mod sync;
 
 // Work: it is recorded, then run, then shown.

@@ -104,6 +104,13 @@ impl From<Span> for rasterizer::Memory {
     }
 }
 
+impl From<Span> for rays::Memory {
+    fn from(span: Span) -> Self {
+        // SAFETY: a span stays mapped for as long as it is used.
+        unsafe { Self::new(span.start(), span.size) }
+    }
+}
+
 impl From<Span> for shader::Table {
     fn from(span: Span) -> Self {
         Self { address: span.address(), size: span.size() }

@@ -1,4 +1,4 @@
-//! The bytes of an acceleration structure: a [`Header`], and then nodes and leaves in any order.
+//! The bytes of an acceleration structure: a [`Header`], then the nodes, each before its children, then the leaves.
 //!
 //! Parts name each other by offsets, so a structure can be moved. Only an [`Instance`] holds an address.
 
@@ -71,6 +71,77 @@ impl Child {
 pub struct Header {
     /// A node, a single leaf, or none.
     pub root: Child,
+    /// [`Header::BUILT`], which memory that no build or copy has written is unlikely to hold.
+    pub magic: u32,
+    /// The [`Kind`] of the leaves.
+    pub kind: u32,
+    /// Those of the build's input, active or not.
+    pub primitives: u32,
+    pub nodes: u32,
+    pub leaves: u32,
+    /// The lowest corner and the highest, grown by [`PADDING`].
+    pub bounds: [[f32; 3]; 2],
+    pub spare: [u32; 4],
+}
+
+impl Header {
+    pub const BUILT: u32 = u32::from_le_bytes(*b"BVH8");
+
+    pub(crate) fn new(kind: Kind, primitives: usize, nodes: usize, leaves: usize) -> Header {
+        let [primitives, nodes, leaves] = [primitives, nodes, leaves].map(|count| count as u32);
+        let header = Header { magic: Self::BUILT, kind: kind as u32, primitives, nodes, leaves, ..Self::zeroed() };
+        Header { root: header.first_part(), ..header }
+    }
+
+    /// Nothing unless the structure has been built.
+    #[inline]
+    pub fn leaf_kind(&self) -> Option<Kind> {
+        let is_own = |&kind: &Kind| self.magic == Self::BUILT && self.kind == kind as u32;
+        [Kind::Instance, Kind::Triangles, Kind::Boxes].into_iter().find(is_own)
+    }
+
+    #[inline]
+    pub(crate) fn leaf_size(&self) -> usize {
+        match self.leaf_kind() {
+            Some(Kind::Instance) => size_of::<Instance>(),
+            Some(Kind::Boxes) => size_of::<Boxes>(),
+            _ => size_of::<Triangles>(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn node_offset(index: usize) -> usize {
+        size_of::<Header>() + index * size_of::<Node>()
+    }
+
+    #[inline]
+    pub(crate) fn first_leaf(&self) -> usize {
+        Self::node_offset(self.nodes as usize)
+    }
+
+    /// Of the whole structure.
+    pub(crate) fn size(&self) -> usize {
+        self.first_leaf() + self.leaves as usize * self.leaf_size()
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, index: usize) -> Child {
+        let kind = if self.kind == Kind::Instance as u32 { Kind::TopNode } else { Kind::BottomNode };
+        Child::new(kind, Self::node_offset(index))
+    }
+
+    #[inline]
+    pub(crate) fn leaf(&self, index: usize) -> Child {
+        self.leaf_kind().map_or(Child::NONE, |kind| Child::new(kind, self.first_leaf() + index * self.leaf_size()))
+    }
+
+    pub(crate) fn first_part(&self) -> Child {
+        match (self.nodes, self.leaves) {
+            (0, 0) => Child::NONE,
+            (0, _) => self.leaf(0),
+            _ => self.node(0),
+        }
+    }
 }
 
 /// For each axis, the lower planes of eight boxes and then the upper ones, grown by [`PADDING`].

@@ -58,6 +58,7 @@ mod short_cuts;
 mod sparse;
 mod stale_descriptors;
 mod storage_images;
+mod structures;
 mod synchronisation;
 mod tessellation;
 mod tools;

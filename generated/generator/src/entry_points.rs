@@ -104,6 +104,7 @@ fn c_type(api: &Api, parameter: &Declaration) -> String {
     let plain = api.rust_type(&parameter.base);
     let base = match parameter.pointers {
         _ if api.is_opaque(parameter) => return format!("Valid<{}>", api.raw_type(parameter, &plain)),
+        2 if parameter.constant => return format!("*const Valid<*const {plain}>"),
         _ if api.is_handle(parameter) && (parameter.pointers == 0 || parameter.constant) => {
             format!("Valid<{plain}>")
         }

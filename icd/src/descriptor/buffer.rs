@@ -7,7 +7,7 @@ use shader::TextureDescriptor;
 use shader::diagnose::Absence;
 use vk::DescriptorType as Type;
 
-use super::{DescriptorSetLayout, buffer_descriptor, image_descriptor, is_buffer};
+use super::{structure_descriptor, DescriptorSetLayout, buffer_descriptor, image_descriptor, is_buffer};
 use crate::prelude::*;
 use crate::resource::texel_buffer_descriptor;
 
@@ -31,6 +31,8 @@ pub fn get_descriptor_ext(info: &Valid<vk::DescriptorGetInfoEXT>, out: &mut [u8]
         let range = info.uniform_buffer().or(info.storage_buffer());
         let (address, size) = range.map_or((0, 0), |range| (range.address, range.range));
         copy_out(bytes_of(&buffer_descriptor(address, size)), out);
+    } else if let Some(&address) = info.acceleration_structure() {
+        copy_out(bytes_of(&structure_descriptor(address)), out);
     } else {
         copy_out(bytes_of(&texture_descriptor(info)), out);
     }
@@ -55,10 +57,17 @@ fn texture_descriptor(info: &Valid<vk::DescriptorGetInfoEXT>) -> TextureDescript
 }
 
 // A descriptor follows from its create info and from the address of its memory, which is replayed by itself. So the
-// data that these four capture have no bytes.
+// data that these capture have no bytes.
 
 pub fn get_buffer_opaque_capture_descriptor_data_ext(
     _: &Valid<vk::BufferCaptureDescriptorDataInfoEXT>,
+    _: Valid<*mut c_void>,
+) -> Result {
+    Ok(())
+}
+
+pub fn get_acceleration_structure_opaque_capture_descriptor_data_ext(
+    _: &Valid<vk::AccelerationStructureCaptureDescriptorDataInfoEXT>,
     _: Valid<*mut c_void>,
 ) -> Result {
     Ok(())

@@ -85,6 +85,7 @@ impl DynamicBuffer {
 pub fn descriptor_size(ty: Type) -> usize {
     match ty {
         Type::INLINE_UNIFORM_BLOCK => 1,
+        Type::ACCELERATION_STRUCTURE_KHR => size_of::<BufferDescriptor>(),
         _ if is_dynamic(ty) => size_of::<DynamicBuffer>(),
         _ if is_buffer(ty) => size_of::<BufferDescriptor>(),
         _ => size_of::<TextureDescriptor>(),

@@ -39,6 +39,8 @@ unsafe fn read_value(ty: vk::DescriptorType, data: Span) -> Value {
     unsafe {
         if ty == vk::DescriptorType::INLINE_UNIFORM_BLOCK {
             Value::InlineByte(data.read(0))
+        } else if ty == vk::DescriptorType::ACCELERATION_STRUCTURE_KHR {
+            Value::Structure(*Valid::new(&vk::AccelerationStructureKHR::from_raw(data.read(0))))
         } else if is_buffer(ty) {
             let [buffer, offset, range] = data.read(0);
             Value::Buffer { buffer: *Valid::new(&vk::Buffer::from_raw(buffer)), offset, range }

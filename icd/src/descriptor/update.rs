@@ -10,12 +10,14 @@ use crate::checking::is_checking;
 use crate::physical::limits::MAX_BUFFER_RANGE;
 use crate::prelude::*;
 use crate::resource::buffer_range;
+use crate::structure::structure_address;
 
 /// What the application gives for one element.
 pub enum Value {
     Image(Valid<vk::Sampler>, Valid<vk::ImageView>),
     Buffer { buffer: Valid<vk::Buffer>, offset: u64, range: u64 },
     TexelBuffer(Valid<vk::BufferView>),
+    Structure(Valid<vk::AccelerationStructureKHR>),
     InlineByte(u8),
 }
 
@@ -38,6 +40,11 @@ pub fn buffer_descriptor(address: u64, size: u64) -> BufferDescriptor {
     }
 }
 
+/// Shaders use only the address. The size tells checked mode that it is one.
+pub fn structure_descriptor(address: u64) -> BufferDescriptor {
+    BufferDescriptor { address, size: (address != 0).into() }
+}
+
 /// The memory of a set.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
@@ -53,6 +60,10 @@ impl Target<'_> {
                 .next::<vk::WriteDescriptorSetInlineUniformBlock>()
                 .map_or(&[][..], |block| block.data());
             self.store(ty, start, bytes.iter().copied().map(Value::InlineByte));
+        } else if ty == Type::ACCELERATION_STRUCTURE_KHR {
+            let chained = write.next::<vk::WriteDescriptorSetAccelerationStructureKHR>();
+            let structures = chained.map_or(&[][..], |chained| chained.acceleration_structures());
+            self.store(ty, start, structures.iter().copied().map(Value::Structure));
         } else if is_buffer(ty) {
             let value = |info: &Valid<vk::DescriptorBufferInfo>| Value::Buffer {
                 buffer: *info.buffer(),
@@ -107,6 +118,7 @@ impl Target<'_> {
             Value::TexelBuffer(view) => {
                 place.write(0, view.try_get().map_or(Absence::Null.image(), |view| view.descriptor))
             }
+            Value::Structure(structure) => place.write(0, structure_descriptor(structure_address(structure))),
             Value::InlineByte(byte) => place.write(0, byte),
         }
     }

@@ -67,13 +67,18 @@ fn buffer_features(can: Capabilities) -> Feature {
     ])
 }
 
+fn structure_features(format: vk::Format) -> Feature {
+    let is_read = known_format(format).and_then(rays::build::VertexFormat::new).is_some();
+    features_where([(is_read, Feature::ACCELERATION_STRUCTURE_VERTEX_BUFFER_KHR)])
+}
+
 /// Of linear images, optimal images and buffers.
 fn all_features(format: vk::Format) -> [Feature; 3] {
     let can = capabilities(format);
     [
         image_features(can, vk::ImageTiling::LINEAR),
         image_features(can, vk::ImageTiling::OPTIMAL),
-        buffer_features(can),
+        buffer_features(can) | structure_features(format),
     ]
 }
 

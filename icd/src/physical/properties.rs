@@ -217,6 +217,16 @@ fn properties() -> Properties {
         resource_descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
         descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
 
+        // Acceleration structures
+        max_geometry_count: rays::build::MAX_GEOMETRIES,
+        max_instance_count: rays::build::MAX_INSTANCES,
+        max_primitive_count: rays::build::MAX_PRIMITIVES,
+        max_per_stage_descriptor_acceleration_structures: MAX_DESCRIPTORS,
+        max_per_stage_descriptor_update_after_bind_acceleration_structures: MAX_DESCRIPTORS,
+        max_descriptor_set_acceleration_structures: MAX_DESCRIPTORS,
+        max_descriptor_set_update_after_bind_acceleration_structures: MAX_DESCRIPTORS,
+        min_acceleration_structure_scratch_offset_alignment: 1,
+
         // Robustness, which is always on
         robust_buffer_access_update_after_bind: true,
         robust_storage_buffer_access_size_alignment: 4,

@@ -102,6 +102,10 @@ impl<'a> Execution<'a> {
                     self.generated.clear();
                     self.anywhere(command, 1, "outside")?;
                 }
+                Command::Structure(ref operation) => operation.run(&self.host.pool)?,
+                Command::StructureQuery(query, structure, property) => {
+                    query.pool.complete(query.index, |_| property.of(structure.into()));
+                }
                 Command::Event { event, set } => event.store(set),
                 Command::ResetQueries(pool, ref queries) => pool.reset(queries.clone()),
                 Command::CopyQueries { pool, ref queries, out, stride, flags } => {

@@ -68,6 +68,7 @@ impl Queries {
                 Quantity::Stream(counter) => count(counter(stream)),
                 Quantity::ComputeInvocations => compute_invocations,
                 Quantity::Time => timestamp(),
+                Quantity::OfStructure => 0,
             });
             (1..views).for_each(|view| query.pool.complete(query.index + view, |_| 0));
         }

@@ -33,6 +33,7 @@ fn name(list: &CommandList, command: &Command) -> Option<(&'static str, String)>
             ("draw", format!("draw of {}", pipeline(state.resources.origin)))
         }
         Command::Generate { .. } => ("commands", "generate commands".into()),
+        Command::Structure(operation) => ("structure", operation.name()),
         Command::Barrier => ("pass", "barrier".into()),
         _ => return None,
     })

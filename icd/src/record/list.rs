@@ -16,6 +16,7 @@ use super::arena::Arena;
 use super::array::{Array, Slice};
 use crate::prelude::*;
 use crate::resource::transfer::Transfer;
+use crate::structure::Operation;
 use crate::sync::{Event, QueryPool};
 
 #[derive(Default)]
@@ -71,6 +72,9 @@ pub enum Command {
     },
     EndQuery(Query),
     Timestamp(Query),
+    /// Builds or copies acceleration structures.
+    Structure(Box<Operation>),
+    StructureQuery(Query, Span, rays::Property),
     ResetQueries(Ref<QueryPool>, Range<u32>),
     CopyQueries {
         pool: Ref<QueryPool>,

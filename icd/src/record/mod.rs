@@ -18,6 +18,7 @@ mod pool;
 mod query;
 mod rendering;
 mod shaders;
+mod structure;
 mod subpass;
 mod synchronization;
 
@@ -40,6 +41,7 @@ pub use pool::*;
 pub use query::*;
 pub use rendering::*;
 pub use shaders::*;
+pub use structure::*;
 pub use subpass::*;
 pub use synchronization::*;
 

@@ -24,7 +24,7 @@ pub struct Buffer {
     /// Empty until memory is bound, unless the buffer is sparse.
     pub span: Span,
     pub(super) sparse: Option<Arc<AddressSpace>>,
-    lease: Lease,
+    pub lease: Lease,
     /// Only a descriptor buffer has one, which is filled once the application knows the address.
     listing: Option<OnceLock<Listing>>,
 }

@@ -8,6 +8,7 @@ use vk::QueryResultFlags as Flags;
 
 use crate::physical::heap::Charge;
 use crate::prelude::*;
+use crate::structure::structure_property;
 
 /// What one value of a query counts.
 #[derive(Clone, Copy)]
@@ -17,6 +18,8 @@ pub enum Quantity {
     Stream(fn(u8) -> Counter),
     ComputeInvocations,
     Time,
+    /// A property of an acceleration structure, which its command writes.
+    OfStructure,
 }
 
 /// In the order of the bits of `VkQueryPipelineStatisticFlags`.
@@ -102,6 +105,7 @@ pub fn create_query_pool(
             vec![Quantity::Stream(Counter::FeedbackWritten), Quantity::Stream(Counter::FeedbackNeeded)]
         }
         vk::QueryType::PRIMITIVES_GENERATED_EXT => vec![Quantity::Stream(Counter::PrimitivesGenerated)],
+        ty if structure_property(ty).is_ok() => vec![Quantity::OfStructure],
         other => return Err(invalid!("queries of the type {other:?} are not supported")),
     };
     let count = info.query_count as usize;

@@ -50,10 +50,19 @@ pub enum Resource<'a> {
     Storage,
     Buffer(Range<u64>),
     View(&'a ImageDescriptor),
+    /// An acceleration structure, by its address.
+    Structure(u64),
 }
 
-/// Whether it is a view, its first address or its hash, and the address of its [`Life`].
-type Key = (bool, u64, usize);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Buffer,
+    View,
+    Structure,
+}
+
+/// With its first address or its hash, and the address of its [`Life`].
+type Key = (Kind, u64, usize);
 
 struct Life {
     has_ended: AtomicBool,
@@ -91,12 +100,13 @@ impl Lease {
     pub fn new(resource: Resource, parent: &Lease) -> Lease {
         let parent = parent.0.as_ref().map(|(life, _)| life.clone());
         let life = Arc::new(Life { has_ended: AtomicBool::new(false), parent });
-        let (is_view, range) = match resource {
+        let (kind, range) = match resource {
             Resource::Storage => return Lease(Some((life, None))),
-            Resource::Buffer(range) => (false, range),
-            Resource::View(descriptor) => (true, view_range(descriptor)),
+            Resource::Buffer(range) => (Kind::Buffer, range),
+            Resource::View(descriptor) => (Kind::View, view_range(descriptor)),
+            Resource::Structure(address) => (Kind::Structure, address..address + 1),
         };
-        let key = (is_view, range.start, Arc::as_ptr(&life).addr());
+        let key = (kind, range.start, Arc::as_ptr(&life).addr());
         let mut record = RECORD.write().unwrap_or_else(PoisonError::into_inner);
         record.longest = record.longest.max(range.end - range.start);
         record.entries.insert(key, (range.end, life.clone()));
@@ -116,18 +126,24 @@ impl Drop for Lease {
 }
 
 /// The range of a resource that exists and covers `wanted`.
-fn look_up(is_view: bool, wanted: &Range<u64>) -> Option<Range<u64>> {
+fn look_up(kind: Kind, wanted: &Range<u64>) -> Option<Range<u64>> {
     let record = RECORD.read().unwrap_or_else(PoisonError::into_inner);
-    let lowest = wanted.start.saturating_sub(if is_view { 0 } else { record.longest });
+    let lowest = wanted.start.saturating_sub(if kind == Kind::Buffer { record.longest } else { 0 });
     let mut candidates =
-        record.entries.range((is_view, lowest, 0)..=(is_view, wanted.start, usize::MAX)).rev();
+        record.entries.range((kind, lowest, 0)..=(kind, wanted.start, usize::MAX)).rev();
     candidates.find_map(|(&(_, start, _), (end, life))| {
         (wanted.end <= *end && life.goes_on()).then_some(start..*end)
     })
 }
 
 pub(super) fn is_view(descriptor: &ImageDescriptor) -> bool {
-    look_up(true, &view_range(descriptor)).is_some()
+    look_up(Kind::View, &view_range(descriptor)).is_some()
+}
+
+/// Whether an acceleration structure lies at the address, built or not.
+pub fn structure_exists(address: u64) -> bool {
+    // One that was made from an address has no parent.
+    [Kind::Structure, Kind::Buffer].into_iter().all(|kind| look_up(kind, &(address..address.saturating_add(1))).is_some())
 }
 
 /// Whether one buffer holds all of `wanted`.
@@ -149,7 +165,7 @@ pub(super) fn is_in_buffer(wanted: Range<u64>, known: &mut Range<u64>) -> bool {
             recent.fill(0..0);
         }
         recent.iter().find(|range| covers(range)).cloned().or_else(|| {
-            let found = look_up(false, &wanted)?;
+            let found = look_up(Kind::Buffer, &wanted)?;
             recent.rotate_right(1);
             recent[0] = found.clone();
             Some(found)

@@ -11,6 +11,7 @@ pub enum Descriptor {
     Buffer(vk::DescriptorBufferInfo),
     Image(vk::DescriptorImageInfo),
     Texels(vk::BufferView),
+    Structure(vk::AccelerationStructureKHR),
 }
 
 /// What one binding holds. The n-th of a list is binding n of set 0.
@@ -41,13 +42,14 @@ impl Binding {
 }
 
 impl Descriptor {
-    /// A write of this descriptor that lacks only its destination and type.
+    /// A write of this descriptor that lacks only its destination and type, and for a structure its chained handle.
     pub fn write(&self) -> vk::WriteDescriptorSet<'_> {
         let write = vk::WriteDescriptorSet::default();
         match self {
             Self::Buffer(info) => write.buffer_info(slice::from_ref(info)),
             Self::Image(info) => write.image_info(slice::from_ref(info)),
             Self::Texels(view) => write.texel_buffer_view(slice::from_ref(view)),
+            Self::Structure(_) => write.descriptor_count(1),
         }
     }
 }
@@ -109,7 +111,12 @@ impl Gpu {
     /// Writes `binding` into a set, from the array element `first` on.
     pub fn update(&self, set: vk::DescriptorSet, index: u32, first: u32, binding: &Binding) {
         for (element, descriptor) in (first..).zip(&binding.descriptors) {
-            let write = descriptor.write().dst_set(set).dst_binding(index).dst_array_element(element);
+            let mut write = descriptor.write().dst_set(set).dst_binding(index).dst_array_element(element);
+            let mut chained = vk::WriteDescriptorSetAccelerationStructureKHR::default();
+            if let Descriptor::Structure(structure) = descriptor {
+                chained = chained.acceleration_structures(slice::from_ref(structure));
+                write = write.push_next(&mut chained);
+            }
             raw!(self.update_descriptor_sets(&[write.descriptor_type(binding.kind)], &[]));
         }
     }

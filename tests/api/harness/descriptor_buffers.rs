@@ -42,6 +42,7 @@ impl<'g> DescriptorBuffers<'g> {
             Type::COMBINED_IMAGE_SAMPLER => sizes.combined_image_sampler_descriptor_size,
             Type::SAMPLED_IMAGE => sizes.sampled_image_descriptor_size,
             Type::STORAGE_IMAGE => sizes.storage_image_descriptor_size,
+            Type::ACCELERATION_STRUCTURE_KHR => sizes.acceleration_structure_descriptor_size,
             _ => unimplemented!("{kind:?}"),
         };
         let mut bytes = vec![0; size];
@@ -60,6 +61,10 @@ impl<'g> DescriptorBuffers<'g> {
             }
             Descriptor::Image(info) => {
                 self.get(binding.kind, vk::DescriptorDataEXT { p_sampled_image: info })
+            }
+            Descriptor::Structure(structure) => {
+                let acceleration_structure = self.gpu.structure_address(*structure);
+                self.get(binding.kind, vk::DescriptorDataEXT { acceleration_structure })
             }
             Descriptor::Texels(_) => unimplemented!("a view does not tell its address"),
         };

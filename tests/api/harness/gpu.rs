@@ -105,6 +105,9 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     ),
     (c"VK_KHR_maintenance8", vk::StructureType::from_raw(1_000_574_000)),
     (c"VK_KHR_copy_memory_indirect", super::vk::PhysicalDeviceCopyMemoryIndirectFeaturesKHR::STRUCTURE_TYPE),
+    (khr::acceleration_structure::NAME, vk::PhysicalDeviceAccelerationStructureFeaturesKHR::STRUCTURE_TYPE),
+    (khr::ray_tracing_maintenance1::NAME, vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::STRUCTURE_TYPE),
+    (khr::ray_query::NAME, vk::PhysicalDeviceRayQueryFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_id::NAME, vk::PhysicalDevicePresentIdFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_wait::NAME, vk::PhysicalDevicePresentWaitFeaturesKHR::STRUCTURE_TYPE),
     (khr::shader_clock::NAME, vk::PhysicalDeviceShaderClockFeaturesKHR::STRUCTURE_TYPE),
@@ -215,6 +218,11 @@ impl Gpu {
         let handle = created.unwrap();
         self.destructors.borrow_mut().push(Box::new(move |device| raw!(destroy(device, handle, None))));
         handle
+    }
+
+    /// As [`Self::own`], for an object of an extension.
+    pub fn on_drop(&self, destroy: impl FnOnce() + 'static) {
+        self.destructors.borrow_mut().push(Box::new(|_| destroy()));
     }
 
     /// Destroys the objects that `work` makes as soon as it returns.

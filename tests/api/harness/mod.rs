@@ -47,6 +47,7 @@ mod pipeline;
 pub mod reference;
 mod shader_object;
 mod spinner;
+mod structure;
 pub mod system;
 mod validation;
 #[allow(dead_code, reason = "it has every type that the driver knows")]
@@ -69,6 +70,7 @@ pub use instance::{Instance, built_library, entry};
 pub use pass::Pass;
 pub use pipeline::{Graphics, Pipeline};
 pub use shader_object::{Shader, ShaderObjects};
+pub use structure::{Build, Geometry, Placement, Structure, Triangle};
 pub use validation::without_validation;
 
 pub const RGBA8: Format = Format::R8G8B8A8_UNORM;

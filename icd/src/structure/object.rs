@@ -1,0 +1,74 @@
+//! The object, which is only a place in a buffer, and what can be asked about it.
+
+use std::sync::OnceLock;
+
+use shader::diagnose::{Lease, Resource};
+
+use crate::checking::lease;
+use crate::prelude::*;
+use crate::resource::{Buffer, address_range};
+
+pub struct AccelerationStructure {
+    /// The buffer, the offset and the size. The buffer need have no memory until the structure is first used.
+    home: Option<(Ref<Buffer>, u64, u64)>,
+    placed: OnceLock<(Span, Lease)>,
+}
+
+object!(AccelerationStructure, vk::AccelerationStructureKHR, destroy_acceleration_structure_khr);
+
+impl AccelerationStructure {
+    pub fn span(&self) -> Span {
+        if let Some((span, _)) = self.placed.get() {
+            return *span;
+        }
+        let Some((buffer, offset, size)) = self.home.filter(|(buffer, ..)| buffer.span.address() != 0) else {
+            return Span::default();
+        };
+        let span = buffer.span.cut(offset, size);
+        self.placed.get_or_init(|| (span, lease(Resource::Structure(span.address()), &buffer.lease))).0
+    }
+}
+
+/// The address by which descriptors and instances name a structure, or zero.
+pub fn structure_address(structure: Valid<vk::AccelerationStructureKHR>) -> u64 {
+    structure.try_get().map_or(0, |structure| structure.span().address())
+}
+
+pub fn create_acceleration_structure_khr(
+    info: &Valid<vk::AccelerationStructureCreateInfoKHR>,
+    allocator: Allocator,
+) -> Result<vk::AccelerationStructureKHR> {
+    let (buffer, replayed) = (info.buffer().get(), info.device_address);
+    // A structure lies where its memory does, which has been replayed already.
+    if replayed != 0 && buffer.span.address() != 0 && buffer.span.skip(info.offset).address() != replayed {
+        let message = format_args!("the buffer's memory does not lie at the captured address {replayed:#x}");
+        return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, message));
+    }
+    allocator.create(AccelerationStructure { home: Some((buffer, info.offset, info.size)), placed: OnceLock::new() })
+}
+
+pub fn create_acceleration_structure2_khr(
+    info: &Valid<vk::AccelerationStructureCreateInfo2KHR>,
+    allocator: Allocator,
+) -> Result<vk::AccelerationStructureKHR> {
+    let span = address_range(info.address_range())?;
+    let placed = (span, lease(Resource::Structure(span.address()), &Lease::default()));
+    allocator.create(AccelerationStructure { home: None, placed: placed.into() })
+}
+
+pub fn get_acceleration_structure_device_address_khr(info: &Valid<vk::AccelerationStructureDeviceAddressInfoKHR>) -> u64 {
+    structure_address(*info.acceleration_structure())
+}
+
+/// What a query of this type asks of a structure.
+pub fn structure_property(ty: vk::QueryType) -> Result<rays::Property> {
+    Ok(match ty {
+        // A build leaves no gaps, so compacting it only drops the room after its end.
+        vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR | vk::QueryType::ACCELERATION_STRUCTURE_SIZE_KHR => {
+            rays::Property::Size
+        }
+        vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR => rays::Property::SerialisedSize,
+        vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR => rays::Property::Addresses,
+        other => return Err(invalid!("{other:?} is not a property of an acceleration structure")),
+    })
+}

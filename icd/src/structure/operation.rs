@@ -1,0 +1,190 @@
+//! Builds and copies, from their commands to their results.
+
+use std::borrow::Cow;
+
+use generated::ffi;
+use rays::build::{Description, Job, Range};
+use runtime::Pool;
+use vk::Handle as _;
+
+use super::checks::{check_instances, check_structure, unless_gone};
+use super::{BuildInfo, address, description, largest_description, structure_address, writable_address};
+use crate::checking::is_checking;
+use crate::physical::release_uuid;
+use crate::prelude::*;
+
+/// An array with the range of each geometry of a build.
+pub type Ranges = Valid<*const vk::AccelerationStructureBuildRangeInfoKHR>;
+
+/// On the device an instance names its structure by address, and on the host by handle.
+#[derive(Clone, Copy)]
+pub enum Timeline {
+    Device,
+    Host,
+}
+
+pub struct Build {
+    description: Description,
+    /// Where the ranges are read from at execution, and their stride. The description then has the largest counts.
+    indirect: Option<(Span, u32)>,
+    source: Option<Span>,
+    destination: Span,
+    scratch: Span,
+    timeline: Timeline,
+}
+
+pub enum Operation {
+    Build(Vec<Build>),
+    Copy { source: Span, destination: Span },
+    Serialise { source: Span, destination: Span },
+    Deserialise { source: Span, destination: Span },
+}
+
+/// What serialised structures begin with.
+pub fn serial_version() -> rays::Version {
+    [release_uuid(), rays::FORMAT]
+}
+
+/// # Safety
+/// As for [`Span::unbounded`].
+unsafe fn memory_at(address: u64) -> Span {
+    // SAFETY: the caller's promise.
+    if address == 0 { Span::default() } else { unsafe { Span::unbounded(address as *const u8) } }
+}
+
+impl Build {
+    fn new(info: &BuildInfo, description: Description, timeline: Timeline) -> Result<Self> {
+        description.sizes()?;
+        let is_update = info.mode == vk::BuildAccelerationStructureModeKHR::UPDATE;
+        Ok(Self {
+            description,
+            indirect: None,
+            source: is_update.then(|| info.src_acceleration_structure().get().span()),
+            destination: info.dst_acceleration_structure().get().span(),
+            // SAFETY: valid usage gives the build as much scratch memory as it asked for.
+            scratch: unsafe { memory_at(writable_address(info.scratch_data)) },
+            timeline,
+        })
+    }
+
+    fn current_description(&self) -> Result<Cow<'_, Description>> {
+        let Some((ranges, stride)) = self.indirect else { return Ok(Cow::Borrowed(&self.description)) };
+        let _room = os::memory::Headroom::new(size_of_val(&self.description.geometries[..]))?;
+        let mut description = self.description.clone();
+        for (index, geometry) in (0..).zip(&mut description.geometries) {
+            let range: Range = ranges.read(index * u64::from(stride));
+            geometry.range = Range { count: range.count.min(geometry.range.count), ..range };
+        }
+        Ok(Cow::Owned(description))
+    }
+
+    fn job(&self) -> Result<Job<'_>> {
+        let job = Job {
+            description: self.current_description()?,
+            source: self.source.map(Into::into),
+            destination: self.destination.into(),
+            scratch: self.scratch.into(),
+            locate: match self.timeline {
+                Timeline::Device if is_checking() => unless_gone,
+                Timeline::Device => |address| address,
+                // SAFETY: an instance that the host builds holds a null or valid handle.
+                Timeline::Host => |handle| structure_address(unsafe { *Valid::new(&vk::AccelerationStructureKHR::from_raw(handle)) }),
+            },
+        };
+        if is_checking() {
+            self.source.into_iter().chain([self.destination]).try_for_each(check_structure)?;
+            check_instances(&job)?;
+        }
+        Ok(job)
+    }
+}
+
+fn collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    os::memory::reserve(&mut all, items.len())?;
+    for item in items {
+        all.push(item?);
+    }
+    Ok(all)
+}
+
+impl Operation {
+    pub fn build(infos: &[BuildInfo], ranges: &[Ranges], timeline: Timeline) -> Result<Self> {
+        let build = |(info, ranges): (&BuildInfo, &Ranges)| {
+            // SAFETY: there is a range for each geometry, and `Range` has the layout of Vulkan's.
+            let ranges: &[Range] = unsafe { ffi::slice(ranges.cast(), info.geometry_count as usize) };
+            Build::new(info, description(info, |index| ranges[index])?, timeline)
+        };
+        collect(infos.iter().zip(ranges).map(build)).map(Self::Build)
+    }
+
+    pub fn build_indirect(
+        infos: &[BuildInfo],
+        addresses: &[u64],
+        strides: &[u32],
+        max_counts: &[Valid<*const u32>],
+    ) -> Result<Self> {
+        let build = |(index, info): (usize, &BuildInfo)| {
+            // SAFETY: there is a count for each geometry, and a range in the device's memory when the build runs.
+            let (counts, ranges) =
+                unsafe { (ffi::slice(*max_counts[index], info.geometry_count as usize), memory_at(addresses[index])) };
+            let direct = Build::new(info, largest_description(info, counts)?, Timeline::Device)?;
+            Ok(Build { indirect: Some((ranges, strides[index])), ..direct })
+        };
+        collect(infos.iter().enumerate().map(build)).map(Self::Build)
+    }
+
+    pub fn copy(info: &Valid<vk::CopyAccelerationStructureInfoKHR>) -> Self {
+        Self::Copy { source: info.src().get().span(), destination: info.dst().get().span() }
+    }
+
+    pub fn serialise(info: &Valid<vk::CopyAccelerationStructureToMemoryInfoKHR>) -> Self {
+        // SAFETY: valid usage leaves room for the serialised structure.
+        let destination = unsafe { memory_at(writable_address(info.dst)) };
+        Self::Serialise { source: info.src().get().span(), destination }
+    }
+
+    pub fn deserialise(info: &Valid<vk::CopyMemoryToAccelerationStructureInfoKHR>) -> Self {
+        // SAFETY: valid usage puts a serialised structure there, whose sizes must agree before they are believed.
+        let source = unsafe { memory_at(address(info.src)) };
+        Self::Deserialise { source, destination: info.dst().get().span() }
+    }
+
+    /// How it appears in traces.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Build(builds) => {
+                let verb = if builds.iter().all(|build| build.source.is_some()) { "update" } else { "build" };
+                let primitives: u64 = builds.iter().map(|build| build.description.primitives()).sum();
+                format!("{verb} of {primitives} primitives")
+            }
+            Self::Copy { .. } => "structure copy".into(),
+            Self::Serialise { .. } => "serialisation".into(),
+            Self::Deserialise { .. } => "deserialisation".into(),
+        }
+    }
+
+    pub fn run(&self, pool: &Pool) -> Result {
+        match *self {
+            Self::Build(ref builds) => {
+                let jobs = collect(builds.iter().map(Build::job))?;
+                // SAFETY: valid usage keeps alive the structures that instances name, and leaves the scratch memory
+                // to this command.
+                unsafe { rays::build::run(pool, &jobs) }?
+            }
+            Self::Copy { source, destination } => {
+                [source, destination].into_iter().try_for_each(check_structure)?;
+                rays::copy(source.into(), destination.into())?
+            }
+            Self::Serialise { source, destination } => {
+                check_structure(source)?;
+                rays::serialise(source.into(), destination.into(), serial_version())?
+            }
+            Self::Deserialise { source, destination } => {
+                check_structure(destination)?;
+                rays::deserialise(source.into(), destination.into(), serial_version())?
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Four floats in a register. Every x86-64 processor has SSE2, and elsewhere loops give the same bits.
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+use std::ops::{Add, Mul, Sub};
+
+use bytemuck::{Pod, Zeroable, cast};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct Quad(pub [f32; 4]);
+
+macro_rules! either {
+    ($sse:expr, $portable:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the instructions are part of x86-64, and touch no memory.
+        return unsafe { $sse };
+        #[cfg(not(target_arch = "x86_64"))]
+        $portable
+    }};
+}
+
+macro_rules! lanewise {
+    ($vis:vis $name:ident, $sse:ident, |$a:ident, $b:ident| $lane:expr) => {
+        #[inline(always)]
+        $vis fn $name(self, other: Self) -> Self {
+            either!(
+                cast($sse(cast(self), cast(other))),
+                Self(std::array::from_fn(|lane| {
+                    let ($a, $b) = (self.0[lane], other.0[lane]);
+                    $lane
+                }))
+            )
+        }
+    };
+}
+
+impl Add for Quad {
+    type Output = Self;
+    lanewise!(add, _mm_add_ps, |a, b| a + b);
+}
+
+impl Sub for Quad {
+    type Output = Self;
+    lanewise!(sub, _mm_sub_ps, |a, b| a - b);
+}
+
+impl Mul for Quad {
+    type Output = Self;
+    lanewise!(mul, _mm_mul_ps, |a, b| a * b);
+}
+
+impl Quad {
+    #[inline(always)]
+    pub const fn splat(value: f32) -> Self {
+        Self([value; 4])
+    }
+
+    #[inline(always)]
+    pub fn point([x, y, z]: [f32; 3]) -> Self {
+        Self([x, y, z, 0.0])
+    }
+
+    // With a NaN, these give their second operand.
+    lanewise!(pub min, _mm_min_ps, |a, b| if a < b { a } else { b });
+    lanewise!(pub max, _mm_max_ps, |a, b| if a > b { a } else { b });
+
+    /// A bit for each of x, y and z that is equal.
+    #[inline(always)]
+    pub fn equal_axes(self, other: Self) -> u32 {
+        either!(
+            _mm_movemask_ps(_mm_cmpeq_ps(cast(self), cast(other))) as u32 & 7,
+            (0..3).map(|axis| u32::from(self.0[axis] == other.0[axis]) << axis).sum()
+        )
+    }
+
+    /// Rounds towards zero. Lanes outside the range of `i32` give any number.
+    #[inline(always)]
+    pub fn truncate(self) -> [u32; 4] {
+        either!(cast(_mm_cvttps_epi32(cast(self))), self.0.map(|lane| lane as u32))
+    }
+
+    /// The counts are below 2³¹.
+    #[inline(always)]
+    pub fn from_counts(counts: [u32; 4]) -> Self {
+        either!(cast(_mm_cvtepi32_ps(cast(counts))), Self(counts.map(|count| count as f32)))
+    }
+
+    /// The x, y and z of four points.
+    #[inline(always)]
+    pub fn transpose(rows: [Self; 4]) -> [Self; 3] {
+        either!(
+            {
+                let [a, b, c, d]: [__m128; 4] = cast(rows);
+                let (ab, cd) = (_mm_unpacklo_ps(a, b), _mm_unpacklo_ps(c, d));
+                let z = _mm_movelh_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d));
+                cast([_mm_movelh_ps(ab, cd), _mm_movehl_ps(cd, ab), z])
+            },
+            [0, 1, 2].map(|axis| Self(rows.map(|row| row.0[axis])))
+        )
+    }
+}
