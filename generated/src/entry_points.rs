@@ -29,6 +29,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkBindImageMemory2", Level::Device, &[Core(1)], bind_image_memory2 as _),
             EntryPoint::new("vkBindImageMemory2KHR", Level::Device, &[By(KhrBindMemory2)], bind_image_memory2 as _),
             EntryPoint::new(
+                "vkBuildAccelerationStructuresKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                build_acceleration_structures_khr as _,
+            ),
+            EntryPoint::new(
                 "vkCmdBeginConditionalRendering2EXT",
                 Level::Device,
                 &[By(KhrDeviceAddressCommands)],
@@ -151,6 +157,18 @@ macro_rules! entry_points {
             EntryPoint::new("vkCmdBlitImage", Level::Device, &[Core(0)], cmd_blit_image as _),
             EntryPoint::new("vkCmdBlitImage2", Level::Device, &[Core(3)], cmd_blit_image2 as _),
             EntryPoint::new("vkCmdBlitImage2KHR", Level::Device, &[By(KhrCopyCommands2)], cmd_blit_image2 as _),
+            EntryPoint::new(
+                "vkCmdBuildAccelerationStructuresIndirectKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                cmd_build_acceleration_structures_indirect_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBuildAccelerationStructuresKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                cmd_build_acceleration_structures_khr as _,
+            ),
             EntryPoint::new("vkCmdClearAttachments", Level::Device, &[Core(0)], cmd_clear_attachments as _),
             EntryPoint::new("vkCmdClearColorImage", Level::Device, &[Core(0)], cmd_clear_color_image as _),
             EntryPoint::new(
@@ -158,6 +176,18 @@ macro_rules! entry_points {
                 Level::Device,
                 &[Core(0)],
                 cmd_clear_depth_stencil_image as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyAccelerationStructureKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                cmd_copy_acceleration_structure_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyAccelerationStructureToMemoryKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                cmd_copy_acceleration_structure_to_memory_khr as _,
             ),
             EntryPoint::new("vkCmdCopyBuffer", Level::Device, &[Core(0)], cmd_copy_buffer as _),
             EntryPoint::new("vkCmdCopyBuffer2", Level::Device, &[Core(3)], cmd_copy_buffer2 as _),
@@ -198,6 +228,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrDeviceAddressCommands)],
                 cmd_copy_memory_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdCopyMemoryToAccelerationStructureKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                cmd_copy_memory_to_acceleration_structure_khr as _,
             ),
             EntryPoint::new(
                 "vkCmdCopyMemoryToImageIndirectKHR",
@@ -807,6 +843,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkCmdWaitEvents2", Level::Device, &[Core(3)], cmd_wait_events2 as _),
             EntryPoint::new("vkCmdWaitEvents2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_wait_events2 as _),
             EntryPoint::new(
+                "vkCmdWriteAccelerationStructuresPropertiesKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                cmd_write_acceleration_structures_properties_khr as _,
+            ),
+            EntryPoint::new(
                 "vkCmdWriteBufferMarker2AMD",
                 Level::Device,
                 &[By(AmdBufferMarker)],
@@ -832,6 +874,18 @@ macro_rules! entry_points {
                 &[By(KhrSynchronization2)],
                 cmd_write_timestamp2 as _,
             ),
+            EntryPoint::new(
+                "vkCopyAccelerationStructureKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                copy_acceleration_structure_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCopyAccelerationStructureToMemoryKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                copy_acceleration_structure_to_memory_khr as _,
+            ),
             EntryPoint::new("vkCopyImageToImage", Level::Device, &[Core(4)], copy_image_to_image as _),
             EntryPoint::new(
                 "vkCopyImageToImageEXT",
@@ -846,12 +900,30 @@ macro_rules! entry_points {
                 &[By(ExtHostImageCopy)],
                 copy_image_to_memory as _,
             ),
+            EntryPoint::new(
+                "vkCopyMemoryToAccelerationStructureKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                copy_memory_to_acceleration_structure_khr as _,
+            ),
             EntryPoint::new("vkCopyMemoryToImage", Level::Device, &[Core(4)], copy_memory_to_image as _),
             EntryPoint::new(
                 "vkCopyMemoryToImageEXT",
                 Level::Device,
                 &[By(ExtHostImageCopy)],
                 copy_memory_to_image as _,
+            ),
+            EntryPoint::new(
+                "vkCreateAccelerationStructure2KHR",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                create_acceleration_structure2_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCreateAccelerationStructureKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                create_acceleration_structure_khr as _,
             ),
             EntryPoint::new("vkCreateBuffer", Level::Device, &[Core(0)], create_buffer as _),
             EntryPoint::new("vkCreateBufferView", Level::Device, &[Core(0)], create_buffer_view as _),
@@ -868,6 +940,12 @@ macro_rules! entry_points {
                 Level::Instance,
                 &[By(ExtDebugUtils)],
                 create_debug_utils_messenger_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCreateDeferredOperationKHR",
+                Level::Device,
+                &[By(KhrDeferredHostOperations)],
+                create_deferred_operation_khr as _,
             ),
             EntryPoint::new("vkCreateDescriptorPool", Level::Device, &[Core(0)], create_descriptor_pool as _),
             EntryPoint::new(
@@ -973,6 +1051,18 @@ macro_rules! entry_points {
                 &[By(ExtDebugReport)],
                 debug_report_message_ext as _,
             ),
+            EntryPoint::new(
+                "vkDeferredOperationJoinKHR",
+                Level::Device,
+                &[By(KhrDeferredHostOperations)],
+                deferred_operation_join_khr as _,
+            ),
+            EntryPoint::new(
+                "vkDestroyAccelerationStructureKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                destroy_acceleration_structure_khr as _,
+            ),
             EntryPoint::new("vkDestroyBuffer", Level::Device, &[Core(0)], destroy_buffer as _),
             EntryPoint::new("vkDestroyBufferView", Level::Device, &[Core(0)], destroy_buffer_view as _),
             EntryPoint::new("vkDestroyCommandPool", Level::Device, &[Core(0)], destroy_command_pool as _),
@@ -987,6 +1077,12 @@ macro_rules! entry_points {
                 Level::Instance,
                 &[By(ExtDebugUtils)],
                 destroy_debug_utils_messenger_ext as _,
+            ),
+            EntryPoint::new(
+                "vkDestroyDeferredOperationKHR",
+                Level::Device,
+                &[By(KhrDeferredHostOperations)],
+                destroy_deferred_operation_khr as _,
             ),
             EntryPoint::new("vkDestroyDescriptorPool", Level::Device, &[Core(0)], destroy_descriptor_pool as _),
             EntryPoint::new(
@@ -1093,6 +1189,24 @@ macro_rules! entry_points {
             EntryPoint::new("vkFreeCommandBuffers", Level::Device, &[Core(0)], free_command_buffers as _),
             EntryPoint::new("vkFreeDescriptorSets", Level::Device, &[Core(0)], free_descriptor_sets as _),
             EntryPoint::new("vkFreeMemory", Level::Device, &[Core(0)], free_memory as _),
+            EntryPoint::new(
+                "vkGetAccelerationStructureBuildSizesKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                get_acceleration_structure_build_sizes_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetAccelerationStructureDeviceAddressKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                get_acceleration_structure_device_address_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetAccelerationStructureOpaqueCaptureDescriptorDataEXT",
+                Level::Device,
+                &[By(ExtDescriptorBuffer)],
+                get_acceleration_structure_opaque_capture_descriptor_data_ext as _,
+            ),
             EntryPoint::new("vkGetBufferDeviceAddress", Level::Device, &[Core(2)], get_buffer_device_address as _),
             EntryPoint::new(
                 "vkGetBufferDeviceAddressKHR",
@@ -1148,6 +1262,18 @@ macro_rules! entry_points {
                 &[By(KhrCalibratedTimestamps)],
                 get_calibrated_timestamps_khr as _,
             ),
+            EntryPoint::new(
+                "vkGetDeferredOperationMaxConcurrencyKHR",
+                Level::Device,
+                &[By(KhrDeferredHostOperations)],
+                get_deferred_operation_max_concurrency_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeferredOperationResultKHR",
+                Level::Device,
+                &[By(KhrDeferredHostOperations)],
+                get_deferred_operation_result_khr as _,
+            ),
             EntryPoint::new("vkGetDescriptorEXT", Level::Device, &[By(ExtDescriptorBuffer)], get_descriptor_ext as _),
             EntryPoint::new(
                 "vkGetDescriptorSetLayoutBindingOffsetEXT",
@@ -1172,6 +1298,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrMaintenance3)],
                 get_descriptor_set_layout_support as _,
+            ),
+            EntryPoint::new(
+                "vkGetDeviceAccelerationStructureCompatibilityKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                get_device_acceleration_structure_compatibility_khr as _,
             ),
             EntryPoint::new(
                 "vkGetDeviceBufferMemoryRequirements",
@@ -1843,6 +1975,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkWaitForPresentKHR", Level::Device, &[By(KhrPresentWait)], wait_for_present_khr as _),
             EntryPoint::new("vkWaitSemaphores", Level::Device, &[Core(2)], wait_semaphores as _),
             EntryPoint::new("vkWaitSemaphoresKHR", Level::Device, &[By(KhrTimelineSemaphore)], wait_semaphores as _),
+            EntryPoint::new(
+                "vkWriteAccelerationStructuresPropertiesKHR",
+                Level::Device,
+                &[By(KhrAccelerationStructure)],
+                write_acceleration_structures_properties_khr as _,
+            ),
         ];
 
         unsafe extern "system" fn acquire_next_image2_khr(
@@ -1976,6 +2114,26 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkBindImageMemory2", device, || unsafe {
                 commands::bind_image_memory2.call_on(device, (ffi::slice(bind_infos, bind_info_count as _),))
+            })
+        }
+
+        unsafe extern "system" fn build_acceleration_structures_khr(
+            device: Valid<vk::Device>,
+            deferred_operation: Valid<vk::DeferredOperationKHR>,
+            info_count: u32,
+            infos: *const Valid<vk::AccelerationStructureBuildGeometryInfoKHR>,
+            build_range_infos: *const Valid<*const vk::AccelerationStructureBuildRangeInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkBuildAccelerationStructuresKHR", device, || unsafe {
+                commands::build_acceleration_structures_khr.call_on(
+                    device,
+                    (
+                        Argument::from_c(deferred_operation),
+                        ffi::slice(infos, info_count as _),
+                        ffi::slice(build_range_infos, info_count as _),
+                    ),
+                )
             })
         }
 
@@ -2403,6 +2561,42 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_build_acceleration_structures_indirect_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info_count: u32,
+            infos: *const Valid<vk::AccelerationStructureBuildGeometryInfoKHR>,
+            indirect_device_addresses: *const vk::DeviceAddress,
+            indirect_strides: *const u32,
+            max_primitive_counts: *const Valid<*const u32>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBuildAccelerationStructuresIndirectKHR", command_buffer, || unsafe {
+                commands::cmd_build_acceleration_structures_indirect_khr(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(infos, info_count as _),
+                    ffi::slice(indirect_device_addresses, info_count as _),
+                    ffi::slice(indirect_strides, info_count as _),
+                    ffi::slice(max_primitive_counts, info_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_build_acceleration_structures_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info_count: u32,
+            infos: *const Valid<vk::AccelerationStructureBuildGeometryInfoKHR>,
+            build_range_infos: *const Valid<*const vk::AccelerationStructureBuildRangeInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBuildAccelerationStructuresKHR", command_buffer, || unsafe {
+                commands::cmd_build_acceleration_structures_khr(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(infos, info_count as _),
+                    ffi::slice(build_range_infos, info_count as _),
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_clear_attachments(
             command_buffer: Valid<vk::CommandBuffer>,
             attachment_count: u32,
@@ -2457,6 +2651,26 @@ macro_rules! entry_points {
                     &*depth_stencil,
                     ffi::slice(ranges, range_count as _),
                 )
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_acceleration_structure_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::CopyAccelerationStructureInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyAccelerationStructureKHR", command_buffer, || unsafe {
+                commands::cmd_copy_acceleration_structure_khr(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_acceleration_structure_to_memory_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::CopyAccelerationStructureToMemoryInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyAccelerationStructureToMemoryKHR", command_buffer, || unsafe {
+                commands::cmd_copy_acceleration_structure_to_memory_khr(Argument::from_c(command_buffer), &*info)
             })
         }
 
@@ -2607,6 +2821,16 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdCopyMemoryKHR", command_buffer, || unsafe {
                 commands::cmd_copy_memory_khr(Argument::from_c(command_buffer), copy_memory_info.as_ref())
+            })
+        }
+
+        unsafe extern "system" fn cmd_copy_memory_to_acceleration_structure_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::CopyMemoryToAccelerationStructureInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdCopyMemoryToAccelerationStructureKHR", command_buffer, || unsafe {
+                commands::cmd_copy_memory_to_acceleration_structure_khr(Argument::from_c(command_buffer), &*info)
             })
         }
 
@@ -4196,6 +4420,26 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_write_acceleration_structures_properties_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            acceleration_structure_count: u32,
+            acceleration_structures: *const Valid<vk::AccelerationStructureKHR>,
+            query_type: vk::QueryType,
+            query_pool: Valid<vk::QueryPool>,
+            first_query: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdWriteAccelerationStructuresPropertiesKHR", command_buffer, || unsafe {
+                commands::cmd_write_acceleration_structures_properties_khr(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(acceleration_structures, acceleration_structure_count as _),
+                    query_type,
+                    Argument::from_c(query_pool),
+                    first_query,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_write_buffer_marker2_amd(
             command_buffer: Valid<vk::CommandBuffer>,
             stage: vk::PipelineStageFlags2,
@@ -4278,6 +4522,30 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn copy_acceleration_structure_khr(
+            device: Valid<vk::Device>,
+            deferred_operation: Valid<vk::DeferredOperationKHR>,
+            info: *const Valid<vk::CopyAccelerationStructureInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCopyAccelerationStructureKHR", device, || unsafe {
+                commands::copy_acceleration_structure_khr
+                    .call_on(device, (Argument::from_c(deferred_operation), &*info))
+            })
+        }
+
+        unsafe extern "system" fn copy_acceleration_structure_to_memory_khr(
+            device: Valid<vk::Device>,
+            deferred_operation: Valid<vk::DeferredOperationKHR>,
+            info: *const Valid<vk::CopyAccelerationStructureToMemoryInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCopyAccelerationStructureToMemoryKHR", device, || unsafe {
+                commands::copy_acceleration_structure_to_memory_khr
+                    .call_on(device, (Argument::from_c(deferred_operation), &*info))
+            })
+        }
+
         unsafe extern "system" fn copy_image_to_image(
             device: Valid<vk::Device>,
             copy_image_to_image_info: *const Valid<vk::CopyImageToImageInfo>,
@@ -4298,6 +4566,18 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn copy_memory_to_acceleration_structure_khr(
+            device: Valid<vk::Device>,
+            deferred_operation: Valid<vk::DeferredOperationKHR>,
+            info: *const Valid<vk::CopyMemoryToAccelerationStructureInfoKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCopyMemoryToAccelerationStructureKHR", device, || unsafe {
+                commands::copy_memory_to_acceleration_structure_khr
+                    .call_on(device, (Argument::from_c(deferred_operation), &*info))
+            })
+        }
+
         unsafe extern "system" fn copy_memory_to_image(
             device: Valid<vk::Device>,
             copy_memory_to_image_info: *const Valid<vk::CopyMemoryToImageInfo>,
@@ -4305,6 +4585,34 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkCopyMemoryToImage", device, || unsafe {
                 commands::copy_memory_to_image.call_on(device, (&*copy_memory_to_image_info,))
+            })
+        }
+
+        unsafe extern "system" fn create_acceleration_structure2_khr(
+            device: Valid<vk::Device>,
+            create_info: *const Valid<vk::AccelerationStructureCreateInfo2KHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            acceleration_structure: *mut vk::AccelerationStructureKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateAccelerationStructure2KHR", device, || unsafe {
+                commands::create_acceleration_structure2_khr
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| acceleration_structure.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_acceleration_structure_khr(
+            device: Valid<vk::Device>,
+            create_info: *const Valid<vk::AccelerationStructureCreateInfoKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            acceleration_structure: *mut vk::AccelerationStructureKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateAccelerationStructureKHR", device, || unsafe {
+                commands::create_acceleration_structure_khr
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| acceleration_structure.write(output))
             })
         }
 
@@ -4397,6 +4705,19 @@ macro_rules! entry_points {
                 commands::create_debug_utils_messenger_ext
                     .call_on(instance, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| messenger.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_deferred_operation_khr(
+            device: Valid<vk::Device>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            deferred_operation: *mut vk::DeferredOperationKHR,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateDeferredOperationKHR", device, || unsafe {
+                commands::create_deferred_operation_khr
+                    .call_on(device, (Argument::from_c(allocator),))
+                    .map(|output| deferred_operation.write(output))
             })
         }
 
@@ -4837,6 +5158,28 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn deferred_operation_join_khr(
+            device: Valid<vk::Device>,
+            operation: Valid<vk::DeferredOperationKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkDeferredOperationJoinKHR", device, || unsafe {
+                commands::deferred_operation_join_khr.call_on(device, (Argument::from_c(operation),))
+            })
+        }
+
+        unsafe extern "system" fn destroy_acceleration_structure_khr(
+            device: Valid<vk::Device>,
+            acceleration_structure: Valid<vk::AccelerationStructureKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyAccelerationStructureKHR", device, || unsafe {
+                commands::destroy_acceleration_structure_khr
+                    .call_on(device, (Argument::from_c(acceleration_structure), Argument::from_c(allocator)))
+            })
+        }
+
         unsafe extern "system" fn destroy_buffer(
             device: Valid<vk::Device>,
             buffer: Valid<vk::Buffer>,
@@ -4893,6 +5236,18 @@ macro_rules! entry_points {
             guard("vkDestroyDebugUtilsMessengerEXT", instance, || unsafe {
                 commands::destroy_debug_utils_messenger_ext
                     .call_on(instance, (Argument::from_c(messenger), Argument::from_c(allocator)))
+            })
+        }
+
+        unsafe extern "system" fn destroy_deferred_operation_khr(
+            device: Valid<vk::Device>,
+            operation: Valid<vk::DeferredOperationKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyDeferredOperationKHR", device, || unsafe {
+                commands::destroy_deferred_operation_khr
+                    .call_on(device, (Argument::from_c(operation), Argument::from_c(allocator)))
             })
         }
 
@@ -5309,6 +5664,49 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_acceleration_structure_build_sizes_khr(
+            device: Valid<vk::Device>,
+            build_type: vk::AccelerationStructureBuildTypeKHR,
+            build_info: *const Valid<vk::AccelerationStructureBuildGeometryInfoKHR>,
+            max_primitive_counts: *const u32,
+            size_info: *mut Valid<vk::AccelerationStructureBuildSizesInfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetAccelerationStructureBuildSizesKHR", device, || unsafe {
+                commands::get_acceleration_structure_build_sizes_khr.call_on(
+                    device,
+                    (
+                        build_type,
+                        &*build_info,
+                        ffi::slice(max_primitive_counts, (&*build_info).geometry_count as _),
+                        &mut *size_info,
+                    ),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_acceleration_structure_device_address_khr(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::AccelerationStructureDeviceAddressInfoKHR>,
+        ) -> vk::DeviceAddress {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetAccelerationStructureDeviceAddressKHR", device, || unsafe {
+                commands::get_acceleration_structure_device_address_khr.call_on(device, (&*info,))
+            })
+        }
+
+        unsafe extern "system" fn get_acceleration_structure_opaque_capture_descriptor_data_ext(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::AccelerationStructureCaptureDescriptorDataInfoEXT>,
+            data: Valid<*mut std::ffi::c_void>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetAccelerationStructureOpaqueCaptureDescriptorDataEXT", device, || unsafe {
+                commands::get_acceleration_structure_opaque_capture_descriptor_data_ext
+                    .call_on(device, (&*info, data))
+            })
+        }
+
         unsafe extern "system" fn get_buffer_device_address(
             device: Valid<vk::Device>,
             info: *const Valid<vk::BufferDeviceAddressInfo>,
@@ -5384,6 +5782,26 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_deferred_operation_max_concurrency_khr(
+            device: Valid<vk::Device>,
+            operation: Valid<vk::DeferredOperationKHR>,
+        ) -> u32 {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeferredOperationMaxConcurrencyKHR", device, || unsafe {
+                commands::get_deferred_operation_max_concurrency_khr.call_on(device, (Argument::from_c(operation),))
+            })
+        }
+
+        unsafe extern "system" fn get_deferred_operation_result_khr(
+            device: Valid<vk::Device>,
+            operation: Valid<vk::DeferredOperationKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetDeferredOperationResultKHR", device, || unsafe {
+                commands::get_deferred_operation_result_khr.call_on(device, (Argument::from_c(operation),))
+            })
+        }
+
         unsafe extern "system" fn get_descriptor_ext(
             device: Valid<vk::Device>,
             descriptor_info: *const Valid<vk::DescriptorGetInfoEXT>,
@@ -5432,6 +5850,19 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkGetDescriptorSetLayoutSupport", device, || unsafe {
                 commands::get_descriptor_set_layout_support.call_on(device, (&*create_info, &mut *support))
+            })
+        }
+
+        unsafe extern "system" fn get_device_acceleration_structure_compatibility_khr(
+            device: Valid<vk::Device>,
+            version_info: *const Valid<vk::AccelerationStructureVersionInfoKHR>,
+            compatibility: *mut vk::AccelerationStructureCompatibilityKHR,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetDeviceAccelerationStructureCompatibilityKHR", device, || unsafe {
+                compatibility.write(
+                    commands::get_device_acceleration_structure_compatibility_khr.call_on(device, (&*version_info,)),
+                )
             })
         }
 
@@ -6820,6 +7251,29 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkWaitSemaphores", device, || unsafe {
                 commands::wait_semaphores.call_on(device, (&*wait_info, timeout))
+            })
+        }
+
+        unsafe extern "system" fn write_acceleration_structures_properties_khr(
+            device: Valid<vk::Device>,
+            acceleration_structure_count: u32,
+            acceleration_structures: *const Valid<vk::AccelerationStructureKHR>,
+            query_type: vk::QueryType,
+            data_size: usize,
+            data: *mut u8,
+            stride: usize,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWriteAccelerationStructuresPropertiesKHR", device, || unsafe {
+                commands::write_acceleration_structures_properties_khr.call_on(
+                    device,
+                    (
+                        ffi::slice(acceleration_structures, acceleration_structure_count as _),
+                        query_type,
+                        ffi::slice_mut(data, data_size as _),
+                        stride,
+                    ),
+                )
             })
         }
     };

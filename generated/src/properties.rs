@@ -97,10 +97,12 @@ pub struct Properties {
     pub max_compute_workgroup_subgroups: u32,
     pub max_custom_border_color_samplers: u32,
     pub max_descriptor_buffer_bindings: u32,
+    pub max_descriptor_set_acceleration_structures: u32,
     pub max_descriptor_set_inline_uniform_blocks: u32,
     pub max_descriptor_set_total_buffers_dynamic: u32,
     pub max_descriptor_set_total_storage_buffers_dynamic: u32,
     pub max_descriptor_set_total_uniform_buffers_dynamic: u32,
+    pub max_descriptor_set_update_after_bind_acceleration_structures: u32,
     pub max_descriptor_set_update_after_bind_inline_uniform_blocks: u32,
     pub max_descriptor_set_update_after_bind_input_attachments: u32,
     pub max_descriptor_set_update_after_bind_sampled_images: u32,
@@ -115,14 +117,18 @@ pub struct Properties {
     pub max_descriptor_set_update_after_bind_uniform_buffers_dynamic: u32,
     pub max_embedded_immutable_sampler_bindings: u32,
     pub max_embedded_immutable_samplers: u32,
+    pub max_geometry_count: u64,
     pub max_inline_uniform_block_size: u32,
     pub max_inline_uniform_total_size: u32,
+    pub max_instance_count: u64,
     pub max_memory_allocation_size: vk::DeviceSize,
     pub max_multi_draw_count: u32,
     pub max_multiview_instance_index: u32,
     pub max_multiview_view_count: u32,
     pub max_per_set_descriptors: u32,
+    pub max_per_stage_descriptor_acceleration_structures: u32,
     pub max_per_stage_descriptor_inline_uniform_blocks: u32,
+    pub max_per_stage_descriptor_update_after_bind_acceleration_structures: u32,
     pub max_per_stage_descriptor_update_after_bind_inline_uniform_blocks: u32,
     pub max_per_stage_descriptor_update_after_bind_input_attachments: u32,
     pub max_per_stage_descriptor_update_after_bind_sampled_images: u32,
@@ -131,6 +137,7 @@ pub struct Properties {
     pub max_per_stage_descriptor_update_after_bind_storage_images: u32,
     pub max_per_stage_descriptor_update_after_bind_uniform_buffers: u32,
     pub max_per_stage_update_after_bind_resources: u32,
+    pub max_primitive_count: u64,
     pub max_push_descriptors: u32,
     pub max_resource_descriptor_buffer_bindings: u32,
     pub max_resource_descriptor_buffer_range: vk::DeviceSize,
@@ -148,6 +155,7 @@ pub struct Properties {
     pub max_update_after_bind_descriptors_in_all_pools: u32,
     pub max_vertex_attrib_divisor: u32,
     pub mesh_and_task_shader_derivatives: bool,
+    pub min_acceleration_structure_scratch_offset_alignment: u32,
     pub min_imported_host_pointer_alignment: vk::DeviceSize,
     pub min_subgroup_size: u32,
     pub native_unaligned_performance: bool,
@@ -238,6 +246,20 @@ impl Properties {
 
     /// Fills every structure of the chain, except for its arrays behind pointers.
     pub fn fill(&self, chain: &mut Valid<vk::PhysicalDeviceProperties2>) {
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceAccelerationStructurePropertiesKHR>() {
+            out.max_geometry_count = self.max_geometry_count;
+            out.max_instance_count = self.max_instance_count;
+            out.max_primitive_count = self.max_primitive_count;
+            out.max_per_stage_descriptor_acceleration_structures =
+                self.max_per_stage_descriptor_acceleration_structures;
+            out.max_per_stage_descriptor_update_after_bind_acceleration_structures =
+                self.max_per_stage_descriptor_update_after_bind_acceleration_structures;
+            out.max_descriptor_set_acceleration_structures = self.max_descriptor_set_acceleration_structures;
+            out.max_descriptor_set_update_after_bind_acceleration_structures =
+                self.max_descriptor_set_update_after_bind_acceleration_structures;
+            out.min_acceleration_structure_scratch_offset_alignment =
+                self.min_acceleration_structure_scratch_offset_alignment;
+        }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceBlendOperationAdvancedPropertiesEXT>() {
             out.advanced_blend_max_color_attachments = self.advanced_blend_max_color_attachments;
             out.advanced_blend_independent_blend = self.advanced_blend_independent_blend.into();

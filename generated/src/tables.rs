@@ -112,6 +112,7 @@ pub enum Extension {
     GoogleUserType,
     Khr16bitStorage,
     Khr8bitStorage,
+    KhrAccelerationStructure,
     KhrBindMemory2,
     KhrBufferDeviceAddress,
     KhrCalibratedTimestamps,
@@ -121,6 +122,7 @@ pub enum Extension {
     KhrCopyMemoryIndirect,
     KhrCreateRenderpass2,
     KhrDedicatedAllocation,
+    KhrDeferredHostOperations,
     KhrDepthClampZeroOne,
     KhrDepthStencilResolve,
     KhrDescriptorUpdateTemplate,
@@ -171,6 +173,8 @@ pub enum Extension {
     KhrPresentWait,
     KhrPresentWait2,
     KhrPushDescriptor,
+    KhrRayQuery,
+    KhrRayTracingMaintenance1,
     KhrRelaxedBlockLayout,
     KhrRobustness2,
     KhrSamplerMirrorClampToEdge,
@@ -220,7 +224,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 209] = [
+pub static EXTENSIONS: [ExtensionInfo; 213] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -324,6 +328,7 @@ pub static EXTENSIONS: [ExtensionInfo; 209] = [
     ExtensionInfo::new(c"VK_GOOGLE_user_type", 1, false),
     ExtensionInfo::new(c"VK_KHR_16bit_storage", 1, false),
     ExtensionInfo::new(c"VK_KHR_8bit_storage", 1, false),
+    ExtensionInfo::new(c"VK_KHR_acceleration_structure", 13, false),
     ExtensionInfo::new(c"VK_KHR_bind_memory2", 1, false),
     ExtensionInfo::new(c"VK_KHR_buffer_device_address", 1, false),
     ExtensionInfo::new(c"VK_KHR_calibrated_timestamps", 1, false),
@@ -333,6 +338,7 @@ pub static EXTENSIONS: [ExtensionInfo; 209] = [
     ExtensionInfo::new(c"VK_KHR_copy_memory_indirect", 1, false),
     ExtensionInfo::new(c"VK_KHR_create_renderpass2", 1, false),
     ExtensionInfo::new(c"VK_KHR_dedicated_allocation", 3, false),
+    ExtensionInfo::new(c"VK_KHR_deferred_host_operations", 4, false),
     ExtensionInfo::new(c"VK_KHR_depth_clamp_zero_one", 1, false),
     ExtensionInfo::new(c"VK_KHR_depth_stencil_resolve", 1, false),
     ExtensionInfo::new(c"VK_KHR_descriptor_update_template", 1, false),
@@ -383,6 +389,8 @@ pub static EXTENSIONS: [ExtensionInfo; 209] = [
     ExtensionInfo::new(c"VK_KHR_present_wait", 1, false),
     ExtensionInfo::new(c"VK_KHR_present_wait2", 1, false),
     ExtensionInfo::new(c"VK_KHR_push_descriptor", 2, false),
+    ExtensionInfo::new(c"VK_KHR_ray_query", 1, false),
+    ExtensionInfo::new(c"VK_KHR_ray_tracing_maintenance1", 1, false),
     ExtensionInfo::new(c"VK_KHR_relaxed_block_layout", 1, false),
     ExtensionInfo::new(c"VK_KHR_robustness2", 1, false),
     ExtensionInfo::new(c"VK_KHR_sampler_mirror_clamp_to_edge", 3, false),
@@ -517,6 +525,17 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("storageBuffer8BitAccess"),
             Feature::on("uniformAndStorageBuffer8BitAccess"),
             Feature::on("storagePushConstant8"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceAccelerationStructureFeaturesKHR",
+        tag: vk::PhysicalDeviceAccelerationStructureFeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("accelerationStructure"),
+            Feature::on("accelerationStructureCaptureReplay"),
+            Feature::on("accelerationStructureIndirectBuild"),
+            Feature::on("accelerationStructureHostCommands"),
+            Feature::on("descriptorBindingAccelerationStructureUpdateAfterBind"),
         ],
     },
     FeatureStructure {
@@ -1003,6 +1022,19 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceRawAccessChainsFeaturesNV",
         tag: vk::PhysicalDeviceRawAccessChainsFeaturesNV::STRUCTURE_TYPE,
         features: &[Feature::on("shaderRawAccessChains")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceRayQueryFeaturesKHR",
+        tag: vk::PhysicalDeviceRayQueryFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("rayQuery")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR",
+        tag: vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("rayTracingMaintenance1"),
+            Feature::off("rayTracingPipelineTraceRaysIndirect2"),
+        ],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceRobustness2FeaturesKHR",

@@ -6,6 +6,29 @@ pub use ash::vk::*;
 
 use super::vk;
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct AccelerationStructureCreateInfo2KHR {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub create_flags: vk::AccelerationStructureCreateFlagsKHR,
+    pub address_range: vk::DeviceAddressRangeKHR,
+    pub address_flags: vk::AddressCommandFlagsKHR,
+    pub ty: vk::AccelerationStructureTypeKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for AccelerationStructureCreateInfo2KHR {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000318015);
+}
+
+impl Default for AccelerationStructureCreateInfo2KHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type AccessFlags3KHR = u64;
 pub const ACCESS_3_NONE_KHR: AccessFlags3KHR = 0;
 

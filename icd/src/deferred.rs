@@ -17,7 +17,10 @@ pub struct DeferredOperation(Mutex<State>);
 object!(DeferredOperation, vk::DeferredOperationKHR, destroy_deferred_operation_khr);
 
 /// Leaves the work to the operation, or does it now if that is null.
-pub fn defer(operation: Valid<vk::DeferredOperationKHR>, work: impl FnOnce() -> Result + Send + 'static) -> Result {
+pub fn defer(
+    operation: Valid<vk::DeferredOperationKHR>,
+    work: impl FnOnce() -> Result + Send + 'static,
+) -> Result {
     let Some(operation) = operation.try_get() else { return work() };
     os::memory::check()?;
     *lock(&operation.0) = State::Pending(Box::new(work));

@@ -31,7 +31,12 @@ struct Preface {
 impl Preface {
     fn new(version: Version, size: u64, addresses: u64) -> Self {
         let around = (size_of::<Preface>() + size_of::<Digest>()) as u64;
-        Self { version, serialised_size: addresses.saturating_mul(8).saturating_add(size).saturating_add(around), size, addresses }
+        Self {
+            version,
+            serialised_size: addresses.saturating_mul(8).saturating_add(size).saturating_add(around),
+            size,
+            addresses,
+        }
     }
 
     fn of(version: Version, header: &Header) -> Self {
@@ -43,7 +48,8 @@ impl Preface {
     fn parts(&self, serialised: Memory) -> [Memory; 3] {
         let digest = size_of::<Preface>() + 8 * self.addresses as usize;
         let body = digest + size_of::<Digest>();
-        [size_of::<Preface>()..digest, digest..body, body..body + self.size as usize].map(|part| serialised.cut(part.start, part.len()))
+        [size_of::<Preface>()..digest, digest..body, body..body + self.size as usize]
+            .map(|part| serialised.cut(part.start, part.len()))
     }
 }
 
@@ -77,7 +83,10 @@ fn address_offsets(structure: Memory, header: Header) -> impl Iterator<Item = (u
     let instances = if header.leaf_kind() == Some(Kind::Instance) { header.leaves as usize } else { 0 };
     (0..instances).map(move |leaf| {
         let offset = header.leaf(leaf).offset();
-        (offset + offset_of!(Instance, structure), 8 * structure.read::<u32>(offset + offset_of!(Instance, index)) as usize)
+        (
+            offset + offset_of!(Instance, structure),
+            8 * structure.read::<u32>(offset + offset_of!(Instance, index)) as usize,
+        )
     })
 }
 
@@ -102,10 +111,13 @@ pub fn deserialise(source: Memory, destination: Memory, version: Version) -> Res
     if preface.version != version {
         return Err(Error::Incompatible);
     }
-    if preface != Preface::new(version, preface.size, preface.addresses) || preface.serialised_size > source.size() as u64 {
+    if preface != Preface::new(version, preface.size, preface.addresses)
+        || preface.serialised_size > source.size() as u64
+    {
         return Err(Error::Damaged("its sizes disagree"));
     }
-    let (structure, [addresses, digest, body]) = (destination.with_room(preface.size as usize)?, preface.parts(source));
+    let (structure, [addresses, digest, body]) =
+        (destination.with_room(preface.size as usize)?, preface.parts(source));
     if digest.read::<Digest>(0) != body.digest() {
         return Err(Error::Damaged("its checksum is wrong"));
     }
@@ -113,6 +125,7 @@ pub fn deserialise(source: Memory, destination: Memory, version: Version) -> Res
     let header = header.ok_or(Error::Damaged("its header is wrong"))?;
     validate(body, &header)?;
     structure.copy_from(body);
-    address_offsets(structure, header).for_each(|(own, listed)| structure.write(own, &addresses.read::<u64>(listed)));
+    address_offsets(structure, header)
+        .for_each(|(own, listed)| structure.write(own, &addresses.read::<u64>(listed)));
     Ok(())
 }

@@ -89,7 +89,8 @@ impl Header {
 
     pub(crate) fn new(kind: Kind, primitives: usize, nodes: usize, leaves: usize) -> Header {
         let [primitives, nodes, leaves] = [primitives, nodes, leaves].map(|count| count as u32);
-        let header = Header { magic: Self::BUILT, kind: kind as u32, primitives, nodes, leaves, ..Self::zeroed() };
+        let header =
+            Header { magic: Self::BUILT, kind: kind as u32, primitives, nodes, leaves, ..Self::zeroed() };
         Header { root: header.first_part(), ..header }
     }
 
@@ -132,7 +133,8 @@ impl Header {
 
     #[inline]
     pub(crate) fn leaf(&self, index: usize) -> Child {
-        self.leaf_kind().map_or(Child::NONE, |kind| Child::new(kind, self.first_leaf() + index * self.leaf_size()))
+        self.leaf_kind()
+            .map_or(Child::NONE, |kind| Child::new(kind, self.first_leaf() + index * self.leaf_size()))
     }
 
     pub(crate) fn first_part(&self) -> Child {

@@ -39,7 +39,11 @@ impl Memory {
     pub(crate) fn read<T: Pod>(self, offset: usize) -> T {
         let place = self.cut(offset, usize::MAX);
         // SAFETY: the bytes lie within the range, and any bits are a valid `T`.
-        if place.size < size_of::<T>() { T::zeroed() } else { unsafe { place.start().cast::<T>().read_unaligned() } }
+        if place.size < size_of::<T>() {
+            T::zeroed()
+        } else {
+            unsafe { place.start().cast::<T>().read_unaligned() }
+        }
     }
 
     #[inline]
@@ -47,7 +51,9 @@ impl Memory {
         let place = self.cut(offset, usize::MAX);
         if place.size >= size_of::<T>() {
             // SAFETY: the bytes lie within the range, which no reference points into.
-            unsafe { place.start().copy_from_nonoverlapping(std::ptr::from_ref(value).cast(), size_of::<T>()) }
+            unsafe {
+                place.start().copy_from_nonoverlapping(std::ptr::from_ref(value).cast(), size_of::<T>())
+            }
         }
     }
 
@@ -64,12 +70,17 @@ impl Memory {
 
     /// The first bytes, if there are so many.
     pub(crate) fn with_room(self, needed: usize) -> Result<Self, Error> {
-        if needed <= self.size { Ok(self.cut(0, needed)) } else { Err(Error::NoRoom { needed, size: self.size }) }
+        if needed <= self.size {
+            Ok(self.cut(0, needed))
+        } else {
+            Err(Error::NoRoom { needed, size: self.size })
+        }
     }
 
     /// The header of the structure that has been built here.
     pub(crate) fn header(self) -> Result<Header, Error> {
-        let fits = |header: &Header| header.leaf_kind().is_some() && header.size() <= self.size.min(Child::REACH);
+        let fits =
+            |header: &Header| header.leaf_kind().is_some() && header.size() <= self.size.min(Child::REACH);
         Some(self.read(0)).filter(fits).ok_or(Error::NotBuilt)
     }
 }

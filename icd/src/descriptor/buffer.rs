@@ -7,7 +7,7 @@ use shader::TextureDescriptor;
 use shader::diagnose::Absence;
 use vk::DescriptorType as Type;
 
-use super::{structure_descriptor, DescriptorSetLayout, buffer_descriptor, image_descriptor, is_buffer};
+use super::{DescriptorSetLayout, buffer_descriptor, image_descriptor, is_buffer, structure_descriptor};
 use crate::prelude::*;
 use crate::resource::texel_buffer_descriptor;
 

@@ -15,7 +15,11 @@ fn record(cmd: &mut CommandBuffer, operation: Result<Operation>) {
     cmd.check(recorded);
 }
 
-pub fn cmd_build_acceleration_structures_khr(cmd: &mut CommandBuffer, infos: &[BuildInfo], ranges: &[Ranges]) {
+pub fn cmd_build_acceleration_structures_khr(
+    cmd: &mut CommandBuffer,
+    infos: &[BuildInfo],
+    ranges: &[Ranges],
+) {
     record(cmd, Operation::build(infos, ranges, Timeline::Device));
 }
 
@@ -29,7 +33,10 @@ pub fn cmd_build_acceleration_structures_indirect_khr(
     record(cmd, Operation::build_indirect(infos, addresses, strides, max_counts));
 }
 
-pub fn cmd_copy_acceleration_structure_khr(cmd: &mut CommandBuffer, info: &Valid<vk::CopyAccelerationStructureInfoKHR>) {
+pub fn cmd_copy_acceleration_structure_khr(
+    cmd: &mut CommandBuffer,
+    info: &Valid<vk::CopyAccelerationStructureInfoKHR>,
+) {
     record(cmd, Ok(Operation::copy(info)));
 }
 

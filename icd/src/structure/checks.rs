@@ -33,7 +33,9 @@ pub fn check_instances(job: &Job) -> Result {
             address if unsafe { rays::build::is_bottom_level(address) } => return None,
             _ => "has not been built as a bottom level",
         };
-        Some(format!("instance {index} of a build names the acceleration structure {reference:#x}, which {what}"))
+        Some(format!(
+            "instance {index} of a build names the acceleration structure {reference:#x}, which {what}"
+        ))
     };
     match job.description.instance_references().enumerate().find_map(fault) {
         Some(message) if SETTINGS.faults_are_fatal => return Err(Error::invalid(message)),

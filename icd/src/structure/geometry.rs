@@ -30,13 +30,19 @@ fn shape(geometry: &Valid<vk::AccelerationStructureGeometryKHR>) -> Result<Shape
         return Ok(Shape::Boxes { first: input(boxes.data), stride: boxes.stride });
     }
     if let Some(instances) = geometry.instances() {
-        return Ok(Shape::Instances { first: input(instances.data), by_pointer: instances.array_of_pointers != 0 });
+        return Ok(Shape::Instances {
+            first: input(instances.data),
+            by_pointer: instances.array_of_pointers != 0,
+        });
     }
     let Some(triangles) = geometry.triangles() else {
         return Err(invalid!("geometry of the type {:?} is not supported", geometry.geometry_type));
     };
     let Some(format) = known_format(triangles.vertex_format).and_then(VertexFormat::new) else {
-        return Err(invalid!("an acceleration structure cannot have vertices of {:?}", triangles.vertex_format));
+        return Err(invalid!(
+            "an acceleration structure cannot have vertices of {:?}",
+            triangles.vertex_format
+        ));
     };
     let indices = match triangles.index_type {
         vk::IndexType::NONE_KHR => Indices::None,
@@ -56,7 +62,8 @@ fn shape(geometry: &Valid<vk::AccelerationStructureGeometryKHR>) -> Result<Shape
 /// `range` gives that of each geometry, by its index.
 pub fn description(info: &BuildInfo, range: impl Fn(usize) -> Range) -> Result<Description> {
     // SAFETY: the array is null, or has a pointer to a valid structure for each geometry.
-    let pointed: &[&Valid<_>] = unsafe { ffi::slice(info.pp_geometries.cast(), info.geometry_count as usize) };
+    let pointed: &[&Valid<_>] =
+        unsafe { ffi::slice(info.pp_geometries.cast(), info.geometry_count as usize) };
     let mut geometries = Vec::new();
     os::memory::reserve(&mut geometries, info.geometry_count as usize)?;
     let all = info.geometries().iter().chain(pointed.iter().copied()).take(info.geometry_count as usize);
@@ -85,7 +92,9 @@ pub fn get_acceleration_structure_build_sizes_khr(
 ) {
     // The build is refused with the same message, and has a result to fail with.
     let sizes = largest_description(info, counts).and_then(|description| Ok(description.sizes()?));
-    let sizes = sizes.inspect_err(|error| error.report("vkGetAccelerationStructureBuildSizesKHR")).unwrap_or_default();
+    let sizes = sizes
+        .inspect_err(|error| error.report("vkGetAccelerationStructureBuildSizesKHR"))
+        .unwrap_or_default();
     out.acceleration_structure_size = sizes.structure;
     out.build_scratch_size = sizes.scratch.max(LEAST_SCRATCH);
     out.update_scratch_size = LEAST_SCRATCH;

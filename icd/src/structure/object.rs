@@ -44,7 +44,10 @@ pub fn create_acceleration_structure_khr(
         let message = format_args!("the buffer's memory does not lie at the captured address {replayed:#x}");
         return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, message));
     }
-    allocator.create(AccelerationStructure { home: Some((buffer, info.offset, info.size)), placed: OnceLock::new() })
+    allocator.create(AccelerationStructure {
+        home: Some((buffer, info.offset, info.size)),
+        placed: OnceLock::new(),
+    })
 }
 
 pub fn create_acceleration_structure2_khr(
@@ -56,7 +59,9 @@ pub fn create_acceleration_structure2_khr(
     allocator.create(AccelerationStructure { home: None, placed: placed.into() })
 }
 
-pub fn get_acceleration_structure_device_address_khr(info: &Valid<vk::AccelerationStructureDeviceAddressInfoKHR>) -> u64 {
+pub fn get_acceleration_structure_device_address_khr(
+    info: &Valid<vk::AccelerationStructureDeviceAddressInfoKHR>,
+) -> u64 {
     structure_address(*info.acceleration_structure())
 }
 
@@ -64,11 +69,12 @@ pub fn get_acceleration_structure_device_address_khr(info: &Valid<vk::Accelerati
 pub fn structure_property(ty: vk::QueryType) -> Result<rays::Property> {
     Ok(match ty {
         // A build leaves no gaps, so compacting it only drops the room after its end.
-        vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR | vk::QueryType::ACCELERATION_STRUCTURE_SIZE_KHR => {
-            rays::Property::Size
-        }
+        vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
+        | vk::QueryType::ACCELERATION_STRUCTURE_SIZE_KHR => rays::Property::Size,
         vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR => rays::Property::SerialisedSize,
-        vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR => rays::Property::Addresses,
+        vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR => {
+            rays::Property::Addresses
+        }
         other => return Err(invalid!("{other:?} is not a property of an acceleration structure")),
     })
 }

@@ -88,7 +88,9 @@ impl Build {
                 Timeline::Device if is_checking() => unless_gone,
                 Timeline::Device => |address| address,
                 // SAFETY: an instance that the host builds holds a null or valid handle.
-                Timeline::Host => |handle| structure_address(unsafe { *Valid::new(&vk::AccelerationStructureKHR::from_raw(handle)) }),
+                Timeline::Host => |handle| {
+                    structure_address(unsafe { *Valid::new(&vk::AccelerationStructureKHR::from_raw(handle)) })
+                },
             },
         };
         if is_checking() {
@@ -126,8 +128,9 @@ impl Operation {
     ) -> Result<Self> {
         let build = |(index, info): (usize, &BuildInfo)| {
             // SAFETY: there is a count for each geometry, and a range in the device's memory when the build runs.
-            let (counts, ranges) =
-                unsafe { (ffi::slice(*max_counts[index], info.geometry_count as usize), memory_at(addresses[index])) };
+            let (counts, ranges) = unsafe {
+                (ffi::slice(*max_counts[index], info.geometry_count as usize), memory_at(addresses[index]))
+            };
             let direct = Build::new(info, largest_description(info, counts)?, Timeline::Device)?;
             Ok(Build { indirect: Some((ranges, strides[index])), ..direct })
         };

@@ -61,7 +61,10 @@ fn join(place: usize, area: f64, [left, right]: [&Subtree; 2]) -> (Branch, Subtr
     let costs = std::array::from_fn(|index| if index == 0 { alone } else { alone.min(shared[index - 1]) });
     let shares = std::array::from_fn(|index| if shared[index] > alone { 0 } else { shares[index] });
     let height = 1 + left.height.max(right.height);
-    (Branch { children: [left.root, right.root], shares, height }, Subtree { root: place as Place, height, costs })
+    (
+        Branch { children: [left.root, right.root], shares, height },
+        Subtree { root: place as Place, height, costs },
+    )
 }
 
 /// Has room for a branch and an id at the place of each reference from `start` on.
@@ -94,7 +97,8 @@ impl Tree<'_> {
                 let children = 2 * uppers.len() + 1;
                 uppers.push(Upper { place: halves[1].start, area, children, own });
                 for (index, half) in (children..).zip(halves) {
-                    if half.references.len() > longest_job { &mut level } else { &mut jobs }.push((index, half));
+                    if half.references.len() > longest_job { &mut level } else { &mut jobs }
+                        .push((index, half));
                 }
             }
         }
@@ -103,16 +107,27 @@ impl Tree<'_> {
         let (mut branches, mut ids) = (&mut *self.branches, &mut *self.ids);
         let with_room = jobs.into_iter().map_while(|(index, run)| {
             let (start, length) = (run.start, run.references.len());
-            Some((index, run, Tree { start, branches: branches.split_off_mut(..length)?, ids: ids.split_off_mut(..length)? }))
+            Some((
+                index,
+                run,
+                Tree {
+                    start,
+                    branches: branches.split_off_mut(..length)?,
+                    ids: ids.split_off_mut(..length)?,
+                },
+            ))
         });
         let mut jobs: Vec<_> = with_room.collect();
         jobs.sort_by_key(|(_, run, _)| Reverse(run.references.len()));
         let mut subtrees = vec![Subtree::default(); 2 * uppers.len() + 1];
-        let grown = parallel::map(splitter.pool, jobs, |(index, run, mut tree)| (index, tree.grow_alone(splitter, run)));
+        let grown = parallel::map(splitter.pool, jobs, |(index, run, mut tree)| {
+            (index, tree.grow_alone(splitter, run))
+        });
         grown.into_iter().for_each(|(index, subtree)| subtrees[index] = subtree);
 
         for &Upper { place, area, children, own } in uppers.iter().rev() {
-            (self.branches[place], subtrees[own]) = join(place, area, [&subtrees[children], &subtrees[children + 1]]);
+            (self.branches[place], subtrees[own]) =
+                join(place, area, [&subtrees[children], &subtrees[children + 1]]);
         }
         subtrees[0].root
     }
@@ -125,7 +140,8 @@ impl Tree<'_> {
         }
         let (area, [left, right]) = (run.area(), splitter.split(run));
         let place = right.start;
-        let (branch, subtree) = join(place, area, [&self.grow_alone(splitter, left), &self.grow_alone(splitter, right)]);
+        let (branch, subtree) =
+            join(place, area, [&self.grow_alone(splitter, left), &self.grow_alone(splitter, right)]);
         self.branches[place - self.start] = branch;
         subtree
     }

@@ -53,7 +53,8 @@ impl Bounds {
             return Self::EMPTY;
         }
         let finite = |corner: Quad| corner.max(Quad::splat(f32::MIN)).min(Quad::splat(f32::MAX));
-        let padding = Quad::splat(PADDING * self.reach().max(least_reach).clamp(f32::MIN_POSITIVE / PADDING, f32::MAX));
+        let padding =
+            Quad::splat(PADDING * self.reach().max(least_reach).clamp(f32::MIN_POSITIVE / PADDING, f32::MAX));
         Self { low: finite(self.low - padding), high: finite(self.high + padding) }
     }
 
@@ -85,7 +86,10 @@ impl Bounds {
         let halve = |[a, b, c, d]: [Quad; 4]| Self { low: a.min(b), high: c.max(d) };
         let [x, y, z] = cast::<_, [[Quad; 4]; 3]>(*planes).map(halve);
         let lane = |lane: usize| {
-            Self::from_corners([[x.low.0[lane], y.low.0[lane], z.low.0[lane]], [x.high.0[lane], y.high.0[lane], z.high.0[lane]]])
+            Self::from_corners([
+                [x.low.0[lane], y.low.0[lane], z.low.0[lane]],
+                [x.high.0[lane], y.high.0[lane], z.high.0[lane]],
+            ])
         };
         lane(0).union(lane(1)).union(lane(2).union(lane(3)))
     }

@@ -75,11 +75,19 @@ impl Topology {
 
         reserve(&mut self.nodes, WIDTH)?;
         reserve(&mut self.leaves, WIDTH)?;
-        let (parts, first_node, first_leaf) = (&slots.parts[..slots.used], self.nodes.len() as u32, self.leaves.len() as u32);
+        let (parts, first_node, first_leaf) =
+            (&slots.parts[..slots.used], self.nodes.len() as u32, self.leaves.len() as u32);
         for part in parts {
-            if part.branch == 0 { self.leaves.push(part.start..part.end) } else { self.nodes.push(Children::default()) }
+            if part.branch == 0 {
+                self.leaves.push(part.start..part.end)
+            } else {
+                self.nodes.push(Children::default())
+            }
         }
-        self.nodes[node as usize] = Children { nodes: first_node..self.nodes.len() as u32, leaves: first_leaf..self.leaves.len() as u32 };
+        self.nodes[node as usize] = Children {
+            nodes: first_node..self.nodes.len() as u32,
+            leaves: first_leaf..self.leaves.len() as u32,
+        };
         let mut inner = (first_node..).zip(parts.iter().filter(|part| part.branch != 0));
         inner.try_for_each(|(child, &part)| self.fill(branches, child, part, depth - 1))
     }

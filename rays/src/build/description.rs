@@ -46,14 +46,25 @@ impl Description {
     /// What each instance names, if this is a top level.
     pub fn instance_references(&self) -> impl Iterator<Item = u64> {
         let geometries = self.geometries.iter().filter(|_| self.is_top_level);
-        geometries.flat_map(|geometry| (0..geometry.range.count).map(|index| geometry.placement(index).reference))
+        geometries
+            .flat_map(|geometry| (0..geometry.range.count).map(|index| geometry.placement(index).reference))
     }
 
     /// They suffice for any build with no more primitives.
     pub fn sizes(&self) -> Result<Sizes, Error> {
-        let limit = |name, count, most| if count > most { Err(Error::Limit { name, count, most }) } else { Ok(count as usize) };
-        limit("maxGeometryCount", self.geometries.len() as u64, if self.is_top_level { 1 } else { MAX_GEOMETRIES })?;
-        let (name, most) = if self.is_top_level { ("maxInstanceCount", MAX_INSTANCES) } else { ("maxPrimitiveCount", MAX_PRIMITIVES) };
+        let limit = |name, count, most| {
+            if count > most { Err(Error::Limit { name, count, most }) } else { Ok(count as usize) }
+        };
+        limit(
+            "maxGeometryCount",
+            self.geometries.len() as u64,
+            if self.is_top_level { 1 } else { MAX_GEOMETRIES },
+        )?;
+        let (name, most) = if self.is_top_level {
+            ("maxInstanceCount", MAX_INSTANCES)
+        } else {
+            ("maxPrimitiveCount", MAX_PRIMITIVES)
+        };
         let count = limit(name, self.primitives(), most)?;
         // There are fewer nodes than leaves. Leaves are mostly four fifths full, and a tree that is too sparse for this
         // room is built again with full ones.

@@ -13,7 +13,9 @@ const NODES_IN_JOB: usize = 24;
 
 fn for_each_node(pool: &Pool, header: &Header, visit: impl Fn(usize) + Sync) {
     let count = header.nodes as usize;
-    pool.for_each(count.div_ceil(NODES_IN_JOB), |job| (job * NODES_IN_JOB..count).take(NODES_IN_JOB).for_each(&visit));
+    pool.for_each(count.div_ceil(NODES_IN_JOB), |job| {
+        (job * NODES_IN_JOB..count).take(NODES_IN_JOB).for_each(&visit)
+    });
 }
 
 fn is_node(child: Child) -> bool {
@@ -62,7 +64,10 @@ pub fn arrange(pool: &Pool, structure: Memory, header: &Header) {
         let old: Node = structure.read(Header::node_offset(index));
         let order = corner_order(&old.planes);
         let planes = old.planes.map(|sides| sides.map(|side| order.map(|slot| side[slot])));
-        structure.write(Header::node_offset(index), &Node { planes, children: order.map(|slot| old.children[slot]), ..old });
+        structure.write(
+            Header::node_offset(index),
+            &Node { planes, children: order.map(|slot| old.children[slot]), ..old },
+        );
     });
 }
 
@@ -72,7 +77,8 @@ fn corner_order(planes: &Planes) -> [usize; WIDTH] {
     let all = Bounds::around(planes);
     let scores: [[f32; WIDTH]; WIDTH] = std::array::from_fn(|child| {
         let own = Bounds::load(planes, child);
-        let offset = if own.is_empty() { Quad::splat(0.0) } else { (own.low - all.low) + (own.high - all.high) };
+        let offset =
+            if own.is_empty() { Quad::splat(0.0) } else { (own.low - all.low) + (own.high - all.high) };
         let [x, y, z, _] = offset.0;
         [-x - y - z, x - y - z, y - x - z, x + y - z, z - x - y, x - y + z, y - x + z, x + y + z]
     });

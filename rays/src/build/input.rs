@@ -38,9 +38,15 @@ pub struct Triangles {
 #[derive(Clone, Copy)]
 pub enum Shape {
     Triangles(Triangles),
-    Boxes { first: Address, stride: u64 },
+    Boxes {
+        first: Address,
+        stride: u64,
+    },
     /// An array of [`Placement`]s, or of their addresses.
-    Instances { first: Address, by_pointer: bool },
+    Instances {
+        first: Address,
+        by_pointer: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +86,9 @@ impl Geometry {
                 (triangles.vertices, indices.offset(offset + 4 * first).read::<[u32; 3]>().map(u64::from))
             }
         };
-        let place = |index: u64| vertices.offset((index + u64::from(self.range.first_vertex)).wrapping_mul(triangles.stride));
+        let place = |index: u64| {
+            vertices.offset((index + u64::from(self.range.first_vertex)).wrapping_mul(triangles.stride))
+        };
         let format = &triangles.format;
         let corners = [format.read(place(a)), format.read(place(b)), format.read(place(c))];
         let Some(transform) = triangles.transform else { return corners };
@@ -91,12 +99,15 @@ impl Geometry {
     #[inline]
     pub(super) fn bounding_box(&self, primitive: u32) -> Bounds {
         let Shape::Boxes { first, stride } = self.shape else { return Bounds::point(Quad::splat(f32::NAN)) };
-        Bounds::from_corners(first.offset(self.range.offset.into()).offset(stride.wrapping_mul(primitive.into())).read())
+        Bounds::from_corners(
+            first.offset(self.range.offset.into()).offset(stride.wrapping_mul(primitive.into())).read(),
+        )
     }
 
     pub(super) fn placement(&self, primitive: u32) -> Placement {
         let Shape::Instances { first, by_pointer } = self.shape else { return Placement::zeroed() };
-        let element = |bytes: usize| first.offset(u64::from(self.range.offset) + u64::from(primitive) * bytes as u64);
+        let element =
+            |bytes: usize| first.offset(u64::from(self.range.offset) + u64::from(primitive) * bytes as u64);
         if by_pointer { element(size_of::<u64>()).follow() } else { element(size_of::<Placement>()) }.read()
     }
 }

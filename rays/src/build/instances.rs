@@ -14,7 +14,8 @@ use crate::layout::{Header, Instance, Kind, Node, WIDTH};
 unsafe fn bottom_level(address: u64) -> Option<(Address, Header)> {
     // SAFETY: the caller's promise.
     let start = (address != 0).then(|| unsafe { Address::new(address) })?;
-    Some((start, start.read::<Header>())).filter(|(_, header)| header.leaf_kind().is_some_and(|kind| kind != Kind::Instance))
+    Some((start, start.read::<Header>()))
+        .filter(|(_, header)| header.leaf_kind().is_some_and(|kind| kind != Kind::Instance))
 }
 
 /// # Safety
@@ -50,7 +51,9 @@ fn world_bounds(placement: &Placement, address: u64) -> Bounds {
 /// By columns, from the cofactors.
 fn inverse(rows: &[[f32; 4]; 3]) -> Option<[[f32; 3]; 4]> {
     let [a, b, c] = rows.map(|row| row.map(f64::from));
-    let cross = |u: [f64; 4], v: [f64; 4]| [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+    let cross = |u: [f64; 4], v: [f64; 4]| {
+        [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+    };
     let cofactors = [cross(b, c), cross(c, a), cross(a, b)];
     let determinant = a[0] * cofactors[0][0] + a[1] * cofactors[0][1] + a[2] * cofactors[0][2];
     let [x, y, z] = cofactors.map(|column| column.map(|entry| entry / determinant));

@@ -14,10 +14,10 @@ use super::fit::{arrange, fit};
 use super::leaves::{Input, Leaf};
 use super::split::{Method, Run, Splitter};
 use super::{parallel, references};
+use crate::copies::copy;
+use crate::error::Error;
 use crate::layout::{Boxes, Child, Header, Instance, Kind, Node, Triangles, WIDTH};
 use crate::memory::Memory;
-use crate::error::Error;
-use crate::copies::copy;
 
 pub struct Job<'a> {
     pub description: Cow<'a, Description>,
@@ -54,7 +54,8 @@ fn are_independent(jobs: &[Job]) -> Result<bool, Error> {
         });
     }
     used.sort_unstable_by_key(|memory| memory.start());
-    let are_apart = used.windows(2).all(|pair| pair[0].start().wrapping_add(pair[0].size()) <= pair[1].start());
+    let are_apart =
+        used.windows(2).all(|pair| pair[0].start().wrapping_add(pair[0].size()) <= pair[1].start());
     Ok(are_apart && !jobs.iter().any(|job| job.description.is_top_level))
 }
 
@@ -76,7 +77,12 @@ impl Job<'_> {
         }
     }
 
-    fn update<const N: usize, L: Leaf<N>>(&self, pool: &Pool, input: &Input, source: Memory) -> Result<(), Error> {
+    fn update<const N: usize, L: Leaf<N>>(
+        &self,
+        pool: &Pool,
+        input: &Input,
+        source: Memory,
+    ) -> Result<(), Error> {
         let (header, structure) = (source.header()?, self.destination);
         if header.leaf_kind() != Some(L::KIND) {
             return Err(Error::OtherKind);
@@ -84,7 +90,8 @@ impl Job<'_> {
         if source.start() != structure.start() {
             copy(source, structure)?;
         }
-        let children = |index| structure.read(Header::node_offset(index) + std::mem::offset_of!(Node, children));
+        let children =
+            |index| structure.read(Header::node_offset(index) + std::mem::offset_of!(Node, children));
         fit(pool, structure, header, children, |offset| {
             let (leaf, bounds) = L::new(input, &structure.read::<L>(offset).ids());
             structure.write(offset, &leaf);
@@ -107,14 +114,18 @@ impl Job<'_> {
             let topology = Topology::new(branches, root, kept)?;
             Ok((Header::new(L::KIND, count, topology.nodes.len(), topology.leaves.len()), topology))
         };
-        let (mut header, mut topology) = grow(if self.description.prefers_fast_build { Method::Sampled } else { Method::Exact })?;
+        let (mut header, mut topology) =
+            grow(if self.description.prefers_fast_build { Method::Sampled } else { Method::Exact })?;
         if header.size() > sizes.structure as usize {
             (header, topology) = grow(Method::Median)?;
         }
         let structure = self.destination.with_room(header.size())?;
         let children = |index: usize| {
             let own = topology.nodes[index].clone();
-            let (nodes, leaves) = (own.nodes.map(|node| header.node(node as usize)), own.leaves.map(|leaf| header.leaf(leaf as usize)));
+            let (nodes, leaves) = (
+                own.nodes.map(|node| header.node(node as usize)),
+                own.leaves.map(|leaf| header.leaf(leaf as usize)),
+            );
             let mut children = nodes.chain(leaves);
             std::array::from_fn(|_| children.next().unwrap_or(Child::NONE))
         };

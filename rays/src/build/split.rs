@@ -67,7 +67,13 @@ impl<const LEAF: usize> Splitter<'_, LEAF> {
             (run.spare.split_at_mut(middle), run.references.split_at_mut(middle));
         [
             Run { start, references: left, spare: left_spare, extent: left_extent, levels },
-            Run { start: start + middle, references: right, spare: right_spare, extent: right_extent, levels },
+            Run {
+                start: start + middle,
+                references: right,
+                spare: right_spare,
+                extent: right_extent,
+                levels,
+            },
         ]
     }
 

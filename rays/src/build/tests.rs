@@ -29,9 +29,11 @@ fn built(triangles: &[Triangle], prefers_fast_build: bool) -> Vec<u32> {
     });
     let range = Range { count: triangles.len() as u32, ..Range::default() };
     let geometries = vec![Geometry { shape, is_opaque: true, range }];
-    let description = Description { is_top_level: false, allows_update: false, prefers_fast_build, geometries };
+    let description =
+        Description { is_top_level: false, allows_update: false, prefers_fast_build, geometries };
     let sizes = description.sizes().unwrap();
-    let [mut structure, mut scratch] = [sizes.structure, sizes.scratch].map(|bytes| vec![!0; bytes as usize / 4]);
+    let [mut structure, mut scratch] =
+        [sizes.structure, sizes.scratch].map(|bytes| vec![!0; bytes as usize / 4]);
     let (destination, scratch) = (memory(&mut structure), memory(&mut scratch));
     let job = Job { description: Cow::Owned(description), source: None, destination, scratch, locate: |_| 0 };
     // SAFETY: there are no instances, and the scratch memory is the job's own.
@@ -60,13 +62,22 @@ impl Survey {
         (survey, header)
     }
 
-    fn visit(&mut self, structure: Memory, triangles: &[Triangle], part: Child, bounds: Bounds, depth: usize) {
+    fn visit(
+        &mut self,
+        structure: Memory,
+        triangles: &[Triangle],
+        part: Child,
+        bounds: Bounds,
+        depth: usize,
+    ) {
         let [low, high] = bounds.corners();
         let holds = |point: [f32; 3]| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&point[axis]));
         (self.depth, self.area) = (self.depth.max(depth), self.area + bounds.area());
         if part.kind() == Some(Kind::BottomNode) {
             let node: Node = structure.read(part.offset());
-            for (slot, child) in node.children.into_iter().enumerate().filter(|&(_, child)| child != Child::NONE) {
+            for (slot, child) in
+                node.children.into_iter().enumerate().filter(|&(_, child)| child != Child::NONE)
+            {
                 let own = Bounds::load(&node.planes, slot);
                 assert!(own.corners().into_iter().all(holds));
                 self.visit(structure, triangles, child, own, depth + 1);
@@ -88,7 +99,9 @@ fn at([x, y, z]: [f32; 3], size: f32) -> Triangle {
 
 /// The cells of a cube, in a seeded order.
 fn lattice(side: usize, scale: f32) -> Vec<Triangle> {
-    let cell = |index: usize| [index % side, index / side % side, index / side / side].map(|place| place as f32 * scale);
+    let cell = |index: usize| {
+        [index % side, index / side % side, index / side / side].map(|place| place as f32 * scale)
+    };
     let mut triangles: Vec<_> = (0..side.pow(3)).map(|index| at(cell(index), scale)).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut triangles);
     triangles
@@ -109,7 +122,8 @@ fn a_lattice_gets_a_tree_near_the_octree_at_any_scale() {
 fn a_stadium_costs_its_teapot_little() {
     let teapot = lattice(12, 1.0);
     let stadium = [[1e9, 0.0, 0.0], [0.0, -1e6, 0.0], [0.0, 0.0, 1e12]].map(|place| at(place, 1e6));
-    let [(alone, own), (together, header)] = [&teapot, &[&teapot[..], &stadium].concat()].map(|all| Survey::of(all, false));
+    let [(alone, own), (together, header)] =
+        [&teapot, &[&teapot[..], &stadium].concat()].map(|all| Survey::of(all, false));
     assert!(together.depth <= alone.depth + 1 && header.leaves <= own.leaves + 3);
 }
 
@@ -117,7 +131,9 @@ fn a_stadium_costs_its_teapot_little() {
 fn depth_is_bounded_where_each_split_peels_off_a_little() {
     let shell = |power: i32| {
         let size = 2f32.powi(power);
-        (0..54).map(move |copy| at(std::array::from_fn(|axis| if axis == copy % 3 { size } else { 0.0 }), size / 4.0))
+        (0..54).map(move |copy| {
+            at(std::array::from_fn(|axis| if axis == copy % 3 { size } else { 0.0 }), size / 4.0)
+        })
     };
     let (survey, _) = Survey::of(&(-100..100).flat_map(shell).collect::<Vec<_>>(), false);
     assert!((MAX_DEPTH / 2..=MAX_DEPTH).contains(&survey.depth), "{}", survey.depth);
@@ -131,7 +147,8 @@ fn coincident_triangles_fill_their_leaves() {
 
 #[test]
 fn a_tree_too_sparse_for_its_room_is_built_again() {
-    let far_apart: Vec<_> = (0..32).map(|power| 64f32.powi(power - 16)).map(|x| at([x, 0.0, 0.0], x)).collect();
+    let far_apart: Vec<_> =
+        (0..32).map(|power| 64f32.powi(power - 16)).map(|x| at([x, 0.0, 0.0], x)).collect();
     assert_eq!(Survey::of(&far_apart[..16], false).1.leaves, 9);
     assert_eq!(Survey::of(&far_apart, false).1.leaves, 4);
 }
@@ -149,10 +166,22 @@ fn damage_that_has_a_right_checksum_is_refused() {
     };
     assert_eq!(restore(&|_, _| ()), Ok(()));
     let (last, leaves) = (header.nodes as usize - 1, header.leaves as usize);
-    let strays = [header.node(0), header.node(1), header.leaf(leaves), Child(header.leaf(0).0 + 8), Child::new(Kind::Instance, header.first_leaf())];
-    for (child, slot) in strays.into_iter().chain([Child::NONE]).flat_map(|child| (0..WIDTH).map(move |slot| (child, slot))) {
-        let is_changed = memory(&mut original.clone()).read::<Node>(Header::node_offset(last)).children[slot] != child;
-        assert_eq!(matches!(restore(&|_, nodes| nodes[last].children[slot] = child), Err(Error::Damaged(_))), is_changed);
+    let strays = [
+        header.node(0),
+        header.node(1),
+        header.leaf(leaves),
+        Child(header.leaf(0).0 + 8),
+        Child::new(Kind::Instance, header.first_leaf()),
+    ];
+    for (child, slot) in
+        strays.into_iter().chain([Child::NONE]).flat_map(|child| (0..WIDTH).map(move |slot| (child, slot)))
+    {
+        let is_changed =
+            memory(&mut original.clone()).read::<Node>(Header::node_offset(last)).children[slot] != child;
+        assert_eq!(
+            matches!(restore(&|_, nodes| nodes[last].children[slot] = child), Err(Error::Damaged(_))),
+            is_changed
+        );
     }
     assert!(restore(&|header, _| header.root = header.node(1)).is_err());
     assert!(restore(&|header, _| header.leaves += 1).is_err());

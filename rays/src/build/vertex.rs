@@ -12,9 +12,15 @@ pub struct VertexFormat(Encoding);
 #[derive(Clone, Copy)]
 enum Encoding {
     Floats,
-    Doubles { has_z: bool },
+    Doubles {
+        has_z: bool,
+    },
     /// A missing z is zero.
-    Other { numeric: Numeric, bytes: u8, channels: [Option<Channel>; 3] },
+    Other {
+        numeric: Numeric,
+        bytes: u8,
+        channels: [Option<Channel>; 3],
+    },
 }
 
 impl VertexFormat {
@@ -42,9 +48,9 @@ impl VertexFormat {
     fn convert(&self, vertex: Address) -> [f32; 3] {
         match self.0 {
             Encoding::Floats => vertex.read(),
-            Encoding::Doubles { has_z } => {
-                [0, 1, 2].map(|axis| if axis < 2 || has_z { vertex.offset(8 * axis).read::<f64>() as f32 } else { 0.0 })
-            }
+            Encoding::Doubles { has_z } => [0, 1, 2].map(|axis| {
+                if axis < 2 || has_z { vertex.offset(8 * axis).read::<f64>() as f32 } else { 0.0 }
+            }),
             Encoding::Other { numeric, bytes, channels } => {
                 let byte = |index: u8| u64::from(vertex.offset(index.into()).read::<u8>()) << (8 * index);
                 let bits = (0..bytes).map(byte).sum();

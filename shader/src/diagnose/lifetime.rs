@@ -129,8 +129,7 @@ impl Drop for Lease {
 fn look_up(kind: Kind, wanted: &Range<u64>) -> Option<Range<u64>> {
     let record = RECORD.read().unwrap_or_else(PoisonError::into_inner);
     let lowest = wanted.start.saturating_sub(if kind == Kind::Buffer { record.longest } else { 0 });
-    let mut candidates =
-        record.entries.range((kind, lowest, 0)..=(kind, wanted.start, usize::MAX)).rev();
+    let mut candidates = record.entries.range((kind, lowest, 0)..=(kind, wanted.start, usize::MAX)).rev();
     candidates.find_map(|(&(_, start, _), (end, life))| {
         (wanted.end <= *end && life.goes_on()).then_some(start..*end)
     })
@@ -143,12 +142,14 @@ pub(super) fn is_view(descriptor: &ImageDescriptor) -> bool {
 /// Whether an acceleration structure lies at the address, built or not.
 pub fn structure_exists(address: u64) -> bool {
     // One that was made from an address has no parent.
-    [Kind::Structure, Kind::Buffer].into_iter().all(|kind| look_up(kind, &(address..address.saturating_add(1))).is_some())
+    [Kind::Structure, Kind::Buffer]
+        .into_iter()
+        .all(|kind| look_up(kind, &(address..address.saturating_add(1))).is_some())
 }
 
 /// Whether one buffer holds all of `wanted`.
 pub fn buffer_holds(wanted: Range<u64>) -> bool {
-    look_up(false, &wanted).is_some()
+    look_up(Kind::Buffer, &wanted).is_some()
 }
 
 /// Whether one buffer holds all of `wanted`. `known` is the buffer that the last call found.

@@ -14,7 +14,10 @@ mod printf;
 mod probes;
 
 pub(crate) use host::IMPORT;
-pub use lifetime::{Absence, Lease, Resource, buffer_holds, forget_descriptors, lock_descriptors, structure_exists, sweep_descriptors};
+pub use lifetime::{
+    Absence, Lease, Resource, buffer_holds, forget_descriptors, lock_descriptors, structure_exists,
+    sweep_descriptors,
+};
 pub(crate) use loops::polled_site;
 pub(crate) use message::message;
 pub use pause::with_pauses;

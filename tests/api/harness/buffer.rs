@@ -50,7 +50,8 @@ impl Gpu {
             usage |= Usage::CONDITIONAL_RENDERING_EXT;
         }
         if self.instance.offers(ash::khr::acceleration_structure::NAME) {
-            usage |= Usage::ACCELERATION_STRUCTURE_STORAGE_KHR | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+            usage |= Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+                | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
         }
         usage
     }

@@ -106,7 +106,10 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (c"VK_KHR_maintenance8", vk::StructureType::from_raw(1_000_574_000)),
     (c"VK_KHR_copy_memory_indirect", super::vk::PhysicalDeviceCopyMemoryIndirectFeaturesKHR::STRUCTURE_TYPE),
     (khr::acceleration_structure::NAME, vk::PhysicalDeviceAccelerationStructureFeaturesKHR::STRUCTURE_TYPE),
-    (khr::ray_tracing_maintenance1::NAME, vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::STRUCTURE_TYPE),
+    (
+        khr::ray_tracing_maintenance1::NAME,
+        vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::STRUCTURE_TYPE,
+    ),
     (khr::ray_query::NAME, vk::PhysicalDeviceRayQueryFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_id::NAME, vk::PhysicalDevicePresentIdFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_wait::NAME, vk::PhysicalDevicePresentWaitFeaturesKHR::STRUCTURE_TYPE),

@@ -44,7 +44,10 @@ impl Geometry {
         Self { raw: raw.flags(vk::GeometryFlagsKHR::OPAQUE), range }
     }
 
-    pub fn of_triangles(triangles: vk::AccelerationStructureGeometryTrianglesDataKHR<'static>, count: usize) -> Self {
+    pub fn of_triangles(
+        triangles: vk::AccelerationStructureGeometryTrianglesDataKHR<'static>,
+        count: usize,
+    ) -> Self {
         Self::new(Type::TRIANGLES, vk::AccelerationStructureGeometryDataKHR { triangles }, count)
     }
 
@@ -90,7 +93,12 @@ impl Structure<'_> {
     /// An instance of it with no transform, that all rays see.
     pub fn placed(&self) -> Placement {
         let transform = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
-        Placement { transform, custom_index_and_mask: 0xff << 24, record_offset_and_flags: 0, reference: self.address() }
+        Placement {
+            transform,
+            custom_index_and_mask: 0xff << 24,
+            record_offset_and_flags: 0,
+            reference: self.address(),
+        }
     }
 }
 
@@ -166,20 +174,28 @@ impl Gpu {
     }
 
     pub fn prepare_build(&self, geometries: &[Geometry], flags: Flags) -> Build<'_> {
-        let (geometries, ranges): (Vec<_>, Vec<_>) = geometries.iter().map(|one| (one.raw, one.range)).unzip();
+        let (geometries, ranges): (Vec<_>, Vec<_>) =
+            geometries.iter().map(|one| (one.raw, one.range)).unzip();
         let ty = match geometries.first().map(|first| first.geometry_type) {
             Some(Type::INSTANCES) => vk::AccelerationStructureTypeKHR::TOP_LEVEL,
             _ => vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL,
         };
         let base = vk::AccelerationStructureBuildGeometryInfoKHR::default().ty(ty).flags(flags);
         let counts: Vec<_> = ranges.iter().map(|range| range.primitive_count).collect();
-        let (anywhere, mut sizes) = (vk::AccelerationStructureBuildTypeKHR::HOST_OR_DEVICE, Default::default());
+        let (anywhere, mut sizes) =
+            (vk::AccelerationStructureBuildTypeKHR::HOST_OR_DEVICE, Default::default());
         let info = base.geometries(&geometries);
         raw!(self.structures().get_acceleration_structure_build_sizes(anywhere, &info, &counts, &mut sizes));
         let scratch = sizes.build_scratch_size.max(sizes.update_scratch_size) + SCRATCH_ALIGNMENT;
         let device_address = self.zeros::<u8>(scratch as usize).address().next_multiple_of(SCRATCH_ALIGNMENT);
         let base = base.scratch_data(vk::DeviceOrHostAddressKHR { device_address });
-        Build { structure: self.blank_structure(ty, sizes.acceleration_structure_size), geometries, ranges, base, sizes }
+        Build {
+            structure: self.blank_structure(ty, sizes.acceleration_structure_size),
+            geometries,
+            ranges,
+            base,
+            sizes,
+        }
     }
 
     /// Builds a structure, and waits.

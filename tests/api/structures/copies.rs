@@ -1,13 +1,17 @@
 //! Clones, compaction and serialisation.
 
-use vk::{AccelerationStructureCompatibilityKHR as Compatibility, CopyAccelerationStructureModeKHR as Mode, QueryType};
+use vk::{
+    AccelerationStructureCompatibilityKHR as Compatibility, CopyAccelerationStructureModeKHR as Mode,
+    QueryType,
+};
 
 use super::*;
 
 #[test]
 fn a_copy_fits_the_queried_size_and_can_be_updated() {
     let (gpu, [before, after]) = (Gpu::new(), [1, 2].map(|seed| shuffled_grid(500, seed)));
-    let sizes = [QueryType::ACCELERATION_STRUCTURE_SIZE_KHR, QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR];
+    let sizes =
+        [QueryType::ACCELERATION_STRUCTURE_SIZE_KHR, QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR];
     for (mode, ty) in [Mode::CLONE, Mode::COMPACT].into_iter().zip(sizes) {
         let vertices = gpu.buffer(&tiles(&before));
         let flags = Flags::ALLOW_UPDATE | Flags::ALLOW_COMPACTION;
@@ -15,7 +19,10 @@ fn a_copy_fits_the_queried_size_and_can_be_updated() {
         let size = property(&gpu, build.run(), ty);
         assert!(size < build.sizes.acceleration_structure_size);
         let structure = gpu.blank_structure(Level::BOTTOM_LEVEL, size);
-        let info = vk::CopyAccelerationStructureInfoKHR::default().src(build.structure.raw).dst(structure.raw).mode(mode);
+        let info = vk::CopyAccelerationStructureInfoKHR::default()
+            .src(build.structure.raw)
+            .dst(structure.raw)
+            .mode(mode);
         gpu.run(|cmd| raw!(gpu.structures().cmd_copy_acceleration_structure(*cmd, &info)));
         build.structure.buffer.write(&vec![0u8; size as usize]);
         assert_eq!(probe(&gpu, structure, &before), each_primitive(500));
@@ -33,7 +40,11 @@ fn a_serialised_scene_is_restored_on_another_device() {
         let inactive = Placement { reference: 0, ..bottom.placed() };
         let top = gpu.scene(&[bottom.placed().moved([50.0, 0.0, 0.0]), inactive, bottom.placed()]);
         let counts = [bottom, top].map(|structure| {
-            property(&gpu, structure, QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR)
+            property(
+                &gpu,
+                structure,
+                QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR,
+            )
         });
         let [saved_bottom, saved_top] = [bottom, top].map(|structure| serialise(&gpu, structure));
         assert_eq!([saved_bottom[ADDRESS_COUNT], saved_top[ADDRESS_COUNT]], counts);
@@ -52,7 +63,10 @@ fn a_serialised_scene_is_restored_on_another_device() {
         let info = deserialisation(aligned(&gpu, &words).1, structure);
         gpu.run(|cmd| raw!(gpu.structures().cmd_copy_memory_to_acceleration_structure(*cmd, &info)));
     }
-    assert_eq!(probe_scene(&gpu, new_top, &points), (0..60).map(|index| Some([2, 0, index])).collect::<Vec<_>>());
+    assert_eq!(
+        probe_scene(&gpu, new_top, &points),
+        (0..60).map(|index| Some([2, 0, index])).collect::<Vec<_>>()
+    );
 }
 
 #[test]

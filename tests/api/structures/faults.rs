@@ -16,13 +16,20 @@ fn a_damaged_serialisation_is_refused() {
             raw!(gpu.structures().copy_memory_to_acceleration_structure(Default::default(), &info))
         };
         assert_eq!(restore(0, 0), Ok(()));
-        for word in [0, 3, SERIALISED_SIZE, DESERIALISED_SIZE, ADDRESS_COUNT, ADDRESSES, 40, saved.len() - 1] {
-            assert_eq!([1, 1 << 40].map(|bit| restore(word, bit)), [Err(vk::Result::ERROR_UNKNOWN); 2], "{word}");
+        for word in [0, 3, SERIALISED_SIZE, DESERIALISED_SIZE, ADDRESS_COUNT, ADDRESSES, 40, saved.len() - 1]
+        {
+            assert_eq!(
+                [1, 1 << 40].map(|bit| restore(word, bit)),
+                [Err(vk::Result::ERROR_UNKNOWN); 2],
+                "{word}"
+            );
         }
         let mut damaged = saved.clone();
         damaged[100] ^= 1;
         let info = deserialisation(aligned(&gpu, &damaged).1, structure);
-        gpu.submit(gpu.record(|cmd| raw!(gpu.structures().cmd_copy_memory_to_acceleration_structure(*cmd, &info))))
+        gpu.submit(
+            gpu.record(|cmd| raw!(gpu.structures().cmd_copy_memory_to_acceleration_structure(*cmd, &info))),
+        )
     });
     assert_eq!(child.result, "Err(ERROR_DEVICE_LOST)");
     let count = |words| child.stderr.lines().filter(|line| line.contains(words)).count();
@@ -39,7 +46,11 @@ fn a_build_that_does_not_fit_or_has_no_source_is_refused() {
         let mut huge = build.clone();
         huge.ranges[0].primitive_count = u32::MAX;
         [small, build.update(), huge].map(|build| {
-            raw!(gpu.structures().build_acceleration_structures(Default::default(), &[build.info()], &[&build.ranges]))
+            raw!(gpu.structures().build_acceleration_structures(
+                Default::default(),
+                &[build.info()],
+                &[&build.ranges]
+            ))
         })
     });
     assert_eq!(child.result, format!("{:?}", [Err::<(), _>(vk::Result::ERROR_UNKNOWN); 3]));
@@ -56,7 +67,13 @@ fn a_singular_instance_is_missed() {
     let gpu = Gpu::new();
     let tile = gpu.structure(&[gpu.triangles(&[around([0.0; 2], 1.0, 0.0)])]);
     let placed = |entry: f32| Placement { transform: [[entry; 4]; 3], ..tile.placed() };
-    let scene = gpu.scene(&[placed(0.0), placed(1.0), placed(f32::NAN), placed(f32::INFINITY), tile.placed().moved([0.0, 0.0, 9.0])]);
+    let scene = gpu.scene(&[
+        placed(0.0),
+        placed(1.0),
+        placed(f32::NAN),
+        placed(f32::INFINITY),
+        tile.placed().moved([0.0, 0.0, 9.0]),
+    ]);
     assert_eq!(probe_scene(&gpu, scene, &[[0.0; 2], [5.0; 2]]), [Some([4, 0, 0]), None]);
 }
 
@@ -68,13 +85,20 @@ fn checked_mode_reports_instances_of_what_is_gone_or_was_never_built() {
         let tile = || gpu.structure(&[gpu.triangles(&[around([0.0; 2], 1.0, 0.0)])]);
         let (good, blank) = (tile().placed(), gpu.blank_structure(Level::BOTTOM_LEVEL, 1024).placed());
         let placements = gpu.buffer(&[good, blank]);
-        let build = gpu.prepare_build(&[Geometry::instances_at(placements.address(), 2, false)], Flags::empty());
+        let build =
+            gpu.prepare_build(&[Geometry::instances_at(placements.address(), 2, false)], Flags::empty());
         build.run();
         placements.write(&[gpu.briefly(|| tile().placed()), good]);
         build.run();
     });
     let lines: Vec<_> = child.stderr.lines().collect();
     assert_eq!(lines.len(), 2, "{lines:?}");
-    assert!(lines[0].contains("instance 1 of a build") && lines[0].contains("has not been built"), "{lines:?}");
-    assert!(lines[1].contains("instance 0 of a build") && lines[1].contains("has been destroyed"), "{lines:?}");
+    assert!(
+        lines[0].contains("instance 1 of a build") && lines[0].contains("has not been built"),
+        "{lines:?}"
+    );
+    assert!(
+        lines[1].contains("instance 0 of a build") && lines[1].contains("has been destroyed"),
+        "{lines:?}"
+    );
 }

@@ -27,7 +27,11 @@ fn the_host_builds_and_copies_what_the_device_traces() {
     raw!(commands.copy_acceleration_structure_to_memory(now, &info)).unwrap();
     let size = bytemuck::cast_slice::<_, u64>(&saved)[DESERIALISED_SIZE];
     let [restored, clone] = [(); 2].map(|()| gpu.blank_structure(Level::BOTTOM_LEVEL, size));
-    raw!(commands.copy_memory_to_acceleration_structure(now, &deserialisation(saved.as_ptr() as u64, restored))).unwrap();
+    raw!(
+        commands
+            .copy_memory_to_acceleration_structure(now, &deserialisation(saved.as_ptr() as u64, restored))
+    )
+    .unwrap();
     let info = vk::CopyAccelerationStructureInfoKHR::default().src(restored.raw).dst(clone.raw);
     raw!(commands.copy_acceleration_structure(now, &info)).unwrap();
 
@@ -39,20 +43,32 @@ fn the_host_builds_and_copies_what_the_device_traces() {
 #[test]
 fn a_deferred_build_waits_to_be_joined() {
     let (gpu, points) = (Gpu::new(), shuffled_grid(300, 2));
-    let (deferral, triangles) = (gpu.extension(ash::khr::deferred_host_operations::Device::new), tiles(&points));
+    let (deferral, triangles) =
+        (gpu.extension(ash::khr::deferred_host_operations::Device::new), tiles(&points));
     let operation = raw!(deferral.create_deferred_operation(None)).unwrap();
-    let state = || raw!((deferral.get_deferred_operation_result(operation), deferral.get_deferred_operation_max_concurrency(operation)));
+    let state = || {
+        raw!((
+            deferral.get_deferred_operation_result(operation),
+            deferral.get_deferred_operation_max_concurrency(operation)
+        ))
+    };
     assert_eq!(state(), (Ok(()), 0));
 
-    let mut build = gpu.prepare_build(&[Geometry::triangles_at(triangles.as_ptr() as u64, 300)], Flags::empty());
+    let mut build =
+        gpu.prepare_build(&[Geometry::triangles_at(triangles.as_ptr() as u64, 300)], Flags::empty());
     let mut scratch = vec![0u8; build.sizes.build_scratch_size as usize];
     build.base.scratch_data.host_address = scratch.as_mut_ptr().cast();
     let (infos, ranges) = ([build.info()], [build.ranges.as_ptr()]);
     let start = gpu.structures().fp().build_acceleration_structures_khr;
-    assert_eq!(raw!(start(gpu.handle(), operation, 1, infos.as_ptr(), ranges.as_ptr())), vk::Result::OPERATION_DEFERRED_KHR);
+    assert_eq!(
+        raw!(start(gpu.handle(), operation, 1, infos.as_ptr(), ranges.as_ptr())),
+        vk::Result::OPERATION_DEFERRED_KHR
+    );
     assert_eq!(state(), (Err(vk::Result::NOT_READY), 1));
     let outcomes = std::thread::scope(|scope| {
-        [(); 3].map(|()| scope.spawn(|| raw!(deferral.deferred_operation_join(operation)))).map(|thread| thread.join().unwrap())
+        [(); 3]
+            .map(|()| scope.spawn(|| raw!(deferral.deferred_operation_join(operation))))
+            .map(|thread| thread.join().unwrap())
     });
     assert!(outcomes.contains(&Ok(())));
     assert!(outcomes.iter().all(|outcome| matches!(outcome, Ok(()) | Err(vk::Result::THREAD_DONE_KHR))));

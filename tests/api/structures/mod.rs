@@ -37,7 +37,11 @@ fn read_hits(hits: Buffer) -> Vec<Hit> {
 
 fn probe_scene(gpu: &Gpu, scene: Structure, points: &[[f32; 2]]) -> Vec<Hit> {
     let hits = gpu.zeros::<[u32; 4]>(points.len());
-    gpu.dispatch(PROBE, &[scene.binding(), gpu.buffer(points).storage(), hits.storage()], [points.len() as u32, 1, 1]);
+    gpu.dispatch(
+        PROBE,
+        &[scene.binding(), gpu.buffer(points).storage(), hits.storage()],
+        [points.len() as u32, 1, 1],
+    );
     read_hits(hits)
 }
 
@@ -70,7 +74,15 @@ fn each_primitive(count: usize) -> Vec<Hit> {
 
 fn property(gpu: &Gpu, structure: Structure, ty: vk::QueryType) -> u64 {
     let pool = gpu.query_pool(vk::QueryPoolCreateInfo::default().query_type(ty).query_count(1));
-    gpu.run(|cmd| raw!(gpu.structures().cmd_write_acceleration_structures_properties(*cmd, &[structure.raw], ty, pool, 0)));
+    gpu.run(|cmd| {
+        raw!(gpu.structures().cmd_write_acceleration_structures_properties(
+            *cmd,
+            &[structure.raw],
+            ty,
+            pool,
+            0
+        ))
+    });
     gpu.query_results(pool, 1)[0]
 }
 
@@ -83,7 +95,8 @@ fn aligned<'g>(gpu: &'g Gpu, words: &[u64]) -> (Buffer<'g>, u64) {
 }
 
 fn serialise(gpu: &Gpu, structure: Structure) -> Vec<u64> {
-    let words = property(gpu, structure, vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR).div_ceil(8) as usize;
+    let words = property(gpu, structure, vk::QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR)
+        .div_ceil(8) as usize;
     let (buffer, device_address) = aligned(gpu, &vec![0; words]);
     let info = vk::CopyAccelerationStructureToMemoryInfoKHR::default()
         .src(structure.raw)
@@ -99,7 +112,10 @@ const DESERIALISED_SIZE: usize = 5;
 const ADDRESS_COUNT: usize = 6;
 const ADDRESSES: usize = 7;
 
-fn deserialisation(device_address: u64, structure: Structure) -> vk::CopyMemoryToAccelerationStructureInfoKHR<'static> {
+fn deserialisation(
+    device_address: u64,
+    structure: Structure,
+) -> vk::CopyMemoryToAccelerationStructureInfoKHR<'static> {
     vk::CopyMemoryToAccelerationStructureInfoKHR::default()
         .src(vk::DeviceOrHostAddressConstKHR { device_address })
         .dst(structure.raw)
