@@ -204,6 +204,14 @@ fn astc(block: u128, texel: usize, srgb: bool) -> [u32; 4] {
     from_fn(|c| (expand(from[c]) * (64 - weight) + expand(to[c]) * weight + 32) / 64)
 }
 
+/// A half float has eleven significant bits, and the others are dropped.
+fn half(value: u32) -> f32 {
+    match (32 - value.leading_zeros()).saturating_sub(11) {
+        _ if value == 0xffff => 1.0,
+        dropped => (value >> dropped << dropped) as f32 / 65536.0,
+    }
+}
+
 fn void_extent(colour: [u16; 4]) -> u128 {
     u128::from(bytemuck::cast::<_, u64>(colour)) << 64 | 0xffff_ffff_ffff_fdfc
 }
@@ -215,11 +223,6 @@ fn astc_gives_half_floats_or_the_top_bits_of_srgb() {
     blocks.extend(
         [[0, 1, 3, 4], [0x7fff, 0x8000, 0xfffe, 0xffff], [0xff, 0x100, 0x80f, 0x12ff]].map(void_extent),
     );
-    // A half float has eleven significant bits, and the others are dropped.
-    let half = |value: u32| match (32 - value.leading_zeros()).saturating_sub(11) {
-        _ if value == 0xffff => 1.0,
-        dropped => (value >> dropped << dropped) as f32 / 65536.0,
-    };
     check(&gpu, Format::ASTC_4X4_UNORM_BLOCK, &blocks, 0.0, |block, n| astc(block, n, false).map(half));
 
     let codes = |block, n| astc(block, n, true).map(|value| (value >> 8) as u8);
@@ -249,4 +252,45 @@ fn illegal_and_hdr_astc_is_magenta() {
     for format in [Format::ASTC_6X5_UNORM_BLOCK, Format::ASTC_6X5_SRGB_BLOCK] {
         check(&gpu, format, &blocks, 0.0, |_, _| MAGENTA);
     }
+}
+
+#[test]
+fn hdr_astc_interpolates_logarithms() {
+    const ONE: u32 = 0x780;
+    let gpu = Gpu::new();
+    // The mode, its values, and the ends that they stand for.
+    let cases: [(u128, &[u8], [[u32; 4]; 2]); 8] = [
+        (2, &[0x90, 0x70], [[0x708, 0x708, 0x708, ONE], [0x8f8, 0x8f8, 0x8f8, ONE]]),
+        (3, &[0x85, 0xa3], [[0xa14, 0xa14, 0xa14, ONE], [0xa20, 0xa20, 0xa20, ONE]]),
+        (3, &[0x7f, 0xff], [[0xffe, 0xffe, 0xffe, ONE], [0xfff, 0xfff, 0xfff, ONE]]),
+        // Green is 0x482 halves, red and blue are 3 and 4 halves less, and the scale is 0x25 halves.
+        (7, &[0x02, 0x83, 0x64, 0x25], [[0x8b4, 0x8ba, 0x8b2, ONE], [0x8fe, 0x904, 0x8fc, ONE]]),
+        // In eighths, blue is a = 0x110, with c = 2, b0 = 3, b1 = 0x44, d0 = -1 and d1 = 5.
+        (11, &[0x10, 0x42, 0x03, 0x44, 0x7f, 0x85], [[0x628, 0x860, 0x870, ONE], [0x660, 0x868, 0x880, ONE]]),
+        (15, &[0x70, 0x80, 0x71, 0x81, 0xb0, 0xc0, 0xbc, 0xc1], [[0x700, 0x710, 0x600, 0x780], [0x800, 0x810, 0x800, 0x820]]),
+        // Alpha starts at 0x110 eighths, and falls by one.
+        (15, &[0, 0, 0, 0, 0x80, 0x80, 0x90, 0x5f], [[0, 0, 0, 0x880], [0, 0, 0, 0x878]]),
+        (14, &[0x70, 0x80, 0x71, 0x81, 0xb0, 0xc0, 0, 0xff], [[0x700, 0x710, 0x600, 0], [0x800, 0x810, 0x800, 0xff]]),
+    ];
+    let from_logarithm = |value: u32| {
+        let (octave, step) = (value >> 11, value as i32 & 0x7ff);
+        let mantissa = (3 * step).max(4 * step - 512).max(5 * step - 2048) as u32 / 8;
+        f16::from_bits((octave << 10 | mantissa) as u16).to_f32().min(65504.0)
+    };
+    for (mode, values, [from, to]) in cases {
+        let values = values.iter().rev().fold(0, |all, &value| all << 8 | u128::from(value));
+        let block = 0x1b1b_1b1b << 96 | values << 17 | mode << 13 | 0x42;
+        check(&gpu, Format::ASTC_4X4_SFLOAT_BLOCK, &[block], 0.0, |block, n| {
+            let weight = [0, 21, 43, 64][field(block.reverse_bits(), 2 * n, 2) as usize];
+            let between = |c: usize, scale: u32| (scale * (from[c] * (64 - weight) + to[c] * weight) + 32) / 64;
+            from_fn(|c| if (mode, c) == (14, 3) { half(between(c, 257)) } else { from_logarithm(between(c, 16)) })
+        });
+    }
+
+    let mut blocks = random_blocks(Format::ASTC_4X4_UNORM_BLOCK, 50, 5);
+    blocks.push(void_extent([0x8000, 1, 0xffff, 0]));
+    check(&gpu, Format::ASTC_4X4_SFLOAT_BLOCK, &blocks, 0.0, |block, n| astc(block, n, false).map(half));
+    let bright = [1000.0, -2.0, 0.5, 7.0];
+    let blocks = [void_extent(bright.map(|value| f16::from_f32(value).to_bits())) | 1 << 9, 0];
+    check(&gpu, Format::ASTC_12X10_SFLOAT_BLOCK, &blocks, 0.0, |block, _| if block == 0 { MAGENTA } else { bright });
 }

@@ -40,6 +40,7 @@ impl BlockDecoder {
             (EacR | EacRg, Snorm) => |block, _, texels| etc::eac(block, true, cast_slice_mut(texels)),
             (EacR | EacRg, _) => |block, _, texels| etc::eac(block, false, cast_slice_mut(texels)),
             (Astc, Srgb) => |block, footprint, texels| astc::srgb(block, footprint, cast_slice_mut(texels)),
+            (Astc, Sfloat) => astc::hdr,
             (Astc, _) => astc::float16,
         };
         let bytes = info.block[0] * info.block[1] * format.decoded()?.bytes();

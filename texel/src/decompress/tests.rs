@@ -44,19 +44,23 @@ fn etc2_agrees_with_texture2ddecoder() {
     }
 }
 
+/// A half float that is not negative, in 255ths up to one.
+fn level(half: u16) -> u8 {
+    (255.0 * f32::from_bits(u32::from(half) << 13) * 2f32.powi(112)).round() as u8
+}
+
 /// That decoder rounds in its own way to 8 bits, and knows no illegal blocks.
 #[test]
 fn astc_is_within_a_level_of_texture2ddecoder() {
     const MAGENTA: [u8; 4] = [255, 0, 255, 255];
     let mut rng = Rng::with_seed(8);
-    for &format in Format::ALL.iter().filter(|format| format.name().starts_with("ASTC")) {
+    let is_ldr = |format: &&Format| format.name().starts_with("ASTC") && format.info().numeric != Numeric::Sfloat;
+    for &format in Format::ALL.iter().filter(is_ldr) {
         let [width, height] = format.info().block.map(|size| size as usize);
         let mut legal = 0;
         for _ in 0..2000 {
             let block = rng.u128(..);
             let words = decode(format, block);
-            let level =
-                |half: u16| (255.0 * f32::from_bits(u32::from(half) << 13) * 2f32.powi(112)).round() as u8;
             let ours: Vec<u8> = match format.info().numeric {
                 Numeric::Srgb => cast_slice(&words)[..4 * width * height].to_vec(),
                 _ => cast_slice(&words).iter().copied().map(level).collect(),
@@ -74,5 +78,32 @@ fn astc_is_within_a_level_of_texture2ddecoder() {
             }
         }
         assert!(legal > 50, "only {legal} blocks of {format:?} were compared");
+    }
+}
+
+/// The blocks have one partition, whose values take 8 bits each. That decoder takes the negative differences of modes
+/// 11, 14 and 15 for large ones, so those are left to the tests through the API.
+#[test]
+fn hdr_astc_is_within_a_level_of_texture2ddecoder() {
+    let mut rng = Rng::with_seed(10);
+    for mode in [2, 3, 7, 11, 14, 15] {
+        let mut telling = 0;
+        for _ in 0..4000 {
+            let block = rng.u128(..) << 17 | mode << 13 | 0x42;
+            let v = (block >> 17).to_le_bytes();
+            let sign = [6, 5, 6, 5, 4, 5, 4, 5][usize::from(v[1] >> 7 | v[2] >> 7 << 1 | v[3] >> 7 << 2)];
+            if mode >= 11 && (v[4] | v[5]) >> sign & 1 == 1 {
+                continue;
+            }
+            let mut theirs = [0; 16];
+            texture2ddecoder::decode_astc_block(&block.to_le_bytes(), 4, 4, &mut theirs);
+            let expected = theirs.map(u32::to_le_bytes).map(|[b, g, r, a]| [r, g, b, a]);
+            let ours = decode(Format::ASTC_4x4_SFLOAT_BLOCK, block);
+            for (&ours, &theirs) in cast_slice(&ours).iter().zip(expected.as_flattened()) {
+                assert!(level(ours).abs_diff(theirs) <= 1, "{block:#x}: {}, not {theirs}", level(ours));
+                telling += usize::from((16..255).contains(&theirs));
+            }
+        }
+        assert!(telling > 2000, "only {telling} channels of mode {mode} were neither dark nor saturated");
     }
 }

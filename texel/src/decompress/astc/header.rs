@@ -57,11 +57,11 @@ impl Block {
         Some(Grid { size, range: Range::of_weights(6 * precise + range), planes })
     }
 
-    /// The one colour of a legal LDR block of the kind that "Void-Extent Blocks" describes.
-    pub fn void_extent_color(self) -> Option<u64> {
+    /// The one colour of a legal block of the kind that "Void-Extent Blocks" describes, if it has this dynamic range.
+    pub fn void_extent_color(self, hdr: bool) -> Option<u64> {
         let [left, right, top, bottom] = [12, 25, 38, 51].map(|first| self.bits(first, 13));
         let unbounded = left & right & top & bottom == 0x1fff;
-        let legal = self.bits(0, 12) == 0xdfc && (unbounded || (left < right && top < bottom));
+        let legal = self.bits(0, 12) == 0xdfc | u32::from(hdr) << 9 && (unbounded || (left < right && top < bottom));
         legal.then_some((self.0 >> 64) as u64)
     }
 }

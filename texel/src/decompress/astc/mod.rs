@@ -1,6 +1,7 @@
-//! ASTC in its "LDR Profile", where HDR colours give the error colour as illegal blocks do.
+//! ASTC in its "HDR Profile". Outside the HDR operation mode, HDR colours give the error colour as illegal blocks do.
 
 mod endpoints;
+mod hdr_endpoints;
 mod header;
 mod partition;
 mod sequence;
@@ -39,6 +40,45 @@ pub(super) fn srgb(block: u128, footprint: [u32; 2], texels: &mut [u32]) {
     });
 }
 
+/// The HDR operation mode, with `decode_float16`.
+pub(super) fn hdr(block: u128, footprint: [u32; 2], texels: &mut [u64]) {
+    let Some(header) = Header::new(Block(block), footprint) else {
+        return match Block(block).void_extent_color(true) {
+            Some(halves) => texels.fill(halves),
+            None => float16(block, footprint, texels),
+        };
+    };
+    // The ends in 16 bits, and how many of the channels are logarithmic.
+    let ends = |mode, values| match (endpoints::ldr(mode, values), hdr_endpoints::hdr(mode, values)) {
+        (Some(ends), _) => (ends.map(|end| bytemuck::cast::<_, [u16; 4]>(257 * end).map(i32::from)), 0),
+        (_, ends) => {
+            let alpha = if mode == 14 { 257 } else { 16 };
+            (ends.unwrap_or_default().map(|[r, g, b, a]| [16 * r, 16 * g, 16 * b, alpha * a]), 4 - usize::from(mode == 14))
+        }
+    };
+    let partitions = of_partitions(Block(block), &header, ends);
+    for_each_texel(Block(block), &header, footprint, |index, partition, weights| {
+        let ([from, to], logarithmic) = partitions[partition];
+        let halves: [u16; 4] = std::array::from_fn(|channel| {
+            let weight = weights[usize::from(header.second_plane == Some(channel as u32))] as i32;
+            let value = ((from[channel] * (64 - weight) + to[channel] * weight + 32) / 64) as u16;
+            if channel < logarithmic { logarithm_to_half(value) } else { to_half(value) }
+        });
+        texels[index] = bytemuck::cast(halves);
+    });
+}
+
+/// "HDR endpoint modes" under "Weight Application": three straight pieces stand for the curve within an octave.
+fn logarithm_to_half(value: u16) -> u16 {
+    const LARGEST_FINITE: u16 = 0x7bff;
+    let mantissa = match value & 0x7ff {
+        low @ 0..512 => 3 * low,
+        middle @ 512..1536 => 4 * middle - 512,
+        high => 5 * high - 2048,
+    };
+    (value >> 11 << 10 | mantissa >> 3).min(LARGEST_FINITE)
+}
+
 /// `value / 65536` rounded toward zero, except that the largest value is one.
 fn to_half(value: u16) -> u16 {
     let normal = (f32::from(value).to_bits() >> 13).wrapping_sub((127 + 16 - 15) << 10) as u16;
@@ -53,10 +93,22 @@ fn to_half(value: u16) -> u16 {
 fn decode(block: Block, footprint: [u32; 2], expand: impl Fn(u64) -> u64, mut write: impl FnMut(usize, u64)) {
     let [width, height] = footprint;
     let Some(header) = Header::new(block, footprint) else {
-        let color = block.void_extent_color().unwrap_or(ERROR_COLOR);
+        let color = block.void_extent_color(false).unwrap_or(ERROR_COLOR);
         return (0..(width * height) as usize).for_each(|index| write(index, color));
     };
-    let gradients = gradients(block, &header);
+    let gradients = of_partitions(block, &header, |mode, values| {
+        let ends = endpoints::ldr(mode, values).unwrap_or([ERROR_COLOR & (255 * ONES); 2]);
+        Gradient::new(ends, header.second_plane.map_or(0, channel))
+    });
+    for_each_texel(block, &header, footprint, |index, partition, weights| {
+        write(index, expand(gradients[partition].at(weights)));
+    });
+}
+
+/// Gives `visit` each texel's number, its partition and its weight in each plane.
+#[inline(always)]
+fn for_each_texel(block: Block, header: &Header, footprint: [u32; 2], mut visit: impl FnMut(usize, usize, [u32; 2])) {
+    let [width, height] = footprint;
     let weights = Weights::new(block, header.grid, footprint);
     let pattern = Pattern::new(block.bits(13, 10), header.partitions, footprint);
     let mut planes = [[[0; STRIP]; MAX_SIDE]; 2];
@@ -68,25 +120,22 @@ fn decode(block: Block, footprint: [u32; 2], expand: impl Fn(u64) -> u64, mut wr
         for (y, (first, second)) in planes[0].iter().zip(&planes[1]).enumerate().take(height as usize) {
             let partitions = pattern.partitions(columns, y as u16);
             for x in 0..STRIP.min((width - left) as usize) {
-                let gradient = &gradients[usize::from(partitions[x] & 3)];
-                let sum = gradient.at([first[x].into(), second[x].into()]);
-                write(y * width as usize + left as usize + x, expand(sum));
+                let index = y * width as usize + left as usize + x;
+                visit(index, usize::from(partitions[x] & 3), [first[x].into(), second[x].into()]);
             }
         }
     }
 }
 
-/// Of each partition.
-fn gradients(block: Block, header: &Header) -> [Gradient; 4] {
+/// What `interpret` makes of the colour endpoint mode and the values of each partition.
+fn of_partitions<T: Copy + Default>(block: Block, header: &Header, interpret: impl Fn(u32, [i32; 8]) -> T) -> [T; 4] {
     // Each partition looks at eight values, whether or not it has as many.
     let mut values = [0; header::MAX_COLOR_VALUES + 8];
     header.color_range.read_colors(block.0 >> header.color_start, &mut values[..header.color_values]);
-    let (mut gradients, mut first) = ([Gradient::default(); 4], 0);
-    for (gradient, &mode) in gradients.iter_mut().zip(&header.modes[..header.partitions as usize]) {
-        let ends = endpoints::ldr(mode, std::array::from_fn(|index| values[first + index].into()));
-        let ends = ends.unwrap_or([ERROR_COLOR & (255 * ONES); 2]);
-        *gradient = Gradient::new(ends, header.second_plane.map_or(0, channel));
+    let (mut partitions, mut first) = ([T::default(); 4], 0);
+    for (partition, &mode) in partitions.iter_mut().zip(&header.modes[..header.partitions as usize]) {
+        *partition = interpret(mode, std::array::from_fn(|index| values[first + index].into()));
         first += endpoints::value_count(mode);
     }
-    gradients
+    partitions
 }
