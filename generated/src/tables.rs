@@ -100,6 +100,7 @@ pub enum Extension {
     ExtSwapchainColorspace,
     ExtSwapchainMaintenance1,
     ExtTexelBufferAlignment,
+    ExtTextureCompressionAstcHdr,
     ExtToolingInfo,
     ExtTransformFeedback,
     ExtVertexAttributeDivisor,
@@ -224,7 +225,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 213] = [
+pub static EXTENSIONS: [ExtensionInfo; 214] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -316,6 +317,7 @@ pub static EXTENSIONS: [ExtensionInfo; 213] = [
     ExtensionInfo::new(c"VK_EXT_swapchain_colorspace", 5, true),
     ExtensionInfo::new(c"VK_EXT_swapchain_maintenance1", 1, false),
     ExtensionInfo::new(c"VK_EXT_texel_buffer_alignment", 1, false),
+    ExtensionInfo::new(c"VK_EXT_texture_compression_astc_hdr", 1, false),
     ExtensionInfo::new(c"VK_EXT_tooling_info", 1, false),
     ExtensionInfo::new(c"VK_EXT_transform_feedback", 1, false),
     ExtensionInfo::new(c"VK_EXT_vertex_attribute_divisor", 3, false),
@@ -1247,7 +1249,7 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
     FeatureStructure {
         name: "VkPhysicalDeviceTextureCompressionASTCHDRFeatures",
         tag: vk::PhysicalDeviceTextureCompressionASTCHDRFeatures::STRUCTURE_TYPE,
-        features: &[Feature::off("textureCompressionASTC_HDR")],
+        features: &[Feature::on("textureCompressionASTC_HDR")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceTimelineSemaphoreFeatures",
@@ -1372,7 +1374,7 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("subgroupSizeControl"),
             Feature::on("computeFullSubgroups"),
             Feature::on("synchronization2"),
-            Feature::off("textureCompressionASTC_HDR"),
+            Feature::on("textureCompressionASTC_HDR"),
             Feature::on("shaderZeroInitializeWorkgroupMemory"),
             Feature::on("dynamicRendering"),
             Feature::on("shaderIntegerDotProduct"),

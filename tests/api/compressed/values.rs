@@ -267,10 +267,18 @@ fn hdr_astc_interpolates_logarithms() {
         (7, &[0x02, 0x83, 0x64, 0x25], [[0x8b4, 0x8ba, 0x8b2, ONE], [0x8fe, 0x904, 0x8fc, ONE]]),
         // In eighths, blue is a = 0x110, with c = 2, b0 = 3, b1 = 0x44, d0 = -1 and d1 = 5.
         (11, &[0x10, 0x42, 0x03, 0x44, 0x7f, 0x85], [[0x628, 0x860, 0x870, ONE], [0x660, 0x868, 0x880, ONE]]),
-        (15, &[0x70, 0x80, 0x71, 0x81, 0xb0, 0xc0, 0xbc, 0xc1], [[0x700, 0x710, 0x600, 0x780], [0x800, 0x810, 0x800, 0x820]]),
+        (
+            15,
+            &[0x70, 0x80, 0x71, 0x81, 0xb0, 0xc0, 0xbc, 0xc1],
+            [[0x700, 0x710, 0x600, 0x780], [0x800, 0x810, 0x800, 0x820]],
+        ),
         // Alpha starts at 0x110 eighths, and falls by one.
         (15, &[0, 0, 0, 0, 0x80, 0x80, 0x90, 0x5f], [[0, 0, 0, 0x880], [0, 0, 0, 0x878]]),
-        (14, &[0x70, 0x80, 0x71, 0x81, 0xb0, 0xc0, 0, 0xff], [[0x700, 0x710, 0x600, 0], [0x800, 0x810, 0x800, 0xff]]),
+        (
+            14,
+            &[0x70, 0x80, 0x71, 0x81, 0xb0, 0xc0, 0, 0xff],
+            [[0x700, 0x710, 0x600, 0], [0x800, 0x810, 0x800, 0xff]],
+        ),
     ];
     let from_logarithm = |value: u32| {
         let (octave, step) = (value >> 11, value as i32 & 0x7ff);
@@ -282,8 +290,11 @@ fn hdr_astc_interpolates_logarithms() {
         let block = 0x1b1b_1b1b << 96 | values << 17 | mode << 13 | 0x42;
         check(&gpu, Format::ASTC_4X4_SFLOAT_BLOCK, &[block], 0.0, |block, n| {
             let weight = [0, 21, 43, 64][field(block.reverse_bits(), 2 * n, 2) as usize];
-            let between = |c: usize, scale: u32| (scale * (from[c] * (64 - weight) + to[c] * weight) + 32) / 64;
-            from_fn(|c| if (mode, c) == (14, 3) { half(between(c, 257)) } else { from_logarithm(between(c, 16)) })
+            let between =
+                |c: usize, scale: u32| (scale * (from[c] * (64 - weight) + to[c] * weight) + 32) / 64;
+            from_fn(
+                |c| if (mode, c) == (14, 3) { half(between(c, 257)) } else { from_logarithm(between(c, 16)) },
+            )
         });
     }
 
@@ -292,5 +303,11 @@ fn hdr_astc_interpolates_logarithms() {
     check(&gpu, Format::ASTC_4X4_SFLOAT_BLOCK, &blocks, 0.0, |block, n| astc(block, n, false).map(half));
     let bright = [1000.0, -2.0, 0.5, 7.0];
     let blocks = [void_extent(bright.map(|value| f16::from_f32(value).to_bits())) | 1 << 9, 0];
-    check(&gpu, Format::ASTC_12X10_SFLOAT_BLOCK, &blocks, 0.0, |block, _| if block == 0 { MAGENTA } else { bright });
+    check(
+        &gpu,
+        Format::ASTC_12X10_SFLOAT_BLOCK,
+        &blocks,
+        0.0,
+        |block, _| if block == 0 { MAGENTA } else { bright },
+    );
 }

@@ -54,7 +54,8 @@ fn level(half: u16) -> u8 {
 fn astc_is_within_a_level_of_texture2ddecoder() {
     const MAGENTA: [u8; 4] = [255, 0, 255, 255];
     let mut rng = Rng::with_seed(8);
-    let is_ldr = |format: &&Format| format.name().starts_with("ASTC") && format.info().numeric != Numeric::Sfloat;
+    let is_ldr =
+        |format: &&Format| format.name().starts_with("ASTC") && format.info().numeric != Numeric::Sfloat;
     for &format in Format::ALL.iter().filter(is_ldr) {
         let [width, height] = format.info().block.map(|size| size as usize);
         let mut legal = 0;

@@ -20,7 +20,9 @@ pub(super) fn hdr(mode: u32, v: [i32; 8]) -> Option<[Color; 2]> {
         15 => (two_colors(v), two_alphas(v[6], v[7])),
         _ => return None,
     };
-    Some(from_fn(|end| [rgb[end][0], rgb[end][1], rgb[end][2], alpha[end]].map(|value| value.clamp(0, LARGEST))))
+    Some(from_fn(|end| {
+        [rgb[end][0], rgb[end][1], rgb[end][2], alpha[end]].map(|value| value.clamp(0, LARGEST))
+    }))
 }
 
 fn bit(value: i32, index: u32) -> i32 {
@@ -67,7 +69,9 @@ fn base_and_scale(v: [i32; 8]) -> [[i32; 3]; 2] {
     };
     let (red_bits, places) = LAYOUTS[layout as usize];
     let mut fields = [v[0] & 0x3f, v[1] & 0x1f, v[2] & 0x1f, v[3] & 0x1f];
-    for ((value, index), (field, place)) in [(1, 6), (1, 5), (2, 6), (2, 5), (3, 7), (3, 6), (3, 5)].into_iter().zip(places) {
+    for ((value, index), (field, place)) in
+        [(1, 6), (1, 5), (2, 6), (2, 5), (3, 7), (3, 6), (3, 5)].into_iter().zip(places)
+    {
         fields[field] |= bit(v[value], index) << place;
     }
     let [red, green, blue, scale] = fields.map(|field| field << (12 - red_bits));
@@ -100,8 +104,11 @@ fn two_colors(v: [i32; 8]) -> [[i32; 3]; 2] {
     }
     let layout = bit(v[1], 7) | bit(v[2], 7) << 1 | bit(v[3], 7) << 2;
     let (d_bits, places) = LAYOUTS[layout as usize];
-    let mut fields = [v[0] | bit(v[1], 6) << 8, v[1] & 0x3f, v[2] & 0x3f, v[3] & 0x3f, v[4] & 0x1f, v[5] & 0x1f];
-    for ((value, index), (field, place)) in [(2, 6), (3, 6), (4, 6), (5, 6), (4, 5), (5, 5)].into_iter().zip(places) {
+    let mut fields =
+        [v[0] | bit(v[1], 6) << 8, v[1] & 0x3f, v[2] & 0x3f, v[3] & 0x3f, v[4] & 0x1f, v[5] & 0x1f];
+    for ((value, index), (field, place)) in
+        [(2, 6), (3, 6), (4, 6), (5, 6), (4, 5), (5, 5)].into_iter().zip(places)
+    {
         fields[field] |= bit(v[value], index) << place;
     }
     fields[D0..].iter_mut().for_each(|d| *d = sign_extended(*d, d_bits));

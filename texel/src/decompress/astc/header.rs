@@ -61,7 +61,8 @@ impl Block {
     pub fn void_extent_color(self, hdr: bool) -> Option<u64> {
         let [left, right, top, bottom] = [12, 25, 38, 51].map(|first| self.bits(first, 13));
         let unbounded = left & right & top & bottom == 0x1fff;
-        let legal = self.bits(0, 12) == 0xdfc | u32::from(hdr) << 9 && (unbounded || (left < right && top < bottom));
+        let legal =
+            self.bits(0, 12) == 0xdfc | u32::from(hdr) << 9 && (unbounded || (left < right && top < bottom));
         legal.then_some((self.0 >> 64) as u64)
     }
 }

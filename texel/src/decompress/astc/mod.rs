@@ -53,7 +53,10 @@ pub(super) fn hdr(block: u128, footprint: [u32; 2], texels: &mut [u64]) {
         (Some(ends), _) => (ends.map(|end| bytemuck::cast::<_, [u16; 4]>(257 * end).map(i32::from)), 0),
         (_, ends) => {
             let alpha = if mode == 14 { 257 } else { 16 };
-            (ends.unwrap_or_default().map(|[r, g, b, a]| [16 * r, 16 * g, 16 * b, alpha * a]), 4 - usize::from(mode == 14))
+            (
+                ends.unwrap_or_default().map(|[r, g, b, a]| [16 * r, 16 * g, 16 * b, alpha * a]),
+                4 - usize::from(mode == 14),
+            )
         }
     };
     let partitions = of_partitions(Block(block), &header, ends);
@@ -107,7 +110,12 @@ fn decode(block: Block, footprint: [u32; 2], expand: impl Fn(u64) -> u64, mut wr
 
 /// Gives `visit` each texel's number, its partition and its weight in each plane.
 #[inline(always)]
-fn for_each_texel(block: Block, header: &Header, footprint: [u32; 2], mut visit: impl FnMut(usize, usize, [u32; 2])) {
+fn for_each_texel(
+    block: Block,
+    header: &Header,
+    footprint: [u32; 2],
+    mut visit: impl FnMut(usize, usize, [u32; 2]),
+) {
     let [width, height] = footprint;
     let weights = Weights::new(block, header.grid, footprint);
     let pattern = Pattern::new(block.bits(13, 10), header.partitions, footprint);
@@ -128,7 +136,11 @@ fn for_each_texel(block: Block, header: &Header, footprint: [u32; 2], mut visit:
 }
 
 /// What `interpret` makes of the colour endpoint mode and the values of each partition.
-fn of_partitions<T: Copy + Default>(block: Block, header: &Header, interpret: impl Fn(u32, [i32; 8]) -> T) -> [T; 4] {
+fn of_partitions<T: Copy + Default>(
+    block: Block,
+    header: &Header,
+    interpret: impl Fn(u32, [i32; 8]) -> T,
+) -> [T; 4] {
     // Each partition looks at eight values, whether or not it has as many.
     let mut values = [0; header::MAX_COLOR_VALUES + 8];
     header.color_range.read_colors(block.0 >> header.color_start, &mut values[..header.color_values]);
