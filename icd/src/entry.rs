@@ -19,6 +19,7 @@ mod commands {
     pub use crate::debug_utils::*;
     pub use crate::deferred::*;
     pub use crate::descriptor::*;
+    pub use crate::indirect::*;
     pub use crate::instance::*;
     pub use crate::logical_device::*;
     pub use crate::physical::*;

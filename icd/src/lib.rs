@@ -25,6 +25,7 @@ mod physical;
 // Objects.
 mod deferred;
 mod descriptor;
+mod indirect;
 mod pipeline;
 mod private_data;
 mod render_pass;

@@ -27,6 +27,7 @@ mod embedding;
 mod feedback;
 mod formats;
 mod fragments;
+mod generated_commands;
 mod geometry;
 mod guest;
 mod host_copies;

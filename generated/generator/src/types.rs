@@ -25,9 +25,11 @@ pub fn write(api: &Api) -> String {
             None => enumeration(api, name),
         };
     }
-    let newer = api.extensions.iter().filter(|extension| !api.ash.has_extension(&extension.name));
-    let mut constants: Vec<_> =
-        newer.flat_map(|e| added_enums(&e.children)).filter_map(|v| added(api, v)).collect();
+    let mut constants = Vec::new();
+    for extension in &api.extensions {
+        let is_newer = !api.ash.has_extension(&extension.name);
+        constants.extend(added_enums(&extension.children).filter_map(|value| added(api, value, is_newer)));
+    }
     constants.sort();
     constants.dedup();
     out + "\n" + &constants.concat()
@@ -89,8 +91,8 @@ fn enumeration(api: &Api, name: &str) -> String {
     out
 }
 
-/// A value that a newer extension adds to an enumeration.
-fn added(api: &Api, value: &Enum) -> Option<String> {
+/// A value that an extension adds to an enumeration, if either is newer than `ash`.
+fn added(api: &Api, value: &Enum, is_newer: bool) -> Option<String> {
     let extends = match &value.spec {
         EnumSpec::Offset { extends, .. } | EnumSpec::Bitpos { extends: Some(extends), .. } => extends,
         _ => return None,
@@ -101,7 +103,7 @@ fn added(api: &Api, value: &Enum) -> Option<String> {
     let number = api.added_values[value.name.as_str()];
     let name = value.name.trim_start_matches("VK_");
     match api.in_ash(api.present_name(extends)) {
-        Some((ty, _)) => Some(format!("pub const {name}: {ty} = {ty}::from_raw({number});\n")),
+        Some((ty, _)) => is_newer.then(|| format!("pub const {name}: {ty} = {ty}::from_raw({number});\n")),
         None => {
             let flags = extends.replace("FlagBits", "Flags");
             let required = api.required_types.contains(flags.as_str());

@@ -19,6 +19,10 @@ pub const MAX_DESCRIPTORS: u32 = 1 << 20;
 pub const DESCRIPTOR_ALIGNMENT: u64 = 4;
 pub const MAX_INLINE_BLOCK_SIZE: u32 = 1 << 20;
 pub const MAX_INLINE_BLOCKS: u32 = 64;
+/// Of generated commands: the members of an execution set, the sequences of a command and the tokens of a sequence.
+pub const MAX_EXECUTION_SET_SIZE: u32 = 1 << 16;
+pub const MAX_SEQUENCES: u32 = 1 << 20;
+pub const MAX_TOKENS: u32 = 128;
 /// A cache line. Resources and mappings start on one.
 pub const MEMORY_ALIGNMENT: u64 = 64;
 /// Of a descriptor's offset into a buffer.

@@ -128,6 +128,7 @@ fn properties() -> Properties {
         | Op::PARTITIONED_NV
         | Op::ROTATE_KHR
         | Op::ROTATE_CLUSTERED_KHR;
+    let generated_stages = Stages::ALL_GRAPHICS | Stages::COMPUTE;
     let robust_buffers = vk::PipelineRobustnessBufferBehavior::ROBUST_BUFFER_ACCESS_2;
     let (buffer, texture) = (size_of::<shader::BufferDescriptor>(), size_of::<shader::TextureDescriptor>());
     Properties {
@@ -320,6 +321,21 @@ fn properties() -> Properties {
         transform_feedback_draw: true,
         transform_feedback_rasterization_stream_select: true,
         transform_feedback_preserves_triangle_fan_provoking_vertex: true,
+
+        // Generated commands
+        max_indirect_pipeline_count: MAX_EXECUTION_SET_SIZE,
+        max_indirect_shader_object_count: MAX_EXECUTION_SET_SIZE,
+        max_indirect_sequence_count: MAX_SEQUENCES,
+        max_indirect_commands_token_count: MAX_TOKENS,
+        max_indirect_commands_token_offset: (1 << 16) - 1,
+        max_indirect_commands_indirect_stride: 1 << 16,
+        supported_indirect_commands_input_modes: vk::INDIRECT_COMMANDS_INPUT_MODE_VULKAN_INDEX_BUFFER_EXT
+            | vk::INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT,
+        supported_indirect_commands_shader_stages: generated_stages,
+        supported_indirect_commands_shader_stages_pipeline_binding: generated_stages,
+        supported_indirect_commands_shader_stages_shader_binding: generated_stages,
+        device_generated_commands_transform_feedback: true,
+        device_generated_commands_multi_draw_indirect_count: true,
 
         // Queues
         max_timeline_semaphore_value_difference: u64::MAX,

@@ -17,6 +17,7 @@ pub mod list;
 mod pool;
 mod query;
 mod rendering;
+mod sequences;
 mod shaders;
 mod structure;
 mod subpass;
@@ -40,6 +41,7 @@ pub use labels::*;
 pub use pool::*;
 pub use query::*;
 pub use rendering::*;
+pub use sequences::*;
 pub use shaders::*;
 pub use structure::*;
 pub use subpass::*;
@@ -96,6 +98,14 @@ impl Default for RecordingState {
             in_pass: false,
             render_pass: None,
         }
+    }
+}
+
+impl RecordingState {
+    #[inline]
+    fn change_constants(&mut self, bytes: std::ops::Range<usize>) -> &mut [u8] {
+        self.stored_push_constants = Span::default();
+        &mut self.push_constants[bytes]
     }
 }
 

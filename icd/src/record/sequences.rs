@@ -1,0 +1,136 @@
+//! Device-generated commands. Each token of each sequence becomes the command that it stands for, as in "Tokenized
+//! Command Processing". Sequences keep their order even where they need not, so that results repeat.
+
+use super::draw::draw_indirect;
+use super::{
+    CommandBuffer, cmd_bind_pipeline, cmd_bind_shaders_ext, cmd_dispatch, cmd_draw, cmd_draw_indexed,
+};
+use crate::indirect::{CommandsLayout, DrawKind, Member, Token};
+use crate::physical::limits::MAX_SEQUENCES;
+use crate::prelude::*;
+use crate::resource::device_span;
+
+const DXGI_FORMAT_R16_UINT: u32 = 57;
+
+/// It needs no memory, and so has nothing to do.
+pub fn cmd_preprocess_generated_commands_ext(
+    _: &CommandBuffer,
+    _: &Valid<vk::GeneratedCommandsInfoEXT>,
+    _state: Valid<vk::CommandBuffer>,
+) {
+}
+
+pub fn cmd_execute_generated_commands_ext(
+    cmd: &mut CommandBuffer,
+    _is_preprocessed: bool,
+    info: &Valid<vk::GeneratedCommandsInfoEXT>,
+) {
+    let (max_count, max_draws) = (info.max_sequence_count, info.max_draw_count);
+    if max_count > MAX_SEQUENCES {
+        return cmd.fail(invalid!("{max_count} sequences are over maxIndirectSequenceCount ({MAX_SEQUENCES})"));
+    }
+    let [stream, count] = [(info.indirect_address, info.indirect_address_size), (info.sequence_count_address, 4)]
+        // SAFETY: valid usage covers the addresses in the structure.
+        .map(|(address, size)| cmd.span(unsafe { device_span(address, size) }));
+    let (layout, set) = (info.indirect_commands_layout().get(), info.indirect_execution_set().try_get());
+    cmd.generate(true, move |cmd| {
+        let members = set.as_ref().map(|set| set.members());
+        let members = members.as_ref().map_or(&[][..], |members| members.as_slice());
+        let count = if count.size() == 0 { max_count } else { max_count.min(count.read(0)) };
+        (0..count).try_for_each(|index| {
+            let bytes = stream.skip(u64::from(index) * layout.stride);
+            let sequence = Sequence { index, bytes, members, max_draws };
+            sequence.record(cmd, &layout).map_err(|error| error.about(format_args!("sequence {index}")))
+        })
+    });
+}
+
+struct Sequence<'a> {
+    index: u32,
+    bytes: Span,
+    /// Of the execution set.
+    members: &'a [Member],
+    max_draws: u32,
+}
+
+impl Sequence<'_> {
+    fn record(&self, cmd: &mut CommandBuffer, layout: &CommandsLayout) -> Result {
+        layout.tokens.iter().try_for_each(|(offset, token)| self.token(cmd, token, self.bytes.skip(*offset)))
+    }
+
+    fn member(&self, index: u32) -> Member {
+        self.members.get(index as usize).copied().unwrap_or(Member::Unwritten)
+    }
+
+    fn token(&self, cmd: &mut CommandBuffer, token: &Token, data: Span) -> Result {
+        // Every token that names a buffer begins with its address.
+        // SAFETY: valid usage covers the addresses in a sequence.
+        let buffer = |size: u64| unsafe { device_span(data.read(0), size) };
+        match *token {
+            Token::Pipeline(point) => {
+                let index = data.read(0);
+                let Member::Pipeline(pipeline) = self.member(index) else {
+                    return Err(invalid!("the execution set has no pipeline at index {index}"));
+                };
+                cmd_bind_pipeline(cmd, point, pipeline);
+            }
+            Token::Shaders(stages) => {
+                let bits = (0..u32::BITS).map(|bit| vk::ShaderStageFlags::from_raw(1 << bit));
+                for (word, stage) in (0..).zip(bits.filter(|&stage| stages.contains(stage))) {
+                    let index = data.read(4 * word);
+                    let Member::Shader(shader) = self.member(index) else {
+                        return Err(invalid!("the execution set has no shader at index {index}"));
+                    };
+                    cmd_bind_shaders_ext(cmd, &[stage], &[shader]);
+                }
+            }
+            Token::Constants(ref bytes) => data.read_bytes(cmd.state.change_constants(bytes.clone())),
+            Token::SequenceIndex(ref bytes) => {
+                let place = cmd.state.change_constants(bytes.clone());
+                place.iter_mut().zip(self.index.to_ne_bytes()).for_each(|(out, byte)| *out = byte);
+            }
+            Token::IndexBuffer { is_dxgi } => {
+                let [size, ty] = data.read::<[u32; 2]>(8);
+                let ty = match ty {
+                    DXGI_FORMAT_R16_UINT if is_dxgi => vk::IndexType::UINT16,
+                    _ if is_dxgi => vk::IndexType::UINT32,
+                    _ => vk::IndexType::from_raw(ty as i32),
+                };
+                cmd.state.graphics.bind_indices(buffer(size.into())?, ty);
+            }
+            Token::VertexBuffer { binding } => {
+                let [size, stride] = data.read::<[u32; 2]>(8);
+                let range = buffer(size.into())?;
+                cmd.state.graphics.bind_vertices(binding..binding + 1, [range].into_iter(), [stride].into_iter());
+            }
+            Token::Draw(DrawKind::Plain) => {
+                let [count, instances, first, first_instance] = data.read(0);
+                cmd_draw(cmd, count, instances, first, first_instance);
+            }
+            Token::Draw(DrawKind::Indexed) => {
+                let [count, instances, first, offset, first_instance] = data.read::<[u32; 5]>(0);
+                cmd_draw_indexed(cmd, count, instances, first, offset as i32, first_instance);
+            }
+            Token::Draws(kind) => {
+                let [stride, count] = data.read::<[u32; 2]>(8);
+                let count = count.min(self.max_draws);
+                let Some(last) = count.checked_sub(1) else { return Ok(()) };
+                let draws = |size: usize| buffer(u64::from(last) * u64::from(stride) + size as u64);
+                match kind {
+                    DrawKind::Plain => {
+                        draw_indirect(cmd, false, draws(size_of::<vk::DrawIndirectCommand>())?, None, count, stride);
+                    }
+                    DrawKind::Indexed => {
+                        let draws = draws(size_of::<vk::DrawIndexedIndirectCommand>())?;
+                        draw_indirect(cmd, true, draws, None, count, stride);
+                    }
+                }
+            }
+            Token::Dispatch => {
+                let [x, y, z] = data.read(0);
+                cmd_dispatch(cmd, x, y, z);
+            }
+        }
+        Ok(())
+    }
+}
