@@ -61,7 +61,12 @@ impl<'g> Generator<'g> {
             // Every member of the union points to a few words.
             let data = vk::IndirectCommandsTokenDataEXT { p_push_constant: data.as_ptr().cast() };
             stride += 4 * words;
-            vk::IndirectCommandsLayoutTokenEXT { ty: *ty, data, offset: stride - 4 * words, ..Default::default() }
+            vk::IndirectCommandsLayoutTokenEXT {
+                ty: *ty,
+                data,
+                offset: stride - 4 * words,
+                ..Default::default()
+            }
         };
         let tokens: Vec<_> = described.iter().map(place).collect();
         let info = vk::IndirectCommandsLayoutCreateInfoEXT {
@@ -74,14 +79,19 @@ impl<'g> Generator<'g> {
             ..Default::default()
         };
         let mut layout = vk::IndirectCommandsLayoutEXT::default();
-        newer!(gpu.vkCreateIndirectCommandsLayoutEXT(gpu.handle(), &info, 0usize, &mut layout) -> vk::Result).result().unwrap();
+        newer!(gpu.vkCreateIndirectCommandsLayoutEXT(gpu.handle(), &info, 0usize, &mut layout) -> vk::Result)
+            .result()
+            .unwrap();
         let is_preprocessed = flags & vk::INDIRECT_COMMANDS_LAYOUT_USAGE_EXPLICIT_PREPROCESS_BIT_EXT != 0;
         Self { gpu, stages, layout, stride, set: Default::default(), pipeline: pipeline.raw, is_preprocessed }
     }
 
     fn with_set(mut self, ty: i32, info: vk::IndirectExecutionSetInfoEXT) -> Self {
-        let (gpu, info) = (self.gpu, vk::IndirectExecutionSetCreateInfoEXT { ty, info, ..Default::default() });
-        newer!(gpu.vkCreateIndirectExecutionSetEXT(gpu.handle(), &info, 0usize, &mut self.set) -> vk::Result).result().unwrap();
+        let (gpu, info) =
+            (self.gpu, vk::IndirectExecutionSetCreateInfoEXT { ty, info, ..Default::default() });
+        newer!(gpu.vkCreateIndirectExecutionSetEXT(gpu.handle(), &info, 0usize, &mut self.set) -> vk::Result)
+            .result()
+            .unwrap();
         self
     }
 
@@ -96,7 +106,8 @@ impl<'g> Generator<'g> {
     }
 
     pub fn write(&self, index: u32, pipeline: &Pipeline) {
-        let write = vk::WriteIndirectExecutionSetPipelineEXT { index, pipeline: pipeline.raw, ..Default::default() };
+        let write =
+            vk::WriteIndirectExecutionSetPipelineEXT { index, pipeline: pipeline.raw, ..Default::default() };
         let gpu = self.gpu;
         newer!(gpu.vkUpdateIndirectExecutionSetPipelineEXT(gpu.handle(), self.set, 1, &write));
     }
@@ -104,7 +115,8 @@ impl<'g> Generator<'g> {
     /// All that the buffer holds, unless the word at the address `count` says fewer. Tokens make at most two draws.
     pub fn execute(&self, cmd: Cmd, sequences: Buffer, count: u64) {
         let bound = vk::GeneratedCommandsPipelineInfoEXT { pipeline: self.pipeline, ..Default::default() };
-        let (gpu, p_next) = (self.gpu, if self.set.is_null() { (&raw const bound).cast() } else { std::ptr::null() });
+        let (gpu, p_next) =
+            (self.gpu, if self.set.is_null() { (&raw const bound).cast() } else { std::ptr::null() });
         let info = vk::GeneratedCommandsInfoEXT {
             p_next,
             shader_stages: self.stages,
@@ -125,7 +137,8 @@ impl<'g> Generator<'g> {
             max_draw_count: 2,
             ..Default::default()
         };
-        let mut needs = vk::MemoryRequirements2::default().memory_requirements(vk::MemoryRequirements::default().size(1));
+        let mut needs =
+            vk::MemoryRequirements2::default().memory_requirements(vk::MemoryRequirements::default().size(1));
         newer!(gpu.vkGetGeneratedCommandsMemoryRequirementsEXT(gpu.handle(), &question, &mut needs));
         assert_eq!(needs.memory_requirements.size, 0);
         if self.is_preprocessed {
@@ -160,7 +173,8 @@ fn adders<const N: usize>(gpu: &Gpu, out: Buffer, factors: [u32; N]) -> [Pipelin
             void main() {{ atomicAdd(sums[place], {factor} * value + kept); }}"
         );
         let (info, mut flags) = (vk::ComputePipelineCreateInfo::default().layout(layout), bindable());
-        let pipeline = gpu.create_compute(info.stage(gpu.stage(Stage::COMPUTE, source)).push_next(&mut flags));
+        let pipeline =
+            gpu.create_compute(info.stage(gpu.stage(Stage::COMPUTE, source)).push_next(&mut flags));
         Pipeline { set: Some(set), ..pipeline.unwrap() }
     })
 }
@@ -206,10 +220,12 @@ fn a_condition_turns_generated_commands_off() {
     let (out, words) = (gpu.zeros::<u32>(2), gpu.buffer(&[0u32, 1]));
     let [pipeline] = adders(&gpu, out, [1]);
     let generator = Generator::new(&gpu, Stage::COMPUTE, &pipeline, &[Token::Constant(1), DISPATCH]);
-    let (api, sequences) = (gpu.extension(ash::ext::conditional_rendering::Device::new), gpu.buffer(&[5u32, 1, 1, 1]));
+    let (api, sequences) =
+        (gpu.extension(ash::ext::conditional_rendering::Device::new), gpu.buffer(&[5u32, 1, 1, 1]));
     gpu.run(|cmd| {
         for place in 0..2u32 {
-            let condition = vk::ConditionalRenderingBeginInfoEXT::default().buffer(words.raw).offset((4 * place).into());
+            let condition =
+                vk::ConditionalRenderingBeginInfoEXT::default().buffer(words.raw).offset((4 * place).into());
             raw!((api.fp().cmd_begin_conditional_rendering_ext)(*cmd, &condition));
             generator.execute(cmd.bind(&pipeline).push(&pipeline, &[0, 0, place]), sequences, 0);
             raw!((api.fp().cmd_end_conditional_rendering_ext)(*cmd));
@@ -224,8 +240,10 @@ fn generated_draws_bind_buffers_and_join_the_transform_feedback() {
     let recorder = Recorder::new(&gpu);
     let source = "layout(location = 0) in uint given; layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out uint number;
         void main() { number = given + 100 * gl_DrawID; gl_PointSize = 1; }";
-    let graphics = recorder.graphics(source, Topology::POINT_LIST).vertices(&[7u32, 8], &[(Format::R32_UINT, 0)]);
-    let pipeline = graphics.with(|state| state.dynamic.push(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE)).build();
+    let graphics =
+        recorder.graphics(source, Topology::POINT_LIST).vertices(&[7u32, 8], &[(Format::R32_UINT, 0)]);
+    let pipeline =
+        graphics.with(|state| state.dynamic.push(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE)).build();
     let (vertices, indices) = (gpu.buffer(&(10..30).collect::<Vec<u32>>()), gpu.buffer(&[2u16, 1, 3, 0]));
     let draws = gpu.buffer(&[[1u32, 1, 1, 0, 0], [1, 1, 0, 0, 0], [9; 5]]);
     let generator = |tokens: &[Token]| Generator::new(&gpu, Stage::VERTEX, &pipeline, tokens);
@@ -254,7 +272,10 @@ fn generated_draws_bind_buffers_and_join_the_transform_feedback() {
     for (mode, short, long) in modes {
         let (short, long) = (at(indices, 0, [8, short]), at(indices, 4, [4, long]));
         let words: [&[u32]; 6] = [&near, &short, &[2, 1, 0, 5, 0], &apart, &long, &[1, 1, 0, 0, 0]];
-        assert_eq!(capture(generator(&[Token::Vertices, Token::Indices(mode), indexed]), &words), [7, 17, 16, 17, 8]);
+        assert_eq!(
+            capture(generator(&[Token::Vertices, Token::Indices(mode), indexed]), &words),
+            [7, 17, 16, 17, 8]
+        );
     }
 
     let several = |ty| {
@@ -276,16 +297,26 @@ fn each_sequence_draws_with_its_own_shader_objects() {
         )
     };
     let fragment = |value: u32| {
-        format!("layout(location = 0) flat in uint passed; layout(location = 0) out uint sum; void main() {{ sum = passed + {value}; }}")
+        format!(
+            "layout(location = 0) flat in uint passed; layout(location = 0) out uint sum; void main() {{ sum = passed + {value}; }}"
+        )
     };
-    let sources = [(Stage::VERTEX, vertex(1)), (Stage::FRAGMENT, fragment(10)), (Stage::FRAGMENT, fragment(20)), (Stage::VERTEX, vertex(2))];
+    let sources = [
+        (Stage::VERTEX, vertex(1)),
+        (Stage::FRAGMENT, fragment(10)),
+        (Stage::FRAGMENT, fragment(20)),
+        (Stage::VERTEX, vertex(2)),
+    ];
     let shaders = sources.map(|(stage, source)| {
-        objects.create(objects.info(stage, &glsl(stage, &source)).flags(vk::SHADER_CREATE_INDIRECT_BINDABLE_BIT_EXT))
+        objects.create(
+            objects.info(stage, &glsl(stage, &source)).flags(vk::SHADER_CREATE_INDIRECT_BINDABLE_BIT_EXT),
+        )
     });
     let pass = gpu.pass(&[target]);
     let state = pass.graphics(vertex(0), fragment(0)).topology(Topology::POINT_LIST);
     let initial = [shaders[0].raw, shaders[1].raw];
-    let constants = vk::PushConstantRange::default().stage_flags(Stage::ALL).size(gpu.limits().max_push_constants_size);
+    let constants =
+        vk::PushConstantRange::default().stage_flags(Stage::ALL).size(gpu.limits().max_push_constants_size);
     let info = vk::IndirectExecutionSetShaderInfoEXT {
         shader_count: 2,
         p_initial_shaders: initial.as_ptr(),
@@ -294,8 +325,9 @@ fn each_sequence_draws_with_its_own_shader_objects() {
         p_push_constant_ranges: &constants,
         ..Default::default()
     };
-    let generator = Generator::new(&gpu, Stage::VERTEX | Stage::FRAGMENT, &state.build(), &[Token::Set(SHADERS), DRAW])
-        .with_set(SHADERS, vk::IndirectExecutionSetInfoEXT { p_shader_info: &info });
+    let generator =
+        Generator::new(&gpu, Stage::VERTEX | Stage::FRAGMENT, &state.build(), &[Token::Set(SHADERS), DRAW])
+            .with_set(SHADERS, vk::IndirectExecutionSetInfoEXT { p_shader_info: &info });
     let writes = [2, 3].map(|index| vk::WriteIndirectExecutionSetShaderEXT {
         index,
         shader: shaders[index as usize].raw,
@@ -320,10 +352,15 @@ fn an_index_that_was_never_written_loses_the_device_with_a_message() {
     let child = in_child(&[], || {
         let gpu = Gpu::new();
         let [pipeline] = adders(&gpu, gpu.zeros::<u32>(1), [1]);
-        let generator = Generator::new(&gpu, Stage::COMPUTE, &pipeline, &[Token::Set(PIPELINES), DISPATCH]).with_pipelines();
+        let generator = Generator::new(&gpu, Stage::COMPUTE, &pipeline, &[Token::Set(PIPELINES), DISPATCH])
+            .with_pipelines();
         let sequences = gpu.buffer(&[0u32, 1, 1, 1, 2, 1, 1, 1]);
         gpu.submit(gpu.record(|cmd| generator.execute(cmd.bind(&pipeline), sequences, 0)))
     });
     assert_eq!(child.result, "Err(ERROR_DEVICE_LOST)");
-    assert!(child.stderr.contains("sequence 1: the execution set has no pipeline at index 2"), "{}", child.stderr);
+    assert!(
+        child.stderr.contains("sequence 1: the execution set has no pipeline at index 2"),
+        "{}",
+        child.stderr
+    );
 }

@@ -22,7 +22,9 @@ pub enum Member {
 impl ExecutionSet {
     fn new(size: u32, initial: impl Iterator<Item = Member>) -> Result<Self> {
         if size > MAX_EXECUTION_SET_SIZE {
-            return Err(invalid!("an execution set has at most {MAX_EXECUTION_SET_SIZE} members, not {size}"));
+            return Err(invalid!(
+                "an execution set has at most {MAX_EXECUTION_SET_SIZE} members, not {size}"
+            ));
         }
         let mut members = Vec::new();
         os::memory::reserve(&mut members, size as usize)?;
@@ -50,7 +52,10 @@ pub fn create_indirect_execution_set_ext(
     allocator: Allocator,
 ) -> Result<vk::IndirectExecutionSetEXT> {
     let set = if let Some(info) = info.pipeline_info() {
-        ExecutionSet::new(info.max_pipeline_count, [Member::Pipeline(info.initial_pipeline().get())].into_iter())
+        ExecutionSet::new(
+            info.max_pipeline_count,
+            [Member::Pipeline(info.initial_pipeline().get())].into_iter(),
+        )
     } else if let Some(info) = info.shader_info() {
         ExecutionSet::new(info.max_shader_count, info.initial_shaders().iter().copied().map(Member::Shader))
     } else {

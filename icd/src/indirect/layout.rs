@@ -25,8 +25,12 @@ pub enum Token {
     Constants(Range<usize>),
     SequenceIndex(Range<usize>),
     /// The type of the indices is a `VkIndexType` or a `DXGI_FORMAT`.
-    IndexBuffer { is_dxgi: bool },
-    VertexBuffer { binding: usize },
+    IndexBuffer {
+        is_dxgi: bool,
+    },
+    VertexBuffer {
+        binding: usize,
+    },
     Draw(DrawKind),
     /// The address, stride and count of several draws.
     Draws(DrawKind),
@@ -53,10 +57,13 @@ impl Token {
     fn new(token: &Valid<vk::IndirectCommandsLayoutTokenEXT>) -> Result<Self> {
         let no_data = || invalid!("a token of type {} lacks its data", token.ty);
         let constants = || {
-            let vk::PushConstantRange { offset, size, .. } = token.push_constant().ok_or_else(no_data)?.update_range;
+            let vk::PushConstantRange { offset, size, .. } =
+                token.push_constant().ok_or_else(no_data)?.update_range;
             let bytes = offset as usize..offset as usize + size as usize;
             if bytes.end > PUSH_CONSTANT_BYTES {
-                return Err(invalid!("a token's {size} bytes at offset {offset} are past maxPushConstantsSize"));
+                return Err(invalid!(
+                    "a token's {size} bytes at offset {offset} are past maxPushConstantsSize"
+                ));
             }
             Ok(bytes)
         };
@@ -64,7 +71,9 @@ impl Token {
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_EXECUTION_SET_EXT => {
                 let set = token.execution_set().ok_or_else(no_data)?;
                 match set.ty {
-                    vk::INDIRECT_EXECUTION_SET_INFO_TYPE_PIPELINES_EXT => Self::Pipeline(bind_point(set.shader_stages)),
+                    vk::INDIRECT_EXECUTION_SET_INFO_TYPE_PIPELINES_EXT => {
+                        Self::Pipeline(bind_point(set.shader_stages))
+                    }
                     _ => Self::Shaders(set.shader_stages),
                 }
             }
@@ -74,9 +83,9 @@ impl Token {
                 let mode = token.index_buffer().ok_or_else(no_data)?.mode;
                 Self::IndexBuffer { is_dxgi: mode == vk::INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT }
             }
-            vk::INDIRECT_COMMANDS_TOKEN_TYPE_VERTEX_BUFFER_EXT => {
-                Self::VertexBuffer { binding: token.vertex_buffer().ok_or_else(no_data)?.vertex_binding_unit as usize }
-            }
+            vk::INDIRECT_COMMANDS_TOKEN_TYPE_VERTEX_BUFFER_EXT => Self::VertexBuffer {
+                binding: token.vertex_buffer().ok_or_else(no_data)?.vertex_binding_unit as usize,
+            },
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_EXT => Self::Draw(DrawKind::Plain),
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_COUNT_EXT => Self::Draws(DrawKind::Plain),
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_INDEXED_EXT => Self::Draw(DrawKind::Indexed),
@@ -93,10 +102,16 @@ pub fn create_indirect_commands_layout_ext(
     allocator: Allocator,
 ) -> Result<vk::IndirectCommandsLayoutEXT> {
     if info.token_count > MAX_TOKENS {
-        return Err(invalid!("{} tokens are over maxIndirectCommandsTokenCount ({MAX_TOKENS})", info.token_count));
+        return Err(invalid!(
+            "{} tokens are over maxIndirectCommandsTokenCount ({MAX_TOKENS})",
+            info.token_count
+        ));
     }
     let tokens = info.tokens().iter().map(|token| Ok((token.offset.into(), Token::new(token)?)));
-    allocator.create(CommandsLayout { stride: info.indirect_stride.into(), tokens: tokens.collect::<Result<_>>()? })
+    allocator.create(CommandsLayout {
+        stride: info.indirect_stride.into(),
+        tokens: tokens.collect::<Result<_>>()?,
+    })
 }
 
 /// Commands are generated in the driver's own memory, so there is no buffer to preprocess into.

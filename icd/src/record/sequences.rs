@@ -27,11 +27,13 @@ pub fn cmd_execute_generated_commands_ext(
 ) {
     let (max_count, max_draws) = (info.max_sequence_count, info.max_draw_count);
     if max_count > MAX_SEQUENCES {
-        return cmd.fail(invalid!("{max_count} sequences are over maxIndirectSequenceCount ({MAX_SEQUENCES})"));
+        return cmd
+            .fail(invalid!("{max_count} sequences are over maxIndirectSequenceCount ({MAX_SEQUENCES})"));
     }
-    let [stream, count] = [(info.indirect_address, info.indirect_address_size), (info.sequence_count_address, 4)]
-        // SAFETY: valid usage covers the addresses in the structure.
-        .map(|(address, size)| cmd.span(unsafe { device_span(address, size) }));
+    let [stream, count] =
+        [(info.indirect_address, info.indirect_address_size), (info.sequence_count_address, 4)]
+            // SAFETY: valid usage covers the addresses in the structure.
+            .map(|(address, size)| cmd.span(unsafe { device_span(address, size) }));
     let (layout, set) = (info.indirect_commands_layout().get(), info.indirect_execution_set().try_get());
     cmd.generate(true, move |cmd| {
         let members = set.as_ref().map(|set| set.members());
@@ -101,7 +103,11 @@ impl Sequence<'_> {
             Token::VertexBuffer { binding } => {
                 let [size, stride] = data.read::<[u32; 2]>(8);
                 let range = buffer(size.into())?;
-                cmd.state.graphics.bind_vertices(binding..binding + 1, [range].into_iter(), [stride].into_iter());
+                cmd.state.graphics.bind_vertices(
+                    binding..binding + 1,
+                    [range].into_iter(),
+                    [stride].into_iter(),
+                );
             }
             Token::Draw(DrawKind::Plain) => {
                 let [count, instances, first, first_instance] = data.read(0);
@@ -118,7 +124,14 @@ impl Sequence<'_> {
                 let draws = |size: usize| buffer(u64::from(last) * u64::from(stride) + size as u64);
                 match kind {
                     DrawKind::Plain => {
-                        draw_indirect(cmd, false, draws(size_of::<vk::DrawIndirectCommand>())?, None, count, stride);
+                        draw_indirect(
+                            cmd,
+                            false,
+                            draws(size_of::<vk::DrawIndirectCommand>())?,
+                            None,
+                            count,
+                            stride,
+                        );
                     }
                     DrawKind::Indexed => {
                         let draws = draws(size_of::<vk::DrawIndexedIndirectCommand>())?;

@@ -39,7 +39,10 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (ext::depth_clip_control::NAME, vk::PhysicalDeviceDepthClipControlFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_clip_enable::NAME, vk::PhysicalDeviceDepthClipEnableFeaturesEXT::STRUCTURE_TYPE),
     (ext::descriptor_buffer::NAME, vk::PhysicalDeviceDescriptorBufferFeaturesEXT::STRUCTURE_TYPE),
-    (c"VK_EXT_device_generated_commands", super::vk::PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT::STRUCTURE_TYPE),
+    (
+        c"VK_EXT_device_generated_commands",
+        super::vk::PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT::STRUCTURE_TYPE,
+    ),
     (ext::extended_dynamic_state2::NAME, vk::PhysicalDeviceExtendedDynamicState2FeaturesEXT::STRUCTURE_TYPE),
     (ext::extended_dynamic_state3::NAME, vk::PhysicalDeviceExtendedDynamicState3FeaturesEXT::STRUCTURE_TYPE),
     (
