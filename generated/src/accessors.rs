@@ -836,6 +836,28 @@ impl Valid<vk::FramebufferCreateInfo<'_>> {
     }
 }
 
+impl Valid<vk::GeneratedCommandsInfoEXT> {
+    member!(indirect_execution_set, indirect_execution_set, Valid<vk::IndirectExecutionSetEXT>);
+    member!(indirect_commands_layout, indirect_commands_layout, Valid<vk::IndirectCommandsLayoutEXT>);
+}
+
+impl Valid<vk::GeneratedCommandsMemoryRequirementsInfoEXT> {
+    member!(indirect_execution_set, indirect_execution_set, Valid<vk::IndirectExecutionSetEXT>);
+    member!(indirect_commands_layout, indirect_commands_layout, Valid<vk::IndirectCommandsLayoutEXT>);
+}
+
+impl Valid<vk::GeneratedCommandsPipelineInfoEXT> {
+    member!(pipeline, pipeline, Valid<vk::Pipeline>);
+}
+
+impl Valid<vk::GeneratedCommandsShaderInfoEXT> {
+    #[inline]
+    pub fn shaders(&self) -> &[Valid<vk::ShaderEXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_shaders.cast(), self.shader_count as usize) }
+    }
+}
+
 impl Valid<vk::GraphicsPipelineCreateInfo<'_>> {
     #[inline]
     pub fn stages(&self) -> &[Valid<vk::PipelineShaderStageCreateInfo<'_>>] {
@@ -958,6 +980,99 @@ impl Valid<vk::ImportMemoryHostPointerInfoEXT<'_>> {
 
 impl Valid<vk::ImportSemaphoreFdInfoKHR<'_>> {
     member!(semaphore, semaphore, Valid<vk::Semaphore>);
+}
+
+impl Valid<vk::IndirectCommandsLayoutCreateInfoEXT> {
+    member!(pipeline_layout, pipeline_layout, Valid<vk::PipelineLayout>);
+    #[inline]
+    pub fn tokens(&self) -> &[Valid<vk::IndirectCommandsLayoutTokenEXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_tokens.cast(), self.token_count as usize) }
+    }
+}
+
+impl Valid<vk::IndirectCommandsLayoutTokenEXT> {
+    #[inline]
+    pub fn push_constant(&self) -> Option<&vk::IndirectCommandsPushConstantTokenEXT> {
+        if ![1, 2, 1000135000, 1000135001].contains(&self.ty) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_push_constant.cast()) }
+    }
+    #[inline]
+    pub fn vertex_buffer(&self) -> Option<&vk::IndirectCommandsVertexBufferTokenEXT> {
+        if ![4].contains(&self.ty) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_vertex_buffer.cast()) }
+    }
+    #[inline]
+    pub fn index_buffer(&self) -> Option<&vk::IndirectCommandsIndexBufferTokenEXT> {
+        if ![3].contains(&self.ty) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_index_buffer.cast()) }
+    }
+    #[inline]
+    pub fn execution_set(&self) -> Option<&vk::IndirectCommandsExecutionSetTokenEXT> {
+        if ![0].contains(&self.ty) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_execution_set.cast()) }
+    }
+}
+
+impl Valid<vk::IndirectExecutionSetCreateInfoEXT> {
+    #[inline]
+    pub fn pipeline_info(&self) -> Option<&Valid<vk::IndirectExecutionSetPipelineInfoEXT>> {
+        if ![0].contains(&self.ty) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.info.p_pipeline_info.cast()) }
+    }
+    #[inline]
+    pub fn shader_info(&self) -> Option<&Valid<vk::IndirectExecutionSetShaderInfoEXT>> {
+        if ![1].contains(&self.ty) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.info.p_shader_info.cast()) }
+    }
+}
+
+impl Valid<vk::IndirectExecutionSetPipelineInfoEXT> {
+    member!(initial_pipeline, initial_pipeline, Valid<vk::Pipeline>);
+}
+
+impl Valid<vk::IndirectExecutionSetShaderInfoEXT> {
+    #[inline]
+    pub fn initial_shaders(&self) -> &[Valid<vk::ShaderEXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_initial_shaders.cast(), self.shader_count as usize) }
+    }
+    #[inline]
+    pub fn set_layout_infos(&self) -> &[Valid<vk::IndirectExecutionSetShaderLayoutInfoEXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_set_layout_infos.cast(), self.shader_count as usize) }
+    }
+    #[inline]
+    pub fn push_constant_ranges(&self) -> &[vk::PushConstantRange] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_push_constant_ranges.cast(), self.push_constant_range_count as usize) }
+    }
+}
+
+impl Valid<vk::IndirectExecutionSetShaderLayoutInfoEXT> {
+    #[inline]
+    pub fn set_layouts(&self) -> &[Valid<vk::DescriptorSetLayout>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_set_layouts.cast(), self.set_layout_count as usize) }
+    }
 }
 
 impl Valid<vk::InstanceCreateInfo<'_>> {
@@ -1909,6 +2024,14 @@ impl Valid<vk::WriteDescriptorSetInlineUniformBlock<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_data.cast(), self.data_size as usize) }
     }
+}
+
+impl Valid<vk::WriteIndirectExecutionSetPipelineEXT> {
+    member!(pipeline, pipeline, Valid<vk::Pipeline>);
+}
+
+impl Valid<vk::WriteIndirectExecutionSetShaderEXT> {
+    member!(shader, shader, Valid<vk::ShaderEXT>);
 }
 
 impl Valid<vk::XcbSurfaceCreateInfoKHR<'_>> {

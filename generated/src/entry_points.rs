@@ -401,6 +401,12 @@ macro_rules! entry_points {
                 cmd_end_transform_feedback_ext as _,
             ),
             EntryPoint::new("vkCmdExecuteCommands", Level::Device, &[Core(0)], cmd_execute_commands as _),
+            EntryPoint::new(
+                "vkCmdExecuteGeneratedCommandsEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                cmd_execute_generated_commands_ext as _,
+            ),
             EntryPoint::new("vkCmdFillBuffer", Level::Device, &[Core(0)], cmd_fill_buffer as _),
             EntryPoint::new(
                 "vkCmdFillMemoryKHR",
@@ -429,6 +435,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrSynchronization2)],
                 cmd_pipeline_barrier2 as _,
+            ),
+            EntryPoint::new(
+                "vkCmdPreprocessGeneratedCommandsEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                cmd_preprocess_generated_commands_ext as _,
             ),
             EntryPoint::new("vkCmdPushConstants", Level::Device, &[Core(0)], cmd_push_constants as _),
             EntryPoint::new("vkCmdPushConstants2", Level::Device, &[Core(4)], cmd_push_constants2 as _),
@@ -979,6 +991,18 @@ macro_rules! entry_points {
             ),
             EntryPoint::new("vkCreateImage", Level::Device, &[Core(0)], create_image as _),
             EntryPoint::new("vkCreateImageView", Level::Device, &[Core(0)], create_image_view as _),
+            EntryPoint::new(
+                "vkCreateIndirectCommandsLayoutEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                create_indirect_commands_layout_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCreateIndirectExecutionSetEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                create_indirect_execution_set_ext as _,
+            ),
             EntryPoint::new("vkCreateInstance", Level::Global, &[Core(0)], create_instance as _),
             EntryPoint::new("vkCreatePipelineCache", Level::Device, &[Core(0)], create_pipeline_cache as _),
             EntryPoint::new("vkCreatePipelineLayout", Level::Device, &[Core(0)], create_pipeline_layout as _),
@@ -1109,6 +1133,18 @@ macro_rules! entry_points {
             EntryPoint::new("vkDestroyFramebuffer", Level::Device, &[Core(0)], destroy_framebuffer as _),
             EntryPoint::new("vkDestroyImage", Level::Device, &[Core(0)], destroy_image as _),
             EntryPoint::new("vkDestroyImageView", Level::Device, &[Core(0)], destroy_image_view as _),
+            EntryPoint::new(
+                "vkDestroyIndirectCommandsLayoutEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                destroy_indirect_commands_layout_ext as _,
+            ),
+            EntryPoint::new(
+                "vkDestroyIndirectExecutionSetEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                destroy_indirect_execution_set_ext as _,
+            ),
             EntryPoint::new("vkDestroyInstance", Level::Instance, &[Core(0)], destroy_instance as _),
             EntryPoint::new("vkDestroyPipeline", Level::Device, &[Core(0)], destroy_pipeline as _),
             EntryPoint::new("vkDestroyPipelineCache", Level::Device, &[Core(0)], destroy_pipeline_cache as _),
@@ -1407,6 +1443,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkGetEventStatus", Level::Device, &[Core(0)], get_event_status as _),
             EntryPoint::new("vkGetFenceFdKHR", Level::Device, &[By(KhrExternalFenceFd)], get_fence_fd_khr as _),
             EntryPoint::new("vkGetFenceStatus", Level::Device, &[Core(0)], get_fence_status as _),
+            EntryPoint::new(
+                "vkGetGeneratedCommandsMemoryRequirementsEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                get_generated_commands_memory_requirements_ext as _,
+            ),
             EntryPoint::new(
                 "vkGetImageMemoryRequirements",
                 Level::Device,
@@ -1965,6 +2007,18 @@ macro_rules! entry_points {
                 update_descriptor_set_with_template as _,
             ),
             EntryPoint::new("vkUpdateDescriptorSets", Level::Device, &[Core(0)], update_descriptor_sets as _),
+            EntryPoint::new(
+                "vkUpdateIndirectExecutionSetPipelineEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                update_indirect_execution_set_pipeline_ext as _,
+            ),
+            EntryPoint::new(
+                "vkUpdateIndirectExecutionSetShaderEXT",
+                Level::Device,
+                &[By(ExtDeviceGeneratedCommands)],
+                update_indirect_execution_set_shader_ext as _,
+            ),
             EntryPoint::new("vkWaitForFences", Level::Device, &[Core(0)], wait_for_fences as _),
             EntryPoint::new(
                 "vkWaitForPresent2KHR",
@@ -3360,6 +3414,21 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_execute_generated_commands_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            is_preprocessed: vk::Bool32,
+            generated_commands_info: *const Valid<vk::GeneratedCommandsInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdExecuteGeneratedCommandsEXT", command_buffer, || unsafe {
+                commands::cmd_execute_generated_commands_ext(
+                    Argument::from_c(command_buffer),
+                    is_preprocessed != 0,
+                    &*generated_commands_info,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_fill_buffer(
             command_buffer: Valid<vk::CommandBuffer>,
             dst_buffer: Valid<vk::Buffer>,
@@ -3459,6 +3528,21 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdPipelineBarrier2", command_buffer, || unsafe {
                 commands::cmd_pipeline_barrier2(Argument::from_c(command_buffer), &*dependency_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_preprocess_generated_commands_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            generated_commands_info: *const Valid<vk::GeneratedCommandsInfoEXT>,
+            state_command_buffer: Valid<vk::CommandBuffer>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPreprocessGeneratedCommandsEXT", command_buffer, || unsafe {
+                commands::cmd_preprocess_generated_commands_ext(
+                    Argument::from_c(command_buffer),
+                    &*generated_commands_info,
+                    Argument::from_c(state_command_buffer),
+                )
             })
         }
 
@@ -4883,6 +4967,34 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn create_indirect_commands_layout_ext(
+            device: Valid<vk::Device>,
+            create_info: *const Valid<vk::IndirectCommandsLayoutCreateInfoEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            indirect_commands_layout: *mut vk::IndirectCommandsLayoutEXT,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateIndirectCommandsLayoutEXT", device, || unsafe {
+                commands::create_indirect_commands_layout_ext
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| indirect_commands_layout.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_indirect_execution_set_ext(
+            device: Valid<vk::Device>,
+            create_info: *const Valid<vk::IndirectExecutionSetCreateInfoEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            indirect_execution_set: *mut vk::IndirectExecutionSetEXT,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateIndirectExecutionSetEXT", device, || unsafe {
+                commands::create_indirect_execution_set_ext
+                    .call_on(device, (&*create_info, Argument::from_c(allocator)))
+                    .map(|output| indirect_execution_set.write(output))
+            })
+        }
+
         unsafe extern "system" fn create_instance(
             create_info: *const Valid<vk::InstanceCreateInfo>,
             allocator: *const Valid<vk::AllocationCallbacks>,
@@ -5351,6 +5463,30 @@ macro_rules! entry_points {
             guard("vkDestroyImageView", device, || unsafe {
                 commands::destroy_image_view
                     .call_on(device, (Argument::from_c(image_view), Argument::from_c(allocator)))
+            })
+        }
+
+        unsafe extern "system" fn destroy_indirect_commands_layout_ext(
+            device: Valid<vk::Device>,
+            indirect_commands_layout: Valid<vk::IndirectCommandsLayoutEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyIndirectCommandsLayoutEXT", device, || unsafe {
+                commands::destroy_indirect_commands_layout_ext
+                    .call_on(device, (Argument::from_c(indirect_commands_layout), Argument::from_c(allocator)))
+            })
+        }
+
+        unsafe extern "system" fn destroy_indirect_execution_set_ext(
+            device: Valid<vk::Device>,
+            indirect_execution_set: Valid<vk::IndirectExecutionSetEXT>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkDestroyIndirectExecutionSetEXT", device, || unsafe {
+                commands::destroy_indirect_execution_set_ext
+                    .call_on(device, (Argument::from_c(indirect_execution_set), Argument::from_c(allocator)))
             })
         }
 
@@ -6042,6 +6178,18 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard_result("vkGetFenceStatus", device, || unsafe {
                 commands::get_fence_status.call_on(device, (Argument::from_c(fence),))
+            })
+        }
+
+        unsafe extern "system" fn get_generated_commands_memory_requirements_ext(
+            device: Valid<vk::Device>,
+            info: *const Valid<vk::GeneratedCommandsMemoryRequirementsInfoEXT>,
+            memory_requirements: *mut Valid<vk::MemoryRequirements2>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetGeneratedCommandsMemoryRequirementsEXT", device, || unsafe {
+                commands::get_generated_commands_memory_requirements_ext
+                    .call_on(device, (&*info, &mut *memory_requirements))
             })
         }
 
@@ -7201,6 +7349,42 @@ macro_rules! entry_points {
                     (
                         ffi::slice(descriptor_writes, descriptor_write_count as _),
                         ffi::slice(descriptor_copies, descriptor_copy_count as _),
+                    ),
+                )
+            })
+        }
+
+        unsafe extern "system" fn update_indirect_execution_set_pipeline_ext(
+            device: Valid<vk::Device>,
+            indirect_execution_set: Valid<vk::IndirectExecutionSetEXT>,
+            execution_set_write_count: u32,
+            execution_set_writes: *const Valid<vk::WriteIndirectExecutionSetPipelineEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkUpdateIndirectExecutionSetPipelineEXT", device, || unsafe {
+                commands::update_indirect_execution_set_pipeline_ext.call_on(
+                    device,
+                    (
+                        Argument::from_c(indirect_execution_set),
+                        ffi::slice(execution_set_writes, execution_set_write_count as _),
+                    ),
+                )
+            })
+        }
+
+        unsafe extern "system" fn update_indirect_execution_set_shader_ext(
+            device: Valid<vk::Device>,
+            indirect_execution_set: Valid<vk::IndirectExecutionSetEXT>,
+            execution_set_write_count: u32,
+            execution_set_writes: *const Valid<vk::WriteIndirectExecutionSetShaderEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkUpdateIndirectExecutionSetShaderEXT", device, || unsafe {
+                commands::update_indirect_execution_set_shader_ext.call_on(
+                    device,
+                    (
+                        Argument::from_c(indirect_execution_set),
+                        ffi::slice(execution_set_writes, execution_set_write_count as _),
                     ),
                 )
             })

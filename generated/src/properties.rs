@@ -34,6 +34,8 @@ pub struct Properties {
     pub depth_stencil_swizzle_one_support: bool,
     pub descriptor_buffer_address_space_size: vk::DeviceSize,
     pub descriptor_buffer_offset_alignment: vk::DeviceSize,
+    pub device_generated_commands_multi_draw_indirect_count: bool,
+    pub device_generated_commands_transform_feedback: bool,
     pub device_luid: [u8; vk::LUID_SIZE],
     pub device_luid_valid: bool,
     pub device_node_mask: u32,
@@ -118,6 +120,12 @@ pub struct Properties {
     pub max_embedded_immutable_sampler_bindings: u32,
     pub max_embedded_immutable_samplers: u32,
     pub max_geometry_count: u64,
+    pub max_indirect_commands_indirect_stride: u32,
+    pub max_indirect_commands_token_count: u32,
+    pub max_indirect_commands_token_offset: u32,
+    pub max_indirect_pipeline_count: u32,
+    pub max_indirect_sequence_count: u32,
+    pub max_indirect_shader_object_count: u32,
     pub max_inline_uniform_block_size: u32,
     pub max_inline_uniform_total_size: u32,
     pub max_instance_count: u64,
@@ -223,6 +231,10 @@ pub struct Properties {
     pub subgroup_supported_operations: vk::SubgroupFeatureFlags,
     pub subgroup_supported_stages: vk::ShaderStageFlags,
     pub supported_depth_resolve_modes: vk::ResolveModeFlags,
+    pub supported_indirect_commands_input_modes: vk::IndirectCommandsInputModeFlagsEXT,
+    pub supported_indirect_commands_shader_stages: vk::ShaderStageFlags,
+    pub supported_indirect_commands_shader_stages_pipeline_binding: vk::ShaderStageFlags,
+    pub supported_indirect_commands_shader_stages_shader_binding: vk::ShaderStageFlags,
     pub supported_operations: vk::SubgroupFeatureFlags,
     pub supported_queues: vk::QueueFlags,
     pub supported_stages: vk::ShaderStageFlags,
@@ -384,6 +396,24 @@ impl Properties {
                 self.max_descriptor_set_update_after_bind_storage_images;
             out.max_descriptor_set_update_after_bind_input_attachments =
                 self.max_descriptor_set_update_after_bind_input_attachments;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDeviceGeneratedCommandsPropertiesEXT>() {
+            out.max_indirect_pipeline_count = self.max_indirect_pipeline_count;
+            out.max_indirect_shader_object_count = self.max_indirect_shader_object_count;
+            out.max_indirect_sequence_count = self.max_indirect_sequence_count;
+            out.max_indirect_commands_token_count = self.max_indirect_commands_token_count;
+            out.max_indirect_commands_token_offset = self.max_indirect_commands_token_offset;
+            out.max_indirect_commands_indirect_stride = self.max_indirect_commands_indirect_stride;
+            out.supported_indirect_commands_input_modes = self.supported_indirect_commands_input_modes;
+            out.supported_indirect_commands_shader_stages = self.supported_indirect_commands_shader_stages;
+            out.supported_indirect_commands_shader_stages_pipeline_binding =
+                self.supported_indirect_commands_shader_stages_pipeline_binding;
+            out.supported_indirect_commands_shader_stages_shader_binding =
+                self.supported_indirect_commands_shader_stages_shader_binding;
+            out.device_generated_commands_transform_feedback =
+                self.device_generated_commands_transform_feedback.into();
+            out.device_generated_commands_multi_draw_indirect_count =
+                self.device_generated_commands_multi_draw_indirect_count.into();
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDriverProperties>() {
             out.driver_id = self.driver_id;

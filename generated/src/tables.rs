@@ -34,6 +34,7 @@ pub enum Extension {
     ExtDescriptorBuffer,
     ExtDescriptorIndexing,
     ExtDeviceFault,
+    ExtDeviceGeneratedCommands,
     ExtDynamicRenderingUnusedAttachments,
     ExtExtendedDynamicState,
     ExtExtendedDynamicState2,
@@ -225,7 +226,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 214] = [
+pub static EXTENSIONS: [ExtensionInfo; 215] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -251,6 +252,7 @@ pub static EXTENSIONS: [ExtensionInfo; 214] = [
     ExtensionInfo::new(c"VK_EXT_descriptor_buffer", 1, false),
     ExtensionInfo::new(c"VK_EXT_descriptor_indexing", 2, false),
     ExtensionInfo::new(c"VK_EXT_device_fault", 2, false),
+    ExtensionInfo::new(c"VK_EXT_device_generated_commands", 1, false),
     ExtensionInfo::new(c"VK_EXT_dynamic_rendering_unused_attachments", 1, false),
     ExtensionInfo::new(c"VK_EXT_extended_dynamic_state", 1, false),
     ExtensionInfo::new(c"VK_EXT_extended_dynamic_state2", 1, false),
@@ -682,6 +684,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceDeviceAddressCommandsFeaturesKHR",
         tag: vk::PhysicalDeviceDeviceAddressCommandsFeaturesKHR::STRUCTURE_TYPE,
         features: &[Feature::on("deviceAddressCommands")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceDeviceGeneratedCommandsFeaturesEXT",
+        tag: vk::PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("deviceGeneratedCommands"), Feature::on("dynamicGeneratedPipelineLayout")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceDynamicRenderingFeatures",

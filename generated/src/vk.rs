@@ -87,6 +87,14 @@ impl Default for BindIndexBuffer3InfoKHR {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct BindIndexBufferIndirectCommandEXT {
+    pub buffer_address: vk::DeviceAddress,
+    pub size: u32,
+    pub index_type: vk::IndexType,
+}
+
 pub type BindMemoryStatus<'a> = BindMemoryStatusKHR<'a>;
 
 #[repr(C)]
@@ -130,6 +138,14 @@ impl Default for BindVertexBuffer3InfoKHR {
         // SAFETY: every member is made of numbers and raw pointers.
         Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
     }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct BindVertexBufferIndirectCommandEXT {
+    pub buffer_address: vk::DeviceAddress,
+    pub size: u32,
+    pub stride: u32,
 }
 
 pub type BufferUsageFlags2 = BufferUsageFlags2KHR;
@@ -433,11 +449,347 @@ impl Default for DrawIndirectCount2InfoKHR {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DrawIndirectCountIndirectCommandEXT {
+    pub buffer_address: vk::DeviceAddress,
+    pub stride: u32,
+    pub command_count: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GeneratedCommandsInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub shader_stages: vk::ShaderStageFlags,
+    pub indirect_execution_set: vk::IndirectExecutionSetEXT,
+    pub indirect_commands_layout: vk::IndirectCommandsLayoutEXT,
+    pub indirect_address: vk::DeviceAddress,
+    pub indirect_address_size: vk::DeviceSize,
+    pub preprocess_address: vk::DeviceAddress,
+    pub preprocess_size: vk::DeviceSize,
+    pub max_sequence_count: u32,
+    pub sequence_count_address: vk::DeviceAddress,
+    pub max_draw_count: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for GeneratedCommandsInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572004);
+}
+
+impl Default for GeneratedCommandsInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GeneratedCommandsMemoryRequirementsInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub indirect_execution_set: vk::IndirectExecutionSetEXT,
+    pub indirect_commands_layout: vk::IndirectCommandsLayoutEXT,
+    pub max_sequence_count: u32,
+    pub max_draw_count: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for GeneratedCommandsMemoryRequirementsInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572002);
+}
+
+impl Default for GeneratedCommandsMemoryRequirementsInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GeneratedCommandsPipelineInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub pipeline: vk::Pipeline,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for GeneratedCommandsPipelineInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572013);
+}
+
+impl Default for GeneratedCommandsPipelineInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GeneratedCommandsShaderInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader_count: u32,
+    pub p_shaders: *const vk::ShaderEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for GeneratedCommandsShaderInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572014);
+}
+
+impl Default for GeneratedCommandsShaderInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
 pub type HostImageCopyFlags = HostImageCopyFlagsEXT;
 pub type HostImageLayoutTransitionInfo<'a> = HostImageLayoutTransitionInfoEXT<'a>;
 pub type ImageSubresource2<'a> = ImageSubresource2KHR<'a>;
 pub type ImageToMemoryCopy<'a> = ImageToMemoryCopyEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectCommandsExecutionSetTokenEXT {
+    pub ty: vk::IndirectExecutionSetInfoTypeEXT,
+    pub shader_stages: vk::ShaderStageFlags,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectCommandsIndexBufferTokenEXT {
+    pub mode: vk::IndirectCommandsInputModeFlagsEXT,
+}
+
+pub type IndirectCommandsInputModeFlagsEXT = u32;
+pub const INDIRECT_COMMANDS_INPUT_MODE_VULKAN_INDEX_BUFFER_EXT: IndirectCommandsInputModeFlagsEXT = 0x1;
+pub const INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT: IndirectCommandsInputModeFlagsEXT = 0x2;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectCommandsLayoutCreateInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub flags: vk::IndirectCommandsLayoutUsageFlagsEXT,
+    pub shader_stages: vk::ShaderStageFlags,
+    pub indirect_stride: u32,
+    pub pipeline_layout: vk::PipelineLayout,
+    pub token_count: u32,
+    pub p_tokens: *const vk::IndirectCommandsLayoutTokenEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for IndirectCommandsLayoutCreateInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572006);
+}
+
+impl Default for IndirectCommandsLayoutCreateInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct IndirectCommandsLayoutEXT(u64);
+
+impl Handle for IndirectCommandsLayoutEXT {
+    const TYPE: ObjectType = ObjectType::from_raw(1000572000);
+
+    fn as_raw(self) -> u64 {
+        self.0
+    }
+
+    fn from_raw(raw: u64) -> Self {
+        Self(raw)
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectCommandsLayoutTokenEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub ty: vk::IndirectCommandsTokenTypeEXT,
+    pub data: vk::IndirectCommandsTokenDataEXT,
+    pub offset: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for IndirectCommandsLayoutTokenEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572007);
+}
+
+impl Default for IndirectCommandsLayoutTokenEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+pub type IndirectCommandsLayoutUsageFlagsEXT = u32;
+pub const INDIRECT_COMMANDS_LAYOUT_USAGE_EXPLICIT_PREPROCESS_BIT_EXT: IndirectCommandsLayoutUsageFlagsEXT =
+    0x1;
+pub const INDIRECT_COMMANDS_LAYOUT_USAGE_UNORDERED_SEQUENCES_BIT_EXT: IndirectCommandsLayoutUsageFlagsEXT =
+    0x2;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectCommandsPushConstantTokenEXT {
+    pub update_range: vk::PushConstantRange,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union IndirectCommandsTokenDataEXT {
+    pub p_push_constant: *const vk::IndirectCommandsPushConstantTokenEXT,
+    pub p_vertex_buffer: *const vk::IndirectCommandsVertexBufferTokenEXT,
+    pub p_index_buffer: *const vk::IndirectCommandsIndexBufferTokenEXT,
+    pub p_execution_set: *const vk::IndirectCommandsExecutionSetTokenEXT,
+}
+
+pub type IndirectCommandsTokenTypeEXT = i32;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_EXECUTION_SET_EXT: IndirectCommandsTokenTypeEXT = 0;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT: IndirectCommandsTokenTypeEXT = 1;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT: IndirectCommandsTokenTypeEXT = 2;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_INDEX_BUFFER_EXT: IndirectCommandsTokenTypeEXT = 3;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_VERTEX_BUFFER_EXT: IndirectCommandsTokenTypeEXT = 4;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_INDEXED_EXT: IndirectCommandsTokenTypeEXT = 5;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_EXT: IndirectCommandsTokenTypeEXT = 6;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_INDEXED_COUNT_EXT: IndirectCommandsTokenTypeEXT = 7;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_COUNT_EXT: IndirectCommandsTokenTypeEXT = 8;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_DISPATCH_EXT: IndirectCommandsTokenTypeEXT = 9;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectCommandsVertexBufferTokenEXT {
+    pub vertex_binding_unit: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectExecutionSetCreateInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub ty: vk::IndirectExecutionSetInfoTypeEXT,
+    pub info: vk::IndirectExecutionSetInfoEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for IndirectExecutionSetCreateInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572003);
+}
+
+impl Default for IndirectExecutionSetCreateInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct IndirectExecutionSetEXT(u64);
+
+impl Handle for IndirectExecutionSetEXT {
+    const TYPE: ObjectType = ObjectType::from_raw(1000572001);
+
+    fn as_raw(self) -> u64 {
+        self.0
+    }
+
+    fn from_raw(raw: u64) -> Self {
+        Self(raw)
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union IndirectExecutionSetInfoEXT {
+    pub p_pipeline_info: *const vk::IndirectExecutionSetPipelineInfoEXT,
+    pub p_shader_info: *const vk::IndirectExecutionSetShaderInfoEXT,
+}
+
+pub type IndirectExecutionSetInfoTypeEXT = i32;
+pub const INDIRECT_EXECUTION_SET_INFO_TYPE_PIPELINES_EXT: IndirectExecutionSetInfoTypeEXT = 0;
+pub const INDIRECT_EXECUTION_SET_INFO_TYPE_SHADER_OBJECTS_EXT: IndirectExecutionSetInfoTypeEXT = 1;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectExecutionSetPipelineInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub initial_pipeline: vk::Pipeline,
+    pub max_pipeline_count: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for IndirectExecutionSetPipelineInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572010);
+}
+
+impl Default for IndirectExecutionSetPipelineInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectExecutionSetShaderInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub shader_count: u32,
+    pub p_initial_shaders: *const vk::ShaderEXT,
+    pub p_set_layout_infos: *const vk::IndirectExecutionSetShaderLayoutInfoEXT,
+    pub max_shader_count: u32,
+    pub push_constant_range_count: u32,
+    pub p_push_constant_ranges: *const vk::PushConstantRange,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for IndirectExecutionSetShaderInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572011);
+}
+
+impl Default for IndirectExecutionSetShaderInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct IndirectExecutionSetShaderLayoutInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub set_layout_count: u32,
+    pub p_set_layouts: *const vk::DescriptorSetLayout,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for IndirectExecutionSetShaderLayoutInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572012);
+}
+
+impl Default for IndirectExecutionSetShaderLayoutInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type LineRasterizationMode = LineRasterizationModeKHR;
 
 #[repr(C)]
@@ -667,6 +1019,58 @@ unsafe impl TaggedStructure for PhysicalDeviceDeviceAddressCommandsFeaturesKHR {
 }
 
 impl Default for PhysicalDeviceDeviceAddressCommandsFeaturesKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub device_generated_commands: vk::Bool32,
+    pub dynamic_generated_pipeline_layout: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572000);
+}
+
+impl Default for PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceDeviceGeneratedCommandsPropertiesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub max_indirect_pipeline_count: u32,
+    pub max_indirect_shader_object_count: u32,
+    pub max_indirect_sequence_count: u32,
+    pub max_indirect_commands_token_count: u32,
+    pub max_indirect_commands_token_offset: u32,
+    pub max_indirect_commands_indirect_stride: u32,
+    pub supported_indirect_commands_input_modes: vk::IndirectCommandsInputModeFlagsEXT,
+    pub supported_indirect_commands_shader_stages: vk::ShaderStageFlags,
+    pub supported_indirect_commands_shader_stages_pipeline_binding: vk::ShaderStageFlags,
+    pub supported_indirect_commands_shader_stages_shader_binding: vk::ShaderStageFlags,
+    pub device_generated_commands_transform_feedback: vk::Bool32,
+    pub device_generated_commands_multi_draw_indirect_count: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceDeviceGeneratedCommandsPropertiesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572001);
+}
+
+impl Default for PhysicalDeviceDeviceGeneratedCommandsPropertiesEXT {
     fn default() -> Self {
         // SAFETY: every member is made of numbers and raw pointers.
         Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
@@ -1613,12 +2017,58 @@ pub type SwapchainPresentModesCreateInfoKHR<'a> = SwapchainPresentModesCreateInf
 pub type SwapchainPresentScalingCreateInfoKHR<'a> = SwapchainPresentScalingCreateInfoEXT<'a>;
 pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WriteIndirectExecutionSetPipelineEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub index: u32,
+    pub pipeline: vk::Pipeline,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for WriteIndirectExecutionSetPipelineEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572008);
+}
+
+impl Default for WriteIndirectExecutionSetPipelineEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WriteIndirectExecutionSetShaderEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub index: u32,
+    pub shader: vk::ShaderEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for WriteIndirectExecutionSetShaderEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000572009);
+}
+
+impl Default for WriteIndirectExecutionSetShaderEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+pub const ACCESS_COMMAND_PREPROCESS_READ_BIT_EXT: AccessFlags = AccessFlags::from_raw(131072);
+pub const ACCESS_COMMAND_PREPROCESS_WRITE_BIT_EXT: AccessFlags = AccessFlags::from_raw(262144);
 pub const ADDRESS_COMMAND_TRANSFORM_FEEDBACK_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 16;
 pub const ADDRESS_COMMAND_UNKNOWN_TRANSFORM_FEEDBACK_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 32;
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
     AttachmentDescriptionFlags::from_raw(4);
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
     AttachmentDescriptionFlags::from_raw(2);
+pub const BUFFER_USAGE_2_PREPROCESS_BUFFER_BIT_EXT: BufferUsageFlags2KHR =
+    BufferUsageFlags2KHR::from_raw(2147483648);
 pub const COMPONENT_TYPE_BFLOAT16_KHR: ComponentTypeKHR = ComponentTypeKHR::from_raw(1000141000);
 pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags::from_raw(64);
 pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
@@ -1637,15 +2087,22 @@ pub const FORMAT_FEATURE_2_STENCIL_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeature
 pub const IMAGE_CREATE_ALIAS_SINGLE_LAYER_DESCRIPTOR_BIT_KHR: ImageCreateFlags =
     ImageCreateFlags::from_raw(4194304);
 pub const IMAGE_LAYOUT_ZERO_INITIALIZED_EXT: ImageLayout = ImageLayout::from_raw(1000620000);
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_TRACE_RAYS2_EXT: IndirectCommandsTokenTypeEXT = 1000386004;
 pub const MEMORY_ALLOCATE_ZERO_INITIALIZE_BIT_EXT: MemoryAllocateFlags = MemoryAllocateFlags::from_raw(8);
+pub const OBJECT_TYPE_INDIRECT_COMMANDS_LAYOUT_EXT: ObjectType = ObjectType::from_raw(1000572000);
+pub const OBJECT_TYPE_INDIRECT_EXECUTION_SET_EXT: ObjectType = ObjectType::from_raw(1000572001);
 pub const PIPELINE_CACHE_CREATE_INTERNALLY_SYNCHRONIZED_MERGE_BIT_KHR: PipelineCacheCreateFlags =
     PipelineCacheCreateFlags::from_raw(8);
+pub const PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT: PipelineCreateFlags2KHR =
+    PipelineCreateFlags2KHR::from_raw(274877906944);
 pub const PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT: PipelineLayoutCreateFlags =
     PipelineLayoutCreateFlags::from_raw(2);
 pub const PIPELINE_LAYOUT_CREATE_NO_TASK_SHADER_BIT_KHR: PipelineLayoutCreateFlags =
     PipelineLayoutCreateFlags::from_raw(4);
 pub const PIPELINE_STAGE_2_COPY_INDIRECT_BIT_KHR: PipelineStageFlags2 =
     PipelineStageFlags2::from_raw(70368744177664);
+pub const PIPELINE_STAGE_COMMAND_PREPROCESS_BIT_EXT: PipelineStageFlags =
+    PipelineStageFlags::from_raw(131072);
 pub const QUERY_POOL_CREATE_RESET_BIT_KHR: QueryPoolCreateFlags = QueryPoolCreateFlags::from_raw(1);
 pub const RENDERING_ATTACHMENT_INPUT_ATTACHMENT_FEEDBACK_BIT_KHR: RenderingAttachmentFlagsKHR = 1;
 pub const RENDERING_ATTACHMENT_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: RenderingAttachmentFlagsKHR = 4;
@@ -1657,6 +2114,7 @@ pub const RESOLVE_IMAGE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR =
 pub const RESOLVE_IMAGE_SKIP_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 1;
 pub const SHADER_CREATE_INDEPENDENT_SETS_BIT_KHR: ShaderCreateFlagsEXT =
     ShaderCreateFlagsEXT::from_raw(262144);
+pub const SHADER_CREATE_INDIRECT_BINDABLE_BIT_EXT: ShaderCreateFlagsEXT = ShaderCreateFlagsEXT::from_raw(128);
 pub const SUBGROUP_FEATURE_PARTITIONED_BIT_EXT: SubgroupFeatureFlags = SubgroupFeatureFlags::from_raw(256);
 pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
     SubpassContents::from_raw(1000451000);
