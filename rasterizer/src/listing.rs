@@ -6,7 +6,7 @@ use texel::Format;
 
 use crate::api::{MAX_COLOR_ATTACHMENTS, State};
 use crate::codegen::{
-    compile_control, compile_evaluation, compile_fragment, compile_geometry, compile_vertex,
+    compile_control, compile_evaluation, compile_fragment, compile_geometry, compile_mesh, compile_task, compile_vertex,
 };
 use crate::layout::{Packing, TileLayout, by_attachment, sample_count, standard_locations};
 use crate::pipeline::{Pipeline, Queries};
@@ -40,6 +40,8 @@ impl Program {
             StageKind::TessellationControl => compile_control(compiler, shaders, None).map(drop),
             StageKind::TessellationEvaluation => compile_evaluation(compiler, shaders, None).map(drop),
             StageKind::Geometry => compile_geometry(compiler, shaders, None).map(drop),
+            StageKind::Task => compile_task(compiler, shaders, None).map(drop),
+            StageKind::Mesh => compile_mesh(compiler, shaders, None).map(drop),
             StageKind::Fragment => compile_fragment(compiler, shaders, &fragment, Packing::Quads).map(drop),
             StageKind::Compute => Err(no_such_stage()),
         })

@@ -2,17 +2,12 @@
 
 use std::mem::offset_of;
 
-use jit::{Builder, LANES};
+use jit::Builder;
 use runtime::{CacheScope, Compiler, Host, Kernel, Listing};
 
-use crate::ir::{Function, Node};
-use crate::vectorise::{self, Workgroup, WorkgroupMemory};
-use crate::{Error, Kernels, MAX_WORKGROUP_INVOCATIONS, Resources, Stage, TextureKeys, passes};
-
-/// Work of about this many operations on one invocation is not worth waking a thread for.
-const INLINE_COST: u64 = 400_000;
-/// Each worker takes about this many runs of workgroups, which evens out their loads.
-const RUNS_PER_WORKER: u64 = 32;
+use crate::phased::{Phased, run_length};
+use crate::vectorise::Workgroup;
+use crate::{Error, Kernels, Resources, Stage, TextureKeys};
 
 pub struct Dispatch {
     pub resources: Resources,
@@ -22,11 +17,7 @@ pub struct Dispatch {
 
 pub struct ComputeProgram {
     stage: Stage,
-    /// The stage's function, split into phases.
-    function: Function,
-    width: usize,
-    has_loops: bool,
-    memory: WorkgroupMemory,
+    phased: Phased,
     kernels: Kernels<Workgroups>,
     scope: CacheScope,
 }
@@ -62,29 +53,9 @@ impl ComputeProgram {
         stage: Stage,
         widest: usize,
     ) -> Result<ComputeProgram, Error> {
-        let declared = stage.declarations();
-        let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
-        let invocations = declared.workgroup_invocations();
-        if !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
-            let limit = MAX_WORKGROUP_INVOCATIONS;
-            return Err(Error::Limit(format!(
-                "a workgroup of {size:?}, where 1 to {limit} invocations are allowed"
-            )));
-        }
-
-        let subgroups = (invocations as usize).div_ceil(LANES);
-        let width =
-            [4, 2].into_iter().find(|&width| width <= widest && subgroups.is_multiple_of(width)).unwrap_or(1);
-        let batches = subgroups / width;
-        let split = batches > 1 && stage.usage().has_barriers;
-        let (function, bytes) = os::memory::attempt(|| {
-            passes::into_phases(&stage.function, split, bytes, compiler.options.dump)
-        })?;
-        let memory = WorkgroupMemory::new(&stage, &function, bytes, width, if split { batches } else { 1 });
-        let mut has_loops = false;
-        stage.function.body.walk(&mut |node| has_loops |= matches!(node, Node::Loop(_)));
+        let phased = Phased::new(&stage, widest, compiler.options.dump)?;
         let (kernels, scope) = (Kernels::default(), CacheScope::new(stage.digest()));
-        Ok(ComputeProgram { has_loops, stage, function, width, memory, kernels, scope })
+        Ok(ComputeProgram { stage, phased, kernels, scope })
     }
 
     /// Looks for stored code in the scope, and leaves there what it compiles.
@@ -112,11 +83,7 @@ impl ComputeProgram {
     }
 
     pub fn launch(&self) -> Launch {
-        let invocations = self.stage.declarations().workgroup_invocations();
-        let cost = u64::from(invocations).max(LANES as u64) * u64::from(self.stage.usage().cost.max(1));
-        // A loop may run for any time, so even two such workgroups are worth sharing out.
-        let cost = if self.has_loops { cost.max(INLINE_COST) } else { cost };
-        Launch { scratch_bytes: self.memory.bytes() as u64, cost }
+        Launch { scratch_bytes: self.phased.memory.bytes() as u64, cost: self.phased.cost }
     }
 
     /// The kernel without keys serves any.
@@ -129,7 +96,7 @@ impl ComputeProgram {
     }
 
     fn compile(&self, compiler: &Compiler, keys: Option<&TextureKeys>) -> Result<Kernel<Workgroups>, Error> {
-        compiler.kernel(&self.scope, ("compute", (self.width, keys)), |b| self.build(b, keys))
+        compiler.kernel(&self.scope, ("compute", (self.phased.width, keys)), |b| self.build(b, keys))
     }
 
     /// The code that serves any textures.
@@ -148,17 +115,11 @@ impl ComputeProgram {
                 id: [x, b.argument(4), b.argument(5)],
                 count,
                 run: [b.argument(2), b.argument(3)],
-                memory: self.memory,
+                memory: self.phased.memory,
                 scratch: b.argument(1).as_ptr(),
+                mesh: None,
             };
-            let invocations = vectorise::Invocations {
-                width: self.width,
-                active: b.mask(true),
-                live: b.mask(true),
-                resources: arguments + offset_of!(Arguments, resources),
-                keys,
-            };
-            vectorise::emit_workgroup(b, &self.stage, &self.function, &invocations, workgroup);
+            self.phased.emit(b, &self.stage, workgroup, arguments + offset_of!(Arguments, resources), keys);
         });
     }
 }
@@ -174,7 +135,7 @@ impl Launch {
         let [columns, rows, layers] = count.map(u64::from);
         let total = (columns * rows).saturating_mul(layers);
         let arguments = Arguments { resources, count };
-        let run_length = self.run_length(total, host.pool.threads());
+        let run_length = run_length(self.cost, total, host.pool.threads());
         let scratch_bytes = self.scratch_bytes as usize;
         let take_scratch = |worker| {
             host.pool.scratch.take(worker, scratch_bytes).map_err(|cause| host.monitor.fail(cause.into()))
@@ -204,10 +165,5 @@ impl Launch {
             }
         });
         host.pool.scratch.release(scratch_bytes);
-    }
-
-    /// How many consecutive workgroups a worker takes at once.
-    fn run_length(&self, total: u64, threads: usize) -> u64 {
-        total.div_ceil(threads as u64 * RUNS_PER_WORKER).max(INLINE_COST / self.cost).max(1)
     }
 }

@@ -19,9 +19,12 @@ pub struct Declarations {
     pub ray_queries: u32,
 
     /// Every slot that a variable of each arrayed interface covers, indexed by [`Port`](crate::Port).
-    pub ports: [Slots; 4],
-    /// A tessellation patch's size, or the most that a geometry invocation emits.
+    pub ports: [Slots; 5],
+    /// A tessellation patch's size, or the most that a geometry invocation or a mesh workgroup emits.
     pub output_vertices: Option<u32>,
+    pub output_primitives: Option<u32>,
+    /// The size of a task or mesh shader's payload in memory.
+    pub payload_bytes: u32,
     pub domain: Option<Domain>,
     pub spacing: Option<Spacing>,
     pub clockwise: Option<bool>,

@@ -31,6 +31,9 @@ pub mod slot {
     /// Tessellation levels are in the patch ports.
     pub const TESS_LEVEL_OUTER: u32 = 152;
     pub const TESS_LEVEL_INNER: u32 = 156;
+    /// A mesh shader has no levels, and its primitive port uses their slots for what no later stage sees.
+    pub const PRIMITIVE_INDICES: u32 = TESS_LEVEL_OUTER;
+    pub const CULL_PRIMITIVE: u32 = PRIMITIVE_INDICES + 3;
     pub const FRAG_DEPTH: u32 = 158;
     pub const SAMPLE_MASK: u32 = 159;
     pub const STENCIL_REFERENCE: u32 = 160;
@@ -75,6 +78,16 @@ pub enum StageKind {
     /// A compute shader.
     #[default]
     Compute,
+    /// A task shader.
+    Task,
+    /// A mesh shader.
+    Mesh,
+}
+
+impl StageKind {
+    pub(crate) fn has_workgroups(self) -> bool {
+        matches!(self, StageKind::Compute | StageKind::Task | StageKind::Mesh)
+    }
 }
 
 impl std::fmt::Display for StageKind {
@@ -86,6 +99,8 @@ impl std::fmt::Display for StageKind {
             StageKind::Geometry => "geometry",
             StageKind::Fragment => "fragment",
             StageKind::Compute => "compute",
+            StageKind::Task => "task",
+            StageKind::Mesh => "mesh",
         })
     }
 }
@@ -97,6 +112,8 @@ pub enum Port {
     VertexOutput,
     PatchInput,
     PatchOutput,
+    /// A mesh shader's outputs for each primitive, which stands in the place of the vertex.
+    PrimitiveOutput,
 }
 
 /// A built-in input that no earlier stage writes. The number is a component.
@@ -144,11 +161,18 @@ pub enum Spacing {
     FractionalOdd,
 }
 
+/// A geometry shader emits strips of them, and a mesh shader lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum OutputPrimitive {
     Points,
-    LineStrip,
-    TriangleStrip,
+    Lines,
+    Triangles,
+}
+
+impl OutputPrimitive {
+    pub fn vertices(self) -> usize {
+        self as usize + 1
+    }
 }
 
 /// One word that transform feedback captures.

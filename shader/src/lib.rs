@@ -12,11 +12,14 @@ pub mod diagnose;
 mod interface;
 mod ir;
 mod math;
+mod mesh;
+mod mesh_layout;
 #[cfg(test)]
 #[path = "../../jit/src/meter.rs"]
 mod meter;
 mod passes;
 mod portable;
+mod phased;
 pub mod reflection;
 mod resources;
 mod sites;
@@ -32,6 +35,8 @@ pub use compute::{ComputeProgram, Dispatch, Launch, Workgroups};
 pub use declarations::Declarations;
 pub use interface::*;
 pub use portable::{BinaryError, PortableSource};
+pub use mesh::MeshProgram;
+pub use mesh_layout::*;
 pub use resources::*;
 pub use runtime::Error;
 pub use sites::Robustness;

@@ -11,7 +11,7 @@ use crate::passes::{Rewriter, copy_body};
 use crate::sites::{Robustness, Sites};
 use crate::texture_keys::KeyPlaces;
 use crate::{
-    Declarations, DescriptorSource, Error, Layout, Module, Stage, StageKind, SystemValue, passes, spirv,
+    Declarations, DescriptorSource, Error, Layout, MeshRows, Module, Stage, StageKind, SystemValue, passes, spirv,
 };
 
 /// The most private memory that stays addressable in one invocation, in words.
@@ -82,6 +82,9 @@ impl Stage {
             return Err(Error::Limit(format!("{bytes} bytes of private arrays, where {limit} are allowed")));
         }
         let mut usage = passes::usage(&function);
+        if declarations.kind == StageKind::Mesh {
+            usage.outputs = MeshRows::new(&declarations).outputs();
+        }
         declarations.sites.restrict(&mut usage, declarations.kind);
         Ok(Stage {
             key_places: KeyPlaces::of(&function, &layout),

@@ -34,7 +34,7 @@ const FRAGMENTS: [&str; 3] = [
     void main() { colour = vec4(word, dot(first, first), second.x + second.y, third); }",
 ];
 
-fn link(whole: &Graphics, flags: Flags) -> Pipeline {
+pub fn link(whole: &Graphics, flags: Flags) -> Pipeline {
     let library = |parts: Part, stages: Stage| {
         let parts = vk::GraphicsPipelineLibraryCreateInfoEXT::default().flags(parts);
         let mut library = whole.clone();

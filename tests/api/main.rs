@@ -41,6 +41,7 @@ mod large_passes;
 mod libraries;
 mod load;
 mod loader;
+mod meshes;
 mod multisample;
 mod objects;
 mod ordering;

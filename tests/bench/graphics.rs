@@ -9,6 +9,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "sprites", work: "3,000 textured, blended quads", run: sprites },
     Scene { name: "terrain", work: "520,000 lit, indexed triangles", run: terrain },
     Scene { name: "antialiased", work: "130,000 lit triangles with 4× MSAA", run: antialiased },
+    Scene { name: "meshlets", work: "520,000 lit triangles, in meshlets that tasks cull", run: meshlets },
     Scene { name: "lights", work: "16 specular lights on each pixel", run: lights },
     Scene { name: "tunnel", work: "two trilinear textures in perspective", run: tunnel },
     Scene { name: "bloom", work: "half-float blur passes, then tone mapping", run: bloom },
@@ -85,6 +86,22 @@ fn antialiased() -> Measurement {
     hills(256, 4)
 }
 
+const GROUND: &str = "
+    layout(location = 0) in vec4 surface;
+    layout(location = 0) out vec4 colour;
+    void main() {
+        vec3 ground = mix(vec3(0.2, 0.6, 0.2), vec3(0.9, 0.85, 0.8), smoothstep(-0.5, 1.5, surface.w));
+        colour = vec4(ground * (0.2 + max(dot(normalize(surface.xyz), vec3(0.6, 0.64, -0.48)), 0)), 1);
+    }";
+
+/// The position and the normal of a point of a square grid.
+fn hill_point(side: u32, n: u32) -> [f32; 6] {
+    let height = |x: f32, z: f32| (0.7 * x).sin() * (0.5 * z).cos() + 0.4 * (1.9 * z + 1.3 * x).sin();
+    let [x, z] = [n % side, n / side].map(|n| 32.0 * n as f32 / side as f32 - 16.0);
+    let y = height(x, z);
+    [x, y, z, 100.0 * (y - height(x + 0.01, z)), 1.0, 100.0 * (y - height(x, z + 0.01))]
+}
+
 fn hills(side: u32, samples: u32) -> Measurement {
     let vertex = "
         layout(location = 0) in vec3 position;
@@ -95,19 +112,6 @@ fn hills(side: u32, samples: u32) -> Measurement {
             vec3 view = (position - vec3(0, 7, -21)) * mat3(1, 0, 0, 0, -0.88, -0.48, 0, -0.48, 0.88);
             gl_Position = vec4(view.xy * vec2(1.1, 1.95), view.z - 1, view.z);
         }";
-    let fragment = "
-        layout(location = 0) in vec4 surface;
-        layout(location = 0) out vec4 colour;
-        void main() {
-            vec3 ground = mix(vec3(0.2, 0.6, 0.2), vec3(0.9, 0.85, 0.8), smoothstep(-0.5, 1.5, surface.w));
-            colour = vec4(ground * (0.2 + max(dot(normalize(surface.xyz), vec3(0.6, 0.64, -0.48)), 0)), 1);
-        }";
-    let height = |x: f32, z: f32| (0.7 * x).sin() * (0.5 * z).cos() + 0.4 * (1.9 * z + 1.3 * x).sin();
-    let point = |n: u32| {
-        let [x, z] = [n % side, n / side].map(|n| 32.0 * n as f32 / side as f32 - 16.0);
-        let y = height(x, z);
-        [x, y, z, 100.0 * (y - height(x + 0.01, z)), 1.0, 100.0 * (y - height(x, z + 0.01))]
-    };
     let cells = (0..side * (side - 1)).filter(|n| n % side != side - 1);
     let indices: Vec<u32> =
         cells.flat_map(|n| [0, 1, side, side, 1, side + 1].map(|step| n + step)).collect();
@@ -123,14 +127,64 @@ fn hills(side: u32, samples: u32) -> Measurement {
         pass.colours[0].store_op = vk::AttachmentStoreOp::DONT_CARE;
     }
     let attributes = [0, 12].map(|offset| (Format::R32G32B32_SFLOAT, offset));
-    let points: Vec<_> = (0..side * side).map(point).collect();
+    let points: Vec<_> = (0..side * side).map(|n| hill_point(side, n)).collect();
     let pipeline =
-        pass.graphics(vertex, fragment).vertices(&points, &attributes).depth_test(CompareOp::LESS).build();
+        pass.graphics(vertex, GROUND).vertices(&points, &attributes).depth_test(CompareOp::LESS).build();
     let index_buffer = gpu.buffer(&indices).raw;
     let draw = |cmd: Cmd| {
         raw!(gpu.cmd_bind_index_buffer(*cmd.bind(&pipeline), index_buffer, 0, vk::IndexType::UINT32));
         raw!(gpu.cmd_draw_indexed(*cmd, indices.len() as u32, 1, 0, 0, 0));
     };
+    Measurement::of_picture(time_frame(&gpu, |cmd| cmd.render(&pass, draw)), target)
+}
+
+/// Hills in patches of 8×8 points, of which a task keeps those that may be in view.
+fn meshlets() -> Measurement {
+    let shared = "
+        struct Kept { uint patches[32]; };
+        taskPayloadSharedEXT Kept kept;
+        layout(binding = 0) readonly buffer Points { vec4 points[][2]; };
+        uint point(uint patch_, uint n) { return (patch_ / 73 * 7 + n / 8) * 512 + patch_ % 73 * 7 + n % 8; }
+        vec4 project(vec3 position) {
+            vec3 view = (position - vec3(0, 7, -21)) * mat3(1, 0, 0, 0, -0.88, -0.48, 0, -0.48, 0.88);
+            return vec4(view.xy * vec2(1.1, 1.95), view.z - 1, view.z);
+        }";
+    let task = "
+        layout(local_size_x = 32) in;
+        shared uint count;
+        void main() {
+            uint patch_ = gl_GlobalInvocationID.x;
+            if (gl_LocalInvocationIndex == 0) count = 0;
+            barrier();
+            if (patch_ < 73 * 73) {
+                vec4 middle = project(points[point(patch_, 27)][0].xyz);
+                if (all(lessThan(abs(middle.xy), middle.ww + 1.5))) kept.patches[atomicAdd(count, 1)] = patch_;
+            }
+            barrier();
+            EmitMeshTasksEXT(count, 1, 1);
+        }";
+    let mesh = "
+        layout(local_size_x = 64) in;
+        layout(triangles, max_vertices = 64, max_primitives = 98) out;
+        layout(location = 0) out vec4 surface[];
+        void main() {
+            uint n = gl_LocalInvocationIndex;
+            vec4 own[2] = points[point(kept.patches[gl_WorkGroupID.x], n)];
+            SetMeshOutputsEXT(64, 98);
+            gl_MeshVerticesEXT[n].gl_Position = project(own[0].xyz);
+            surface[n] = vec4(own[1].xyz, own[0].y);
+            for (; n < 98; n += 64)
+                gl_PrimitiveTriangleIndicesEXT[n] = n / 2 + n / 14 + (n % 2 == 0 ? uvec3(0, 1, 8) : uvec3(8, 1, 9));
+        }";
+    let padded = |[x, y, z, a, b, c]: [f32; 6]| [x, y, z, 1.0, a, b, c, 0.0];
+    let points: Vec<_> = (0..512 * 512).map(|n| padded(hill_point(512, n))).collect();
+    let gpu = Gpu::without_robustness();
+    let target = gpu.image(RGBA8, WIDTH, HEIGHT);
+    let mut pass = gpu.pass(&[target, gpu.image(Format::D32_SFLOAT, WIDTH, HEIGHT)]);
+    pass.depth.store_op = vk::AttachmentStoreOp::DONT_CARE;
+    let state = pass.meshes(Some(&[shared, task].concat()), &[shared, mesh].concat(), GROUND);
+    let pipeline = state.bindings(&[gpu.buffer(&points).storage()]).depth_test(CompareOp::LESS).build();
+    let draw = |cmd: Cmd| cmd.bind(&pipeline).draw_mesh_tasks([(73 * 73u32).div_ceil(32), 1, 1]);
     Measurement::of_picture(time_frame(&gpu, |cmd| cmd.render(&pass, draw)), target)
 }
 

@@ -14,6 +14,8 @@ use crate::settings::SETTINGS;
 const NAME: &[u8] = b"Scoria";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SUBGROUP_SIZE: u32 = jit::LANES as u32;
+/// Every location, for the most vertices.
+const MESH_OUTPUT_BYTES: u32 = 4 * shader::slot::USER_COUNT * shader::MAX_MESH_VERTICES;
 
 /// Khronos has assigned the driver no vendor id, and it borrows nobody's.
 pub const VENDOR_ID: u32 = 0;
@@ -116,7 +118,7 @@ fn driver_info() -> String {
 /// Whatever is not named here is zero or false, the driver id included.
 fn properties() -> Properties {
     use vk::SubgroupFeatureFlags as Op;
-    let stages = Stages::ALL_GRAPHICS | Stages::COMPUTE;
+    let stages = Stages::ALL_GRAPHICS | Stages::TASK_EXT | Stages::MESH_EXT | Stages::COMPUTE;
     let operations = Op::BASIC
         | Op::VOTE
         | Op::ARITHMETIC
@@ -277,6 +279,36 @@ fn properties() -> Properties {
         max_multiview_instance_index: u32::MAX,
         max_vertex_attrib_divisor: u32::MAX,
         max_multi_draw_count: u32::MAX,
+        max_task_work_group_total_count: rasterizer::MAX_MESH_WORKGROUPS,
+        max_task_work_group_count: [1 << 16; 3],
+        max_task_work_group_invocations: shader::MAX_WORKGROUP_INVOCATIONS,
+        max_task_work_group_size: [shader::MAX_WORKGROUP_INVOCATIONS; 3],
+        max_task_payload_size: shader::MAX_PAYLOAD_BYTES,
+        max_task_shared_memory_size: shader::MAX_WORKGROUP_MEMORY_BYTES,
+        max_task_payload_and_shared_memory_size: shader::MAX_PAYLOAD_BYTES + shader::MAX_WORKGROUP_MEMORY_BYTES,
+        max_mesh_work_group_total_count: rasterizer::MAX_MESH_WORKGROUPS,
+        max_mesh_work_group_count: [1 << 16; 3],
+        max_mesh_work_group_invocations: shader::MAX_WORKGROUP_INVOCATIONS,
+        max_mesh_work_group_size: [shader::MAX_WORKGROUP_INVOCATIONS; 3],
+        max_mesh_shared_memory_size: shader::MAX_WORKGROUP_MEMORY_BYTES,
+        max_mesh_payload_and_shared_memory_size: shader::MAX_PAYLOAD_BYTES + shader::MAX_WORKGROUP_MEMORY_BYTES,
+        max_mesh_output_memory_size: MESH_OUTPUT_BYTES,
+        max_mesh_payload_and_output_memory_size: shader::MAX_PAYLOAD_BYTES + MESH_OUTPUT_BYTES,
+        max_mesh_output_components: shader::slot::USER_COUNT,
+        max_mesh_output_vertices: shader::MAX_MESH_VERTICES,
+        max_mesh_output_primitives: shader::MAX_MESH_PRIMITIVES,
+        max_mesh_output_layers: LIMITS.max_framebuffer_layers,
+        // Programs make the mask of all views as `(1 << count) - 1`.
+        max_mesh_multiview_view_count: 31,
+        mesh_output_per_vertex_granularity: 1,
+        mesh_output_per_primitive_granularity: 1,
+        max_preferred_task_work_group_invocations: 64,
+        max_preferred_mesh_work_group_invocations: 128,
+        prefers_local_invocation_vertex_output: true,
+        prefers_local_invocation_primitive_output: true,
+        prefers_compact_vertex_output: true,
+        prefers_compact_primitive_output: true,
+        mesh_and_task_shader_derivatives: true,
         cooperative_matrix_supported_stages: Stages::COMPUTE,
         cooperative_matrix_flexible_dimensions_max_dimension: shader::MAX_MATRIX_SIDE,
         framebuffer_integer_color_sample_counts: SAMPLE_COUNTS,

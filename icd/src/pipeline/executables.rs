@@ -52,6 +52,8 @@ pub fn get_pipeline_executable_properties_khr(
             StageKind::TessellationControl => (Stages::TESSELLATION_CONTROL, "Tessellation control"),
             StageKind::TessellationEvaluation => (Stages::TESSELLATION_EVALUATION, "Tessellation evaluation"),
             StageKind::Geometry => (Stages::GEOMETRY, "Geometry"),
+            StageKind::Task => (Stages::TASK_EXT, "Task"),
+            StageKind::Mesh => (Stages::MESH_EXT, "Mesh"),
             StageKind::Fragment => (Stages::FRAGMENT, "Fragment"),
             StageKind::Compute => (Stages::COMPUTE, "Compute"),
         };

@@ -35,8 +35,10 @@ impl GraphicsPipeline {
             |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
         Ok(Program::new(
             Stages {
+                task: stage(StageKind::Task),
                 vertex: stage(StageKind::Vertex)
-                    .ok_or_else(|| invalid!("the pipeline has no vertex stage"))?,
+.or_else(|| stage(StageKind::Mesh))
+                    .ok_or_else(|| invalid!("the pipeline has no vertex or mesh stage"))?,
                 control: stage(StageKind::TessellationControl),
                 evaluation: stage(StageKind::TessellationEvaluation),
                 geometry: stage(StageKind::Geometry),
@@ -112,7 +114,12 @@ pub fn graphics_pipeline(
         }
     }
     let discards = pipeline.state.values.draw.rasterization.discard;
-    pipeline.state.merge(&static_state::read(info, own_parts, discards)?);
+    // A pipeline with a mesh shader has no vertex input, and its pointers to that may dangle.
+    let has_mesh = pipeline.stages.iter().any(|(kind, _)| *kind == StageKind::Mesh)
+        || own_parts.contains(Part::PRE_RASTERIZATION_SHADERS)
+            && info.stages().iter().any(|stage| stage.stage == vk::ShaderStageFlags::MESH_EXT);
+    let read_parts = if has_mesh { own_parts & !Part::VERTEX_INPUT_INTERFACE } else { own_parts };
+    pipeline.state.merge(&static_state::read(info, read_parts, discards)?);
     pipeline.parts |= own_parts;
     if own_parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)
         && !pipeline.state.values.draw.rasterization.discard

@@ -69,6 +69,8 @@ pub fn stage_kind(stage: vk::ShaderStageFlags) -> Result<StageKind> {
         vk::ShaderStageFlags::TESSELLATION_CONTROL => StageKind::TessellationControl,
         vk::ShaderStageFlags::TESSELLATION_EVALUATION => StageKind::TessellationEvaluation,
         vk::ShaderStageFlags::GEOMETRY => StageKind::Geometry,
+        vk::ShaderStageFlags::TASK_EXT => StageKind::Task,
+        vk::ShaderStageFlags::MESH_EXT => StageKind::Mesh,
         vk::ShaderStageFlags::FRAGMENT => StageKind::Fragment,
         vk::ShaderStageFlags::COMPUTE => StageKind::Compute,
         _ => return Err(invalid!("the stage {stage:?} is not supported")),

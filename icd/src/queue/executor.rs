@@ -234,6 +234,12 @@ fn draw_indirect<'a>(pass: &mut Pass<'a>, bindings: Bindings<'a>, indirect: &Ind
                 );
             }
         }
+        Indirect::MeshTasks { commands, stride, count, max_count } => {
+            for draw_index in 0..count.map_or(max_count, |count| max_count.min(count.read(0))) {
+                let grid = commands.read(u64::from(draw_index) * u64::from(stride));
+                pass.draw_mesh_tasks(bindings, grid, draw_index);
+            }
+        }
         Indirect::ByteCount { counter, offset, stride, instance_count, first_instance } => {
             let count = counter.read::<u32>(0).saturating_sub(offset).checked_div(stride).unwrap_or(0);
             pass.draw(bindings, &Draw { count, instance_count, first_instance, ..Draw::default() });

@@ -144,6 +144,8 @@ pub enum Indirect {
         max_count: u32,
         indices: Option<IndexBuffer>,
     },
+    /// Grids of task or mesh workgroups, which are counted in the same way.
+    MeshTasks { commands: Span, stride: u32, count: Option<Span>, max_count: u32 },
     /// As many vertices as transform feedback wrote.
     ByteCount { counter: Span, offset: u32, stride: u32, instance_count: u32, first_instance: u32 },
 }

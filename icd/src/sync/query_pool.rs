@@ -23,7 +23,7 @@ pub enum Quantity {
 }
 
 /// In the order of the bits of `VkQueryPipelineStatisticFlags`.
-const STATISTICS: [Quantity; 11] = [
+const STATISTICS: [Quantity; 13] = [
     Quantity::Drawing(Counter::InputVertices),
     Quantity::Drawing(Counter::InputPrimitives),
     Quantity::Drawing(Counter::VertexInvocations),
@@ -35,6 +35,8 @@ const STATISTICS: [Quantity; 11] = [
     Quantity::Drawing(Counter::ControlPatches),
     Quantity::Drawing(Counter::EvaluationInvocations),
     Quantity::ComputeInvocations,
+    Quantity::Drawing(Counter::TaskInvocations),
+    Quantity::Drawing(Counter::MeshInvocations),
 ];
 
 pub struct QueryPool {
@@ -106,6 +108,7 @@ pub fn create_query_pool(
         }
         vk::QueryType::PRIMITIVES_GENERATED_EXT => vec![Quantity::Stream(Counter::PrimitivesGenerated)],
         ty if structure_property(ty).is_ok() => vec![Quantity::OfStructure],
+        vk::QueryType::MESH_PRIMITIVES_GENERATED_EXT => vec![Quantity::Drawing(Counter::MeshPrimitives)],
         other => return Err(invalid!("queries of the type {other:?} are not supported")),
     };
     let count = info.query_count as usize;

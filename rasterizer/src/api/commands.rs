@@ -175,6 +175,10 @@ pub enum Counter {
     FragmentInvocations,
     ControlPatches,
     EvaluationInvocations,
+    TaskInvocations,
+    MeshInvocations,
+    /// Those that mesh shaders emit and do not cull.
+    MeshPrimitives,
     /// The primitives of a stream that reach transform feedback, whether or not it is active.
     PrimitivesGenerated(u8),
     /// The primitives of a stream that transform feedback wrote.
@@ -184,7 +188,7 @@ pub enum Counter {
 }
 
 impl Counter {
-    const STREAMLESS: usize = 11;
+    const STREAMLESS: usize = 14;
     const COUNT: usize = Self::STREAMLESS + 3 * MAX_STREAMS;
 
     fn index(self) -> usize {
@@ -201,6 +205,9 @@ impl Counter {
             Self::FragmentInvocations => 8,
             Self::ControlPatches => 9,
             Self::EvaluationInvocations => 10,
+            Self::TaskInvocations => 11,
+            Self::MeshInvocations => 12,
+            Self::MeshPrimitives => 13,
             Self::PrimitivesGenerated(stream) => of_stream(0, stream),
             Self::FeedbackWritten(stream) => of_stream(1, stream),
             Self::FeedbackNeeded(stream) => of_stream(2, stream),

@@ -14,3 +14,5 @@ pub const MAX_POINT_SIZE: f32 = 1024.0;
 pub const SUBPIXEL_BITS: u32 = 8;
 /// The most vertex streams, and the most transform feedback buffers.
 pub const MAX_STREAMS: usize = 4;
+/// The most task or mesh workgroups in one grid.
+pub const MAX_MESH_WORKGROUPS: u32 = 1 << 22;

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use os::memory::reserve;
 use runtime::Kernel;
 use shader::{Error, Resources};
-pub use slice::{DrawSlice, PatchRange, Patches, SourceInput, StripRange};
+pub use slice::{DrawSlice, MeshRange, PatchRange, Patches, SourceInput, StripRange, Tasks};
 pub use target::{Target, TargetAttachment};
 
 use crate::api::{Draw, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexBuffer};
@@ -76,6 +76,7 @@ pub struct Batch {
     pub draws: Vec<DrawRecord>,
     pub strip_ranges: Vec<StripRange>,
     pub patches: Vec<PatchRange>,
+    pub meshes: Vec<MeshRange>,
     pub slices: Vec<DrawSlice>,
     pub jobs: Vec<Job>,
     /// Whether any draw runs fragment code.
@@ -104,6 +105,7 @@ impl Batch {
         self.draws.clear();
         self.strip_ranges.clear();
         self.patches.clear();
+        self.meshes.clear();
         self.has_ordered_reads = false;
         self.slices.clear();
         self.jobs.clear();

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use shader::Counts;
+
 /// The same primitives of one draw, for some instances in one view.
 pub struct DrawSlice {
     pub draw: u32,
@@ -16,6 +18,7 @@ pub struct DrawSlice {
 pub enum SourceInput {
     Strips { ranges: Range<u32>, first_id: u32 },
     Patches(u32),
+    Meshes(u32),
 }
 
 /// Some primitives of a sequence of vertices that no restart divides.
@@ -45,4 +48,32 @@ pub struct PatchRange {
     pub range: Range<usize>,
     /// Only these primitives, of a patch that is too large for one job.
     pub part: Option<Range<u32>>,
+}
+
+/// What some consecutive task workgroups have emitted: for each, its counts and then its payload.
+pub struct Tasks {
+    pub records: Vec<u64>,
+    /// From one record to the next.
+    pub stride: usize,
+}
+
+/// Consecutive mesh workgroups of one grid.
+pub struct MeshRange {
+    pub grid: [u32; 3],
+    pub workgroups: Range<u32>,
+    /// The task that emitted the grid.
+    pub task: Option<(Arc<Tasks>, usize)>,
+}
+
+impl Tasks {
+    /// The length of a record's counts.
+    pub const HEAD: usize = size_of::<Counts>() / size_of::<u64>();
+
+    pub fn grid(&self, number: usize) -> [u32; 3] {
+        bytemuck::cast_slice::<_, Counts>(&self.records[number * self.stride..][..Self::HEAD])[0].values
+    }
+
+    pub fn payload(&self, number: usize) -> &[u64] {
+        &self.records[number * self.stride..][Self::HEAD..self.stride]
+    }
 }

@@ -10,6 +10,7 @@ mod fragment;
 mod geometry;
 mod interpolate;
 mod lanes;
+mod mesh;
 mod primitive_input;
 mod resolve;
 mod tessellation;
@@ -17,6 +18,7 @@ mod vertex;
 
 pub use fragment::{compile_fragment, fragment_width};
 pub use geometry::compile_geometry;
+pub use mesh::{compile_assembly, compile_mesh, compile_task};
 pub use resolve::{ResolveFn, compile_resolve};
 pub use tessellation::{compile_control, compile_evaluation};
 pub use vertex::compile_vertex;

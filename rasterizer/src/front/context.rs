@@ -57,7 +57,7 @@ impl<'a> Instance<'a> {
         Self { context, record, pipeline: context.batch.pipeline(record), draw, view, number }
     }
 
-    /// The code of one of the stages between the vertex shader and rasterization.
+    /// The code of one of the stages before rasterization, other than the vertex shader.
     pub fn kernel<S>(
         &self,
         pick: fn(&PrimitiveVariants) -> &PrimitiveVariant<S>,

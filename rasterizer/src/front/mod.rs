@@ -10,9 +10,9 @@ use std::sync::{Mutex, PoisonError};
 
 pub use context::Context;
 use os::memory::OutOfMemory;
-pub use source::find_strips;
+pub use source::{TaskRound, find_strips};
 
-use crate::batch::{DrawSlice, Job, Patches, SourceInput, StateIds};
+use crate::batch::{DrawSlice, Job, Patches, SourceInput, StateIds, Tasks};
 use crate::codegen::compile_fragment;
 use crate::layout::{Chunk, Packing, Primitives, Progress, TILE_SHIFT};
 use crate::pipeline::Pipeline;
@@ -22,7 +22,7 @@ use crate::tessellation::Pattern;
 use context::Instance;
 use setup::SetupScratch;
 use source::{
-    GeometryScratch, GeometryShaderSource, GeometrySource, TessellationSource, VertexScratch, VertexSource,
+    GeometryScratch, GeometryShaderSource, GeometrySource, MeshScratch, MeshSource, TessellationSource, VertexScratch, VertexSource,
     run_control,
 };
 
@@ -37,6 +37,7 @@ pub struct Worker {
     vertices: VertexScratch,
     patterns: [Pattern; 2],
     geometry: GeometryScratch,
+    mesh: MeshScratch,
     setup: SetupScratch,
 }
 
@@ -91,6 +92,24 @@ pub fn control(context: &Context, lists: &mut [Patches], workers: &[Mutex<Worker
     if failed.into_inner() { Err(OutOfMemory) } else { Ok(()) }
 }
 
+/// Runs a round of task workgroups, one for each of the records.
+pub fn tasks(context: &Context, round: &TaskRound, tasks: &mut Tasks, workers: &[Mutex<Worker>]) -> Fallible {
+    let (pool, stride, total) = (&context.host.pool, tasks.stride, tasks.records.len() / tasks.stride);
+    let length = round.program.run_length(total, pool.threads());
+    let (runs, failed) = (Mutex::new(tasks.records.chunks_mut(length * stride).enumerate()), AtomicBool::new(false));
+    let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    pool.run(total.div_ceil(length), &|number| {
+        let mut worker = workers[number].lock().unwrap_or_else(PoisonError::into_inner);
+        while let Some((run, records)) = next() {
+            if round.run(context, run * length, records.chunks_exact_mut(stride), &mut worker.mesh).is_err() {
+                failed.store(true, Ordering::Relaxed);
+            }
+        }
+        worker.trim();
+    });
+    if failed.into_inner() { Err(OutOfMemory) } else { Ok(()) }
+}
+
 /// Any fragments can be packed as quads.
 fn compile_ahead(Context { host, batch, .. }: &Context, ids: &StateIds) {
     let variant = &batch.fragment_variants[ids.fragment_variant as usize];
@@ -102,7 +121,7 @@ fn compile_ahead(Context { host, batch, .. }: &Context, ids: &StateIds) {
 
 impl Worker {
     fn trim(&mut self) {
-        if self.vertices.bytes() + self.geometry.bytes() > KEPT_BYTES {
+        if self.vertices.bytes() + self.geometry.bytes() + self.mesh.bytes() > KEPT_BYTES {
             *self = Self::default();
         }
     }
@@ -127,7 +146,7 @@ impl Worker {
     /// Chooses the source of a slice's primitives.
     #[inline(always)]
     fn run<I: Isa>(&mut self, context: &Context, slice: &DrawSlice, chunk: &mut Chunk) -> Fallible {
-        let Self { vertices, patterns, geometry, setup } = self;
+        let Self { vertices, patterns, geometry, mesh, setup } = self;
         let instance = Instance::new(context, slice.draw, slice.view, slice.instances.start);
         match slice.input {
             SourceInput::Strips { ref ranges, first_id } => {
@@ -143,6 +162,14 @@ impl Worker {
                 let patches = &context.batch.patches[number as usize];
                 let source = TessellationSource { instance, patches, patterns, shaded: &mut vertices.shaded };
                 feed(source, instance.pipeline, geometry, chunk, setup)
+            }
+            SourceInput::Meshes(number) => {
+                let meshes = &context.batch.meshes[number as usize];
+                let Some(source) = MeshSource::new(instance, meshes, mesh) else { return Ok(()) };
+                if instance.pipeline.projected {
+                    return projected::draw_meshes::<I>(source, chunk, setup);
+                }
+                feed((source, &mut vertices.shaded), instance.pipeline, geometry, chunk, setup)
             }
         }
     }

@@ -57,6 +57,22 @@ pub struct EvaluationArguments {
     pub view: u32,
 }
 
+/// The outputs of one mesh workgroup, and the lists that they become. Whole vectors of those are written.
+#[repr(C)]
+pub struct AssemblyArguments {
+    /// As [`shader::MeshRows`] says.
+    pub rows: *const u8,
+    pub out: *mut Group,
+    pub clip_positions: *mut [[f32; LANES]; 4],
+    /// A group after the last vector is overwritten too.
+    pub corners: *mut u32,
+    pub transform: Transform,
+    /// There is at least one.
+    pub vertices: u32,
+    pub primitives: u32,
+    pub provoking_corner: u32,
+}
+
 #[repr(C)]
 pub struct FragmentArguments {
     pub resources: Resources,
@@ -105,5 +121,6 @@ pub type ControlFn = fn(*const PrimitiveArguments, *mut u32);
 pub type EvaluationFn = fn(*const EvaluationArguments);
 /// It also takes vertices, their marks, and each invocation's count of them, all for whole vectors.
 pub type GeometryFn = fn(*const PrimitiveArguments, *mut Group, *mut u8, *mut u32);
+pub type AssemblyFn = fn(*const AssemblyArguments);
 /// When counting, it returns the samples that passed, and above them the shader's invocations.
 pub type FragmentFn = fn(*const FragmentArguments) -> u64;

@@ -88,6 +88,9 @@ impl<'a> Pass<'a> {
         if draw.count == 0 || draw.instance_count == 0 || self.is_abandoned() {
             return;
         }
+        if bindings.program.shaders.mesh.is_some() {
+            return self.abandon(Error::Invalid("a draw of vertices has a mesh shader bound".into()));
+        }
         self.prepare_for(&bindings);
         let mut strips = std::mem::take(&mut self.rasterizer.strips);
         if front::find_strips(draw, bindings.state.assembly.primitive_restart, &mut strips).is_err() {
@@ -109,14 +112,42 @@ impl<'a> Pass<'a> {
             pipeline.count(Counter::InputPrimitives, copies * u64::from(primitives));
         }
         if primitives > 0 && (seen || !self.queries.is_empty() || self.feedback.is_some()) {
-            let mut views = self.target.view_mask.max(1);
-            while views != 0 && !self.is_abandoned() {
-                let view = views.trailing_zeros();
-                self.split(&DrawCall { bindings: &bindings, draw, strips: &strips, view }, primitives);
-                views &= views - 1;
-            }
+            self.for_each_view(|pass, view| {
+                pass.split(&DrawCall { bindings: &bindings, draw, strips: &strips, view }, primitives)
+            });
         }
         self.rasterizer.strips = strips;
+    }
+
+    /// Draws a grid of task workgroups or, with no task shader, of mesh workgroups.
+    pub fn draw_mesh_tasks(&mut self, bindings: Bindings<'a>, grid: [u32; 3], draw_index: u32) {
+        if grid.contains(&0) || self.is_abandoned() {
+            return;
+        }
+        let Some(info) = &bindings.program.shaders.mesh else {
+            return self.abandon(Error::Invalid("a draw of mesh tasks has no mesh shader bound".into()));
+        };
+        self.prepare_for(&bindings);
+        if !self.make_room(Batch::make_room_for_draw) {
+            return;
+        }
+        let draw = &Draw { draw_index, ..Draw::default() };
+        self.record(bindings, draw);
+        let pipeline = self.pipeline();
+        if !pipeline.rasterization.discard || pipeline.shaders.front_writes_memory || !self.queries.is_empty() {
+            self.for_each_view(|pass, view| {
+                pass.split_mesh_tasks(&DrawCall { bindings: &bindings, draw, strips: &[], view }, info, grid)
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_view(&mut self, mut draw: impl FnMut(&mut Self, u32)) {
+        let mut views = self.target.view_mask.max(1);
+        while views != 0 && !self.is_abandoned() {
+            draw(self, views.trailing_zeros());
+            views &= views - 1;
+        }
     }
 
     /// Runs what must be complete before a draw can join the batch.

@@ -1,5 +1,6 @@
 //! Splits a draw into slices, in the way that suits its geometry source.
 
+mod meshes;
 mod patches;
 
 use std::ops::Range;

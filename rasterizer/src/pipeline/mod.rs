@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 pub use stencil::EarlyStencil;
 pub use topology::{Assembler, Faces};
 
-use crate::api::{Counter, Counters, LineMode, Lines, PolygonMode, Rasterization, State, Topology};
+use crate::api::{Counter, Counters, LineMode, Lines, PolygonMode, Rasterization, State};
 use crate::layout::{ATTACHMENTS, DEPTH, STENCIL, TileLayout, Uniforms, Varyings};
 use crate::program::{FragmentKey, GeometryInfo, Shaders, VertexKey};
 use crate::simd::Group;
@@ -74,11 +74,7 @@ impl Pipeline {
         let rasterization = state.rasterization;
         let projected = rules::projects_in_vertex_code(shaders, state, feedback);
         let assembler = Assembler {
-            topology: if shaders.tessellator.is_some() {
-                Topology::PatchList
-            } else {
-                state.assembly.topology
-            },
+            topology: shaders.topology(state),
             provoking_vertex: state.assembly.provoking_vertex,
             patch_size: state.tessellation.patch_control_points.min(MAX_PATCH_SIZE),
             adjacency: shaders.stages.geometry.is_some(),

@@ -10,16 +10,18 @@ use crate::program::{DepthTest, FragmentKey, SampleShading, Shaders, Timing};
 pub fn projects_in_vertex_code(shaders: &Shaders, state: &State, feedback: bool) -> bool {
     use Topology::*;
     let triangles = matches!(
-        state.assembly.topology,
+        shaders.topology(state),
         TriangleList | TriangleStrip | TriangleFan | TriangleListWithAdjacency | TriangleStripWithAdjacency
     );
-    let steers_primitives = |slot: u32| slot > slot::POINT_SIZE;
+    // A mesh shader gives its primitives their ids, like any other output.
+    let counts_ids = shaders.mesh.is_none();
+    let steers_primitives = |slot: u32| slot > slot::POINT_SIZE && slot != slot::PRIMITIVE_ID;
     triangles
         && state.rasterization.polygon_mode == PolygonMode::Fill
         && !feedback
         && !shaders.has_primitive_stages()
         && !shaders.stages.vertex.usage().outputs.iter().any(steers_primitives)
-        && !shaders.fragment_usage.inputs.contains(slot::PRIMITIVE_ID)
+        && !(counts_ids && shaders.fragment_usage.inputs.contains(slot::PRIMITIVE_ID))
 }
 
 /// Whether shading a vertex that no primitive uses could be noticed.

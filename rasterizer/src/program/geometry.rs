@@ -1,6 +1,6 @@
 //! What a geometry shader may emit ("Geometry Shading").
 
-use shader::{Error, OutputPrimitive, Stage};
+use shader::{Error, Stage};
 
 use crate::layout::VertexLayout;
 
@@ -35,11 +35,7 @@ impl GeometryInfo {
                  where {MAX_GEOMETRY_INVOCATIONS} of {MAX_GEOMETRY_VERTICES} are allowed"
             )));
         }
-        let size = match primitive {
-            OutputPrimitive::Points => 1,
-            OutputPrimitive::LineStrip => 2,
-            OutputPrimitive::TriangleStrip => 3,
-        };
+        let size = primitive.vertices();
         Ok(Self { invocations, max_vertices, size, layout: VertexLayout::new(stage.usage().outputs) })
     }
 

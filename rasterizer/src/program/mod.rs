@@ -3,6 +3,7 @@
 mod fragment_key;
 mod geometry;
 mod linking;
+mod mesh;
 mod shaders;
 mod variants;
 mod vertex_key;
@@ -14,8 +15,9 @@ pub(crate) use geometry::{GeometryInfo, STARTS_STRIP};
 pub use geometry::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES};
 pub use linking::Linking;
 pub(crate) use linking::VertexOutputs;
+pub(crate) use mesh::{AssemblyKey, MeshInfo};
 use runtime::CacheScope;
-use shader::{Error, Resources, Stage};
+use shader::{Error, MeshFn, Resources, Stage, TextureKeys};
 pub use shaders::Stages;
 pub(crate) use shaders::{Shaders, no_such_stage};
 pub(crate) use variants::Variant;
@@ -24,9 +26,16 @@ pub(crate) use vertex_key::{Projection, VertexKey, is_64_bit};
 use crate::layout::{ControlFn, EvaluationFn, GeometryFn};
 use variants::{Stateless, Variants};
 
-/// The code of the stages between the vertex shader and rasterization. No state affects it.
-pub(crate) type PrimitiveVariants =
-    (PrimitiveVariant<ControlFn>, PrimitiveVariant<EvaluationFn>, PrimitiveVariant<GeometryFn>);
+/// The code of the stages before rasterization, other than the vertex shader. No state affects a shader's.
+pub(crate) struct PrimitiveVariants {
+    pub control: PrimitiveVariant<ControlFn>,
+    pub evaluation: PrimitiveVariant<EvaluationFn>,
+    pub geometry: PrimitiveVariant<GeometryFn>,
+    pub task: PrimitiveVariant<MeshFn>,
+    pub mesh: PrimitiveVariant<MeshFn>,
+    pub assembly: Option<Arc<Variant<AssemblyKey>>>,
+}
+
 pub(crate) type PrimitiveVariant<S> = Option<Arc<Variant<Stateless<S>>>>;
 
 /// The stages of a pipeline, with their code.
@@ -37,6 +46,9 @@ pub struct Program {
     control_variants: Variants<Stateless<ControlFn>>,
     evaluation_variants: Variants<Stateless<EvaluationFn>>,
     geometry_variants: Variants<Stateless<GeometryFn>>,
+    task_variants: Variants<Stateless<MeshFn>>,
+    mesh_variants: Variants<Stateless<MeshFn>>,
+    assembly_variants: Variants<AssemblyKey>,
 }
 
 impl Program {
@@ -49,20 +61,28 @@ impl Program {
             control_variants: Variants::default(),
             evaluation_variants: Variants::default(),
             geometry_variants: Variants::default(),
+            task_variants: Variants::default(),
+            mesh_variants: Variants::default(),
+            assembly_variants: Variants::default(),
         })
     }
 
     /// # Safety
     /// The tables of `resources` must be readable.
-    pub(crate) unsafe fn primitive_variants(&self, resources: &Resources) -> PrimitiveVariants {
-        let stages = &self.shaders.stages;
+    pub(crate) unsafe fn primitive_variants(&self, resources: &Resources, key: &VertexKey) -> PrimitiveVariants {
+        fn variant<S>(variants: &Variants<Stateless<S>>, keys: Option<TextureKeys>) -> PrimitiveVariant<S> {
+            keys.map(|keys| variants.get(&Stateless::default(), Some(&keys)))
+        }
+        let (stages, mesh) = (&self.shaders.stages, self.shaders.mesh.as_ref().map(|info| info.mesh.stage()));
         // SAFETY: the caller's promise.
-        let keys = |stage: &Option<Arc<Stage>>| Some(unsafe { stage.as_ref()?.texture_keys(resources) });
-        (
-            keys(&stages.control).map(|keys| self.control_variants.get(&Stateless::default(), Some(&keys))),
-            keys(&stages.evaluation)
-                .map(|keys| self.evaluation_variants.get(&Stateless::default(), Some(&keys))),
-            keys(&stages.geometry).map(|keys| self.geometry_variants.get(&Stateless::default(), Some(&keys))),
-        )
+        let keys = |stage: Option<&Stage>| Some(unsafe { stage?.texture_keys(resources) });
+        PrimitiveVariants {
+            control: variant(&self.control_variants, keys(stages.control.as_deref())),
+            evaluation: variant(&self.evaluation_variants, keys(stages.evaluation.as_deref())),
+            geometry: variant(&self.geometry_variants, keys(stages.geometry.as_deref())),
+            task: variant(&self.task_variants, keys(stages.task.as_deref())),
+            mesh: variant(&self.mesh_variants, keys(mesh)),
+            assembly: mesh.map(|_| self.assembly_variants.get(&AssemblyKey(key.projection), None)),
+        }
     }
 }

@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use runtime::CacheScope;
-use shader::{Capture, Declarations, Error, Stage, Usage, slot};
+use shader::{Capture, Declarations, Error, Stage, StageKind, Usage, slot};
 
 use super::geometry::GeometryInfo;
 use super::linking::{Linking, VertexOutputs};
-use crate::api::MAX_STREAMS;
+use super::mesh::MeshInfo;
+use crate::api::{MAX_STREAMS, State, Topology};
 use crate::layout::{Varyings, VertexLayout};
 use crate::tessellation::Tessellator;
 
 #[derive(Clone)]
 pub struct Stages {
+    pub task: Option<Arc<Stage>>,
+    /// What makes vertices: a vertex shader or a mesh shader.
     pub vertex: Arc<Stage>,
     pub control: Option<Arc<Stage>>,
     pub evaluation: Option<Arc<Stage>>,
@@ -24,16 +27,18 @@ pub(crate) struct Shaders {
     pub stages: Stages,
     /// The scope of fragment code.
     pub scope: CacheScope,
+    pub task_scope: CacheScope,
     pub vertex_scope: CacheScope,
     pub control_scope: CacheScope,
     pub evaluation_scope: CacheScope,
     pub geometry_scope: CacheScope,
     pub vertex_outputs: VertexOutputs,
-    /// What the vertex shader writes.
+    /// What the vertex or mesh shader writes.
     pub vertex_layout: VertexLayout,
     pub tessellator: Option<Tessellator>,
     pub evaluation_layout: VertexLayout,
     pub geometry: Option<GeometryInfo>,
+    pub mesh: Option<MeshInfo>,
     /// What transform feedback takes from each stream.
     pub captures: [Vec<Capture>; MAX_STREAMS],
     pub chooses_viewport: bool,
@@ -55,6 +60,12 @@ impl Shaders {
             [None, None] => None,
             _ => return Err(Error::Invalid("a pipeline needs both tessellation stages, or neither".into())),
         };
+        let is_mesh = stages.vertex.declarations().kind == StageKind::Mesh;
+        if if is_mesh { tessellator.is_some() || geometry.is_some() } else { stages.task.is_some() } {
+            return Err(Error::Invalid(
+                "task and mesh shaders go with no vertex, tessellation or geometry shader".into(),
+            ));
+        }
         let fragment_declarations = fragment.map(Stage::declarations).cloned().unwrap_or_default();
         let fragment_usage = fragment.map(Stage::usage).cloned().unwrap_or_default();
         let last = geometry.or(evaluation).unwrap_or(&stages.vertex);
@@ -62,13 +73,12 @@ impl Shaders {
             [false, true].map(|smooth| Varyings::new(&fragment_declarations, &fragment_usage, smooth));
         let written = stages.vertex.usage().outputs;
         let vertex_outputs = match linking {
-            Linking::Optimised | Linking::Late => {
-                VertexOutputs::linked(&varyings[0], fragment_declarations.flat)
-            }
-            Linking::Unlinked(_) => VertexOutputs::unlinked(written, &varyings[0]),
+            // A mesh's vertices are laid out by a small kernel of their own, which is always linked.
+            Linking::Unlinked(_) if !is_mesh => VertexOutputs::unlinked(written, &varyings[0]),
+            _ => VertexOutputs::linked(&varyings[0], fragment_declarations.flat),
         };
-        let front = [Some(&*stages.vertex), control, evaluation, geometry];
-        let [vertex_scope, control_scope, evaluation_scope, geometry_scope] =
+        let front = [stages.task.as_deref(), Some(&*stages.vertex), control, evaluation, geometry];
+        let [task_scope, vertex_scope, control_scope, evaluation_scope, geometry_scope] =
             front.map(|stage| match (stage, &linking) {
                 (Some(stage), Linking::Unlinked(own)) => own(stage),
                 (Some(stage), Linking::Late) => CacheScope::new(stage.digest()),
@@ -80,6 +90,7 @@ impl Shaders {
         };
         Ok(Self {
             front_writes_memory: front.iter().flatten().any(|stage| stage.usage().writes_memory),
+            task_scope,
             vertex_scope,
             control_scope,
             evaluation_scope,
@@ -91,6 +102,7 @@ impl Shaders {
                 evaluation.map(|stage| stage.usage().outputs).unwrap_or_default(),
             ),
             geometry: geometry.map(GeometryInfo::new).transpose()?,
+            mesh: is_mesh.then(|| MeshInfo::new(stages.task.as_ref(), &stages.vertex)).transpose()?,
             captures: captures_by_stream(&last.declarations().captures),
             chooses_viewport: last.usage().outputs.contains(slot::VIEWPORT_INDEX),
             varyings,
@@ -104,6 +116,20 @@ impl Shaders {
     #[inline]
     pub fn varyings(&self, smooth_lines: bool) -> &Varyings {
         &self.varyings[usize::from(smooth_lines)]
+    }
+
+    /// How the first stage's vertices form primitives.
+    pub fn topology(&self, state: &State) -> Topology {
+        match &self.mesh {
+            Some(mesh) => mesh.topology(),
+            None if self.tessellator.is_some() => Topology::PatchList,
+            None => state.assembly.topology,
+        }
+    }
+
+    /// What a vertex holds as it leaves the first stage: after its position in the framebuffer, if it is projected.
+    pub fn vertex_slots(&self, projected: bool) -> &[u32] {
+        if projected { &self.vertex_outputs.slots } else { self.vertex_layout.slots() }
     }
 
     /// Whether any stage stands between the vertex shader and rasterization.

@@ -121,7 +121,7 @@ impl PatchLayout {
     pub fn offset(&self, port: Port, slot: u32) -> usize {
         let (layout, first) = match port {
             Port::PatchInput | Port::PatchOutput => (&self.per_patch, 1),
-            Port::VertexInput | Port::VertexOutput => (&self.per_vertex, 1 + self.per_patch.slots().len()),
+            _ => (&self.per_vertex, 1 + self.per_patch.slots().len()),
         };
         layout.word(slot).map_or(0, |word| 4 * self.lanes() * (first + word))
     }

@@ -11,7 +11,7 @@ fn invocation(b: &mut Builder, declared: &Declarations) -> [Value; INVOCATION_WO
         StageKind::TessellationControl | StageKind::Geometry => &[InvocationId, PrimitiveId],
         StageKind::TessellationEvaluation => &[TessCoord(0), TessCoord(1), PrimitiveId],
         StageKind::Fragment => &[FragCoord(0), FragCoord(1)],
-        StageKind::Compute => {
+        StageKind::Compute | StageKind::Task | StageKind::Mesh => {
             return [0, 1, 2].map(|axis| {
                 let [group, local] =
                     [WorkgroupId(axis), LocalInvocationId(axis)].map(|id| b.op(Op::System(id), &[]));

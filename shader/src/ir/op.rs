@@ -135,8 +135,10 @@ pub enum Op {
     Output(u32),
     /// `(vertex, slot)`: the arrayed interfaces of tessellation and geometry shaders.
     ReadPort(Port),
-    /// `(vertex, slot, value)`: the outputs of a tessellation control shader.
+    /// `(vertex, slot, value)`: the outputs of a tessellation control or mesh shader.
     WritePort(Port),
+    /// The three [`Counts`](crate::Counts) of a task or mesh workgroup. The first invocation to give them decides.
+    SetCounts,
     /// A fragment input elsewhere in the pixel. Operands: none, `(sample)` or `(x, y)`.
     Interpolate(u32, InterpolateAt),
     /// Makes the invocation a helper. To terminate is to demote and then to leave the function's block.
@@ -251,7 +253,7 @@ impl Op {
             Interpolate(_, InterpolateAt::Sample) => (1, 1),
             Interpolate(_, InterpolateAt::Offset) => (2, 1),
             Output(_) => (1, 0),
-            WritePort(_) => (3, 0),
+            WritePort(_) | SetCounts => (3, 0),
             Clock => (0, 2),
             Matrix(op) => op.signature(),
             RayQuery(op) => op.signature(),
@@ -280,6 +282,7 @@ impl Op {
             | Barrier
             | Output(_)
             | WritePort(_)
+            | SetCounts
             | Demote
             | Probe(_)
             | EmitVertex { .. }

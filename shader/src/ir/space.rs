@@ -13,6 +13,8 @@ pub enum Space {
     Physical,
     /// `(start, size, offset)`, where the first two are a variable's [`Extent`](crate::Extent).
     Workgroup,
+    /// `(offset)`, in what a task workgroup passes to its mesh workgroups.
+    Payload,
     /// `(offset)`.
     PushConstant,
 }
@@ -22,12 +24,17 @@ impl Space {
         match self {
             Space::Uniform | Space::ReadOnly | Space::Storage => 4,
             Space::Physical | Space::Workgroup => 3,
-            Space::PushConstant => 1,
+            Space::Payload | Space::PushConstant => 1,
         }
     }
 
     pub fn has_descriptor(self) -> bool {
         matches!(self, Space::Uniform | Space::ReadOnly | Space::Storage)
+    }
+
+    /// Whether it is the application's, and so outlives a draw or dispatch.
+    pub fn is_external(self) -> bool {
+        !matches!(self, Space::Workgroup | Space::Payload)
     }
 
     pub fn is_constant(self) -> bool {

@@ -20,8 +20,8 @@ pub fn usage(function: &Function) -> Usage {
         }
         Op::System(value) if !usage.system_values.contains(&value) => usage.system_values.push(value),
         Op::Permute(_) | Op::IsHelper => usage.needs_quads = true,
-        Op::Store(access) => usage.writes_memory |= access.space != Space::Workgroup,
-        Op::Atomic { space, .. } => usage.writes_memory |= space != Space::Workgroup,
+        Op::Store(access) => usage.writes_memory |= access.space.is_external(),
+        Op::Atomic { space, .. } => usage.writes_memory |= space.is_external(),
         Op::Image { op, .. } => {
             usage.writes_memory |= op.writes_memory();
             usage.needs_quads |= op.needs_quads();

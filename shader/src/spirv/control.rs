@@ -179,7 +179,9 @@ impl<'m> Translator<'m> {
             Op::Switch => self.switch(block.label, inst, next)?,
             Op::Return | Op::ReturnValue => self.leave_function(inst)?,
             op => {
-                if op != Op::Unreachable {
+                if op == Op::EmitMeshTasksEXT {
+                    self.set_counts(inst, 3)?;
+                } else if op != Op::Unreachable {
                     self.b.emit(ir::Op::Demote, &[]);
                 }
                 if let Some(termination) = self.termination {

@@ -152,6 +152,7 @@ impl<'m> Translator<'m> {
             // The entry point declares its own.
             Input | Output => return Ok(()),
             Workgroup => self.declare_workgroup_variable(inst.id, ty)?,
+            TaskPayloadWorkgroupEXT => self.declare_payload(ty)?,
             PushConstant => self.memory(Space::PushConstant, &[]),
             UniformConstant | Uniform | StorageBuffer => self.declare_resource(inst.id, class, ty)?,
             _ => return unsupported(format!("storage class {class:?}")),

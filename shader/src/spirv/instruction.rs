@@ -150,6 +150,7 @@ impl<'m> Translator<'m> {
             }
             IsHelperInvocationEXT => self.define(inst, [b.op(ir::Op::IsHelper, &[])]),
             EmitVertex | EmitStreamVertex | EndPrimitive | EndStreamPrimitive => self.geometry_output(inst),
+            SetMeshOutputsEXT => self.set_counts(inst, 2),
             ReadClockKHR => self.define(inst, [b.op(ir::Op::Clock, &[])]),
             // The rasterizer orders whole invocations.
             BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Ok(()),

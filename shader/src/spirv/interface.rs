@@ -43,11 +43,18 @@ pub struct Outputs {
     /// The first slots of the built-ins that the shader stores to. Others are not written out.
     stored_built_ins: Slots,
     stored_at_first_write: Option<Slots>,
+    /// Those of a mesh shader, which have no locals.
+    mesh_built_ins: Vec<(Port, Word)>,
 }
 
 impl Outputs {
     pub fn new(stored_built_ins: Slots) -> Outputs {
-        Outputs { words: Vec::new(), stored_built_ins, stored_at_first_write: None }
+        Outputs { words: Vec::new(), stored_built_ins, stored_at_first_write: None, mesh_built_ins: Vec::new() }
+    }
+
+    pub fn stored_mesh_built_ins(&self) -> impl Iterator<Item = (Port, u32)> {
+        let is_stored = |word: &Word| word.built_in.is_some_and(|first| self.stored_built_ins.contains(first));
+        self.mesh_built_ins.iter().filter(move |(_, word)| is_stored(word)).map(|&(port, word)| (port, word.slot))
     }
 
     /// All the stored built-ins, if outputs were written before some of them were known.
@@ -61,7 +68,7 @@ impl Outputs {
 impl Qualifiers {
     fn with(self, decorated: Decorated) -> Qualifiers {
         Qualifiers {
-            flat: self.flat || decorated.has(Decoration::Flat),
+            flat: self.flat || decorated.has(Decoration::Flat) || decorated.has(Decoration::PerPrimitiveEXT),
             no_perspective: self.no_perspective || decorated.has(Decoration::NoPerspective),
             centroid: self.centroid || decorated.has(Decoration::Centroid),
             per_sample: self.per_sample || decorated.has(Decoration::Sample),
@@ -134,6 +141,10 @@ impl<'m> Translator<'m> {
         }
         self.define_pointer(inst.id, pointer)?;
         if let Some(&initialiser) = inst.args.get(1) {
+            // A mesh's outputs start as zeros.
+            if self.declarations.kind == StageKind::Mesh && self.module.definition(initialiser)?.op == Op::ConstantNull {
+                return self.b.check();
+            }
             self.store_id(pointer, initialiser)?;
             if matches!(channel, Channel::Port(..)) {
                 // Every invocation of the patch has just done the same.
@@ -151,6 +162,7 @@ impl<'m> Translator<'m> {
             (TessellationControl | TessellationEvaluation | Geometry, false) => {
                 (Port::VertexInput, Port::PatchInput)
             }
+            (Mesh, true) => return Channel::Port(self.mesh_port(decorated, ty), None),
             _ => return Channel::Input,
         };
         let is_patch = |decorated: Decorated| {
@@ -255,6 +267,9 @@ impl<'m> Translator<'m> {
     fn declare_word(&mut self, place: Place, word: Word) -> Result<()> {
         let (declared, Word { slot, qualifiers, .. }) = (&mut self.declarations, word);
         match place.channel {
+            Channel::Port(port, _) if declared.kind == StageKind::Mesh && word.built_in.is_some() => {
+                self.outputs.mesh_built_ins.push((port, word));
+            }
             Channel::Port(port, _) => declared.ports[port as usize].insert(slot),
             Channel::Output(local) => {
                 if self.outputs.words.len() > 4 * slot::COUNT as usize {

@@ -181,7 +181,8 @@ impl Translator<'_> {
             }
             Base::Memory { space, address } if !matches!(space, Space::Uniform | Space::PushConstant) => {
                 let space = if space == Space::ReadOnly { Space::Storage } else { space };
-                let exposed = |x| if self.is_dense(space) { b.exposed(ty.scalar, x) } else { x };
+                let escapes = self.is_dense(space) || space == Space::Payload;
+                let exposed = |x| if escapes { b.exposed(ty.scalar, x) } else { x };
                 let words: SmallVec<[Value; 8]> =
                     self.split(value).into_iter().flat_map(|x| exposed(x).words()).collect();
                 for ((part, access), words) in

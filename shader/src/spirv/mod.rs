@@ -29,6 +29,7 @@ mod interface;
 mod limits;
 mod matrix;
 mod memory;
+mod mesh;
 mod modes;
 mod module;
 mod pointer;
@@ -191,6 +192,9 @@ impl<'m> Translator<'m> {
         self.inline(function, &[])?;
         if self.termination.is_some() {
             self.b.builder().end(&[]);
+        }
+        if self.declarations.kind == StageKind::Mesh {
+            self.finish_mesh()?;
         }
         if self.declarations.kind != StageKind::Geometry {
             self.write_outputs(0);

@@ -39,6 +39,8 @@ pub fn kind_of(model: u32) -> Option<StageKind> {
         ExecutionModel::TessellationControl => StageKind::TessellationControl,
         ExecutionModel::TessellationEvaluation => StageKind::TessellationEvaluation,
         ExecutionModel::Geometry => StageKind::Geometry,
+        ExecutionModel::TaskEXT => StageKind::Task,
+        ExecutionModel::MeshEXT => StageKind::Mesh,
         ExecutionModel::Fragment => StageKind::Fragment,
         ExecutionModel::GLCompute => StageKind::Compute,
         _ => return None,
@@ -83,6 +85,7 @@ impl Translator<'_> {
             }
             Invocations => declared.invocations = args[0],
             OutputVertices => declared.output_vertices = Some(args[0]),
+            OutputPrimitivesEXT => declared.output_primitives = Some(args[0]),
             SpacingEqual => declared.spacing = Some(Spacing::Equal),
             SpacingFractionalEven => declared.spacing = Some(Spacing::FractionalEven),
             SpacingFractionalOdd => declared.spacing = Some(Spacing::FractionalOdd),
@@ -92,8 +95,8 @@ impl Translator<'_> {
             Quads => declared.domain = Some(Domain::Quads),
             Isolines => declared.domain = Some(Domain::Isolines),
             OutputPoints => declared.output_primitive = Some(OutputPrimitive::Points),
-            OutputLineStrip => declared.output_primitive = Some(OutputPrimitive::LineStrip),
-            OutputTriangleStrip => declared.output_primitive = Some(OutputPrimitive::TriangleStrip),
+            OutputLineStrip | OutputLinesEXT => declared.output_primitive = Some(OutputPrimitive::Lines),
+            OutputTriangleStrip | OutputTrianglesEXT => declared.output_primitive = Some(OutputPrimitive::Triangles),
             EarlyFragmentTests => declared.early_fragment_tests = true,
             PostDepthCoverage => declared.post_depth_coverage = true,
             PixelInterlockOrderedEXT

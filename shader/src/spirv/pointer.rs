@@ -215,7 +215,7 @@ impl Translator<'_> {
 
     /// Whether decorations lay out the memory, rather than the driver.
     pub(super) fn is_explicit(&self, space: Space) -> bool {
-        space != Space::Workgroup || self.workgroup.is_explicit
+        space.is_external() || space == Space::Workgroup && self.workgroup.is_explicit
     }
 
     /// Whether memory holds numbers as they are, so that they may be read as another type. Otherwise each has a

@@ -1,17 +1,23 @@
 //! Which operations each stage has. The code around a stage provides no others.
 
+use sampling::AtomicOp;
+
 use crate::interface::{StageKind, SystemValue};
 use crate::ir::{Access, Op, Space};
 
 pub fn has(kind: StageKind, op: Op) -> bool {
     use StageKind::*;
     match op {
+        Op::Load(Access { space: Space::Payload, .. })
+        | Op::Atomic { space: Space::Payload, op: AtomicOp::Load, .. }
+        | Op::SetCounts => matches!(kind, Task | Mesh),
+        Op::Store(Access { space: Space::Payload, .. }) | Op::Atomic { space: Space::Payload, .. } => kind == Task,
         Op::Load(Access { space, .. }) | Op::Store(Access { space, .. }) | Op::Atomic { space, .. } => {
-            space != Space::Workgroup || kind == Compute
+            space != Space::Workgroup || kind.has_workgroups()
         }
         Op::Matrix(_) => kind == Compute,
         Op::Input(_) => matches!(kind, Vertex | Fragment),
-        Op::Output(_) => kind != Compute,
+        Op::Output(_) => !kind.has_workgroups(),
         Op::Interpolate(..) | Op::Demote | Op::IsHelper => kind == Fragment,
         Op::EmitVertex { .. } | Op::EndPrimitive { .. } => kind == Geometry,
         Op::System(value) => has_system_value(kind, value),
@@ -25,9 +31,10 @@ fn has_system_value(kind: StageKind, value: SystemValue) -> bool {
     match value {
         Lane => true,
         LocalInvocationId(_) | LocalInvocationIndex | SubgroupId | WorkgroupId(_) | NumWorkgroups(_) => {
-            kind == Compute
+            kind.has_workgroups()
         }
-        VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex => kind == Vertex,
+        VertexIndex | InstanceIndex | BaseVertex | BaseInstance => kind == Vertex,
+        DrawIndex => matches!(kind, Vertex | Task | Mesh),
         ViewIndex => kind != Compute,
         InvocationId => matches!(kind, TessellationControl | Geometry),
         PrimitiveId => matches!(kind, TessellationControl | TessellationEvaluation | Geometry),

@@ -143,6 +143,10 @@ impl<'a> Vectoriser<'a, '_> {
                 let base = (self.resources + offset_of!(Resources, push_constants)).load_ptr();
                 (base, Bounds::Checked(self.b.u32(self.stage.layout.push_constant_bytes)))
             }
+            Space::Payload => {
+                let (base, size) = self.workgroup().payload();
+                (base, Bounds::Checked(size))
+            }
             _ if address[..address.len() - 1].iter().any(|&word| self.shape(word) != Shape::Uniform) => {
                 return None;
             }

@@ -93,7 +93,7 @@ impl<'a> Vectoriser<'a, '_> {
                 host: (self.resources + offset_of!(Resources, host)).load_i64(),
                 grid: match self.stage.declarations().kind {
                     StageKind::Fragment => Some(Grid::Quads),
-                    StageKind::Compute => Some(Grid::Row),
+                    StageKind::Compute | StageKind::Task | StageKind::Mesh => Some(Grid::Row),
                     _ => None,
                 },
             };

@@ -14,6 +14,7 @@ mod lanes;
 mod load;
 mod locals;
 mod matrix;
+mod mesh;
 mod narrow;
 mod patterns;
 mod privatise;
@@ -122,7 +123,10 @@ pub(crate) fn emit_workgroup<'a>(
     workgroup.clear_memory(&stage.declarations().workgroup_extents);
     let mut vectoriser =
         Vectoriser::new(b, stage, function, &uniformity, invocations, Surroundings::Compute(workgroup));
-    let Some(buffer) = privatise::find(function) else { return vectoriser.function_body() };
+    // Only a dispatch has runs of workgroups, which repay the table.
+    let Some(buffer) = privatise::find(function).filter(|_| workgroup.mesh.is_none()) else {
+        return vectoriser.function_body();
+    };
     let (table, [first, end]) = (workgroup.private_sums(), workgroup.run);
     b.if_(workgroup.id[0].eq(first), || privatise::clear(table));
     vectoriser.private_sums = Some(table);
@@ -210,6 +214,9 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::Barrier => {}
             Op::Probe(probe) => self.probe(probe, args, results),
             Op::Clock => self.clock(results),
+            Op::SetCounts => self.set_counts(args),
+            Op::ReadPort(port) if self.is_mesh() => self.read_row(port, args[0], args[1], results.get(0)),
+            Op::WritePort(port) if self.is_mesh() => self.write_row(port, args[0], args[1], args[2]),
             Op::System(value) => self.system(value, results.get(0)),
             Op::Active | Op::Ballot | Op::Shuffle | Op::Permute(_) => self.across_lanes(inst),
             _ => self.interface(inst.op, args, results),

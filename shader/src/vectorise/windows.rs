@@ -101,7 +101,7 @@ impl<'f> Finder<'f> {
                     }
                 }
                 Op::Store(access) => open[kind(access.space)] = Open::default(),
-                Op::StoreLocal(_) | Op::Output(_) => {}
+                Op::StoreLocal(_) | Op::Output(_) | Op::WritePort(_) | Op::SetCounts => {}
                 op if op.effect() == Effect::Writes => open[1..].fill(Open::default()),
                 _ => {}
             }

@@ -2,6 +2,7 @@
 //!
 //! Invocations fill subgroups in the order of their index, and a *batch* is as many subgroups as run at once.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 use jit::{Int, LANES, Ptr, Scalar};
@@ -10,7 +11,7 @@ use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
 use super::{Surroundings, Vectoriser, locals, ray_query};
 use crate::ir::Function;
-use crate::{Extent, Stage, SystemValue};
+use crate::{Extent, MeshArguments, Stage, SystemValue};
 
 /// The size of a thread's table of privatised sums.
 pub(super) const SUMS_BYTES: u32 = 16 << 10;
@@ -93,6 +94,8 @@ pub struct Workgroup<'a> {
     pub run: [Scalar<'a>; 2],
     pub memory: WorkgroupMemory,
     pub scratch: Ptr<'a>,
+    /// The [`MeshArguments`] of a task or mesh shader.
+    pub mesh: Option<Ptr<'a>>,
 }
 
 impl<'a> Workgroup<'a> {
@@ -119,6 +122,16 @@ impl<'a> Workgroup<'a> {
             });
         }
         copy
+    }
+
+    pub(super) fn mesh_argument(&self, offset: usize) -> Ptr<'a> {
+        self.mesh.expect("only task and mesh shaders ask") + offset
+    }
+
+    /// The payload and its size.
+    pub(super) fn payload(&self) -> (Ptr<'a>, Scalar<'a>) {
+        let size = self.mesh_argument(offset_of!(MeshArguments, payload_bytes)).load_i32();
+        (self.mesh_argument(offset_of!(MeshArguments, payload)).load_ptr(), size)
     }
 
     pub(super) fn private_sums(&self) -> Ptr<'a> {
@@ -189,6 +202,10 @@ impl<'a> Workgroup<'a> {
                     }
                 }
             }
+            SystemValue::DrawIndex => {
+                Lanes::of_scalar(self.mesh_argument(offset_of!(MeshArguments, draw_index)).load_i32())
+            }
+            SystemValue::ViewIndex => Lanes::of_scalar(self.mesh_argument(offset_of!(MeshArguments, view)).load_i32()),
             _ => Lanes::of_scalar(b.i32(0)),
         }
     }

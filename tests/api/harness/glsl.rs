@@ -89,6 +89,8 @@ fn compile(minor: usize, stage: Stage, text: &str) -> Vec<u32> {
         Stage::TESSELLATION_CONTROL => ShaderStage::TesselationControl,
         Stage::TESSELLATION_EVALUATION => ShaderStage::TesselationEvaluation,
         Stage::GEOMETRY => ShaderStage::Geometry,
+        Stage::TASK_EXT => ShaderStage::Task,
+        Stage::MESH_EXT => ShaderStage::Mesh,
         Stage::FRAGMENT => ShaderStage::Fragment,
         Stage::COMPUTE => ShaderStage::Compute,
         other => panic!("{other:?} is not one stage"),

@@ -56,6 +56,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (ext::image_2d_view_of_3d::NAME, vk::PhysicalDeviceImage2DViewOf3DFeaturesEXT::STRUCTURE_TYPE),
     (ext::image_sliced_view_of_3d::NAME, vk::PhysicalDeviceImageSlicedViewOf3DFeaturesEXT::STRUCTURE_TYPE),
     (ext::image_view_min_lod::NAME, vk::PhysicalDeviceImageViewMinLodFeaturesEXT::STRUCTURE_TYPE),
+    (ext::mesh_shader::NAME, vk::PhysicalDeviceMeshShaderFeaturesEXT::STRUCTURE_TYPE),
     (ext::multi_draw::NAME, vk::PhysicalDeviceMultiDrawFeaturesEXT::STRUCTURE_TYPE),
     (
         ext::multisampled_render_to_single_sampled::NAME,

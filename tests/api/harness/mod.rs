@@ -42,6 +42,7 @@ mod glsl;
 mod gpu;
 mod image;
 mod instance;
+mod mesh;
 mod pass;
 mod pipeline;
 pub mod reference;

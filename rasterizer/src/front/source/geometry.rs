@@ -62,7 +62,7 @@ impl GeometryScratch {
 
     /// Runs the geometry shader. Says whether it has code, and was not stopped.
     fn amplify(&mut self, instance: Instance, geometry: &GeometryInfo, input: &Primitives) -> Fallible<bool> {
-        let Some(kernel) = instance.kernel(|all| &all.2, compile_geometry) else { return Ok(false) };
+        let Some(kernel) = instance.kernel(|all| &all.geometry, compile_geometry) else { return Ok(false) };
         let invocations = input.len() * geometry.invocations as usize;
         let lanes = invocations.next_multiple_of(LANES);
         let groups = lanes * geometry.capacity() * geometry.layout.groups();

@@ -2,11 +2,13 @@
 
 mod assembly;
 mod geometry;
+mod mesh;
 mod tessellation;
 mod vertices;
 
 pub use assembly::find_strips;
 pub use geometry::{GeometryScratch, GeometryShaderSource};
+pub use mesh::{MeshScratch, MeshSource, TaskRound};
 pub use tessellation::{TessellationSource, run_control};
 pub use vertices::{VertexScratch, VertexSource, shade_vertices};
 

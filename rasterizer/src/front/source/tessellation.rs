@@ -22,7 +22,7 @@ pub fn run_control(context: &Context, patches: &mut Patches, scratch: &mut Verte
     let (patch, strip_ranges) = (&tessellator.patch, std::slice::from_ref(&patches.strip_range));
     VertexSource::assemble(instance, 1, strip_ranges, patches.first_id, scratch)?.produce(
         |instance, input| {
-            let Some(kernel) = instance.kernel(|all| &all.0, compile_control) else { return Ok(()) };
+            let Some(kernel) = instance.kernel(|all| &all.control, compile_control) else { return Ok(()) };
             let words = input.len().div_ceil(patch.patches_per_set()) * patch.set_words();
             patches.words = grow(|| bytemuck::try_zeroed_vec(words))?;
             grow(|| patches.primitives.try_reserve_exact(input.len()))?;
@@ -54,7 +54,7 @@ impl GeometrySource for TessellationSource<'_> {
         let Self { instance, patches: PatchRange { patches, range, part }, patterns, shaded } = self;
         let (Instance { context, record, pipeline, view, .. }, [whole, partial]) = (instance, patterns);
         let Some(tessellator) = &pipeline.shaders.tessellator else { return Ok(()) };
-        let Some(kernel) = instance.kernel(|all| &all.1, compile_evaluation) else { return Ok(()) };
+        let Some(kernel) = instance.kernel(|all| &all.evaluation, compile_evaluation) else { return Ok(()) };
         let (layout, size) = (&pipeline.shaders.evaluation_layout, tessellator.mode.primitive_size());
         whole.reserve()?;
         for number in range.clone() {

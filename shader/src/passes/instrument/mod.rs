@@ -98,7 +98,7 @@ impl Instrumenter<'_> {
             (_, Some(marker), Some((space, bytes))) => match space {
                 Space::Workgroup => return self.shared_access(marker, inst, &args, bytes),
                 Space::Physical => return self.physical_access(marker, inst, &args, bytes),
-                Space::PushConstant => {}
+                Space::Payload | Space::PushConstant => {}
                 _ => self.check_range(marker, space, &mut args, bytes),
             },
             _ => {}

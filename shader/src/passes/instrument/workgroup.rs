@@ -8,7 +8,7 @@ use sampling::AtomicOp;
 use super::{Instrumenter, Marker};
 use crate::ir::{Access, Builder, Function, Inst, Local, Op, ProbeKind, Space, TRUE, Value, Values};
 use crate::passes::barriers_may_diverge;
-use crate::{Declarations, Extent, MAX_WORKGROUP_INVOCATIONS, StageKind, SystemValue};
+use crate::{Declarations, Extent, MAX_WORKGROUP_INVOCATIONS, SystemValue};
 
 /// The low bits name the one who touched it, or are all set for several.
 const SEVERAL: u32 = 2 * MAX_WORKGROUP_INVOCATIONS - 1;
@@ -40,7 +40,7 @@ fn words(count: usize) -> Access {
 impl Shadow {
     pub(super) fn new(function: &Function, declared: &mut Declarations, b: &mut Builder) -> Option<Shadow> {
         let invocations = declared.workgroup_invocations();
-        if declared.kind != StageKind::Compute || !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
+        if !declared.kind.has_workgroups() || !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
             return None;
         }
         let (mut granule, mut has_flags, mut has_barriers) = (4, false, false);

@@ -1,0 +1,71 @@
+//! A stage that has workgroups, in the form in which one thread runs each of them.
+
+use jit::{Builder, LANES, Ptr};
+use runtime::Dump;
+
+use crate::ir::{Function, Node};
+use crate::vectorise::{self, Invocations, Workgroup, WorkgroupMemory};
+use crate::{Error, MAX_WORKGROUP_INVOCATIONS, Stage, TextureKeys, passes};
+
+/// Work of about this many operations on one invocation is not worth waking a thread for.
+const INLINE_COST: u64 = 400_000;
+/// Each worker takes about this many runs of workgroups, which evens out their loads.
+const RUNS_PER_WORKER: u64 = 32;
+
+pub struct Phased {
+    /// The stage's function, split into phases.
+    function: Function,
+    pub width: usize,
+    pub memory: WorkgroupMemory,
+    /// Of one workgroup.
+    pub cost: u64,
+}
+
+impl Phased {
+    /// Runs as many subgroups at a time, up to `widest`, as divide the workgroup evenly.
+    pub fn new(stage: &Stage, widest: usize, dump: Dump) -> Result<Phased, Error> {
+        let declared = stage.declarations();
+        let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
+        let invocations = declared.workgroup_invocations();
+        if !(1..=MAX_WORKGROUP_INVOCATIONS).contains(&invocations) {
+            let limit = MAX_WORKGROUP_INVOCATIONS;
+            return Err(Error::Limit(format!(
+                "a workgroup of {size:?}, where 1 to {limit} invocations are allowed"
+            )));
+        }
+
+        let subgroups = (invocations as usize).div_ceil(LANES);
+        let width =
+            [4, 2].into_iter().find(|&width| width <= widest && subgroups.is_multiple_of(width)).unwrap_or(1);
+        let batches = subgroups / width;
+        let split = batches > 1 && stage.usage().has_barriers;
+        let (function, bytes) = os::memory::attempt(|| passes::into_phases(&stage.function, split, bytes, dump))?;
+        let memory = WorkgroupMemory::new(stage, &function, bytes, width, if split { batches } else { 1 });
+        let mut has_loops = false;
+        stage.function.body.walk(&mut |node| has_loops |= matches!(node, Node::Loop(_)));
+        let cost = u64::from(invocations).max(LANES as u64) * u64::from(stage.usage().cost.max(1));
+        // A loop may run for any time, so even two such workgroups are worth sharing out.
+        let cost = if has_loops { cost.max(INLINE_COST) } else { cost };
+        Ok(Phased { function, width, memory, cost })
+    }
+
+    /// Writes the code of one workgroup.
+    pub fn emit<'a>(
+        &self,
+        b: &'a Builder,
+        stage: &Stage,
+        workgroup: Workgroup<'a>,
+        resources: Ptr<'a>,
+        keys: Option<&TextureKeys>,
+    ) {
+        let invocations =
+            Invocations { width: self.width, active: b.mask(true), live: b.mask(true), resources, keys };
+        vectorise::emit_workgroup(b, stage, &self.function, &invocations, workgroup);
+    }
+}
+
+/// How many consecutive workgroups, each of this cost, a worker takes at once.
+#[inline]
+pub fn run_length(cost: u64, total: u64, threads: usize) -> u64 {
+    total.div_ceil(threads as u64 * RUNS_PER_WORKER).max(INLINE_COST / cost).max(1)
+}
