@@ -29,7 +29,8 @@ static LAYOUT: LazyLock<Arc<Layout>> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     use StageKind::*;
     let Ok(module) = Module::parse(&bytemuck::pod_collect_to_vec(bytes)) else { return };
-    for kind in [Vertex, TessellationControl, TessellationEvaluation, Geometry, Task, Mesh, Fragment, Compute] {
+    for kind in [Vertex, TessellationControl, TessellationEvaluation, Geometry, Task, Mesh, Fragment, Compute]
+    {
         let source = StageSource {
             module: &module,
             kind,

@@ -6,7 +6,8 @@ use texel::Format;
 
 use crate::api::{MAX_COLOR_ATTACHMENTS, State};
 use crate::codegen::{
-    compile_control, compile_evaluation, compile_fragment, compile_geometry, compile_mesh, compile_task, compile_vertex,
+    compile_control, compile_evaluation, compile_fragment, compile_geometry, compile_mesh, compile_task,
+    compile_vertex,
 };
 use crate::layout::{Packing, TileLayout, by_attachment, sample_count, standard_locations};
 use crate::pipeline::{Pipeline, Queries};

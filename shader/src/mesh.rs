@@ -53,7 +53,13 @@ impl MeshProgram {
                 scratch: b.argument(1).as_ptr(),
                 mesh: Some(arguments),
             };
-            self.phased.emit(b, &self.stage, workgroup, arguments + offset_of!(MeshArguments, resources), keys);
+            self.phased.emit(
+                b,
+                &self.stage,
+                workgroup,
+                arguments + offset_of!(MeshArguments, resources),
+                keys,
+            );
         })
     }
 }

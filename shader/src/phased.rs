@@ -39,7 +39,8 @@ impl Phased {
             [4, 2].into_iter().find(|&width| width <= widest && subgroups.is_multiple_of(width)).unwrap_or(1);
         let batches = subgroups / width;
         let split = batches > 1 && stage.usage().has_barriers;
-        let (function, bytes) = os::memory::attempt(|| passes::into_phases(&stage.function, split, bytes, dump))?;
+        let (function, bytes) =
+            os::memory::attempt(|| passes::into_phases(&stage.function, split, bytes, dump))?;
         let memory = WorkgroupMemory::new(stage, &function, bytes, width, if split { batches } else { 1 });
         let mut has_loops = false;
         stage.function.body.walk(&mut |node| has_loops |= matches!(node, Node::Loop(_)));

@@ -11,7 +11,8 @@ use crate::passes::{Rewriter, copy_body};
 use crate::sites::{Robustness, Sites};
 use crate::texture_keys::KeyPlaces;
 use crate::{
-    Declarations, DescriptorSource, Error, Layout, MeshRows, Module, Stage, StageKind, SystemValue, passes, spirv,
+    Declarations, DescriptorSource, Error, Layout, MeshRows, Module, Stage, StageKind, SystemValue, passes,
+    spirv,
 };
 
 /// The most private memory that stays addressable in one invocation, in words.

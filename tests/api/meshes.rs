@@ -71,7 +71,13 @@ fn meshes_give_the_bits_of_the_same_vertices() {
     let kinds = [
         (Topology::POINT_LIST, "points", 1, "gl_PrimitivePointIndicesEXT[i] = i", ""),
         (Topology::LINE_LIST, "lines", 2, "gl_PrimitiveLineIndicesEXT[i] = 2 * i + uvec2(0, 1)", ""),
-        (Topology::TRIANGLE_LIST, "triangles", 3, "gl_PrimitiveTriangleIndicesEXT[i] = 3 * i + uvec3(0, 1, 2)", ""),
+        (
+            Topology::TRIANGLE_LIST,
+            "triangles",
+            3,
+            "gl_PrimitiveTriangleIndicesEXT[i] = 3 * i + uvec3(0, 1, 2)",
+            "",
+        ),
         // A distance turns the fast path off.
         (
             Topology::TRIANGLE_LIST,
@@ -98,14 +104,15 @@ fn meshes_give_the_bits_of_the_same_vertices() {
             }}"
         );
         for mode in [vk::ProvokingVertexModeEXT::FIRST_VERTEX, vk::ProvokingVertexModeEXT::LAST_VERTEX] {
-            let provoking =
-                vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default().provoking_vertex_mode(mode);
+            let provoking = vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default()
+                .provoking_vertex_mode(mode);
             let provoke = |state: &mut Graphics| state.raster.p_next = (&raw const provoking).cast();
             let expected = pass.graphics(plain, fragment).vertices(&vertices, &[(RGBA32F, 0), (RGBA32F, 16)]);
             pass.draw(&expected.topology(topology).with(provoke).build(), COUNT);
             let expected = image.read::<[u32; 4]>();
             assert!(expected.values.iter().filter(|&&texel| texel != [0; 4]).count() > 100);
-            let whole = pass.meshes(None, &mesh, fragment).bindings(std::slice::from_ref(&source)).with(provoke);
+            let whole =
+                pass.meshes(None, &mesh, fragment).bindings(std::slice::from_ref(&source)).with(provoke);
             for pipeline in [whole.build(), link(&whole, PipelineCreateFlags::empty())] {
                 pass.run(|cmd| cmd.bind(&pipeline).draw_mesh_tasks([2, 1, 1]));
                 image.read().assert_eq(|x, y| expected[(x, y)]);
@@ -199,7 +206,8 @@ fn tasks_pass_payloads_to_their_meshes() {
             EmitMeshTasksEXT(1, kept, 1);
         }}"
     );
-    let number = "uint(2.0hf * payload.half_) + 1000 * uint(payload.bytes[2]) + 10000 * uint(payload.wide >> 32)
+    let number =
+        "uint(2.0hf * payload.half_) + 1000 * uint(payload.bytes[2]) + 10000 * uint(payload.wide >> 32)
         + payload.count - gl_NumWorkGroups.y";
     let mesh = dot(payload, "payload.pixels[gl_WorkGroupID.y]", number);
     numbers(Some(&task), &mesh, SHOW_NUMBER, [2, 1, 2]).assert_eq(|x, y| {
@@ -247,10 +255,13 @@ fn workgroups_keep_their_order_over_many_rounds_and_batches() {
         }}"
     );
     let number = "12 * payload[4095] + gl_WorkGroupID.x + 6 * gl_WorkGroupID.y";
-    let mesh = dot(payload, &format!("({number}) % 251"), number).replace("max_primitives = 1", "max_primitives = 256");
+    let mesh = dot(payload, &format!("({number}) % 251"), number)
+        .replace("max_primitives = 1", "max_primitives = 256");
     let mut expected = [0; 256];
     for (task, y) in (0..300).flat_map(|task| [(task, 0), (task, 1)]) {
-        (0..task % 7).map(|x| 12 * task + x + 6 * y).for_each(|number| expected[number as usize % 251] = number);
+        (0..task % 7)
+            .map(|x| 12 * task + x + 6 * y)
+            .for_each(|number| expected[number as usize % 251] = number);
     }
     assert_eq!(numbers(Some(&task), &mesh, SHOW_NUMBER, [15, 20, 1]).values, expected);
 }
@@ -284,7 +295,8 @@ fn primitives_choose_their_layer_and_viewport() {
 
 #[test]
 fn each_view_gets_the_meshes() {
-    let mesh = format!("#extension GL_EXT_multiview : require\n{}", dot("", "gl_WorkGroupID.x", "gl_ViewIndex + 1"));
+    let mesh =
+        format!("#extension GL_EXT_multiview : require\n{}", dot("", "gl_WorkGroupID.x", "gl_ViewIndex + 1"));
     let gpu = Gpu::new();
     let image = gpu.image_with(UINT, SIDE, SIDE, |info| info.array_layers(3));
     let mut pass = gpu.pass(&[image]);
@@ -315,7 +327,15 @@ fn indirect_draws_are_counted_numbered_and_conditional() {
     expect(4);
     for most in [2, 4] {
         pass.run(|cmd| {
-            raw!(commands.cmd_draw_mesh_tasks_indirect_count(*cmd.bind(&pipeline), buffer, 16, buffer, 4, most, 16))
+            raw!(commands.cmd_draw_mesh_tasks_indirect_count(
+                *cmd.bind(&pipeline),
+                buffer,
+                16,
+                buffer,
+                4,
+                most,
+                16
+            ))
         });
         expect(most.min(3));
     }
@@ -392,7 +412,8 @@ fn outcome(variables: &[(&str, &str)], task: &str, mesh: &str) -> Child {
         let gpu = Gpu::new();
         let pass = gpu.pass(&[gpu.image(UINT, SIDE, SIDE)]);
         let task = format!("layout(local_size_x = 32) in; {task}");
-        let pipeline = pass.meshes(Some(&task), mesh, SHOW_NUMBER).bindings(&[gpu.zeros::<u32>(1).storage()]).build();
+        let pipeline =
+            pass.meshes(Some(&task), mesh, SHOW_NUMBER).bindings(&[gpu.zeros::<u32>(1).storage()]).build();
         gpu.submit(gpu.record(|cmd| cmd.render(&pass, |cmd| cmd.bind(&pipeline).draw_mesh_tasks([1; 3]))))
     })
 }
@@ -431,7 +452,9 @@ fn checked_mode_looks_at_both_stages() {
     let task = "shared uint word; void main() { word = gl_LocalInvocationIndex; EmitMeshTasksEXT(word / 31 + 2, 1, 1); }";
     let mesh = dot("", "0", "1; number[gl_WorkGroupID.x] = 2");
     let stderr = outcome(&[("SCORIA_CHECK", "1")], task, &mesh).stderr;
-    let has = |stage: &str, finding: &str| stderr.lines().any(|line| line.contains(stage) && line.contains(finding));
+    let has = |stage: &str, finding: &str| {
+        stderr.lines().any(|line| line.contains(stage) && line.contains(finding))
+    };
     assert!(has("task shader", "word in a race"), "{stderr}");
     assert!(has("mesh shader", "writes number out of bounds: index 1, length 1"), "{stderr}");
 }

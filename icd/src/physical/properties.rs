@@ -285,13 +285,15 @@ fn properties() -> Properties {
         max_task_work_group_size: [shader::MAX_WORKGROUP_INVOCATIONS; 3],
         max_task_payload_size: shader::MAX_PAYLOAD_BYTES,
         max_task_shared_memory_size: shader::MAX_WORKGROUP_MEMORY_BYTES,
-        max_task_payload_and_shared_memory_size: shader::MAX_PAYLOAD_BYTES + shader::MAX_WORKGROUP_MEMORY_BYTES,
+        max_task_payload_and_shared_memory_size: shader::MAX_PAYLOAD_BYTES
+            + shader::MAX_WORKGROUP_MEMORY_BYTES,
         max_mesh_work_group_total_count: rasterizer::MAX_MESH_WORKGROUPS,
         max_mesh_work_group_count: [1 << 16; 3],
         max_mesh_work_group_invocations: shader::MAX_WORKGROUP_INVOCATIONS,
         max_mesh_work_group_size: [shader::MAX_WORKGROUP_INVOCATIONS; 3],
         max_mesh_shared_memory_size: shader::MAX_WORKGROUP_MEMORY_BYTES,
-        max_mesh_payload_and_shared_memory_size: shader::MAX_PAYLOAD_BYTES + shader::MAX_WORKGROUP_MEMORY_BYTES,
+        max_mesh_payload_and_shared_memory_size: shader::MAX_PAYLOAD_BYTES
+            + shader::MAX_WORKGROUP_MEMORY_BYTES,
         max_mesh_output_memory_size: MESH_OUTPUT_BYTES,
         max_mesh_payload_and_output_memory_size: shader::MAX_PAYLOAD_BYTES + MESH_OUTPUT_BYTES,
         max_mesh_output_components: shader::slot::USER_COUNT,

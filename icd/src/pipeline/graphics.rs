@@ -37,7 +37,7 @@ impl GraphicsPipeline {
             Stages {
                 task: stage(StageKind::Task),
                 vertex: stage(StageKind::Vertex)
-.or_else(|| stage(StageKind::Mesh))
+                    .or_else(|| stage(StageKind::Mesh))
                     .ok_or_else(|| invalid!("the pipeline has no vertex or mesh stage"))?,
                 control: stage(StageKind::TessellationControl),
                 evaluation: stage(StageKind::TessellationEvaluation),

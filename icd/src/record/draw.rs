@@ -305,8 +305,16 @@ indirect_draws! {
     cmd_draw_indexed_indirect, cmd_draw_indexed_indirect_count: true;
 }
 
-pub(super) fn draw_mesh_tasks(cmd: &mut CommandBuffer, commands: Span, count: Option<Span>, max_count: u32, stride: u32) {
-    cmd.draw_with(|state| Command::DrawIndirect(state, Indirect::MeshTasks { commands, stride, count, max_count }));
+pub(super) fn draw_mesh_tasks(
+    cmd: &mut CommandBuffer,
+    commands: Span,
+    count: Option<Span>,
+    max_count: u32,
+    stride: u32,
+) {
+    cmd.draw_with(|state| {
+        Command::DrawIndirect(state, Indirect::MeshTasks { commands, stride, count, max_count })
+    });
 }
 
 pub fn cmd_draw_mesh_tasks_ext(cmd: &mut CommandBuffer, x: u32, y: u32, z: u32) {
@@ -314,7 +322,13 @@ pub fn cmd_draw_mesh_tasks_ext(cmd: &mut CommandBuffer, x: u32, y: u32, z: u32) 
     draw_mesh_tasks(cmd, grid, None, 1, 0);
 }
 
-pub fn cmd_draw_mesh_tasks_indirect_ext(cmd: &mut CommandBuffer, buffer: &Buffer, offset: u64, count: u32, stride: u32) {
+pub fn cmd_draw_mesh_tasks_indirect_ext(
+    cmd: &mut CommandBuffer,
+    buffer: &Buffer,
+    offset: u64,
+    count: u32,
+    stride: u32,
+) {
     draw_mesh_tasks(cmd, buffer.span.skip(offset), None, count, stride);
 }
 

@@ -43,11 +43,13 @@ pub fn compile_assembly(
         let row = |port, slot| info.rows.offset(port, slot).map(|offset| rows + offset);
         let vertices = field!(arguments, AssemblyArguments, vertices).load_i32();
         b.for_range(0, vertices, LANES, |first, _| {
-            let word = |slot| row(Port::VertexOutput, slot).map_or(b.int(0), |row| row.index(first, 4).load());
+            let word =
+                |slot| row(Port::VertexOutput, slot).map_or(b.int(0), |row| row.index(first, 4).load());
             write_vertices(arguments, key, slots, first, word);
         });
         b.for_range(0, field!(arguments, AssemblyArguments, primitives).load_i32(), LANES, |first, _| {
-            let own = |slot| row(Port::PrimitiveOutput, slot).map(|row| -> Int { row.index(first, 4).load() });
+            let own =
+                |slot| row(Port::PrimitiveOutput, slot).map(|row| -> Int { row.index(first, 4).load() });
             let index = |corner| own(slot::PRIMITIVE_INDICES + corner as u32).unwrap_or(b.int(0));
             let mut corners: Vec<Int> = (0..size).map(|corner| index(corner).umin(vertices - 1)).collect();
             if info.copies_vertices(slots) {

@@ -71,7 +71,12 @@ pub fn store_vertices<'a>(out: Ptr<'a>, first: Scalar<'a>, mut words: Vec<Int<'a
 
 impl Projection {
     /// The words of a [`crate::layout::ScreenPosition`].
-    pub(super) fn apply<'a>(self, b: &'a Builder, [x, y, z, w]: [Float<'a>; 4], transform: Ptr<'a>) -> [Int<'a>; 4] {
+    pub(super) fn apply<'a>(
+        self,
+        b: &'a Builder,
+        [x, y, z, w]: [Float<'a>; 4],
+        transform: Ptr<'a>,
+    ) -> [Int<'a>; 4] {
         let scaled = |value: Float<'a>, axis: usize| {
             let scale: Float = (field!(transform, Transform, scale) + 4 * axis).load_splat();
             let offset: Float = (field!(transform, Transform, offset) + 4 * axis).load_splat();

@@ -22,8 +22,8 @@ use crate::tessellation::Pattern;
 use context::Instance;
 use setup::SetupScratch;
 use source::{
-    GeometryScratch, GeometryShaderSource, GeometrySource, MeshScratch, MeshSource, TessellationSource, VertexScratch, VertexSource,
-    run_control,
+    GeometryScratch, GeometryShaderSource, GeometrySource, MeshScratch, MeshSource, TessellationSource,
+    VertexScratch, VertexSource, run_control,
 };
 
 /// The memory that a worker keeps after a batch.
@@ -96,7 +96,8 @@ pub fn control(context: &Context, lists: &mut [Patches], workers: &[Mutex<Worker
 pub fn tasks(context: &Context, round: &TaskRound, tasks: &mut Tasks, workers: &[Mutex<Worker>]) -> Fallible {
     let (pool, stride, total) = (&context.host.pool, tasks.stride, tasks.records.len() / tasks.stride);
     let length = round.program.run_length(total, pool.threads());
-    let (runs, failed) = (Mutex::new(tasks.records.chunks_mut(length * stride).enumerate()), AtomicBool::new(false));
+    let (runs, failed) =
+        (Mutex::new(tasks.records.chunks_mut(length * stride).enumerate()), AtomicBool::new(false));
     let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
     pool.run(total.div_ceil(length), &|number| {
         let mut worker = workers[number].lock().unwrap_or_else(PoisonError::into_inner);

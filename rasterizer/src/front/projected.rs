@@ -33,7 +33,11 @@ pub fn draw<I: Isa>(source: VertexSource, chunk: &mut Chunk, scratch: &mut Setup
 }
 
 #[inline(always)]
-pub fn draw_meshes<I: Isa>(mut source: MeshSource, chunk: &mut Chunk, scratch: &mut SetupScratch) -> Fallible {
+pub fn draw_meshes<I: Isa>(
+    mut source: MeshSource,
+    chunk: &mut Chunk,
+    scratch: &mut SetupScratch,
+) -> Fallible {
     let instance = source.instance;
     loop {
         let base = chunk.vertices.len();

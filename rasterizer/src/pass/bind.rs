@@ -110,7 +110,9 @@ impl BoundState<'_> {
         if program.shaders.has_primitive_stages() || program.shaders.mesh.is_some() {
             self.ids.primitive_variants = batch.primitive_variants.len() as u32;
             // SAFETY: `Rasterizer::begin` was promised that resources are valid.
-            batch.primitive_variants.push(unsafe { program.primitive_variants(&bindings.resources, &self.vertex_key) });
+            batch
+                .primitive_variants
+                .push(unsafe { program.primitive_variants(&bindings.resources, &self.vertex_key) });
         }
         if changed[0] {
             self.ids.vertex_variant = batch.vertex_variants.len() as u32;

@@ -134,7 +134,8 @@ impl<'a> Pass<'a> {
         let draw = &Draw { draw_index, ..Draw::default() };
         self.record(bindings, draw);
         let pipeline = self.pipeline();
-        if !pipeline.rasterization.discard || pipeline.shaders.front_writes_memory || !self.queries.is_empty() {
+        if !pipeline.rasterization.discard || pipeline.shaders.front_writes_memory || !self.queries.is_empty()
+        {
             self.for_each_view(|pass, view| {
                 pass.split_mesh_tasks(&DrawCall { bindings: &bindings, draw, strips: &[], view }, info, grid)
             });

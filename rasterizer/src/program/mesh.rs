@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use shader::{Error, MeshProgram, MeshRows, OutputPrimitive, Port, Stage, slot};
 
-use super::variants::Key;
-use super::vertex_key::Projection;
 use crate::api::Topology;
-use crate::layout::AssemblyFn;
 
 pub struct MeshInfo {
     pub task: Option<MeshProgram>,
@@ -19,14 +16,6 @@ pub struct MeshInfo {
     pub max_vertices: u32,
     pub max_primitives: u32,
     pub primitive: OutputPrimitive,
-}
-
-/// The state that the code which assembles a mesh's primitives is made for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct AssemblyKey(pub Option<Projection>);
-
-impl Key for AssemblyKey {
-    type Signature = AssemblyFn;
 }
 
 impl MeshInfo {

@@ -15,13 +15,13 @@ pub(crate) use geometry::{GeometryInfo, STARTS_STRIP};
 pub use geometry::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES};
 pub use linking::Linking;
 pub(crate) use linking::VertexOutputs;
-pub(crate) use mesh::{AssemblyKey, MeshInfo};
+pub(crate) use mesh::MeshInfo;
 use runtime::CacheScope;
 use shader::{Error, MeshFn, Resources, Stage, TextureKeys};
 pub use shaders::Stages;
 pub(crate) use shaders::{Shaders, no_such_stage};
 pub(crate) use variants::Variant;
-pub(crate) use vertex_key::{Projection, VertexKey, is_64_bit};
+pub(crate) use vertex_key::{AssemblyKey, Projection, VertexKey, is_64_bit};
 
 use crate::layout::{ControlFn, EvaluationFn, GeometryFn};
 use variants::{Stateless, Variants};
@@ -69,7 +69,11 @@ impl Program {
 
     /// # Safety
     /// The tables of `resources` must be readable.
-    pub(crate) unsafe fn primitive_variants(&self, resources: &Resources, key: &VertexKey) -> PrimitiveVariants {
+    pub(crate) unsafe fn primitive_variants(
+        &self,
+        resources: &Resources,
+        key: &VertexKey,
+    ) -> PrimitiveVariants {
         fn variant<S>(variants: &Variants<Stateless<S>>, keys: Option<TextureKeys>) -> PrimitiveVariant<S> {
             keys.map(|keys| variants.get(&Stateless::default(), Some(&keys)))
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::shaders::Shaders;
 use super::variants::Key;
 use crate::api::{InputRate, State, VertexAttribute, VertexBuffer};
-use crate::layout::VertexFn;
+use crate::layout::{AssemblyFn, VertexFn};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VertexKey {
@@ -72,4 +72,12 @@ pub fn is_64_bit(attribute: &VertexAttribute) -> bool {
 
 impl Key for VertexKey {
     type Signature = VertexFn;
+}
+
+/// The state that the code which assembles a mesh's primitives is made for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AssemblyKey(pub Option<Projection>);
+
+impl Key for AssemblyKey {
+    type Signature = AssemblyFn;
 }

@@ -65,8 +65,10 @@ impl Translator<'_> {
 
     fn memory_atomic(&mut self, pointer: Id, op: AtomicOp, words: u8, operands: &[Num]) -> Result<Num> {
         let pointer = self.pointer(pointer)?.coherent();
-        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup | Space::Payload), address } =
-            pointer.base
+        let Base::Memory {
+            space: space @ (Space::Storage | Space::Physical | Space::Workgroup | Space::Payload),
+            address,
+        } = pointer.base
         else {
             return invalid("its pointer is not to a storage buffer, an image or workgroup memory");
         };

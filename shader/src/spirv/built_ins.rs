@@ -21,9 +21,9 @@ pub fn first_slot(built_in: BuiltIn, kind: StageKind, is_output: bool) -> Option
         BuiltIn::PrimitiveId if is_output || kind == StageKind::Fragment => slot::PRIMITIVE_ID,
         BuiltIn::TessLevelOuter => slot::TESS_LEVEL_OUTER,
         BuiltIn::TessLevelInner => slot::TESS_LEVEL_INNER,
-        BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT => {
-            slot::PRIMITIVE_INDICES
-        }
+        BuiltIn::PrimitivePointIndicesEXT
+        | BuiltIn::PrimitiveLineIndicesEXT
+        | BuiltIn::PrimitiveTriangleIndicesEXT => slot::PRIMITIVE_INDICES,
         BuiltIn::CullPrimitiveEXT => slot::CULL_PRIMITIVE,
         BuiltIn::FragDepth => slot::FRAG_DEPTH,
         BuiltIn::SampleMask if is_output => slot::SAMPLE_MASK,

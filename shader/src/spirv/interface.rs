@@ -49,12 +49,21 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn new(stored_built_ins: Slots) -> Outputs {
-        Outputs { words: Vec::new(), stored_built_ins, stored_at_first_write: None, mesh_built_ins: Vec::new() }
+        Outputs {
+            words: Vec::new(),
+            stored_built_ins,
+            stored_at_first_write: None,
+            mesh_built_ins: Vec::new(),
+        }
     }
 
     pub fn stored_mesh_built_ins(&self) -> impl Iterator<Item = (Port, u32)> {
-        let is_stored = |word: &Word| word.built_in.is_some_and(|first| self.stored_built_ins.contains(first));
-        self.mesh_built_ins.iter().filter(move |(_, word)| is_stored(word)).map(|&(port, word)| (port, word.slot))
+        let is_stored =
+            |word: &Word| word.built_in.is_some_and(|first| self.stored_built_ins.contains(first));
+        self.mesh_built_ins
+            .iter()
+            .filter(move |(_, word)| is_stored(word))
+            .map(|&(port, word)| (port, word.slot))
     }
 
     /// All the stored built-ins, if outputs were written before some of them were known.
@@ -142,7 +151,9 @@ impl<'m> Translator<'m> {
         self.define_pointer(inst.id, pointer)?;
         if let Some(&initialiser) = inst.args.get(1) {
             // A mesh's outputs start as zeros.
-            if self.declarations.kind == StageKind::Mesh && self.module.definition(initialiser)?.op == Op::ConstantNull {
+            if self.declarations.kind == StageKind::Mesh
+                && self.module.definition(initialiser)?.op == Op::ConstantNull
+            {
                 return self.b.check();
             }
             self.store_id(pointer, initialiser)?;

@@ -15,7 +15,8 @@ fn is_per_primitive(decorated: Decorated) -> bool {
     use BuiltIn::*;
     let built_in = decorated.get(Decoration::BuiltIn).and_then(BuiltIn::from_u32);
     decorated.has(Decoration::PerPrimitiveEXT)
-        || built_in.is_some_and(|built_in| !matches!(built_in, Position | PointSize | ClipDistance | CullDistance))
+        || built_in
+            .is_some_and(|built_in| !matches!(built_in, Position | PointSize | ClipDistance | CullDistance))
 }
 
 impl Translator<'_> {
@@ -66,7 +67,9 @@ impl Translator<'_> {
                  where {MAX_MESH_VERTICES} and {MAX_MESH_PRIMITIVES} are allowed"
             )));
         }
-        self.outputs.stored_mesh_built_ins().for_each(|(port, slot)| declared.ports[port as usize].insert(slot));
+        self.outputs
+            .stored_mesh_built_ins()
+            .for_each(|(port, slot)| declared.ports[port as usize].insert(slot));
         Ok(())
     }
 }

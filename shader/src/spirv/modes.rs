@@ -96,7 +96,9 @@ impl Translator<'_> {
             Isolines => declared.domain = Some(Domain::Isolines),
             OutputPoints => declared.output_primitive = Some(OutputPrimitive::Points),
             OutputLineStrip | OutputLinesEXT => declared.output_primitive = Some(OutputPrimitive::Lines),
-            OutputTriangleStrip | OutputTrianglesEXT => declared.output_primitive = Some(OutputPrimitive::Triangles),
+            OutputTriangleStrip | OutputTrianglesEXT => {
+                declared.output_primitive = Some(OutputPrimitive::Triangles)
+            }
             EarlyFragmentTests => declared.early_fragment_tests = true,
             PostDepthCoverage => declared.post_depth_coverage = true,
             PixelInterlockOrderedEXT

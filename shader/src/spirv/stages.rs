@@ -11,7 +11,9 @@ pub fn has(kind: StageKind, op: Op) -> bool {
         Op::Load(Access { space: Space::Payload, .. })
         | Op::Atomic { space: Space::Payload, op: AtomicOp::Load, .. }
         | Op::SetCounts => matches!(kind, Task | Mesh),
-        Op::Store(Access { space: Space::Payload, .. }) | Op::Atomic { space: Space::Payload, .. } => kind == Task,
+        Op::Store(Access { space: Space::Payload, .. }) | Op::Atomic { space: Space::Payload, .. } => {
+            kind == Task
+        }
         Op::Load(Access { space, .. }) | Op::Store(Access { space, .. }) | Op::Atomic { space, .. } => {
             space != Space::Workgroup || kind.has_workgroups()
         }

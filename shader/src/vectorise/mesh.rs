@@ -24,7 +24,8 @@ impl<'a> Vectoriser<'a, '_> {
         b.if_(are_set.load_i32().eq(0) & mask.any(), || {
             let first = mask.bits().trailing_zeros();
             for (index, &count) in counts.iter().enumerate() {
-                (out + offset_of!(Counts, values) + 4 * index).store_i32(self.staged(count, index).lane(first));
+                (out + offset_of!(Counts, values) + 4 * index)
+                    .store_i32(self.staged(count, index).lane(first));
             }
             are_set.store_i32(1);
         });
@@ -37,7 +38,9 @@ impl<'a> Vectoriser<'a, '_> {
             Some(slot) => self.b.uint(offset(slot)),
             None => {
                 let table: Vec<u32> = (0..=slot::COUNT).map(offset).collect();
-                self.b.data(bytemuck::cast_slice(&table)).gather_scaled(self.vector(slot).umin(slot::COUNT), 4)
+                self.b
+                    .data(bytemuck::cast_slice(&table))
+                    .gather_scaled(self.vector(slot).umin(slot::COUNT), 4)
             }
         };
         (offsets, offsets.ne(0))

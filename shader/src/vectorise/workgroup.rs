@@ -205,7 +205,9 @@ impl<'a> Workgroup<'a> {
             SystemValue::DrawIndex => {
                 Lanes::of_scalar(self.mesh_argument(offset_of!(MeshArguments, draw_index)).load_i32())
             }
-            SystemValue::ViewIndex => Lanes::of_scalar(self.mesh_argument(offset_of!(MeshArguments, view)).load_i32()),
+            SystemValue::ViewIndex => {
+                Lanes::of_scalar(self.mesh_argument(offset_of!(MeshArguments, view)).load_i32())
+            }
             _ => Lanes::of_scalar(b.i32(0)),
         }
     }

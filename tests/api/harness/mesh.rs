@@ -15,7 +15,8 @@ impl Pass<'_> {
             .graphics(FULL_SCREEN, with_extension(fragment))
             .with(|state| state.stages.retain(|present| present.stage != Stage::VERTEX))
             .stage(Stage::MESH_EXT, with_extension(mesh));
-        task.into_iter().fold(graphics, |graphics, task| graphics.stage(Stage::TASK_EXT, with_extension(task)))
+        task.into_iter()
+            .fold(graphics, |graphics, task| graphics.stage(Stage::TASK_EXT, with_extension(task)))
     }
 }
 

@@ -81,7 +81,9 @@ impl TaskRound<'_> {
         let Some(kernel) = instance.kernel(|all| &all.task, compile_task) else { return Ok(()) };
         let memory = room(&mut scratch.workgroup, self.program.scratch_bytes())?;
         instance.pipeline.count(Counter::TaskInvocations, invocations(self.program, records.len()));
-        for (number, record) in (self.first + start as u32..).zip(records).take_while(|_| !context.is_stopped()) {
+        for (number, record) in
+            (self.first + start as u32..).zip(records).take_while(|_| !context.is_stopped())
+        {
             let (counts, payload) = record.split_at_mut(Tasks::HEAD);
             let arguments = MeshArguments {
                 payload_bytes: size_of_val(payload) as u32,
@@ -134,7 +136,11 @@ impl<'a> MeshSource<'a> {
             waiting: meshes.workgroups.clone(),
             shader,
             assembly: batch.check(variant.code.kernel(0, compile))?,
-            groups: if pipeline.projected { pipeline.vertex_groups() } else { shaders.vertex_layout.groups() },
+            groups: if pipeline.projected {
+                pipeline.vertex_groups()
+            } else {
+                shaders.vertex_layout.groups()
+            },
             copies_vertices: info.copies_vertices(shaders.vertex_slots(pipeline.projected)),
             scratch,
         })
@@ -170,14 +176,21 @@ impl<'a> MeshSource<'a> {
         // payload. `Rasterizer::begin` was promised that resources are valid.
         unsafe { self.shader.call(&arguments, memory.as_mut_ptr().cast()) };
         let Counts { values: [vertices, primitives, _], .. } = bytemuck::cast_slice(rows)[0];
-        Ok([vertices.min(self.info.max_vertices), primitives.min(self.info.max_primitives)].map(|n| n as usize))
+        Ok([vertices.min(self.info.max_vertices), primitives.min(self.info.max_primitives)]
+            .map(|n| n as usize))
     }
 
-    fn assemble(&mut self, vertices: usize, primitives: usize, out: &mut PaddedVec<Group>) -> Fallible<Mesh<'_>> {
+    fn assemble(
+        &mut self,
+        vertices: usize,
+        primitives: usize,
+        out: &mut PaddedVec<Group>,
+    ) -> Fallible<Mesh<'_>> {
         let Instance { context, record, pipeline, .. } = self.instance;
         let MeshScratch { rows, corners, clip_positions, .. } = &mut *self.scratch;
         let (rows, size) = (bytemuck::cast_slice::<_, u32>(rows.storage()), self.info.primitive.vertices());
-        let total = if self.copies_vertices { vertices.next_multiple_of(LANES) + primitives } else { vertices };
+        let total =
+            if self.copies_vertices { vertices.next_multiple_of(LANES) + primitives } else { vertices };
         let corners = corners.room(size * primitives + PADDING)?;
         let provoking_last = pipeline.assembler.provoking_vertex == ProvokingVertex::Last;
         let arguments = AssemblyArguments {
@@ -194,7 +207,10 @@ impl<'a> MeshSource<'a> {
         // primitive, at most seven more and one group are written, which the padding holds.
         unsafe { self.assembly.call(&arguments) };
         out.advance(total * self.groups);
-        let kept = self.info.cull_row.map_or(primitives, |row| remove_culled(corners, size, &rows[row..][..primitives]));
+        let kept = self
+            .info
+            .cull_row
+            .map_or(primitives, |row| remove_culled(corners, size, &rows[row..][..primitives]));
         pipeline.count(Counter::MeshPrimitives, kept as u64);
         let corners = &mut corners[..size * kept + PADDING];
         corners[size * kept..].fill(0);
@@ -223,7 +239,10 @@ impl GeometrySource for (MeshSource<'_>, &mut PaddedVec<Group>) {
             shaded.truncate(0);
             let Some(Mesh { corners, .. }) = source.next(shaded)? else { return Ok(()) };
             let corners = &corners[..corners.len() - PADDING];
-            sink(instance, &Primitives::new(&instance.pipeline.shaders.vertex_layout, shaded, size, corners))?;
+            sink(
+                instance,
+                &Primitives::new(&instance.pipeline.shaders.vertex_layout, shaded, size, corners),
+            )?;
         }
     }
 }

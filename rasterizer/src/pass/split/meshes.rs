@@ -43,10 +43,16 @@ impl Load {
 }
 
 impl<'a> Pass<'a> {
-    pub(in crate::pass) fn split_mesh_tasks(&mut self, call: &DrawCall<'a, '_>, info: &MeshInfo, grid: [u32; 3]) {
+    pub(in crate::pass) fn split_mesh_tasks(
+        &mut self,
+        call: &DrawCall<'a, '_>,
+        info: &MeshInfo,
+        grid: [u32; 3],
+    ) {
         let load = Load::new(self.pipeline(), info);
         let Some(task) = &info.task else { return self.push_meshes(call, load, grid, None, &mut 0) };
-        let stride = Tasks::HEAD + (task.stage().declarations().payload_bytes as usize).div_ceil(size_of::<u64>());
+        let stride =
+            Tasks::HEAD + (task.stage().declarations().payload_bytes as usize).div_ceil(size_of::<u64>());
         let (total, step) = (self.workgroups(grid), (ROUND_BYTES / size_of::<u64>() / stride).max(1));
         for first in (0..total).step_by(step) {
             let count = step.min((total - first) as usize);
