@@ -3,7 +3,7 @@
 
 use super::CommandBuffer;
 use super::dispatch::dispatch;
-use super::draw::draw_indirect;
+use super::draw::{draw_indirect, draw_mesh_tasks};
 use super::list::{Command, Groups, Indirect};
 use crate::prelude::*;
 use crate::resource::transfer::{self, Place, Rows, Transfer};
@@ -72,6 +72,7 @@ macro_rules! indirect_draws {
 indirect_draws! {
     cmd_draw_indirect2_khr, cmd_draw_indirect_count2_khr: draw_indirect(false);
     cmd_draw_indexed_indirect2_khr, cmd_draw_indexed_indirect_count2_khr: draw_indirect(true);
+    cmd_draw_mesh_tasks_indirect2_ext, cmd_draw_mesh_tasks_indirect_count2_ext: draw_mesh_tasks();
 }
 
 pub fn cmd_dispatch_indirect2_khr(cmd: &mut CommandBuffer, info: &Valid<vk::DispatchIndirect2InfoKHR>) {
