@@ -341,6 +341,36 @@ macro_rules! entry_points {
                 &[By(KhrDrawIndirectCount)],
                 cmd_draw_indirect_count as _,
             ),
+            EntryPoint::new(
+                "vkCmdDrawMeshTasksEXT",
+                Level::Device,
+                &[By(ExtMeshShader)],
+                cmd_draw_mesh_tasks_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawMeshTasksIndirect2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_mesh_tasks_indirect2_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawMeshTasksIndirectCount2EXT",
+                Level::Device,
+                &[By(KhrDeviceAddressCommands)],
+                cmd_draw_mesh_tasks_indirect_count2_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawMeshTasksIndirectCountEXT",
+                Level::Device,
+                &[By(ExtMeshShader)],
+                cmd_draw_mesh_tasks_indirect_count_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdDrawMeshTasksIndirectEXT",
+                Level::Device,
+                &[By(ExtMeshShader)],
+                cmd_draw_mesh_tasks_indirect_ext as _,
+            ),
             EntryPoint::new("vkCmdDrawMultiEXT", Level::Device, &[By(ExtMultiDraw)], cmd_draw_multi_ext as _),
             EntryPoint::new(
                 "vkCmdDrawMultiIndexedEXT",
@@ -3247,6 +3277,85 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdDrawIndirectCount2KHR", command_buffer, || unsafe {
                 commands::cmd_draw_indirect_count2_khr(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_mesh_tasks_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            group_count_x: u32,
+            group_count_y: u32,
+            group_count_z: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMeshTasksEXT", command_buffer, || unsafe {
+                commands::cmd_draw_mesh_tasks_ext(
+                    Argument::from_c(command_buffer),
+                    group_count_x,
+                    group_count_y,
+                    group_count_z,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_mesh_tasks_indirect2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DrawIndirect2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMeshTasksIndirect2EXT", command_buffer, || unsafe {
+                commands::cmd_draw_mesh_tasks_indirect2_ext(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_mesh_tasks_indirect_count2_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            info: *const Valid<vk::DrawIndirectCount2InfoKHR>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMeshTasksIndirectCount2EXT", command_buffer, || unsafe {
+                commands::cmd_draw_mesh_tasks_indirect_count2_ext(Argument::from_c(command_buffer), &*info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_mesh_tasks_indirect_count_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
+            offset: vk::DeviceSize,
+            count_buffer: Valid<vk::Buffer>,
+            count_buffer_offset: vk::DeviceSize,
+            max_draw_count: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMeshTasksIndirectCountEXT", command_buffer, || unsafe {
+                commands::cmd_draw_mesh_tasks_indirect_count_ext(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    Argument::from_c(count_buffer),
+                    count_buffer_offset,
+                    max_draw_count,
+                    stride,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_draw_mesh_tasks_indirect_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            buffer: Valid<vk::Buffer>,
+            offset: vk::DeviceSize,
+            draw_count: u32,
+            stride: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdDrawMeshTasksIndirectEXT", command_buffer, || unsafe {
+                commands::cmd_draw_mesh_tasks_indirect_ext(
+                    Argument::from_c(command_buffer),
+                    Argument::from_c(buffer),
+                    offset,
+                    draw_count,
+                    stride,
+                )
             })
         }
 

@@ -130,6 +130,19 @@ pub struct Properties {
     pub max_inline_uniform_total_size: u32,
     pub max_instance_count: u64,
     pub max_memory_allocation_size: vk::DeviceSize,
+    pub max_mesh_multiview_view_count: u32,
+    pub max_mesh_output_components: u32,
+    pub max_mesh_output_layers: u32,
+    pub max_mesh_output_memory_size: u32,
+    pub max_mesh_output_primitives: u32,
+    pub max_mesh_output_vertices: u32,
+    pub max_mesh_payload_and_output_memory_size: u32,
+    pub max_mesh_payload_and_shared_memory_size: u32,
+    pub max_mesh_shared_memory_size: u32,
+    pub max_mesh_work_group_count: [u32; 3],
+    pub max_mesh_work_group_invocations: u32,
+    pub max_mesh_work_group_size: [u32; 3],
+    pub max_mesh_work_group_total_count: u32,
     pub max_multi_draw_count: u32,
     pub max_multiview_instance_index: u32,
     pub max_multiview_view_count: u32,
@@ -145,6 +158,8 @@ pub struct Properties {
     pub max_per_stage_descriptor_update_after_bind_storage_images: u32,
     pub max_per_stage_descriptor_update_after_bind_uniform_buffers: u32,
     pub max_per_stage_update_after_bind_resources: u32,
+    pub max_preferred_mesh_work_group_invocations: u32,
+    pub max_preferred_task_work_group_invocations: u32,
     pub max_primitive_count: u64,
     pub max_push_descriptors: u32,
     pub max_resource_descriptor_buffer_bindings: u32,
@@ -153,6 +168,13 @@ pub struct Properties {
     pub max_sampler_descriptor_buffer_bindings: u32,
     pub max_sampler_descriptor_buffer_range: vk::DeviceSize,
     pub max_subgroup_size: u32,
+    pub max_task_payload_and_shared_memory_size: u32,
+    pub max_task_payload_size: u32,
+    pub max_task_shared_memory_size: u32,
+    pub max_task_work_group_count: [u32; 3],
+    pub max_task_work_group_invocations: u32,
+    pub max_task_work_group_size: [u32; 3],
+    pub max_task_work_group_total_count: u32,
     pub max_timeline_semaphore_value_difference: u64,
     pub max_transform_feedback_buffer_data_size: u32,
     pub max_transform_feedback_buffer_data_stride: u32,
@@ -163,6 +185,8 @@ pub struct Properties {
     pub max_update_after_bind_descriptors_in_all_pools: u32,
     pub max_vertex_attrib_divisor: u32,
     pub mesh_and_task_shader_derivatives: bool,
+    pub mesh_output_per_primitive_granularity: u32,
+    pub mesh_output_per_vertex_granularity: u32,
     pub min_acceleration_structure_scratch_offset_alignment: u32,
     pub min_imported_host_pointer_alignment: vk::DeviceSize,
     pub min_subgroup_size: u32,
@@ -172,6 +196,10 @@ pub struct Properties {
     pub optimal_tiling_layout_uuid: [u8; vk::UUID_SIZE],
     pub point_clipping_behavior: vk::PointClippingBehavior,
     pub polygon_mode_point_size: bool,
+    pub prefers_compact_primitive_output: bool,
+    pub prefers_compact_vertex_output: bool,
+    pub prefers_local_invocation_primitive_output: bool,
+    pub prefers_local_invocation_vertex_output: bool,
     pub protected_no_fault: bool,
     pub provoking_vertex_mode_per_pipeline: bool,
     pub quad_divergent_implicit_lod: bool,
@@ -534,6 +562,37 @@ impl Properties {
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMaintenance9PropertiesKHR>() {
             out.image2_d_view_of3_d_sparse = self.image2_d_view_of3_d_sparse.into();
             out.default_vertex_attribute_value = self.default_vertex_attribute_value;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMeshShaderPropertiesEXT>() {
+            out.max_task_work_group_total_count = self.max_task_work_group_total_count;
+            out.max_task_work_group_count = self.max_task_work_group_count;
+            out.max_task_work_group_invocations = self.max_task_work_group_invocations;
+            out.max_task_work_group_size = self.max_task_work_group_size;
+            out.max_task_payload_size = self.max_task_payload_size;
+            out.max_task_shared_memory_size = self.max_task_shared_memory_size;
+            out.max_task_payload_and_shared_memory_size = self.max_task_payload_and_shared_memory_size;
+            out.max_mesh_work_group_total_count = self.max_mesh_work_group_total_count;
+            out.max_mesh_work_group_count = self.max_mesh_work_group_count;
+            out.max_mesh_work_group_invocations = self.max_mesh_work_group_invocations;
+            out.max_mesh_work_group_size = self.max_mesh_work_group_size;
+            out.max_mesh_shared_memory_size = self.max_mesh_shared_memory_size;
+            out.max_mesh_payload_and_shared_memory_size = self.max_mesh_payload_and_shared_memory_size;
+            out.max_mesh_output_memory_size = self.max_mesh_output_memory_size;
+            out.max_mesh_payload_and_output_memory_size = self.max_mesh_payload_and_output_memory_size;
+            out.max_mesh_output_components = self.max_mesh_output_components;
+            out.max_mesh_output_vertices = self.max_mesh_output_vertices;
+            out.max_mesh_output_primitives = self.max_mesh_output_primitives;
+            out.max_mesh_output_layers = self.max_mesh_output_layers;
+            out.max_mesh_multiview_view_count = self.max_mesh_multiview_view_count;
+            out.mesh_output_per_vertex_granularity = self.mesh_output_per_vertex_granularity;
+            out.mesh_output_per_primitive_granularity = self.mesh_output_per_primitive_granularity;
+            out.max_preferred_task_work_group_invocations = self.max_preferred_task_work_group_invocations;
+            out.max_preferred_mesh_work_group_invocations = self.max_preferred_mesh_work_group_invocations;
+            out.prefers_local_invocation_vertex_output = self.prefers_local_invocation_vertex_output.into();
+            out.prefers_local_invocation_primitive_output =
+                self.prefers_local_invocation_primitive_output.into();
+            out.prefers_compact_vertex_output = self.prefers_compact_vertex_output.into();
+            out.prefers_compact_primitive_output = self.prefers_compact_primitive_output.into();
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceMultiDrawPropertiesEXT>() {
             out.max_multi_draw_count = self.max_multi_draw_count;

@@ -59,6 +59,7 @@ pub enum Extension {
     ExtLoadStoreOpNone,
     ExtMemoryBudget,
     ExtMemoryPriority,
+    ExtMeshShader,
     ExtMultiDraw,
     ExtMultisampledRenderToSingleSampled,
     ExtMultisampledRenderToSwapchain,
@@ -226,7 +227,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 215] = [
+pub static EXTENSIONS: [ExtensionInfo; 216] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -277,6 +278,7 @@ pub static EXTENSIONS: [ExtensionInfo; 215] = [
     ExtensionInfo::new(c"VK_EXT_load_store_op_none", 1, false),
     ExtensionInfo::new(c"VK_EXT_memory_budget", 1, false),
     ExtensionInfo::new(c"VK_EXT_memory_priority", 1, false),
+    ExtensionInfo::new(c"VK_EXT_mesh_shader", 1, false),
     ExtensionInfo::new(c"VK_EXT_multi_draw", 1, false),
     ExtensionInfo::new(c"VK_EXT_multisampled_render_to_single_sampled", 1, false),
     ExtensionInfo::new(c"VK_EXT_multisampled_render_to_swapchain", 1, false),
@@ -889,6 +891,17 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceMemoryPriorityFeaturesEXT",
         tag: vk::PhysicalDeviceMemoryPriorityFeaturesEXT::STRUCTURE_TYPE,
         features: &[Feature::on("memoryPriority")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceMeshShaderFeaturesEXT",
+        tag: vk::PhysicalDeviceMeshShaderFeaturesEXT::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("taskShader"),
+            Feature::on("meshShader"),
+            Feature::on("multiviewMeshShader"),
+            Feature::off("primitiveFragmentShadingRateMeshShader"),
+            Feature::on("meshShaderQueries"),
+        ],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceMultiDrawFeaturesEXT",
