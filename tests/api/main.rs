@@ -50,6 +50,7 @@ mod polling;
 mod presentation;
 mod primitives;
 mod restart_index;
+mod ray_queries;
 mod sample_positions;
 mod samplers;
 mod sampling;
