@@ -14,6 +14,6 @@ mod validate;
 pub use copies::{FORMAT, Property, Version, copy, deserialise, serialise};
 pub use error::Error;
 pub use lanes::{QueryLanes, RAY_WORDS};
-pub use memory::Memory;
+pub use memory::{Memory, header_at, instances_at};
 pub use query::{Hit, HitKind, Query, Ray, ray_flags};
 pub use traversal::{PROCEED, Traversal};

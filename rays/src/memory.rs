@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::error::Error;
-use crate::layout::{Child, Header};
+use crate::layout::{Child, Header, Instance};
 
 /// Memory of the application's. Accesses are cut to the range, and what lies outside reads as zeros.
 #[derive(Clone, Copy)]
@@ -83,4 +83,19 @@ impl Memory {
             |header: &Header| header.leaf_kind().is_some() && header.size() <= self.size.min(Child::REACH);
         Some(self.read(0)).filter(fits).ok_or(Error::NotBuilt)
     }
+}
+
+/// # Safety
+/// A structure must lie at the address, built or not.
+pub unsafe fn header_at(address: u64) -> Header {
+    Memory { address: address as usize, size: size_of::<Header>() }.read(0)
+}
+
+/// # Safety
+/// A top level must have been built at the address, and must stay there meanwhile.
+pub unsafe fn instances_at(address: u64) -> impl Iterator<Item = Instance> {
+    // SAFETY: the caller's promise.
+    let header = unsafe { header_at(address) };
+    let memory = Memory { address: address as usize, size: header.size() };
+    (0..header.leaves as usize).map(move |leaf| memory.read(header.leaf(leaf).offset()))
 }

@@ -168,6 +168,12 @@ impl Operation {
     }
 
     pub fn run(&self, pool: &Pool) -> Result {
+        let result = self.perform(pool);
+        shader::diagnose::note_structure_written();
+        result
+    }
+
+    fn perform(&self, pool: &Pool) -> Result {
         match *self {
             Self::Build(ref builds) => {
                 let jobs = collect(builds.iter().map(Build::job))?;

@@ -44,8 +44,9 @@ fn edges([a, b, c]: Corners<'_>) -> [[[Float<'_>; 3]; 2]; 3] {
     [[b, c], [c, a], [a, b]]
 }
 
+/// It is exact for a triangle that lies across the last axis.
 fn distance<'a>(ray: Walker<'a, '_>, [a, b, c]: Corners<'a>, [u, v, w]: [Float<'a>; 3]) -> Float<'a> {
-    w.mul_add(c[2], v.mul_add(b[2], u * a[2])) / ((u + v + w) * speed(ray))
+    (w.mul_add(c[2] - a[2], v * (b[2] - a[2])) / (u + v + w) + a[2]) / speed(ray)
 }
 
 /// Tests the leaf on top of the stack. Gives one if the ray may hit it, which [`settle`] must then decide.

@@ -6,6 +6,7 @@ use sampling::ImageDescriptor;
 use super::Absence;
 use super::lifetime::{is_in_buffer, is_view};
 use super::message::Message;
+use super::structures::structure_fault;
 use crate::ir::ProbeKind;
 use crate::{BufferDescriptor, MAX_WORKGROUP_INVOCATIONS, Resources, StageKind};
 
@@ -74,6 +75,10 @@ pub(super) unsafe fn describe(
             format!(
                 "{verb} {subject} out of bounds: no buffer holds {bytes} bytes at device address {address:#x}"
             )
+        }
+        (ProbeKind::Structure, &[low, high]) => {
+            let address = u64::from(high) << 32 | u64::from(low);
+            format!("traces {subject} at {address:#x}, {}", structure_fault(address)?)
         }
         (ProbeKind::Uninitialised, &[index]) => {
             format!("reads {subject}{}, which is uninitialised workgroup memory", at(index))

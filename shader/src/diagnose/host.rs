@@ -88,7 +88,9 @@ unsafe extern "C" fn probe(
     let describe = |lane| unsafe { finding::describe(&message, resources, &rows.operands(lane)) };
     let valid = match message.kind {
         ProbeKind::Address => rows.valid_addresses(active),
-        ProbeKind::Buffer | ProbeKind::View => rows.passing(active, |lane| describe(lane).is_none()),
+        ProbeKind::Buffer | ProbeKind::View | ProbeKind::Structure => {
+            rows.passing(active, |lane| describe(lane).is_none())
+        }
         _ => 0,
     };
     match message.kind {

@@ -125,6 +125,10 @@ impl Drop for Lease {
     }
 }
 
+pub(super) fn endings() -> u64 {
+    ENDINGS.load(Ordering::Acquire)
+}
+
 /// The range of a resource that exists and covers `wanted`.
 fn look_up(kind: Kind, wanted: &Range<u64>) -> Option<Range<u64>> {
     let record = RECORD.read().unwrap_or_else(PoisonError::into_inner);
@@ -161,7 +165,7 @@ pub(super) fn is_in_buffer(wanted: Range<u64>, known: &mut Range<u64>) -> bool {
     }
     let covers = |range: &Range<u64>| range.start <= wanted.start && wanted.end <= range.end;
     let find = |(endings, recent): &mut (u64, [Range<u64>; RECENT_BUFFERS])| {
-        let now = ENDINGS.load(Ordering::Acquire);
+        let now = self::endings();
         if std::mem::replace(endings, now) != now {
             recent.fill(0..0);
         }

@@ -12,6 +12,7 @@ mod message;
 mod pause;
 mod printf;
 mod probes;
+mod structures;
 
 pub(crate) use host::IMPORT;
 pub use lifetime::{
@@ -22,3 +23,4 @@ pub(crate) use loops::polled_site;
 pub(crate) use message::message;
 pub use pause::with_pauses;
 pub(crate) use probes::emit_probe;
+pub use structures::note_structure_written;

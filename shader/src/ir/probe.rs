@@ -30,6 +30,8 @@ pub enum ProbeKind {
     Texel,
     /// `(address low, address high, offset, bytes)` to whether they lie in a buffer.
     Address,
+    /// `(address low, address high)` to whether the acceleration structure there is null or fit to trace.
+    Structure,
     /// `(index)`.
     Uninitialised,
     /// `(index, the other's index in the workgroup or more than any, whether the other only read)`.
@@ -51,7 +53,11 @@ impl Probe {
     pub fn signature(self) -> (usize, usize) {
         (
             self.operands.into(),
-            matches!(self.kind, ProbeKind::Address | ProbeKind::Buffer | ProbeKind::View).into(),
+            matches!(
+                self.kind,
+                ProbeKind::Address | ProbeKind::Buffer | ProbeKind::View | ProbeKind::Structure
+            )
+            .into(),
         )
     }
 }

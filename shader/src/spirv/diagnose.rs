@@ -186,6 +186,19 @@ impl<'m> Translator<'m> {
         Ok(())
     }
 
+    /// The address of the structure that the current instruction traces, or null if checked mode finds it unfit.
+    pub(super) fn check_structure(&mut self, id: Id, address: Num) -> Result<Num> {
+        if self.declarations.sites.diagnostics.checks.is_none() {
+            return Ok(address);
+        }
+        let name = self.debug_info.name(self.root(id)?.id, None);
+        let subject = name.unwrap_or_else(|| "an acceleration structure".into());
+        let probe = (ProbeKind::Structure, self.site(self.current, Site { subject, ..Site::default() })?);
+        let words: Vec<_> = address.words().collect();
+        let is_fit = emit_probe(&mut self.b.builder(), &self.declarations, probe, None, &words)[0];
+        Ok(self.b.select(Num::Word(is_fit), address, self.b.long(0)))
+    }
+
     fn check_access(&mut self, inst: Inst, pointer: Id, writes: bool) -> Result<()> {
         self.check_reach(inst, pointer, writes, None)
     }

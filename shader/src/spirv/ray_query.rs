@@ -135,11 +135,11 @@ impl Translator<'_> {
         self.store(pointer, span)
     }
 
-    /// The address of an acceleration structure.
+    /// The address of an acceleration structure that is about to be traced.
     pub(super) fn structure(&mut self, id: Id) -> Result<Num> {
         let span = self.span(id)?;
         match self.types[span.ty].shape {
-            Shape::AccelerationStructure => Ok(Num::from_words(self.words_of(span))),
+            Shape::AccelerationStructure => self.check_structure(id, Num::from_words(self.words_of(span))),
             _ => invalid(format!("%{id} is not an acceleration structure")),
         }
     }

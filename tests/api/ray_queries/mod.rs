@@ -43,9 +43,11 @@ fn flags_of_rays_instances_and_geometries_decide_what_is_hit_and_offered() {
     let clear = |geometry: Geometry| geometry.flags(vk::GeometryFlagsKHR::empty());
     let facets = |x| gpu.triangles(&[facet(x, 0.0), flipped(facet(x + 1.0, 0.0))]);
     let cube = |x: f32| gpu.boxes(&[[[x - 0.4, -1.0, 0.0], [x + 0.4, 1.0, 1.0]]]);
-    let bottoms = [[facets(0.0), clear(facets(2.0))], [cube(4.0), clear(cube(5.0))]].map(|all| gpu.structure(&all));
+    let bottoms =
+        [[facets(0.0), clear(facets(2.0))], [cube(4.0), clear(cube(5.0))]].map(|all| gpu.structure(&all));
     for of_instance in [0, 1, 2, 3, 4, 8] {
-        let placed = bottoms.map(|one| Placement { record_offset_and_flags: of_instance << 24, ..one.placed() });
+        let placed =
+            bottoms.map(|one| Placement { record_offset_and_flags: of_instance << 24, ..one.placed() });
         let body = format!(
             "rayQueryEXT query;
             start(query, uint[]({})[i / 6], i % 6, 0);
@@ -61,7 +63,9 @@ fn flags_of_rays_instances_and_geometries_decide_what_is_hit_and_offered() {
             let is_opaque = forced(flags, 1).or(forced(of_instance, 4)).unwrap_or(matches!(x, 0 | 1 | 4));
             let by_face = if is_box || of_instance & 1 != 0 { 0 } else { 0x10 << u32::from(is_front) };
             match (is_box, is_opaque) {
-                _ if flags & (by_face | 0x80 >> u32::from(is_opaque) | 0x100 << u32::from(is_box)) != 0 => 0.0,
+                _ if flags & (by_face | 0x80 >> u32::from(is_opaque) | 0x100 << u32::from(is_box)) != 0 => {
+                    0.0
+                }
                 (false, true) => 1.0,
                 (false, false) => 2.0,
                 (true, true) => 4.0,
@@ -167,5 +171,57 @@ fn every_graphics_stage_traces_and_so_do_helper_invocations() {
         .with(|graphics| graphics.tessellation.patch_control_points = 1)
         .build();
     pass.draw(&pipeline, 1);
-    assert_eq!(target.read::<[f32; 4]>()[0], [6.0, 10.0, 0.0, 1.0]);
+    assert_eq!(target.read::<[f32; 4]>()[(0, 0)], [6.0, 10.0, 0.0, 1.0]);
+}
+
+#[test]
+fn checked_mode_reports_structures_that_were_never_built_or_are_gone() {
+    let child = in_child(&[("SCORIA_CHECK", "1")], || {
+        without_validation("the structures are unfit on purpose");
+        let gpu = Gpu::new();
+        let bottom = || gpu.structure(&[gpu.triangles(&[facet(0.0, 1.0)])]);
+        let good = bottom();
+        let placements = gpu.buffer(&[good.placed(); 2]);
+        let orphan =
+            gpu.prepare_build(&[Geometry::instances_at(placements.address(), 2, false)], Default::default());
+        let (fit, blank) = (
+            gpu.scene(&[good.placed()]),
+            gpu.blank_structure(vk::AccelerationStructureTypeKHR::TOP_LEVEL, 1024),
+        );
+        // These go last, so that no other structure takes their places.
+        let gone = gpu.briefly(|| {
+            placements.write(&[good.placed(), bottom().placed()]);
+            orphan.run();
+            gpu.scene(&[good.placed()]).address()
+        });
+        let addresses = [fit.address(), 0, blank.address(), good.address(), orphan.structure.address(), gone];
+        let (given, found) = (gpu.buffer(&addresses), gpu.zeros::<f32>(6));
+        let trace = |index: usize| {
+            format!(
+                "rayQueryInitializeEXT(query, accelerationStructureEXT(addresses[{index}]), 0, 1,
+                    vec3(0), 0, vec3(0, 0, 1), 9);
+                rayQueryProceedEXT(query);
+                found[{index}] = rayQueryGetIntersectionTEXT(query, true);"
+            )
+        };
+        let shader = format!(
+            "#extension GL_EXT_ray_query : require
+            #extension GL_EXT_ray_tracing : require
+            layout(binding = 1) buffer Given {{ uvec2 addresses[]; }};
+            layout(binding = 0) buffer Found {{ float found[]; }};
+            void main() {{ rayQueryEXT query; {} }}",
+            (0..6).map(trace).collect::<String>()
+        );
+        gpu.dispatch(shader, &[found.storage(), given.storage()], [1, 1, 1]);
+        found.read::<f32>()
+    });
+    assert_eq!(child.result, "[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]");
+    let endings = [
+        "which was never built",
+        "which is a bottom level",
+        "whose instance 1 names",
+        "which does not exist",
+    ];
+    assert_eq!(child.stderr.lines().count(), endings.len(), "{}", child.stderr);
+    assert!(endings.iter().all(|ending| child.stderr.contains(ending)), "{}", child.stderr);
 }
