@@ -44,7 +44,7 @@ impl Program {
             StageKind::Task => compile_task(compiler, shaders, None).map(drop),
             StageKind::Mesh => compile_mesh(compiler, shaders, None).map(drop),
             StageKind::Fragment => compile_fragment(compiler, shaders, &fragment, Packing::Quads).map(drop),
-            StageKind::Compute => Err(no_such_stage()),
+            _ => Err(no_such_stage()),
         })
     }
 }

@@ -33,6 +33,10 @@ pub struct Declarations {
     pub output_primitive: Option<OutputPrimitive>,
     pub captures: Vec<Capture>,
 
+    /// The sizes of a ray-tracing stage's largest payload, and of the one that it is given.
+    pub payload_words: u32,
+    pub incoming_words: u32,
+
     /// How fragment inputs are interpolated. A slot in none of these is perspective-correct at the centre.
     pub flat: Slots,
     pub no_perspective: Slots,

@@ -82,9 +82,27 @@ pub enum StageKind {
     Task,
     /// A mesh shader.
     Mesh,
+    /// A ray generation shader.
+    RayGeneration,
+    /// An intersection shader.
+    Intersection,
+    /// An any-hit shader.
+    AnyHit,
+    /// A closest-hit shader.
+    ClosestHit,
+    /// A miss shader.
+    Miss,
+    /// A callable shader.
+    Callable,
 }
 
 impl StageKind {
+    /// Whether it is a stage of a ray-tracing pipeline.
+    pub fn traces_rays(self) -> bool {
+        use StageKind::*;
+        matches!(self, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
+    }
+
     pub(crate) fn has_workgroups(self) -> bool {
         matches!(self, StageKind::Compute | StageKind::Task | StageKind::Mesh)
     }
@@ -101,6 +119,12 @@ impl std::fmt::Display for StageKind {
             StageKind::Compute => "compute",
             StageKind::Task => "task",
             StageKind::Mesh => "mesh",
+            StageKind::RayGeneration => "ray generation",
+            StageKind::Intersection => "intersection",
+            StageKind::AnyHit => "any-hit",
+            StageKind::ClosestHit => "closest-hit",
+            StageKind::Miss => "miss",
+            StageKind::Callable => "callable",
         })
     }
 }
@@ -145,6 +169,26 @@ pub enum SystemValue {
     SampleMask,
     /// The framebuffer layer that a fragment belongs to, where its input attachments are read.
     AttachmentLayer,
+    Ray(RayValue),
+}
+
+/// A word that a ray-tracing shader is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum RayValue {
+    LaunchSize(u8),
+    /// Of the binding table that chose the shader: the two words of its address, and its size.
+    Table(u8),
+    /// Of the record of the call that started the invocation.
+    Record(u8),
+    /// Of the [`Instance`](rays::layout::Instance) that is hit.
+    Instance(u8),
+}
+
+impl RayValue {
+    /// Whether it is the same for all invocations of a wave.
+    pub fn is_common(self) -> bool {
+        matches!(self, RayValue::LaunchSize(_) | RayValue::Table(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -27,9 +27,11 @@ mod spirv;
 mod stage;
 mod stepping;
 mod texture_keys;
+mod tracing;
 mod translate;
 mod variants;
 mod vectorise;
+mod wave;
 
 pub use compute::{ComputeProgram, Dispatch, Launch, Workgroups};
 pub use declarations::Declarations;
@@ -44,17 +46,20 @@ pub use spirv::{Module, entry_points, reflect};
 pub use stage::Stage;
 pub use stepping::StepRange;
 pub use texture_keys::TextureKeys;
+pub use tracing::*;
 pub use translate::{StageCache, StageSource};
 pub use variants::{Kernels, Variant, Variants};
 pub use vectorise::{Interpolation, Invocations, StageIo};
+pub use wave::MAX_HIT_ATTRIBUTE_BYTES;
 
 /// Every host routine that a stage's code may call.
-pub static IMPORTS: [&jit::Import; 7] = [
+pub static IMPORTS: [&jit::Import; 8] = [
     &rays::PROCEED,
     &sampling::RUN_ROUTINE,
     &sampling::READ_TEXELS,
     &vectorise::ROUTINE,
     &vectorise::CLOCK,
+    &wave::CALL_SHADERS,
     &diagnose::IMPORT,
     &runtime::watchdog::HEARTBEAT,
 ];

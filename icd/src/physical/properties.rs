@@ -16,6 +16,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SUBGROUP_SIZE: u32 = jit::LANES as u32;
 /// Every location, for the most vertices.
 const MESH_OUTPUT_BYTES: u32 = 4 * shader::slot::USER_COUNT * shader::MAX_MESH_VERTICES;
+/// The six bits from ray generation to callable shaders.
+const RAY_STAGES: Stages = Stages::from_raw(0x3f * Stages::RAYGEN_KHR.as_raw());
 
 /// Khronos has assigned the driver no vendor id, and it borrows nobody's.
 pub const VENDOR_ID: u32 = 0;
@@ -118,7 +120,7 @@ fn driver_info() -> String {
 /// Whatever is not named here is zero or false, the driver id included.
 fn properties() -> Properties {
     use vk::SubgroupFeatureFlags as Op;
-    let stages = Stages::ALL_GRAPHICS | Stages::TASK_EXT | Stages::MESH_EXT | Stages::COMPUTE;
+    let stages = Stages::ALL_GRAPHICS | Stages::TASK_EXT | Stages::MESH_EXT | Stages::COMPUTE | RAY_STAGES;
     let operations = Op::BASIC
         | Op::VOTE
         | Op::ARITHMETIC
@@ -271,6 +273,16 @@ fn properties() -> Properties {
         integer_dot_product_accumulating_saturating4x8_bit_packed_signed_accelerated: true,
         integer_dot_product_accumulating_saturating4x8_bit_packed_unsigned_accelerated: true,
         integer_dot_product_accumulating_saturating4x8_bit_packed_mixed_signedness_accelerated: true,
+
+        // Ray-tracing pipelines
+        shader_group_handle_size: shader::GROUP_HANDLE_BYTES as u32,
+        shader_group_handle_capture_replay_size: shader::GROUP_HANDLE_BYTES as u32,
+        shader_group_handle_alignment: 16,
+        shader_group_base_alignment: 32,
+        max_shader_group_stride: 1 << 20,
+        max_ray_recursion_depth: shader::MAX_RAY_RECURSION,
+        max_ray_dispatch_invocation_count: 1 << 30,
+        max_ray_hit_attribute_size: shader::MAX_HIT_ATTRIBUTE_BYTES as u32,
 
         // Drawing
         point_clipping_behavior: vk::PointClippingBehavior::ALL_CLIP_PLANES,

@@ -17,6 +17,7 @@ impl Pipeline {
     fn executables(&self) -> Vec<&Stage> {
         match &self.kind {
             PipelineKind::Compute(program) => vec![program.stage()],
+            PipelineKind::RayTracing(rays) => rays.shaders().iter().map(|shader| shader.stage()).collect(),
             PipelineKind::Graphics(graphics) if graphics.program.is_none() => Vec::new(),
             PipelineKind::Graphics(graphics) => graphics.stages.iter().map(|(_, stage)| &**stage).collect(),
         }
@@ -33,6 +34,7 @@ fn listing<'p>(
     let stage = *pipeline.executables().get(index as usize).ok_or_else(missing)?;
     let listing = match &pipeline.kind {
         PipelineKind::Compute(program) => program.listing(&device.host.compiler),
+        PipelineKind::RayTracing(rays) => rays.shaders()[index as usize].listing(&device.host.compiler),
         PipelineKind::Graphics(graphics) => {
             let (program, state) =
                 (graphics.program.as_ref().ok_or_else(missing)?, &graphics.state.values.draw);
@@ -56,6 +58,12 @@ pub fn get_pipeline_executable_properties_khr(
             StageKind::Mesh => (Stages::MESH_EXT, "Mesh"),
             StageKind::Fragment => (Stages::FRAGMENT, "Fragment"),
             StageKind::Compute => (Stages::COMPUTE, "Compute"),
+            StageKind::RayGeneration => (Stages::RAYGEN_KHR, "Ray generation"),
+            StageKind::Intersection => (Stages::INTERSECTION_KHR, "Intersection"),
+            StageKind::AnyHit => (Stages::ANY_HIT_KHR, "Any hit"),
+            StageKind::ClosestHit => (Stages::CLOSEST_HIT_KHR, "Closest hit"),
+            StageKind::Miss => (Stages::MISS_KHR, "Miss"),
+            StageKind::Callable => (Stages::CALLABLE_KHR, "Callable"),
         };
         (out.stages, out.name, out.subgroup_size) = (stages, padded(name.as_bytes()), jit::LANES as u32);
         out.description = padded(b"The shader and its fixed function, for the static state and any textures");

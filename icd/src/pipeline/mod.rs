@@ -5,6 +5,7 @@ mod cache;
 mod executables;
 mod graphics;
 mod module;
+mod ray_tracing;
 mod shader_object;
 pub mod state;
 mod static_state;
@@ -16,6 +17,7 @@ pub use cache::*;
 pub use executables::*;
 pub use graphics::*;
 pub use module::*;
+pub use ray_tracing::*;
 use runtime::{Archive, CacheScope, Digest};
 use shader::{ComputeProgram, Stage};
 pub use shader_object::*;
@@ -38,6 +40,7 @@ pub struct Pipeline {
 pub enum PipelineKind {
     Graphics(Box<GraphicsPipeline>),
     Compute(Box<ComputeProgram>),
+    RayTracing(Box<RayPipeline>),
 }
 
 object!(Pipeline, vk::Pipeline, destroy_pipeline);

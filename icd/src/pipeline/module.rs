@@ -73,6 +73,12 @@ pub fn stage_kind(stage: vk::ShaderStageFlags) -> Result<StageKind> {
         vk::ShaderStageFlags::MESH_EXT => StageKind::Mesh,
         vk::ShaderStageFlags::FRAGMENT => StageKind::Fragment,
         vk::ShaderStageFlags::COMPUTE => StageKind::Compute,
+        vk::ShaderStageFlags::RAYGEN_KHR => StageKind::RayGeneration,
+        vk::ShaderStageFlags::INTERSECTION_KHR => StageKind::Intersection,
+        vk::ShaderStageFlags::ANY_HIT_KHR => StageKind::AnyHit,
+        vk::ShaderStageFlags::CLOSEST_HIT_KHR => StageKind::ClosestHit,
+        vk::ShaderStageFlags::MISS_KHR => StageKind::Miss,
+        vk::ShaderStageFlags::CALLABLE_KHR => StageKind::Callable,
         _ => return Err(invalid!("the stage {stage:?} is not supported")),
     })
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use rasterizer::{Bindings, Draw, FeedbackBuffer, Pass, PassInfo, Rasterizer};
 use runtime::trace::Track;
 use runtime::{Host, Origin};
-use shader::{ComputeProgram, Dispatch};
+use shader::{BindingTable, ComputeProgram, Dispatch, RayLaunch, RayProgram, Resources};
 use smallvec::SmallVec;
 
 use super::queries::Queries;
 use super::reports::{deliver, prepare};
 use super::tracing::command_slice;
 use crate::prelude::*;
-use crate::record::list::{Command, CommandList, Generator, Indirect};
+use crate::record::list::{Command, CommandList, Generator, Indirect, RayParameters};
 
 pub struct Executor {
     host: Arc<Host>,
@@ -95,6 +95,9 @@ impl<'a> Execution<'a> {
                 Command::Dispatch { program, resources, base, ref groups } => {
                     self.dispatch(&program, &Dispatch { resources, base, count: groups.count() })?;
                 }
+                Command::TraceRays { program, resources, parameters } => {
+                    self.trace_rays(&program, resources, parameters)?;
+                }
                 Command::BeginPass(index) => {
                     self.pass(rasterizer, &list.passes[index])?;
                 }
@@ -127,6 +130,19 @@ impl<'a> Execution<'a> {
             prepare(monitor, &dispatch.resources);
             program.dispatch(self.host, dispatch)?;
             deliver(monitor, dispatch.resources.origin)
+        }
+    }
+
+    fn trace_rays(&self, program: &RayProgram, resources: Resources, parameters: RayParameters) -> Result {
+        let [generation, record_size] = parameters.tables.read::<[u64; 2]>(0);
+        let [miss, hit, callable] = parameters.tables.read::<[[u64; 3]; 3]>(16);
+        let regions = [[generation, record_size, 0], miss, hit, callable];
+        // SAFETY: as for a dispatch. Valid usage also keeps the binding tables alive.
+        unsafe {
+            let tables = regions.map(|[address, size, stride]| BindingTable::new(address, size, stride));
+            prepare(&self.host.monitor, &resources);
+            program.trace(self.host, &RayLaunch { resources, tables, size: parameters.size.read(0) })?;
+            deliver(&self.host.monitor, resources.origin)
         }
     }
 

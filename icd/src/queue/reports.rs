@@ -14,6 +14,7 @@ fn for_each_stage(pipeline: &Pipeline, mut visit: impl FnMut(&Stage)) {
     match &pipeline.kind {
         PipelineKind::Graphics(graphics) => graphics.stages.iter().for_each(|(_, stage)| visit(stage)),
         PipelineKind::Compute(program) => visit(program.stage()),
+        PipelineKind::RayTracing(rays) => rays.shaders().iter().for_each(|shader| visit(shader.stage())),
     }
 }
 

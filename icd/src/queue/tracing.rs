@@ -25,6 +25,10 @@ fn name(list: &CommandList, command: &Command) -> Option<(&'static str, String)>
             let [x, y, z] = groups.count();
             ("dispatch", format!("dispatch {x}x{y}x{z} of {}", pipeline(resources.origin)))
         }
+        Command::TraceRays { resources, parameters, .. } => {
+            let [x, y, z] = parameters.size.read::<[u32; 3]>(0);
+            ("dispatch", format!("rays {x}x{y}x{z} of {}", pipeline(resources.origin)))
+        }
         Command::BeginPass(index) => {
             let area = list.passes[*index].area;
             ("pass", format!("pass {}x{}", area.width, area.height))

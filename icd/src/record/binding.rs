@@ -136,6 +136,7 @@ pub fn cmd_bind_pipeline(cmd: &mut CommandBuffer, point: PipelineBindPoint, pipe
             cmd.state.graphics.bind(pipeline, graphics);
         }
         PipelineKind::Compute(_) => cmd.state.compute_pipeline = Some(pipeline),
+        PipelineKind::RayTracing(_) => cmd.state.ray_pipeline = Some(pipeline),
     }
 }
 

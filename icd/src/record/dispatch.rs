@@ -10,7 +10,7 @@ pub(super) fn dispatch(cmd: &mut CommandBuffer, base: [u32; 3], groups: Groups) 
     let bound = cmd.state.compute_pipeline.and_then(|pipeline| {
         let program = pipeline.try_map(|pipeline| match &pipeline.kind {
             PipelineKind::Compute(program) => Some(&**program),
-            PipelineKind::Graphics(_) => None,
+            _ => None,
         });
         Some((pipeline, program?))
     });

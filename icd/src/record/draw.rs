@@ -36,7 +36,7 @@ impl Graphics {
         self.forget_snapshots();
         let program = pipeline.try_map(|pipeline| match &pipeline.kind {
             PipelineKind::Graphics(graphics) => graphics.program.as_ref(),
-            PipelineKind::Compute(_) => None,
+            _ => None,
         });
         self.pipeline = program.map(|program| (pipeline, program));
     }

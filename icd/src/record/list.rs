@@ -10,7 +10,7 @@ use rasterizer::{
 };
 use runtime::trace;
 use runtime::trace::Track;
-use shader::{ComputeProgram, Resources};
+use shader::{ComputeProgram, RayProgram, Resources};
 
 use super::arena::Arena;
 use super::array::{Array, Slice};
@@ -42,6 +42,11 @@ pub enum Command {
         resources: Resources,
         base: [u32; 3],
         groups: Groups,
+    },
+    TraceRays {
+        program: Ref<RayProgram>,
+        resources: Resources,
+        parameters: RayParameters,
     },
     /// An index into `passes`.
     BeginPass(usize),
@@ -126,6 +131,13 @@ impl Groups {
             Self::Indirect(parameters) => parameters.read(0),
         }
     }
+}
+
+/// The two parts of a `VkTraceRaysIndirectCommand2KHR`, each in the arena or in a buffer.
+#[derive(Clone, Copy)]
+pub struct RayParameters {
+    pub tables: Span,
+    pub size: Span,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -22,6 +22,7 @@ mod shaders;
 mod structure;
 mod subpass;
 mod synchronization;
+mod trace_rays;
 
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ pub use shaders::*;
 pub use structure::*;
 pub use subpass::*;
 pub use synchronization::*;
+pub use trace_rays::*;
 
 use crate::device::Device;
 use crate::handle::{Object, release_freed_memory};
@@ -75,6 +77,7 @@ pub struct RecordingState {
     graphics: Graphics,
     shaders: BoundShaders,
     pub compute_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
+    ray_pipeline: Option<Ref<crate::pipeline::Pipeline>>,
     descriptors: [BoundDescriptors; BindPoint::COUNT],
     descriptor_buffers: [Span; shader::MAX_SETS],
     pub push_constants: [u8; PUSH_CONSTANT_BYTES],
@@ -91,6 +94,7 @@ impl Default for RecordingState {
             graphics: Graphics::default(),
             shaders: BoundShaders::default(),
             compute_pipeline: None,
+            ray_pipeline: None,
             descriptors: Default::default(),
             descriptor_buffers: Default::default(),
             push_constants: [0; _],

@@ -1,7 +1,8 @@
 //! Adds probes to the shader IR.
 
 use crate::ir::{Builder, INVOCATION_WORDS, Op, Probe, ProbeKind, Value, Values};
-use crate::{Declarations, StageKind, SystemValue};
+use crate::wave::record_word;
+use crate::{Declarations, RayValue, StageKind, SystemValue};
 
 /// The ids that name an invocation, least significant first.
 fn invocation(b: &mut Builder, declared: &Declarations) -> [Value; INVOCATION_WORDS] {
@@ -11,6 +12,12 @@ fn invocation(b: &mut Builder, declared: &Declarations) -> [Value; INVOCATION_WO
         StageKind::TessellationControl | StageKind::Geometry => &[InvocationId, PrimitiveId],
         StageKind::TessellationEvaluation => &[TessCoord(0), TessCoord(1), PrimitiveId],
         StageKind::Fragment => &[FragCoord(0), FragCoord(1)],
+        StageKind::RayGeneration
+        | StageKind::Intersection
+        | StageKind::AnyHit
+        | StageKind::ClosestHit
+        | StageKind::Miss
+        | StageKind::Callable => &[0, 1, 2].map(|axis| Ray(RayValue::Record(record_word!(launch_id) + axis))),
         StageKind::Compute | StageKind::Task | StageKind::Mesh => {
             return [0, 1, 2].map(|axis| {
                 let [group, local] =

@@ -25,6 +25,7 @@ mod space;
 mod tests;
 mod text;
 mod verify;
+mod wave;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -40,6 +41,7 @@ pub use probe::{INVOCATION_WORDS, Probe, ProbeKind};
 pub use ray_query::{QUERY_WORDS, QueryOp};
 pub use space::Space;
 pub use verify::verify;
+pub use wave::{RecordWords, Side, WaveOp};
 
 macro_rules! index_type {
     ($(#[$doc:meta] $name:ident),* $(,)?) => {$(

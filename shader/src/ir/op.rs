@@ -7,6 +7,7 @@ use super::MatrixOp;
 use super::Probe;
 use super::QueryOp;
 use super::Space;
+use super::WaveOp;
 use crate::interface::{Binding, Port, SystemValue};
 use crate::math;
 
@@ -114,6 +115,7 @@ pub enum Op {
     Fence,
     /// Waits for the whole workgroup or patch.
     Barrier,
+    Wave(WaveOp),
 
     /// True in the invocations that execute it. Arithmetic also runs in the other lanes, and
     /// `Shuffle` and `Permute` can read it there, so `Select(Active, x, identity)` starts a reduction.
@@ -255,6 +257,7 @@ impl Op {
             Output(_) => (1, 0),
             WritePort(_) | SetCounts => (3, 0),
             Clock => (0, 2),
+            Wave(op) => op.signature(),
             Matrix(op) => op.signature(),
             RayQuery(op) => op.signature(),
             Probe(probe) => probe.signature(),
@@ -287,6 +290,8 @@ impl Op {
             | Probe(_)
             | EmitVertex { .. }
             | EndPrimitive { .. } => Effect::Writes,
+            Wave(WaveOp::Load(_)) => Effect::Reads,
+            Wave(_) => Effect::Writes,
             Image { op, .. } if op.writes_memory() => Effect::Writes,
             Matrix(MatrixOp::Store(_)) => Effect::Writes,
             Matrix(_) => Effect::Reads,
@@ -306,6 +311,11 @@ impl Op {
             | Clock => Effect::Reads,
             _ => Effect::Pure,
         }
+    }
+
+    /// Whether all invocations of a workgroup or wave get here before any goes on.
+    pub fn is_barrier(self) -> bool {
+        matches!(self, Op::Barrier | Op::Wave(WaveOp::Call(_)))
     }
 
     pub fn is_commutative(self) -> bool {

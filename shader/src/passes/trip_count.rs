@@ -62,7 +62,7 @@ fn size(function: &Function, body: &Body, depth: u32, found: &mut Findings) -> O
             found.indexes_local |= matches!(inst.op, Op::LoadLocal(_) | Op::StoreLocal(_))
                 && function.constant(inst.args[0]).is_none();
             // Barriers split a body into phases, which gain nothing from being repeated.
-            total += if inst.op == Op::Barrier { BUDGET / 2 } else { weight(inst.op) };
+            total += if inst.op.is_barrier() { BUDGET / 2 } else { weight(inst.op) };
         }
         for inner in node.bodies() {
             let repeats = if matches!(node, Node::Loop(_)) { INNER_ITERATIONS } else { 1 };

@@ -33,7 +33,7 @@ pub fn usage(function: &Function) -> Usage {
         }
         Op::RayQuery(_) => usage.needs_exact_lanes = true,
         Op::Demote => usage.discards = true,
-        Op::Barrier => usage.has_barriers = true,
+        op if op.is_barrier() => usage.has_barriers = true,
         _ => {}
     });
     // A spare lane could choose a descriptor that no invocation does.

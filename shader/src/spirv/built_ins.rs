@@ -41,6 +41,9 @@ impl Code {
 impl Translator<'_> {
     pub(super) fn read_built_in(&self, built_in: BuiltIn) -> Result<Nums> {
         use BuiltIn::*;
+        if let Some(words) = self.ray_built_in(built_in) {
+            return Ok(words);
+        }
         let (b, size) = (self.b, self.declarations.workgroup_size);
         let one = |value| smallvec![b.system(value)];
         let several =

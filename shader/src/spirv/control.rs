@@ -181,6 +181,8 @@ impl<'m> Translator<'m> {
             op => {
                 if op == Op::EmitMeshTasksEXT {
                     self.set_counts(inst, 3)?;
+                } else if matches!(op, Op::IgnoreIntersectionKHR | Op::TerminateRayKHR) {
+                    self.give_verdict(op)?;
                 } else if op != Op::Unreachable {
                     self.b.emit(ir::Op::Demote, &[]);
                 }

@@ -41,7 +41,7 @@ impl<'m> Translator<'m> {
         format!("{stage} shader {:?}", String::from_utf8_lossy(name))
     }
 
-    fn site(&mut self, inst: Inst, site: Site) -> Result<u32> {
+    pub(super) fn site(&mut self, inst: Inst, site: Site) -> Result<u32> {
         self.spend(SITE_STEPS + site.subject.len() / 64)?;
         let place = format!("{} at {}", self.stage_name(), self.debug_info.place(inst));
         Ok(self.declarations.sites.add(Site { place, ..site }))

@@ -141,6 +141,9 @@ impl<'m> Translator<'m> {
             | AtomicFMinEXT
             | AtomicFMaxEXT => self.atomic(inst),
             ControlBarrier | MemoryBarrier => self.barrier(inst),
+            TraceRayKHR => self.trace_ray(inst),
+            ExecuteCallableKHR => self.execute_callable(inst),
+            ReportIntersectionKHR => self.report_intersection(inst),
 
             DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse
             | FwidthCoarse => self.derivative(inst),

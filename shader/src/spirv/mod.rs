@@ -34,6 +34,7 @@ mod modes;
 mod module;
 mod pointer;
 mod ray_query;
+mod ray_stages;
 mod reflect;
 mod rewrite;
 mod stages;
@@ -92,6 +93,7 @@ struct Translator<'m> {
     /// How often the functions have each word among their operands. It is filled when first needed.
     mentions: FxHashMap<u32, u32>,
     outputs: interface::Outputs,
+    rays: ray_stages::RayInterface,
     workgroup: workgroup::Placement,
     /// The ray queries of the globals, and of the calls that are being inlined.
     live_queries: u32,
@@ -166,6 +168,7 @@ impl<'m> Translator<'m> {
             large_phis: FxHashMap::default(),
             mentions: FxHashMap::default(),
             outputs: interface::Outputs::new(stored_built_ins),
+            rays: Default::default(),
             workgroup: workgroup::Placement::default(),
             exits: FxHashMap::default(),
             path: Vec::new(),
@@ -187,6 +190,9 @@ impl<'m> Translator<'m> {
         self.declare_globals(specialisation)?;
         self.read_modes(function)?;
         self.declare_interface(entry.string(2).1)?;
+        if self.declarations.kind.traces_rays() {
+            self.enter_ray_stage(entry.string(2).1)?;
+        }
         self.current = entry;
         self.termination = self.module.survey.terminates.then(|| self.b.builder().begin_block());
         self.inline(function, &[])?;
@@ -196,6 +202,7 @@ impl<'m> Translator<'m> {
         if self.declarations.kind == StageKind::Mesh {
             self.finish_mesh()?;
         }
+        self.leave_ray_stage()?;
         if self.declarations.kind != StageKind::Geometry {
             self.write_outputs(0);
         }

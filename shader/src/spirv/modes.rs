@@ -43,6 +43,12 @@ pub fn kind_of(model: u32) -> Option<StageKind> {
         ExecutionModel::MeshEXT => StageKind::Mesh,
         ExecutionModel::Fragment => StageKind::Fragment,
         ExecutionModel::GLCompute => StageKind::Compute,
+        ExecutionModel::RayGenerationKHR => StageKind::RayGeneration,
+        ExecutionModel::IntersectionKHR => StageKind::Intersection,
+        ExecutionModel::AnyHitKHR => StageKind::AnyHit,
+        ExecutionModel::ClosestHitKHR => StageKind::ClosestHit,
+        ExecutionModel::MissKHR => StageKind::Miss,
+        ExecutionModel::CallableKHR => StageKind::Callable,
         _ => return None,
     })
 }

@@ -30,7 +30,8 @@ const SETTINGS: [Decoration; 5] = {
 pub fn entry_points(module: &Module) -> Vec<(StageKind, String)> {
     let declared = module.globals().filter(|inst| inst.op == Op::EntryPoint);
     let named = |inst: Inst| {
-        Some((modes::kind_of(inst.arg(0))?, String::from_utf8_lossy(inst.string(2).0).into_owned()))
+        let kind = modes::kind_of(inst.arg(0)).filter(|kind| !kind.traces_rays())?;
+        Some((kind, String::from_utf8_lossy(inst.string(2).0).into_owned()))
     };
     declared.filter_map(named).collect()
 }

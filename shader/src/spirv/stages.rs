@@ -2,8 +2,9 @@
 
 use sampling::AtomicOp;
 
-use crate::interface::{StageKind, SystemValue};
-use crate::ir::{Access, Op, Space};
+use crate::interface::{RayValue, StageKind, SystemValue};
+use crate::ir::{Access, Op, Space, WaveOp};
+use crate::wave::CallKind;
 
 pub fn has(kind: StageKind, op: Op) -> bool {
     use StageKind::*;
@@ -18,6 +19,13 @@ pub fn has(kind: StageKind, op: Op) -> bool {
             space != Space::Workgroup || kind.has_workgroups()
         }
         Op::Matrix(_) => kind == Compute,
+        Op::Wave(WaveOp::Call(call)) => match call.kind {
+            CallKind::Trace => matches!(kind, RayGeneration | ClosestHit | Miss),
+            CallKind::Callable => matches!(kind, RayGeneration | ClosestHit | Miss | Callable),
+            CallKind::Report => kind == Intersection,
+        },
+        Op::Wave(_) => kind.traces_rays(),
+        Op::Output(_) | Op::System(SystemValue::ViewIndex) if kind.traces_rays() => false,
         Op::Input(_) => matches!(kind, Vertex | Fragment),
         Op::Output(_) => !kind.has_workgroups(),
         Op::Interpolate(..) | Op::Demote | Op::IsHelper => kind == Fragment,
@@ -32,6 +40,8 @@ fn has_system_value(kind: StageKind, value: SystemValue) -> bool {
     use SystemValue::*;
     match value {
         Lane => true,
+        Ray(RayValue::Instance(_)) => matches!(kind, Intersection | AnyHit | ClosestHit),
+        Ray(_) => kind.traces_rays(),
         LocalInvocationId(_) | LocalInvocationIndex | SubgroupId | WorkgroupId(_) | NumWorkgroups(_) => {
             kind.has_workgroups()
         }

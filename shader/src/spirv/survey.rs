@@ -27,7 +27,7 @@ fn is_terminator(op: Op) -> bool {
     matches!(
         op,
         Branch | BranchConditional | Switch | Return | ReturnValue | Kill | TerminateInvocation | Unreachable
-    ) || op == EmitMeshTasksEXT
+    ) || matches!(op, EmitMeshTasksEXT | IgnoreIntersectionKHR | TerminateRayKHR)
 }
 
 impl Survey {
@@ -49,6 +49,7 @@ impl Survey {
             let inst = module.inst(position);
             survey.terminates |= match inst.op {
                 Op::Unreachable => label.is_some_and(|label: usize| survey.predecessors[label] > 0),
+                Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::ReportIntersectionKHR => true,
                 op => matches!(op, Op::Kill | Op::TerminateInvocation | Op::EmitMeshTasksEXT),
             };
             let ended = match inst.op {

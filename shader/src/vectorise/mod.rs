@@ -25,6 +25,7 @@ mod store;
 mod tests;
 mod transfer;
 mod uniformity;
+mod wave;
 mod windows;
 mod workgroup;
 
@@ -33,6 +34,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use host::{CLOCK, ROUTINE};
 pub use io::{Interpolation, Invocations, StageIo};
+pub(crate) use wave::{FrameLayout, emit_wave};
 pub use workgroup::{Workgroup, WorkgroupMemory};
 
 use crate::ir::{Function, Inst, InterpolateAt, Op, Results, Value};
@@ -83,6 +85,8 @@ struct Vectoriser<'a, 'f> {
     queries: Ptr<'a>,
     /// The index of the first invocation that the current phase runs.
     first_invocation: jit::Scalar<'a>,
+    /// Present in a ray-tracing stage.
+    wave: Option<wave::WaveContext<'a>>,
     /// Rows of stack memory, where single lanes are reached by a run-time index.
     staging: Ptr<'a>,
     /// The table that takes the additions to a buffer, if they may wait there.
@@ -170,6 +174,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             matrices: matrix::Matrices::new(function),
             queries: staging,
             first_invocation: b.i32(0),
+            wave: None,
             staging,
             private_sums: None,
         }
@@ -212,6 +217,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::Fence => self.b.fence(),
             // Only lanes that run in step are left on either side of it.
             Op::Barrier => {}
+            Op::Wave(op) => self.wave_operation(op, args, results),
             Op::Probe(probe) => self.probe(probe, args, results),
             Op::Clock => self.clock(results),
             Op::SetCounts => self.set_counts(args),
@@ -226,6 +232,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
     fn system(&mut self, value: SystemValue, result: Value) {
         let lanes = match (&self.surroundings, value) {
             (_, SystemValue::Lane) => Lanes::of_scalar(self.b.i32(0)),
+            (_, SystemValue::Ray(value)) => self.ray_value(value),
             (Surroundings::Compute(workgroup), _) => {
                 workgroup.system(value, self.first_invocation, self.width)
             }

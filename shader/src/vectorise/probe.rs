@@ -7,9 +7,9 @@ use runtime::Host;
 use runtime::watchdog::{Flags, HEARTBEAT};
 
 use super::Vectoriser;
-use crate::Resources;
 use crate::diagnose;
 use crate::ir::{Loop, Node, Probe, ProbeKind, Results, Value};
+use crate::{Resources, StageKind};
 
 /// A stage of this cost looks at the flag when it starts, since even its short loops add up.
 const COSTLY: u32 = 2000;
@@ -46,12 +46,14 @@ impl<'a> Vectoriser<'a, '_> {
             may_hang = may_hang
                 || matches!(node, Node::Loop(node) if diagnose::polled_site(function, node).is_some())
         });
-        if may_hang {
+        // A tile of a launch is watched as a whole: the shaders that it calls give no sign of progress.
+        let declared = self.stage.declarations();
+        let calls = declared.kind.traces_rays() && self.stage.usage().has_barriers;
+        let is_called = declared.kind.traces_rays() && declared.kind != StageKind::RayGeneration;
+        if !is_called && (may_hang || calls && declared.sites.whole.is_some()) {
             b.if_unlikely(self.flag(offset_of!(Flags, ping)), || _ = b.call(&HEARTBEAT, &[]));
         }
-        if let Some(site) =
-            self.stage.declarations().sites.whole.filter(|_| self.stage.usage().cost >= COSTLY)
-        {
+        if let Some(site) = declared.sites.whole.filter(|_| calls || self.stage.usage().cost >= COSTLY) {
             self.poll(site);
         }
     }

@@ -29,12 +29,12 @@ pub(super) const VARIABLE_PART: Range<i32> = -2..3;
 #[derive(Clone, Copy, Debug)]
 pub struct WorkgroupMemory {
     shared_bytes: usize,
-    batch_bytes: usize,
-    query_bytes: usize,
+    pub(super) batch_bytes: usize,
+    pub(super) query_bytes: usize,
     /// One if each batch runs to its end before the next starts.
     saved_batches: usize,
     /// The shader has locals of its own, which start as zeros. Those that carry values between phases need not.
-    has_arrays: bool,
+    pub(super) has_arrays: bool,
 }
 
 const _: () = assert!(WorkgroupMemory::MARGIN as i32 >= 3 - VARIABLE_PART.start);
@@ -72,7 +72,7 @@ impl WorkgroupMemory {
         (self.batch_bytes + self.query_bytes) * self.saved_batches
     }
 
-    fn variables_end(&self) -> usize {
+    pub(super) fn variables_end(&self) -> usize {
         self.locals_end() + Self::SPREAD as usize * self.shared_bytes
     }
 
@@ -231,6 +231,9 @@ impl<'a> Vectoriser<'a, '_> {
     }
 
     pub(super) fn for_each_batch(&mut self, phase: impl FnOnce(&mut Self)) {
+        if self.wave.is_some() {
+            return self.for_each_batch_of_wave(phase);
+        }
         let (b, workgroup, outer_mask) = (self.b, self.workgroup(), self.mask);
         let (invocations, batch) = (workgroup.invocations(), (self.width * LANES) as u32);
         let WorkgroupMemory { batch_bytes, query_bytes, saved_batches, .. } = workgroup.memory;

@@ -1,4 +1,4 @@
-//! Splits a compute shader at its barriers.
+//! Splits a compute shader at its barriers, and a ray-tracing shader at its calls, which outer code makes.
 //!
 //! The whole workgroup goes through the constructs that hold a barrier together, in *outer* code, which
 //! runs once. Outer code also computes what is the same for all invocations. Everything else stands in
@@ -263,6 +263,11 @@ impl Splitter<'_> {
                 Some(inst) if is_outer(inst) => continue,
                 Some(inst) if inst.op == Op::Barrier => {
                     behind_barrier = true;
+                    continue;
+                }
+                Some(inst) if inst.op.is_barrier() => {
+                    self.close_phase();
+                    self.rewriter.copy(inst);
                     continue;
                 }
                 Some(inst) if inst.op.effect() == Effect::Pure => {}

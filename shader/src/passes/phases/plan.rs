@@ -22,7 +22,7 @@ pub fn without_outer_ifs(function: &Function) -> Function {
 fn rewrite_ifs(function: &mut Function, body: &mut Body) -> bool {
     let mut any = false;
     for node in &mut body.nodes {
-        let mut holds_barrier = matches!(node, Node::Inst(id) if function.inst(*id).op == Op::Barrier);
+        let mut holds_barrier = matches!(node, Node::Inst(id) if function.inst(*id).op.is_barrier());
         for inner in node.bodies_mut() {
             holds_barrier |= descend(|| rewrite_ifs(function, inner));
         }
@@ -105,7 +105,7 @@ impl Plan {
 fn find_tops(function: &Function, outline: &Outline) -> Vec<Option<Label>> {
     let mut holds_barrier = vec![false; function.label_count as usize];
     for step in &outline.steps {
-        let is_barrier = matches!(step.action, Action::Inst(id) if function.inst(id).op == Op::Barrier);
+        let is_barrier = matches!(step.action, Action::Inst(id) if function.inst(id).op.is_barrier());
         let mut around = step.within.filter(|_| is_barrier);
         while let Some(label) = around.filter(|label| !holds_barrier[label.index()]) {
             holds_barrier[label.index()] = true;
@@ -122,6 +122,7 @@ fn find_tops(function: &Function, outline: &Outline) -> Vec<Option<Label>> {
 /// Whether an operation gives all invocations the same for the same operands.
 fn is_common(op: Op) -> bool {
     match op {
+        Op::System(SystemValue::Ray(value)) => value.is_common(),
         Op::System(value) => matches!(value, SystemValue::WorkgroupId(_) | SystemValue::NumWorkgroups(_)),
         op => op.effect() == Effect::Pure,
     }
