@@ -50,6 +50,7 @@ mod polling;
 mod presentation;
 mod primitives;
 mod ray_queries;
+mod ray_pipelines;
 mod restart_index;
 mod sample_positions;
 mod samplers;

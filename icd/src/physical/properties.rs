@@ -277,7 +277,7 @@ fn properties() -> Properties {
         // Ray-tracing pipelines
         shader_group_handle_size: shader::GROUP_HANDLE_BYTES as u32,
         shader_group_handle_capture_replay_size: shader::GROUP_HANDLE_BYTES as u32,
-        shader_group_handle_alignment: 16,
+        shader_group_handle_alignment: 4,
         shader_group_base_alignment: 32,
         max_shader_group_stride: 1 << 20,
         max_ray_recursion_depth: shader::MAX_RAY_RECURSION,

@@ -46,6 +46,9 @@ impl Gpu {
         if self.instance.offers(ash::ext::transform_feedback::NAME) {
             usage |= Usage::TRANSFORM_FEEDBACK_BUFFER_EXT | Usage::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT;
         }
+        if self.instance.offers(ash::khr::ray_tracing_pipeline::NAME) {
+            usage |= Usage::SHADER_BINDING_TABLE_KHR;
+        }
         if self.instance.offers(ash::ext::conditional_rendering::NAME) {
             usage |= Usage::CONDITIONAL_RENDERING_EXT;
         }

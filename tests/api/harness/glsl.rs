@@ -93,6 +93,12 @@ fn compile(minor: usize, stage: Stage, text: &str) -> Vec<u32> {
         Stage::MESH_EXT => ShaderStage::Mesh,
         Stage::FRAGMENT => ShaderStage::Fragment,
         Stage::COMPUTE => ShaderStage::Compute,
+        Stage::RAYGEN_KHR => ShaderStage::RayGeneration,
+        Stage::INTERSECTION_KHR => ShaderStage::Intersect,
+        Stage::ANY_HIT_KHR => ShaderStage::AnyHit,
+        Stage::CLOSEST_HIT_KHR => ShaderStage::ClosestHit,
+        Stage::MISS_KHR => ShaderStage::Miss,
+        Stage::CALLABLE_KHR => ShaderStage::Callable,
         other => panic!("{other:?} is not one stage"),
     };
     let spirv_version = [SPIRV1_0, SPIRV1_1, SPIRV1_2, SPIRV1_3, SPIRV1_4, SPIRV1_5, SPIRV1_6][minor];

@@ -45,6 +45,7 @@ mod instance;
 mod mesh;
 mod pass;
 mod pipeline;
+mod ray_pipeline;
 pub mod reference;
 mod shader_object;
 mod spinner;
@@ -71,6 +72,7 @@ pub use instance::{Instance, built_library, entry};
 pub use pass::Pass;
 pub use pipeline::{Graphics, Pipeline};
 pub use shader_object::{Shader, ShaderObjects};
+pub use ray_pipeline::{RayGroups, RayPipeline};
 pub use structure::{Build, Geometry, Placement, Structure, Triangle};
 pub use validation::without_validation;
 

@@ -66,16 +66,16 @@ fn callables_are_chosen_in_divergent_loops_and_read_their_records() {
 #[test]
 fn large_and_mixed_payloads_keep_their_bits() {
     let gpu = Gpu::new();
-    let ty = "struct Data { bool flag; uint16_t small; double wide; uint bits; float nan; uvec3 many[200]; };";
+    let ty = "struct Mixed { bool flag; uint16_t small; double wide; uint bits; float nan; uvec3 many[200]; };";
     let caller = shader(
-        &format!("{ty} layout(location = 0) callableDataEXT Data d;"),
+        &format!("{ty} layout(location = 0) callableDataEXT Mixed d;"),
         "d.flag = i % 2 == 0; d.small = uint16_t(i); d.wide = i + 0.5lf; d.bits = ~i; d.nan = sqrt(-1.0 - i);
         for (uint n = 0; n < 200; n++) d.many[n] = uvec3(n, i, ~n);
         if (i % 3 != 0) executeCallableEXT(0, 0);
         data[i] = d.many[i].x + ~d.many[199 - i].z;",
     );
     let callee = shader(
-        &format!("{ty} layout(location = 0) callableDataInEXT Data d;"),
+        &format!("{ty} layout(location = 0) callableDataInEXT Mixed d;"),
         "if (d.bits == ~i && floatBitsToUint(d.nan) == 0x7fc00000)
             d.many[i].x += d.many[7].y + uint(d.flag) + d.small + uint(2 * d.wide);",
     );

@@ -11,7 +11,7 @@ fn a_closest_hit_shader_gets_every_built_in() {
     let bottom = gpu.prepare_build(&geometries, vk::BuildAccelerationStructureFlagsKHR::ALLOW_DATA_ACCESS).run();
     let transform = [[2.0, 0.0, 0.0, 1.0], [0.0, 4.0, 0.0, -1.0], [0.0, 0.0, 0.5, 3.0]];
     let placed =
-        Placement { transform, custom_index_and_mask: 0x0f00_0063, table_offset_and_flags: 1, ..bottom.placed() };
+        Placement { transform, custom_index_and_mask: 0x0f00_0063, record_offset_and_flags: 1, ..bottom.placed() };
     let world = gpu.scene(&[bottom.placed().moved([0.0, 100.0, 0.0]), placed]);
     // The record is 1 + 2 + 1 * 2. The operands' high bits do not count.
     let first = shader(
@@ -107,7 +107,7 @@ fn flags_of_pipelines_and_rays_skip_primitives_and_shaders() {
     let gpu = Gpu::new();
     let boxes = gpu.structure(&[gpu.boxes(&[[[1.0, 0.0, 1.0], [3.0, 1.0, 2.0]]])]);
     let triangles = gpu.structure(&[gpu.triangles(&[triangle(0, 3.0), triangle(1, 3.0), triangle(3, 3.0)])]);
-    let world = gpu.scene(&[triangles.placed(), Placement { table_offset_and_flags: 1, ..boxes.placed() }]);
+    let world = gpu.scene(&[triangles.placed(), Placement { record_offset_and_flags: 1, ..boxes.placed() }]);
     let first = shader(PAYLOAD, "payload = 9; trace(i == 3 ? gl_RayFlagsSkipClosestHitShaderEXT : 0, 0, 0); data[i] = payload;");
     let [miss, face, solid] = [0, 1, 2].map(|number| shader(GIVEN, &format!("payload = {number};")));
     let report = shader("", "reportIntersectionEXT(1.5, 0);");
