@@ -1493,6 +1493,44 @@ impl Valid<vk::PushDescriptorSetWithTemplateInfo<'_>> {
     member!(data, p_data, Valid<*const std::ffi::c_void>);
 }
 
+impl Valid<vk::RayTracingPipelineCreateInfoKHR<'_>> {
+    #[inline]
+    pub fn stages(&self) -> &[Valid<vk::PipelineShaderStageCreateInfo<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_stages.cast(), self.stage_count as usize) }
+    }
+    #[inline]
+    pub fn groups(&self) -> &[Valid<vk::RayTracingShaderGroupCreateInfoKHR<'_>>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_groups.cast(), self.group_count as usize) }
+    }
+    #[inline]
+    pub fn library_info(&self) -> Option<&Valid<vk::PipelineLibraryCreateInfoKHR<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_library_info.cast()) }
+    }
+    #[inline]
+    pub fn library_interface(&self) -> Option<&Valid<vk::RayTracingPipelineInterfaceCreateInfoKHR<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_library_interface.cast()) }
+    }
+    #[inline]
+    pub fn dynamic_state(&self) -> Option<&Valid<vk::PipelineDynamicStateCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_dynamic_state.cast()) }
+    }
+    member!(layout, layout, Valid<vk::PipelineLayout>);
+    member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
+}
+
+impl Valid<vk::RayTracingShaderGroupCreateInfoKHR<'_>> {
+    member!(
+        shader_group_capture_replay_handle,
+        p_shader_group_capture_replay_handle,
+        Valid<*const std::ffi::c_void>
+    );
+}
+
 impl Valid<vk::ReleaseSwapchainImagesInfoKHR<'_>> {
     member!(swapchain, swapchain, Valid<vk::SwapchainKHR>);
     #[inline]

@@ -783,6 +783,12 @@ macro_rules! entry_points {
                 cmd_set_rasterizer_discard_enable as _,
             ),
             EntryPoint::new(
+                "vkCmdSetRayTracingPipelineStackSizeKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                cmd_set_ray_tracing_pipeline_stack_size_khr as _,
+            ),
+            EntryPoint::new(
                 "vkCmdSetRenderingAttachmentLocations",
                 Level::Device,
                 &[Core(4)],
@@ -873,6 +879,24 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_viewport_with_count as _,
+            ),
+            EntryPoint::new(
+                "vkCmdTraceRaysIndirect2KHR",
+                Level::Device,
+                &[By(KhrRayTracingMaintenance1)],
+                cmd_trace_rays_indirect2_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdTraceRaysIndirectKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                cmd_trace_rays_indirect_khr as _,
+            ),
+            EntryPoint::new(
+                "vkCmdTraceRaysKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                cmd_trace_rays_khr as _,
             ),
             EntryPoint::new("vkCmdUpdateBuffer", Level::Device, &[Core(0)], cmd_update_buffer as _),
             EntryPoint::new(
@@ -1044,6 +1068,12 @@ macro_rules! entry_points {
                 create_private_data_slot as _,
             ),
             EntryPoint::new("vkCreateQueryPool", Level::Device, &[Core(0)], create_query_pool as _),
+            EntryPoint::new(
+                "vkCreateRayTracingPipelinesKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                create_ray_tracing_pipelines_khr as _,
+            ),
             EntryPoint::new("vkCreateRenderPass", Level::Device, &[Core(0)], create_render_pass as _),
             EntryPoint::new("vkCreateRenderPass2", Level::Device, &[Core(2)], create_render_pass2 as _),
             EntryPoint::new(
@@ -1851,6 +1881,24 @@ macro_rules! entry_points {
             EntryPoint::new("vkGetPrivateData", Level::Device, &[Core(3)], get_private_data as _),
             EntryPoint::new("vkGetPrivateDataEXT", Level::Device, &[By(ExtPrivateData)], get_private_data as _),
             EntryPoint::new("vkGetQueryPoolResults", Level::Device, &[Core(0)], get_query_pool_results as _),
+            EntryPoint::new(
+                "vkGetRayTracingCaptureReplayShaderGroupHandlesKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                get_ray_tracing_capture_replay_shader_group_handles_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetRayTracingShaderGroupHandlesKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                get_ray_tracing_shader_group_handles_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetRayTracingShaderGroupStackSizeKHR",
+                Level::Device,
+                &[By(KhrRayTracingPipeline)],
+                get_ray_tracing_shader_group_stack_size_khr as _,
+            ),
             EntryPoint::new(
                 "vkGetRenderAreaGranularity",
                 Level::Device,
@@ -4326,6 +4374,19 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_ray_tracing_pipeline_stack_size_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            pipeline_stack_size: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRayTracingPipelineStackSizeKHR", command_buffer, || unsafe {
+                commands::cmd_set_ray_tracing_pipeline_stack_size_khr(
+                    Argument::from_c(command_buffer),
+                    pipeline_stack_size,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_set_rendering_attachment_locations(
             command_buffer: Valid<vk::CommandBuffer>,
             location_info: *const Valid<vk::RenderingAttachmentLocationInfo>,
@@ -4530,6 +4591,62 @@ macro_rules! entry_points {
                 commands::cmd_set_viewport_with_count(
                     Argument::from_c(command_buffer),
                     ffi::slice(viewports, viewport_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_trace_rays_indirect2_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            indirect_device_address: vk::DeviceAddress,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdTraceRaysIndirect2KHR", command_buffer, || unsafe {
+                commands::cmd_trace_rays_indirect2_khr(Argument::from_c(command_buffer), indirect_device_address)
+            })
+        }
+
+        unsafe extern "system" fn cmd_trace_rays_indirect_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            raygen_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            miss_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            hit_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            callable_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            indirect_device_address: vk::DeviceAddress,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdTraceRaysIndirectKHR", command_buffer, || unsafe {
+                commands::cmd_trace_rays_indirect_khr(
+                    Argument::from_c(command_buffer),
+                    &*raygen_shader_binding_table,
+                    &*miss_shader_binding_table,
+                    &*hit_shader_binding_table,
+                    &*callable_shader_binding_table,
+                    indirect_device_address,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_trace_rays_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            raygen_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            miss_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            hit_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            callable_shader_binding_table: *const vk::StridedDeviceAddressRegionKHR,
+            width: u32,
+            height: u32,
+            depth: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdTraceRaysKHR", command_buffer, || unsafe {
+                commands::cmd_trace_rays_khr(
+                    Argument::from_c(command_buffer),
+                    &*raygen_shader_binding_table,
+                    &*miss_shader_binding_table,
+                    &*hit_shader_binding_table,
+                    &*callable_shader_binding_table,
+                    width,
+                    height,
+                    depth,
                 )
             })
         }
@@ -5169,6 +5286,30 @@ macro_rules! entry_points {
                 commands::create_query_pool
                     .call_on(device, (&*create_info, Argument::from_c(allocator)))
                     .map(|output| query_pool.write(output))
+            })
+        }
+
+        unsafe extern "system" fn create_ray_tracing_pipelines_khr(
+            device: Valid<vk::Device>,
+            deferred_operation: Valid<vk::DeferredOperationKHR>,
+            pipeline_cache: Valid<vk::PipelineCache>,
+            create_info_count: u32,
+            create_infos: *const Valid<vk::RayTracingPipelineCreateInfoKHR>,
+            allocator: *const Valid<vk::AllocationCallbacks>,
+            pipelines: *mut vk::Pipeline,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkCreateRayTracingPipelinesKHR", device, || unsafe {
+                commands::create_ray_tracing_pipelines_khr.call_on(
+                    device,
+                    (
+                        Argument::from_c(deferred_operation),
+                        Argument::from_c(pipeline_cache),
+                        ffi::slice(create_infos, create_info_count as _),
+                        Argument::from_c(allocator),
+                        ffi::slice_mut(pipelines, create_info_count as _),
+                    ),
+                )
             })
         }
 
@@ -6953,6 +7094,53 @@ macro_rules! entry_points {
                         flags,
                     ),
                 )
+            })
+        }
+
+        unsafe extern "system" fn get_ray_tracing_capture_replay_shader_group_handles_khr(
+            device: Valid<vk::Device>,
+            pipeline: Valid<vk::Pipeline>,
+            first_group: u32,
+            group_count: u32,
+            data_size: usize,
+            data: *mut u8,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetRayTracingCaptureReplayShaderGroupHandlesKHR", device, || unsafe {
+                commands::get_ray_tracing_capture_replay_shader_group_handles_khr.call_on(
+                    device,
+                    (Argument::from_c(pipeline), first_group, group_count, ffi::slice_mut(data, data_size as _)),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_ray_tracing_shader_group_handles_khr(
+            device: Valid<vk::Device>,
+            pipeline: Valid<vk::Pipeline>,
+            first_group: u32,
+            group_count: u32,
+            data_size: usize,
+            data: *mut u8,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetRayTracingShaderGroupHandlesKHR", device, || unsafe {
+                commands::get_ray_tracing_shader_group_handles_khr.call_on(
+                    device,
+                    (Argument::from_c(pipeline), first_group, group_count, ffi::slice_mut(data, data_size as _)),
+                )
+            })
+        }
+
+        unsafe extern "system" fn get_ray_tracing_shader_group_stack_size_khr(
+            device: Valid<vk::Device>,
+            pipeline: Valid<vk::Pipeline>,
+            group: u32,
+            group_shader: vk::ShaderGroupShaderKHR,
+        ) -> vk::DeviceSize {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetRayTracingShaderGroupStackSizeKHR", device, || unsafe {
+                commands::get_ray_tracing_shader_group_stack_size_khr
+                    .call_on(device, (Argument::from_c(pipeline), group, group_shader))
             })
         }
 

@@ -162,11 +162,15 @@ pub struct Properties {
     pub max_preferred_task_work_group_invocations: u32,
     pub max_primitive_count: u64,
     pub max_push_descriptors: u32,
+    pub max_ray_dispatch_invocation_count: u32,
+    pub max_ray_hit_attribute_size: u32,
+    pub max_ray_recursion_depth: u32,
     pub max_resource_descriptor_buffer_bindings: u32,
     pub max_resource_descriptor_buffer_range: vk::DeviceSize,
     pub max_sample_location_grid_size: vk::Extent2D,
     pub max_sampler_descriptor_buffer_bindings: u32,
     pub max_sampler_descriptor_buffer_range: vk::DeviceSize,
+    pub max_shader_group_stride: u32,
     pub max_subgroup_size: u32,
     pub max_task_payload_and_shared_memory_size: u32,
     pub max_task_payload_size: u32,
@@ -234,6 +238,10 @@ pub struct Properties {
     pub shader_denorm_preserve_float16: bool,
     pub shader_denorm_preserve_float32: bool,
     pub shader_denorm_preserve_float64: bool,
+    pub shader_group_base_alignment: u32,
+    pub shader_group_handle_alignment: u32,
+    pub shader_group_handle_capture_replay_size: u32,
+    pub shader_group_handle_size: u32,
     pub shader_input_attachment_array_non_uniform_indexing_native: bool,
     pub shader_module_identifier_algorithm_uuid: [u8; vk::UUID_SIZE],
     pub shader_rounding_mode_rte_float16: bool,
@@ -623,6 +631,16 @@ impl Properties {
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDevicePushDescriptorProperties>() {
             out.max_push_descriptors = self.max_push_descriptors;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>() {
+            out.shader_group_handle_size = self.shader_group_handle_size;
+            out.max_ray_recursion_depth = self.max_ray_recursion_depth;
+            out.max_shader_group_stride = self.max_shader_group_stride;
+            out.shader_group_base_alignment = self.shader_group_base_alignment;
+            out.shader_group_handle_capture_replay_size = self.shader_group_handle_capture_replay_size;
+            out.max_ray_dispatch_invocation_count = self.max_ray_dispatch_invocation_count;
+            out.shader_group_handle_alignment = self.shader_group_handle_alignment;
+            out.max_ray_hit_attribute_size = self.max_ray_hit_attribute_size;
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceRobustness2PropertiesKHR>() {
             out.robust_storage_buffer_access_size_alignment =

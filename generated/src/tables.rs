@@ -69,6 +69,7 @@ pub enum Extension {
     ExtPageableDeviceLocalMemory,
     ExtPipelineCreationCacheControl,
     ExtPipelineCreationFeedback,
+    ExtPipelineLibraryGroupHandles,
     ExtPipelineProtectedAccess,
     ExtPipelineRobustness,
     ExtPostDepthCoverage,
@@ -178,6 +179,8 @@ pub enum Extension {
     KhrPushDescriptor,
     KhrRayQuery,
     KhrRayTracingMaintenance1,
+    KhrRayTracingPipeline,
+    KhrRayTracingPositionFetch,
     KhrRelaxedBlockLayout,
     KhrRobustness2,
     KhrSamplerMirrorClampToEdge,
@@ -227,7 +230,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 216] = [
+pub static EXTENSIONS: [ExtensionInfo; 219] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -288,6 +291,7 @@ pub static EXTENSIONS: [ExtensionInfo; 216] = [
     ExtensionInfo::new(c"VK_EXT_pageable_device_local_memory", 1, false),
     ExtensionInfo::new(c"VK_EXT_pipeline_creation_cache_control", 3, false),
     ExtensionInfo::new(c"VK_EXT_pipeline_creation_feedback", 1, false),
+    ExtensionInfo::new(c"VK_EXT_pipeline_library_group_handles", 1, false),
     ExtensionInfo::new(c"VK_EXT_pipeline_protected_access", 1, false),
     ExtensionInfo::new(c"VK_EXT_pipeline_robustness", 1, false),
     ExtensionInfo::new(c"VK_EXT_post_depth_coverage", 1, false),
@@ -397,6 +401,8 @@ pub static EXTENSIONS: [ExtensionInfo; 216] = [
     ExtensionInfo::new(c"VK_KHR_push_descriptor", 2, false),
     ExtensionInfo::new(c"VK_KHR_ray_query", 1, false),
     ExtensionInfo::new(c"VK_KHR_ray_tracing_maintenance1", 1, false),
+    ExtensionInfo::new(c"VK_KHR_ray_tracing_pipeline", 1, false),
+    ExtensionInfo::new(c"VK_KHR_ray_tracing_position_fetch", 1, false),
     ExtensionInfo::new(c"VK_KHR_relaxed_block_layout", 1, false),
     ExtensionInfo::new(c"VK_KHR_robustness2", 1, false),
     ExtensionInfo::new(c"VK_KHR_sampler_mirror_clamp_to_edge", 3, false),
@@ -962,6 +968,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("pipelineExecutableInfo")],
     },
     FeatureStructure {
+        name: "VkPhysicalDevicePipelineLibraryGroupHandlesFeaturesEXT",
+        tag: vk::PhysicalDevicePipelineLibraryGroupHandlesFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("pipelineLibraryGroupHandles")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDevicePipelineProtectedAccessFeatures",
         tag: vk::PhysicalDevicePipelineProtectedAccessFeatures::STRUCTURE_TYPE,
         features: &[Feature::on("pipelineProtectedAccess")],
@@ -1055,8 +1066,24 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         tag: vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::STRUCTURE_TYPE,
         features: &[
             Feature::on("rayTracingMaintenance1"),
-            Feature::off("rayTracingPipelineTraceRaysIndirect2"),
+            Feature::on("rayTracingPipelineTraceRaysIndirect2"),
         ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceRayTracingPipelineFeaturesKHR",
+        tag: vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("rayTracingPipeline"),
+            Feature::on("rayTracingPipelineShaderGroupHandleCaptureReplay"),
+            Feature::on("rayTracingPipelineShaderGroupHandleCaptureReplayMixed"),
+            Feature::on("rayTracingPipelineTraceRaysIndirect"),
+            Feature::on("rayTraversalPrimitiveCulling"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceRayTracingPositionFetchFeaturesKHR",
+        tag: vk::PhysicalDeviceRayTracingPositionFetchFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("rayTracingPositionFetch")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceRobustness2FeaturesKHR",

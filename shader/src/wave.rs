@@ -184,7 +184,9 @@ impl Iterator for Requests {
         loop {
             let bits = self.0.get_mut(self.1)?;
             if *bits != 0 {
-                return Some(64 * self.1 + std::mem::replace(bits, *bits & (*bits - 1)).trailing_zeros() as usize);
+                return Some(
+                    64 * self.1 + std::mem::replace(bits, *bits & (*bits - 1)).trailing_zeros() as usize,
+                );
             }
             self.1 += 1;
         }

@@ -45,7 +45,13 @@ pub fn create_ray_tracing_pipelines_khr(
     out: &mut [vk::Pipeline],
 ) -> Result {
     let cache = cache.map(|cache| &cache.0);
-    create_each(infos, |info| info.flags, allocator, out, |info, flags| ray_pipeline(device, cache, info, flags))?;
+    create_each(
+        infos,
+        |info| info.flags,
+        allocator,
+        out,
+        |info, flags| ray_pipeline(device, cache, info, flags),
+    )?;
     not_deferred(operation)
 }
 
@@ -121,9 +127,13 @@ fn link(groups: &[RayGroup], recursion_depth: u32, flags: Flags) -> Result<RayPr
 
 fn write_handles(pipeline: &Pipeline, first: u32, count: u32, out: &mut [u8]) -> Result {
     let (all, room) = (pipeline.ray_groups(), out.len() / GROUP_HANDLE_BYTES);
-    let groups = all.get(first as usize..first as usize + count as usize).filter(|groups| groups.len() <= room);
+    let groups =
+        all.get(first as usize..first as usize + count as usize).filter(|groups| groups.len() <= room);
     let groups = groups.ok_or_else(|| {
-        invalid!("{count} handles from {first} on are asked for, of {} groups and with room for {room}", all.len())
+        invalid!(
+            "{count} handles from {first} on are asked for, of {} groups and with room for {room}",
+            all.len()
+        )
     })?;
     for (group, out) in groups.iter().zip(out.chunks_exact_mut(GROUP_HANDLE_BYTES)) {
         out.copy_from_slice(bytemuck::bytes_of(&[group.handle, 0]));

@@ -151,9 +151,11 @@ impl<'m> Translator<'m> {
             Function | Private => return self.declare_private(inst, class, ty),
             // The entry point declares its own.
             Input | Output | ShaderRecordBufferKHR => return Ok(()),
-            RayPayloadKHR | IncomingRayPayloadKHR | CallableDataKHR | IncomingCallableDataKHR | HitAttributeKHR => {
-                Base::Local(self.new_local(ty)?)
-            }
+            RayPayloadKHR
+            | IncomingRayPayloadKHR
+            | CallableDataKHR
+            | IncomingCallableDataKHR
+            | HitAttributeKHR => Base::Local(self.new_local(ty)?),
             Workgroup => self.declare_workgroup_variable(inst.id, ty)?,
             TaskPayloadWorkgroupEXT => self.declare_payload(ty)?,
             PushConstant => self.memory(Space::PushConstant, &[]),

@@ -81,8 +81,8 @@ impl Code {
     fn in_object_space(&self, first: u8, is_point: bool) -> Nums {
         let vector = self.fixed_words(first, 3);
         let component = |row: u8| {
-            let [x, y, z, offset] =
-                [0, 1, 2, 3].map(|column| self.instance_word(offset_of!(Instance, world_to_object), 3 * column + row));
+            let [x, y, z, offset] = [0, 1, 2, 3]
+                .map(|column| self.instance_word(offset_of!(Instance, world_to_object), 3 * column + row));
             let sum = match is_point {
                 true => self.op(ir::Op::Fma, &[x, vector[0], offset]),
                 false => self.op(ir::Op::FMul, &[x, vector[0]]),
@@ -120,13 +120,17 @@ impl<'m> Translator<'m> {
             RayGeometryIndexKHR => one(record_word!(primitive, Primitive.geometry)),
             InstanceId => smallvec![b.instance_word(offset_of!(Instance, index), 0)],
             InstanceCustomIndexKHR => {
-                smallvec![b.and(b.instance_word(offset_of!(Instance, custom_index_and_mask), 0), b.word(0xff_ffff))]
+                smallvec![
+                    b.and(b.instance_word(offset_of!(Instance, custom_index_and_mask), 0), b.word(0xff_ffff))
+                ]
             }
             // It is stored by rows.
-            ObjectToWorldKHR => {
-                (0..12).map(|at| b.instance_word(offset_of!(Instance, object_to_world), at % 3 * 4 + at / 3)).collect()
+            ObjectToWorldKHR => (0..12)
+                .map(|at| b.instance_word(offset_of!(Instance, object_to_world), at % 3 * 4 + at / 3))
+                .collect(),
+            WorldToObjectKHR => {
+                (0..12).map(|at| b.instance_word(offset_of!(Instance, world_to_object), at)).collect()
             }
-            WorldToObjectKHR => (0..12).map(|at| b.instance_word(offset_of!(Instance, world_to_object), at)).collect(),
             HitTriangleVertexPositionsKHR => b.fixed_words(record_word!(vertices), 9),
             _ => return None,
         })
@@ -170,7 +174,12 @@ impl<'m> Translator<'m> {
             self.copy_payload(payload, Side::Incoming, Direction::ToRecord)?;
         }
         if let Some(local) = self.rays.verdict {
-            b.store_record(Side::Incoming, record_word!(verdict), b.word(0), &[b.load_local(local, b.word(0))]);
+            b.store_record(
+                Side::Incoming,
+                record_word!(verdict),
+                b.word(0),
+                &[b.load_local(local, b.word(0))],
+            );
         }
         Ok(())
     }
@@ -188,7 +197,8 @@ impl<'m> Translator<'m> {
         let field = |operand, bits: u32, shift| -> Result<Num> {
             Ok(b.shift_left_by(b.and(self.scalar(inst.arg(operand))?.low(), b.word((1 << bits) - 1)), shift))
         };
-        let selectors = b.or(b.or(field(2, 8, 0)?, field(3, 4, 8)?), b.or(field(4, 4, 12)?, field(5, 16, 16)?));
+        let selectors =
+            b.or(b.or(field(2, 8, 0)?, field(3, 4, 8)?), b.or(field(4, 4, 12)?, field(5, 16, 16)?));
         let mut ray = Vec::new();
         for operand in 6..10 {
             ray.extend(self.floats(inst.arg(operand))?.into_iter().map(|x| b.canonical(x)));
@@ -261,8 +271,9 @@ impl<'m> Translator<'m> {
             (Shape::Array, _) => b.count(b.word(0), b.word(ty.count), 1, |index| {
                 descend(|| self.copy_payload(self.element_of(part, index)?, side, direction))
             }),
-            _ => (0..ty.count)
-                .try_for_each(|index| descend(|| self.copy_payload(self.part_of(part, index)?, side, direction))),
+            _ => (0..ty.count).try_for_each(|index| {
+                descend(|| self.copy_payload(self.part_of(part, index)?, side, direction))
+            }),
         }
     }
 
@@ -313,7 +324,9 @@ impl<'m> Translator<'m> {
             let start = end.next_multiple_of(scalar.bits());
             end = start + scalar.bits();
             if end > 8 * MAX_HIT_ATTRIBUTE_BYTES as u32 {
-                return Err(Error::Limit(format!("hit attributes have more than {MAX_HIT_ATTRIBUTE_BYTES} bytes")));
+                return Err(Error::Limit(format!(
+                    "hit attributes have more than {MAX_HIT_ATTRIBUTE_BYTES} bytes"
+                )));
             }
             places.extend((start..end).step_by(32).map(|bit| (bit, scalar.bits().min(32))));
         }

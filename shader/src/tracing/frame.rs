@@ -45,7 +45,8 @@ impl Records {
             reserve(&mut self.list, count)?;
             let start = self.memory.at_least(count * stride)?;
             // SAFETY: each lies within the memory with its payload, and zeros are a valid record.
-            let record = |index| unsafe { RecordRef::new(NonNull::new_unchecked(start.add(index * stride)).cast()) };
+            let record =
+                |index| unsafe { RecordRef::new(NonNull::new_unchecked(start.add(index * stride)).cast()) };
             self.list.extend((0..count).map(record));
         }
         Ok(&self.list)

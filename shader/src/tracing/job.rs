@@ -46,7 +46,8 @@ impl<'j> Job<'j> {
     pub fn kernel(&self, id: ShaderId) -> Result<&Kernel<WaveKernel>, Stopped> {
         let (shader, kernel) = (self.shader(id), &self.kernels[id as usize]);
         // SAFETY: the promise of `new`.
-        let compile = || shader.kernel(&self.host.compiler, &unsafe { shader.stage().texture_keys(&self.resources) });
+        let compile =
+            || shader.kernel(&self.host.compiler, &unsafe { shader.stage().texture_keys(&self.resources) });
         let kernel = kernel.get().unwrap_or_else(|| watchdog::suspend(|| kernel.get_or_init(compile)));
         kernel.as_ref().map_err(|error| self.fail(error.clone()))
     }
@@ -75,10 +76,15 @@ impl<'j> Job<'j> {
         table.entry(self.program, index).unwrap_or_else(|absence| {
             self.report(caller, record, (name, absence as u8), &|| match absence {
                 Absence::PastTheEnd => {
-                    format!("uses the {name} binding table out of bounds: index {index}, length {}", table.entries())
+                    format!(
+                        "uses the {name} binding table out of bounds: index {index}, length {}",
+                        table.entries()
+                    )
                 }
                 Absence::UnknownHandle => {
-                    format!("uses the {name} binding table at index {index}, whose handle is not the pipeline's")
+                    format!(
+                        "uses the {name} binding table at index {index}, whose handle is not the pipeline's"
+                    )
                 }
             });
             Entry::default()
@@ -120,7 +126,12 @@ pub(super) type Queue = SmallVec<[(ShaderId, RecordRef); WAVE_SIZE]>;
 
 /// Queues a group's shader of a kind, if it has one.
 #[inline]
-pub(super) fn enqueue(queue: &mut Queue, entry: &Entry, kind: StageKind, record: RecordRef) -> Option<ShaderId> {
+pub(super) fn enqueue(
+    queue: &mut Queue,
+    entry: &Entry,
+    kind: StageKind,
+    record: RecordRef,
+) -> Option<ShaderId> {
     let shader = entry.shaders.get(kind)?;
     record.table_offset.set(entry.offset);
     queue.push((shader, record));

@@ -53,7 +53,9 @@ impl RayProgram {
                 let row = |z, y| xs.clone().map(move |x| [x, y, z]);
                 let ids = zs.clone().flat_map(|z| ys.clone().flat_map(move |y| row(z, y)));
                 // The monitor has the reason for a stop.
-                _ = worker.get_or_insert_with(|| Worker::new(&job)).generate(xs.len() * ys.len() * zs.len(), ids);
+                _ = worker
+                    .get_or_insert_with(|| Worker::new(&job))
+                    .generate(xs.len() * ys.len() * zs.len(), ids);
             }
         });
         Ok(())

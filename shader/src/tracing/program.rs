@@ -30,10 +30,12 @@ impl RayShader {
     /// Code is made when a ray first needs it.
     pub fn new(compiler: &Compiler, stage: Arc<Stage>, scope: CacheScope) -> Result<RayShader, Error> {
         let (usage, bytes) = (stage.usage(), stage.declarations().workgroup_memory_bytes);
-        let (function, bytes) =
-            attempt(|| passes::into_phases(&stage.function, usage.has_barriers, bytes, compiler.options.dump))?;
+        let (function, bytes) = attempt(|| {
+            passes::into_phases(&stage.function, usage.has_barriers, bytes, compiler.options.dump)
+        })?;
         let frame = FrameLayout::new(&stage, &function, bytes, usage.width);
-        let mut vertices = (0..9).map(|word| SystemValue::Ray(RayValue::Record(record_word!(vertices) + word)));
+        let mut vertices =
+            (0..9).map(|word| SystemValue::Ray(RayValue::Record(record_word!(vertices) + word)));
         let reads_vertices = vertices.any(|value| usage.system_values.contains(&value));
         Ok(RayShader { stage, function, frame, reads_vertices, kernels: Kernels::default(), scope })
     }
@@ -56,7 +58,11 @@ impl RayShader {
         compiler.listing(|compiler| self.compile(compiler, None))
     }
 
-    pub(super) fn kernel(&self, compiler: &Compiler, keys: &TextureKeys) -> Result<Kernel<WaveKernel>, Error> {
+    pub(super) fn kernel(
+        &self,
+        compiler: &Compiler,
+        keys: &TextureKeys,
+    ) -> Result<Kernel<WaveKernel>, Error> {
         self.kernels.kernel(Some(keys), |keys| self.compile(compiler, keys))
     }
 
@@ -117,7 +123,11 @@ pub struct RayProgram {
 
 impl RayProgram {
     /// Gives nothing if two groups with different shaders have one handle.
-    pub fn new(groups: &[RayGroup], recursion_depth: u32, ray_flags: u32) -> Result<Option<Self>, OutOfMemory> {
+    pub fn new(
+        groups: &[RayGroup],
+        recursion_depth: u32,
+        ray_flags: u32,
+    ) -> Result<Option<Self>, OutOfMemory> {
         const BYTES_PER_GROUP: usize = 512;
         let _room = Headroom::new(BYTES_PER_GROUP * groups.len())?;
         let (mut shaders, mut ids, mut by_handle) = (Vec::new(), FxHashMap::default(), FxHashMap::default());

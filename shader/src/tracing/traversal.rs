@@ -39,7 +39,8 @@ impl Searches {
         results: &mut Queue,
         decide: impl Fn(&mut Queue) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
-        let (trace, traversal) = (Trace(job, caller), Traversal::new(job.host).map_err(|error| job.fail(error))?);
+        let (trace, traversal) =
+            (Trace(job, caller), Traversal::new(job.host).map_err(|error| job.fail(error))?);
         let (mut free, mut waiting, mut unused) = (Indices::new(), Indices::new(), 0);
         let mut batch = Indices::new();
         for records in records.chunks(BATCH) {
@@ -76,7 +77,9 @@ impl Searches {
                 apply_verdict(&mut self.queries[index as usize], self.owners[index as usize]);
                 batch.push(index);
             }
-            self.advance(traversal, &batch, &mut waiting, |_, query, record| trace.conclude(query, record, results));
+            self.advance(traversal, &batch, &mut waiting, |_, query, record| {
+                trace.conclude(query, record, results)
+            });
         }
         Ok(())
     }
@@ -115,7 +118,11 @@ impl Trace<'_> {
     #[inline]
     fn show(self, hit: &rays::Hit, (entry, kind): (&Entry, StageKind), record: RecordRef, queue: &mut Queue) {
         let Some(shader) = enqueue(queue, entry, kind, record) else { return };
-        record.primitive.set(Primitive { index: hit.primitive, geometry: hit.geometry(), instance: hit.instance });
+        record.primitive.set(Primitive {
+            index: hit.primitive,
+            geometry: hit.geometry(),
+            instance: hit.instance,
+        });
         let is_triangle = hit.kind() == HitKind::Triangle;
         if is_triangle {
             let kind = if hit.is_front_facing() { FRONT_FACING_TRIANGLE } else { BACK_FACING_TRIANGLE };
@@ -183,7 +190,9 @@ pub(super) fn judge_reports(
         let (ray, t) = (record.ray.get(), record.hit.get().t);
         let is_in_range = (ray.t_min..=ray.t_max).contains(&t);
         record.verdict.set(if is_in_range { verdict::ACCEPT } else { verdict::IGNORE });
-        queue.extend(record.any_hit.get().checked_sub(1).filter(|_| is_in_range).map(|shader| (shader, record)));
+        queue.extend(
+            record.any_hit.get().checked_sub(1).filter(|_| is_in_range).map(|shader| (shader, record)),
+        );
     }
     decide(&mut queue)?;
     for record in records.iter().filter(|record| record.verdict.get() != verdict::IGNORE) {

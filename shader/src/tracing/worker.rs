@@ -43,7 +43,8 @@ impl<'j> Worker<'j> {
     pub fn generate(&mut self, count: usize, ids: impl Iterator<Item = [u32; 3]>) -> Result<(), Stopped> {
         static NO_INSTANCE: [u8; size_of::<Instance>()] = [0; _];
         let job = self.job;
-        let records = self.roots.at_least(count + 1, job.program.payload_words).map_err(|cause| job.fail(cause))?;
+        let records =
+            self.roots.at_least(count + 1, job.program.payload_words).map_err(|cause| job.fail(cause))?;
         let (spare, mut list) = (records[0], List::from_slice(&records[1..=count]));
         let instance = ptr::from_ref(&NO_INSTANCE).expose_provenance() as u64;
         spare.primitive.set(Primitive { instance, ..Zeroable::zeroed() });
@@ -87,7 +88,8 @@ impl<'j> Worker<'j> {
         }
         list.resize(count.next_multiple_of(PADDING), self.spare.expect("a tile has begun"));
         let mut frame = self.frames.borrow_mut().pop().unwrap_or_default();
-        let outcome = stacker::maybe_grow(RED_ZONE, SEGMENT, || self.run_in(&mut frame, id, (list, count), caller));
+        let outcome =
+            stacker::maybe_grow(RED_ZONE, SEGMENT, || self.run_in(&mut frame, id, (list, count), caller));
         self.frames.borrow_mut().push(frame);
         outcome
     }
@@ -103,7 +105,8 @@ impl<'j> Worker<'j> {
         let (shader, kernel) = (job.shader(id), job.kernel(id)?);
         let locals = frame.locals.at_least(shader.frame.bytes(count)).map_err(|cause| job.fail(cause))?;
         let calls = if shader.stage().usage().has_barriers { count } else { 0 };
-        let outgoing = frame.outgoing.at_least(calls, job.program.payload_words).map_err(|cause| job.fail(cause))?;
+        let outgoing =
+            frame.outgoing.at_least(calls, job.program.payload_words).map_err(|cause| job.fail(cause))?;
         let serve = |call: ShaderCall, requests: Requests| {
             if call.kind == CallKind::Report {
                 let records: List = requests.map(|index| incoming[index]).collect();
@@ -120,7 +123,11 @@ impl<'j> Worker<'j> {
                 recursion: caller.recursion + u32::from(call.kind == CallKind::Trace),
                 nesting: caller.nesting + 1,
             };
-            if call.kind == CallKind::Trace { self.trace(&records, &callee) } else { self.call(&records, &callee) }
+            if call.kind == CallKind::Trace {
+                self.trace(&records, &callee)
+            } else {
+                self.call(&records, &callee)
+            }
         };
         let wave = Wave {
             resources: job.resources,

@@ -117,8 +117,14 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     ),
     (khr::ray_query::NAME, vk::PhysicalDeviceRayQueryFeaturesKHR::STRUCTURE_TYPE),
     (khr::ray_tracing_pipeline::NAME, vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::STRUCTURE_TYPE),
-    (khr::ray_tracing_position_fetch::NAME, vk::PhysicalDeviceRayTracingPositionFetchFeaturesKHR::STRUCTURE_TYPE),
-    (ext::pipeline_library_group_handles::NAME, vk::PhysicalDevicePipelineLibraryGroupHandlesFeaturesEXT::STRUCTURE_TYPE),
+    (
+        khr::ray_tracing_position_fetch::NAME,
+        vk::PhysicalDeviceRayTracingPositionFetchFeaturesKHR::STRUCTURE_TYPE,
+    ),
+    (
+        ext::pipeline_library_group_handles::NAME,
+        vk::PhysicalDevicePipelineLibraryGroupHandlesFeaturesEXT::STRUCTURE_TYPE,
+    ),
     (khr::present_id::NAME, vk::PhysicalDevicePresentIdFeaturesKHR::STRUCTURE_TYPE),
     (khr::present_wait::NAME, vk::PhysicalDevicePresentWaitFeaturesKHR::STRUCTURE_TYPE),
     (khr::shader_clock::NAME, vk::PhysicalDeviceShaderClockFeaturesKHR::STRUCTURE_TYPE),

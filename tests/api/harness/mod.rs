@@ -71,8 +71,8 @@ pub use image::{Image, View};
 pub use instance::{Instance, built_library, entry};
 pub use pass::Pass;
 pub use pipeline::{Graphics, Pipeline};
-pub use shader_object::{Shader, ShaderObjects};
 pub use ray_pipeline::{RayGroups, RayPipeline};
+pub use shader_object::{Shader, ShaderObjects};
 pub use structure::{Build, Geometry, Placement, Structure, Triangle};
 pub use validation::without_validation;
 

@@ -53,7 +53,8 @@ impl Gpu {
     pub fn group_handles(&self, rays: &RayPipeline) -> Vec<u8> {
         let (raw, count) = (rays.pipeline.raw, rays.records.len());
         let commands = self.ray_commands();
-        raw!(commands.get_ray_tracing_shader_group_handles(raw, 0, count as u32, count * HANDLE_BYTES)).unwrap()
+        raw!(commands.get_ray_tracing_shader_group_handles(raw, 0, count as u32, count * HANDLE_BYTES))
+            .unwrap()
     }
 }
 
@@ -81,7 +82,10 @@ impl RayGroups<'_> {
                 Stage::ANY_HIT_KHR => group.any_hit_shader(index),
                 Stage::INTERSECTION_KHR => group.intersection_shader(index).ty(Type::PROCEDURAL_HIT_GROUP),
                 _ => {
-                    table = [Stage::RAYGEN_KHR, Stage::MISS_KHR].iter().position(|&own| own == stage).unwrap_or(3);
+                    table = [Stage::RAYGEN_KHR, Stage::MISS_KHR]
+                        .iter()
+                        .position(|&own| own == stage)
+                        .unwrap_or(3);
                     group.general_shader(index).ty(Type::GENERAL)
                 }
             };
@@ -110,18 +114,32 @@ impl RayGroups<'_> {
         let interface = vk::RayTracingPipelineInterfaceCreateInfoKHR::default()
             .max_pipeline_ray_payload_size(4096)
             .max_pipeline_ray_hit_attribute_size(32);
-        let info =
-            self.info.stages(&self.stages).groups(&self.groups).library_info(&linked).library_interface(&interface);
-        let created = raw!(gpu.ray_commands().create_ray_tracing_pipelines(Default::default(), gpu.cache, &[info], None));
+        let info = self
+            .info
+            .stages(&self.stages)
+            .groups(&self.groups)
+            .library_info(&linked)
+            .library_interface(&interface);
+        let created = raw!(gpu.ray_commands().create_ray_tracing_pipelines(
+            Default::default(),
+            gpu.cache,
+            &[info],
+            None
+        ));
         let raw = gpu.own(Ok(created.unwrap()[0]), ash::Device::destroy_pipeline);
         let point = vk::PipelineBindPoint::RAY_TRACING_KHR;
         let pipeline = Pipeline { raw, point, layout: info.layout, set: Some(self.set), vertices: None };
         let records = self.records.iter().chain(self.libraries.iter().flat_map(|library| &library.records));
-        let mut rays = RayPipeline { pipeline, records: records.copied().collect(), tables: Default::default() };
+        let mut rays =
+            RayPipeline { pipeline, records: records.copied().collect(), tables: Default::default() };
 
         let handles = gpu.group_handles(&rays);
         for (number, table) in rays.tables.iter_mut().enumerate() {
-            let own = rays.records.iter().zip(handles.chunks(HANDLE_BYTES)).filter(|(record, _)| record.0 == number);
+            let own = rays
+                .records
+                .iter()
+                .zip(handles.chunks(HANDLE_BYTES))
+                .filter(|(record, _)| record.0 == number);
             let bytes: Vec<u8> =
                 own.flat_map(|(record, handle)| [handle, bytemuck::bytes_of(&record.1)].concat()).collect();
             if !bytes.is_empty() {

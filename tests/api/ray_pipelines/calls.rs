@@ -7,8 +7,10 @@ fn each_invocation_runs_once_in_all_three_kinds_of_launch() {
     let gpu = Gpu::new();
     let maintenance = gpu.extension(ash::khr::ray_tracing_maintenance1::Device::new);
     let (data, world) = (gpu.zeros::<u32>(2200), gpu.scene(&[]));
-    let source = shader("layout(shaderRecordEXT) buffer Record { uint bias; };", "atomicAdd(data[i], i + bias);");
-    let rays = gpu.ray_groups(&[data.storage(), world.binding()]).general(GENERATION, &source).record(&[7]).build();
+    let source =
+        shader("layout(shaderRecordEXT) buffer Record { uint bias; };", "atomicAdd(data[i], i + bias);");
+    let rays =
+        gpu.ray_groups(&[data.storage(), world.binding()]).general(GENERATION, &source).record(&[7]).build();
     let [generation, miss, hit, callable] = &rays.tables;
     for size in [[37, 19, 3], [1, 300, 1], [1000, 1, 1], [1, 1, 270], [300, 3, 2], [5, 0, 5]] {
         let mut command = vec![generation.device_address, generation.size, 0, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -18,7 +20,14 @@ fn each_invocation_runs_once_in_all_three_kinds_of_launch() {
         gpu.run(|cmd| {
             cmd.trace_rays(&rays, size);
             cmd.barrier();
-            raw!(gpu.ray_commands().cmd_trace_rays_indirect(*cmd, generation, miss, hit, callable, address + 88));
+            raw!(gpu.ray_commands().cmd_trace_rays_indirect(
+                *cmd,
+                generation,
+                miss,
+                hit,
+                callable,
+                address + 88
+            ));
             cmd.barrier();
             raw!(maintenance.cmd_trace_rays_indirect2(*cmd, address));
         });
@@ -66,7 +75,8 @@ fn callables_are_chosen_in_divergent_loops_and_read_their_records() {
 #[test]
 fn large_and_mixed_payloads_keep_their_bits() {
     let gpu = Gpu::new();
-    let ty = "struct Mixed { bool flag; uint16_t small; double wide; uint bits; float nan; uvec3 many[200]; };";
+    let ty =
+        "struct Mixed { bool flag; uint16_t small; double wide; uint bits; float nan; uvec3 many[200]; };";
     let caller = shader(
         &format!("{ty} layout(location = 0) callableDataEXT Mixed d;"),
         "d.flag = i % 2 == 0; d.small = uint16_t(i); d.wide = i + 0.5lf; d.bits = ~i; d.nan = sqrt(-1.0 - i);
@@ -79,7 +89,8 @@ fn large_and_mixed_payloads_keep_their_bits() {
         "if (d.bits == ~i && floatBitsToUint(d.nan) == 0x7fc00000)
             d.many[i].x += d.many[7].y + uint(d.flag) + d.small + uint(2 * d.wide);",
     );
-    let found = launch(&gpu, gpu.scene(&[]), 50, |rays| rays.general(GENERATION, &caller).general(CALLABLE, &callee));
+    let found =
+        launch(&gpu, gpu.scene(&[]), 50, |rays| rays.general(GENERATION, &caller).general(CALLABLE, &callee));
     assert_eq!(found, each(50, |i| 199 + if i % 3 != 0 { 4 * i + 1 + (1 - i % 2) } else { 0 }));
 }
 

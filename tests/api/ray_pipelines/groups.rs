@@ -43,7 +43,8 @@ fn a_replayed_group_has_the_captured_handle() {
         let (rays, commands) = (groups.build(), gpu.ray_commands());
         gpu.run(|cmd| cmd.trace_rays(&rays, [1; 3]));
         assert_eq!(data.read::<u32>(), [number]);
-        let captured = raw!(commands.get_ray_tracing_capture_replay_shader_group_handles(rays.pipeline.raw, 0, 2, 64));
+        let captured =
+            raw!(commands.get_ray_tracing_capture_replay_shader_group_handles(rays.pipeline.raw, 0, 2, 64));
         (gpu.group_handles(&rays), captured.unwrap())
     };
     let (handles, captured) = capturing(&Gpu::new(), 1, None);
@@ -56,7 +57,9 @@ fn a_replayed_group_has_the_captured_handle() {
 fn the_stack_size_counts_private_arrays() {
     let gpu = Gpu::new();
     let large = shader("", "uint own[500]; own[data[0]] = i; data[1] = own[data[2]];");
-    let groups = gpu.ray_groups(&[gpu.zeros::<u32>(3).storage(), gpu.scene(&[]).binding()]).general(GENERATION, &large);
+    let groups = gpu
+        .ray_groups(&[gpu.zeros::<u32>(3).storage(), gpu.scene(&[]).binding()])
+        .general(GENERATION, &large);
     let (raw, general) = (groups.build().pipeline.raw, vk::ShaderGroupShaderKHR::GENERAL);
     let bytes = raw!(gpu.ray_commands().get_ray_tracing_shader_group_stack_size(raw, 0, general));
     assert!((2000..2100).contains(&bytes), "{bytes}");

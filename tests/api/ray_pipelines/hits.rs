@@ -7,11 +7,17 @@ const SEE_THROUGH: vk::GeometryFlagsKHR = vk::GeometryFlagsKHR::NO_DUPLICATE_ANY
 #[test]
 fn a_closest_hit_shader_gets_every_built_in() {
     let gpu = Gpu::new();
-    let geometries = [gpu.triangles(&[triangle(50, 1.0)]), gpu.triangles(&[triangle(60, 1.0), triangle(0, 2.0)])];
-    let bottom = gpu.prepare_build(&geometries, vk::BuildAccelerationStructureFlagsKHR::ALLOW_DATA_ACCESS).run();
+    let geometries =
+        [gpu.triangles(&[triangle(50, 1.0)]), gpu.triangles(&[triangle(60, 1.0), triangle(0, 2.0)])];
+    let bottom =
+        gpu.prepare_build(&geometries, vk::BuildAccelerationStructureFlagsKHR::ALLOW_DATA_ACCESS).run();
     let transform = [[2.0, 0.0, 0.0, 1.0], [0.0, 4.0, 0.0, -1.0], [0.0, 0.0, 0.5, 3.0]];
-    let placed =
-        Placement { transform, custom_index_and_mask: 0x0f00_0063, record_offset_and_flags: 1, ..bottom.placed() };
+    let placed = Placement {
+        transform,
+        custom_index_and_mask: 0x0f00_0063,
+        record_offset_and_flags: 1,
+        ..bottom.placed()
+    };
     let world = gpu.scene(&[bottom.placed().moved([0.0, 100.0, 0.0]), placed]);
     // The record is 1 + 2 + 1 * 2. The operands' high bits do not count.
     let first = shader(
@@ -54,7 +60,8 @@ fn any_hit_shaders_ignore_accept_and_terminate() {
     );
     let closest = shader(GIVEN, "payload += uint(gl_HitTEXT + 0.5);");
     let found = launch(&gpu, scene_of(&gpu, &[gpu.triangles(&walls).flags(SEE_THROUGH)]), 64, |rays| {
-        let rays = rays.general(GENERATION, &first).general(MISS, &shader(GIVEN, "payload += uint(gl_RayTmaxEXT);"));
+        let rays =
+            rays.general(GENERATION, &first).general(MISS, &shader(GIVEN, "payload += uint(gl_RayTmaxEXT);"));
         rays.group(&[(ANY_HIT, &any), (CLOSEST_HIT, &closest)])
     });
     assert_eq!(found[..33], each(33, |i| if i % 32 == 0 { 100 } else { i.trailing_zeros() + 1 }));
@@ -78,7 +85,10 @@ fn intersection_shaders_report_with_attributes_and_hear_the_verdict() {
             if (reportIntersectionEXT(ts[n], n) && gl_RayTmaxEXT == ts[n]) data[i] |= 1 << n;
         }",
     );
-    let any = shader(attributes, "if (mark.last[1] != gl_HitTEXT || gl_HitKindEXT == i % 6) ignoreIntersectionEXT;");
+    let any = shader(
+        attributes,
+        "if (mark.last[1] != gl_HitTEXT || gl_HitKindEXT == i % 6) ignoreIntersectionEXT;",
+    );
     let closest = shader(
         attributes,
         "if (mark.small == i && mark.wide == gl_HitKindEXT) data[i] |= uint(mark.bytes[8]) << 8 | uint(gl_HitTEXT) << 16;",
@@ -108,7 +118,10 @@ fn flags_of_pipelines_and_rays_skip_primitives_and_shaders() {
     let boxes = gpu.structure(&[gpu.boxes(&[[[1.0, 0.0, 1.0], [3.0, 1.0, 2.0]]])]);
     let triangles = gpu.structure(&[gpu.triangles(&[triangle(0, 3.0), triangle(1, 3.0), triangle(3, 3.0)])]);
     let world = gpu.scene(&[triangles.placed(), Placement { record_offset_and_flags: 1, ..boxes.placed() }]);
-    let first = shader(PAYLOAD, "payload = 9; trace(i == 3 ? gl_RayFlagsSkipClosestHitShaderEXT : 0, 0, 0); data[i] = payload;");
+    let first = shader(
+        PAYLOAD,
+        "payload = 9; trace(i == 3 ? gl_RayFlagsSkipClosestHitShaderEXT : 0, 0, 0); data[i] = payload;",
+    );
     let [miss, face, solid] = [0, 1, 2].map(|number| shader(GIVEN, &format!("payload = {number};")));
     let report = shader("", "reportIntersectionEXT(1.5, 0);");
     for (flags, expected) in [
@@ -138,7 +151,8 @@ fn a_ray_query_lives_through_a_trace() {
     );
     let world = scene_of(&gpu, &[gpu.triangles(&[1.0, 2.0, 3.0].map(wall)).flags(SEE_THROUGH)]);
     let closest = shader(GIVEN, "payload = i;");
-    let found = launch(&gpu, world, 70, |rays| rays.general(GENERATION, &first).general(CLOSEST_HIT, &closest));
+    let found =
+        launch(&gpu, world, 70, |rays| rays.general(GENERATION, &first).general(CLOSEST_HIT, &closest));
     assert_eq!(found, each(70, |i| i * [1, 3, 6][i as usize % 3]));
 }
 
@@ -147,11 +161,18 @@ fn hit_shaders_get_full_subgroups_and_the_same_order_everywhere() {
     let body = || {
         let gpu = Gpu::new();
         let walls: Vec<_> = (0..20).map(|n| wall((n * 7 % 20 + 1) as f32)).collect();
-        let first = shader(PAYLOAD, "payload = 0; if (i % 4 != 0) trace(0, i % 4 - 1, 0); data[i] = payload;");
-        let any = shader(GIVEN, "payload = payload * 31 + gl_PrimitiveID + subgroupAdd(i); if (gl_PrimitiveID != i % 20) ignoreIntersectionEXT;");
+        let first =
+            shader(PAYLOAD, "payload = 0; if (i % 4 != 0) trace(0, i % 4 - 1, 0); data[i] = payload;");
+        let any = shader(
+            GIVEN,
+            "payload = payload * 31 + gl_PrimitiveID + subgroupAdd(i); if (gl_PrimitiveID != i % 20) ignoreIntersectionEXT;",
+        );
         let count = shader(GIVEN, "payload = subgroupAdd(1u);");
         let found = launch(&gpu, scene_of(&gpu, &[gpu.triangles(&walls).flags(SEE_THROUGH)]), 512, |rays| {
-            rays.general(GENERATION, &first).general(CLOSEST_HIT, &count).general(ANY_HIT, &any).general(ANY_HIT, &any)
+            rays.general(GENERATION, &first)
+                .general(CLOSEST_HIT, &count)
+                .general(ANY_HIT, &any)
+                .general(ANY_HIT, &any)
         });
         assert!(found.iter().skip(1).step_by(4).all(|&lanes| lanes == 8));
         found
