@@ -8,11 +8,14 @@
 mod harness;
 
 mod compute;
+mod embree;
 mod graphics;
 mod launches;
 mod materials;
 mod measure;
+mod rays;
 mod report;
+mod torus;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -29,17 +32,20 @@ const USAGE: &str = "\
 usage: cargo bench -p scoria-tests -- [OPTION...] [[LABEL=]MANIFEST...]
 
 Times this build of Scoria beside the drivers of the manifests, and checks that their results agree.
+The scenes that trace rays get a table of their own, with Embree 3 if it is installed.
 
   --scene NAME                run only this scene; may be repeated
   --rounds N                  take the median of N processes for each time; 3 by default
-  --output DIR                write benchmark.md and benchmark.svg there; target/bench by default
+  --output DIR                write the tables and charts there; target/bench by default
   --subject [LABEL=]MANIFEST  put this driver in Scoria's place";
 
-/// Makes this program a child that measures one scene, or that names its device if this is empty.
+/// Makes this program a child that measures one scene, or if this is empty, says whether its device traces rays, and its name.
 const CHILD: &str = "SCORIA_BENCH_SCENE";
+/// Stands for a manifest, to the child that measures Embree.
+const EMBREE: &str = "Embree";
 
 fn scenes() -> impl Iterator<Item = &'static Scene> {
-    [graphics::SCENES, materials::SCENES, compute::SCENES, launches::SCENES].into_iter().flatten()
+    [graphics::SCENES, materials::SCENES, compute::SCENES, launches::SCENES, rays::SCENES].into_iter().flatten()
 }
 
 fn scene(name: &str) -> Result<&'static Scene> {
@@ -52,9 +58,11 @@ fn typed_path(path: &str) -> PathBuf {
     PathBuf::from(env::var_os("PWD").unwrap_or_default()).join(path)
 }
 
+#[derive(Clone)]
 struct Driver {
     label: String,
     manifest: PathBuf,
+    traces_rays: bool,
 }
 
 impl Driver {
@@ -66,8 +74,10 @@ impl Driver {
                 format!("{} is neither a manifest nor an option: see --help", manifest.display()).into()
             );
         }
-        let mut driver = Self { label: String::new(), manifest };
-        let device = driver.ask("").map_err(|cause| format!("{argument} gives no device: {cause}"))?;
+        let mut driver = Self { label: String::new(), manifest, traces_rays: false };
+        let answer = driver.ask("").map_err(|cause| format!("{argument} gives no device: {cause}"))?;
+        let (traces_rays, device) = answer.split_once(' ').unwrap_or_default();
+        driver.traces_rays = traces_rays.parse()?;
         driver.label = labelled.map_or(device.trim(), |(label, _)| label).to_owned();
         Ok(driver)
     }
@@ -144,23 +154,40 @@ fn benchmark() -> Result<bool> {
     let drivers = drivers.collect::<Result<Vec<_>>>()?;
 
     let chosen = if chosen.is_empty() { scenes().collect() } else { chosen };
-    let rows = chosen.into_iter().inspect(|scene| eprintln!("measuring {}", scene.name));
+    let (tracing, others) = chosen.into_iter().partition(|scene| rays::SCENES.iter().any(|own| own.name == scene.name));
+    let tracers: Vec<_> = drivers.iter().filter(|driver| driver.traces_rays).cloned().collect();
+    let ceiling = Driver { label: EMBREE.into(), manifest: EMBREE.into(), traces_rays: true };
+    let tracers = tracers.into_iter().chain(embree::is_installed().then_some(ceiling)).collect();
+    let mut all_good = true;
+    for (name, scenes, drivers) in [("benchmark", others, drivers), ("rays", tracing, tracers)] {
+        all_good &= write_report(&output.join(name), scenes, drivers, rounds)?;
+    }
+    Ok(all_good)
+}
+
+/// Whether every driver gave the same results.
+fn write_report(path: &Path, scenes: Vec<&'static Scene>, drivers: Vec<Driver>, rounds: usize) -> Result<bool> {
+    if scenes.is_empty() || drivers.is_empty() {
+        return Ok(true);
+    }
+    let rows = scenes.into_iter().inspect(|scene| eprintln!("measuring {}", scene.name));
     let rows = rows.map(|scene| compare(scene, &drivers, rounds)).collect();
     let report = Report { drivers: drivers.into_iter().map(|d| d.label).collect(), rows, machine: machine() };
     println!("\n{}", report.table());
-    fs::write(output.join("benchmark.md"), report.table())?;
-    fs::write(output.join("benchmark.svg"), report.chart())?;
-    println!("Wrote benchmark.md and benchmark.svg in {}.", output.display());
+    fs::write(path.with_extension("md"), report.table())?;
+    fs::write(path.with_extension("svg"), report.chart())?;
+    println!("Wrote {}.md and .svg.", path.display());
     Ok(report.rows.iter().flat_map(|row| &row.times).all(|time| time.is_ok()))
 }
 
 fn child(name: &str) -> Result<bool> {
     if name.is_empty() {
-        let properties = harness::Instance::default().properties();
-        println!(
-            "{}",
-            properties.device_name_as_c_str()?.to_string_lossy().split(" (").next().unwrap_or("?")
-        );
+        let instance = harness::Instance::default();
+        let (traces_rays, properties) = (instance.offers(ash::khr::ray_query::NAME), instance.properties());
+        let device = properties.device_name_as_c_str()?.to_string_lossy();
+        println!("{traces_rays} {}", device.split(" (").next().unwrap_or("?"));
+    } else if env::var_os("VK_DRIVER_FILES").is_some_and(|manifest| manifest == EMBREE) {
+        println!("{}", embree::measure(name));
     } else {
         println!("{}", (scene(name)?.run)());
     }

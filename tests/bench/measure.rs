@@ -33,6 +33,12 @@ impl Measurement {
         Self { milliseconds, summary: numbers.into_iter().step_by(step).map(Into::into).collect() }
     }
 
+    /// Keeps the mean of each run of numbers, where single ones are noisy.
+    pub fn of_means(milliseconds: f64, numbers: &[f32]) -> Self {
+        let mean = |run: &[f32]| run.iter().copied().map(f64::from).sum::<f64>() / run.len() as f64;
+        Self { milliseconds, summary: numbers.chunks(numbers.len().div_ceil(SUMMARY)).map(mean).collect() }
+    }
+
     /// Keeps the mean of each channel in each cell of a grid.
     pub fn of_picture(milliseconds: f64, image: Image) -> Self {
         let pixels = image.read::<[u8; 4]>();
