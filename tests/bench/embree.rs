@@ -72,7 +72,9 @@ impl Ring {
         let scene = rtc!(rtcNewScene(device => Handle) -> Handle);
         let geometry = rtc!(rtcNewGeometry(device => Handle, 0 => u32) -> Handle);
         let indices = (INDICES, mesh.triangles.as_ptr().cast(), mesh.triangles.len());
-        for ([role, format], data, count) in [indices, (VERTICES, mesh.vertices.as_ptr().cast(), mesh.vertices.len() - 1)] {
+        for ([role, format], data, count) in
+            [indices, (VERTICES, mesh.vertices.as_ptr().cast(), mesh.vertices.len() - 1)]
+        {
             rtc!(rtcSetSharedGeometryBuffer(
                 geometry => Handle, role => u32, 0 => u32, format => u32, data => *const c_void, 0 => usize, 12 => usize,
                 count => usize
@@ -94,7 +96,15 @@ impl Ring {
     fn trace(&self, origin: Vector, direction: Vector) -> Option<(f32, Vector)> {
         // `RTCIntersectContext`: no flags, no filter, and no instance.
         let mut context = [0, 0, u64::from(u32::MAX)];
-        let mut ray = RayHit { origin, near: 1e-4, direction, far: 100.0, mask_id_and_flags: [!0, 0, 0], geometry: !0, ..RayHit::default() };
+        let mut ray = RayHit {
+            origin,
+            near: 1e-4,
+            direction,
+            far: 100.0,
+            mask_id_and_flags: [!0, 0, 0],
+            geometry: !0,
+            ..RayHit::default()
+        };
         rtc!(rtcIntersect1(self.scene => Handle, &mut context => &mut [u64; 3], &mut ray => &mut RayHit));
         (ray.geometry != !0).then_some((ray.far, ray.normal))
     }
@@ -108,7 +118,8 @@ impl Ring {
             (state >> 8) as f32 / (1 << 23) as f32 - 1.0
         };
         let [x, y] = [pixel % SIDE, pixel / SIDE].map(|place| place as f32 / SIDE as f32 - 0.5);
-        let (mut origin, mut direction, mut light) = ([0.0, -1.5, 1.5], [x, 1.0 + 0.7 * y, 0.7 * y - 1.0], 1.0);
+        let (mut origin, mut direction, mut light) =
+            ([0.0, -1.5, 1.5], [x, 1.0 + 0.7 * y, 0.7 * y - 1.0], 1.0);
         for _ in 0..=BOUNCES {
             let Some((distance, normal)) = self.trace(origin, direction) else {
                 return light * (0.6 + 0.4 * unit(direction)[2]);
@@ -124,7 +135,9 @@ impl Ring {
 
     fn closest_hits(&self, count: usize) -> (f64, Vec<f32>) {
         let rays = scattered_rays(count);
-        time_on_all_cores(count, |index| self.trace(rays[index][0], rays[index][1]).map_or(0.0, |(distance, _)| distance))
+        time_on_all_cores(count, |index| {
+            self.trace(rays[index][0], rays[index][1]).map_or(0.0, |(distance, _)| distance)
+        })
     }
 }
 
@@ -138,7 +151,9 @@ fn time_on_all_cores(count: usize, value: impl Fn(usize) -> f32 + Sync) -> (f64,
                 (first..).zip(chunk).for_each(|(index, out)| *out = value(index));
             }
         };
-        thread::scope(|scope| (0..thread::available_parallelism().map_or(1, usize::from)).for_each(|_| drop(scope.spawn(work))));
+        thread::scope(|scope| {
+            (0..thread::available_parallelism().map_or(1, usize::from)).for_each(|_| drop(scope.spawn(work)))
+        });
     });
     (milliseconds, values)
 }

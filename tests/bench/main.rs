@@ -45,7 +45,9 @@ const CHILD: &str = "SCORIA_BENCH_SCENE";
 const EMBREE: &str = "Embree";
 
 fn scenes() -> impl Iterator<Item = &'static Scene> {
-    [graphics::SCENES, materials::SCENES, compute::SCENES, launches::SCENES, rays::SCENES].into_iter().flatten()
+    [graphics::SCENES, materials::SCENES, compute::SCENES, launches::SCENES, rays::SCENES]
+        .into_iter()
+        .flatten()
 }
 
 fn scene(name: &str) -> Result<&'static Scene> {
@@ -154,7 +156,8 @@ fn benchmark() -> Result<bool> {
     let drivers = drivers.collect::<Result<Vec<_>>>()?;
 
     let chosen = if chosen.is_empty() { scenes().collect() } else { chosen };
-    let (tracing, others) = chosen.into_iter().partition(|scene| rays::SCENES.iter().any(|own| own.name == scene.name));
+    let (tracing, others) =
+        chosen.into_iter().partition(|scene| rays::SCENES.iter().any(|own| own.name == scene.name));
     let tracers: Vec<_> = drivers.iter().filter(|driver| driver.traces_rays).cloned().collect();
     let ceiling = Driver { label: EMBREE.into(), manifest: EMBREE.into(), traces_rays: true };
     let tracers = tracers.into_iter().chain(embree::is_installed().then_some(ceiling)).collect();
@@ -166,7 +169,12 @@ fn benchmark() -> Result<bool> {
 }
 
 /// Whether every driver gave the same results.
-fn write_report(path: &Path, scenes: Vec<&'static Scene>, drivers: Vec<Driver>, rounds: usize) -> Result<bool> {
+fn write_report(
+    path: &Path,
+    scenes: Vec<&'static Scene>,
+    drivers: Vec<Driver>,
+    rounds: usize,
+) -> Result<bool> {
     if scenes.is_empty() || drivers.is_empty() {
         return Ok(true);
     }

@@ -8,7 +8,11 @@ use crate::torus::{BOUNCES, SCATTERED_RAYS, SIDE, scattered_rays, torus};
 
 pub const SCENES: &[Scene] = &[
     Scene { name: "build", work: "an acceleration structure of a million triangles", run: build },
-    Scene { name: "scatter", work: "the closest hits of half a million random rays among them", run: scatter },
+    Scene {
+        name: "scatter",
+        work: "the closest hits of half a million random rays among them",
+        run: scatter,
+    },
     Scene { name: "paths", work: "512×512 paths of up to four diffuse bounces among them", run: paths },
 ];
 
@@ -34,7 +38,8 @@ const PRELUDE: &str = "#version 460
 fn prepare(gpu: &Gpu) -> (Build<'_>, [Buffer<'_>; 2]) {
     let mesh = torus();
     let buffers = [gpu.buffer(&mesh.vertices), gpu.buffer(&mesh.triangles)];
-    let [vertices, indices] = buffers.map(|buffer| vk::DeviceOrHostAddressConstKHR { device_address: buffer.address() });
+    let [vertices, indices] =
+        buffers.map(|buffer| vk::DeviceOrHostAddressConstKHR { device_address: buffer.address() });
     let triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::default()
         .vertex_format(Format::R32G32B32_SFLOAT)
         .vertex_data(vertices)
@@ -42,7 +47,13 @@ fn prepare(gpu: &Gpu) -> (Build<'_>, [Buffer<'_>; 2]) {
         .max_vertex(mesh.vertices.len() as u32 - 1)
         .index_type(vk::IndexType::UINT32)
         .index_data(indices);
-    (gpu.prepare_build(&[Geometry::of_triangles(triangles, mesh.triangles.len())], Flags::PREFER_FAST_TRACE), buffers)
+    (
+        gpu.prepare_build(
+            &[Geometry::of_triangles(triangles, mesh.triangles.len())],
+            Flags::PREFER_FAST_TRACE,
+        ),
+        buffers,
+    )
 }
 
 /// The time that it takes, and the distances.
@@ -108,8 +119,14 @@ fn paths() -> Measurement {
         }";
     let gpu = Gpu::without_robustness();
     let ((build, [vertices, triangles]), picture) = (prepare(&gpu), gpu.zeros::<f32>((SIDE * SIDE) as usize));
-    let bindings = [gpu.scene(&[build.run().placed()]).binding(), picture.storage(), vertices.storage(), triangles.storage()];
-    let pipeline = gpu.compute(format!("{PRELUDE} const uint SIDE = {SIDE}, BOUNCES = {BOUNCES}; {source}"), &bindings);
+    let bindings = [
+        gpu.scene(&[build.run().placed()]).binding(),
+        picture.storage(),
+        vertices.storage(),
+        triangles.storage(),
+    ];
+    let pipeline =
+        gpu.compute(format!("{PRELUDE} const uint SIDE = {SIDE}, BOUNCES = {BOUNCES}; {source}"), &bindings);
     let time = time_frame(&gpu, |cmd| cmd.bind(&pipeline).dispatch([SIDE / 8, SIDE / 8, 1]));
     Measurement::of_means(time, &picture.read::<f32>())
 }

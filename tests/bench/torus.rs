@@ -26,7 +26,8 @@ pub fn torus() -> Mesh {
         [reach * u.cos(), reach * u.sin(), radius * v.sin()]
     };
     let quad = |(column, row): (u32, u32)| {
-        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| (column + x) % COLUMNS * ROWS + (row + y) % ROWS);
+        let [a, b, c, d] =
+            [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| (column + x) % COLUMNS * ROWS + (row + y) % ROWS);
         [[a, b, c], [a, c, d]]
     };
     Mesh { vertices: cells().map(vertex).collect(), triangles: cells().flat_map(quad).collect() }
@@ -35,5 +36,9 @@ pub fn torus() -> Mesh {
 /// The origin and the direction of rays that start anywhere in the ring's box, and go anywhere.
 pub fn scattered_rays(count: usize) -> Vec<[[f32; 3]; 2]> {
     let numbers: Vec<f32> = noise(6 * SCATTERED_RAYS).into_iter().map(|number| 2.0 * number - 1.0).collect();
-    numbers.chunks(6).take(count).map(|ray| [[ray[0], ray[1], 0.4 * ray[2]], [ray[3], ray[4], ray[5]]]).collect()
+    numbers
+        .chunks(6)
+        .take(count)
+        .map(|ray| [[ray[0], ray[1], 0.4 * ray[2]], [ray[3], ray[4], ray[5]]])
+        .collect()
 }

@@ -1,7 +1,10 @@
 //! What checked mode looks for in builds and copies.
 
+use std::fmt::Arguments;
+use std::ops::Range;
+
 use rays::build::Job;
-use shader::diagnose::structure_exists;
+use shader::diagnose::{buffer_holds, structure_exists};
 
 use crate::checking::is_checking;
 use crate::prelude::*;
@@ -16,6 +19,25 @@ pub fn check_structure(structure: Span) -> Result {
         return Err(invalid!("the acceleration structure at {address:#x} {GONE}"));
     }
     Ok(())
+}
+
+/// Nor can a build on the device go on with addresses that lie in no buffer. `scratch` is where it may write.
+pub fn check_addresses(job: &Job, scratch: u64) -> Result {
+    let check = |what: Arguments, bytes: Range<u64>| {
+        let (address, count) = (bytes.start, bytes.end - bytes.start);
+        let stray =
+            || invalid!("no buffer holds {what} of a build: {count} bytes at device address {address:#x}");
+        buffer_holds(bytes).then_some(()).ok_or_else(stray)
+    };
+    if job.source.is_none() {
+        check(
+            format_args!("the scratch memory"),
+            scratch..scratch.saturating_add(job.description.sizes()?.scratch),
+        )?;
+    }
+    job.description.geometries.iter().enumerate().try_for_each(|(index, geometry)| {
+        geometry.for_each_input(|name, bytes| check(format_args!("the {name} in geometry {index}"), bytes))
+    })
 }
 
 /// Makes an instance of a structure that is gone inactive.

@@ -7,7 +7,7 @@ use rays::build::{Description, Job, Range};
 use runtime::Pool;
 use vk::Handle as _;
 
-use super::checks::{check_instances, check_structure, unless_gone};
+use super::checks::{check_addresses, check_instances, check_structure, unless_gone};
 use super::{BuildInfo, address, description, largest_description, structure_address, writable_address};
 use crate::checking::is_checking;
 use crate::physical::release_uuid;
@@ -95,6 +95,9 @@ impl Build {
         };
         if is_checking() {
             self.source.into_iter().chain([self.destination]).try_for_each(check_structure)?;
+            if let Timeline::Device = self.timeline {
+                check_addresses(&job, self.scratch.address())?;
+            }
             check_instances(&job)?;
         }
         Ok(job)

@@ -23,6 +23,10 @@ impl Address {
         unsafe { std::ptr::with_exposed_provenance::<T>(self.0 as usize).read_unaligned() }
     }
 
+    pub(super) fn bytes(self, count: u64) -> std::ops::Range<u64> {
+        self.0..self.0.saturating_add(count)
+    }
+
     pub(super) fn follow(self) -> Self {
         Self(self.read())
     }

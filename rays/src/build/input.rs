@@ -66,9 +66,31 @@ pub struct Placement {
     pub reference: u64,
 }
 
+const POINTER_BYTES: u64 = 8;
+const PLACEMENT_BYTES: u64 = size_of::<Placement>() as u64;
+
 #[inline]
 pub fn columns(rows: &[[f32; 4]; 3]) -> [Quad; 4] {
     [0, 1, 2, 3].map(|column| Quad::point(rows.map(|row| row[column])))
+}
+
+impl Triangles {
+    #[inline(always)]
+    fn corners(&self, range: &Range, primitive: u32) -> [Address; 3] {
+        let (first, offset) = (3 * u64::from(primitive), u64::from(range.offset));
+        let (vertices, [a, b, c]) = match self.indices {
+            Indices::None => (self.vertices.offset(offset), [first, first + 1, first + 2]),
+            Indices::Short(indices) => {
+                (self.vertices, indices.offset(offset + 2 * first).read::<[u16; 3]>().map(u64::from))
+            }
+            Indices::Long(indices) => {
+                (self.vertices, indices.offset(offset + 4 * first).read::<[u32; 3]>().map(u64::from))
+            }
+        };
+        let place =
+            |index: u64| vertices.offset((index + u64::from(range.first_vertex)).wrapping_mul(self.stride));
+        [place(a), place(b), place(c)]
+    }
 }
 
 /// A geometry of another shape has only inactive primitives of the kind that is asked for.
@@ -76,38 +98,80 @@ impl Geometry {
     #[inline(always)]
     pub(super) fn triangle(&self, primitive: u32) -> [Quad; 3] {
         let Shape::Triangles(triangles) = &self.shape else { return [Quad::splat(f32::NAN); 3] };
-        let (first, offset) = (3 * u64::from(primitive), u64::from(self.range.offset));
-        let (vertices, [a, b, c]) = match triangles.indices {
-            Indices::None => (triangles.vertices.offset(offset), [first, first + 1, first + 2]),
-            Indices::Short(indices) => {
-                (triangles.vertices, indices.offset(offset + 2 * first).read::<[u16; 3]>().map(u64::from))
-            }
-            Indices::Long(indices) => {
-                (triangles.vertices, indices.offset(offset + 4 * first).read::<[u32; 3]>().map(u64::from))
-            }
-        };
-        let place = |index: u64| {
-            vertices.offset((index + u64::from(self.range.first_vertex)).wrapping_mul(triangles.stride))
-        };
-        let format = &triangles.format;
-        let corners = [format.read(place(a)), format.read(place(b)), format.read(place(c))];
+        let corners = triangles.format.read(triangles.corners(&self.range, primitive));
         let Some(transform) = triangles.transform else { return corners };
         let [x, y, z, shift] = columns(&transform.offset(self.range.transform_offset.into()).read());
-        corners.map(|Quad(v)| x * Quad::splat(v[0]) + y * Quad::splat(v[1]) + z * Quad::splat(v[2]) + shift)
+        let moved = |Quad(v)| x * Quad::splat(v[0]) + y * Quad::splat(v[1]) + z * Quad::splat(v[2]) + shift;
+        [moved(corners[0]), moved(corners[1]), moved(corners[2])]
     }
 
     #[inline]
     pub(super) fn bounding_box(&self, primitive: u32) -> Bounds {
         let Shape::Boxes { first, stride } = self.shape else { return Bounds::point(Quad::splat(f32::NAN)) };
-        Bounds::from_corners(
-            first.offset(self.range.offset.into()).offset(stride.wrapping_mul(primitive.into())).read(),
-        )
+        Bounds::from_corners(self.element(first, stride, primitive).read())
     }
 
     pub(super) fn placement(&self, primitive: u32) -> Placement {
-        let Shape::Instances { first, by_pointer } = self.shape else { return Placement::zeroed() };
-        let element =
-            |bytes: usize| first.offset(u64::from(self.range.offset) + u64::from(primitive) * bytes as u64);
-        if by_pointer { element(size_of::<u64>()).follow() } else { element(size_of::<Placement>()) }.read()
+        match self.shape {
+            Shape::Instances { first, by_pointer: true } => {
+                self.element(first, POINTER_BYTES, primitive).follow().read()
+            }
+            Shape::Instances { first, .. } => self.element(first, PLACEMENT_BYTES, primitive).read(),
+            _ => Placement::zeroed(),
+        }
+    }
+
+    #[inline]
+    fn element(&self, first: Address, stride: u64, index: u32) -> Address {
+        first.offset(self.range.offset.into()).offset(stride.wrapping_mul(index.into()))
+    }
+
+    /// Shows `visit` all the bytes that a build reads, with what they are. It reads none that `visit` has not allowed.
+    pub fn for_each_input<E>(
+        &self,
+        visit: impl Fn(&str, std::ops::Range<u64>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(last) = self.range.count.checked_sub(1) else { return Ok(()) };
+        let array = |name, first, stride: u64, size: u64| {
+            visit(
+                name,
+                self.element(first, stride, 0).bytes(stride.saturating_mul(last.into()).saturating_add(size)),
+            )
+        };
+        match self.shape {
+            Shape::Boxes { first, stride } => {
+                array("boxes", first, stride, size_of::<[[f32; 3]; 2]>() as u64)
+            }
+            Shape::Instances { first, by_pointer: false } => {
+                array("instances", first, PLACEMENT_BYTES, PLACEMENT_BYTES)
+            }
+            Shape::Instances { first, .. } => {
+                array("addresses of instances", first, POINTER_BYTES, POINTER_BYTES)?;
+                let instance =
+                    |index| self.element(first, POINTER_BYTES, index).follow().bytes(PLACEMENT_BYTES);
+                (0..=last).try_for_each(|index| visit("instance", instance(index)))
+            }
+            Shape::Triangles(triangles) => {
+                match triangles.indices {
+                    Indices::None => {}
+                    Indices::Short(first) => array("indices", first, 6, 6)?,
+                    Indices::Long(first) => array("indices", first, 12, 12)?,
+                }
+                if let Some(transform) = triangles.transform {
+                    visit(
+                        "transform",
+                        transform
+                            .offset(self.range.transform_offset.into())
+                            .bytes(size_of::<[[f32; 4]; 3]>() as u64),
+                    )?;
+                }
+                let corners = (0..=last).flat_map(|primitive| triangles.corners(&self.range, primitive));
+                let vertices = corners.map(|corner| corner.bytes(triangles.format.bytes()));
+                visit(
+                    "vertices",
+                    vertices.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default(),
+                )
+            }
+        }
     }
 }

@@ -58,7 +58,9 @@ fn can_be_hit([a, b, c]: [Quad; 3]) -> bool {
     let (ab, bc, ca) = (a.equal_axes(b), b.equal_axes(c), c.equal_axes(a));
     let (zero, flat_axes) = (Quad::splat(0.0), ab & bc);
     let is_finite = (a * zero + b * zero + c * zero).equal_axes(zero) == 7;
-    is_finite & (ab != 7) & (bc != 7) & (ca != 7) & (flat_axes & flat_axes.wrapping_sub(1) == 0)
+    // One more than all three axes is 8.
+    let corners_differ = ((ab + 1) | (bc + 1) | (ca + 1)) < 8;
+    is_finite & corners_differ & (flat_axes & flat_axes.wrapping_sub(1) == 0)
 }
 
 impl Leaf<WIDTH> for Triangles {
@@ -81,10 +83,15 @@ impl Leaf<WIDTH> for Triangles {
         for (lane, &id) in (0..WIDTH).zip(ids) {
             let Some(geometry) = input.geometry(id) else { continue };
             (leaf.primitives[lane], leaf.geometries[lane]) = (id.primitive, geometry_word(geometry, id));
-            let triangle = geometry.triangle(id.primitive);
+            [corners[0][lane], corners[1][lane], corners[2][lane]] = geometry.triangle(id.primitive);
+        }
+        // The loop above is short, so that its cache misses overlap.
+        for lane in 0..ids.len().min(WIDTH) {
+            let triangle = [corners[0][lane], corners[1][lane], corners[2][lane]];
             if can_be_hit(triangle) {
-                [corners[0][lane], corners[1][lane], corners[2][lane]] = triangle;
                 bounds = bounds.union(triangle_bounds(triangle));
+            } else {
+                corners.iter_mut().for_each(|corner| corner[lane] = Quad::splat(f32::NAN));
             }
         }
         for (axes, lanes) in leaf.vertices.iter_mut().zip(corners) {

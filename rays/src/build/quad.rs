@@ -61,6 +61,15 @@ impl Quad {
         Self([x, y, z, 0.0])
     }
 
+    /// As [`Self::point`], in a form that compiles to two loads.
+    #[inline(always)]
+    pub fn from_bits(xy: u64, z: u32) -> Self {
+        either!(
+            cast(_mm_unpacklo_epi64(_mm_cvtsi64_si128(xy as i64), _mm_cvtsi32_si128(z as i32))),
+            cast([xy, z.into()])
+        )
+    }
+
     // With a NaN, these give their second operand.
     lanewise!(pub min, _mm_min_ps, |a, b| if a < b { a } else { b });
     lanewise!(pub max, _mm_max_ps, |a, b| if a > b { a } else { b });

@@ -39,12 +39,31 @@ impl VertexFormat {
         }))
     }
 
-    #[inline(always)]
-    pub(super) fn read(&self, vertex: Address) -> Quad {
-        Quad::point(if let Encoding::Floats = self.0 { vertex.read() } else { self.convert(vertex) })
+    /// How many are read of each vertex.
+    pub(super) fn bytes(&self) -> u64 {
+        match self.0 {
+            Encoding::Floats => 12,
+            Encoding::Doubles { has_z } => 16 + 8 * u64::from(has_z),
+            Encoding::Other { bytes, .. } => bytes.into(),
+        }
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    pub(super) fn read(&self, vertices: [Address; 3]) -> [Quad; 3] {
+        let floats = |vertex: Address| Quad::from_bits(vertex.read(), vertex.offset(8).read());
+        let [a, b, c] = vertices;
+        if let Encoding::Floats = self.0 {
+            [floats(a), floats(b), floats(c)]
+        } else {
+            self.convert_all(vertices)
+        }
+    }
+
+    #[cold]
+    fn convert_all(&self, vertices: [Address; 3]) -> [Quad; 3] {
+        vertices.map(|vertex| Quad::point(self.convert(vertex)))
+    }
+
     fn convert(&self, vertex: Address) -> [f32; 3] {
         match self.0 {
             Encoding::Floats => vertex.read(),

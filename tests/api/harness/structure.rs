@@ -139,7 +139,7 @@ impl Gpu {
         self.extension(Commands::new)
     }
 
-    pub(super) fn structure_address(&self, structure: vk::AccelerationStructureKHR) -> u64 {
+    pub fn structure_address(&self, structure: vk::AccelerationStructureKHR) -> u64 {
         let info = vk::AccelerationStructureDeviceAddressInfoKHR::default().acceleration_structure(structure);
         raw!(self.structures().get_acceleration_structure_device_address(&info))
     }

@@ -242,3 +242,17 @@ fn the_bytes_do_not_depend_on_the_threads_or_on_other_builds() {
     let [one, many] = ["1", "5"].map(|threads| in_child(&[("SCORIA_THREADS", threads)], hashes).result);
     assert_eq!(one, many);
 }
+
+#[test]
+fn a_trace_shows_builds_and_updates() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trace.json");
+    in_child(&[("SCORIA_TRACE", path.to_str().unwrap())], || {
+        let gpu = Gpu::new();
+        let build = gpu.prepare_build(&[gpu.triangles(&tiles(&shuffled_grid(12, 9)))], Flags::ALLOW_UPDATE);
+        build.run();
+        build.update().run();
+    });
+    let trace = std::fs::read_to_string(path).unwrap();
+    assert!(trace.contains("build of 12 primitives") && trace.contains("update of 12 primitives"), "{trace}");
+}

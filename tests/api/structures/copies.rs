@@ -85,3 +85,43 @@ fn another_version_is_incompatible() {
         assert_eq!(ask(&other), Compatibility::INCOMPATIBLE);
     }
 }
+
+#[test]
+fn a_replayed_structure_has_the_address_that_was_captured() {
+    let gpu = Gpu::new();
+    let create = |(memory_address, address): (u64, u64)| {
+        let info = vk::BufferCreateInfo::default()
+            .flags(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY)
+            .usage(
+                vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR
+                    | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS,
+            );
+        let buffer = gpu.own(raw!(gpu.create_buffer(&info.size(4096), None)), ash::Device::destroy_buffer);
+        let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(
+            vk::MemoryAllocateFlags::DEVICE_ADDRESS | vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY,
+        );
+        let mut place =
+            vk::MemoryOpaqueCaptureAddressAllocateInfo::default().opaque_capture_address(memory_address);
+        let needs = vk::MemoryAllocateInfo::default()
+            .allocation_size(4096)
+            .push_next(&mut flags)
+            .push_next(&mut place);
+        let memory = gpu.own(raw!(gpu.allocate_memory(&needs, None)), ash::Device::free_memory);
+        raw!(gpu.bind_buffer_memory(buffer, memory, 0)).unwrap();
+        let info = vk::AccelerationStructureCreateInfoKHR::default()
+            .create_flags(vk::AccelerationStructureCreateFlagsKHR::DEVICE_ADDRESS_CAPTURE_REPLAY)
+            .ty(Level::GENERIC)
+            .device_address(address);
+        let structure = raw!(
+            gpu.structures().create_acceleration_structure(&info.buffer(buffer).offset(512).size(1024), None)
+        )
+        .unwrap();
+        let address = gpu.structure_address(structure);
+        raw!(gpu.structures().destroy_acceleration_structure(structure, None));
+        let memory = vk::DeviceMemoryOpaqueCaptureAddressInfo::default().memory(memory);
+        (raw!(gpu.get_device_memory_opaque_capture_address(&memory)), address)
+    };
+    let captured = gpu.briefly(|| create((0, 0)));
+    assert!(captured.1.is_multiple_of(256) && create((0, 0)).1 != captured.1);
+    assert_eq!(create(captured), captured);
+}

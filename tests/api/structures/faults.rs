@@ -102,3 +102,39 @@ fn checked_mode_reports_instances_of_what_is_gone_or_was_never_built() {
         "{lines:?}"
     );
 }
+
+#[test]
+fn checked_mode_stops_a_build_whose_input_lies_in_no_buffer() {
+    let child = in_child(&[("SCORIA_CHECK", "1")], || {
+        without_validation("the input is bad on purpose");
+        let attempt = |indices: [u32; 6], count: usize, scratch_offset: u64| {
+            let gpu = Gpu::new();
+            let mut geometry = gpu.triangles(&[around([0.0; 2], 1.0, 0.0); 2]);
+            geometry.raw.geometry.triangles.index_type = vk::IndexType::UINT32;
+            geometry.raw.geometry.triangles.index_data.device_address = gpu.input(&indices);
+            geometry.range.primitive_count = count as u32;
+            let mut build = gpu.prepare_build(&[geometry], Flags::empty());
+            build.base.scratch_data.device_address =
+                raw!(build.base.scratch_data.device_address) + scratch_offset;
+            gpu.submit(gpu.record(|cmd| build.record(cmd))).is_ok()
+        };
+        let good = [0, 1, 2, 3, 4, 5];
+        [
+            attempt(good, 2, 0),
+            attempt(good, 3, 0),
+            attempt([0, 1, 2, 3, 4, 6], 2, 0),
+            attempt(good, 2, 1 << 50),
+        ]
+    });
+    assert_eq!(child.result, "[true, false, false, false]");
+    let lines: Vec<_> = child.stderr.lines().collect();
+    let causes = [
+        "indices in geometry 0 of a build: 36 bytes",
+        "vertices in geometry 0 of a build: 84 bytes",
+        "scratch memory",
+    ];
+    assert!(
+        lines.len() == 3 && lines.iter().zip(causes).all(|(line, cause)| line.contains(cause)),
+        "{lines:?}"
+    );
+}
