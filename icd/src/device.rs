@@ -1,6 +1,7 @@
 //! What the objects of a device are made with. It lies below them all, and so knows nothing of the queues.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
 use generated::Extensions;
 use runtime::Host;
@@ -23,6 +24,8 @@ pub struct Device {
     pub has_sparse_binding: bool,
     pub host: Arc<Host>,
     pub stages: shader::StageCache,
+    /// The indices that have been registered.
+    pub border_colors: Mutex<BTreeSet<u32>>,
 }
 
 impl Device {
@@ -42,6 +45,7 @@ impl Device {
             has_sparse_binding: core_features(info).sparse_binding == vk::TRUE,
             host: Arc::new(host),
             stages: Default::default(),
+            border_colors: Default::default(),
         })
     }
 }

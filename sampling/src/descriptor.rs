@@ -97,6 +97,7 @@ impl ImageDescriptor {
             min_lod: min_lod > 0.0,
             ycbcr: view.ycbcr,
             paged: first.paging.is_some(),
+            compact: false,
         };
         let mut descriptor =
             ImageDescriptor { key: state.key(), levels, min_lod, ..ImageDescriptor::of(&first) };
@@ -248,6 +249,7 @@ impl SamplerDescriptor {
             unnormalized: sampler.unnormalized,
             seamless: !sampler.non_seamless_cube,
             first_level_only: sampler.max_lod <= last_lod_of_first_level,
+            anisotropy_steps: 0,
         };
         SamplerDescriptor {
             key: state.key(),

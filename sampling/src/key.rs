@@ -40,6 +40,8 @@ pub(super) struct ImageState {
     pub min_lod: bool,
     pub ycbcr: Option<YcbcrConversion>,
     pub paged: bool,
+    /// The descriptor is a [`CompactImage`](crate::CompactImage).
+    pub compact: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,8 @@ pub(super) struct SamplerState {
     pub seamless: bool,
     /// The LOD clamp keeps every sample on the view's first level.
     pub first_level_only: bool,
+    /// Zero unless the sampler is compact.
+    pub anisotropy_steps: u32,
 }
 
 /// Writes or reads the fields of a word, lowest first.
@@ -95,6 +99,10 @@ impl Bits {
 
 /// The first bit of an image's key after those that a Y′CbCr conversion may take.
 const PAGED: u32 = 1 << 30;
+const COMPACT: u32 = 1 << 31;
+/// From this bit on, the key of a compact sampler counts its anisotropy in steps. Others have zeros there.
+const ANISOTROPY_SHIFT: u32 = 21;
+const ANISOTROPY_STEPS: f32 = 128.0;
 
 impl ImageState {
     /// One level with no swizzle.
@@ -106,6 +114,7 @@ impl ImageState {
             min_lod: false,
             ycbcr: None,
             paged: false,
+            compact: false,
         }
     }
 
@@ -121,11 +130,16 @@ impl ImageState {
             bits.flag(ycbcr.midpoint[0]).flag(ycbcr.midpoint[1]);
             bits.put(1, ycbcr.chroma_filter as u32);
         }
-        ImageKey(bits.word | if self.paged { PAGED } else { 0 })
+        ImageKey(bits.word | if self.paged { PAGED } else { 0 } | if self.compact { COMPACT } else { 0 })
     }
 }
 
 impl ImageKey {
+    /// The key of the same view in a heap.
+    pub fn compact(self) -> ImageKey {
+        ImageKey(self.0 | COMPACT)
+    }
+
     /// `None` for a null descriptor, and for bits that are no key.
     pub(super) fn state(self) -> Option<ImageState> {
         let mut bits = Bits::reading(self.0);
@@ -144,11 +158,17 @@ impl ImageKey {
                 chroma_filter: bits.take_as(1, Filter::from_vk),
             }),
             paged: self.0 & PAGED != 0,
+            compact: self.0 & COMPACT != 0,
         })
     }
 }
 
 impl SamplerState {
+    /// The most anisotropy, if the key holds it.
+    pub fn max_anisotropy(&self) -> Option<f32> {
+        (self.anisotropy_steps != 0).then(|| 1.0 + self.anisotropy_steps as f32 / ANISOTROPY_STEPS)
+    }
+
     pub fn key(&self) -> SamplerKey {
         let mut bits = Bits::default();
         bits.put(1, self.mag_filter as u32).put(1, self.min_filter as u32).put(1, self.mipmap_filter as u32);
@@ -157,11 +177,21 @@ impl SamplerState {
         }
         bits.put(3, self.compare as u32).put(2, self.reduction as u32);
         bits.flag(self.anisotropic).flag(self.unnormalized).flag(self.seamless).flag(self.first_level_only);
-        SamplerKey(bits.word)
+        SamplerKey(bits.word | self.anisotropy_steps << ANISOTROPY_SHIFT)
     }
 }
 
 impl SamplerKey {
+    pub(super) fn with_anisotropy(self, most: f32) -> SamplerKey {
+        let steps = if self.state().anisotropic { ((most - 1.0) * ANISOTROPY_STEPS).ceil() as u32 } else { 0 };
+        SamplerKey(self.0 | steps << ANISOTROPY_SHIFT)
+    }
+
+    /// The same key if a compact sampler can have it, and else one that it can have.
+    pub fn compact(self) -> SamplerKey {
+        if self.0 >> ANISOTROPY_SHIFT == 0 { self.with_anisotropy(2.0) } else { self }
+    }
+
     pub(super) fn state(self) -> SamplerState {
         let mut bits = Bits::reading(self.0);
         SamplerState {
@@ -175,6 +205,7 @@ impl SamplerKey {
             unnormalized: bits.take_flag(),
             seamless: bits.take_flag(),
             first_level_only: bits.take_flag(),
+            anisotropy_steps: self.0 >> ANISOTROPY_SHIFT,
         }
     }
 }

@@ -7,6 +7,7 @@ mod access;
 mod atomic;
 mod block_cache;
 mod blocks;
+mod compact;
 mod convert;
 mod cube;
 mod descriptor;
@@ -35,6 +36,7 @@ mod ycbcr;
 
 pub use atomic::atomic;
 pub use block_cache::READ_TEXELS;
+pub use compact::{CompactImage, CompactSampler};
 pub use convert::{decode, encode};
 pub use descriptor::{
     FILTER_PRECISION_BITS, ImageDescriptor, MAX_ANISOTROPY, MAX_LOD_BIAS, MAX_TEXEL_BUFFER_ELEMENTS,

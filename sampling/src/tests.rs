@@ -113,6 +113,8 @@ struct Case {
     operands: Vec<[u32; LANES]>,
     active: u32,
     grid: Grid,
+    /// The descriptors are a heap's.
+    compact: bool,
 }
 
 impl Case {
@@ -148,17 +150,17 @@ impl Case {
             }
         }
         let active = if rng.bool() { u32::MAX } else { rng.u32(..) };
-        Case { op, layout, view, sampler: random_sampler(rng), texels, operands, active, grid }
+        Case { op, layout, view, sampler: random_sampler(rng), texels, operands, active, grid, compact: false }
     }
 
-    fn compile(&self, backend: Backend, width: usize, image_key: ImageKey) -> Code {
+    fn compile(&self, backend: Backend, width: usize, (image_key, sampler_key): (ImageKey, SamplerKey)) -> Code {
         let b = Builder::new("case", &[Type::I64; 4], None);
         let [image, sampler, operands, results] = [0, 1, 2, 3].map(|index| b.argument(index).as_ptr());
         let bindings = Bindings {
             image: image.readonly(),
             image_key: Some(image_key),
             sampler: sampler.readonly(),
-            sampler_key: Some(self.sampler.key),
+            sampler_key: Some(sampler_key),
             host: b.i64(0),
             grid: (backend != Backend::Interpreter || width > 1).then_some(self.grid),
         };
@@ -182,14 +184,24 @@ impl Case {
         let image = Image { layout: &self.layout, bindings: [memory[GUARD_BYTES..].as_mut_ptr(); 3] };
         let (descriptor, mut results) =
             (ImageDescriptor::new(image, &self.view), vec![[0; LANES]; self.op.result_count()]);
+        let whole = || &raw const descriptor as u64;
+        let compact = (
+            CompactImage::new(&descriptor, self.layout.description(), self.view.slices.start, whole),
+            CompactSampler::new(&self.sampler),
+        );
+        let (image, sampler) = match self.compact {
+            true => (bytemuck::bytes_of(&compact.0), bytemuck::bytes_of(&compact.1)),
+            false => (bytemuck::bytes_of(&descriptor), bytemuck::bytes_of(&self.sampler)),
+        };
+        let keys = (bytemuck::pod_read_unaligned(&image[..4]), bytemuck::pod_read_unaligned(&sampler[..4]));
         let arguments = [
-            &raw const descriptor as u64,
-            &raw const self.sampler as u64,
+            image.as_ptr() as u64,
+            sampler.as_ptr() as u64,
             self.operands.as_ptr() as u64,
             results.as_mut_ptr() as u64,
         ];
         // SAFETY: the descriptors, the image and both arrays are what the code was written for.
-        unsafe { self.compile(backend, width, descriptor.key).call(&arguments) };
+        unsafe { self.compile(backend, width, keys).call(&arguments) };
         assert!(
             memory.starts_with(&guard) && memory.ends_with(&guard),
             "{:?} wrote outside its image",
@@ -226,8 +238,37 @@ fn any_bits_are_keys_that_code_can_be_made_for() {
         if !op.uses_sampler() && rng.u8(..4) == 0 {
             op = ImageOp::new(op.kind, Dim::Buffer, op.class);
         }
-        let mut case = Case { op, operands: vec![[0; LANES]; op.operand_count()], ..Case::new(rng) };
-        case.sampler.key = SamplerKey(rng.u32(..));
-        case.compile(Backend::Interpreter, 1, ImageKey(rng.u32(..)));
+        let case = Case { op, operands: vec![[0; LANES]; op.operand_count()], ..Case::new(rng) };
+        case.compile(Backend::Interpreter, 1, (ImageKey(rng.u32(..)), SamplerKey(rng.u32(..))));
+    }
+}
+
+#[test]
+fn compact_descriptors_give_the_results_of_whole_ones() {
+    for seed in 0..400 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut case = Case::new(rng);
+        let mut image = *case.layout.description();
+        if image.levels > 1 {
+            // Rows of every kind of pitch, levels past the eighth, and a view that starts inside the image.
+            if matches!(case.op.dim, Dim::D1 | Dim::D2) {
+                image.extent[0] = pick(rng, &[33, 128, 1000, 2048]);
+                image.levels = image.extent[0].ilog2() + 1;
+            }
+            let first_layer = u32::from(case.op.dim != Dim::D3) * rng.u32(..3);
+            image.layers += first_layer;
+            image.tiling = pick(rng, &[texel::Tiling::Optimal, texel::Tiling::Optimal, texel::Tiling::Linear]);
+            (case.view.levels, case.view.slices) = (rng.u32(..2)..image.levels, first_layer..u32::MAX);
+            case.layout = ImageLayout::new(image).unwrap();
+            case.texels.resize(case.layout.size(0) as usize, 0);
+            rng.fill(&mut case.texels);
+            if matches!(case.op.kind, ImageOpKind::Sample(Lod::Explicit | Lod::Bias)) {
+                let lod = case.op.coordinate_count() + usize::from(case.op.compare);
+                case.operands[lod] = std::array::from_fn(|lane| (lane as f32 * 0.4).to_bits());
+            }
+        }
+        let whole = case.run(Backend::best(), 2, 0);
+        case.compact = true;
+        assert!(case.run(Backend::best(), 2, 0) == whole, "seed {seed}: {:?} on {image:?}", case.op);
     }
 }

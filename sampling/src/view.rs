@@ -7,7 +7,7 @@ use texel::{FormatInfo, Numeric};
 
 use super::descriptor::chroma_words;
 use super::key::{ImageState, SamplerState};
-use super::{Dim, ImageOp, SamplerDescriptor, Swizzle, convert};
+use super::{Dim, ImageOp, SamplerDescriptor, Swizzle, compact, convert};
 
 /// The offset of a field of an image descriptor.
 macro_rules! image_field {
@@ -60,6 +60,7 @@ impl<'a> Level<'a> {
 
 impl<'a> View<'a> {
     pub fn new(descriptor: Ptr<'a>, state: ImageState, op: ImageOp) -> View<'a> {
+        let (descriptor, state) = compact::follow(descriptor, state);
         let layout = *state.format.decoded().unwrap_or(state.format).info();
         View { descriptor, state, layout, dim: op.dim, half_width: false, plane: 0, residency: op.residency }
     }
@@ -68,8 +69,13 @@ impl<'a> View<'a> {
         self.descriptor.builder()
     }
 
+    /// What an [`ImageDescriptor`](crate::ImageDescriptor) has at an offset.
+    fn at(&self, offset: usize) -> Ptr<'a> {
+        self.descriptor + if self.state.compact { compact::place(offset) } else { offset }
+    }
+
     pub fn field<K: Kind>(&self, offset: usize) -> Wide<'a, K> {
-        (self.descriptor + offset).load_splat()
+        self.at(offset).load_splat()
     }
 
     /// Where the plane's address lies, which its width and height follow.
@@ -79,12 +85,12 @@ impl<'a> View<'a> {
     }
 
     pub fn base(&self) -> Ptr<'a> {
-        (self.descriptor + self.plane_start()).load_ptr()
+        self.at(self.plane_start()).load_ptr()
     }
 
     /// Of the first level.
     pub fn row_pitch(&self) -> Scalar<'a> {
-        (self.descriptor + (image_field!(row_pitch) + 4 * self.plane)).load_i32()
+        self.at(image_field!(row_pitch) + 4 * self.plane).load_i32()
     }
 
     pub fn is_compressed(&self) -> bool {
@@ -124,7 +130,19 @@ impl<'a> View<'a> {
         self.state.min_lod.then(|| self.field(image_field!(min_lod)))
     }
 
+    /// A compact descriptor has only the address and the row pitch of a chroma plane.
+    fn compact_chroma(&self, subsampling: [u32; 2]) -> Level<'a> {
+        let (mut level, row_pitch) = (View { plane: 0, ..*self }.first_level(), self.row_pitch().splat());
+        for (size, factor) in level.size.iter_mut().zip(subsampling) {
+            *size = (*size + (factor - 1)) >> factor.ilog2();
+        }
+        Level { pitch: [row_pitch, row_pitch * level.size[1]], ..level }
+    }
+
     pub fn first_level(&self) -> Level<'a> {
+        if self.state.compact && self.plane > 0 && let Some(plane) = self.state.format.planes().nth(self.plane) {
+            return self.compact_chroma(plane.subsampling);
+        }
         let places = [self.plane_start() + 8, self.plane_start() + 12, image_field!(extent) + 8];
         let mut size: [Int; 3] = places.map(|place| self.field(place));
         if self.half_width {
@@ -143,18 +161,21 @@ impl<'a> View<'a> {
         if !self.state.mipmapped || index.constant() == Some(0) {
             return first;
         }
-        let look_up = |column: usize| {
-            let [low, high]: [Int; 2] =
-                [0, 32].map(|half| (self.descriptor.unchanging() + (column + half)).load());
+        let is_volume = self.dim == Dim::D3;
+        let derived = self.state.compact.then(|| compact::level_lists(self.descriptor, self.state.format, is_volume));
+        let look_up = |list: usize| {
+            let column = [image_field!(offset), image_field!(row_pitch), image_field!(slice_pitch)][list];
+            let stored = || [0, 32].map(|half| (self.descriptor.unchanging() + (column + half)).load());
+            let [low, high]: [Int; 2] = derived.map_or_else(stored, |lists| lists[list]);
             (index << 28).select_by_sign(high.permute(index), low.permute(index))
         };
-        let shrinks = |axis| axis < 2 || self.dim == Dim::D3;
+        let shrinks = |axis| axis < 2 || is_volume;
         Level {
-            offset: look_up(image_field!(offset)),
+            offset: look_up(0),
             size: [0, 1, 2].map(|axis| {
                 if shrinks(axis) { (first.size[axis] >> index).max(1) } else { first.size[axis] }
             }),
-            pitch: [look_up(image_field!(row_pitch)), look_up(image_field!(slice_pitch))],
+            pitch: [look_up(1), look_up(2)],
             first: false,
         }
     }
@@ -223,7 +244,8 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn max_anisotropy(&self) -> Float<'a> {
-        self.field(offset_of!(SamplerDescriptor, max_anisotropy))
+        let stored = || self.field(offset_of!(SamplerDescriptor, max_anisotropy));
+        self.state.max_anisotropy().map_or_else(stored, |most| self.descriptor.builder().float(most))
     }
 
     pub fn border(&self) -> [Int<'a>; 4] {

@@ -9,6 +9,7 @@
 mod compute;
 mod declarations;
 pub mod diagnose;
+mod heaps;
 mod interface;
 mod ir;
 mod math;
@@ -35,6 +36,7 @@ mod wave;
 
 pub use compute::{ComputeProgram, Dispatch, Launch, Workgroups};
 pub use declarations::Declarations;
+pub use heaps::*;
 pub use interface::*;
 pub use mesh::MeshProgram;
 pub use mesh_layout::*;

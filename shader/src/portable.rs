@@ -12,6 +12,8 @@ pub struct PortableSource {
     pub entry: String,
     /// As in [`StageSource`](crate::StageSource).
     pub specialisation: Vec<(u32, u64)>,
+    /// Present if descriptors come from heaps.
+    pub mappings: Option<Vec<crate::Mapping>>,
     /// They end the binary, as they are.
     #[serde(skip)]
     pub words: Vec<u32>,
@@ -29,7 +31,8 @@ impl PortableSource {
     pub const FORMAT: [u8; 16] = *b"Scoria shader v1";
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, OutOfMemory> {
-        let _room = Headroom::new(2 * size_of_val(&*self.words) + 2 * size_of_val(&*self.specialisation))?;
+        let mappings = self.mappings.as_deref().map_or(0, size_of_val);
+        let _room = Headroom::new(2 * (size_of_val(&*self.words) + size_of_val(&*self.specialisation) + mappings))?;
         let fields = postcard::to_stdvec(self).expect("numbers and text always serialise");
         Ok(Self::seal(&[&fields, bytemuck::cast_slice(&self.words)].concat()))
     }
@@ -40,8 +43,8 @@ impl PortableSource {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BinaryError> {
-        /// A constant takes at least two bytes here and 16 in memory, in a vector that grows by doubling.
-        const GROWTH: usize = 16;
+        /// A mapping takes at least seven bytes here and 128 in memory, in a vector that grows by doubling.
+        const GROWTH: usize = 40;
         let sealed = bytes.strip_prefix(&Self::FORMAT).ok_or(BinaryError::OtherFormat)?;
         let (checksum, contents) = sealed.split_first_chunk().ok_or(BinaryError::Damaged)?;
         if Digest::from_le_bytes(*checksum) != digest(contents) {

@@ -7,7 +7,7 @@ use runtime::Origin;
 use rustc_hash::FxHashMap;
 use sampling::{ImageDescriptor, SamplerDescriptor};
 
-use crate::Binding;
+use crate::{Binding, Mapping, RESOURCE_HEAP_TABLE, SAMPLER_HEAP_TABLE};
 
 pub const MAX_SETS: usize = 32;
 /// Each set has a table, followed by one for its dynamic buffers with their offsets applied.
@@ -15,6 +15,8 @@ pub const TABLE_COUNT: usize = 2 * MAX_SETS;
 pub const PUSH_CONSTANT_BYTES: usize = 256;
 /// Uniform buffers are bounds checked in units of this size, and their offsets are multiples of it.
 pub const UNIFORM_BUFFER_ALIGNMENT: u32 = 16;
+/// Shaders address a buffer or a heap with signed 32-bit offsets.
+pub const MAX_BUFFER_RANGE: u32 = (1 << 31) - UNIFORM_BUFFER_ALIGNMENT;
 
 /// A range of device memory. All zeros is the null descriptor.
 #[repr(C)]
@@ -48,7 +50,8 @@ pub struct Table {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct Resources {
-    /// The address of an array of [`Table`], as far as the last one that the layout names.
+    /// The address of an array of [`Table`], as far as the last one that the layout names. Draws that share it use
+    /// the same descriptors, so with heaps it changes whenever the push constants do.
     pub tables: u64,
     /// The address of the push constants: as many bytes as the layout says.
     pub push_constants: u64,
@@ -79,6 +82,8 @@ pub enum DescriptorSource {
     Sets,
     /// Memory of the application's, laid out as sets are. What no invocation uses may be any bytes.
     Buffers,
+    /// The two heaps, which are the application's memory too.
+    Heaps(Vec<Mapping>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -95,6 +100,44 @@ impl Hash for Layout {
         let mut bindings: Vec<_> = bindings.iter().collect();
         bindings.sort_unstable_by_key(|(name, _)| **name);
         (bindings, push_constant_bytes, source).hash(state);
+    }
+}
+
+impl Layout {
+    pub fn of_heaps(mappings: Vec<Mapping>) -> Layout {
+        let heap = |table: usize, inline_block| BindingLayout {
+            table: table as u32,
+            offset: 0,
+            stride: 1,
+            count: MAX_BUFFER_RANGE,
+            inline_block,
+        };
+        let heaps = [
+            (Binding::RESOURCE_HEAP, heap(RESOURCE_HEAP_TABLE, false)),
+            (Binding::SAMPLER_HEAP, heap(SAMPLER_HEAP_TABLE, false)),
+            (Binding::RESOURCE_HEAP_DATA, heap(RESOURCE_HEAP_TABLE, true)),
+            (Binding::SAMPLER_HEAP_DATA, heap(SAMPLER_HEAP_TABLE, true)),
+        ];
+        // An embedded sampler is part of the code, so its binding has no elements in any table.
+        let embedded = (0..).zip(&mappings).filter(|(_, mapping)| mapping.embedded_sampler().is_some());
+        let empty = BindingLayout { count: 0, ..heap(SAMPLER_HEAP_TABLE, false) };
+        Layout {
+            bindings: heaps.into_iter().chain(embedded.map(|(index, _)| (Binding::embedded(index), empty))).collect(),
+            push_constant_bytes: PUSH_CONSTANT_BYTES as u32,
+            source: DescriptorSource::Heaps(mappings),
+        }
+    }
+
+    /// There are none unless the tables are heaps.
+    pub fn mappings(&self) -> Option<&[Mapping]> {
+        match &self.source {
+            DescriptorSource::Heaps(mappings) => Some(mappings),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn embedded_sampler(&self, binding: Binding) -> Option<SamplerDescriptor> {
+        self.mappings()?.get(binding.embedding()? as usize)?.embedded_sampler()
     }
 }
 

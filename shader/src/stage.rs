@@ -39,7 +39,7 @@ impl Stage {
     /// The formats and samplers that are bound now.
     ///
     /// # Safety
-    /// The tables of `resources` must be readable.
+    /// The tables and the push constants of `resources` must be readable.
     #[inline]
     pub unsafe fn texture_keys(&self, resources: &Resources) -> TextureKeys {
         // SAFETY: the caller's promise.

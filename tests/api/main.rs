@@ -17,6 +17,7 @@ mod cts_runner;
 mod depth_ranges;
 mod depth_stencil;
 mod descriptor_buffers;
+mod descriptor_heaps;
 mod descriptors;
 mod determinism;
 mod diagnostics;

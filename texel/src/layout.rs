@@ -15,6 +15,9 @@ pub const MAX_PAGED_IMAGE_BYTES: u64 = GRAIN_BYTES << 32;
 /// The alignment of an image's memory, and of each level in it.
 pub const ALIGNMENT: u64 = 64;
 
+/// In bytes. A shorter row of an optimal image takes no whole cache lines.
+pub const SHORTEST_PADDED_ROW: u64 = 256;
+
 /// Room after each plane, so that a vector load that starts at any texel stays in the image. A further
 /// row follows it, which a linear filter may read with no weight.
 const SLACK: u64 = 128;
@@ -235,8 +238,10 @@ impl ImageLayout {
 }
 
 /// Rows that are a large power of two apart share a few cache sets, so those get one more line.
+///
+/// For a heap's descriptors, `sampling` repeats this and the order of levels in lane code.
 fn row_pitch(bytes: u64, tiling: Tiling) -> u64 {
-    if tiling == Tiling::Linear || bytes < 256 {
+    if tiling == Tiling::Linear || bytes < SHORTEST_PADDED_ROW {
         return bytes.next_multiple_of(4);
     }
     let pitch = bytes.next_multiple_of(64);

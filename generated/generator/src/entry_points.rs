@@ -96,7 +96,8 @@ fn is_returned(api: &Api, command: &CommandDefinition, parameter: &Declaration) 
     let output = parameter.pointers > 0 && !parameter.constant && parameter.length.is_none();
     // The specification wants these cleared when the query fails.
     let cleared = parameter.base == "VkImageFormatProperties";
-    plain_success && output && !cleared && !api.holds_pointers(&parameter.base) && !api.is_opaque(parameter)
+    let is_read_too = command.proto.name == "vkRegisterCustomBorderColorEXT";
+    plain_success && output && !is_read_too && !cleared && !api.holds_pointers(&parameter.base) && !api.is_opaque(parameter)
 }
 
 /// Whatever the driver will have to trust is `Valid`, which is transparent.

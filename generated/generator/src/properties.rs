@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::api::Api;
-use crate::declaration::Declaration;
+use crate::declaration::{Declaration, snake};
 
 pub fn write(api: &Api) -> String {
     let mut fields = BTreeMap::new();
@@ -17,8 +17,16 @@ pub fn write(api: &Api) -> String {
                 "VkBool32" => ("bool".to_owned(), ".into()"),
                 base => (api.raw_type(member, &api.rust_type(base)), ""),
             };
-            assignments += &format!("out.{field} = self.{field}{cast};");
-            fields.insert(field, ty);
+            // A name that comes again with another type is another property, and takes its structure's name too.
+            let own = match fields.get(&field) {
+                Some(known) if *known != ty => {
+                    let subject = name.trim_start_matches("VkPhysicalDevice").split("Properties").next();
+                    format!("{}_{field}", snake(subject.unwrap_or_default()))
+                }
+                _ => field.clone(),
+            };
+            assignments += &format!("out.{field} = self.{own}{cast};");
+            fields.insert(own, ty);
         }
         if !assignments.is_empty() {
             let name = api.rust_type(name);

@@ -55,6 +55,12 @@ fn structure(api: &Api, name: &str) -> String {
              Self {{ s_type: Self::STRUCTURE_TYPE, ..unsafe {{ std::mem::zeroed() }} }} }} }}\n\n",
             api.added_values[tag.as_str()]
         );
+    } else {
+        out += &format!(
+            "impl Default for {name} {{ fn default() -> Self {{\n\
+             // SAFETY: every member is made of numbers and raw pointers.\n\
+             unsafe {{ std::mem::zeroed() }} }} }}\n\n"
+        );
     }
     out
 }

@@ -21,7 +21,7 @@ pub fn get_descriptor_set_layout_binding_offset_ext(layout: &DescriptorSetLayout
 }
 
 /// Copies as much of a descriptor as there is room for.
-pub(super) fn copy_out(descriptor: &[u8], out: &mut [u8]) {
+fn copy_out(descriptor: &[u8], out: &mut [u8]) {
     let length = descriptor.len().min(out.len());
     out[..length].copy_from_slice(&descriptor[..length]);
 }

@@ -28,17 +28,20 @@ pub fn dynamic_table(set: usize) -> usize {
 pub struct LayoutSize {
     pub tables: usize,
     pub push_constant_bytes: usize,
+    /// The push constants choose descriptors.
+    pub has_heaps: bool,
 }
 
 impl LayoutSize {
     pub fn of(layout: &shader::Layout) -> Self {
         let tables = layout.bindings.values().map(|binding| binding.table as usize + 1).max().unwrap_or(0);
-        Self { tables, push_constant_bytes: layout.push_constant_bytes as usize }
+        Self { tables, push_constant_bytes: layout.push_constant_bytes as usize, has_heaps: layout.mappings().is_some() }
     }
 
     pub fn include(&mut self, other: Self) {
         self.tables = self.tables.max(other.tables);
         self.push_constant_bytes = self.push_constant_bytes.max(other.push_constant_bytes);
+        self.has_heaps |= other.has_heaps;
     }
 }
 

@@ -5,14 +5,13 @@ use rasterizer::{
     MAX_COLOR_ATTACHMENTS, MAX_FRAMEBUFFER_SIZE, MAX_POINT_SIZE, MAX_VERTEX_INPUTS, MAX_VIEWPORTS,
 };
 use sampling::{FILTER_PRECISION_BITS, MAX_ANISOTROPY, MAX_LOD_BIAS, MAX_TEXEL_BUFFER_ELEMENTS};
+pub use shader::MAX_BUFFER_RANGE;
 
 pub const MAX_SAMPLERS: u32 = 1 << 20;
 pub const MAX_IMAGE_SIZE: u32 = 16384;
 pub const MAX_VOLUME_SIZE: u32 = 4096;
 pub const MAX_LAYERS: u32 = 2048;
 pub const MAX_BUFFER_SIZE: u64 = 1 << 32;
-/// Shaders address a buffer with signed 32-bit offsets.
-pub const MAX_BUFFER_RANGE: u32 = (1 << 31) - OFFSET_ALIGNMENT as u32;
 /// Of each type, and in one set.
 pub const MAX_DESCRIPTORS: u32 = 1 << 20;
 /// Of descriptors in the application's memory.

@@ -222,6 +222,23 @@ fn properties() -> Properties {
         resource_descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
         descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,
 
+        // Descriptor heaps, of which the driver reserves no part
+        sampler_heap_alignment: DESCRIPTOR_ALIGNMENT,
+        resource_heap_alignment: DESCRIPTOR_ALIGNMENT,
+        max_sampler_heap_size: MAX_BUFFER_RANGE.into(),
+        max_resource_heap_size: MAX_BUFFER_RANGE.into(),
+        descriptor_heap_sampler_descriptor_size: shader::HEAP_SAMPLER_BYTES as u64,
+        image_descriptor_size: shader::HEAP_IMAGE_BYTES as u64,
+        buffer_descriptor_size: shader::HEAP_BUFFER_BYTES as u64,
+        sampler_descriptor_alignment: DESCRIPTOR_ALIGNMENT,
+        image_descriptor_alignment: DESCRIPTOR_ALIGNMENT,
+        // Some programs size their heaps by this.
+        buffer_descriptor_alignment: shader::HEAP_BUFFER_BYTES as u64,
+        max_push_data_size: LIMITS.max_push_constants_size.into(),
+        max_descriptor_heap_embedded_samplers: MAX_SAMPLERS,
+        sampler_ycbcr_conversion_count: 1,
+        sparse_descriptor_heaps: true,
+
         // Acceleration structures
         max_geometry_count: rays::build::MAX_GEOMETRIES,
         max_instance_count: rays::build::MAX_INSTANCES,

@@ -10,7 +10,7 @@ use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags}
 
 use super::state::StaticState;
 use super::{Pipeline, PipelineKind, compile_stage, scope, stage_kind, static_state};
-use crate::descriptor::LayoutSize;
+use crate::descriptor::{LayoutSize, stage_layout};
 use crate::device::Device;
 use crate::physical::known_format;
 use crate::prelude::*;
@@ -133,7 +133,7 @@ pub fn graphics_pipeline(
         let part =
             if kind == StageKind::Fragment { Part::FRAGMENT_SHADER } else { Part::PRE_RASTERIZATION_SHADERS };
         if own_parts.contains(part) {
-            let layout = info.layout().try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default();
+            let layout = stage_layout(*info.layout(), flags, stage)?;
             let stage = compile_stage(device, cache, info, stage, &layout, |compiler, source| {
                 if flags.contains(Flags::VIEW_INDEX_FROM_DEVICE_INDEX) {
                     Stage::new(compiler, source)?.with_device_index_as_view().map(Arc::new)

@@ -24,7 +24,7 @@ pub use shader_object::*;
 pub use static_state::vertex_attribute;
 use vk::PipelineCreateFlags2 as Flags;
 
-use crate::descriptor::LayoutSize;
+use crate::descriptor::{LayoutSize, stage_layout};
 use crate::device::Device;
 use crate::prelude::*;
 
@@ -127,8 +127,8 @@ pub fn create_compute_pipelines(
         |info| info.flags,
         allocator,
         out,
-        |info, _| {
-            let layout = &info.layout().get().for_shaders;
+        |info, flags| {
+            let layout = &stage_layout(*info.layout(), flags, info.stage())?;
             let stage = compile_stage(device, cache, info, info.stage(), layout, Stage::new)?;
             compute_pipeline(device, cache, stage, layout)
         },

@@ -14,7 +14,7 @@ use vk::{Handle as _, ShaderStageFlags as Stages};
 use super::graphics::shader_pipeline;
 use super::module::{check_words, specialisation, stage_kind};
 use super::{Pipeline, compute_pipeline};
-use crate::descriptor::{LayoutSize, pipeline_layout};
+use crate::descriptor::{LayoutSize, mappings, pipeline_layout};
 use crate::device::Device;
 use crate::handle::{Object, Owned, lock};
 use crate::prelude::*;
@@ -70,6 +70,7 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
     Ok(PortableSource {
         entry: info.name().unwrap_or_default().to_string_lossy().into(),
         specialisation: info.specialization_info().map(specialisation).unwrap_or_default(),
+        mappings: info.flags.contains(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT).then(|| mappings(info)).transpose()?,
         words,
     })
 }
@@ -77,7 +78,10 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
 impl Shader {
     fn new(device: &Device, info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<Self> {
         let (kind, source) = (stage_kind(info.stage)?, source(info)?);
-        let layout = pipeline_layout(info.set_layouts(), info.push_constant_ranges())?.for_shaders;
+        let layout = match &source.mappings {
+            Some(mappings) => Arc::new(shader::Layout::of_heaps(mappings.clone())),
+            None => pipeline_layout(info.set_layouts(), info.push_constant_ranges())?.for_shaders,
+        };
         let (compiler, entry) = (&device.host.compiler, &*source.entry);
         let compile = || -> Result<Code> {
             let stage = StageSource {

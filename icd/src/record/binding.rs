@@ -39,13 +39,15 @@ pub(super) struct BoundDescriptors {
     tables: [Table; TABLE_COUNT],
     /// The last copy of the tables in the list, or nothing if they have changed since.
     stored_tables: Span,
+    /// The push constants that the copy goes with, if the tables are heaps.
+    stored_with: Span,
     /// What has been pushed to each set.
     pushed: [Span; MAX_SETS],
 }
 
 impl Default for BoundDescriptors {
     fn default() -> Self {
-        Self { tables: [Table::default(); _], stored_tables: Span::default(), pushed: Default::default() }
+        Self { tables: [Table::default(); _], stored_tables: Span::default(), stored_with: Span::default(), pushed: Default::default() }
     }
 }
 
@@ -82,11 +84,14 @@ impl CommandBuffer {
                 *stored = arena.store(needed);
             }
         };
-        keep(&mut point.stored_tables, bytemuck::cast_slice(&point.tables[..pipeline.layout_size.tables]));
         keep(
             &mut state.stored_push_constants,
             &state.push_constants[..pipeline.layout_size.push_constant_bytes],
         );
+        if pipeline.layout_size.has_heaps && point.stored_with != state.stored_push_constants {
+            (point.stored_with, point.stored_tables) = (state.stored_push_constants, Span::default());
+        }
+        keep(&mut point.stored_tables, bytemuck::cast_slice(&point.tables[..pipeline.layout_size.tables]));
         Resources {
             tables: point.stored_tables.address(),
             push_constants: state.stored_push_constants.address(),
@@ -189,6 +194,11 @@ pub fn cmd_push_constants(
     offset: u32,
     values: &[u8],
 ) {
+    push_bytes(cmd, offset, values);
+}
+
+#[inline]
+pub(super) fn push_bytes(cmd: &mut CommandBuffer, offset: u32, values: &[u8]) {
     let Some(place) = cmd.state.push_constants.get_mut(offset as usize..offset as usize + values.len())
     else {
         let message = format_args!(

@@ -8,6 +8,7 @@ use texel::{Aspect, ImageDescription, ImageLayout, PAGE_BYTES, Surface, Tiling};
 use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 
 use super::address_space::AddressSpace;
+use super::heap_views::HeapViews;
 use super::{DeviceMemory, bound_range, requirements, write_requirements};
 use crate::checking::lease;
 use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MEMORY_ALIGNMENT, SAMPLE_COUNTS};
@@ -22,6 +23,7 @@ pub struct Image {
     space: Option<Arc<AddressSpace>>,
     pub(super) is_sparse: bool,
     pub lease: Lease,
+    pub(super) heap_views: HeapViews,
     pub is_volume: bool,
 }
 
@@ -71,6 +73,7 @@ impl Image {
             space: None,
             is_sparse: info.flags.contains(Create::SPARSE_BINDING),
             lease: Lease::default(),
+            heap_views: HeapViews::default(),
             is_volume,
         })
     }

@@ -53,14 +53,11 @@ pub fn swizzle(mapping: vk::ComponentMapping) -> [Swizzle; 4] {
         .map(|source| Swizzle::from_vk(source.as_raw()).unwrap_or_default())
 }
 
-pub fn create_image_view(
-    info: &Valid<vk::ImageViewCreateInfo>,
-    allocator: Allocator,
-) -> Result<vk::ImageView> {
+pub(super) fn describe_view(info: &Valid<vk::ImageViewCreateInfo>) -> Result<ViewDescription> {
     let (image, range) = (info.image().get(), info.subresource_range);
     let conversion =
         info.next::<vk::SamplerYcbcrConversionInfo>().and_then(|ycbcr| ycbcr.conversion().try_get());
-    let view = ViewDescription {
+    Ok(ViewDescription {
         format: required_format(info.format)?,
         aspect: first_aspect(range.aspect_mask),
         levels: image.levels(range.base_mip_level, range.level_count),
@@ -71,14 +68,25 @@ pub fn create_image_view(
         swizzle: conversion.map_or_else(|| swizzle(info.components), |conversion| conversion.swizzle),
         min_lod: info.next::<vk::ImageViewMinLodCreateInfoEXT>().map_or(0.0, |limit| limit.min_lod),
         ycbcr: conversion.map(|conversion| conversion.conversion),
-    };
+    })
+}
+
+pub(super) fn storage_descriptor(info: &Valid<vk::ImageViewCreateInfo>, sampled: ImageDescriptor) -> ImageDescriptor {
+    info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled, |part| {
+        sampled.sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
+    })
+}
+
+pub fn create_image_view(
+    info: &Valid<vk::ImageViewCreateInfo>,
+    allocator: Allocator,
+) -> Result<vk::ImageView> {
+    let (image, view) = (info.image().get(), describe_view(info)?);
     let mut sampled = ImageDescriptor::new(image.texels(), &view);
     if !info.flags.contains(vk::ImageViewCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT) {
         sampled = distinct(sampled);
     }
-    let storage = info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled, |part| {
-        sampled.sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
-    });
+    let storage = storage_descriptor(info, sampled);
     let ViewDescription { format, aspect, levels, slices, .. } = view;
     let _leases = [sampled, storage].map(|descriptor| lease(Resource::View(&descriptor), &image.lease));
     allocator.create(ImageView {

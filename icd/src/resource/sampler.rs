@@ -33,9 +33,13 @@ fn border(info: &Valid<vk::SamplerCreateInfo>) -> [u32; 4] {
 }
 
 pub fn create_sampler(info: &Valid<vk::SamplerCreateInfo>, allocator: Allocator) -> Result<vk::Sampler> {
+    allocator.create(Sampler(sampler_descriptor(info)?))
+}
+
+pub fn sampler_descriptor(info: &Valid<vk::SamplerCreateInfo>) -> Result<SamplerDescriptor> {
     let address = [info.address_mode_u, info.address_mode_v, info.address_mode_w];
     let reduction = info.next::<vk::SamplerReductionModeCreateInfo>();
-    allocator.create(Sampler(SamplerDescriptor::new(&SamplerDescription {
+    Ok(SamplerDescriptor::new(&SamplerDescription {
         mag_filter: filter(info.mag_filter)?,
         min_filter: filter(info.min_filter)?,
         mipmap_filter: Filter::from_vk(info.mipmap_mode.as_raw()).unwrap_or_default(),
@@ -51,7 +55,7 @@ pub fn create_sampler(info: &Valid<vk::SamplerCreateInfo>, allocator: Allocator)
             .and_then(|mode| Reduction::from_vk(mode.reduction_mode.as_raw()))
             .unwrap_or_default(),
         non_seamless_cube: info.flags.contains(vk::SamplerCreateFlags::NON_SEAMLESS_CUBE_MAP_EXT),
-    })))
+    }))
 }
 
 /// A view and its sampler name identical conversions, so only the view's descriptor carries one.

@@ -1,7 +1,7 @@
 //! The words of checked mode's reports.
 
 use runtime::{Order, ReportKind};
-use sampling::ImageDescriptor;
+use sampling::{CompactImage, ImageDescriptor};
 
 use super::Absence;
 use super::lifetime::{is_in_buffer, is_view};
@@ -61,7 +61,8 @@ pub(super) unsafe fn describe(
         (ProbeKind::View, &[element]) => {
             // SAFETY: the caller's promise.
             let fault = unsafe { view_fault(message, resources, element) }?;
-            let at = if header.count > 1 { format!(" at index {element}") } else { String::new() };
+            let unit = if header.is_heap() { "offset" } else { "index" };
+            let at = if header.count > 1 { format!(" at {unit} {element}") } else { String::new() };
             format!("uses {subject}{at}, {fault}")
         }
         (ProbeKind::Texel, &[axis, coordinate, size]) => {
@@ -155,14 +156,21 @@ unsafe fn view_fault(message: &Message, resources: &Resources, element: u32) -> 
         return Some(MISSING);
     }
     let place = u64::from(header.offset) + u64::from(element) * u64::from(header.stride);
-    // SAFETY: the caller's promise.
-    let descriptor = unsafe { resources.read::<ImageDescriptor>(header.table, place) };
+    let (absence, is_known, address) = if header.is_heap() {
+        // SAFETY: the caller's promise.
+        let descriptor = unsafe { resources.read::<CompactImage>(header.table, place) };
+        (Absence::of_compact_image(&descriptor), is_view(&descriptor), descriptor.address())
+    } else {
+        // SAFETY: the caller's promise.
+        let descriptor = unsafe { resources.read::<ImageDescriptor>(header.table, place) };
+        (Absence::of_image(&descriptor), is_view(&descriptor), descriptor.address())
+    };
     // A texel buffer is made from an address, and has no view.
-    let texels = descriptor.address()..descriptor.address().saturating_add(1);
-    match Absence::of_image(&descriptor) {
+    let texels = address..address.saturating_add(1);
+    match absence {
         Some(Absence::Null) => None,
         Some(_) => Some(MISSING),
-        None if is_view(&descriptor) || is_in_buffer(texels, &mut (0..0)) => None,
+        None if is_known || is_in_buffer(texels, &mut (0..0)) => None,
         None => Some("whose descriptor names no view that exists"),
     }
 }

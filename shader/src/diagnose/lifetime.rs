@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use sampling::ImageDescriptor;
+use sampling::{CompactImage, ImageDescriptor};
 
 use crate::{BufferDescriptor, Resources, Stage};
 
@@ -36,6 +36,14 @@ impl Absence {
         ImageDescriptor::default().tagged(self as u32)
     }
 
+    pub fn compact_image(self) -> CompactImage {
+        CompactImage::empty(self as u32)
+    }
+
+    pub(super) fn of_compact_image(descriptor: &CompactImage) -> Option<Absence> {
+        Absence::ALL.into_iter().find(|absence| *descriptor == absence.compact_image())
+    }
+
     pub(super) fn of_buffer(descriptor: &BufferDescriptor) -> Option<Absence> {
         Absence::ALL.into_iter().find(|&absence| descriptor.address == absence as u64)
     }
@@ -50,6 +58,7 @@ pub enum Resource<'a> {
     Storage,
     Buffer(Range<u64>),
     View(&'a ImageDescriptor),
+    CompactView(&'a CompactImage),
     /// An acceleration structure, by its address.
     Structure(u64),
 }
@@ -91,7 +100,7 @@ impl Life {
     }
 }
 
-fn view_range(descriptor: &ImageDescriptor) -> Range<u64> {
+fn view_range(descriptor: &impl bytemuck::Pod) -> Range<u64> {
     let hash = FxBuildHasher.hash_one(bytemuck::bytes_of(descriptor)) >> 1;
     hash..hash + 1
 }
@@ -105,6 +114,7 @@ impl Lease {
             Resource::Buffer(range) => (Kind::Buffer, range),
             Resource::View(descriptor) => (Kind::View, view_range(descriptor)),
             Resource::Structure(address) => (Kind::Structure, address..address + 1),
+            Resource::CompactView(descriptor) => (Kind::View, view_range(descriptor)),
         };
         let key = (kind, range.start, Arc::as_ptr(&life).addr());
         let mut record = RECORD.write().unwrap_or_else(PoisonError::into_inner);
@@ -139,7 +149,7 @@ fn look_up(kind: Kind, wanted: &Range<u64>) -> Option<Range<u64>> {
     })
 }
 
-pub(super) fn is_view(descriptor: &ImageDescriptor) -> bool {
+pub(super) fn is_view(descriptor: &impl bytemuck::Pod) -> bool {
     look_up(Kind::View, &view_range(descriptor)).is_some()
 }
 

@@ -30,6 +30,13 @@ pub(super) struct Header {
     lengths: [u32; 4],
 }
 
+impl Header {
+    /// Only a heap's descriptors are named by their offsets.
+    pub fn is_heap(&self) -> bool {
+        self.stride == 1
+    }
+}
+
 pub(super) struct Message<'m> {
     pub header: &'m Header,
     pub kind: ProbeKind,
@@ -43,6 +50,7 @@ pub fn message(stage: &Stage, probe: Probe) -> Vec<u8> {
     let declared = stage.declarations();
     let site = &declared.sites.list[probe.site as usize];
     let subject = match site.binding {
+        Some(named) if named.is_of_heaps() => format!("{} (resource heap)", site.subject),
         Some(named) => format!("{} (set {}, binding {})", site.subject, named.set, named.binding),
         None => site.subject.clone(),
     };

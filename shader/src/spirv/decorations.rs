@@ -41,7 +41,7 @@ impl Decorations {
         for inst in module.globals() {
             let (member, rest) = match inst.op {
                 Op::Decorate | Op::DecorateId => (WHOLE, 1),
-                Op::MemberDecorate => (inst.arg(1), 2),
+                Op::MemberDecorate | Op::MemberDecorateIdEXT => (inst.arg(1), 2),
                 _ => continue,
             };
             if let Some(kind) = Decoration::from_u32(inst.arg(rest)) {

@@ -21,6 +21,8 @@ pub struct Resource {
     pub binding: Binding,
     /// Where a buffer's contents lie.
     pub space: Option<Space>,
+    /// An index of `Translator::mappings`.
+    pub mapping: Option<u32>,
 }
 
 /// Whether an instruction only computes, so that `OpSpecConstantOp` may name it.
@@ -81,6 +83,7 @@ impl<'m> Translator<'m> {
             | TypeTensorViewNV
             | TypeImage
             | TypeSampler
+            | TypeBufferEXT
             | TypeSampledImage
             | TypeAccelerationStructureKHR
             | TypeRayQueryKHR
@@ -107,6 +110,7 @@ impl<'m> Translator<'m> {
             ConstantComposite | SpecConstantComposite => self.construct(inst),
             ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => self.replicate(inst),
             ConstantNull | Undef => self.define_zero(inst),
+            ConstantSizeOfEXT => self.descriptor_size(inst),
             SpecConstantOp => self.specialised_operation(inst),
             Variable | UntypedVariableKHR => self.declare_variable(inst),
             ExtInstImport | DecorationGroup => Ok(()),
@@ -141,6 +145,9 @@ impl<'m> Translator<'m> {
     pub(super) fn declare_variable(&mut self, inst: Inst) -> Result<()> {
         use StorageClass::*;
         let (class, mut ty) = self.pointee(self.type_id(inst.ty)?)?;
+        if let Some(heap) = self.declare_heap(inst.id)? {
+            return self.define_pointer(inst.id, Pointer::new(heap, ty));
+        }
         if inst.op == Op::UntypedVariableKHR {
             ty = self.type_id(inst.arg(1))?;
         }
@@ -240,11 +247,13 @@ impl<'m> Translator<'m> {
             StorageClass::Uniform if self.is_block(block) => Some(Space::Uniform),
             _ => Some(self.storage_space(decorated, block)),
         };
-        self.resources.push(Resource { binding: Binding { set, binding }, space });
+        let binding = Binding { set, binding };
+        let mapping = self.find_mapping(variable, binding, block, space)?;
+        self.resources.push(Resource { binding, space, mapping });
         Ok(Base::Descriptors(self.resources.len() as u32 - 1))
     }
 
-    fn storage_space(&self, variable: Decorated, block: TypeId) -> Space {
+    pub(super) fn storage_space(&self, variable: Decorated, block: TypeId) -> Space {
         use Decoration::*;
         let block = &self.types[block];
         let members = || (0..block.count).map(|member| self.module.decorations.of_member(block.id, member));

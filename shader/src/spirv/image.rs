@@ -154,8 +154,10 @@ impl Translator<'_> {
 
     /// Returns the old value.
     pub(super) fn image_atomic(&mut self, texel: Inst, op: AtomicOp, operands: &[Num]) -> Result<Num> {
-        let [image, coordinates, sample] = [0, 1, 2].map(|index| texel.arg(index));
-        let image = self.pointer(image)?;
+        // An untyped pointer's first operand is the image's type.
+        let first = usize::from(texel.op == Op::UntypedImageTexelPointerEXT);
+        let [image, coordinates, sample] = [0, 1, 2].map(|index| texel.arg(first + index));
+        let image = if first == 0 { self.pointer(image)? } else { self.pointer_to(image, texel.arg(0))? };
         let handle = self.load(image)?;
         let mut request = self.request(handle, ImageOpKind::Atomic(op))?;
         request.coordinates = self.image_words(coordinates)?;
@@ -194,8 +196,8 @@ impl Translator<'_> {
         Ok(Request {
             op,
             is_attachment: image.dim == spirv::Dim::DimSubpassData,
-            image: self.descriptor(words)?,
-            sampler: op.uses_sampler().then(|| self.descriptor(&words[2..])).transpose()?,
+            image: self.descriptor(words, false)?,
+            sampler: op.uses_sampler().then(|| self.descriptor(&words[2..], true)).transpose()?,
             coordinates: Nums::new(),
             reference: Nums::new(),
             lod: Nums::new(),
@@ -207,10 +209,15 @@ impl Translator<'_> {
     }
 
     /// The binding and array element that the first two words of a handle name.
-    fn descriptor(&self, words: &[ir::Value]) -> Result<(Binding, Num)> {
+    fn descriptor(&self, words: &[ir::Value], is_sampler: bool) -> Result<(Binding, Num)> {
         let &[resource, element, ..] = words else { return invalid("it needs a sampled image") };
-        match self.b.known(Num::Word(resource)).and_then(|index| self.resources.get(index as usize)) {
-            Some(resource) => Ok((resource.binding, Num::Word(element))),
+        let variable = || self.resources.get(self.b.known(Num::Word(resource))? as usize);
+        let binding = match self.mappings {
+            Some(mappings) => self.heap_of(mappings, Num::Word(resource), is_sampler),
+            None => variable().map(|resource| resource.binding),
+        };
+        match binding {
+            Some(binding) => Ok((binding, Num::Word(element))),
             None => unsupported("an image or sampler whose variable is only known at run time"),
         }
     }

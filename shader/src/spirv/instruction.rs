@@ -40,6 +40,7 @@ impl<'m> Translator<'m> {
             | UntypedInBoundsPtrAccessChainKHR => {
                 self.access_chain(Inst { args: inst.args_from(1), ..inst }, Some(self.type_id(inst.arg(0))?))
             }
+            BufferPointerEXT => self.buffer_pointer(inst),
             RawAccessChainNV => self.raw_access_chain(inst),
             ArrayLength => {
                 self.pointer(inst.arg(0)).and_then(|block| self.array_length(inst, block, inst.arg(1)))
@@ -99,7 +100,7 @@ impl<'m> Translator<'m> {
             ConvertPtrToU | ConvertUToPtr => self.convert_address(inst),
 
             Image => self.image_of(inst),
-            ImageTexelPointer => self.set(inst.id, Entry::Texel(inst.id)),
+            ImageTexelPointer | UntypedImageTexelPointerEXT => self.set(inst.id, Entry::Texel(inst.id)),
             ImageSampleImplicitLod
             | ImageSampleExplicitLod
             | ImageSampleDrefImplicitLod

@@ -22,6 +22,7 @@ mod elements;
 mod float;
 mod globals;
 mod glsl;
+mod heaps;
 mod image;
 mod instruction;
 mod integer;
@@ -57,7 +58,7 @@ pub use reflect::{entry_points, reflect};
 use crate::interface::{Slots, StageKind};
 use crate::ir::{self, Label, Local, Value};
 use crate::sites::Sites;
-use crate::{Declarations, Error};
+use crate::{Declarations, Error, Layout, Mapping};
 use binary::{Id, Inst};
 use code::Code;
 
@@ -86,6 +87,8 @@ struct Translator<'m> {
     pointers: Vec<pointer::Pointer>,
     refusals: Vec<Error>,
     resources: Vec<globals::Resource>,
+    /// Present if descriptors come from heaps.
+    mappings: Option<&'m [Mapping]>,
     /// The locals of phis, of large variables and of constants that are indexed at run time.
     shared_locals: FxHashMap<Id, Local>,
     /// For phis with many predecessors, the value from each.
@@ -121,6 +124,7 @@ pub fn translate(
     kind: StageKind,
     entry: &str,
     specialisation: &[(u32, u64)],
+    layout: &Layout,
     sites: &Sites,
 ) -> Result<(ir::Function, Declarations)> {
     let entry = modes::find_entry_point(module, kind, entry)?;
@@ -131,6 +135,7 @@ pub fn translate(
         let code = Code::new(kind);
         let mut translator = Translator::new(module, &code, kind, entry, stored_built_ins);
         translator.declarations.sites = sites.clone();
+        translator.mappings = layout.mappings();
         translator.entry_point(entry, specialisation).map_err(|error| translator.current.blame(error))?;
         let Translator { declarations, outputs, .. } = translator;
         match outputs.late_built_ins() {
@@ -164,6 +169,7 @@ impl<'m> Translator<'m> {
             pointers: Vec::with_capacity(module.len() / 4),
             refusals: Vec::new(),
             resources: Vec::new(),
+            mappings: None,
             shared_locals: FxHashMap::default(),
             large_phis: FxHashMap::default(),
             mentions: FxHashMap::default(),

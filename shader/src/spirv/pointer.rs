@@ -8,7 +8,8 @@ use super::integer::Sign;
 use super::types::{MatrixLayout, Shape, TypeId};
 use super::values::{Entry, Span};
 use super::{Result, Translator, invalid, unsupported};
-use crate::interface::Port;
+use crate::interface::{Binding, Port};
+use crate::MAX_BUFFER_RANGE;
 use crate::ir::{self, Local, Space, Value, Values, descend};
 
 /// What a pointer points into, which also gives the unit of its offset.
@@ -169,12 +170,18 @@ impl Translator<'_> {
         if let Base::Descriptors(index) = pointer.base
             && let resource = self.resources[index as usize]
             && let Some(space) = resource.space
-            && !matches!(self.types[pointer.ty].shape, Shape::Array)
+            && (resource.binding.is_of_heaps() || !matches!(self.types[pointer.ty].shape, Shape::Array))
         {
-            let range = self.b.emit(ir::Op::Buffer(resource.binding), &[self.b.offset(pointer)]);
-            return Pointer::new(self.memory(space, &range), pointer.ty);
+            return match resource.mapping {
+                Some(mapping) => self.mapped_buffer(resource, mapping, space, pointer),
+                None => self.buffer_contents(resource.binding, self.b.offset(pointer), space, pointer.ty),
+            };
         }
         pointer
+    }
+
+    pub(super) fn buffer_contents(&self, binding: Binding, element: Num, space: Space, ty: TypeId) -> Pointer {
+        Pointer::new(self.memory(space, &self.b.emit(ir::Op::Buffer(binding), &[element])), ty)
     }
 
     fn pointer_from_words(&self, span: Span) -> Result<Pointer> {
@@ -191,9 +198,16 @@ impl Translator<'_> {
         Ok(Pointer { dynamic, ..Pointer::new(self.memory(space, words), ty) })
     }
 
-    pub(super) fn pointer_to_words(&self, pointer: Pointer) -> Result<Values> {
+    /// The pointer as a value of the type `ty`.
+    pub(super) fn pointer_to_words(&self, pointer: Pointer, ty: TypeId) -> Result<Values> {
         let b = self.b;
         match pointer.base {
+            // A buffer that is mapped to an address has no size. One that differs between lanes keeps those that are
+            // not active from reading.
+            Base::Memory { space: Space::Physical, address: [low, high, _] } if self.types[ty].is_logical_pointer() => {
+                let size = b.and(b.op(ir::Op::Active, &[]), b.word(MAX_BUFFER_RANGE));
+                Ok(b.address(Space::Storage, [low, high, size.value()], pointer))
+            }
             Base::Memory { space: Space::Physical, .. } => Ok(self.absolute(pointer)?.words().collect()),
             Base::Memory {
                 space: space @ (Space::Storage | Space::ReadOnly | Space::Workgroup),

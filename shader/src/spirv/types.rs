@@ -3,6 +3,7 @@
 use rspirv::spirv::{Decoration, Dim, FPEncoding, Op, Scope, StorageClass, TensorClampMode};
 
 use super::binary::{Id, Inst};
+use super::decorations::Decorated;
 use super::{Result, Translator, invalid, limits, unsupported};
 use crate::Error;
 use crate::interface::MAX_MATRIX_SIDE;
@@ -31,7 +32,7 @@ pub struct ImageType {
 
 #[derive(Clone, Copy)]
 pub enum Shape {
-    /// Void and function types.
+    /// Void and function types, and a buffer's descriptor, which is never loaded.
     Empty,
     Scalar,
     Vector,
@@ -137,6 +138,10 @@ impl Scalar {
 impl Type {
     pub fn is_numeric(&self) -> bool {
         matches!(self.shape, Shape::Scalar | Shape::Vector | Shape::Matrix | Shape::Cooperative { .. })
+    }
+
+    pub fn is_descriptor(&self) -> bool {
+        matches!(self.shape, Shape::Image(_) | Shape::Sampler | Shape::SampledImage(_) | Shape::AccelerationStructure)
     }
 
     pub fn is_logical_pointer(&self) -> bool {
@@ -263,10 +268,16 @@ impl Translator<'_> {
             return Err(Error::Limit(format!("types nest more than {} deep", limits::TYPE_DEPTH)));
         }
         if matches!(ty.shape, Shape::Array | Shape::Pointer { .. }) {
-            ty.stride = self.module.decorations.of(inst.id).get(Decoration::ArrayStride).unwrap_or(0);
+            let decorated = self.module.decorations.of(inst.id);
+            ty.stride = self.distance(decorated, Decoration::ArrayStride, Decoration::ArrayStrideIdEXT)?;
         }
         self.types.types.push(ty);
         Ok(TypeId(self.types.types.len() as u32 - 1))
+    }
+
+    /// A number of bytes that a decoration gives as a literal or as a constant, or else zero.
+    fn distance(&self, decorated: Decorated, literal: Decoration, id: Decoration) -> Result<u32> {
+        decorated.get(id).map_or(Ok(decorated.get(literal).unwrap_or(0)), |id| self.constant(id))
     }
 
     fn describe_type(&mut self, inst: Inst) -> Result<Type> {
@@ -275,7 +286,7 @@ impl Translator<'_> {
             |shape, count| Result::Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
         let element_shape = || self.ty(inst.arg(0)).map(|ty| ty.shape);
         Ok(match (inst.op, inst.args) {
-            (Op::TypeVoid | Op::TypeFunction, _) => self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0),
+            (Op::TypeVoid | Op::TypeFunction | Op::TypeBufferEXT, _) => self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0),
             (Op::TypeBool, _) => scalar(Scalar::Bool),
             (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed]) => {
                 scalar(Scalar::Int { bits: bits as u8, signed: signed != 0 })
@@ -370,11 +381,12 @@ impl Translator<'_> {
             let (part, decorated) = (self.types[ty], self.module.decorations.of_member(inst.id, whole.count));
             let stride = decorated.get(Decoration::MatrixStride).unwrap_or(0);
             let first_byte = align(whole.bytes, part.alignment);
+            let offset = self.distance(decorated, Decoration::Offset, Decoration::OffsetIdEXT)?;
             self.types.members.push(Member {
                 ty,
                 first_word: whole.words,
                 first_byte,
-                offset: decorated.get(Decoration::Offset).unwrap_or(0),
+                offset,
                 matrix: MatrixLayout { stride, row_major: decorated.has(Decoration::RowMajor) },
             });
             whole.count += 1;

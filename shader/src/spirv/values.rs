@@ -127,7 +127,7 @@ impl Translator<'_> {
             Entry::Pointer(_) => {
                 let (pointer, start) = (self.pointer(id)?, self.words.len());
                 let ty = self.type_id(self.module.definition(id)?.ty)?;
-                let words = self.pointer_to_words(self.as_declared(pointer, ty))?;
+                let words = self.pointer_to_words(self.as_declared(pointer, ty), ty)?;
                 self.words.extend(words);
                 self.close(ty, start)
             }

@@ -40,8 +40,8 @@ impl<'a> Vectoriser<'a, '_> {
         let layout = self.stage.layout.bindings[&binding];
         if layout.inline_block {
             // A block of variable size ends with its table.
-            let [table, size] = self.table(layout.table);
-            return (table + layout.offset, (size - layout.offset).max(0).min(layout.count).truncate());
+            let ([table, size], start) = (self.table(layout.table), element.zero_extend() + layout.offset);
+            return (table + start, (size - start).max(0).min(layout.count).truncate());
         }
         let descriptor = self.descriptor(binding, element, size_of::<BufferDescriptor>());
         (
@@ -77,12 +77,16 @@ impl<'a> Vectoriser<'a, '_> {
     ) {
         let (b, elements) = (self.b, [args[0], args[1]]);
         let operands: Vec<Int<'a>> = args[2..].iter().map(|&arg| self.vector(arg)).collect();
-        let named = |binding: Option<Binding>, element| binding.zip(self.function.constant(element));
-        let named = [named(Some(image), elements[0]), named(sampler, elements[1])];
-        let (image_key, sampler_key) = self.stage.key_places.look_up(self.keys, &self.stage.layout, named);
+        let layout = &self.stage.layout;
+        let (image_key, sampler_key) =
+            self.stage.key_places.look_up(self.keys, self.function, layout, (image, sampler), elements);
         let run = |[image_element, sampler_element]: [Scalar<'a>; 2], mask: Mask<'a>| {
             let part = |binding, element, part: TexturePart| {
-                self.descriptor(binding, element, size_of::<TextureDescriptor>()) + part.offset()
+                let (offset, bytes) = part.place(binding);
+                match layout.embedded_sampler(binding) {
+                    Some(sampler) => b.data(bytemuck::bytes_of(&sampler)),
+                    None => self.descriptor(binding, element, bytes) + offset,
+                }
             };
             let bindings = sampling::Bindings {
                 image: part(image, image_element, TexturePart::Image),

@@ -39,6 +39,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (ext::depth_clip_control::NAME, vk::PhysicalDeviceDepthClipControlFeaturesEXT::STRUCTURE_TYPE),
     (ext::depth_clip_enable::NAME, vk::PhysicalDeviceDepthClipEnableFeaturesEXT::STRUCTURE_TYPE),
     (ext::descriptor_buffer::NAME, vk::PhysicalDeviceDescriptorBufferFeaturesEXT::STRUCTURE_TYPE),
+    (c"VK_EXT_descriptor_heap", vk::StructureType::from_raw(1_000_135_009)),
     (
         c"VK_EXT_device_generated_commands",
         super::vk::PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT::STRUCTURE_TYPE,

@@ -1,0 +1,22 @@
+//! Image views as a heap holds them. They are no objects, and are good for as long as their image is.
+
+use sampling::{CompactImage, ImageDescriptor};
+use shader::diagnose::Resource;
+
+use super::image_view::{describe_view, storage_descriptor};
+use crate::checking::{is_checking, lease};
+use crate::prelude::*;
+
+pub fn compact_view(info: &Valid<vk::ImageViewCreateInfo>, is_storage: bool) -> Result<CompactImage> {
+    let (image, view) = (info.image().get(), describe_view(info)?);
+    let mut whole = ImageDescriptor::new(image.texels(), &view);
+    if is_storage {
+        whole = storage_descriptor(info, whole);
+    }
+    os::memory::check()?;
+    let compact = CompactImage::new(&whole, image.description(), view.slices.start, || image.heap_views.keep(whole));
+    if is_checking() {
+        image.heap_views.hold(compact, || lease(Resource::CompactView(&compact), &image.lease));
+    }
+    Ok(compact)
+}

@@ -1,0 +1,127 @@
+//! Descriptor heaps, and the mappings that say where a shader's bindings lie in them.
+//!
+//! The translator turns each use of a binding into arithmetic on a byte offset. To all later steps a heap is then one
+//! more binding, whose elements are a byte apart.
+
+use sampling::{CompactImage, CompactSampler, SamplerDescriptor};
+use serde::{Deserialize, Serialize};
+
+use crate::{Binding, BufferDescriptor};
+
+/// Which tables the heaps are.
+pub const RESOURCE_HEAP_TABLE: usize = 0;
+pub const SAMPLER_HEAP_TABLE: usize = 1;
+
+/// The sizes of a heap's descriptors. An acceleration structure's is a buffer's.
+pub const HEAP_SAMPLER_BYTES: usize = size_of::<CompactSampler>();
+pub const HEAP_IMAGE_BYTES: usize = size_of::<CompactImage>();
+pub const HEAP_BUFFER_BYTES: usize = size_of::<BufferDescriptor>();
+
+impl Binding {
+    /// No pipeline layout has this set.
+    const HEAPS: u32 = u32::MAX;
+
+    pub(crate) const RESOURCE_HEAP: Binding = Binding::of_heaps(0);
+    pub(crate) const SAMPLER_HEAP: Binding = Binding::of_heaps(1);
+    /// The heaps' own bytes from an offset on, as inline blocks.
+    pub(crate) const RESOURCE_HEAP_DATA: Binding = Binding::of_heaps(2);
+    pub(crate) const SAMPLER_HEAP_DATA: Binding = Binding::of_heaps(3);
+    const FIRST_EMBEDDED: u32 = 4;
+
+    pub(crate) const fn of_heaps(binding: u32) -> Binding {
+        Binding { set: Binding::HEAPS, binding }
+    }
+
+    pub(crate) fn is_of_heaps(self) -> bool {
+        self.set == Binding::HEAPS
+    }
+
+    /// The sampler that is embedded in the mapping of this index.
+    pub(crate) fn embedded(mapping: u32) -> Binding {
+        Binding::of_heaps(Binding::FIRST_EMBEDDED + mapping)
+    }
+
+    /// The inverse of [`Self::embedded`].
+    pub(crate) fn embedding(self) -> Option<u32> {
+        self.binding.checked_sub(Binding::FIRST_EMBEDDED).filter(|_| self.is_of_heaps())
+    }
+}
+
+/// The kinds of variables, by their bits in `VkSpirvResourceTypeFlagsEXT`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ResourceKind {
+    Sampler,
+    SampledImage,
+    ReadOnlyImage,
+    ReadWriteImage,
+    CombinedImageSampler,
+    UniformBuffer,
+    ReadOnlyStorageBuffer,
+    ReadWriteStorageBuffer,
+    AccelerationStructure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mapping {
+    pub first: Binding,
+    pub binding_count: u32,
+    /// As `VkSpirvResourceTypeFlagsEXT`.
+    pub kinds: u32,
+    pub source: MappingSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum MappingSource {
+    Heap(HeapMapping),
+    /// A buffer's contents lie in the resource heap, at this offset plus a word from elsewhere.
+    HeapData(u32, DataPlace),
+    /// A buffer's contents lie in the place itself.
+    Data(DataPlace),
+    /// The place holds the address of a buffer's contents, or of an acceleration structure.
+    Address(DataPlace),
+}
+
+/// Where a mapping finds a number. Offsets are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum DataPlace {
+    Push(u32),
+    ShaderRecord(u32),
+    /// Behind an address in push data.
+    Indirect { push_offset: u32, offset: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct HeapMapping {
+    pub own: HeapPlace,
+    /// Of the sampler that is combined with an image.
+    pub sampler: HeapPlace,
+    /// A combined image and sampler share the first index: 20 bits and 12.
+    pub shares_index: bool,
+    /// Each array element has an index of its own, in the words that follow the first.
+    pub lists_indices: bool,
+    /// The words of a [`SamplerDescriptor`] that stands in for the sampler heap.
+    pub embedded: Option<[u32; size_of::<SamplerDescriptor>() / 4]>,
+}
+
+/// A descriptor lies at `offset + index * index_stride + element * array_stride`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct HeapPlace {
+    pub offset: u32,
+    pub index: Option<DataPlace>,
+    pub index_stride: u32,
+    pub array_stride: u32,
+}
+
+impl Mapping {
+    pub(crate) fn covers(&self, binding: Binding, kind: ResourceKind) -> bool {
+        let is_among = binding.binding.checked_sub(self.first.binding).is_some_and(|n| n < self.binding_count);
+        binding.set == self.first.set && is_among && self.kinds >> kind as u32 & 1 != 0
+    }
+
+    pub(crate) fn embedded_sampler(&self) -> Option<SamplerDescriptor> {
+        match self.source {
+            MappingSource::Heap(heap) => heap.embedded.map(bytemuck::cast),
+            _ => None,
+        }
+    }
+}
