@@ -67,6 +67,28 @@ pub type BindDescriptorSetsInfo<'a> = BindDescriptorSetsInfoKHR<'a>;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct BindHeapInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub heap_range: vk::DeviceAddressRangeKHR,
+    pub reserved_range_offset: vk::DeviceSize,
+    pub reserved_range_size: vk::DeviceSize,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for BindHeapInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135003);
+}
+
+impl Default for BindHeapInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct BindIndexBuffer3InfoKHR {
     pub s_type: vk::StructureType,
     pub p_next: *const std::ffi::c_void,
@@ -93,6 +115,13 @@ pub struct BindIndexBufferIndirectCommandEXT {
     pub buffer_address: vk::DeviceAddress,
     pub size: u32,
     pub index_type: vk::IndexType,
+}
+
+impl Default for BindIndexBufferIndirectCommandEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 pub type BindMemoryStatus<'a> = BindMemoryStatusKHR<'a>;
@@ -148,8 +177,36 @@ pub struct BindVertexBufferIndirectCommandEXT {
     pub stride: u32,
 }
 
+impl Default for BindVertexBufferIndirectCommandEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
 pub type BufferUsageFlags2 = BufferUsageFlags2KHR;
 pub type BufferUsageFlags2CreateInfo<'a> = BufferUsageFlags2CreateInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CommandBufferInheritanceDescriptorHeapInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub p_sampler_heap_bind_info: *const vk::BindHeapInfoEXT,
+    pub p_resource_heap_bind_info: *const vk::BindHeapInfoEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for CommandBufferInheritanceDescriptorHeapInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135010);
+}
+
+impl Default for CommandBufferInheritanceDescriptorHeapInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -316,11 +373,218 @@ pub struct DepthClampRangeEXT {
     pub max_depth_clamp: f32,
 }
 
+impl Default for DepthClampRangeEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourceConstantOffsetEXT {
+    pub heap_offset: u32,
+    pub heap_array_stride: u32,
+    pub p_embedded_sampler: *const vk::SamplerCreateInfo<'static>,
+    pub sampler_heap_offset: u32,
+    pub sampler_heap_array_stride: u32,
+}
+
+impl Default for DescriptorMappingSourceConstantOffsetEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union DescriptorMappingSourceDataEXT {
+    pub constant_offset: vk::DescriptorMappingSourceConstantOffsetEXT,
+    pub push_index: vk::DescriptorMappingSourcePushIndexEXT,
+    pub indirect_index: vk::DescriptorMappingSourceIndirectIndexEXT,
+    pub indirect_index_array: vk::DescriptorMappingSourceIndirectIndexArrayEXT,
+    pub heap_data: vk::DescriptorMappingSourceHeapDataEXT,
+    pub push_data_offset: u32,
+    pub push_address_offset: u32,
+    pub indirect_address: vk::DescriptorMappingSourceIndirectAddressEXT,
+    pub shader_record_index: vk::DescriptorMappingSourceShaderRecordIndexEXT,
+    pub shader_record_data_offset: u32,
+    pub shader_record_address_offset: u32,
+}
+
+impl Default for DescriptorMappingSourceDataEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+pub type DescriptorMappingSourceEXT = i32;
+pub const DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_CONSTANT_OFFSET_EXT: DescriptorMappingSourceEXT = 0;
+pub const DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_PUSH_INDEX_EXT: DescriptorMappingSourceEXT = 1;
+pub const DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_EXT: DescriptorMappingSourceEXT = 2;
+pub const DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_ARRAY_EXT: DescriptorMappingSourceEXT = 3;
+pub const DESCRIPTOR_MAPPING_SOURCE_RESOURCE_HEAP_DATA_EXT: DescriptorMappingSourceEXT = 4;
+pub const DESCRIPTOR_MAPPING_SOURCE_PUSH_DATA_EXT: DescriptorMappingSourceEXT = 5;
+pub const DESCRIPTOR_MAPPING_SOURCE_PUSH_ADDRESS_EXT: DescriptorMappingSourceEXT = 6;
+pub const DESCRIPTOR_MAPPING_SOURCE_INDIRECT_ADDRESS_EXT: DescriptorMappingSourceEXT = 7;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourceHeapDataEXT {
+    pub heap_offset: u32,
+    pub push_offset: u32,
+}
+
+impl Default for DescriptorMappingSourceHeapDataEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourceIndirectAddressEXT {
+    pub push_offset: u32,
+    pub address_offset: u32,
+}
+
+impl Default for DescriptorMappingSourceIndirectAddressEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourceIndirectIndexArrayEXT {
+    pub heap_offset: u32,
+    pub push_offset: u32,
+    pub address_offset: u32,
+    pub heap_index_stride: u32,
+    pub p_embedded_sampler: *const vk::SamplerCreateInfo<'static>,
+    pub use_combined_image_sampler_index: vk::Bool32,
+    pub sampler_heap_offset: u32,
+    pub sampler_push_offset: u32,
+    pub sampler_address_offset: u32,
+    pub sampler_heap_index_stride: u32,
+}
+
+impl Default for DescriptorMappingSourceIndirectIndexArrayEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourceIndirectIndexEXT {
+    pub heap_offset: u32,
+    pub push_offset: u32,
+    pub address_offset: u32,
+    pub heap_index_stride: u32,
+    pub heap_array_stride: u32,
+    pub p_embedded_sampler: *const vk::SamplerCreateInfo<'static>,
+    pub use_combined_image_sampler_index: vk::Bool32,
+    pub sampler_heap_offset: u32,
+    pub sampler_push_offset: u32,
+    pub sampler_address_offset: u32,
+    pub sampler_heap_index_stride: u32,
+    pub sampler_heap_array_stride: u32,
+}
+
+impl Default for DescriptorMappingSourceIndirectIndexEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourcePushIndexEXT {
+    pub heap_offset: u32,
+    pub push_offset: u32,
+    pub heap_index_stride: u32,
+    pub heap_array_stride: u32,
+    pub p_embedded_sampler: *const vk::SamplerCreateInfo<'static>,
+    pub use_combined_image_sampler_index: vk::Bool32,
+    pub sampler_heap_offset: u32,
+    pub sampler_push_offset: u32,
+    pub sampler_heap_index_stride: u32,
+    pub sampler_heap_array_stride: u32,
+}
+
+impl Default for DescriptorMappingSourcePushIndexEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorMappingSourceShaderRecordIndexEXT {
+    pub heap_offset: u32,
+    pub shader_record_offset: u32,
+    pub heap_index_stride: u32,
+    pub heap_array_stride: u32,
+    pub p_embedded_sampler: *const vk::SamplerCreateInfo<'static>,
+    pub use_combined_image_sampler_index: vk::Bool32,
+    pub sampler_heap_offset: u32,
+    pub sampler_shader_record_offset: u32,
+    pub sampler_heap_index_stride: u32,
+    pub sampler_heap_array_stride: u32,
+}
+
+impl Default for DescriptorMappingSourceShaderRecordIndexEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DescriptorSetAndBindingMappingEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub descriptor_set: u32,
+    pub first_binding: u32,
+    pub binding_count: u32,
+    pub resource_mask: vk::SpirvResourceTypeFlagsEXT,
+    pub source: vk::DescriptorMappingSourceEXT,
+    pub source_data: vk::DescriptorMappingSourceDataEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for DescriptorSetAndBindingMappingEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135005);
+}
+
+impl Default for DescriptorSetAndBindingMappingEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct DeviceAddressRangeKHR {
     pub address: vk::DeviceAddress,
     pub size: vk::DeviceSize,
+}
+
+impl Default for DeviceAddressRangeKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 pub type DeviceFaultAddressInfoKHR = DeviceFaultAddressInfoEXT;
@@ -457,6 +721,13 @@ pub struct DrawIndirectCountIndirectCommandEXT {
     pub command_count: u32,
 }
 
+impl Default for DrawIndirectCountIndirectCommandEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GeneratedCommandsInfoEXT {
@@ -550,9 +821,59 @@ impl Default for GeneratedCommandsShaderInfoEXT {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct HostAddressRangeConstEXT {
+    pub address: *const std::ffi::c_void,
+    pub size: usize,
+}
+
+impl Default for HostAddressRangeConstEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct HostAddressRangeEXT {
+    pub address: *mut std::ffi::c_void,
+    pub size: usize,
+}
+
+impl Default for HostAddressRangeEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
 pub type HostImageCopyDevicePerformanceQuery<'a> = HostImageCopyDevicePerformanceQueryEXT<'a>;
 pub type HostImageCopyFlags = HostImageCopyFlagsEXT;
 pub type HostImageLayoutTransitionInfo<'a> = HostImageLayoutTransitionInfoEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ImageDescriptorInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub p_view: *const vk::ImageViewCreateInfo<'static>,
+    pub layout: vk::ImageLayout,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for ImageDescriptorInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135001);
+}
+
+impl Default for ImageDescriptorInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type ImageSubresource2<'a> = ImageSubresource2KHR<'a>;
 pub type ImageToMemoryCopy<'a> = ImageToMemoryCopyEXT<'a>;
 
@@ -563,10 +884,24 @@ pub struct IndirectCommandsExecutionSetTokenEXT {
     pub shader_stages: vk::ShaderStageFlags,
 }
 
+impl Default for IndirectCommandsExecutionSetTokenEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct IndirectCommandsIndexBufferTokenEXT {
     pub mode: vk::IndirectCommandsInputModeFlagsEXT,
+}
+
+impl Default for IndirectCommandsIndexBufferTokenEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 pub type IndirectCommandsInputModeFlagsEXT = u32;
@@ -648,6 +983,13 @@ pub struct IndirectCommandsPushConstantTokenEXT {
     pub update_range: vk::PushConstantRange,
 }
 
+impl Default for IndirectCommandsPushConstantTokenEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub union IndirectCommandsTokenDataEXT {
@@ -655,6 +997,13 @@ pub union IndirectCommandsTokenDataEXT {
     pub p_vertex_buffer: *const vk::IndirectCommandsVertexBufferTokenEXT,
     pub p_index_buffer: *const vk::IndirectCommandsIndexBufferTokenEXT,
     pub p_execution_set: *const vk::IndirectCommandsExecutionSetTokenEXT,
+}
+
+impl Default for IndirectCommandsTokenDataEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 pub type IndirectCommandsTokenTypeEXT = i32;
@@ -673,6 +1022,13 @@ pub const INDIRECT_COMMANDS_TOKEN_TYPE_DISPATCH_EXT: IndirectCommandsTokenTypeEX
 #[derive(Clone, Copy)]
 pub struct IndirectCommandsVertexBufferTokenEXT {
     pub vertex_binding_unit: u32,
+}
+
+impl Default for IndirectCommandsVertexBufferTokenEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 #[repr(C)]
@@ -717,6 +1073,13 @@ impl Handle for IndirectExecutionSetEXT {
 pub union IndirectExecutionSetInfoEXT {
     pub p_pipeline_info: *const vk::IndirectExecutionSetPipelineInfoEXT,
     pub p_shader_info: *const vk::IndirectExecutionSetShaderInfoEXT,
+}
+
+impl Default for IndirectExecutionSetInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 pub type IndirectExecutionSetInfoTypeEXT = i32;
@@ -889,6 +1252,27 @@ impl Default for MemoryRangeBarriersInfoKHR {
 pub type MemoryToImageCopy<'a> = MemoryToImageCopyEXT<'a>;
 pub type MemoryUnmapFlags = MemoryUnmapFlagsKHR;
 pub type MemoryUnmapInfo<'a> = MemoryUnmapInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct OpaqueCaptureDataCreateInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub p_data: *const vk::HostAddressRangeConstEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for OpaqueCaptureDataCreateInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135007);
+}
+
+impl Default for OpaqueCaptureDataCreateInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PhysicalDeviceComputeShaderDerivativesFeaturesKHR<'a> =
     PhysicalDeviceComputeShaderDerivativesFeaturesNV<'a>;
 
@@ -1004,6 +1388,65 @@ impl Default for PhysicalDeviceDepthClampControlFeaturesEXT {
 }
 
 pub type PhysicalDeviceDepthClampZeroOneFeaturesKHR<'a> = PhysicalDeviceDepthClampZeroOneFeaturesEXT<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceDescriptorHeapFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub descriptor_heap: vk::Bool32,
+    pub descriptor_heap_capture_replay: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceDescriptorHeapFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135009);
+}
+
+impl Default for PhysicalDeviceDescriptorHeapFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhysicalDeviceDescriptorHeapPropertiesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub sampler_heap_alignment: vk::DeviceSize,
+    pub resource_heap_alignment: vk::DeviceSize,
+    pub max_sampler_heap_size: vk::DeviceSize,
+    pub max_resource_heap_size: vk::DeviceSize,
+    pub min_sampler_heap_reserved_range: vk::DeviceSize,
+    pub min_sampler_heap_reserved_range_with_embedded: vk::DeviceSize,
+    pub min_resource_heap_reserved_range: vk::DeviceSize,
+    pub sampler_descriptor_size: vk::DeviceSize,
+    pub image_descriptor_size: vk::DeviceSize,
+    pub buffer_descriptor_size: vk::DeviceSize,
+    pub sampler_descriptor_alignment: vk::DeviceSize,
+    pub image_descriptor_alignment: vk::DeviceSize,
+    pub buffer_descriptor_alignment: vk::DeviceSize,
+    pub max_push_data_size: vk::DeviceSize,
+    pub image_capture_replay_opaque_data_size: usize,
+    pub max_descriptor_heap_embedded_samplers: u32,
+    pub sampler_ycbcr_conversion_count: u32,
+    pub sparse_descriptor_heaps: vk::Bool32,
+    pub protected_descriptor_heaps: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceDescriptorHeapPropertiesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135008);
+}
+
+impl Default for PhysicalDeviceDescriptorHeapPropertiesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -1820,6 +2263,28 @@ impl Default for PresentWait2InfoKHR {
 }
 
 pub type PushConstantsInfo<'a> = PushConstantsInfoKHR<'a>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PushDataInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub offset: u32,
+    pub data: vk::HostAddressRangeConstEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PushDataInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135004);
+}
+
+impl Default for PushDataInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type PushDescriptorSetInfo<'a> = PushDescriptorSetInfoKHR<'a>;
 pub type PushDescriptorSetWithTemplateInfo<'a> = PushDescriptorSetWithTemplateInfoKHR<'a>;
 pub type QueueFamilyGlobalPriorityProperties<'a> = QueueFamilyGlobalPriorityPropertiesKHR<'a>;
@@ -1938,10 +2403,106 @@ impl Default for ResolveImageModeInfoKHR {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub union ResourceDescriptorDataEXT {
+    pub p_image: *const vk::ImageDescriptorInfoEXT,
+    pub p_texel_buffer: *const vk::TexelBufferDescriptorInfoEXT,
+    pub p_address_range: *const vk::DeviceAddressRangeKHR,
+    pub p_tensor_arm: *const vk::TensorViewCreateInfoARM,
+}
+
+impl Default for ResourceDescriptorDataEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ResourceDescriptorInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub ty: vk::DescriptorType,
+    pub data: vk::ResourceDescriptorDataEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for ResourceDescriptorInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135002);
+}
+
+impl Default for ResourceDescriptorInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SamplerCustomBorderColorIndexCreateInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub index: u32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for SamplerCustomBorderColorIndexCreateInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135011);
+}
+
+impl Default for SamplerCustomBorderColorIndexCreateInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ShaderDescriptorSetAndBindingMappingInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub mapping_count: u32,
+    pub p_mappings: *const vk::DescriptorSetAndBindingMappingEXT,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for ShaderDescriptorSetAndBindingMappingInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135006);
+}
+
+impl Default for ShaderDescriptorSetAndBindingMappingInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+pub type SpirvResourceTypeFlagsEXT = u32;
+pub const SPIRV_RESOURCE_TYPE_ALL_EXT: SpirvResourceTypeFlagsEXT = 0x7FFFFFFF;
+pub const SPIRV_RESOURCE_TYPE_SAMPLER_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x1;
+pub const SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x2;
+pub const SPIRV_RESOURCE_TYPE_READ_ONLY_IMAGE_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x4;
+pub const SPIRV_RESOURCE_TYPE_READ_WRITE_IMAGE_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x8;
+pub const SPIRV_RESOURCE_TYPE_COMBINED_SAMPLED_IMAGE_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x10;
+pub const SPIRV_RESOURCE_TYPE_UNIFORM_BUFFER_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x20;
+pub const SPIRV_RESOURCE_TYPE_READ_ONLY_STORAGE_BUFFER_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x40;
+pub const SPIRV_RESOURCE_TYPE_READ_WRITE_STORAGE_BUFFER_BIT_EXT: SpirvResourceTypeFlagsEXT = 0x80;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct StridedDeviceAddressRangeKHR {
     pub address: vk::DeviceAddress,
     pub size: vk::DeviceSize,
     pub stride: vk::DeviceSize,
+}
+
+impl Default for StridedDeviceAddressRangeKHR {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 pub type SubresourceHostMemcpySize<'a> = SubresourceHostMemcpySizeEXT<'a>;
@@ -2015,6 +2576,68 @@ pub type SwapchainPresentFenceInfoKHR<'a> = SwapchainPresentFenceInfoEXT<'a>;
 pub type SwapchainPresentModeInfoKHR<'a> = SwapchainPresentModeInfoEXT<'a>;
 pub type SwapchainPresentModesCreateInfoKHR<'a> = SwapchainPresentModesCreateInfoEXT<'a>;
 pub type SwapchainPresentScalingCreateInfoKHR<'a> = SwapchainPresentScalingCreateInfoEXT<'a>;
+
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TensorARM(u64);
+
+impl Handle for TensorARM {
+    const TYPE: ObjectType = ObjectType::from_raw(1000460000);
+
+    fn as_raw(self) -> u64 {
+        self.0
+    }
+
+    fn from_raw(raw: u64) -> Self {
+        Self(raw)
+    }
+}
+
+pub type TensorViewCreateFlagsARM = u64;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TensorViewCreateInfoARM {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub flags: vk::TensorViewCreateFlagsARM,
+    pub tensor: vk::TensorARM,
+    pub format: vk::Format,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for TensorViewCreateInfoARM {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000460001);
+}
+
+impl Default for TensorViewCreateInfoARM {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TexelBufferDescriptorInfoEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *const std::ffi::c_void,
+    pub format: vk::Format,
+    pub address_range: vk::DeviceAddressRangeKHR,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for TexelBufferDescriptorInfoEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000135000);
+}
+
+impl Default for TexelBufferDescriptorInfoEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
 pub type VertexInputBindingDivisorDescription = VertexInputBindingDivisorDescriptionKHR;
 
 #[repr(C)]
@@ -2059,6 +2682,8 @@ impl Default for WriteIndirectExecutionSetShaderEXT {
     }
 }
 
+pub const ACCESS_2_RESOURCE_HEAP_READ_BIT_EXT: AccessFlags2 = AccessFlags2::from_raw(288230376151711744);
+pub const ACCESS_2_SAMPLER_HEAP_READ_BIT_EXT: AccessFlags2 = AccessFlags2::from_raw(144115188075855872);
 pub const ACCESS_COMMAND_PREPROCESS_READ_BIT_EXT: AccessFlags = AccessFlags::from_raw(131072);
 pub const ACCESS_COMMAND_PREPROCESS_WRITE_BIT_EXT: AccessFlags = AccessFlags::from_raw(262144);
 pub const ADDRESS_COMMAND_TRANSFORM_FEEDBACK_BUFFER_USAGE_BIT_KHR: AddressCommandFlagsKHR = 16;
@@ -2067,8 +2692,11 @@ pub const ATTACHMENT_DESCRIPTION_RESOLVE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: Attac
     AttachmentDescriptionFlags::from_raw(4);
 pub const ATTACHMENT_DESCRIPTION_RESOLVE_SKIP_TRANSFER_FUNCTION_BIT_KHR: AttachmentDescriptionFlags =
     AttachmentDescriptionFlags::from_raw(2);
+pub const BUFFER_USAGE_2_DESCRIPTOR_HEAP_BIT_EXT: BufferUsageFlags2KHR =
+    BufferUsageFlags2KHR::from_raw(268435456);
 pub const BUFFER_USAGE_2_PREPROCESS_BUFFER_BIT_EXT: BufferUsageFlags2KHR =
     BufferUsageFlags2KHR::from_raw(2147483648);
+pub const BUFFER_USAGE_DESCRIPTOR_HEAP_BIT_EXT: BufferUsageFlags = BufferUsageFlags::from_raw(268435456);
 pub const COMPONENT_TYPE_BFLOAT16_KHR: ComponentTypeKHR = ComponentTypeKHR::from_raw(1000141000);
 pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags::from_raw(64);
 pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
@@ -2086,15 +2714,24 @@ pub const FORMAT_FEATURE_2_STENCIL_COPY_ON_TRANSFER_QUEUE_BIT_KHR: FormatFeature
     FormatFeatureFlags2::from_raw(36028797018963968);
 pub const IMAGE_CREATE_ALIAS_SINGLE_LAYER_DESCRIPTOR_BIT_KHR: ImageCreateFlags =
     ImageCreateFlags::from_raw(4194304);
+pub const IMAGE_CREATE_DESCRIPTOR_HEAP_CAPTURE_REPLAY_BIT_EXT: ImageCreateFlags =
+    ImageCreateFlags::from_raw(65536);
 pub const IMAGE_LAYOUT_ZERO_INITIALIZED_EXT: ImageLayout = ImageLayout::from_raw(1000620000);
 pub const INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_COUNT_EXT: IndirectCommandsTokenTypeEXT = 1000328001;
 pub const INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_EXT: IndirectCommandsTokenTypeEXT = 1000328000;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_EXT: IndirectCommandsTokenTypeEXT = 1000135000;
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_NV: IndirectCommandsTokenTypeNV =
+    IndirectCommandsTokenTypeNV::from_raw(1000135000);
+pub const INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_SEQUENCE_INDEX_EXT: IndirectCommandsTokenTypeEXT =
+    1000135001;
 pub const INDIRECT_COMMANDS_TOKEN_TYPE_TRACE_RAYS2_EXT: IndirectCommandsTokenTypeEXT = 1000386004;
 pub const MEMORY_ALLOCATE_ZERO_INITIALIZE_BIT_EXT: MemoryAllocateFlags = MemoryAllocateFlags::from_raw(8);
 pub const OBJECT_TYPE_INDIRECT_COMMANDS_LAYOUT_EXT: ObjectType = ObjectType::from_raw(1000572000);
 pub const OBJECT_TYPE_INDIRECT_EXECUTION_SET_EXT: ObjectType = ObjectType::from_raw(1000572001);
 pub const PIPELINE_CACHE_CREATE_INTERNALLY_SYNCHRONIZED_MERGE_BIT_KHR: PipelineCacheCreateFlags =
     PipelineCacheCreateFlags::from_raw(8);
+pub const PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT: PipelineCreateFlags2KHR =
+    PipelineCreateFlags2KHR::from_raw(68719476736);
 pub const PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT: PipelineCreateFlags2KHR =
     PipelineCreateFlags2KHR::from_raw(274877906944);
 pub const PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT: PipelineLayoutCreateFlags =
@@ -2114,9 +2751,12 @@ pub const RENDERING_LOCAL_READ_CONCURRENT_ACCESS_CONTROL_BIT_KHR: RenderingFlags
     RenderingFlags::from_raw(256);
 pub const RESOLVE_IMAGE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 2;
 pub const RESOLVE_IMAGE_SKIP_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 1;
+pub const SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT: ShaderCreateFlagsEXT = ShaderCreateFlagsEXT::from_raw(1024);
 pub const SHADER_CREATE_INDEPENDENT_SETS_BIT_KHR: ShaderCreateFlagsEXT =
     ShaderCreateFlagsEXT::from_raw(262144);
 pub const SHADER_CREATE_INDIRECT_BINDABLE_BIT_EXT: ShaderCreateFlagsEXT = ShaderCreateFlagsEXT::from_raw(128);
+pub const SPIRV_RESOURCE_TYPE_ACCELERATION_STRUCTURE_BIT_EXT: SpirvResourceTypeFlagsEXT = 256;
+pub const SPIRV_RESOURCE_TYPE_TENSOR_BIT_ARM: SpirvResourceTypeFlagsEXT = 512;
 pub const SUBGROUP_FEATURE_PARTITIONED_BIT_EXT: SubgroupFeatureFlags = SubgroupFeatureFlags::from_raw(256);
 pub const SUBPASS_CONTENTS_INLINE_AND_SECONDARY_COMMAND_BUFFERS_KHR: SubpassContents =
     SubpassContents::from_raw(1000451000);
