@@ -62,7 +62,7 @@ fn random_image(rng: &mut Rng, format: Format, op: ImageOp) -> ImageDescription 
         Dim::Cube => ([width, width, 1], 6 * layers),
     };
     let levels = if format.needs_ycbcr_conversion() || rng.bool() { 1 } else { width.ilog2() + 1 };
-    ImageDescription { format, extent, levels, layers, samples: 1, linear: false, disjoint: false }
+    ImageDescription { format, extent, levels, layers, samples: 1, tiling: texel::Tiling::Optimal, disjoint: false }
 }
 
 fn random_sampler(rng: &mut Rng) -> SamplerDescriptor {

@@ -22,7 +22,7 @@ fn slots_from(slot: u32) -> vk::DescriptorMappingSourceConstantOffsetEXT {
 }
 
 /// Binding `n` is slot `n` of the resource heap, with the first sampler.
-fn in_order() -> [Mapping; 1] {
+pub fn in_order() -> [Mapping; 1] {
     [Mapping { binding_count: Heaps::SLOTS, ..constant(0, slots_from(0)) }]
 }
 

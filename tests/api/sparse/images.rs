@@ -264,3 +264,28 @@ fn writes_reach_every_alias_and_nothing_that_is_unbound() {
     bind_box(&gpu, image, [128, 0], [128, 128], vk::DeviceMemory::null());
     image.read::<u32>().assert_eq(|x, y| if x >= 256 && y < 128 { x + 1000 * y } else { 0 });
 }
+
+#[test]
+fn a_heap_finds_the_levels_of_a_sparse_image() {
+    let gpu = Gpu::new();
+    let plain = gpu.image_with(RGBA8, 300, 270, |info| info.mip_levels(9));
+    let source = "layout(local_size_x = 16) in;
+        layout(binding = 0) buffer Out { vec4 results[]; };
+        layout(binding = 1) uniform texture2D whole;
+        layout(binding = 2) uniform texture2D tail;
+        void main() {
+            int i = int(gl_LocalInvocationIndex);
+            results[i] = texelFetch(whole, ivec2(17 * i) >> i / 2, i / 2) + texelFetch(tail, ivec2(i), 0);
+        }";
+    let [plain, sparse] = twins(&gpu, plain, Create::SPARSE_RESIDENCY).map(|image| {
+        let (heaps, out) = (Heaps::new(&gpu), gpu.zeros::<[f32; 4]>(16));
+        heaps.buffer(0, vk::DescriptorType::STORAGE_BUFFER, out);
+        for (slot, part) in [(1, image), (2, image.level(4))] {
+            heaps.image(slot, vk::DescriptorType::SAMPLED_IMAGE, vk::ImageViewType::TYPE_2D, part);
+        }
+        heaps.dispatch(source, &crate::descriptor_heaps::in_order(), &[0u32]);
+        out.read::<[f32; 4]>()
+    });
+    assert_ne!(plain[0], plain[1]);
+    assert_eq!(sparse, plain);
+}
