@@ -128,6 +128,10 @@ impl Valid<vk::BindDescriptorSetsInfo<'_>> {
     }
 }
 
+impl Valid<vk::BindHeapInfoEXT> {
+    member!(heap_range, heap_range, Valid<vk::DeviceAddressRangeKHR>);
+}
+
 impl Valid<vk::BindImageMemoryDeviceGroupInfo<'_>> {
     #[inline]
     pub fn device_indices(&self) -> &[u32] {
@@ -254,6 +258,19 @@ impl Valid<vk::CommandBufferBeginInfo<'_>> {
     pub fn inheritance_info(&self) -> Option<&Valid<vk::CommandBufferInheritanceInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_inheritance_info.cast()) }
+    }
+}
+
+impl Valid<vk::CommandBufferInheritanceDescriptorHeapInfoEXT> {
+    #[inline]
+    pub fn sampler_heap_bind_info(&self) -> Option<&Valid<vk::BindHeapInfoEXT>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_sampler_heap_bind_info.cast()) }
+    }
+    #[inline]
+    pub fn resource_heap_bind_info(&self) -> Option<&Valid<vk::BindHeapInfoEXT>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_resource_heap_bind_info.cast()) }
     }
 }
 
@@ -607,6 +624,46 @@ impl Valid<vk::DescriptorImageInfo> {
     member!(image_view, image_view, Valid<vk::ImageView>);
 }
 
+impl Valid<vk::DescriptorMappingSourceConstantOffsetEXT> {
+    #[inline]
+    pub fn embedded_sampler(&self) -> Option<&Valid<vk::SamplerCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_embedded_sampler.cast()) }
+    }
+}
+
+impl Valid<vk::DescriptorMappingSourceIndirectIndexArrayEXT> {
+    #[inline]
+    pub fn embedded_sampler(&self) -> Option<&Valid<vk::SamplerCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_embedded_sampler.cast()) }
+    }
+}
+
+impl Valid<vk::DescriptorMappingSourceIndirectIndexEXT> {
+    #[inline]
+    pub fn embedded_sampler(&self) -> Option<&Valid<vk::SamplerCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_embedded_sampler.cast()) }
+    }
+}
+
+impl Valid<vk::DescriptorMappingSourcePushIndexEXT> {
+    #[inline]
+    pub fn embedded_sampler(&self) -> Option<&Valid<vk::SamplerCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_embedded_sampler.cast()) }
+    }
+}
+
+impl Valid<vk::DescriptorMappingSourceShaderRecordIndexEXT> {
+    #[inline]
+    pub fn embedded_sampler(&self) -> Option<&Valid<vk::SamplerCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_embedded_sampler.cast()) }
+    }
+}
+
 impl Valid<vk::DescriptorPoolCreateInfo<'_>> {
     #[inline]
     pub fn pool_sizes(&self) -> &[vk::DescriptorPoolSize] {
@@ -621,6 +678,97 @@ impl Valid<vk::DescriptorSetAllocateInfo<'_>> {
     pub fn set_layouts(&self) -> &[Valid<vk::DescriptorSetLayout>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_set_layouts.cast(), self.descriptor_set_count as usize) }
+    }
+}
+
+impl Valid<vk::DescriptorSetAndBindingMappingEXT> {
+    #[inline]
+    pub fn constant_offset(&self) -> Option<&Valid<vk::DescriptorMappingSourceConstantOffsetEXT>> {
+        if ![0].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.constant_offset).cast()) }
+    }
+    #[inline]
+    pub fn push_index(&self) -> Option<&Valid<vk::DescriptorMappingSourcePushIndexEXT>> {
+        if ![1].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.push_index).cast()) }
+    }
+    #[inline]
+    pub fn indirect_index(&self) -> Option<&Valid<vk::DescriptorMappingSourceIndirectIndexEXT>> {
+        if ![2].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.indirect_index).cast()) }
+    }
+    #[inline]
+    pub fn indirect_index_array(&self) -> Option<&Valid<vk::DescriptorMappingSourceIndirectIndexArrayEXT>> {
+        if ![3].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.indirect_index_array).cast()) }
+    }
+    #[inline]
+    pub fn heap_data(&self) -> Option<&vk::DescriptorMappingSourceHeapDataEXT> {
+        if ![4].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.heap_data).cast()) }
+    }
+    #[inline]
+    pub fn push_data_offset(&self) -> Option<&u32> {
+        if ![5].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.push_data_offset).cast()) }
+    }
+    #[inline]
+    pub fn push_address_offset(&self) -> Option<&u32> {
+        if ![6].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.push_address_offset).cast()) }
+    }
+    #[inline]
+    pub fn indirect_address(&self) -> Option<&vk::DescriptorMappingSourceIndirectAddressEXT> {
+        if ![7].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.indirect_address).cast()) }
+    }
+    #[inline]
+    pub fn shader_record_index(&self) -> Option<&Valid<vk::DescriptorMappingSourceShaderRecordIndexEXT>> {
+        if ![8].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.shader_record_index).cast()) }
+    }
+    #[inline]
+    pub fn shader_record_data_offset(&self) -> Option<&u32> {
+        if ![9].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.shader_record_data_offset).cast()) }
+    }
+    #[inline]
+    pub fn shader_record_address_offset(&self) -> Option<&u32> {
+        if ![10].contains(&self.source) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional((&raw const self.source_data.shader_record_address_offset).cast()) }
     }
 }
 
@@ -914,6 +1062,22 @@ impl Valid<vk::GraphicsPipelineCreateInfo<'_>> {
     member!(base_pipeline_handle, base_pipeline_handle, Valid<vk::Pipeline>);
 }
 
+impl Valid<vk::HostAddressRangeConstEXT> {
+    #[inline]
+    pub fn address(&self) -> &[u8] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.address.cast(), self.size) }
+    }
+}
+
+impl Valid<vk::HostAddressRangeEXT> {
+    #[inline]
+    pub fn address(&self) -> &[Cell<u8>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.address.cast(), self.size) }
+    }
+}
+
 impl Valid<vk::HostImageLayoutTransitionInfo<'_>> {
     member!(image, image, Valid<vk::Image>);
 }
@@ -927,6 +1091,14 @@ impl Valid<vk::ImageCreateInfo<'_>> {
     pub fn queue_family_indices(&self) -> &[u32] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
+    }
+}
+
+impl Valid<vk::ImageDescriptorInfoEXT> {
+    #[inline]
+    pub fn view(&self) -> Option<&Valid<vk::ImageViewCreateInfo<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_view.cast()) }
     }
 }
 
@@ -1147,6 +1319,14 @@ impl Valid<vk::MutableDescriptorTypeListEXT<'_>> {
     pub fn descriptor_types(&self) -> &[vk::DescriptorType] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_descriptor_types.cast(), self.descriptor_type_count as usize) }
+    }
+}
+
+impl Valid<vk::OpaqueCaptureDataCreateInfoEXT> {
+    #[inline]
+    pub fn data(&self) -> Option<&Valid<vk::HostAddressRangeConstEXT>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_data.cast()) }
     }
 }
 
@@ -1478,6 +1658,10 @@ impl Valid<vk::PushConstantsInfo<'_>> {
     }
 }
 
+impl Valid<vk::PushDataInfoEXT> {
+    member!(data, data, Valid<vk::HostAddressRangeConstEXT>);
+}
+
 impl Valid<vk::PushDescriptorSetInfo<'_>> {
     member!(layout, layout, Valid<vk::PipelineLayout>);
     #[inline]
@@ -1717,6 +1901,41 @@ impl Valid<vk::ResolveImageInfo2<'_>> {
     }
 }
 
+impl Valid<vk::ResourceDescriptorInfoEXT> {
+    #[inline]
+    pub fn image(&self) -> Option<&Valid<vk::ImageDescriptorInfoEXT>> {
+        if ![2, 3, 10, 1000440001, 1000440000].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_image.cast()) }
+    }
+    #[inline]
+    pub fn texel_buffer(&self) -> Option<&Valid<vk::TexelBufferDescriptorInfoEXT>> {
+        if ![4, 5].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_texel_buffer.cast()) }
+    }
+    #[inline]
+    pub fn address_range(&self) -> Option<&Valid<vk::DeviceAddressRangeKHR>> {
+        if ![1000150000, 6, 7].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_address_range.cast()) }
+    }
+    #[inline]
+    pub fn tensor_arm(&self) -> Option<&Valid<vk::TensorViewCreateInfoARM>> {
+        if ![1000460000].contains(&self.ty.as_raw()) {
+            return None;
+        }
+        // SAFETY: the contract of `Valid`, for the member that is selected.
+        unsafe { ffi::optional(self.data.p_tensor_arm.cast()) }
+    }
+}
+
 impl Valid<vk::SampleLocationsInfoEXT<'_>> {
     #[inline]
     pub fn sample_locations(&self) -> &[vk::SampleLocationEXT] {
@@ -1797,6 +2016,14 @@ impl Valid<vk::ShaderCreateInfoEXT<'_>> {
     pub fn specialization_info(&self) -> Option<&Valid<vk::SpecializationInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_specialization_info.cast()) }
+    }
+}
+
+impl Valid<vk::ShaderDescriptorSetAndBindingMappingInfoEXT> {
+    #[inline]
+    pub fn mappings(&self) -> &[Valid<vk::DescriptorSetAndBindingMappingEXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_mappings.cast(), self.mapping_count as usize) }
     }
 }
 
@@ -2005,6 +2232,14 @@ impl Valid<vk::SwapchainPresentModesCreateInfoKHR<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_present_modes.cast(), self.present_mode_count as usize) }
     }
+}
+
+impl Valid<vk::TensorViewCreateInfoARM> {
+    member!(tensor, tensor, Valid<vk::TensorARM>);
+}
+
+impl Valid<vk::TexelBufferDescriptorInfoEXT> {
+    member!(address_range, address_range, Valid<vk::DeviceAddressRangeKHR>);
 }
 
 impl Valid<vk::TimelineSemaphoreSubmitInfo<'_>> {

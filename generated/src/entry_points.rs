@@ -127,6 +127,18 @@ macro_rules! entry_points {
                 cmd_bind_index_buffer3_khr as _,
             ),
             EntryPoint::new("vkCmdBindPipeline", Level::Device, &[Core(0)], cmd_bind_pipeline as _),
+            EntryPoint::new(
+                "vkCmdBindResourceHeapEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                cmd_bind_resource_heap_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdBindSamplerHeapEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                cmd_bind_sampler_heap_ext as _,
+            ),
             EntryPoint::new("vkCmdBindShadersEXT", Level::Device, &[By(ExtShaderObject)], cmd_bind_shaders_ext as _),
             EntryPoint::new(
                 "vkCmdBindTransformFeedbackBuffers2EXT",
@@ -480,6 +492,7 @@ macro_rules! entry_points {
                 &[By(KhrMaintenance6)],
                 cmd_push_constants2 as _,
             ),
+            EntryPoint::new("vkCmdPushDataEXT", Level::Device, &[By(ExtDescriptorHeap)], cmd_push_data_ext as _),
             EntryPoint::new("vkCmdPushDescriptorSet", Level::Device, &[Core(4)], cmd_push_descriptor_set as _),
             EntryPoint::new("vkCmdPushDescriptorSet2", Level::Device, &[Core(4)], cmd_push_descriptor_set2 as _),
             EntryPoint::new(
@@ -1528,6 +1541,12 @@ macro_rules! entry_points {
                 get_image_memory_requirements2 as _,
             ),
             EntryPoint::new(
+                "vkGetImageOpaqueCaptureDataEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                get_image_opaque_capture_data_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetImageOpaqueCaptureDescriptorDataEXT",
                 Level::Device,
                 &[By(ExtDescriptorBuffer)],
@@ -1618,6 +1637,12 @@ macro_rules! entry_points {
                 Level::PhysicalDevice,
                 &[By(KhrCooperativeMatrix)],
                 get_physical_device_cooperative_matrix_properties_khr as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceDescriptorSizeEXT",
+                Level::PhysicalDevice,
+                &[By(ExtDescriptorHeap)],
+                get_physical_device_descriptor_size_ext as _,
             ),
             EntryPoint::new(
                 "vkGetPhysicalDeviceExternalBufferProperties",
@@ -2007,6 +2032,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkQueueSubmit2KHR", Level::Device, &[By(KhrSynchronization2)], queue_submit2 as _),
             EntryPoint::new("vkQueueWaitIdle", Level::Device, &[Core(0)], queue_wait_idle as _),
             EntryPoint::new(
+                "vkRegisterCustomBorderColorEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                register_custom_border_color_ext as _,
+            ),
+            EntryPoint::new(
                 "vkReleaseSwapchainImagesEXT",
                 Level::Device,
                 &[By(ExtSwapchainMaintenance1)],
@@ -2073,6 +2104,12 @@ macro_rules! entry_points {
             EntryPoint::new("vkUnmapMemory2", Level::Device, &[Core(4)], unmap_memory2 as _),
             EntryPoint::new("vkUnmapMemory2KHR", Level::Device, &[By(KhrMapMemory2)], unmap_memory2 as _),
             EntryPoint::new(
+                "vkUnregisterCustomBorderColorEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                unregister_custom_border_color_ext as _,
+            ),
+            EntryPoint::new(
                 "vkUpdateDescriptorSetWithTemplate",
                 Level::Device,
                 &[Core(1)],
@@ -2112,6 +2149,18 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(KhrAccelerationStructure)],
                 write_acceleration_structures_properties_khr as _,
+            ),
+            EntryPoint::new(
+                "vkWriteResourceDescriptorsEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                write_resource_descriptors_ext as _,
+            ),
+            EntryPoint::new(
+                "vkWriteSamplerDescriptorsEXT",
+                Level::Device,
+                &[By(ExtDescriptorHeap)],
+                write_sampler_descriptors_ext as _,
             ),
         ];
 
@@ -2548,6 +2597,26 @@ macro_rules! entry_points {
                     pipeline_bind_point,
                     Argument::from_c(pipeline),
                 )
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_resource_heap_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            bind_info: *const Valid<vk::BindHeapInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindResourceHeapEXT", command_buffer, || unsafe {
+                commands::cmd_bind_resource_heap_ext(Argument::from_c(command_buffer), &*bind_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_bind_sampler_heap_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            bind_info: *const Valid<vk::BindHeapInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdBindSamplerHeapEXT", command_buffer, || unsafe {
+                commands::cmd_bind_sampler_heap_ext(Argument::from_c(command_buffer), &*bind_info)
             })
         }
 
@@ -3730,6 +3799,16 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdPushConstants2", command_buffer, || unsafe {
                 commands::cmd_push_constants2(Argument::from_c(command_buffer), &*push_constants_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_push_data_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            push_data_info: *const Valid<vk::PushDataInfoEXT>,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdPushDataEXT", command_buffer, || unsafe {
+                commands::cmd_push_data_ext(Argument::from_c(command_buffer), &*push_data_info)
             })
         }
 
@@ -6466,6 +6545,19 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn get_image_opaque_capture_data_ext(
+            device: Valid<vk::Device>,
+            image_count: u32,
+            images: *const Valid<vk::Image>,
+            datas: *mut Valid<vk::HostAddressRangeEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetImageOpaqueCaptureDataEXT", device, || unsafe {
+                commands::get_image_opaque_capture_data_ext
+                    .call_on(device, (ffi::slice(images, image_count as _), ffi::slice_mut(datas, image_count as _)))
+            })
+        }
+
         unsafe extern "system" fn get_image_opaque_capture_descriptor_data_ext(
             device: Valid<vk::Device>,
             info: *const Valid<vk::ImageCaptureDescriptorDataInfoEXT>,
@@ -6631,6 +6723,16 @@ macro_rules! entry_points {
             guard_result("vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", physical_device, || unsafe {
                 commands::get_physical_device_cooperative_matrix_properties_khr
                     .call_on(physical_device, (Enumeration::new(property_count, properties),))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_descriptor_size_ext(
+            physical_device: Valid<vk::PhysicalDevice>,
+            descriptor_type: vk::DescriptorType,
+        ) -> vk::DeviceSize {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkGetPhysicalDeviceDescriptorSizeEXT", physical_device, || unsafe {
+                commands::get_physical_device_descriptor_size_ext.call_on(physical_device, (descriptor_type,))
             })
         }
 
@@ -7416,6 +7518,19 @@ macro_rules! entry_points {
             guard_result("vkQueueWaitIdle", queue, || unsafe { commands::queue_wait_idle(Argument::from_c(queue)) })
         }
 
+        unsafe extern "system" fn register_custom_border_color_ext(
+            device: Valid<vk::Device>,
+            border_color: *const Valid<vk::SamplerCustomBorderColorCreateInfoEXT>,
+            request_index: vk::Bool32,
+            index: *mut u32,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkRegisterCustomBorderColorEXT", device, || unsafe {
+                commands::register_custom_border_color_ext
+                    .call_on(device, (&*border_color, request_index != 0, &mut *index))
+            })
+        }
+
         unsafe extern "system" fn release_swapchain_images_khr(
             device: Valid<vk::Device>,
             release_info: *const Valid<vk::ReleaseSwapchainImagesInfoKHR>,
@@ -7617,6 +7732,13 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn unregister_custom_border_color_ext(device: Valid<vk::Device>, index: u32) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkUnregisterCustomBorderColorEXT", device, || unsafe {
+                commands::unregister_custom_border_color_ext.call_on(device, (index,))
+            })
+        }
+
         unsafe extern "system" fn update_descriptor_set_with_template(
             device: Valid<vk::Device>,
             descriptor_set: Valid<vk::DescriptorSet>,
@@ -7754,6 +7876,36 @@ macro_rules! entry_points {
                         ffi::slice_mut(data, data_size as _),
                         stride,
                     ),
+                )
+            })
+        }
+
+        unsafe extern "system" fn write_resource_descriptors_ext(
+            device: Valid<vk::Device>,
+            resource_count: u32,
+            resources: *const Valid<vk::ResourceDescriptorInfoEXT>,
+            descriptors: *const Valid<vk::HostAddressRangeEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWriteResourceDescriptorsEXT", device, || unsafe {
+                commands::write_resource_descriptors_ext.call_on(
+                    device,
+                    (ffi::slice(resources, resource_count as _), ffi::slice(descriptors, resource_count as _)),
+                )
+            })
+        }
+
+        unsafe extern "system" fn write_sampler_descriptors_ext(
+            device: Valid<vk::Device>,
+            sampler_count: u32,
+            samplers: *const Valid<vk::SamplerCreateInfo>,
+            descriptors: *const Valid<vk::HostAddressRangeEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkWriteSamplerDescriptorsEXT", device, || unsafe {
+                commands::write_sampler_descriptors_ext.call_on(
+                    device,
+                    (ffi::slice(samplers, sampler_count as _), ffi::slice(descriptors, sampler_count as _)),
                 )
             })
         }

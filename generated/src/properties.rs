@@ -17,6 +17,8 @@ pub struct Properties {
     pub allow_sampler_image_view_post_submit_creation: bool,
     pub block_texel_view_compatible_multiple_layers: bool,
     pub buffer_capture_replay_descriptor_data_size: usize,
+    pub buffer_descriptor_alignment: vk::DeviceSize,
+    pub buffer_descriptor_size: vk::DeviceSize,
     pub bufferless_push_descriptors: bool,
     pub combined_image_sampler_descriptor_single_array: bool,
     pub combined_image_sampler_descriptor_size: usize,
@@ -34,6 +36,7 @@ pub struct Properties {
     pub depth_stencil_swizzle_one_support: bool,
     pub descriptor_buffer_address_space_size: vk::DeviceSize,
     pub descriptor_buffer_offset_alignment: vk::DeviceSize,
+    pub descriptor_heap_sampler_descriptor_size: vk::DeviceSize,
     pub device_generated_commands_multi_draw_indirect_count: bool,
     pub device_generated_commands_transform_feedback: bool,
     pub device_luid: [u8; vk::LUID_SIZE],
@@ -58,6 +61,9 @@ pub struct Properties {
     pub identical_memory_type_requirements: bool,
     pub image2_d_view_of3_d_sparse: bool,
     pub image_capture_replay_descriptor_data_size: usize,
+    pub image_capture_replay_opaque_data_size: usize,
+    pub image_descriptor_alignment: vk::DeviceSize,
+    pub image_descriptor_size: vk::DeviceSize,
     pub image_view_capture_replay_descriptor_data_size: usize,
     pub independent_resolve: bool,
     pub independent_resolve_none: bool,
@@ -99,6 +105,7 @@ pub struct Properties {
     pub max_compute_workgroup_subgroups: u32,
     pub max_custom_border_color_samplers: u32,
     pub max_descriptor_buffer_bindings: u32,
+    pub max_descriptor_heap_embedded_samplers: u32,
     pub max_descriptor_set_acceleration_structures: u32,
     pub max_descriptor_set_inline_uniform_blocks: u32,
     pub max_descriptor_set_total_buffers_dynamic: u32,
@@ -161,15 +168,18 @@ pub struct Properties {
     pub max_preferred_mesh_work_group_invocations: u32,
     pub max_preferred_task_work_group_invocations: u32,
     pub max_primitive_count: u64,
+    pub max_push_data_size: vk::DeviceSize,
     pub max_push_descriptors: u32,
     pub max_ray_dispatch_invocation_count: u32,
     pub max_ray_hit_attribute_size: u32,
     pub max_ray_recursion_depth: u32,
     pub max_resource_descriptor_buffer_bindings: u32,
     pub max_resource_descriptor_buffer_range: vk::DeviceSize,
+    pub max_resource_heap_size: vk::DeviceSize,
     pub max_sample_location_grid_size: vk::Extent2D,
     pub max_sampler_descriptor_buffer_bindings: u32,
     pub max_sampler_descriptor_buffer_range: vk::DeviceSize,
+    pub max_sampler_heap_size: vk::DeviceSize,
     pub max_shader_group_stride: u32,
     pub max_subgroup_size: u32,
     pub max_task_payload_and_shared_memory_size: u32,
@@ -193,6 +203,9 @@ pub struct Properties {
     pub mesh_output_per_vertex_granularity: u32,
     pub min_acceleration_structure_scratch_offset_alignment: u32,
     pub min_imported_host_pointer_alignment: vk::DeviceSize,
+    pub min_resource_heap_reserved_range: vk::DeviceSize,
+    pub min_sampler_heap_reserved_range: vk::DeviceSize,
+    pub min_sampler_heap_reserved_range_with_embedded: vk::DeviceSize,
     pub min_subgroup_size: u32,
     pub native_unaligned_performance: bool,
     pub non_strict_single_pixel_wide_lines_use_parallelogram: bool,
@@ -204,6 +217,7 @@ pub struct Properties {
     pub prefers_compact_vertex_output: bool,
     pub prefers_local_invocation_primitive_output: bool,
     pub prefers_local_invocation_vertex_output: bool,
+    pub protected_descriptor_heaps: bool,
     pub protected_no_fault: bool,
     pub provoking_vertex_mode_per_pipeline: bool,
     pub quad_divergent_implicit_lod: bool,
@@ -212,6 +226,7 @@ pub struct Properties {
     pub resolve_srgb_format_applies_transfer_function: bool,
     pub resolve_srgb_format_supports_transfer_function_control: bool,
     pub resource_descriptor_buffer_address_space_size: vk::DeviceSize,
+    pub resource_heap_alignment: vk::DeviceSize,
     pub rgba4_opaque_black_swizzled: bool,
     pub robust_buffer_access_update_after_bind: bool,
     pub robust_fragment_shading_rate_attachment_access: bool,
@@ -227,8 +242,11 @@ pub struct Properties {
     pub sample_location_sub_pixel_bits: u32,
     pub sampled_image_descriptor_size: usize,
     pub sampler_capture_replay_descriptor_data_size: usize,
+    pub sampler_descriptor_alignment: vk::DeviceSize,
     pub sampler_descriptor_buffer_address_space_size: vk::DeviceSize,
     pub sampler_descriptor_size: usize,
+    pub sampler_heap_alignment: vk::DeviceSize,
+    pub sampler_ycbcr_conversion_count: u32,
     pub separate_depth_stencil_attachment_access: bool,
     pub shader_binary_uuid: [u8; vk::UUID_SIZE],
     pub shader_binary_version: u32,
@@ -257,6 +275,7 @@ pub struct Properties {
     pub shader_storage_buffer_array_non_uniform_indexing_native: bool,
     pub shader_storage_image_array_non_uniform_indexing_native: bool,
     pub shader_uniform_buffer_array_non_uniform_indexing_native: bool,
+    pub sparse_descriptor_heaps: bool,
     pub storage_buffer_descriptor_size: usize,
     pub storage_image_descriptor_size: usize,
     pub storage_texel_buffer_descriptor_size: usize,
@@ -387,6 +406,28 @@ impl Properties {
             out.resource_descriptor_buffer_address_space_size =
                 self.resource_descriptor_buffer_address_space_size;
             out.descriptor_buffer_address_space_size = self.descriptor_buffer_address_space_size;
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDescriptorHeapPropertiesEXT>() {
+            out.sampler_heap_alignment = self.sampler_heap_alignment;
+            out.resource_heap_alignment = self.resource_heap_alignment;
+            out.max_sampler_heap_size = self.max_sampler_heap_size;
+            out.max_resource_heap_size = self.max_resource_heap_size;
+            out.min_sampler_heap_reserved_range = self.min_sampler_heap_reserved_range;
+            out.min_sampler_heap_reserved_range_with_embedded =
+                self.min_sampler_heap_reserved_range_with_embedded;
+            out.min_resource_heap_reserved_range = self.min_resource_heap_reserved_range;
+            out.sampler_descriptor_size = self.descriptor_heap_sampler_descriptor_size;
+            out.image_descriptor_size = self.image_descriptor_size;
+            out.buffer_descriptor_size = self.buffer_descriptor_size;
+            out.sampler_descriptor_alignment = self.sampler_descriptor_alignment;
+            out.image_descriptor_alignment = self.image_descriptor_alignment;
+            out.buffer_descriptor_alignment = self.buffer_descriptor_alignment;
+            out.max_push_data_size = self.max_push_data_size;
+            out.image_capture_replay_opaque_data_size = self.image_capture_replay_opaque_data_size;
+            out.max_descriptor_heap_embedded_samplers = self.max_descriptor_heap_embedded_samplers;
+            out.sampler_ycbcr_conversion_count = self.sampler_ycbcr_conversion_count;
+            out.sparse_descriptor_heaps = self.sparse_descriptor_heaps.into();
+            out.protected_descriptor_heaps = self.protected_descriptor_heaps.into();
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceDescriptorIndexingProperties>() {
             out.max_update_after_bind_descriptors_in_all_pools =

@@ -32,6 +32,7 @@ pub enum Extension {
     ExtDepthClipEnable,
     ExtDepthRangeUnrestricted,
     ExtDescriptorBuffer,
+    ExtDescriptorHeap,
     ExtDescriptorIndexing,
     ExtDeviceFault,
     ExtDeviceGeneratedCommands,
@@ -230,7 +231,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 219] = [
+pub static EXTENSIONS: [ExtensionInfo; 220] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -254,6 +255,7 @@ pub static EXTENSIONS: [ExtensionInfo; 219] = [
     ExtensionInfo::new(c"VK_EXT_depth_clip_enable", 1, false),
     ExtensionInfo::new(c"VK_EXT_depth_range_unrestricted", 1, false),
     ExtensionInfo::new(c"VK_EXT_descriptor_buffer", 1, false),
+    ExtensionInfo::new(c"VK_EXT_descriptor_heap", 1, false),
     ExtensionInfo::new(c"VK_EXT_descriptor_indexing", 2, false),
     ExtensionInfo::new(c"VK_EXT_device_fault", 2, false),
     ExtensionInfo::new(c"VK_EXT_device_generated_commands", 1, false),
@@ -661,6 +663,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("descriptorBufferImageLayoutIgnored"),
             Feature::on("descriptorBufferPushDescriptors"),
         ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceDescriptorHeapFeaturesEXT",
+        tag: vk::PhysicalDeviceDescriptorHeapFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("descriptorHeap"), Feature::on("descriptorHeapCaptureReplay")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceDescriptorIndexingFeatures",

@@ -53,8 +53,18 @@ impl CompactImage {
 
     /// Of a texel buffer, or of a view with one level and one plane.
     pub fn of_one_level(whole: &ImageDescriptor) -> CompactImage {
-        let ImageDescriptor { key, levels, base, extent, samples, sample_pitch, row_pitch, slice_pitch, offset, min_lod } =
-            *whole;
+        let ImageDescriptor {
+            key,
+            levels,
+            base,
+            extent,
+            samples,
+            sample_pitch,
+            row_pitch,
+            slice_pitch,
+            offset,
+            min_lod,
+        } = *whole;
         CompactImage {
             key: key.compact(),
             levels,
@@ -71,8 +81,14 @@ impl CompactImage {
 
     /// Of any view of an image. For some of a paged one, `keep` is asked for the address of a copy of the whole
     /// descriptor that lives as long as the image.
-    pub fn new(whole: &ImageDescriptor, image: &ImageDescription, first_layer: u32, keep: impl FnOnce() -> u64) -> CompactImage {
-        let (mut compact, ImageDescriptor { key, row_pitch, offset, .. }) = (CompactImage::of_one_level(whole), *whole);
+    pub fn new(
+        whole: &ImageDescriptor,
+        image: &ImageDescription,
+        first_layer: u32,
+        keep: impl FnOnce() -> u64,
+    ) -> CompactImage {
+        let (mut compact, ImageDescriptor { key, row_pitch, offset, .. }) =
+            (CompactImage::of_one_level(whole), *whole);
         match key.state() {
             Some(state) if is_indirect(&state) => compact.rest = bytemuck::cast([keep(), 0]),
             Some(state) if is_planar(&state) => {
@@ -81,7 +97,11 @@ impl CompactImage {
                 (compact.sample_pitch, compact.min_lod) = (row_pitch[1], row_pitch[2]);
             }
             Some(state) if state.mipmapped => {
-                let padded = if image.tiling == Tiling::Optimal { texel::SHORTEST_PADDED_ROW as u32 } else { u32::MAX };
+                let padded = if image.tiling == Tiling::Optimal {
+                    texel::SHORTEST_PADDED_ROW as u32
+                } else {
+                    u32::MAX
+                };
                 compact.rest = [image.layers, first_layer, padded, 0];
             }
             _ => {}
@@ -125,19 +145,22 @@ pub(super) fn place(offset: usize) -> usize {
 /// This is [`texel::ImageLayout`]'s rule. It depends on the descriptor alone, and so leaves loops.
 pub(super) fn level_lists<'a>(descriptor: Ptr<'a>, format: Format, is_volume: bool) -> [[Int<'a>; 2]; 3] {
     let (b, info) = (descriptor.builder(), format.info());
-    let words = |start: usize| -> [Int<'a>; 3] { [0, 4, 8].map(|word| (descriptor + (start + word)).load_splat()) };
-    let (extent, [layers, first_layer, padded]) = (words(offset_of!(CompactImage, extent)), words(offset_of!(CompactImage, rest)));
+    let words =
+        |start: usize| -> [Int<'a>; 3] { [0, 4, 8].map(|word| (descriptor + (start + word)).load_splat()) };
+    let (extent, [layers, first_layer, padded]) =
+        (words(offset_of!(CompactImage, extent)), words(offset_of!(CompactImage, rest)));
     let first_pitch: Int = (descriptor + offset_of!(CompactImage, slice_pitch)).load_splat();
     let round_up = |bytes: Int<'a>, unit: u32| (bytes + (unit - 1)) & !(unit - 1);
     let lanes = |lane: &dyn Fn(i32) -> i32| b.ints(std::array::from_fn(|index| lane(index as i32)));
     let mut start = b.int(0);
     let halves = [0, LANES as i32].map(|first| {
         let [width, height, depth] = extent.map(|size| (size >> lanes(&|lane| first + lane)).max(1));
-        let [across, down] = [(width, info.block[0]), (height, info.block[1])].map(|(texels, side)| match side {
-            _ if side.is_power_of_two() => (texels + (side - 1)) >> side.ilog2(),
-            // As in `blocks::divide`.
-            _ => (texels + (side - 1)).mul_high_unsigned(u32::MAX / side + 1),
-        });
+        let [across, down] =
+            [(width, info.block[0]), (height, info.block[1])].map(|(texels, side)| match side {
+                _ if side.is_power_of_two() => (texels + (side - 1)) >> side.ilog2(),
+                // As in `blocks::divide`.
+                _ => (texels + (side - 1)).mul_high_unsigned(u32::MAX / side + 1),
+            });
         let bytes = across * info.bytes;
         let lines = round_up(bytes, 64);
         let row = bytes.ult(padded).select(round_up(bytes, 4), lines + ((lines & 511).eq(0).as_int() & 64));
@@ -146,7 +169,8 @@ pub(super) fn level_lists<'a>(descriptor: Ptr<'a>, format: Format, is_volume: bo
         // A running sum, in Hillis and Steele's three steps.
         let end = start
             + [1, 2, 4].into_iter().fold(size, |sum, step| {
-                sum + (sum.permute(lanes(&|lane| (lane - step).max(0))) & lanes(&|lane| -i32::from(lane >= step)))
+                sum + (sum.permute(lanes(&|lane| (lane - step).max(0)))
+                    & lanes(&|lane| -i32::from(lane >= step)))
             });
         start = end.permute(b.int(LANES as i32 - 1));
         [end - size + first_layer * (slice - first_pitch), row, slice]

@@ -183,7 +183,8 @@ impl SamplerState {
 
 impl SamplerKey {
     pub(super) fn with_anisotropy(self, most: f32) -> SamplerKey {
-        let steps = if self.state().anisotropic { ((most - 1.0) * ANISOTROPY_STEPS).ceil() as u32 } else { 0 };
+        let steps =
+            if self.state().anisotropic { ((most - 1.0) * ANISOTROPY_STEPS).ceil() as u32 } else { 0 };
         SamplerKey(self.0 | steps << ANISOTROPY_SHIFT)
     }
 

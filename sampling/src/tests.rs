@@ -62,7 +62,15 @@ fn random_image(rng: &mut Rng, format: Format, op: ImageOp) -> ImageDescription 
         Dim::Cube => ([width, width, 1], 6 * layers),
     };
     let levels = if format.needs_ycbcr_conversion() || rng.bool() { 1 } else { width.ilog2() + 1 };
-    ImageDescription { format, extent, levels, layers, samples: 1, tiling: texel::Tiling::Optimal, disjoint: false }
+    ImageDescription {
+        format,
+        extent,
+        levels,
+        layers,
+        samples: 1,
+        tiling: texel::Tiling::Optimal,
+        disjoint: false,
+    }
 }
 
 fn random_sampler(rng: &mut Rng) -> SamplerDescriptor {
@@ -150,10 +158,25 @@ impl Case {
             }
         }
         let active = if rng.bool() { u32::MAX } else { rng.u32(..) };
-        Case { op, layout, view, sampler: random_sampler(rng), texels, operands, active, grid, compact: false }
+        Case {
+            op,
+            layout,
+            view,
+            sampler: random_sampler(rng),
+            texels,
+            operands,
+            active,
+            grid,
+            compact: false,
+        }
     }
 
-    fn compile(&self, backend: Backend, width: usize, (image_key, sampler_key): (ImageKey, SamplerKey)) -> Code {
+    fn compile(
+        &self,
+        backend: Backend,
+        width: usize,
+        (image_key, sampler_key): (ImageKey, SamplerKey),
+    ) -> Code {
         let b = Builder::new("case", &[Type::I64; 4], None);
         let [image, sampler, operands, results] = [0, 1, 2, 3].map(|index| b.argument(index).as_ptr());
         let bindings = Bindings {
@@ -257,7 +280,8 @@ fn compact_descriptors_give_the_results_of_whole_ones() {
             }
             let first_layer = u32::from(case.op.dim != Dim::D3) * rng.u32(..3);
             image.layers += first_layer;
-            image.tiling = pick(rng, &[texel::Tiling::Optimal, texel::Tiling::Optimal, texel::Tiling::Linear]);
+            image.tiling =
+                pick(rng, &[texel::Tiling::Optimal, texel::Tiling::Optimal, texel::Tiling::Linear]);
             (case.view.levels, case.view.slices) = (rng.u32(..2)..image.levels, first_layer..u32::MAX);
             case.layout = ImageLayout::new(image).unwrap();
             case.texels.resize(case.layout.size(0) as usize, 0);

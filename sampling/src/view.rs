@@ -140,7 +140,10 @@ impl<'a> View<'a> {
     }
 
     pub fn first_level(&self) -> Level<'a> {
-        if self.state.compact && self.plane > 0 && let Some(plane) = self.state.format.planes().nth(self.plane) {
+        if self.state.compact
+            && self.plane > 0
+            && let Some(plane) = self.state.format.planes().nth(self.plane)
+        {
             return self.compact_chroma(plane.subsampling);
         }
         let places = [self.plane_start() + 8, self.plane_start() + 12, image_field!(extent) + 8];
@@ -162,7 +165,8 @@ impl<'a> View<'a> {
             return first;
         }
         let is_volume = self.dim == Dim::D3;
-        let derived = self.state.compact.then(|| compact::level_lists(self.descriptor, self.state.format, is_volume));
+        let derived =
+            self.state.compact.then(|| compact::level_lists(self.descriptor, self.state.format, is_volume));
         let look_up = |list: usize| {
             let column = [image_field!(offset), image_field!(row_pitch), image_field!(slice_pitch)][list];
             let stored = || [0, 32].map(|half| (self.descriptor.unchanging() + (column + half)).load());

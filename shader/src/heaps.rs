@@ -87,7 +87,10 @@ pub enum DataPlace {
     Push(u32),
     ShaderRecord(u32),
     /// Behind an address in push data.
-    Indirect { push_offset: u32, offset: u32 },
+    Indirect {
+        push_offset: u32,
+        offset: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -114,7 +117,8 @@ pub struct HeapPlace {
 
 impl Mapping {
     pub(crate) fn covers(&self, binding: Binding, kind: ResourceKind) -> bool {
-        let is_among = binding.binding.checked_sub(self.first.binding).is_some_and(|n| n < self.binding_count);
+        let is_among =
+            binding.binding.checked_sub(self.first.binding).is_some_and(|n| n < self.binding_count);
         binding.set == self.first.set && is_among && self.kinds >> kind as u32 & 1 != 0
     }
 

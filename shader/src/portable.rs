@@ -32,7 +32,8 @@ impl PortableSource {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, OutOfMemory> {
         let mappings = self.mappings.as_deref().map_or(0, size_of_val);
-        let _room = Headroom::new(2 * (size_of_val(&*self.words) + size_of_val(&*self.specialisation) + mappings))?;
+        let _room =
+            Headroom::new(2 * (size_of_val(&*self.words) + size_of_val(&*self.specialisation) + mappings))?;
         let fields = postcard::to_stdvec(self).expect("numbers and text always serialise");
         Ok(Self::seal(&[&fields, bytemuck::cast_slice(&self.words)].concat()))
     }

@@ -122,7 +122,10 @@ impl Layout {
         let embedded = (0..).zip(&mappings).filter(|(_, mapping)| mapping.embedded_sampler().is_some());
         let empty = BindingLayout { count: 0, ..heap(SAMPLER_HEAP_TABLE, false) };
         Layout {
-            bindings: heaps.into_iter().chain(embedded.map(|(index, _)| (Binding::embedded(index), empty))).collect(),
+            bindings: heaps
+                .into_iter()
+                .chain(embedded.map(|(index, _)| (Binding::embedded(index), empty)))
+                .collect(),
             push_constant_bytes: PUSH_CONSTANT_BYTES as u32,
             source: DescriptorSource::Heaps(mappings),
         }

@@ -30,8 +30,12 @@ impl TexturePart {
         match (self, binding.is_of_heaps()) {
             (TexturePart::Image, true) => (0, HEAP_IMAGE_BYTES),
             (TexturePart::Sampler, true) => (0, HEAP_SAMPLER_BYTES),
-            (TexturePart::Image, false) => (offset_of!(TextureDescriptor, image), size_of::<TextureDescriptor>()),
-            (TexturePart::Sampler, false) => (offset_of!(TextureDescriptor, sampler), size_of::<TextureDescriptor>()),
+            (TexturePart::Image, false) => {
+                (offset_of!(TextureDescriptor, image), size_of::<TextureDescriptor>())
+            }
+            (TexturePart::Sampler, false) => {
+                (offset_of!(TextureDescriptor, sampler), size_of::<TextureDescriptor>())
+            }
         }
     }
 }
@@ -58,7 +62,9 @@ impl Formula {
                 let end = function.constant(start)?.checked_add(4 * word + 4)?;
                 (end <= layout.push_constant_bytes).then_some(Formula::Pushed(end - 4))
             }
-            (op, &[a, b]) if op.is_integer() => Some(Formula::Apply(op, Box::new([operand(a)?, operand(b)?]))),
+            (op, &[a, b]) if op.is_integer() => {
+                Some(Formula::Apply(op, Box::new([operand(a)?, operand(b)?])))
+            }
             _ => None,
         }
     }
@@ -74,7 +80,8 @@ impl Formula {
                     ((resources.push_constants + u64::from(*offset)) as *const u32).read_unaligned()
                 }
                 Formula::Apply(op, operands) => {
-                    ir::evaluate(*op, &operands.each_ref().map(|operand| operand.value(resources))).unwrap_or(0)
+                    ir::evaluate(*op, &operands.each_ref().map(|operand| operand.value(resources)))
+                        .unwrap_or(0)
                 }
             }
         }
@@ -96,7 +103,13 @@ struct KeyPlace {
 pub(crate) struct KeyPlaces(Vec<KeyPlace>);
 
 impl KeyPlace {
-    fn new(function: &Function, layout: &Layout, binding: Binding, element: Value, part: TexturePart) -> Option<KeyPlace> {
+    fn new(
+        function: &Function,
+        layout: &Layout,
+        binding: Binding,
+        element: Value,
+        part: TexturePart,
+    ) -> Option<KeyPlace> {
         let (descriptors, (within, bytes)) = (layout.bindings.get(&binding)?, part.place(binding));
         let offset = match function.constant(element) {
             Some(element) => Formula::Constant(descriptors.element_offset(element)?.try_into().ok()?),
@@ -133,7 +146,8 @@ impl KeyPlaces {
             let Op::Image { image, sampler, .. } = inst.op else { return };
             let parts = [(Some(image), TexturePart::Image), (sampler, TexturePart::Sampler)];
             for ((binding, part), &element) in parts.into_iter().zip(&inst.args) {
-                let place = binding.and_then(|binding| KeyPlace::new(function, layout, binding, element, part));
+                let place =
+                    binding.and_then(|binding| KeyPlace::new(function, layout, binding, element, part));
                 places.extend(place.filter(|place| places.len() < MAX_KEYS && !places.contains(place)));
             }
         });
@@ -170,7 +184,8 @@ impl KeyPlaces {
         let image = key(image, elements[0], TexturePart::Image).map(bytemuck::cast::<_, ImageKey>);
         let bound = sampler.and_then(|sampler| key(sampler, elements[1], TexturePart::Sampler));
         let bound = bound.map(bytemuck::cast::<_, SamplerKey>);
-        let embedded = sampler.and_then(|sampler| layout.embedded_sampler(sampler)).map(|sampler| sampler.key);
+        let embedded =
+            sampler.and_then(|sampler| layout.embedded_sampler(sampler)).map(|sampler| sampler.key);
         (
             image.map(|key| if in_heaps { key.compact() } else { key }),
             embedded.or(bound.map(|key| if in_heaps { key.compact() } else { key })),

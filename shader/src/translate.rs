@@ -58,7 +58,8 @@ impl Stage {
         let _slice = trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
         let mut sites = Sites::new(diagnostics, robustness);
         sites.vets_descriptors = source.layout.source != DescriptorSource::Sets;
-        let (mut function, mut declarations) = spirv::translate(module, kind, entry, specialisation, &source.layout, &sites)?;
+        let (mut function, mut declarations) =
+            spirv::translate(module, kind, entry, specialisation, &source.layout, &sites)?;
         if diagnostics.checks.is_some() {
             function = passes::instrument(&function, &mut declarations);
         }

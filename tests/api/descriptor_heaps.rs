@@ -18,7 +18,11 @@ fn constant(binding: u32, constant_offset: vk::DescriptorMappingSourceConstantOf
 }
 
 fn slots_from(slot: u32) -> vk::DescriptorMappingSourceConstantOffsetEXT {
-    vk::DescriptorMappingSourceConstantOffsetEXT { heap_offset: slot * SLOT, heap_array_stride: SLOT, ..Default::default() }
+    vk::DescriptorMappingSourceConstantOffsetEXT {
+        heap_offset: slot * SLOT,
+        heap_array_stride: SLOT,
+        ..Default::default()
+    }
 }
 
 /// Binding `n` is slot `n` of the resource heap, with the first sampler.
@@ -67,18 +71,25 @@ fn each_kind_of_mapping_finds_its_buffer() {
         ..Default::default()
     };
     let heap_data = vk::DescriptorMappingSourceHeapDataEXT { heap_offset: 12 * SLOT, push_offset: 4 };
-    let indirect_address = vk::DescriptorMappingSourceIndirectAddressEXT { push_offset: 8, address_offset: 0 };
+    let indirect_address =
+        vk::DescriptorMappingSourceIndirectAddressEXT { push_offset: 8, address_offset: 0 };
     let mappings = [
         Mapping { binding_count: 2, ..constant(0, slots_from(0)) },
         pushed_index(2, false),
         mapping(3, vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_EXT, Data { indirect_index }),
-        mapping(4, vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_ARRAY_EXT, Data { indirect_index_array }),
+        mapping(
+            4,
+            vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_INDIRECT_INDEX_ARRAY_EXT,
+            Data { indirect_index_array },
+        ),
         mapping(5, vk::DESCRIPTOR_MAPPING_SOURCE_RESOURCE_HEAP_DATA_EXT, Data { heap_data }),
         mapping(6, vk::DESCRIPTOR_MAPPING_SOURCE_PUSH_DATA_EXT, Data { push_data_offset: 32 }),
         mapping(7, vk::DESCRIPTOR_MAPPING_SOURCE_PUSH_ADDRESS_EXT, Data { push_address_offset: 16 }),
         mapping(8, vk::DESCRIPTOR_MAPPING_SOURCE_INDIRECT_ADDRESS_EXT, Data { indirect_address }),
     ];
-    let block = |n| format!("layout(binding = {n}) uniform B{n} {{ uint word; }} b{n}{};", if n < 5 { "[2]" } else { "" });
+    let block = |n| {
+        format!("layout(binding = {n}) uniform B{n} {{ uint word; }} b{n}{};", if n < 5 { "[2]" } else { "" })
+    };
     let source = format!(
         "layout(local_size_x = 2) in;
         layout(binding = 0) buffer Out {{ uint results[2][8]; }}; {}
@@ -99,7 +110,12 @@ fn samplers_come_from_their_heap_or_from_the_mapping() {
     let gpu = Gpu::new();
     let (heaps, out) = (Heaps::new(&gpu), gpu.zeros::<u32>(5));
     heaps.buffer(0, Type::STORAGE_BUFFER, out);
-    heaps.image(1, Type::SAMPLED_IMAGE, ViewType::TYPE_2D, gpu.image(Format::R32_UINT, 4, 1).write(&[10u32, 11, 12, 13]));
+    heaps.image(
+        1,
+        Type::SAMPLED_IMAGE,
+        ViewType::TYPE_2D,
+        gpu.image(Format::R32_UINT, 4, 1).write(&[10u32, 11, 12, 13]),
+    );
     heaps.sampler(2, sampler(Mode::REPEAT));
     heaps.sampler(3, sampler(Mode::CLAMP_TO_EDGE));
     let mirrors = sampler(Mode::MIRRORED_REPEAT);
@@ -108,8 +124,14 @@ fn samplers_come_from_their_heap_or_from_the_mapping() {
         constant(0, slots_from(0)),
         only(vk::SPIRV_RESOURCE_TYPE_SAMPLER_BIT_EXT, constant(1, slots_from(3))),
         only(vk::SPIRV_RESOURCE_TYPE_SAMPLED_IMAGE_BIT_EXT, constant(1, slots_from(1))),
-        constant(2, vk::DescriptorMappingSourceConstantOffsetEXT { sampler_heap_offset: 2 * SLOT, ..slots_from(1) }),
-        constant(3, vk::DescriptorMappingSourceConstantOffsetEXT { p_embedded_sampler: &mirrors, ..slots_from(1) }),
+        constant(
+            2,
+            vk::DescriptorMappingSourceConstantOffsetEXT { sampler_heap_offset: 2 * SLOT, ..slots_from(1) },
+        ),
+        constant(
+            3,
+            vk::DescriptorMappingSourceConstantOffsetEXT { p_embedded_sampler: &mirrors, ..slots_from(1) },
+        ),
         pushed_index(4, true),
     ];
     let source = "layout(binding = 0) buffer Out { uint results[5]; };
@@ -135,7 +157,9 @@ fn draws_follow_the_index_that_was_pushed_for_each() {
         gpu.image(RGBA32F, 1, 1).write(&[[0.5f32, 2.0, 3.0, 4.0]]),
         gpu.image(Format::B8G8R8A8_UNORM, 1, 1).write(&[[255u8, 0, 0, 0]]),
     ];
-    (0..).zip(images).for_each(|(slot, image)| heaps.image(slot, Type::SAMPLED_IMAGE, ViewType::TYPE_2D, image));
+    (0..)
+        .zip(images)
+        .for_each(|(slot, image)| heaps.image(slot, Type::SAMPLED_IMAGE, ViewType::TYPE_2D, image));
     heaps.sampler(0, sampler(vk::SamplerAddressMode::REPEAT));
     let fragment = "layout(binding = 0) uniform sampler2D picture;
         layout(push_constant) uniform Data { uint column; };
@@ -155,7 +179,10 @@ fn draws_follow_the_index_that_was_pushed_for_each() {
             cmd.draw(0..3);
         }
     });
-    assert_eq!(target.read::<[f32; 4]>().values, [[1.0, 0.0, 0.0, 1.0], [0.5, 2.0, 3.0, 4.0], [0.0, 0.0, 1.0, 0.0]]);
+    assert_eq!(
+        target.read::<[f32; 4]>().values,
+        [[1.0, 0.0, 0.0, 1.0], [0.5, 2.0, 3.0, 4.0], [0.0, 0.0, 1.0, 0.0]]
+    );
 }
 
 #[test]
@@ -177,7 +204,9 @@ fn each_level_and_layer_of_a_view_is_found() {
             results[i] = texelFetch(image, ivec3(textureSize(image, i / 2).xy - 1, i % 2), i / 2).x;
         }";
     heaps.dispatch(source, &in_order(), &[0u32]);
-    let corner = |(level, layer): (u32, u32)| level << 24 | layer << 20 | ((5 >> level).max(1) - 1) << 16 | ((1024 >> level) - 1);
+    let corner = |(level, layer): (u32, u32)| {
+        level << 24 | layer << 20 | ((5 >> level).max(1) - 1) << 16 | ((1024 >> level) - 1)
+    };
     assert_eq!(out.read::<u32>(), (0..20).map(|i| corner((1 + i / 2, 1 + i % 2))).collect::<Vec<_>>());
 }
 
@@ -295,7 +324,14 @@ fn checked_mode_reports_a_slot_whose_image_is_gone() {
         let gpu = Gpu::new();
         let (heaps, out) = (Heaps::new(&gpu), gpu.zeros::<u32>(1));
         heaps.buffer(0, Type::STORAGE_BUFFER, out);
-        gpu.briefly(|| heaps.image(1, Type::SAMPLED_IMAGE, ViewType::TYPE_2D, gpu.image(Format::R32_UINT, 1, 1).write(&[1u32])));
+        gpu.briefly(|| {
+            heaps.image(
+                1,
+                Type::SAMPLED_IMAGE,
+                ViewType::TYPE_2D,
+                gpu.image(Format::R32_UINT, 1, 1).write(&[1u32]),
+            )
+        });
         heaps.dispatch(CHOSEN, &in_order(), &[0u32]);
         assert_eq!(out.read::<u32>(), [7]);
     });

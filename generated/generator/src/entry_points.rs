@@ -97,7 +97,12 @@ fn is_returned(api: &Api, command: &CommandDefinition, parameter: &Declaration) 
     // The specification wants these cleared when the query fails.
     let cleared = parameter.base == "VkImageFormatProperties";
     let is_read_too = command.proto.name == "vkRegisterCustomBorderColorEXT";
-    plain_success && output && !is_read_too && !cleared && !api.holds_pointers(&parameter.base) && !api.is_opaque(parameter)
+    plain_success
+        && output
+        && !is_read_too
+        && !cleared
+        && !api.holds_pointers(&parameter.base)
+        && !api.is_opaque(parameter)
 }
 
 /// Whatever the driver will have to trust is `Valid`, which is transparent.

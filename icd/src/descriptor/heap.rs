@@ -40,7 +40,10 @@ pub fn write_sampler_descriptors_ext(
     infos: &[Valid<vk::SamplerCreateInfo>],
     out: &[Valid<vk::HostAddressRangeEXT>],
 ) -> Result {
-    infos.iter().zip(out).try_for_each(|(info, out)| store(CompactSampler::new(&sampler_descriptor(info)?), out))
+    infos
+        .iter()
+        .zip(out)
+        .try_for_each(|(info, out)| store(CompactSampler::new(&sampler_descriptor(info)?), out))
 }
 
 pub fn write_resource_descriptors_ext(
@@ -53,7 +56,10 @@ pub fn write_resource_descriptors_ext(
         }
         let (address, size) = info.address_range().map_or((0, 0), |range| (range.address, range.size));
         let is_structure = info.ty == Type::ACCELERATION_STRUCTURE_KHR;
-        store(if is_structure { structure_descriptor(address) } else { buffer_descriptor(address, size) }, out)
+        store(
+            if is_structure { structure_descriptor(address) } else { buffer_descriptor(address, size) },
+            out,
+        )
     })
 }
 
@@ -70,7 +76,10 @@ fn image(info: &Valid<vk::ResourceDescriptorInfoEXT>) -> Result<CompactImage> {
 }
 
 /// As with descriptor buffers, the data have no bytes.
-pub fn get_image_opaque_capture_data_ext(_: &[Valid<vk::Image>], _: &mut [Valid<vk::HostAddressRangeEXT>]) -> Result {
+pub fn get_image_opaque_capture_data_ext(
+    _: &[Valid<vk::Image>],
+    _: &mut [Valid<vk::HostAddressRangeEXT>],
+) -> Result {
     Ok(())
 }
 

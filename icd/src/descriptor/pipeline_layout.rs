@@ -35,7 +35,11 @@ pub struct LayoutSize {
 impl LayoutSize {
     pub fn of(layout: &shader::Layout) -> Self {
         let tables = layout.bindings.values().map(|binding| binding.table as usize + 1).max().unwrap_or(0);
-        Self { tables, push_constant_bytes: layout.push_constant_bytes as usize, has_heaps: layout.mappings().is_some() }
+        Self {
+            tables,
+            push_constant_bytes: layout.push_constant_bytes as usize,
+            has_heaps: layout.mappings().is_some(),
+        }
     }
 
     pub fn include(&mut self, other: Self) {

@@ -70,7 +70,11 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
     Ok(PortableSource {
         entry: info.name().unwrap_or_default().to_string_lossy().into(),
         specialisation: info.specialization_info().map(specialisation).unwrap_or_default(),
-        mappings: info.flags.contains(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT).then(|| mappings(info)).transpose()?,
+        mappings: info
+            .flags
+            .contains(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT)
+            .then(|| mappings(info))
+            .transpose()?,
         words,
     })
 }

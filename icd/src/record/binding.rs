@@ -47,7 +47,12 @@ pub(super) struct BoundDescriptors {
 
 impl Default for BoundDescriptors {
     fn default() -> Self {
-        Self { tables: [Table::default(); _], stored_tables: Span::default(), stored_with: Span::default(), pushed: Default::default() }
+        Self {
+            tables: [Table::default(); _],
+            stored_tables: Span::default(),
+            stored_with: Span::default(),
+            pushed: Default::default(),
+        }
     }
 }
 

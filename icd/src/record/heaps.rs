@@ -26,7 +26,10 @@ pub fn cmd_bind_sampler_heap_ext(cmd: &mut CommandBuffer, info: &Valid<vk::BindH
 }
 
 /// A secondary is told which heaps its primary will have bound.
-pub(super) fn inherit_heaps(cmd: &mut CommandBuffer, info: &Valid<vk::CommandBufferInheritanceDescriptorHeapInfoEXT>) {
+pub(super) fn inherit_heaps(
+    cmd: &mut CommandBuffer,
+    info: &Valid<vk::CommandBufferInheritanceDescriptorHeapInfoEXT>,
+) {
     info.resource_heap_bind_info().inspect(|heap| cmd_bind_resource_heap_ext(cmd, heap));
     info.sampler_heap_bind_info().inspect(|heap| cmd_bind_sampler_heap_ext(cmd, heap));
 }

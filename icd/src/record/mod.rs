@@ -11,8 +11,8 @@ mod dispatch;
 mod draw;
 mod dynamic_state;
 mod generation;
-mod indirect_copy;
 mod heaps;
+mod indirect_copy;
 mod labels;
 pub mod list;
 mod pool;
@@ -38,8 +38,8 @@ pub use descriptor_buffers::*;
 pub use dispatch::*;
 pub use draw::*;
 pub use dynamic_state::*;
-pub use indirect_copy::*;
 pub use heaps::*;
+pub use indirect_copy::*;
 pub use labels::*;
 pub use pool::*;
 pub use query::*;
@@ -172,7 +172,9 @@ impl CommandBuffer {
 pub fn begin_command_buffer(cmd: &mut CommandBuffer, info: &Valid<vk::CommandBufferBeginInfo>) -> Result {
     cmd.reset(false);
     cmd.state = RecordingState::default();
-    if cmd.secondary && let Some(heaps) = info.inheritance_info().and_then(|inherited| inherited.next()) {
+    if cmd.secondary
+        && let Some(heaps) = info.inheritance_info().and_then(|inherited| inherited.next())
+    {
         inherit_heaps(cmd, heaps);
     }
     if cmd.secondary && info.flags.contains(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE) {

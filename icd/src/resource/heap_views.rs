@@ -20,7 +20,8 @@ impl HeapViews {
     /// The address of a copy, which is the same each time.
     pub fn keep(&self, descriptor: ImageDescriptor) -> u64 {
         let mut whole = lock(&self.whole);
-        let kept = whole.entry(bytemuck::bytes_of(&descriptor).into()).or_insert_with(|| Box::new(descriptor));
+        let kept =
+            whole.entry(bytemuck::bytes_of(&descriptor).into()).or_insert_with(|| Box::new(descriptor));
         std::ptr::from_ref::<ImageDescriptor>(kept).expose_provenance() as u64
     }
 

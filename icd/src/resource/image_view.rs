@@ -71,7 +71,10 @@ pub(super) fn describe_view(info: &Valid<vk::ImageViewCreateInfo>) -> Result<Vie
     })
 }
 
-pub(super) fn storage_descriptor(info: &Valid<vk::ImageViewCreateInfo>, sampled: ImageDescriptor) -> ImageDescriptor {
+pub(super) fn storage_descriptor(
+    info: &Valid<vk::ImageViewCreateInfo>,
+    sampled: ImageDescriptor,
+) -> ImageDescriptor {
     info.next::<vk::ImageViewSlicedCreateInfoEXT>().map_or(sampled, |part| {
         sampled.sliced(part.slice_offset..part.slice_offset.saturating_add(part.slice_count))
     })

@@ -135,7 +135,9 @@ impl<'m> Translator<'m> {
             {
                 self.declarations.sites.orders_memory |= is_ordering(self, 2);
                 match self.module.definition(inst.arg(0))?.op {
-                    ImageTexelPointer | UntypedImageTexelPointerEXT => self.mark_image(inst, inst.op != AtomicLoad),
+                    ImageTexelPointer | UntypedImageTexelPointerEXT => {
+                        self.mark_image(inst, inst.op != AtomicLoad)
+                    }
                     _ => self.check_access(inst, inst.arg(0), inst.op != AtomicLoad),
                 }
             }

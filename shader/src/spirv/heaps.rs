@@ -25,11 +25,20 @@ impl Translator<'_> {
     }
 
     /// The index of a variable's mapping, if descriptors come from heaps.
-    pub(super) fn find_mapping(&self, variable: Id, binding: Binding, ty: TypeId, space: Option<Space>) -> Result<Option<u32>> {
+    pub(super) fn find_mapping(
+        &self,
+        variable: Id,
+        binding: Binding,
+        ty: TypeId,
+        space: Option<Space>,
+    ) -> Result<Option<u32>> {
         let Some(mappings) = self.mappings else { return Ok(None) };
         let kind = self.resource_kind(variable, ty, space)?;
         let Some(index) = mappings.iter().position(|mapping| mapping.covers(binding, kind)) else {
-            return invalid(format!("set {}, binding {} has no mapping for a {kind:?}", binding.set, binding.binding));
+            return invalid(format!(
+                "set {}, binding {} has no mapping for a {kind:?}",
+                binding.set, binding.binding
+            ));
         };
         let fits = match mappings[index].source {
             MappingSource::Heap(_) => true,
@@ -43,7 +52,8 @@ impl Translator<'_> {
         use ResourceKind::*;
         let (ty, decorations) = (&self.types[ty], &self.module.decorations);
         let is_constant = |member| decorations.of_member(ty.id, member).has(Decoration::NonWritable);
-        let is_read_only = decorations.of(variable).has(Decoration::NonWritable) || (0..ty.count).all(is_constant);
+        let is_read_only =
+            decorations.of(variable).has(Decoration::NonWritable) || (0..ty.count).all(is_constant);
         Ok(match (space, ty.shape) {
             (Some(Space::Uniform), _) => UniformBuffer,
             (Some(_), _) if is_read_only => ReadOnlyStorageBuffer,
@@ -79,7 +89,8 @@ impl Translator<'_> {
             (DataPlace::Push(offset), _) => (self.memory(Space::PushConstant, &[]), offset),
             (DataPlace::ShaderRecord(offset), _) => return self.shader_record(ty).plus(offset),
             (DataPlace::Indirect { push_offset, offset }, bytes) => {
-                let mut words: Vec<_> = self.read_place(DataPlace::Push(push_offset), 2, None, ty).words().collect();
+                let mut words: Vec<_> =
+                    self.read_place(DataPlace::Push(push_offset), 2, None, ty).words().collect();
                 // With a size, loads are shared and leave their loops.
                 words.extend(bytes.map(|bytes| self.b.word(offset.saturating_add(bytes)).value()));
                 (self.memory(if bytes.is_some() { Space::ReadOnly } else { Space::Physical }, &words), offset)
@@ -106,7 +117,8 @@ impl Translator<'_> {
     fn heap_offset(&self, heap: HeapMapping, element: Num, is_sampler: bool, ty: TypeId) -> Num {
         let b = self.b;
         let shares = heap.shares_index && matches!(self.types[ty].shape, Shape::SampledImage(_));
-        let HeapPlace { offset, index, index_stride, array_stride } = if is_sampler { heap.sampler } else { heap.own };
+        let HeapPlace { offset, index, index_stride, array_stride } =
+            if is_sampler { heap.sampler } else { heap.own };
         let fixed = b.add(b.mul(element, b.word(array_stride)), b.word(offset));
         let Some(place) = (if shares { heap.own.index } else { index }) else { return fixed };
         let index = match self.read_place(place, 1, heap.lists_indices.then_some(element), ty) {
@@ -123,11 +135,18 @@ impl Translator<'_> {
     }
 
     /// The contents of the buffer that a pointer to a mapped variable has chosen.
-    pub(super) fn mapped_buffer(&self, resource: Resource, index: u32, space: Space, pointer: Pointer) -> Pointer {
+    pub(super) fn mapped_buffer(
+        &self,
+        resource: Resource,
+        index: u32,
+        space: Space,
+        pointer: Pointer,
+    ) -> Pointer {
         let (b, mapping, ty) = (self.b, self.mapping(index), pointer.ty);
         match mapping.source {
             MappingSource::Heap(heap) => {
-                let offset = self.heap_offset(heap, self.mapped_element(resource, mapping, pointer), false, ty);
+                let offset =
+                    self.heap_offset(heap, self.mapped_element(resource, mapping, pointer), false, ty);
                 self.buffer_contents(Binding::RESOURCE_HEAP, offset, space, ty)
             }
             MappingSource::HeapData(offset, place) => {
@@ -148,7 +167,9 @@ impl Translator<'_> {
         let (b, mapping, ty) = (self.b, self.mapping(index), pointer.ty);
         let heap = match mapping.source {
             MappingSource::Heap(heap) => heap,
-            MappingSource::Address(place) => return Ok(Nums::from_elem(self.read_place(place, 2, None, ty), 1)),
+            MappingSource::Address(place) => {
+                return Ok(Nums::from_elem(self.read_place(place, 2, None, ty), 1));
+            }
             _ => return invalid("the variable has no descriptor"),
         };
         let element = self.mapped_element(resource, mapping, pointer);
@@ -159,9 +180,11 @@ impl Translator<'_> {
         };
         match self.types[ty].shape {
             Shape::Sampler => Ok(sampler(false)),
-            Shape::SampledImage(_) => {
-                Ok(self.handle(Binding::RESOURCE_HEAP, offset(false)).into_iter().chain(sampler(true)).collect())
-            }
+            Shape::SampledImage(_) => Ok(self
+                .handle(Binding::RESOURCE_HEAP, offset(false))
+                .into_iter()
+                .chain(sampler(true))
+                .collect()),
             _ => self.load_from_heap(ty, offset(false)),
         }
     }
@@ -173,7 +196,9 @@ impl Translator<'_> {
     /// Each type of descriptor lies in one heap only.
     pub(super) fn load_from_heap(&self, ty: TypeId, offset: Num) -> Result<Nums> {
         match self.types[ty].shape {
-            _ if self.mappings.is_none() => invalid("only descriptor heaps are memory that holds descriptors"),
+            _ if self.mappings.is_none() => {
+                invalid("only descriptor heaps are memory that holds descriptors")
+            }
             Shape::Image(_) => Ok(self.handle(Binding::RESOURCE_HEAP, offset)),
             Shape::Sampler => Ok(self.handle(Binding::SAMPLER_HEAP, offset)),
             Shape::AccelerationStructure => {
@@ -198,7 +223,8 @@ impl Translator<'_> {
     /// `OpBufferPointerEXT`.
     pub(super) fn buffer_pointer(&mut self, inst: Inst) -> Result<()> {
         let (descriptor, (class, ty)) = (self.pointer(inst.arg(0))?, self.pointee(self.type_id(inst.ty)?)?);
-        if self.mappings.is_none() || !matches!(descriptor.base, Base::Memory { space: Space::ReadOnly, .. }) {
+        if self.mappings.is_none() || !matches!(descriptor.base, Base::Memory { space: Space::ReadOnly, .. })
+        {
             return invalid("its operand does not point into the resource heap");
         }
         let is_storage = self.module.decorations.of(self.types[ty].id).has(Decoration::BufferBlock);

@@ -111,10 +111,16 @@ impl Translator<'_> {
                 self.words.extend(offsets.map(|index| b.choose(index, &words).value()));
             }
             Base::Descriptors(index) if self.mappings.is_some() => {
-                self.words.extend(self.load_mapped(self.resources[index as usize], pointer)?.into_iter().flat_map(Num::words));
+                self.words.extend(
+                    self.load_mapped(self.resources[index as usize], pointer)?
+                        .into_iter()
+                        .flat_map(Num::words),
+                );
             }
             Base::Memory { .. } if ty.is_descriptor() => {
-                self.words.extend(self.load_from_heap(pointer.ty, b.offset(pointer))?.into_iter().flat_map(Num::words));
+                self.words.extend(
+                    self.load_from_heap(pointer.ty, b.offset(pointer))?.into_iter().flat_map(Num::words),
+                );
             }
             Base::Descriptors(resource) if matches!(ty.shape, Shape::AccelerationStructure) => {
                 let binding = self.resources[resource as usize].binding;

@@ -8,8 +8,8 @@ use super::integer::Sign;
 use super::types::{MatrixLayout, Shape, TypeId};
 use super::values::{Entry, Span};
 use super::{Result, Translator, invalid, unsupported};
-use crate::interface::{Binding, Port};
 use crate::MAX_BUFFER_RANGE;
+use crate::interface::{Binding, Port};
 use crate::ir::{self, Local, Space, Value, Values, descend};
 
 /// What a pointer points into, which also gives the unit of its offset.
@@ -180,7 +180,13 @@ impl Translator<'_> {
         pointer
     }
 
-    pub(super) fn buffer_contents(&self, binding: Binding, element: Num, space: Space, ty: TypeId) -> Pointer {
+    pub(super) fn buffer_contents(
+        &self,
+        binding: Binding,
+        element: Num,
+        space: Space,
+        ty: TypeId,
+    ) -> Pointer {
         Pointer::new(self.memory(space, &self.b.emit(ir::Op::Buffer(binding), &[element])), ty)
     }
 
@@ -204,7 +210,9 @@ impl Translator<'_> {
         match pointer.base {
             // A buffer that is mapped to an address has no size. One that differs between lanes keeps those that are
             // not active from reading.
-            Base::Memory { space: Space::Physical, address: [low, high, _] } if self.types[ty].is_logical_pointer() => {
+            Base::Memory { space: Space::Physical, address: [low, high, _] }
+                if self.types[ty].is_logical_pointer() =>
+            {
                 let size = b.and(b.op(ir::Op::Active, &[]), b.word(MAX_BUFFER_RANGE));
                 Ok(b.address(Space::Storage, [low, high, size.value()], pointer))
             }

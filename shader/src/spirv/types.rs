@@ -141,7 +141,10 @@ impl Type {
     }
 
     pub fn is_descriptor(&self) -> bool {
-        matches!(self.shape, Shape::Image(_) | Shape::Sampler | Shape::SampledImage(_) | Shape::AccelerationStructure)
+        matches!(
+            self.shape,
+            Shape::Image(_) | Shape::Sampler | Shape::SampledImage(_) | Shape::AccelerationStructure
+        )
     }
 
     pub fn is_logical_pointer(&self) -> bool {
@@ -286,7 +289,9 @@ impl Translator<'_> {
             |shape, count| Result::Ok(self.types.repeated(inst.id, shape, self.type_id(inst.arg(0))?, count));
         let element_shape = || self.ty(inst.arg(0)).map(|ty| ty.shape);
         Ok(match (inst.op, inst.args) {
-            (Op::TypeVoid | Op::TypeFunction | Op::TypeBufferEXT, _) => self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0),
+            (Op::TypeVoid | Op::TypeFunction | Op::TypeBufferEXT, _) => {
+                self.types.leaf(inst.id, Shape::Empty, Scalar::Bool, 0)
+            }
             (Op::TypeBool, _) => scalar(Scalar::Bool),
             (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed]) => {
                 scalar(Scalar::Int { bits: bits as u8, signed: signed != 0 })

@@ -7,7 +7,8 @@ use bytemuck::Pod;
 use super::vk::{self, DescriptorType as Type};
 use super::{Buffer, Cmd, Gpu, Image, Pipeline, Source, Stage};
 
-type Write<T> = unsafe extern "system" fn(vk::Device, u32, *const T, *const vk::HostAddressRangeEXT) -> vk::Result;
+type Write<T> =
+    unsafe extern "system" fn(vk::Device, u32, *const T, *const vk::HostAddressRangeEXT) -> vk::Result;
 type Record<T> = unsafe extern "system" fn(vk::CommandBuffer, *const T);
 
 /// A resource heap and a sampler heap, each of [`Heaps::SLOTS`] slots that any descriptor fits.
@@ -33,7 +34,8 @@ impl<'g> Heaps<'g> {
 
     /// `F` must be the command's type.
     fn command<F: Copy>(&self, name: &CStr) -> F {
-        let function = raw!(self.gpu.instance.get_device_proc_addr(self.gpu.handle(), name.as_ptr())).unwrap();
+        let function =
+            raw!(self.gpu.instance.get_device_proc_addr(self.gpu.handle(), name.as_ptr())).unwrap();
         // SAFETY: each caller names the type that the registry gives the command.
         unsafe { std::mem::transmute_copy(&function) }
     }
@@ -60,7 +62,11 @@ impl<'g> Heaps<'g> {
     pub fn image(&self, slot: u32, ty: Type, view_type: vk::ImageViewType, image: Image) {
         let view = vk::ImageViewCreateInfo::default().image(image.raw).view_type(view_type);
         let view = view.format(image.info.format).subresource_range(image.range);
-        let info = vk::ImageDescriptorInfoEXT { p_view: &view, layout: vk::ImageLayout::GENERAL, ..Default::default() };
+        let info = vk::ImageDescriptorInfoEXT {
+            p_view: &view,
+            layout: vk::ImageLayout::GENERAL,
+            ..Default::default()
+        };
         self.write_resource(slot, ty, vk::ResourceDescriptorDataEXT { p_image: &info });
     }
 
@@ -69,7 +75,9 @@ impl<'g> Heaps<'g> {
     }
 
     pub fn bind(&self, cmd: Cmd) {
-        for (command, heap) in [(c"vkCmdBindResourceHeapEXT", self.resources), (c"vkCmdBindSamplerHeapEXT", self.samplers)] {
+        for (command, heap) in
+            [(c"vkCmdBindResourceHeapEXT", self.resources), (c"vkCmdBindSamplerHeapEXT", self.samplers)]
+        {
             let heap_range = vk::DeviceAddressRangeKHR { address: heap.address(), size: heap.size };
             let info = vk::BindHeapInfoEXT { heap_range, ..Default::default() };
             raw!(self.command::<Record<_>>(command)(*cmd, &info));
@@ -78,11 +86,16 @@ impl<'g> Heaps<'g> {
 
     pub fn push<T: Pod>(&self, cmd: Cmd, data: &[T]) {
         let data = vk::HostAddressRangeConstEXT { address: data.as_ptr().cast(), size: size_of_val(data) };
-        raw!(self.command::<Record<_>>(c"vkCmdPushDataEXT")(*cmd, &vk::PushDataInfoEXT { data, ..Default::default() }));
+        raw!(self.command::<Record<_>>(c"vkCmdPushDataEXT")(
+            *cmd,
+            &vk::PushDataInfoEXT { data, ..Default::default() }
+        ));
     }
 
     /// What a stage or a shader chains. It points to the mappings.
-    pub fn chain(mappings: &[vk::DescriptorSetAndBindingMappingEXT]) -> vk::ShaderDescriptorSetAndBindingMappingInfoEXT {
+    pub fn chain(
+        mappings: &[vk::DescriptorSetAndBindingMappingEXT],
+    ) -> vk::ShaderDescriptorSetAndBindingMappingInfoEXT {
         vk::ShaderDescriptorSetAndBindingMappingInfoEXT {
             mapping_count: mappings.len() as u32,
             p_mappings: mappings.as_ptr(),
@@ -107,7 +120,12 @@ impl<'g> Heaps<'g> {
     }
 
     /// Runs one workgroup, and waits.
-    pub fn dispatch<T: Pod>(&self, source: impl Source, mappings: &[vk::DescriptorSetAndBindingMappingEXT], data: &[T]) {
+    pub fn dispatch<T: Pod>(
+        &self,
+        source: impl Source,
+        mappings: &[vk::DescriptorSetAndBindingMappingEXT],
+        data: &[T],
+    ) {
         let pipeline = self.try_compute(source, mappings).unwrap();
         self.gpu.run(|cmd| {
             self.bind(cmd);
