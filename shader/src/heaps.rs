@@ -3,19 +3,10 @@
 //! The translator turns each use of a binding into arithmetic on a byte offset. To all later steps a heap is then one
 //! more binding, whose elements are a byte apart.
 
-use sampling::{CompactImage, CompactSampler, SamplerDescriptor};
+use sampling::SamplerDescriptor;
 use serde::{Deserialize, Serialize};
 
-use crate::{Binding, BufferDescriptor};
-
-/// Which tables the heaps are.
-pub const RESOURCE_HEAP_TABLE: usize = 0;
-pub const SAMPLER_HEAP_TABLE: usize = 1;
-
-/// The sizes of a heap's descriptors. An acceleration structure's is a buffer's.
-pub const HEAP_SAMPLER_BYTES: usize = size_of::<CompactSampler>();
-pub const HEAP_IMAGE_BYTES: usize = size_of::<CompactImage>();
-pub const HEAP_BUFFER_BYTES: usize = size_of::<BufferDescriptor>();
+use crate::Binding;
 
 impl Binding {
     /// No pipeline layout has this set.

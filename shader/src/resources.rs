@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 use bytemuck::{Pod, Zeroable};
 use runtime::Origin;
 use rustc_hash::FxHashMap;
-use sampling::{ImageDescriptor, SamplerDescriptor};
+use sampling::{CompactImage, CompactSampler, ImageDescriptor, SamplerDescriptor};
 
-use crate::{Binding, Mapping, RESOURCE_HEAP_TABLE, SAMPLER_HEAP_TABLE};
+use crate::{Binding, Mapping};
 
 pub const MAX_SETS: usize = 32;
 /// Each set has a table, followed by one for its dynamic buffers with their offsets applied.
@@ -17,6 +17,15 @@ pub const PUSH_CONSTANT_BYTES: usize = 256;
 pub const UNIFORM_BUFFER_ALIGNMENT: u32 = 16;
 /// Shaders address a buffer or a heap with signed 32-bit offsets.
 pub const MAX_BUFFER_RANGE: u32 = (1 << 31) - UNIFORM_BUFFER_ALIGNMENT;
+
+/// Which tables the heaps are.
+pub const RESOURCE_HEAP_TABLE: usize = 0;
+pub const SAMPLER_HEAP_TABLE: usize = 1;
+
+/// The sizes of a heap's descriptors. An acceleration structure's is a buffer's.
+pub const HEAP_SAMPLER_BYTES: usize = size_of::<CompactSampler>();
+pub const HEAP_IMAGE_BYTES: usize = size_of::<CompactImage>();
+pub const HEAP_BUFFER_BYTES: usize = size_of::<BufferDescriptor>();
 
 /// A range of device memory. All zeros is the null descriptor.
 #[repr(C)]
