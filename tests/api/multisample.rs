@@ -35,6 +35,11 @@ fn check_coverage_and_resolve(samples: u32) {
 }
 
 #[test]
+fn two_samples_are_covered_tested_and_resolved() {
+    check_coverage_and_resolve(2);
+}
+
+#[test]
 fn four_samples_are_covered_tested_and_resolved() {
     check_coverage_and_resolve(4);
 }

@@ -45,7 +45,7 @@ fn stencil_face(rng: &mut Rng) -> vk::StencilOpState {
 #[test]
 fn early_stencil_gives_what_fragment_code_does() {
     let gpu = Gpu::new();
-    for samples in [1, 4, 8] {
+    for samples in [1, 2, 4, 8] {
         let outcome = |in_code: fn(usize) -> bool| {
             let mut rng = Rng::with_seed(samples.into());
             let images = [RGBA8, DEPTH_STENCIL].map(|format| gpu.multisampled(format, SIZE, SIZE, samples));

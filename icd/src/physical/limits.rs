@@ -26,7 +26,7 @@ pub const MAX_TOKENS: u32 = 128;
 pub const MEMORY_ALIGNMENT: u64 = 64;
 /// Of a descriptor's offset into a buffer.
 pub const OFFSET_ALIGNMENT: u64 = shader::UNIFORM_BUFFER_ALIGNMENT as u64;
-pub const SAMPLE_COUNTS: vk::SampleCountFlags = vk::SampleCountFlags::from_raw(1 | 4 | 8);
+pub const SAMPLE_COUNTS: vk::SampleCountFlags = vk::SampleCountFlags::from_raw(1 | 2 | 4 | 8);
 const STAGE_COMPONENTS: u32 = 128;
 
 pub const LIMITS: vk::PhysicalDeviceLimits = vk::PhysicalDeviceLimits {

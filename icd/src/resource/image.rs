@@ -41,7 +41,7 @@ impl Image {
             return Err(Error::out_of_device_memory(message));
         }
         if !SAMPLE_COUNTS.contains(info.samples) {
-            return Err(invalid!("images have 1, 4 or 8 samples, not {samples}"));
+            return Err(invalid!("images have 1, 2, 4 or 8 samples, not {samples}"));
         }
         let (format, is_volume) = (required_format(info.format)?, info.image_type == vk::ImageType::TYPE_3D);
         let lay_out = |tiling| {

@@ -164,7 +164,7 @@ pub enum LineMode {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Multisample {
-    /// 1, 4 or 8.
+    /// 1, 2, 4 or 8.
     pub samples: u32,
     /// Whether several samples lie at `locations`, and not at the standard ones.
     pub custom_locations: bool,

@@ -18,6 +18,7 @@ pub const PIXEL_Y: [i32; BLOCK_PIXELS] = [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2,
 
 pub const fn standard_locations(samples: usize) -> SampleLocations {
     match samples {
+        2 => [[4, 4], [-4, -4], [0; 2], [0; 2], [0; 2], [0; 2], [0; 2], [0; 2]],
         4 => [[-2, -6], [6, -2], [-6, 2], [2, 6], [0; 2], [0; 2], [0; 2], [0; 2]],
         8 => [[1, -3], [-1, 3], [5, 1], [-3, -5], [-5, 5], [-7, -1], [3, 7], [7, -7]],
         _ => [[0; 2]; MAX_SAMPLES],
@@ -126,7 +127,8 @@ impl Packing {
 pub fn sample_count(samples: u32) -> usize {
     match samples {
         0 | 1 => 1,
-        2..=4 => 4,
+        2 => 2,
+        3 | 4 => 4,
         _ => 8,
     }
 }

@@ -40,6 +40,7 @@ impl Tile<'_> {
         }
         match self.context.target.layout.samples {
             1 => dispatch(Rasterize::<1>(self)),
+            2 => dispatch(Rasterize::<2>(self)),
             4 => dispatch(Rasterize::<4>(self)),
             _ => dispatch(Rasterize::<8>(self)),
         }

@@ -16,6 +16,7 @@ impl Tile<'_> {
         match self.context.target.layout.samples {
             _ if self.scratch.fragments.len() == 0 => {}
             1 => dispatch(Shade::<1>(self)),
+            2 => dispatch(Shade::<2>(self)),
             4 => dispatch(Shade::<4>(self)),
             _ => dispatch(Shade::<8>(self)),
         }
