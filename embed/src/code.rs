@@ -1,7 +1,7 @@
 //! The kernels of one entry point: compiled when a run needs them, or loaded from an image.
 
 use runtime::{CacheScope, Compiler, Host, Kernel};
-use shader::{Binding, ComputeProgram, Kernels, Launch, Stage, StageKind, Workgroups};
+use shader::{Port, slot, Binding, ComputeProgram, Kernels, Launch, Stage, StageKind, Workgroups};
 
 use crate::batch::{self, BatchFn};
 use crate::tables::Tables;
@@ -48,6 +48,11 @@ enum Body {
 impl Code {
     pub fn new(compiler: &Compiler, stage: Stage) -> Result<Code> {
         let (written, usage, kind) = (stage.written_bindings(), stage.usage(), stage.declarations().kind);
+        let reads_vertices = stage.declarations().ports[Port::VertexInput as usize].iter().next().is_some();
+        if reads_vertices || usage.inputs.iter().any(|slot| slot::BARYCENTRICS.contains(&slot)) {
+            let reason = "barycentric and per-vertex inputs, since these fragments have no primitive";
+            return Err(Error::of_compiler(shader::Error::Unsupported(reason.into())));
+        }
         let needs_quads = kind == StageKind::Fragment && (usage.needs_quads || usage.interpolates);
         let shape = Shape { needs_quads, written, ..Shape::default() };
         if kind != StageKind::Compute {

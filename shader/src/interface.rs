@@ -37,7 +37,11 @@ pub mod slot {
     pub const FRAG_DEPTH: u32 = 158;
     pub const SAMPLE_MASK: u32 = 159;
     pub const STENCIL_REFERENCE: u32 = 160;
-    pub const COUNT: u32 = 161;
+    /// Three weights that a fragment shader reads with perspective, and three without. No stage writes them.
+    pub const BARY_COORD: u32 = 161;
+    pub const BARY_COORD_NO_PERSP: u32 = 164;
+    pub const BARYCENTRICS: std::ops::Range<u32> = BARY_COORD..BARY_COORD_NO_PERSP + 3;
+    pub const COUNT: u32 = 167;
 }
 
 /// A set of slots.

@@ -5,6 +5,7 @@ mod harness;
 
 mod addresses;
 mod advanced_blending;
+mod barycentrics;
 mod benchmark_report;
 mod blending;
 mod clipping;

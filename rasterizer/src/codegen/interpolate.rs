@@ -3,12 +3,12 @@
 use std::mem::offset_of;
 
 use jit::{Float, Int, Mask};
-use shader::{Declarations, Interpolation, StageIo, SystemValue, slot};
+use shader::{Declarations, Interpolation, Port, StageIo, SystemValue, slot};
 
 use super::corners::Interpolator;
 use super::field;
 use super::lanes::Lanes;
-use crate::layout::{Binned, FragmentArguments, Gradients, LINE_EDGES, POINT_COORD, Records, Tag, Varyings};
+use crate::layout::{Binned, FragmentArguments, Gradients, LINE_EDGES, POINT_COORD, Records, Tag, Varyings, per_vertex_slot};
 use crate::program::SampleShading;
 
 /// An offset from the pixel's centre.
@@ -200,6 +200,17 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
             None
         };
         self.varying(slot, offset)
+    }
+
+    fn read_port(&mut self, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
+        let zero = self.lanes.b.int(0);
+        let of_slot = |slot: u32| -> Int<'a> {
+            let [first, second, third] = [0, 1, 2].map(|vertex| self.varying(per_vertex_slot(vertex, slot), None));
+            vertex.eq(0).select(first, vertex.eq(1).select::<jit::kind::I32>(second, third))
+        };
+        let declared = self.declarations.ports[port as usize].iter();
+        let wanted = declared.filter(|&own| slot.constant_bits().is_none_or(|slot| slot == own));
+        wanted.fold(zero, |other, own| slot.eq(own).select::<jit::kind::I32>(of_slot(own), other))
     }
 
     fn output(&mut self, slot: u32, value: Int<'a>) {

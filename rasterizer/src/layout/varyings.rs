@@ -1,11 +1,23 @@
 //! Where the words that stages pass on are kept.
 
-use shader::{Declarations, Slots, SystemValue, Usage, slot};
+use shader::{Declarations, Port, Slots, SystemValue, Usage, slot};
 
 /// Two words that rasterization makes for the corners of a point.
 pub const POINT_COORD: u32 = slot::COUNT;
 /// Four words that rasterization makes for a smooth line: the distances to its sides and ends.
 pub const LINE_EDGES: u32 = POINT_COORD + 2;
+/// From here on, flat words that hold what each of the primitive's three vertices has in some slot.
+const PER_VERTEX: u32 = LINE_EDGES + 4;
+
+pub fn per_vertex_slot(vertex: u32, slot: u32) -> u32 {
+    PER_VERTEX + 3 * slot + vertex
+}
+
+/// The inverse of [`per_vertex_slot`].
+#[inline]
+pub fn vertex_and_slot(per_vertex: u32) -> Option<(usize, u32)> {
+    per_vertex.checked_sub(PER_VERTEX).map(|index| (index as usize % 3, index / 3))
+}
 
 /// The words that a vertex carries to the fragment stage, after its position in the framebuffer.
 /// The perspective-correct ones come first, then the linear ones, then the flat ones.
@@ -14,6 +26,8 @@ pub struct Varyings {
     pub slots: Vec<u32>,
     pub perspective: usize,
     pub interpolated: usize,
+    /// Some words depend on a vertex's place in its primitive, or on the other vertices.
+    pub has_barycentrics: bool,
 }
 
 impl Varyings {
@@ -35,7 +49,10 @@ impl Varyings {
         }
         let interpolated = slots.len();
         slots.extend(usage.inputs.iter().filter(is_flat));
-        Self { slots, perspective, interpolated }
+        let per_vertex = declarations.ports[Port::VertexInput as usize].iter();
+        slots.extend(per_vertex.flat_map(|slot| [0, 1, 2].map(|vertex| per_vertex_slot(vertex, slot))));
+        let has_barycentrics = slots.iter().any(|slot| slot::BARYCENTRICS.contains(slot) || *slot >= PER_VERTEX);
+        Self { slots, perspective, interpolated, has_barycentrics }
     }
 
     pub fn position_of(&self, slot: u32) -> Option<usize> {

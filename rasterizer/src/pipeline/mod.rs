@@ -49,6 +49,7 @@ pub struct Pipeline {
     /// Vertex code writes positions in the framebuffer, not the shader's outputs.
     pub projected: bool,
     pub exact_vertices: bool,
+    pub shares_vertices: bool,
     pub smooth_lines: bool,
     pub plan: FragmentPlan,
     pub cost_model: CostModel,
@@ -116,6 +117,7 @@ impl Pipeline {
             sample_mask: state.multisample.sample_mask,
             projected,
             exact_vertices: rules::needs_exact_vertices(shaders, counting),
+            shares_vertices: rules::shares_vertices(shaders),
             smooth_lines,
             plan,
             cost_model: CostModel::new(shaders, &plan),

@@ -19,9 +19,15 @@ pub fn projects_in_vertex_code(shaders: &Shaders, state: &State, feedback: bool)
     triangles
         && state.rasterization.polygon_mode == PolygonMode::Fill
         && !feedback
+        && shares_vertices(shaders)
         && !shaders.has_primitive_stages()
         && !shaders.stages.vertex.usage().outputs.iter().any(steers_primitives)
         && !(counts_ids && shaders.fragment_usage.inputs.contains(slot::PRIMITIVE_ID))
+}
+
+/// Whether triangles that meet at a vertex may use one copy of it.
+pub fn shares_vertices(shaders: &Shaders) -> bool {
+    !shaders.varyings(false).has_barycentrics
 }
 
 /// Whether shading a vertex that no primitive uses could be noticed.

@@ -135,7 +135,7 @@ pub enum Op {
     /// `(value)`, by slot. Geometry shaders write their outputs before each `EmitVertex`, and other
     /// stages once, at the end of the function's own body.
     Output(u32),
-    /// `(vertex, slot)`: the arrayed interfaces of tessellation and geometry shaders.
+    /// `(vertex, slot)`: the arrayed interfaces of tessellation and geometry shaders, and `PerVertexKHR` inputs.
     ReadPort(Port),
     /// `(vertex, slot, value)`: the outputs of a tessellation control or mesh shader.
     WritePort(Port),

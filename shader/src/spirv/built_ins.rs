@@ -28,6 +28,8 @@ pub fn first_slot(built_in: BuiltIn, kind: StageKind, is_output: bool) -> Option
         BuiltIn::FragDepth => slot::FRAG_DEPTH,
         BuiltIn::SampleMask if is_output => slot::SAMPLE_MASK,
         BuiltIn::FragStencilRefEXT => slot::STENCIL_REFERENCE,
+        BuiltIn::BaryCoordKHR if !is_output && kind == StageKind::Fragment => slot::BARY_COORD,
+        BuiltIn::BaryCoordNoPerspKHR if !is_output && kind == StageKind::Fragment => slot::BARY_COORD_NO_PERSP,
         _ => return None,
     })
 }

@@ -174,6 +174,7 @@ impl<'m> Translator<'m> {
                 (Port::VertexInput, Port::PatchInput)
             }
             (Mesh, true) => return Channel::Port(self.mesh_port(decorated, ty), None),
+            (Fragment, false) if self.is_per_vertex(decorated, ty) => return Channel::Port(Port::VertexInput, None),
             _ => return Channel::Input,
         };
         let is_patch = |decorated: Decorated| {
@@ -185,6 +186,13 @@ impl<'m> Translator<'m> {
             return Channel::Port(per_patch, Some(self.b.word(0)));
         }
         Channel::Port(per_vertex, None)
+    }
+
+    /// Whether a fragment input is an array of the values at the primitive's vertices.
+    fn is_per_vertex(&self, decorated: Decorated, ty: TypeId) -> bool {
+        let first_member = self.module.decorations.of_member(self.types[self.types.innermost(ty)].id, 0);
+        matches!(self.types[ty].shape, Shape::Array)
+            && [decorated, first_member].iter().any(|part| part.has(Decoration::PerVertexKHR))
     }
 
     fn built_in_pointer(&self, pointer: Pointer, place: Place, built_in: BuiltIn) -> Pointer {
@@ -294,9 +302,10 @@ impl<'m> Translator<'m> {
             }
             Channel::Input if declared.kind == StageKind::Fragment => {
                 let is_index = matches!(slot, slot::LAYER | slot::VIEWPORT_INDEX | slot::PRIMITIVE_ID);
+                let is_linear = qualifiers.no_perspective || word.built_in == Some(slot::BARY_COORD_NO_PERSP);
                 let sets = [
                     (qualifiers.flat || is_index, &mut declared.flat),
-                    (qualifiers.no_perspective, &mut declared.no_perspective),
+                    (is_linear, &mut declared.no_perspective),
                     (qualifiers.centroid, &mut declared.centroid),
                     (qualifiers.per_sample, &mut declared.per_sample),
                 ];

@@ -51,6 +51,10 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT::STRUCTURE_TYPE,
     ),
     (
+        khr::fragment_shader_barycentric::NAME,
+        vk::PhysicalDeviceFragmentShaderBarycentricFeaturesKHR::STRUCTURE_TYPE,
+    ),
+    (
         ext::graphics_pipeline_library::NAME,
         vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT::STRUCTURE_TYPE,
     ),

@@ -160,6 +160,11 @@ impl<'a> Emitter<'a> {
         &mut self.scratch.varyings[vertex * self.width..][..self.width]
     }
 
+    /// Moves the varyings of a triangle's last vertex to the front.
+    pub fn rotate_rows(&mut self) {
+        self.scratch.varyings[..3 * self.width].rotate_right(self.width);
+    }
+
     /// Takes the varyings of a triangle whose vertices start at these groups of the chunk.
     pub fn load_from_chunk(&mut self, starts: [usize; 3]) {
         let (width, interpolated) = (self.width, self.instance.pipeline.varyings().interpolated);

@@ -1,5 +1,6 @@
 //! Set-up: from the shaded primitives of any source to the triangles of a chunk.
 
+mod barycentrics;
 mod clip;
 mod cull;
 mod emit;

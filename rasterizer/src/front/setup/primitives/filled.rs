@@ -6,7 +6,7 @@ use shader::slot;
 use super::PrimitiveSetup;
 use crate::api::ProvokingVertex;
 use crate::front::setup::emit::ProjectedVertex;
-use crate::front::setup::polygon;
+use crate::front::setup::{barycentrics, polygon};
 use crate::layout::{Primitives, ScreenPosition, is_steep};
 use crate::scratch::Fallible;
 use crate::simd::{Ints, Isa, LANES, Vectorised};
@@ -44,11 +44,17 @@ impl Vectorised<Fallible> for Filled<'_, '_> {
             if numbered {
                 placed[corners[0] as usize] = ProjectedVertex::NOWHERE;
             }
+            if !pipeline.shares_vertices {
+                corners.iter().for_each(|&corner| placed[corner as usize] = ProjectedVertex::NOWHERE);
+            }
             let id = primitives.id(number);
             for corner in corners {
                 if placed[corner as usize].viewport != viewport {
                     placed[corner as usize] = setup.place(primitives, corner, id)?;
                 }
+            }
+            if !pipeline.shares_vertices {
+                setup.add_barycentrics(vertices(), [a, b, c].map(|corner| placed[corner as usize]));
             }
             let [a, b, c] = corners.map(|corner| placed[corner as usize]);
             if a.outside | b.outside | c.outside == 0 && !is_steep([a.inverse_w, b.inverse_w, c.inverse_w]) {
@@ -106,12 +112,21 @@ impl PrimitiveSetup<'_> {
     }
 
     #[inline(never)]
+    fn add_barycentrics(&mut self, vertices: [&[u32]; 3], placed: [ProjectedVertex; 3]) {
+        let varyings = self.emitter.instance.pipeline.varyings();
+        for (own, vertex) in placed.iter().enumerate().filter(|(_, vertex)| vertex.outside == 0) {
+            let words = self.emitter.chunk.vertices[vertex.start as usize + 1..].as_flattened_mut();
+            barycentrics::add(words, varyings, self.layout, &vertices, own);
+        }
+    }
+
+    #[inline(never)]
     fn fill(&mut self, mut vertices: [&[u32]; 3], id: u32) -> Fallible {
-        let provoking = self.provoking(&vertices);
+        self.load(&vertices, self.provoking(&vertices), id);
         if self.emitter.instance.pipeline.assembler.provoking_vertex == ProvokingVertex::Last {
             vertices.rotate_right(1);
+            self.emitter.rotate_rows();
         }
-        self.load(&vertices, provoking, id);
         let corners = vertices.map(|vertex| self.corner(vertex));
         polygon::fill(&mut self.emitter, &self.volume, corners)
     }

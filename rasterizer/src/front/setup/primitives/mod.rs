@@ -8,7 +8,7 @@ use super::clip::{Clipped, Corner, MAX_DISTANCES, Volume};
 use super::cull::TriangleList;
 use super::emit::{Destination, Emitter, Point};
 use super::homogeneous::Basis;
-use super::{lines, polygon};
+use super::{barycentrics, lines, polygon};
 use crate::api::{Counter, PolygonMode, ProvokingVertex};
 use crate::layout::{Primitives, Tag, VertexLayout};
 use crate::scratch::Fallible;
@@ -208,6 +208,9 @@ impl PrimitiveSetup<'_> {
                     slot,
                     id,
                 );
+            }
+            if varyings.has_barycentrics {
+                barycentrics::add(self.emitter.row_mut(index), varyings, self.layout, vertices, index);
             }
         }
     }
