@@ -73,3 +73,10 @@ impl<T> std::ops::Deref for PaddedVec<T> {
         &self.storage[..self.len]
     }
 }
+
+impl<T> std::ops::DerefMut for PaddedVec<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.storage[..self.len]
+    }
+}

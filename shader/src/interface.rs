@@ -193,6 +193,8 @@ impl RayValue {
     pub fn is_common(self) -> bool {
         matches!(self, RayValue::LaunchSize(_) | RayValue::Table(_))
     }
+    /// A boolean.
+    FullyCovered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -12,6 +12,7 @@ mod clipping;
 mod commands;
 mod compressed;
 mod compute;
+mod conservative;
 mod copies;
 mod coverage;
 mod cts_runner;

@@ -49,6 +49,8 @@ const HOST_COPY_LAYOUTS: &[Layout] = &[
 /// A single sample stays at the pixel's centre.
 const MOVABLE_SAMPLE_COUNTS: vk::SampleCountFlags =
     vk::SampleCountFlags::from_raw(SAMPLE_COUNTS.as_raw() & !1);
+/// One step of framebuffer coordinates, in pixels.
+const SUBPIXEL: f32 = 1.0 / (1 << rasterizer::SUBPIXEL_BITS) as f32;
 const SAMPLE_GRID: vk::Extent2D = vk::Extent2D { width: 1, height: 1 };
 
 /// Changes with whatever could change generated code.
@@ -369,6 +371,15 @@ fn properties() -> Properties {
         sample_location_coordinate_range: [0.0, 15.0 / 16.0],
         sample_location_sub_pixel_bits: 4,
         variable_sample_locations: true,
+        primitive_overestimation_size: SUBPIXEL,
+        max_extra_primitive_overestimation_size: rasterizer::MAX_EXTRA_OVERESTIMATION,
+        extra_primitive_overestimation_size_granularity: SUBPIXEL,
+        primitive_underestimation: true,
+        conservative_point_and_line_rasterization: true,
+        degenerate_triangles_rasterized: true,
+        degenerate_lines_rasterized: true,
+        fully_covered_fragment_shader_input_variable: true,
+        conservative_rasterization_post_depth_coverage: true,
         graphics_pipeline_library_fast_linking: true,
         graphics_pipeline_library_independent_interpolation_decoration: true,
 

@@ -65,6 +65,8 @@ const PIECES: &[Piece] = pieces! {
         RASTERIZER_DISCARD_ENABLE: (draw.rasterization.discard);
         RASTERIZATION_STREAM_EXT: (draw.rasterization.stream);
         POLYGON_MODE_EXT: (draw.rasterization.polygon_mode);
+        CONSERVATIVE_RASTERIZATION_MODE_EXT: (draw.rasterization.conservative);
+        EXTRA_PRIMITIVE_OVERESTIMATION_SIZE_EXT: (draw.rasterization.extra_overestimation);
         CULL_MODE: (draw.rasterization.cull_front, draw.rasterization.cull_back);
         FRONT_FACE: (draw.rasterization.front_is_clockwise);
         DEPTH_CLAMP_ENABLE_EXT: (draw.rasterization.depth_clamp);

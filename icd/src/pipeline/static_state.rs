@@ -128,6 +128,10 @@ impl Reader<'_> {
         out.stream = info
             .next::<vk::PipelineRasterizationStateStreamCreateInfoEXT>()
             .map_or(0, |s| s.rasterization_stream);
+        if let Some(conservative) = info.next::<vk::PipelineRasterizationConservativeStateCreateInfoEXT>() {
+            out.conservative = translate::conservative_mode(conservative.conservative_rasterization_mode);
+            out.extra_overestimation = conservative.extra_primitive_overestimation_size;
+        }
         let clip = info.next::<vk::PipelineRasterizationDepthClipStateCreateInfoEXT>();
         self.state.depth_clip = clip.map(|clip| clip.depth_clip_enable != 0);
         if let Some(provoking) = info.next::<vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT>() {

@@ -13,6 +13,10 @@ pub fn polygon_mode(mode: vk::PolygonMode) -> PolygonMode {
     PolygonMode::from_vk(mode.as_raw()).unwrap_or_default()
 }
 
+pub fn conservative_mode(mode: vk::ConservativeRasterizationModeEXT) -> ConservativeMode {
+    ConservativeMode::from_vk(mode.as_raw()).unwrap_or_default()
+}
+
 pub fn provoking_vertex(mode: vk::ProvokingVertexModeEXT) -> ProvokingVertex {
     ProvokingVertex::from_vk(mode.as_raw()).unwrap_or_default()
 }

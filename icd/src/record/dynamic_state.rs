@@ -50,6 +50,9 @@ setters! {
     cmd_set_rasterization_stream_ext(stream: u32): rasterization.stream = stream;
     cmd_set_polygon_mode_ext(mode: vk::PolygonMode):
         rasterization.polygon_mode = translate::polygon_mode(mode);
+    cmd_set_conservative_rasterization_mode_ext(mode: vk::ConservativeRasterizationModeEXT):
+        rasterization.conservative = translate::conservative_mode(mode);
+    cmd_set_extra_primitive_overestimation_size_ext(size: f32): rasterization.extra_overestimation = size;
     cmd_set_front_face(face: vk::FrontFace):
         rasterization.front_is_clockwise = face == vk::FrontFace::CLOCKWISE;
     cmd_set_depth_clamp_enable_ext(enable: bool): rasterization.depth_clamp = enable;

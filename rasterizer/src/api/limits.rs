@@ -10,6 +10,8 @@ pub const MAX_VERTEX_INPUTS: usize = 32;
 pub const MAX_FRAMEBUFFER_SIZE: u32 = 16384;
 /// The greatest point size and line width.
 pub const MAX_POINT_SIZE: f32 = 1024.0;
+/// In pixels, the most that a draw can add to conservative rasterization's overestimate.
+pub const MAX_EXTRA_OVERESTIMATION: f32 = 4.0;
 /// The bits of precision in framebuffer coordinates.
 pub const SUBPIXEL_BITS: u32 = 8;
 /// The most vertex streams, and the most transform feedback buffers.

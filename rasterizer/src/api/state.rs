@@ -77,6 +77,9 @@ pub struct Tessellation {
 pub struct Rasterization {
     pub discard: bool,
     pub polygon_mode: PolygonMode,
+    pub conservative: ConservativeMode,
+    /// In pixels, how much further an overestimate reaches on each side.
+    pub extra_overestimation: f32,
     pub cull_front: bool,
     pub cull_back: bool,
     pub front_is_clockwise: bool,
@@ -100,6 +103,8 @@ impl Default for Rasterization {
         Self {
             discard: false,
             polygon_mode: PolygonMode::Fill,
+            conservative: ConservativeMode::Disabled,
+            extra_overestimation: 0.0,
             cull_front: false,
             cull_back: false,
             front_is_clockwise: false,
@@ -116,6 +121,8 @@ impl Default for Rasterization {
 }
 
 numbered!(PolygonMode { Fill, Line, Point });
+
+numbered!(ConservativeMode { Disabled, Overestimate, Underestimate });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DepthBias {

@@ -26,6 +26,7 @@ const MAX_JOBS: usize = 512;
 const TABLE_BYTES: usize = 16 << 20;
 /// Those tables get room for this many draws at a time.
 const DRAWS_AT_ONCE: usize = 32;
+const _: () = assert!(TABLE_BYTES / size_of::<DrawRecord>() + DRAWS_AT_ONCE < Tag::MAX_DRAWS);
 
 /// A draw, with the positions in the batch's tables of all that it has bound.
 #[derive(Clone, Copy)]

@@ -132,9 +132,13 @@ impl<'a, 'k> Io<'a, 'k> {
         depth.clamp(least, greatest)
     }
 
-    pub fn is_front_facing(&self) -> Mask<'a> {
+    fn has_flag(&self, flag: u32) -> Mask<'a> {
         let tag = self.lanes.record_group(offset_of!(Records, binned) + offset_of!(Binned, tag) - 8)[2];
-        (tag & Tag::FRONT_FACING).eq(Tag::FRONT_FACING)
+        (tag & flag).eq(flag)
+    }
+
+    pub fn is_front_facing(&self) -> Mask<'a> {
+        self.has_flag(Tag::FRONT_FACING)
     }
 
     /// How much of the pixel a smooth line covers.
@@ -170,6 +174,7 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
         match value {
             SystemValue::FragCoord(axis) => self.frag_coord(axis.into()).as_int(),
             SystemValue::FrontFacing => self.is_front_facing().as_int(),
+            SystemValue::FullyCovered => self.has_flag(Tag::FULLY_COVERED).as_int(),
             SystemValue::PointCoord(axis) => self.varying(POINT_COORD + u32::from(axis), None),
             SystemValue::SampleId => self.lanes.sample_id().unwrap_or(b.int(0)),
             SystemValue::SamplePosition(axis) => {

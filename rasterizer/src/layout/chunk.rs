@@ -28,16 +28,21 @@ impl Tag {
     pub const FRONT_FACING: u32 = 1;
     /// Part of a point or a line, which has had its depth bias.
     pub const WIDENED: u32 = 2;
-    /// Part of a Bresenham or smooth line, which covers all samples of a pixel or none.
+    /// Part of a Bresenham or smooth line, or of a conservative outline, which covers all samples of a pixel or none.
     pub const WHOLE_PIXELS: u32 = 4;
     /// [`crate::layout::SharedPlanes`] follow its first corner, and its corners are positions alone.
     pub const SHARES_PLANES: u32 = 8;
+    /// Under conservative rasterization, its primitive covers all of each of its pixels.
+    pub const FULLY_COVERED: u32 = 16;
     /// The flags in which triangles may differ and still be rasterized and shaded together.
-    pub const INCIDENTAL: u32 = Self::FRONT_FACING | Self::SHARES_PLANES;
+    pub const INCIDENTAL: u32 = Self::FRONT_FACING | Self::SHARES_PLANES | Self::FULLY_COVERED;
+    const VIEWPORT_SHIFT: u32 = 5;
+    const DRAW_SHIFT: u32 = Self::VIEWPORT_SHIFT + 4;
+    pub const MAX_DRAWS: usize = 1 << (u32::BITS - Self::DRAW_SHIFT);
 
     #[inline]
     pub fn new(draw: u32, viewport: u32) -> Self {
-        Self(draw << 8 | viewport << 4)
+        Self(draw << Self::DRAW_SHIFT | viewport << Self::VIEWPORT_SHIFT)
     }
 
     #[inline]
@@ -52,12 +57,12 @@ impl Tag {
 
     #[inline]
     pub fn draw(self) -> usize {
-        (self.0 >> 8) as usize
+        (self.0 >> Self::DRAW_SHIFT) as usize
     }
 
     #[inline]
     pub fn viewport(self) -> usize {
-        (self.0 >> 4 & 15) as usize
+        (self.0 >> Self::VIEWPORT_SHIFT & 15) as usize
     }
 }
 

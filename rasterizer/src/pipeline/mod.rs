@@ -50,6 +50,8 @@ pub struct Pipeline {
     pub projected: bool,
     pub exact_vertices: bool,
     pub shares_vertices: bool,
+    pub keeps_outlines: bool,
+    pub ignores_full_coverage: bool,
     pub smooth_lines: bool,
     pub plan: FragmentPlan,
     pub cost_model: CostModel,
@@ -87,6 +89,11 @@ impl Pipeline {
             size => size == 2,
         };
         let smooth_lines = draws_lines && state.lines.mode == LineMode::Smooth;
+        let (keeps_outlines, mut lines) = (rules::keeps_outlines(state), state.lines);
+        if !keeps_outlines && lines.mode == LineMode::Bresenham {
+            // The diamond-exit rule leaves out pixels that the line touches.
+            lines.mode = LineMode::Rectangular;
+        }
         let counting = !queries.is_empty();
         let mut key = FragmentKey::new(shaders, state, layout, smooth_lines, counting);
         let writes = (0..ATTACHMENTS).filter(|&index| key.writes(index)).map(|index| 1 << index).sum();
@@ -111,13 +118,15 @@ impl Pipeline {
             ordered_reads: shaders.fragment_declarations.reads_input_attachments
                 && (state.color.ordered_reads || state.depth_stencil.ordered_reads),
             rasterization: Rasterization { discard, ..rasterization },
-            lines: state.lines,
+            lines,
             faces: Faces::new(&rasterization),
             samples: layout.samples,
             sample_mask: state.multisample.sample_mask,
             projected,
             exact_vertices: rules::needs_exact_vertices(shaders, counting),
             shares_vertices: rules::shares_vertices(shaders),
+            keeps_outlines,
+            ignores_full_coverage: rules::ignores_full_coverage(shaders),
             smooth_lines,
             plan,
             cost_model: CostModel::new(shaders, &plan),
@@ -154,7 +163,8 @@ impl Pipeline {
         }
         let captures: usize = self.shaders.captures.iter().map(Vec::len).sum();
         let captured = if self.feedback { 3 * size_of::<u32>() * captures } else { 0 };
-        (40 + 4 * vertex_bytes + captured) * self.amplification as usize
+        let outline = if self.keeps_outlines { 0 } else { 256 };
+        (40 + 4 * vertex_bytes + outline + captured) * self.amplification as usize
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use shader::{SystemValue, slot};
 
-use crate::api::{CompareOp, PolygonMode, State, Topology};
+use crate::api::{CompareOp, ConservativeMode, PolygonMode, State, Topology};
 use crate::program::{DepthTest, FragmentKey, SampleShading, Shaders, Timing};
 
 /// Whether vertex code may project its own vertices, so that triangles are culled eight at a time
@@ -19,10 +19,21 @@ pub fn projects_in_vertex_code(shaders: &Shaders, state: &State, feedback: bool)
     triangles
         && state.rasterization.polygon_mode == PolygonMode::Fill
         && !feedback
+        && keeps_outlines(state)
         && shares_vertices(shaders)
         && !shaders.has_primitive_stages()
         && !shaders.stages.vertex.usage().outputs.iter().any(steers_primitives)
         && !(counts_ids && shaders.fragment_usage.inputs.contains(slot::PRIMITIVE_ID))
+}
+
+/// Whether a primitive's own corners can say what it covers.
+pub fn keeps_outlines(state: &State) -> bool {
+    state.rasterization.conservative == ConservativeMode::Disabled
+}
+
+/// Whether an overestimate can be drawn without telling apart the pixels that are fully covered.
+pub fn ignores_full_coverage(shaders: &Shaders) -> bool {
+    !shaders.fragment_usage.system_values.contains(&SystemValue::FullyCovered)
 }
 
 /// Whether triangles that meet at a vertex may use one copy of it.

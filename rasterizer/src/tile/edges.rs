@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::triangles::Triangles;
-use crate::api::{MAX_POINT_SIZE, SUBPIXEL_BITS, SampleLocations};
+use crate::api::{MAX_EXTRA_OVERESTIMATION, MAX_POINT_SIZE, SUBPIXEL_BITS, SampleLocations};
 use crate::layout::{
     BLOCKS_ACROSS, Corners, GUARD_RADIUS, MAX_SAMPLES, PIXEL, Planes, SharedPlanes, TILE_SIZE, Tag,
     covered_span, place,
@@ -22,11 +22,13 @@ pub const LARGE: u32 = u32::MAX;
 /// An edge function whose value at the tile's first pixel is greater than this is cut to it.
 const FAR: i32 = 1_040_000_000;
 
-// Why 32 bits are exact. Vertices lie in the guard band, or beyond it by half of a wide point or line and two pixels
-// for smoothing and snapping. An edge's `a` and `b` are differences of their coordinates, so `|a| + |b| <= SLOPE`.
+// Why 32 bits are exact. Vertices lie in the guard band, or beyond it by half of a wide point or line, the extra
+// overestimate, and two pixels for smoothing, conservative outlines and snapping. An edge's `a` and `b` are
+// differences of their coordinates, so `|a| + |b| <= SLOPE`.
 // Edge functions are divided by `PIXEL`, so that is also the most that one changes for a pixel's step in x and y.
 const _: () = {
-    const SPAN: i64 = 2 * GUARD_RADIUS as i64 + (MAX_POINT_SIZE as i64 + 4) * PIXEL as i64;
+    const BEYOND: i64 = MAX_POINT_SIZE as i64 / 2 + MAX_EXTRA_OVERESTIMATION as i64 + 2;
+    const SPAN: i64 = 2 * (GUARD_RADIUS as i64 + BEYOND * PIXEL as i64);
     const SLOPE: i64 = 2 * SPAN;
     // `a` and `b` are exact as floats, so the estimate of `a * x + b * y` errs by two roundings.
     assert!(SPAN <= 1 << f32::MANTISSA_DIGITS);

@@ -70,6 +70,7 @@ impl Translator<'_> {
             SampleId => one(SystemValue::SampleId),
             SamplePosition => several(SystemValue::SamplePosition, 2),
             SampleMask => one(SystemValue::SampleMask),
+            FullyCoveredEXT => one(SystemValue::FullyCovered),
             HelperInvocation => smallvec![b.op(Op::IsHelper, &[])],
             NumWorkgroups => several(SystemValue::NumWorkgroups, 3),
             WorkgroupId => several(SystemValue::WorkgroupId, 3),

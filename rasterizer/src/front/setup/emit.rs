@@ -6,7 +6,6 @@ use super::clip::{Clipped, Corner, Volume};
 use super::cull::{Culling, TriangleList, cull};
 use super::fan::Fan;
 use super::homogeneous::Tangent;
-use crate::api::MAX_POINT_SIZE;
 use crate::front::context::Instance;
 use crate::layout::{
     Chunk, LINE_EDGES, PADDING, PIXEL, POINT_COORD, ScreenPosition, SharedPlanes, Tag, ViewportState,
@@ -284,8 +283,7 @@ impl<'a> Emitter<'a> {
 
     /// "Basic Point Rasterization".
     #[inline(always)]
-    pub fn point(&mut self, point: &Point, size: f32) -> Fallible {
-        let size = f64::from(size.clamp(1.0, MAX_POINT_SIZE));
+    pub fn point(&mut self, point: &Point, size: f64) -> Fallible {
         let (low, high) = (-size / 2.0, size / 2.0);
         let corners = [
             self.vertex(point, [low, low], Generated::PointCoord([0.0, 0.0]))?,

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::conservative;
 use super::emit::{Emitter, Generated, Point, snap};
 use super::fan::twice_area;
 use super::homogeneous::Tangent;
-use crate::api::{LineMode, Lines, MAX_POINT_SIZE};
+use crate::api::{ConservativeMode, LineMode, Lines, MAX_POINT_SIZE, ProvokingVertex};
 use crate::layout::{PIXEL, Tag, is_steep};
 use crate::scratch::Fallible;
 
@@ -39,6 +40,11 @@ pub fn draw(emitter: &mut Emitter, ends: [Point; 2], stipple: &mut f64) -> Falli
         LineMode::Smooth => Segment::rectangular(ends, width + 1.0),
     };
     if segment.length == 0.0 || segment.extent.is_empty() {
+        let pipeline = emitter.instance.pipeline;
+        if pipeline.rasterization.conservative == ConservativeMode::Overestimate {
+            let provoking = usize::from(pipeline.assembler.provoking_vertex == ProvokingVertex::Last);
+            return conservative::fill_square(emitter, &ends[provoking], width);
+        }
         return Ok(());
     }
     let smooth_width = (lines.mode == LineMode::Smooth).then_some(width + 1.0);
@@ -122,7 +128,7 @@ impl Segment {
     fn emit(&self, emitter: &mut Emitter, span: Range<f64>, smooth_width: Option<f64>) -> Fallible {
         let span = if smooth_width.is_some() { span.start - 0.5..span.end + 0.5 } else { span };
         let [from, to] = [self.ends[0].inverse_w, self.ends[1].inverse_w];
-        if span.end - span.start > LONG || is_steep([from, to, to]) {
+        if span.end - span.start > LONG || is_steep([from, to, to]) || !emitter.instance.pipeline.keeps_outlines {
             return self.emit_with_planes(emitter, span, smooth_width);
         }
         let (start, end) = (self.at(span.start), self.at(span.end));
@@ -191,6 +197,9 @@ impl Segment {
         let origin = snap(near.position).map(|fixed| f64::from(fixed) / f64::from(PIXEL));
         let planes =
             emitter.share_tangents(origin, inverse_w, depth, [near.between[0], far.between[0]], tangent);
+        if !emitter.instance.pipeline.keeps_outlines {
+            return conservative::fill(emitter, &outline, true, planes);
+        }
         emitter.fan_with_planes(&outline, twice_area(&outline) > 0, planes)
     }
 }

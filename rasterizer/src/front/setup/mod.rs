@@ -2,6 +2,8 @@
 
 mod barycentrics;
 mod clip;
+mod conservative;
+mod convex;
 mod cull;
 mod emit;
 mod exact;

@@ -1,4 +1,4 @@
-//! Fills a triangle that must be clipped, or whose perspective is steep.
+//! Fills a triangle that must be clipped, whose perspective is steep, or that is rasterized conservatively.
 //!
 //! Clipping decides which samples are covered, and nothing else: the triangles of the outline all take the
 //! planes of the whole triangle. Planes through the triangles' own corners would suffer from snapping, and
@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::clip::{BEYOND_SIDES, Clipped, Corner, DEPTHS, DISTANCES, SIDES, Volume};
+use super::conservative;
 use super::emit::{Emitter, Generated, Point, snap};
 use super::fan::{Fan, twice_area};
 use super::homogeneous::{Basis, Tangent};
@@ -40,13 +41,23 @@ pub fn fill(emitter: &mut Emitter, volume: &Volume, vertices: [Corner; 3]) -> Fa
         points = emitter.project_all(&polygon);
     }
     let outline: SmallVec<[_; 8]> = points.iter().map(|point| snap(point.position)).collect();
-    if outline.len() < 3 || pixels_around(&outline).intersect(emitter.viewport().scissor).is_empty() {
+    let keeps_outline = emitter.instance.pipeline.keeps_outlines;
+    let is_unseen = || outline.len() < 3 || pixels_around(&outline).intersect(emitter.viewport().scissor).is_empty();
+    if outline.is_empty() || keeps_outline && is_unseen() {
         return Ok(());
     }
     let is_deep = |vertex: &Corner| vertex.position[2].abs() > DEEP * vertex.position[3];
     let is_ordinary = (a | b | c) & BEYOND_SIDES == 0
         && !is_steep([0, 1, 2].map(|vertex| in_band[vertex].inverse_w))
         && !(volume.near.is_some() && vertices.iter().any(is_deep));
+    if !keeps_outline {
+        let exact = if is_ordinary { None } else { share_exact_planes(emitter, &vertices, &in_band) };
+        let (planes, clockwise) = exact.unwrap_or_else(|| share_widest_planes(emitter, &polygon, &in_band, &points[0]));
+        if !emitter.instance.pipeline.faces.kept[usize::from(clockwise)] {
+            return Ok(());
+        }
+        return conservative::fill(emitter, &outline, clockwise, SharedPlanes { greatest_depth, ..planes });
+    }
     let shared = match is_ordinary {
         true if polygon.is_whole() => return fill_piecewise(emitter, &points),
         true => share_snapped_planes(emitter, [0, 1, 2].map(|vertex| in_band[vertex])),
@@ -83,6 +94,33 @@ fn share_snapped_planes(emitter: &mut Emitter, mut points: [Point; 3]) -> Option
         points.swap(1, 2);
     }
     Some((emitter.share_vertices(&points), area > 0))
+}
+
+/// The planes through the three `points` that span the most, however little, and whether those wind clockwise.
+/// If they span nothing, the triangle faces back and has the values of its provoking vertex, or of a `visible`
+/// point if clipping has removed that.
+fn share_widest_planes(
+    emitter: &mut Emitter,
+    polygon: &Clipped,
+    points: &[Point],
+    visible: &Point,
+) -> (SharedPlanes, bool) {
+    if !polygon.is_whole() {
+        emitter.interpolate_cuts(polygon);
+    }
+    let triples = (0..points.len()).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])));
+    let areas = triples.map(|triple| (triple, twice_area(&triple.map(|at| snap(points[at].position)))));
+    match areas.filter(|&(_, area)| area != 0).max_by_key(|(_, area)| area.abs()) {
+        Some(([a, b, c], area)) => {
+            let clockwise = if area > 0 { [a, b, c] } else { [a, c, b] };
+            (emitter.share_vertices(&clockwise.map(|at| points[at])), area > 0)
+        }
+        None => {
+            let provoking = points.iter().find(|point| point.between[0] == 0).unwrap_or(visible);
+            let planes = conservative::share_level_planes(emitter, provoking, |_, value| Tangent::constant(value));
+            (planes, emitter.instance.pipeline.faces.front[0])
+        }
+    }
 }
 
 /// Planes that are precise throughout the viewport, and whether the triangle winds clockwise.

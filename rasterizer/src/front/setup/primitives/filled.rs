@@ -40,6 +40,10 @@ impl Vectorised<Fallible> for Filled<'_, '_> {
             if (setup.cull_distances > 0 || setup.steered) && !setup.admit(&vertices())? {
                 continue;
             }
+            if !pipeline.keeps_outlines {
+                setup.fill(vertices(), primitives.id(number))?;
+                continue;
+            }
             let viewport = setup.emitter.destination().viewport as u16;
             if numbered {
                 placed[corners[0] as usize] = ProjectedVertex::NOWHERE;

@@ -8,8 +8,8 @@ use super::clip::{Clipped, Corner, MAX_DISTANCES, Volume};
 use super::cull::TriangleList;
 use super::emit::{Destination, Emitter, Point};
 use super::homogeneous::Basis;
-use super::{barycentrics, lines, polygon};
-use crate::api::{Counter, PolygonMode, ProvokingVertex};
+use super::{barycentrics, conservative, lines, polygon};
+use crate::api::{Counter, MAX_POINT_SIZE, PolygonMode, ProvokingVertex};
 use crate::layout::{Primitives, Tag, VertexLayout};
 use crate::scratch::Fallible;
 use crate::simd::{Isa, LANES, Vectorised, dispatch};
@@ -237,7 +237,11 @@ impl PrimitiveSetup<'_> {
     #[inline(always)]
     fn point(&mut self, point: &Point, vertex: &[u32], front: bool) -> Fallible {
         self.widen(front, 0)?;
-        self.emitter.point(point, self.float(vertex, slot::POINT_SIZE))
+        let size = f64::from(self.float(vertex, slot::POINT_SIZE).clamp(1.0, MAX_POINT_SIZE));
+        if !self.emitter.instance.pipeline.keeps_outlines {
+            return conservative::fill_square(&mut self.emitter, point, size);
+        }
+        self.emitter.point(point, size)
     }
 
     #[inline(always)]
