@@ -33,12 +33,14 @@ pub struct Subpass {
     pub depth_stencil_resolve: Reference,
     pub depth_resolve_mode: vk::ResolveModeFlags,
     pub stencil_resolve_mode: vk::ResolveModeFlags,
+    pub shading_rates: Reference,
+    pub rate_texel_size: vk::Extent2D,
 }
 
 impl Subpass {
     pub fn attachments(&self) -> impl Iterator<Item = usize> {
         let lists = self.inputs.iter().chain(&self.colors).chain(&self.resolves);
-        lists.chain([&self.depth_stencil, &self.depth_stencil_resolve]).flatten().copied()
+        lists.chain([&self.depth_stencil, &self.depth_stencil_resolve, &self.shading_rates]).flatten().copied()
     }
 
     pub fn renders_to(&self, attachment: usize) -> bool {
@@ -126,6 +128,10 @@ pub fn create_render_pass2(
     for (subpass, info) in pass.subpasses.iter_mut().zip(info.subpasses()) {
         subpass.view_mask = info.view_mask;
         subpass.samples = rendered_samples(info.next());
+        if let Some(rates) = info.next::<vk::FragmentShadingRateAttachmentInfoKHR>() {
+            subpass.shading_rates = rates.fragment_shading_rate_attachment().and_then(|used| reference(used.attachment));
+            subpass.rate_texel_size = rates.shading_rate_attachment_texel_size;
+        }
         if let Some(resolve) = info.next::<vk::SubpassDescriptionDepthStencilResolve>() {
             let attachment = resolve.depth_stencil_resolve_attachment();
             subpass.depth_stencil_resolve = attachment.and_then(|used| reference(used.attachment));

@@ -41,7 +41,8 @@ pub mod slot {
     pub const BARY_COORD: u32 = 161;
     pub const BARY_COORD_NO_PERSP: u32 = 164;
     pub const BARYCENTRICS: std::ops::Range<u32> = BARY_COORD..BARY_COORD_NO_PERSP + 3;
-    pub const COUNT: u32 = 167;
+    pub const PRIMITIVE_SHADING_RATE: u32 = 167;
+    pub const COUNT: u32 = 168;
 }
 
 /// A set of slots.
@@ -174,6 +175,9 @@ pub enum SystemValue {
     /// The framebuffer layer that a fragment belongs to, where its input attachments are read.
     AttachmentLayer,
     Ray(RayValue),
+    /// A boolean.
+    FullyCovered,
+    ShadingRate,
 }
 
 /// A word that a ray-tracing shader is given.
@@ -193,8 +197,6 @@ impl RayValue {
     pub fn is_common(self) -> bool {
         matches!(self, RayValue::LaunchSize(_) | RayValue::Table(_))
     }
-    /// A boolean.
-    FullyCovered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

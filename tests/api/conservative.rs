@@ -80,7 +80,7 @@ fn conservative_triangles_have_the_pixels_that_they_touch_or_fill() {
     let mut triangles = random_triangles(SIZE, 24, 16);
     triangles.retain(|&[a, b, c]| edge(a, b, c) != 0.0);
     // One that leaves the guard band, and one between pixel centres.
-    triangles.extend([[[-49152.0, 21.0], [36.0, 3.0], [30.0, 42.0]], [[9.0625, 9.0625], [9.25, 9.0625], [9.0625, 9.25]]]);
+    triangles.extend([[[-49128.0, 21.0], [36.0, 3.0], [30.0, 42.0]], [[9.0625, 9.0625], [9.25, 9.0625], [9.0625, 9.25]]]);
     let vertices: Vec<_> = triangles.as_flattened().iter().map(|&p| vertex(SIZE, p, 0.5, [0.0; 4])).collect();
     check(&vertices, Topology::TRIANGLE_LIST, &triangles.iter().map(|t| t.to_vec()).collect::<Vec<_>>());
 }

@@ -60,6 +60,7 @@ mod samplers;
 mod sampling;
 mod scarcity;
 mod shader_objects;
+mod shading_rates;
 mod sharing;
 mod short_cuts;
 mod sparse;

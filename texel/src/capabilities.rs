@@ -18,6 +18,8 @@ pub struct Capabilities {
     pub color_attachment: bool,
     pub blend: bool,
     pub depth_stencil_attachment: bool,
+    /// A fragment shading rate attachment.
+    pub shading_rates: bool,
     pub blit_source: bool,
     pub blit_destination: bool,
     pub uniform_texel_buffer: bool,
@@ -75,6 +77,7 @@ impl Format {
             atomic: matches!(self, Format::R32_UINT | Format::R32_SINT | Format::R32_SFLOAT),
             color_attachment,
             blend: color_attachment && sampled.filter,
+            shading_rates: self == Format::R8_UINT,
             blit_source: true,
             blit_destination: true,
             uniform_texel_buffer: !srgb,

@@ -95,6 +95,7 @@ fn uses(can: Capabilities) -> String {
         (can.atomic, "atomics"),
         (can.color_attachment || can.depth_stencil_attachment, "attachment"),
         (can.blend, "blended"),
+        (can.shading_rates, "shading rates"),
         (can.linear_tiling, "linear tiling"),
         (can.uniform_texel_buffer, "texel buffer"),
         (can.vertex, "vertex"),

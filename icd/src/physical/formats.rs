@@ -51,6 +51,7 @@ fn image_features(can: Capabilities, tiling: vk::ImageTiling) -> Feature {
         (can.color_attachment, Feature::COLOR_ATTACHMENT),
         (can.blend, Feature::COLOR_ATTACHMENT_BLEND),
         (can.depth_stencil_attachment, Feature::DEPTH_STENCIL_ATTACHMENT),
+        (can.shading_rates, Feature::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR),
         (can.blit_source, Feature::BLIT_SRC),
         (can.blit_destination, Feature::BLIT_DST),
         (can.ycbcr, ycbcr),
@@ -124,6 +125,7 @@ fn supports_usage(features: Feature, usage: Usage) -> bool {
         (Usage::COLOR_ATTACHMENT, Feature::COLOR_ATTACHMENT),
         (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
         (Usage::INPUT_ATTACHMENT, attachment),
+        (Usage::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR, Feature::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR),
     ];
     needs.into_iter().all(|(used, needed)| !usage.contains(used) || features.intersects(needed))
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use generated::Properties;
 use generated::ffi::padded;
+use rasterizer::Rate;
 use vk::{ImageLayout as Layout, ResolveModeFlags as Resolve, ShaderStageFlags as Stages};
 
 use super::heap;
@@ -106,6 +107,22 @@ pub fn get_physical_device_multisample_properties_ext(
 ) {
     let movable = MOVABLE_SAMPLE_COUNTS.contains(samples);
     out.max_sample_location_grid_size = if movable { SAMPLE_GRID } else { Default::default() };
+}
+
+pub fn get_physical_device_fragment_shading_rates_khr(
+    out: Enumeration<Valid<vk::PhysicalDeviceFragmentShadingRateKHR>>,
+) -> Result {
+    let write = |out: &mut Valid<vk::PhysicalDeviceFragmentShadingRateKHR>, rate: Rate| {
+        let [width, height] = rate.size().map(|pixels| pixels as u32);
+        let counts = (0..u32::BITS).map(|bit| 1u32 << bit).filter(|&samples| rate.works_with(samples as usize));
+        out.sample_counts = vk::SampleCountFlags::from_raw(counts.sum());
+        out.fragment_size = vk::Extent2D { width, height };
+    };
+    Ok(out.fill_with(Rate::COARSE.into_iter().chain([Rate::FINE]), write)?)
+}
+
+fn square(side: u32) -> vk::Extent2D {
+    vk::Extent2D { width: side, height: side }
 }
 
 fn list_layouts(count_only: bool, out: &[Cell<Layout>]) -> u32 {
@@ -380,6 +397,27 @@ fn properties() -> Properties {
         degenerate_lines_rasterized: true,
         fully_covered_fragment_shader_input_variable: true,
         conservative_rasterization_post_depth_coverage: true,
+        min_fragment_shading_rate_attachment_texel_size: square(rasterizer::MIN_RATE_TEXEL_SIZE),
+        max_fragment_shading_rate_attachment_texel_size: square(32),
+        max_fragment_shading_rate_attachment_texel_size_aspect_ratio: 1,
+        max_fragment_size: square(4),
+        max_fragment_size_aspect_ratio: 2,
+        max_fragment_shading_rate_coverage_samples: rasterizer::MAX_COARSE_COVERAGE as u32,
+        max_fragment_shading_rate_rasterization_samples: vk::SampleCountFlags::from_raw(
+            rasterizer::MAX_COARSE_SAMPLES as u32,
+        ),
+        primitive_fragment_shading_rate_with_multiple_viewports: true,
+        layered_shading_rate_attachments: true,
+        robust_fragment_shading_rate_attachment_access: true,
+        fragment_shading_rate_non_trivial_combiner_ops: true,
+        fragment_shading_rate_strict_multiply_combiner: true,
+        fragment_shading_rate_clamp_combiner_inputs: true,
+        fragment_shading_rate_with_shader_depth_stencil_writes: true,
+        fragment_shading_rate_with_sample_mask: true,
+        fragment_shading_rate_with_shader_sample_mask: true,
+        fragment_shading_rate_with_conservative_rasterization: true,
+        fragment_shading_rate_with_fragment_shader_interlock: true,
+        fragment_shading_rate_with_custom_sample_locations: true,
         graphics_pipeline_library_fast_linking: true,
         graphics_pipeline_library_independent_interpolation_decoration: true,
 

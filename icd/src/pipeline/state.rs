@@ -75,6 +75,7 @@ const PIECES: &[Piece] = pieces! {
         DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: (draw.rasterization.negative_one_to_one);
         DEPTH_BIAS_ENABLE: (draw.rasterization.depth_bias_enable);
         DEPTH_BIAS: (draw.rasterization.depth_bias);
+        FRAGMENT_SHADING_RATE_KHR: (draw.shading_rate);
         LINE_WIDTH: (draw.lines.width);
         LINE_RASTERIZATION_MODE_EXT: (draw.lines.mode);
         LINE_STIPPLE_ENABLE_EXT: (draw.lines.stipple_enable);

@@ -105,6 +105,9 @@ impl Reader<'_> {
             self.rasterization(info);
             self.lines(info);
         }
+        if let Some(info) = self.info.next::<vk::PipelineFragmentShadingRateStateCreateInfoKHR>() {
+            self.state.draw.shading_rate = translate::shading_rate(info.fragment_size, info.combiner_ops);
+        }
         let rasterizes =
             !self.state.draw.rasterization.discard || !self.is_static(&[Dynamic::RASTERIZER_DISCARD_ENABLE]);
         if let Some(info) = rasterizes.then(|| self.info.viewport_state()).flatten() {
@@ -215,7 +218,7 @@ impl Reader<'_> {
         let out = &mut self.state.draw.multisample;
         out.samples = info.rasterization_samples.as_raw();
         out.sample_mask = mask.copied().unwrap_or(u32::MAX);
-        out.min_sample_shading = if info.sample_shading_enable != 0 { info.min_sample_shading } else { 0.0 };
+        out.min_sample_shading = (info.sample_shading_enable != 0).then_some(info.min_sample_shading);
         out.alpha_to_coverage = info.alpha_to_coverage_enable != 0;
         out.alpha_to_one = info.alpha_to_one_enable != 0;
     }

@@ -17,6 +17,13 @@ pub fn conservative_mode(mode: vk::ConservativeRasterizationModeEXT) -> Conserva
     ConservativeMode::from_vk(mode.as_raw()).unwrap_or_default()
 }
 
+pub fn shading_rate(size: vk::Extent2D, ops: [vk::FragmentShadingRateCombinerOpKHR; 2]) -> ShadingRate {
+    ShadingRate {
+        rate: Rate([size.width, size.height].map(|pixels| pixels.max(1).ilog2() as u8)),
+        combiners: ops.map(|op| CombinerOp::from_vk(op.as_raw()).unwrap_or_default()),
+    }
+}
+
 pub fn provoking_vertex(mode: vk::ProvokingVertexModeEXT) -> ProvokingVertex {
     ProvokingVertex::from_vk(mode.as_raw()).unwrap_or_default()
 }

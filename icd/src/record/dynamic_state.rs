@@ -70,6 +70,8 @@ setters! {
     cmd_set_sample_locations_enable_ext(enable: bool): multisample.custom_locations = enable;
     cmd_set_sample_locations_ext(info: &Valid<vk::SampleLocationsInfoEXT>):
         multisample.locations = translate::sample_locations(info.sample_locations());
+    cmd_set_fragment_shading_rate_khr(size: &vk::Extent2D, ops: [vk::FragmentShadingRateCombinerOpKHR; 2]):
+        shading_rate = translate::shading_rate(*size, ops);
     cmd_set_alpha_to_coverage_enable_ext(enable: bool): multisample.alpha_to_coverage = enable;
     cmd_set_alpha_to_one_enable_ext(enable: bool): multisample.alpha_to_one = enable;
     cmd_set_depth_test_enable(enable: bool): depth_stencil.depth_test = enable;

@@ -1,7 +1,7 @@
 //! Dynamic rendering. A suspended pass simply ends with its attachments stored, and resuming loads them.
 
 use generated::ffi::clear_bits;
-use rasterizer::{Attachment, AttachmentIndex, Clear, LoadOp, Locations, PassInfo, Resolve, StoreOp};
+use rasterizer::{Attachment, AttachmentIndex, Clear, LoadOp, Locations, PassInfo, Resolve, ShadingRateAttachment, StoreOp};
 use texel::Aspect;
 
 use super::CommandBuffer;
@@ -64,6 +64,12 @@ fn attachment(
     })
 }
 
+fn shading_rates(info: &Valid<vk::RenderingFragmentShadingRateAttachmentInfoKHR>) -> Option<ShadingRateAttachment> {
+    let surface = info.image_view().try_get()?.attachment(Aspect::Color)?;
+    let vk::Extent2D { width, height } = info.shading_rate_attachment_texel_size;
+    Some(ShadingRateAttachment { surface, texel_size: [width, height] })
+}
+
 pub fn cmd_begin_rendering(cmd: &mut CommandBuffer, info: &Valid<vk::RenderingInfo>) {
     let colors = info.color_attachments();
     cmd.begin_pass(PassInfo {
@@ -76,6 +82,7 @@ pub fn cmd_begin_rendering(cmd: &mut CommandBuffer, info: &Valid<vk::RenderingIn
         stencil: info
             .stencil_attachment()
             .and_then(|stencil| attachment(stencil, Aspect::Stencil, info.flags)),
+        shading_rates: info.next().and_then(shading_rates),
     });
 }
 

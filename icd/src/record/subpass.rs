@@ -4,7 +4,7 @@
 //! operation to the last ("Render Pass Load Operations"). In between it is stored and loaded.
 
 use generated::ffi::clear_bits;
-use rasterizer::{Attachment, LoadOp, PassInfo, Rect, Resolve, ResolveMode, StoreOp};
+use rasterizer::{Attachment, LoadOp, PassInfo, Rect, Resolve, ResolveMode, ShadingRateAttachment, StoreOp};
 use sampling::transfer::Region;
 use smallvec::SmallVec;
 use texel::{Aspect, Surface};
@@ -113,6 +113,10 @@ impl RenderPassInstance {
             colors: std::array::from_fn(|index| self.color(index)),
             depth: self.depth_or_stencil(Aspect::Depth, subpass.depth_resolve_mode),
             stencil: self.depth_or_stencil(Aspect::Stencil, subpass.stencil_resolve_mode),
+            shading_rates: self.surface(subpass.shading_rates, Aspect::Color).map(|surface| {
+                let vk::Extent2D { width, height } = subpass.rate_texel_size;
+                ShadingRateAttachment { surface, texel_size: [width, height] }
+            }),
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use texel::Surface;
 
 use super::limits::{MAX_COLOR_ATTACHMENTS, MAX_STREAMS};
+use super::shading_rate::ShadingRateAttachment;
 use super::state::Rect;
 
 pub use sampling::transfer::ResolveMode;
@@ -90,6 +91,7 @@ pub struct PassInfo {
     pub colors: [Option<Attachment>; MAX_COLOR_ATTACHMENTS],
     pub depth: Option<Attachment>,
     pub stencil: Option<Attachment>,
+    pub shading_rates: Option<ShadingRateAttachment>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

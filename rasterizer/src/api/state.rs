@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use texel::Format;
 
 use super::blend::ColorState;
+use super::shading_rate::ShadingRate;
 
 /// The state of a draw, apart from what tends to change from one draw to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +16,7 @@ pub struct State {
     pub rasterization: Rasterization,
     pub lines: Lines,
     pub multisample: Multisample,
+    pub shading_rate: ShadingRate,
     pub depth_stencil: DepthStencil,
     pub color: ColorState,
 }
@@ -177,8 +179,8 @@ pub struct Multisample {
     pub custom_locations: bool,
     pub locations: SampleLocations,
     pub sample_mask: u32,
-    /// `minSampleShading`, or zero when sample shading is off.
-    pub min_sample_shading: f32,
+    /// `minSampleShading`, if sample shading is on.
+    pub min_sample_shading: Option<f32>,
     pub alpha_to_coverage: bool,
     pub alpha_to_one: bool,
 }
@@ -193,7 +195,7 @@ impl Default for Multisample {
             custom_locations: false,
             locations: SampleLocations::default(),
             sample_mask: u32::MAX,
-            min_sample_shading: 0.0,
+            min_sample_shading: None,
             alpha_to_coverage: false,
             alpha_to_one: false,
         }

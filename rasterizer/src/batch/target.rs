@@ -10,7 +10,7 @@ use shader::Error;
 use texel::Surface;
 
 use super::transient;
-use crate::api::{Attachment, LoadOp, PassInfo, StoreOp};
+use crate::api::{Attachment, LoadOp, PassInfo, ShadingRateAttachment, StoreOp};
 use crate::codegen::{self, compile_resolve};
 use crate::layout::{
     ATTACHMENTS, Bounds, TILE_SHIFT, TileId, TileLayout, by_attachment, sample_count, standard_locations,
@@ -36,6 +36,7 @@ impl TargetAttachment {
 
 pub struct Target {
     pub attachments: [Option<TargetAttachment>; ATTACHMENTS],
+    pub shading_rates: Option<ShadingRateAttachment>,
     pub layout: TileLayout,
     /// That of the layout, which each draw asks for.
     pub stencil_start: usize,
@@ -93,6 +94,7 @@ impl Target {
             attachments.iter().flatten().any(|attachment| matches!(attachment.load, LoadOp::Clear(_)));
         Self {
             attachments: prepared,
+            shading_rates: info.shading_rates,
             layout,
             stencil_start: layout.stencil_start(),
             area,

@@ -1,13 +1,19 @@
 //! Fragment code: the operations of "Fragment Operations" in their order, around the shader.
+//!
+//! The shader's lanes are fragments, and those of the tests and of blending are pixels. At a coarse rate, the latter
+//! run once for each [`Part`] of the quads that are shaded.
 
-use jit::{Float, LANES, Label, Mask, Scalar, Var};
+use std::collections::BTreeMap;
+
+use jit::{Float, Int, LANES, Label, Mask, Scalar, Var};
 use runtime::{Compiler, Kernel};
 use shader::{Error, Invocations, slot};
 
 use super::interpolate::Io;
 use super::lanes::Lanes;
 use super::{color, depth_stencil, field};
-use crate::layout::{FragmentArguments, FragmentFn, Packing};
+use crate::api::Rate;
+use crate::layout::{FragmentArguments, FragmentFn, Packing, Part};
 use crate::program::{FragmentKey, Shaders, Timing, Variant};
 
 /// The subgroups of one step.
@@ -16,22 +22,27 @@ pub fn fragment_width(shaders: &Shaders, packing: Packing) -> usize {
     if packing == Packing::Blocks { 2 } else { shaders.fragment_usage.width.max(1) }
 }
 
+/// Coarse fragments are packed as quads.
 pub fn compile_fragment(
     compiler: &Compiler,
     shaders: &Shaders,
     variant: &Variant<FragmentKey>,
     packing: Packing,
+    rate: Rate,
 ) -> Result<Kernel<FragmentFn>, Error> {
-    let name = format!("fragment {packing:?}");
+    let name = match rate.size() {
+        [1, 1] => format!("fragment {packing:?}"),
+        [width, height] => format!("fragment {width}x{height}"),
+    };
     compiler.kernel(&shaders.scope, (&name, variant), |b| {
         let (arguments, width) = (b.argument(0).as_ptr().readonly(), fragment_width(shaders, packing));
         let counts = b.var(b.i64(0));
         let count = field!(arguments, FragmentArguments, count).load_i32();
         b.for_range(0, count, width * LANES / packing.lanes(), |first, next| {
-            let lanes = Lanes { b, key: &variant.key, packing, width, arguments, first };
-            let io =
-                Io::new(&lanes, &shaders.fragment_declarations, shaders.varyings(variant.key.smooth_lines));
-            Step { shaders, variant, lanes: &lanes, coverage: io.coverage.clone(), io, counts, next }.emit();
+            let lanes: Vec<_> =
+                Part::all(rate).map(|part| Lanes { b, key: &variant.key, packing, part, width, arguments, first }).collect();
+            let parts = lanes.iter().map(|lanes| Pixels::new(lanes, shaders)).collect();
+            Step { shaders, variant, lanes: &lanes[0], parts, counts, next }.emit();
         });
         b.leave(Some(counts.get()));
     })
@@ -41,49 +52,46 @@ struct Step<'a, 'k> {
     shaders: &'k Shaders,
     variant: &'k Variant<FragmentKey>,
     lanes: &'k Lanes<'a, 'k>,
-    io: Io<'a, 'k>,
-    /// The samples that are still alive.
-    coverage: Vec<Mask<'a>>,
+    parts: Vec<Pixels<'a, 'k>>,
     counts: Var<'a, Scalar<'a>>,
     next: Label,
 }
 
-impl<'a> Step<'a, '_> {
+impl<'a, 'k> Step<'a, 'k> {
     fn emit(mut self) {
-        let (key, declarations) = (self.lanes.key, &self.shaders.fragment_declarations);
+        let (b, key, declarations) = (self.lanes.b, self.lanes.key, &self.shaders.fragment_declarations);
         if key.tests.any() && key.tests.timing != Timing::Late {
-            self.test(key.tests.timing == Timing::Early);
-            self.lanes.b.break_if(self.next, self.live().none());
+            self.parts.iter_mut().for_each(|part| part.test(key.tests.timing == Timing::Early));
+            b.break_if(self.next, self.parts.iter().fold(b.mask(false), |live, part| live | part.live()).none());
         }
         if declarations.early_fragment_tests {
-            self.count(&self.coverage, 0);
+            self.parts.iter().for_each(|part| self.count(&part.coverage, 0));
         }
         if declarations.post_depth_coverage {
-            self.io.coverage = self.coverage.clone();
+            self.parts.iter_mut().for_each(|part| part.io.coverage = part.coverage.clone());
         }
-        self.shade();
-        self.apply_sample_mask();
-        if key.alpha_to_coverage {
-            self.apply_alpha();
+        let mut parts = std::mem::take(&mut self.parts);
+        match &mut parts[..] {
+            [pixels] => {
+                let survivors = self.shade(pixels.live(), &mut pixels.io);
+                pixels.keep(survivors);
+            }
+            parts => self.shade_coarsely(parts),
         }
-        if key.tests.any() && key.tests.timing != Timing::Early {
-            self.test(true);
-        }
-        if !declarations.early_fragment_tests {
-            self.count(&self.coverage, 0);
-        }
-        for (attachment, color) in key.colors.iter().enumerate() {
-            color.inspect(|color| color::write(self.lanes, &self.io, attachment, color, &self.coverage));
-        }
-    }
-
-    fn live(&self) -> Mask<'a> {
-        self.coverage.iter().fold(self.lanes.b.mask(false), |live, &covered| live | covered)
-    }
-
-    fn test(&mut self, write: bool) {
-        for (sample, covered) in self.coverage.iter_mut().enumerate() {
-            *covered = depth_stencil::test(self.lanes, &self.io, sample, *covered, write);
+        for mut part in parts {
+            part.apply_sample_mask();
+            if key.alpha_to_coverage {
+                part.apply_alpha();
+            }
+            if key.tests.any() && key.tests.timing != Timing::Early {
+                part.test(true);
+            }
+            if !declarations.early_fragment_tests {
+                self.count(&part.coverage, 0);
+            }
+            for (attachment, color) in key.colors.iter().enumerate() {
+                color.inspect(|color| color::write(part.lanes, &part.io, attachment, color, &part.coverage));
+            }
         }
     }
 
@@ -94,11 +102,11 @@ impl<'a> Step<'a, '_> {
         }
     }
 
-    fn shade(&mut self) {
-        let Some(stage) = &self.shaders.stages.fragment else { return };
-        let (b, live) = (self.lanes.b, self.live());
+    /// Returns the lanes that the shader has not discarded, if it may discard any.
+    fn shade(&self, live: Mask<'a>, io: &mut Io<'a, 'k>) -> Option<Mask<'a>> {
+        let stage = self.shaders.stages.fragment.as_ref()?;
         self.count(&[live], 32);
-        self.io.prepare();
+        io.prepare();
         let usage = stage.usage();
         let rows = live | live.shuffle([1, 0, 3, 2]);
         let active = if usage.needs_quads { rows | rows.shuffle([2, 3, 0, 1]) } else { live };
@@ -109,9 +117,67 @@ impl<'a> Step<'a, '_> {
             resources: field!(self.lanes.arguments, FragmentArguments, resources),
             keys: self.variant.textures.as_ref(),
         };
-        let survivors = stage.emit(b, &invocations, &mut self.io);
-        if usage.discards {
+        let survivors = stage.emit(self.lanes.b, &invocations, io);
+        usage.discards.then_some(survivors)
+    }
+
+    fn shade_coarsely(&self, parts: &mut [Pixels<'a, 'k>]) {
+        let mut io = parts[0].io.coarse(self.gather(parts, |part| &part.io.coverage));
+        let survivors = self.shade(self.gather(parts, |part| &part.coverage).ne(0), &mut io);
+        for part in parts {
+            part.io.take_outputs(&io);
+            part.keep(survivors.map(|survivors| survivors.shuffle(part.lanes.part.fragments())));
+        }
+    }
+
+    /// The coverage mask of each coarse fragment, from that of each sample of each part.
+    fn gather(&self, parts: &[Pixels<'a, 'k>], coverage: for<'p> fn(&'p Pixels<'a, 'k>) -> &'p [Mask<'a>]) -> Int<'a> {
+        // Parts whose pixels go to the same lanes are moved there together.
+        let (zero, mut groups) = (self.lanes.b.int(0), BTreeMap::new());
+        for part in parts {
+            let bits = groups.entry(part.lanes.part.fragments()).or_insert(zero);
+            for (sample, covered) in coverage(part).iter().enumerate() {
+                *bits |= covered.as_int() & part.io.sample_bit(sample);
+            }
+        }
+        let mut mask = zero;
+        for (fragments, bits) in groups {
+            for (pixel, fragment) in (0..).zip(fragments) {
+                let own = self.lanes.in_each_quad([0, 1, 2, 3].map(|lane| -i32::from(lane == fragment)));
+                mask |= bits.shuffle([pixel; 4]) & own;
+            }
+        }
+        mask
+    }
+}
+
+/// The pixels of one part.
+struct Pixels<'a, 'k> {
+    lanes: &'k Lanes<'a, 'k>,
+    io: Io<'a, 'k>,
+    /// The samples that are still alive.
+    coverage: Vec<Mask<'a>>,
+}
+
+impl<'a, 'k> Pixels<'a, 'k> {
+    fn new(lanes: &'k Lanes<'a, 'k>, shaders: &'k Shaders) -> Self {
+        let io = Io::new(lanes, &shaders.fragment_declarations, shaders.varyings(lanes.key.smooth_lines));
+        Self { lanes, coverage: io.coverage.clone(), io }
+    }
+
+    fn live(&self) -> Mask<'a> {
+        self.coverage.iter().fold(self.lanes.b.mask(false), |live, &covered| live | covered)
+    }
+
+    fn keep(&mut self, survivors: Option<Mask<'a>>) {
+        if let Some(survivors) = survivors {
             self.coverage.iter_mut().for_each(|covered| *covered &= survivors);
+        }
+    }
+
+    fn test(&mut self, write: bool) {
+        for (sample, covered) in self.coverage.iter_mut().enumerate() {
+            *covered = depth_stencil::test(self.lanes, &self.io, sample, *covered, write);
         }
     }
 

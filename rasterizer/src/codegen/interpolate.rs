@@ -8,10 +8,11 @@ use shader::{Declarations, Interpolation, Port, StageIo, SystemValue, slot};
 use super::corners::Interpolator;
 use super::field;
 use super::lanes::Lanes;
+use crate::api::Rate;
 use crate::layout::{Binned, FragmentArguments, Gradients, LINE_EDGES, POINT_COORD, Records, Tag, Varyings, per_vertex_slot};
 use crate::program::SampleShading;
 
-/// An offset from the pixel's centre.
+/// An offset from the fragment's centre, in pixels.
 type Offset<'a> = Option<[Float<'a>; 2]>;
 
 const ORIGIN: usize = offset_of!(Records, gradients) + offset_of!(Gradients, origin);
@@ -32,7 +33,9 @@ pub struct Io<'a, 'k> {
     declarations: &'k Declarations,
     varyings: &'k Varyings,
     corners: Interpolator<'a, 'k>,
-    /// The pixel's centre in the tile, and from the triangle's first vertex.
+    /// The size of what each lane stands for.
+    rate: Rate,
+    /// Its centre in the tile, and from the triangle's first vertex.
     position: [Float<'a>; 2],
     from_origin: [Float<'a>; 2],
     /// What the shader sees of the coverage of each sample.
@@ -41,6 +44,7 @@ pub struct Io<'a, 'k> {
 }
 
 impl<'a, 'k> Io<'a, 'k> {
+    /// Each lane is a pixel.
     pub fn new(lanes: &'k Lanes<'a, 'k>, declarations: &'k Declarations, varyings: &'k Varyings) -> Self {
         let (position, origin) = (lanes.position(), lanes.record_group(ORIGIN));
         Self {
@@ -48,11 +52,32 @@ impl<'a, 'k> Io<'a, 'k> {
             declarations,
             varyings,
             corners: Interpolator::new(lanes, varyings),
+            rate: Rate::FINE,
             position,
             from_origin: [0, 1].map(|axis| position[axis] - origin[axis].as_float()),
             coverage: (0..lanes.samples()).map(|sample| lanes.coverage(sample)).collect(),
             outputs: vec![None; slot::COUNT as usize],
         }
+    }
+
+    /// That of the fragments that these pixels are a part of. `coverage` has a bit for each coverage index.
+    pub fn coarse(&self, coverage: Int<'a>) -> Self {
+        let (lanes, rate) = (self.lanes, self.lanes.part.rate);
+        let (position, origin) = (lanes.coarse_position(), lanes.record_group(ORIGIN));
+        let is_covered = |index: usize| (coverage & (1 << index)).eq(1 << index);
+        Self {
+            rate,
+            position,
+            from_origin: [0, 1].map(|axis| position[axis] - origin[axis].as_float()),
+            coverage: (0..rate.pixels() * lanes.samples()).map(is_covered).collect(),
+            ..Self::new(lanes, self.declarations, self.varyings)
+        }
+    }
+
+    /// Gives each pixel the outputs of its coarse fragment.
+    pub fn take_outputs(&mut self, coarse: &Self) {
+        let fragments = self.lanes.part.fragments();
+        self.outputs = coarse.outputs.iter().map(|output| output.map(|value| value.shuffle(fragments))).collect();
     }
 
     /// Computes what most inputs share, so that the shader's branches do not each repeat it.
@@ -86,11 +111,19 @@ impl<'a, 'k> Io<'a, 'k> {
         self.corners.interpolate(position, weights, offset.is_none()).as_int()
     }
 
-    fn offset_of(&self, sample: Int<'a>) -> [Float<'a>; 2] {
-        let offsets = &self.lanes.key.layout.locations[..self.lanes.key.layout.samples];
+    /// Of the sample with a coverage index. Those count a fragment's pixels backwards.
+    fn offset_of(&self, index: Int<'a>) -> [Float<'a>; 2] {
+        let (b, layout, size) = (self.lanes.b, &self.lanes.key.layout, self.rate.size());
+        let offsets = &layout.locations[..layout.samples];
         [0, 1].map(|axis| {
             let table = std::array::from_fn(|sample| offsets[sample % offsets.len()][axis] as f32 / 16.0);
-            self.lanes.b.floats(table).permute(sample)
+            let in_pixel = b.floats(table).permute(index);
+            if size[axis] == 1 {
+                return in_pixel;
+            }
+            let stride = layout.samples * if axis == 0 { 1 } else { size[0] };
+            let from_last = (index >> stride.ilog2() as i32) & (size[axis] as i32 - 1);
+            in_pixel + ((size[axis] - 1) as f32 / 2.0 - from_last.to_float())
         })
     }
 
@@ -99,7 +132,7 @@ impl<'a, 'k> Io<'a, 'k> {
         self.lanes.sample_id().map(|sample| self.offset_of(sample))
     }
 
-    /// The centre of a pixel that is wholly covered, or else its first covered sample.
+    /// The centre of a fragment that is wholly covered, or else its first covered sample.
     fn centroid(&self) -> Offset<'a> {
         if self.coverage.len() == 1 {
             return self.own_offset();
@@ -163,8 +196,18 @@ impl<'a, 'k> Io<'a, 'k> {
 
     /// The bit of each of a lane's samples in a sample mask.
     pub fn sample_bit(&self, sample: usize) -> Int<'a> {
-        let b = self.lanes.b;
-        self.lanes.sample_id().map_or(b.int(1 << sample), |own| b.int(1) << own)
+        let (lanes, b) = (self.lanes, self.lanes.b);
+        if self.rate != lanes.part.rate {
+            return lanes.in_each_quad(lanes.part.coverage_indices(sample, lanes.samples()).map(|index| 1 << index));
+        }
+        lanes.sample_id().map_or(b.int(1 << sample), |own| b.int(1) << own)
+    }
+
+    /// A coarse fragment may also have pixels that are not in its triangle.
+    fn is_fully_covered(&self) -> Mask<'a> {
+        let (flag, pixels) = (self.has_flag(Tag::FULLY_COVERED), self.coverage.chunks(self.lanes.samples()));
+        let any = |samples: &[Mask<'a>]| samples.iter().fold(self.lanes.b.mask(false), |any, &covered| any | covered);
+        pixels.filter(|_| self.rate != Rate::FINE).fold(flag, |all, samples| all & any(samples))
     }
 }
 
@@ -174,7 +217,8 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
         match value {
             SystemValue::FragCoord(axis) => self.frag_coord(axis.into()).as_int(),
             SystemValue::FrontFacing => self.is_front_facing().as_int(),
-            SystemValue::FullyCovered => self.has_flag(Tag::FULLY_COVERED).as_int(),
+            SystemValue::FullyCovered => self.is_fully_covered().as_int(),
+            SystemValue::ShadingRate => b.uint(self.rate.encode()),
             SystemValue::PointCoord(axis) => self.varying(POINT_COORD + u32::from(axis), None),
             SystemValue::SampleId => self.lanes.sample_id().unwrap_or(b.int(0)),
             SystemValue::SamplePosition(axis) => {

@@ -4,16 +4,20 @@
 use jit::{Builder, Float, Int, LANES, Mask, Ptr, Scalar};
 
 use super::field;
-use crate::layout::{
+use crate::api::Rate;
+use crate::layout::{Part, 
     BLOCK_PIXELS, FragmentArguments, PIXEL_X, PIXEL_Y, Packing, STENCIL, place, plane_words,
     quad_coverage_shift,
 };
 use crate::program::{FragmentKey, SampleShading};
 
+#[derive(Clone, Copy)]
 pub struct Lanes<'a, 'k> {
     pub b: &'a Builder,
     pub key: &'k FragmentKey,
     pub packing: Packing,
+    /// Which pixels of each coarse quad these are.
+    pub part: Part,
     pub width: usize,
     pub arguments: Ptr<'a>,
     /// The number of the first block, quad or pixel.
@@ -29,25 +33,43 @@ impl<'a> Lanes<'a, '_> {
         field!(self.arguments, FragmentArguments, places).load_ptr().unchanging().index(self.first, 4)
     }
 
-    /// A word for each quad, in all its lanes.
-    fn spread_over_quads(&self, words: Ptr<'a>) -> Int<'a> {
+    /// A word for each quad, in all its lanes. The words lie `stride` bytes apart.
+    fn spread_over_quads(&self, words: Ptr<'a>, stride: usize) -> Int<'a> {
         Int::from_fn(self.width, |part| {
-            (words + 8 * part)
-                .load_splat::<jit::kind::I32>()
-                .blend((words + (8 * part + 4)).load_splat(), 0xf0)
+            let low = words + 2 * stride * part;
+            low.load_splat::<jit::kind::I32>().blend((low + stride).load_splat(), 0xf0)
         })
+    }
+
+    /// The same four constants in each quad.
+    pub fn in_each_quad(&self, values: [i32; 4]) -> Int<'a> {
+        self.b.ints(std::array::from_fn(|lane| values[lane % 4]))
     }
 
     fn place_of_each_lane(&self) -> Int<'a> {
         match self.packing {
             Packing::Blocks => self.places().load_splat::<jit::kind::I32>() | self.b.lane_indices(self.width),
-            Packing::Quads => self.spread_over_quads(self.places()) | self.b.ints([0, 1, 2, 3, 0, 1, 2, 3]),
+            Packing::Quads => self.spread_over_quads(self.places(), 4) | self.in_each_quad([0, 1, 2, 3]),
             Packing::Pixels => self.places().load_wide(self.width),
         }
     }
 
     /// The x and y of each pixel in the tile.
     pub fn position(&self) -> [Float<'a>; 2] {
+        let (first, corner) = (self.position_in_first_part(), self.part.corner);
+        [0, 1].map(|axis| if corner[axis] == 0 { first[axis] } else { first[axis] + corner[axis] as f32 })
+    }
+
+    /// The x and y of the centre of each fragment of a coarse quad.
+    pub fn coarse_position(&self) -> [Float<'a>; 2] {
+        let (first, size) = (self.position_in_first_part(), self.part.rate.size());
+        [0, 1].map(|axis| {
+            let beyond = |lane: usize| (size[axis] - 1) as f32 * ((lane >> axis & 1) as f32 + 0.5);
+            first[axis] + self.b.floats(std::array::from_fn(beyond))
+        })
+    }
+
+    fn position_in_first_part(&self) -> [Float<'a>; 2] {
         if self.packing == Packing::Blocks {
             let place: Int = self.places().load_splat();
             return [(2, PIXEL_X), (6, PIXEL_Y)].map(|(shift, pixels)| {
@@ -83,11 +105,16 @@ impl<'a> Lanes<'a, '_> {
                 });
                 (masks.load_repeated::<jit::kind::I32>(2) & bits).eq(bits)
             }
+            Packing::Quads if self.part.rate != Rate::FINE => {
+                let shift = self.part.coverage_shift(sample, self.samples());
+                let bits = self.in_each_quad([0, 1, 2, 3].map(|lane| 1 << (shift % 32 + lane)));
+                (self.spread_over_quads(coverage.index(self.first, 8) + 4 * (shift / 32), 8) & bits).eq(bits)
+            }
             Packing::Quads => {
                 let bits = self
                     .b
                     .ints(std::array::from_fn(|lane| 1 << (quad_coverage_shift(sample) as usize + lane % 4)));
-                (self.spread_over_quads(coverage.index(self.first, 4)) & bits).eq(bits)
+                (self.spread_over_quads(coverage.index(self.first, 4), 4) & bits).eq(bits)
             }
             Packing::Pixels => self.b.mask(true),
         }
@@ -128,12 +155,12 @@ impl<'a> Lanes<'a, '_> {
             index = index | ((place >> place::SAMPLE_SHIFT) * BLOCK_PIXELS);
         }
         let planes = field!(self.arguments, FragmentArguments, planes).load_ptr();
+        let part = self.part.place();
+        let offset = (place::block(part) * layout.samples + plane.sample) * BLOCK_PIXELS + part as usize % BLOCK_PIXELS;
         if plane.attachment == STENCIL {
-            return planes.index(index, 1) + (4 * layout.stencil_start() + plane.sample * BLOCK_PIXELS);
+            return planes.index(index, 1) + (4 * layout.stencil_start() + offset);
         }
-        let start = layout.start(plane.attachment)
-            + plane.word * plane_words(layout.samples)
-            + plane.sample * BLOCK_PIXELS;
+        let start = layout.start(plane.attachment) + plane.word * plane_words(layout.samples) + offset;
         planes.index(index, 4) + 4 * start
     }
 

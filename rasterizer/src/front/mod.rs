@@ -12,6 +12,7 @@ pub use context::Context;
 use os::memory::OutOfMemory;
 pub use source::{TaskRound, find_strips};
 
+use crate::api::Rate;
 use crate::batch::{DrawSlice, Job, Patches, SourceInput, StateIds, Tasks};
 use crate::codegen::compile_fragment;
 use crate::layout::{Chunk, Packing, Primitives, Progress, TILE_SHIFT};
@@ -116,7 +117,7 @@ fn compile_ahead(Context { host, batch, .. }: &Context, ids: &StateIds) {
     let variant = &batch.fragment_variants[ids.fragment_variant as usize];
     let shaders = &batch.pipelines[ids.pipeline as usize].shaders;
     variant.code.kernel(Packing::Quads as usize, || {
-        compile_fragment(&host.compiler, shaders, variant, Packing::Quads)
+        compile_fragment(&host.compiler, shaders, variant, Packing::Quads, Rate::FINE)
     });
 }
 

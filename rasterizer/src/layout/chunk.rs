@@ -7,6 +7,7 @@ use super::bins::{Bins, Outlines, TileSpan};
 use super::bounds::Bounds;
 use super::captured::Captured;
 use super::viewport::{ScreenPosition, pixels_around};
+use crate::api::Rate;
 use crate::scratch::{Fallible, PaddedVec, capacity_bytes};
 use crate::simd::{Group, LANES};
 
@@ -19,7 +20,7 @@ pub struct Triangle {
     pub tag: Tag,
 }
 
-/// A triangle's draw, viewport and flags.
+/// A triangle's draw, viewport, shading rate and flags.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct Tag(pub u32);
@@ -34,9 +35,12 @@ impl Tag {
     pub const SHARES_PLANES: u32 = 8;
     /// Under conservative rasterization, its primitive covers all of each of its pixels.
     pub const FULLY_COVERED: u32 = 16;
+    /// In a tile, it has taken its primitive's planes and vertices, like that primitive's other triangles.
+    pub const PIECE: u32 = 32;
     /// The flags in which triangles may differ and still be rasterized and shaded together.
-    pub const INCIDENTAL: u32 = Self::FRONT_FACING | Self::SHARES_PLANES | Self::FULLY_COVERED;
-    const VIEWPORT_SHIFT: u32 = 5;
+    pub const INCIDENTAL: u32 = Self::FRONT_FACING | Self::SHARES_PLANES | Self::FULLY_COVERED | Self::PIECE;
+    const RATE_SHIFT: u32 = 6;
+    const VIEWPORT_SHIFT: u32 = Self::RATE_SHIFT + 4;
     const DRAW_SHIFT: u32 = Self::VIEWPORT_SHIFT + 4;
     pub const MAX_DRAWS: usize = 1 << (u32::BITS - Self::DRAW_SHIFT);
 
@@ -48,6 +52,17 @@ impl Tag {
     #[inline]
     pub fn with(self, flag: u32) -> Self {
         Self(self.0 | flag)
+    }
+
+    #[inline]
+    pub fn with_rate(self, rate: Rate) -> Self {
+        self.with(rate.encode() << Self::RATE_SHIFT)
+    }
+
+    /// The one that the primitive asks for.
+    #[inline]
+    pub fn rate(self) -> Rate {
+        Rate::decode(self.0 >> Self::RATE_SHIFT)
     }
 
     #[inline]

@@ -69,6 +69,7 @@ impl<'a> Pass<'a> {
             shaders,
             bindings.state,
             self.target.layout,
+            self.target.shading_rates.is_some(),
             &self.queries,
             self.feedback.is_some(),
         );

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 pub use stencil::EarlyStencil;
 pub use topology::{Assembler, Faces};
 
-use crate::api::{Counter, Counters, LineMode, Lines, PolygonMode, Rasterization, State};
+use crate::api::{Counter, Counters, LineMode, Lines, PolygonMode, Rasterization, ShadingRate, State};
 use crate::layout::{ATTACHMENTS, DEPTH, STENCIL, TileLayout, Uniforms, Varyings};
 use crate::program::{FragmentKey, GeometryInfo, Shaders, VertexKey};
 use crate::simd::Group;
@@ -46,6 +46,8 @@ pub struct Pipeline {
     pub faces: Faces,
     pub samples: usize,
     pub sample_mask: u32,
+    /// Absent if each fragment is one pixel.
+    pub shading_rate: Option<ShadingRate>,
     /// Vertex code writes positions in the framebuffer, not the shader's outputs.
     pub projected: bool,
     pub exact_vertices: bool,
@@ -71,6 +73,7 @@ impl Pipeline {
         shaders: &Arc<Shaders>,
         state: &State,
         layout: TileLayout,
+        has_rate_attachment: bool,
         queries: &Queries,
         feedback: bool,
     ) -> (Self, VertexKey, FragmentKey) {
@@ -99,7 +102,8 @@ impl Pipeline {
         let writes = (0..ATTACHMENTS).filter(|&index| key.writes(index)).map(|index| 1 << index).sum();
         let tests = u32::from(key.tests.depth.is_some() || key.tests.depth_bounds) << DEPTH
             | u32::from(key.tests.stencil.is_some()) << STENCIL;
-        let plan = rules::plan(shaders, &mut key);
+        let coarse = rules::shades_coarsely(shaders, state, layout.samples, has_rate_attachment);
+        let plan = rules::plan(shaders, &mut key, coarse);
         // With several samples, the mask is applied along with coverage.
         let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
         let draws_empty_stream = shaders.geometry.is_none() && rasterization.stream != 0;
@@ -112,7 +116,7 @@ impl Pipeline {
             amplification,
             job_primitives: (JOB_PRIMITIVES / amplification).max(jit::LANES as u32),
             runs_alone: rules::runs_alone(state, draws_lines),
-            compiles_ahead: rules::compiles_ahead(shaders, &plan, discard),
+            compiles_ahead: rules::compiles_ahead(shaders, &plan, discard, coarse),
             is_repeatable: rules::is_repeatable(shaders, counting),
             feedback,
             ordered_reads: shaders.fragment_declarations.reads_input_attachments
@@ -122,6 +126,7 @@ impl Pipeline {
             faces: Faces::new(&rasterization),
             samples: layout.samples,
             sample_mask: state.multisample.sample_mask,
+            shading_rate: coarse.then_some(state.shading_rate),
             projected,
             exact_vertices: rules::needs_exact_vertices(shaders, counting),
             shares_vertices: rules::shares_vertices(shaders),

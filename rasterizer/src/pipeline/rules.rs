@@ -2,7 +2,7 @@
 
 use shader::{SystemValue, slot};
 
-use crate::api::{CompareOp, ConservativeMode, PolygonMode, State, Topology};
+use crate::api::{CombinerOp, CompareOp, ConservativeMode, PolygonMode, Rate, State, Topology};
 use crate::program::{DepthTest, FragmentKey, SampleShading, Shaders, Timing};
 
 /// Whether vertex code may project its own vertices, so that triangles are culled eight at a time
@@ -47,11 +47,21 @@ pub fn needs_exact_vertices(shaders: &Shaders, counting: bool) -> bool {
     counting || usage.writes_memory || usage.uses_subgroups
 }
 
+/// Whether some of a draw's fragments may have several pixels.
+pub fn shades_coarsely(shaders: &Shaders, state: &State, samples: usize, has_rate_attachment: bool) -> bool {
+    let [primitive, attachment] = state.shading_rate.combiners.map(|op| op != CombinerOp::Keep);
+    (state.shading_rate.rate != Rate::FINE || primitive && shaders.chooses_shading_rate || attachment && has_rate_attachment)
+        && Rate::COARSE.iter().any(|rate| rate.works_with(samples))
+        && shaders.stages.fragment.is_some()
+        && state.multisample.min_sample_shading.is_none()
+        && !shaders.fragment_declarations.sample_shading
+}
+
 /// Whether fragment code takes so long to compile that another thread should start on it while vertices are
 /// shaded, before anyone knows which packing would suit its fragments.
-pub fn compiles_ahead(shaders: &Shaders, plan: &FragmentPlan, discard: bool) -> bool {
+pub fn compiles_ahead(shaders: &Shaders, plan: &FragmentPlan, discard: bool, coarse: bool) -> bool {
     const LONG: u32 = 150;
-    plan.shades && !discard && shaders.fragment_usage.cost >= LONG
+    plan.shades && !discard && !coarse && shaders.fragment_usage.cost >= LONG
 }
 
 /// Whether a draw's jobs may not run side by side. Each dash of a stippled line is a primitive, so nothing
@@ -93,12 +103,13 @@ pub struct FragmentPlan {
 }
 
 /// Decides when the tests of `key` run, and takes out of it those that can leave fragment code.
-pub fn plan(shaders: &Shaders, key: &mut FragmentKey) -> FragmentPlan {
+pub fn plan(shaders: &Shaders, key: &mut FragmentKey, coarse: bool) -> FragmentPlan {
     let (declarations, usage) = (&shaders.fragment_declarations, &shaders.fragment_usage);
     let drops_samples = usage.discards || usage.outputs.contains(slot::SAMPLE_MASK) || key.alpha_to_coverage;
     let exports = usage.outputs.contains(slot::FRAG_DEPTH) || usage.outputs.contains(slot::STENCIL_REFERENCE);
-    let sees_coverage = key.layout.samples > 1
+    let sees_coverage = (key.layout.samples > 1 || coarse)
         && (usage.system_values.contains(&SystemValue::SampleMask)
+            || coarse && !ignores_full_coverage(shaders)
             || usage.interpolates
             || usage.inputs.iter().any(|slot| declarations.centroid.contains(slot)));
 

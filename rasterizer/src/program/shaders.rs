@@ -42,6 +42,7 @@ pub(crate) struct Shaders {
     /// What transform feedback takes from each stream.
     pub captures: [Vec<Capture>; MAX_STREAMS],
     pub chooses_viewport: bool,
+    pub chooses_shading_rate: bool,
     /// Whether a stage before rasterization stores to memory.
     pub front_writes_memory: bool,
     /// Without and with the words of smooth lines.
@@ -105,6 +106,7 @@ impl Shaders {
             mesh: is_mesh.then(|| MeshInfo::new(stages.task.as_ref(), &stages.vertex)).transpose()?,
             captures: captures_by_stream(&last.declarations().captures),
             chooses_viewport: last.usage().outputs.contains(slot::VIEWPORT_INDEX),
+            chooses_shading_rate: last.usage().outputs.contains(slot::PRIMITIVE_SHADING_RATE),
             varyings,
             fragment_declarations,
             fragment_usage,

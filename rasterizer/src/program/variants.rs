@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use runtime::{Error, Kernel};
 
+use crate::api::Rate;
+
 /// A variant has up to this many kernels, which give the same results at different speeds.
 const FORMS: usize = 3;
 
@@ -25,8 +27,12 @@ impl<S> Key for Stateless<S> {
 pub type Variant<K> = shader::Variant<K, Forms<<K as Key>::Signature>>;
 pub type Variants<K> = shader::Variants<K, Forms<<K as Key>::Signature>>;
 
+type Slot<S> = OnceLock<Result<Kernel<S>, Error>>;
+
 pub struct Forms<S> {
-    kernels: [OnceLock<Result<Kernel<S>, Error>>; FORMS],
+    kernels: [Slot<S>; FORMS],
+    /// Fragment code has one more for each coarse rate. Few variants ever need room for those.
+    coarse: OnceLock<Box<[Slot<S>; Rate::COARSE.len()]>>,
     /// For each form that has no code yet, the work that it would have saved so far.
     pub missed_savings: [AtomicU64; FORMS],
     was_bound: AtomicBool,
@@ -34,7 +40,7 @@ pub struct Forms<S> {
 
 impl<S> Default for Forms<S> {
     fn default() -> Self {
-        Self { kernels: Default::default(), missed_savings: Default::default(), was_bound: false.into() }
+        Self { kernels: Default::default(), coarse: OnceLock::new(), missed_savings: Default::default(), was_bound: false.into() }
     }
 }
 
@@ -52,6 +58,15 @@ impl<S> Forms<S> {
         compile: impl FnOnce() -> Result<Kernel<S>, Error>,
     ) -> &Result<Kernel<S>, Error> {
         self.kernels[form].get_or_init(compile)
+    }
+
+    /// For the rate at `index` among [`Rate::COARSE`].
+    pub fn coarse_kernel(
+        &self,
+        index: usize,
+        compile: impl FnOnce() -> Result<Kernel<S>, Error>,
+    ) -> &Result<Kernel<S>, Error> {
+        self.coarse.get_or_init(Box::default)[index].get_or_init(compile)
     }
 
     #[inline]

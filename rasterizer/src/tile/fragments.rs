@@ -114,9 +114,20 @@ impl Fragments {
 
     /// The draws in order, with their places and masks.
     #[inline(always)]
-    pub fn draws<const SAMPLES: usize>(&self) -> impl Iterator<Item = (Tag, &[u32], &[[u16; SAMPLES]])> {
-        let masks = self.masks.as_chunks().0;
-        let visible = self.draws.iter().filter(|draw| !draw.blocks.is_empty());
-        visible.map(|draw| (draw.tag, &self.places[draw.blocks.clone()], &masks[draw.blocks.clone()]))
+    pub fn draws<const SAMPLES: usize>(&mut self) -> impl Iterator<Item = (Tag, &mut [u32], &mut [[u16; SAMPLES]])> {
+        let (mut places, mut masks, mut done) = (&mut self.places[..], self.masks.as_chunks_mut().0, 0);
+        self.draws.iter().filter(|draw| !draw.blocks.is_empty()).map(move |DrawBlocks { tag, blocks, .. }| {
+            let own = blocks.start - done..blocks.end - done;
+            done = blocks.end;
+            (*tag, advance(&mut places, own.clone()), advance(&mut masks, own))
+        })
     }
+}
+
+/// Returns a part of a list, and leaves what follows that.
+#[inline(always)]
+fn advance<'a, T>(list: &mut &'a mut [T], part: Range<usize>) -> &'a mut [T] {
+    let (front, rest) = std::mem::take(list).split_at_mut(part.end);
+    *list = rest;
+    &mut front[part.start..]
 }

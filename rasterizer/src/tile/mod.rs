@@ -1,6 +1,7 @@
 //! The back end: each tile stays in one thread's cache from its load or clear to its store.
 
 mod blocks;
+mod coarse;
 mod collect;
 mod coverage;
 mod edges;

@@ -29,7 +29,7 @@ impl Packed {
     }
 
     #[inline(always)]
-    fn lengthen(&mut self, count: usize) {
+    pub fn lengthen(&mut self, count: usize) {
         if self.places.len() < count + MAX_STEP {
             self.places.resize(count + MAX_STEP, 0);
             self.coverage.resize(count + MAX_STEP, 0);

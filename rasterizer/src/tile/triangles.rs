@@ -42,6 +42,13 @@ impl<'a> Triangles<'a> {
         self.records.binned[index].tag
     }
 
+    /// Whether two different triangles are pieces of one primitive.
+    #[inline]
+    pub fn are_pieces_of_one(&self, indices: [usize; 2]) -> bool {
+        let [a, b] = indices.map(|index| &self.records.binned[index]);
+        a.tag.has(Tag::PIECE) && a.corners[0] == b.corners[0]
+    }
+
     /// Adds the chunk's triangle `first + n` for each bit `n`. The list must not be full.
     #[inline(always)]
     pub fn extend(&mut self, chunk: &'a Chunk, first: usize, mut bits: u64) {
@@ -114,7 +121,7 @@ impl<'a> Triangles<'a> {
     pub fn adopt_shared_planes(&mut self, index: usize, origin: [i32; 2]) -> SharedPlanes {
         let binned = &mut self.records.binned[..self.len][index];
         assert!(binned.tag.has(Tag::SHARES_PLANES));
-        binned.tag.0 &= !Tag::SHARES_PLANES;
+        binned.tag.0 ^= Tag::SHARES_PLANES | Tag::PIECE;
         let address = binned.corners[0] as usize + size_of::<Group>();
         // SAFETY: the flag says that planes follow the first corner in its chunk, which is still borrowed.
         let mut planes = unsafe { *std::ptr::with_exposed_provenance::<SharedPlanes>(address) };

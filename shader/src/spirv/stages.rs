@@ -53,6 +53,6 @@ fn has_system_value(kind: StageKind, value: SystemValue) -> bool {
         PatchVertices => matches!(kind, TessellationControl | TessellationEvaluation),
         TessCoord(_) => kind == TessellationEvaluation,
         FragCoord(_) | FrontFacing | PointCoord(_) | SampleId | SamplePosition(_) | SampleMask
-        | AttachmentLayer | FullyCovered => kind == Fragment,
+        | AttachmentLayer | FullyCovered | ShadingRate => kind == Fragment,
     }
 }

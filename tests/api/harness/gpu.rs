@@ -54,6 +54,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         khr::fragment_shader_barycentric::NAME,
         vk::PhysicalDeviceFragmentShaderBarycentricFeaturesKHR::STRUCTURE_TYPE,
     ),
+    (khr::fragment_shading_rate::NAME, vk::PhysicalDeviceFragmentShadingRateFeaturesKHR::STRUCTURE_TYPE),
     (
         ext::graphics_pipeline_library::NAME,
         vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT::STRUCTURE_TYPE,

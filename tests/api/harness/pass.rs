@@ -11,6 +11,7 @@ pub struct Pass<'g> {
     pub colours: Vec<vk::RenderingAttachmentInfo<'static>>,
     pub depth: vk::RenderingAttachmentInfo<'static>,
     pub stencil: vk::RenderingAttachmentInfo<'static>,
+    pub shading_rates: Option<vk::RenderingFragmentShadingRateAttachmentInfoKHR<'static>>,
     pub area: vk::Rect2D,
     pub layers: u32,
     pub view_mask: u32,
@@ -30,6 +31,7 @@ impl Gpu {
             colours: Vec::new(),
             depth: Default::default(),
             stencil: Default::default(),
+            shading_rates: None,
             area: vk::Extent2D { width, height }.into(),
             layers: images[0].range.layer_count,
             view_mask: 0,
@@ -125,6 +127,8 @@ impl Cmd<'_> {
             .color_attachments(&pass.colours)
             .depth_attachment(&pass.depth)
             .stencil_attachment(&pass.stencil);
+        let mut rates = pass.shading_rates;
+        let info = rates.as_mut().map_or(info, |rates| info.push_next(rates));
         raw!(self.gpu.cmd_begin_rendering(*self, &info));
         record(self);
         raw!(self.gpu.cmd_end_rendering(*self));

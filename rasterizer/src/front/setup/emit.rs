@@ -6,6 +6,7 @@ use super::clip::{Clipped, Corner, Volume};
 use super::cull::{Culling, TriangleList, cull};
 use super::fan::Fan;
 use super::homogeneous::Tangent;
+use crate::api::Rate;
 use crate::front::context::Instance;
 use crate::layout::{
     Chunk, LINE_EDGES, PADDING, PIXEL, POINT_COORD, ScreenPosition, SharedPlanes, Tag, ViewportState,
@@ -87,6 +88,7 @@ pub enum Generated {
 pub struct Destination {
     pub layer: u32,
     pub viewport: u32,
+    pub rate: Rate,
     /// Flags of a [`Tag`].
     pub flags: u32,
 }
@@ -112,7 +114,7 @@ impl<'a> Emitter<'a> {
             instance,
             chunk,
             scratch,
-            destination: Destination { layer: instance.view, viewport: 0, flags: 0 },
+            destination: Destination { layer: instance.view, viewport: 0, rate: Rate::FINE, flags: 0 },
             width: varyings.slots.len(),
             point_coord: varyings.position_of(POINT_COORD),
             line_edges: varyings.position_of(LINE_EDGES),
@@ -385,8 +387,9 @@ impl<'a> Emitter<'a> {
         if self.scratch.corners.is_empty() {
             return Ok(());
         }
-        let Destination { layer, viewport, flags } = self.destination;
-        let culling = Culling::new(&self.instance, viewport, flags);
+        let Destination { layer, viewport, rate, flags } = self.destination;
+        let mut culling = Culling::new(&self.instance, viewport, flags);
+        culling.tag = culling.tag.with_rate(rate);
         self.scratch.corners.extend([0; PADDING]);
         self.chunk.set_layer(layer)?;
         let outcome = dispatch(CullAll { corners: &self.scratch.corners, culling, chunk: self.chunk });

@@ -9,7 +9,7 @@ use super::cull::TriangleList;
 use super::emit::{Destination, Emitter, Point};
 use super::homogeneous::Basis;
 use super::{barycentrics, conservative, lines, polygon};
-use crate::api::{Counter, MAX_POINT_SIZE, PolygonMode, ProvokingVertex};
+use crate::api::{Counter, MAX_POINT_SIZE, PolygonMode, ProvokingVertex, Rate};
 use crate::layout::{Primitives, Tag, VertexLayout};
 use crate::scratch::Fallible;
 use crate::simd::{Isa, LANES, Vectorised, dispatch};
@@ -54,7 +54,7 @@ pub fn rasterize(emitter: Emitter, primitives: &Primitives) -> Fallible {
     let setup = &mut PrimitiveSetup {
         layout: primitives.layout,
         filled,
-        steered: [slot::LAYER, slot::VIEWPORT_INDEX]
+        steered: [slot::LAYER, slot::VIEWPORT_INDEX, slot::PRIMITIVE_SHADING_RATE]
             .iter()
             .any(|&slot| primitives.layout.word(slot).is_some()),
         volume: emitter.volume(!filled, clip_distances),
@@ -75,7 +75,7 @@ struct PrimitiveSetup<'a> {
     emitter: Emitter<'a>,
     layout: &'a VertexLayout,
     filled: bool,
-    /// Whether primitives choose their layer or viewport.
+    /// Whether primitives choose their layer, viewport or shading rate.
     steered: bool,
     /// That of the current viewport.
     volume: Volume,
@@ -179,15 +179,19 @@ impl PrimitiveSetup<'_> {
         f32::from_bits(self.layout.read(vertex, slot))
     }
 
-    /// Chooses the layer and viewport. A primitive for a layer that does not exist is dropped.
+    /// Chooses the layer, viewport and shading rate. A primitive for a layer that does not exist is dropped.
     fn steer(&mut self, provoking: &[u32]) -> Fallible<bool> {
         let instance = self.emitter.instance;
         let (target, viewport) = (instance.context.target, self.layout.read(provoking, slot::VIEWPORT_INDEX));
         let layer =
             if target.view_mask == 0 { self.layout.read(provoking, slot::LAYER) } else { instance.view };
         let viewport = if viewport < instance.record.ids.viewport_count { viewport } else { 0 };
+        let rate = match instance.pipeline.shading_rate {
+            Some(_) => Rate::decode(self.layout.read(provoking, slot::PRIMITIVE_SHADING_RATE)),
+            None => Rate::FINE,
+        };
         let before = self.emitter.destination();
-        self.emitter.send_to(Destination { layer, viewport, ..before })?;
+        self.emitter.send_to(Destination { layer, viewport, rate, ..before })?;
         if viewport != before.viewport {
             self.volume = self.emitter.volume(!self.filled, self.volume.distances);
         }
