@@ -37,8 +37,10 @@ impl AttachmentRates {
             if x >= surface.width || y >= surface.height || slice >= surface.slices {
                 return 0;
             }
+            let mut texel = 0;
             // SAFETY: the texel lies within the surface, for which the caller vouches.
-            unsafe { *surface.address(x, y, slice, 0) & 15 }
+            unsafe { surface.read_row([x, y, slice, 0], &raw mut texel, 1) };
+            texel & 15
         });
         Self { cells, present: cells.iter().fold(0, |present, texel| present | 1 << texel) }
     }
