@@ -1,7 +1,7 @@
 //! The kernels of one entry point: compiled when a run needs them, or loaded from an image.
 
 use runtime::{CacheScope, Compiler, Host, Kernel};
-use shader::{Port, slot, Binding, ComputeProgram, Kernels, Launch, Stage, StageKind, Workgroups};
+use shader::{Binding, ComputeProgram, Kernels, Launch, Port, Stage, StageKind, Workgroups, slot};
 
 use crate::batch::{self, BatchFn};
 use crate::tables::Tables;

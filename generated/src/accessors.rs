@@ -959,6 +959,14 @@ impl Valid<vk::FenceGetFdInfoKHR<'_>> {
     member!(fence, fence, Valid<vk::Fence>);
 }
 
+impl Valid<vk::FragmentShadingRateAttachmentInfoKHR<'_>> {
+    #[inline]
+    pub fn fragment_shading_rate_attachment(&self) -> Option<&Valid<vk::AttachmentReference2<'_>>> {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::optional(self.p_fragment_shading_rate_attachment.cast()) }
+    }
+}
+
 impl Valid<vk::FramebufferAttachmentImageInfo<'_>> {
     #[inline]
     pub fn view_formats(&self) -> &[vk::Format] {
@@ -1851,6 +1859,10 @@ impl Valid<vk::RenderingAttachmentLocationInfo<'_>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_color_attachment_locations.cast(), self.color_attachment_count as usize) }
     }
+}
+
+impl Valid<vk::RenderingFragmentShadingRateAttachmentInfoKHR<'_>> {
+    member!(image_view, image_view, Valid<vk::ImageView>);
 }
 
 impl Valid<vk::RenderingInfo<'_>> {

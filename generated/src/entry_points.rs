@@ -587,6 +587,12 @@ macro_rules! entry_points {
                 &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_color_write_mask_ext as _,
             ),
+            EntryPoint::new(
+                "vkCmdSetConservativeRasterizationModeEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
+                cmd_set_conservative_rasterization_mode_ext as _,
+            ),
             EntryPoint::new("vkCmdSetCullMode", Level::Device, &[Core(3)], cmd_set_cull_mode as _),
             EntryPoint::new(
                 "vkCmdSetCullModeEXT",
@@ -683,6 +689,18 @@ macro_rules! entry_points {
             EntryPoint::new("vkCmdSetEvent", Level::Device, &[Core(0)], cmd_set_event as _),
             EntryPoint::new("vkCmdSetEvent2", Level::Device, &[Core(3)], cmd_set_event2 as _),
             EntryPoint::new("vkCmdSetEvent2KHR", Level::Device, &[By(KhrSynchronization2)], cmd_set_event2 as _),
+            EntryPoint::new(
+                "vkCmdSetExtraPrimitiveOverestimationSizeEXT",
+                Level::Device,
+                &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
+                cmd_set_extra_primitive_overestimation_size_ext as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetFragmentShadingRateKHR",
+                Level::Device,
+                &[By(KhrFragmentShadingRate)],
+                cmd_set_fragment_shading_rate_khr as _,
+            ),
             EntryPoint::new("vkCmdSetFrontFace", Level::Device, &[Core(3)], cmd_set_front_face as _),
             EntryPoint::new(
                 "vkCmdSetFrontFaceEXT",
@@ -1715,6 +1733,12 @@ macro_rules! entry_points {
                 Level::PhysicalDevice,
                 &[By(KhrGetPhysicalDeviceProperties2)],
                 get_physical_device_format_properties2 as _,
+            ),
+            EntryPoint::new(
+                "vkGetPhysicalDeviceFragmentShadingRatesKHR",
+                Level::PhysicalDevice,
+                &[By(KhrFragmentShadingRate)],
+                get_physical_device_fragment_shading_rates_khr as _,
             ),
             EntryPoint::new(
                 "vkGetPhysicalDeviceImageFormatProperties",
@@ -4066,6 +4090,19 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_conservative_rasterization_mode_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            conservative_rasterization_mode: vk::ConservativeRasterizationModeEXT,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetConservativeRasterizationModeEXT", command_buffer, || unsafe {
+                commands::cmd_set_conservative_rasterization_mode_ext(
+                    Argument::from_c(command_buffer),
+                    conservative_rasterization_mode,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_set_cull_mode(
             command_buffer: Valid<vk::CommandBuffer>,
             cull_mode: vk::CullModeFlags,
@@ -4276,6 +4313,34 @@ macro_rules! entry_points {
             // SAFETY: the caller follows the command's valid usage.
             guard("vkCmdSetEvent2", command_buffer, || unsafe {
                 commands::cmd_set_event2(Argument::from_c(command_buffer), Argument::from_c(event), &*dependency_info)
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_extra_primitive_overestimation_size_ext(
+            command_buffer: Valid<vk::CommandBuffer>,
+            extra_primitive_overestimation_size: f32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetExtraPrimitiveOverestimationSizeEXT", command_buffer, || unsafe {
+                commands::cmd_set_extra_primitive_overestimation_size_ext(
+                    Argument::from_c(command_buffer),
+                    extra_primitive_overestimation_size,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_fragment_shading_rate_khr(
+            command_buffer: Valid<vk::CommandBuffer>,
+            fragment_size: *const vk::Extent2D,
+            combiner_ops: *const [vk::FragmentShadingRateCombinerOpKHR; 2],
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetFragmentShadingRateKHR", command_buffer, || unsafe {
+                commands::cmd_set_fragment_shading_rate_khr(
+                    Argument::from_c(command_buffer),
+                    &*fragment_size,
+                    *combiner_ops,
+                )
             })
         }
 
@@ -6813,6 +6878,20 @@ macro_rules! entry_points {
             guard("vkGetPhysicalDeviceFormatProperties2", physical_device, || unsafe {
                 commands::get_physical_device_format_properties2
                     .call_on(physical_device, (format, &mut *format_properties))
+            })
+        }
+
+        unsafe extern "system" fn get_physical_device_fragment_shading_rates_khr(
+            physical_device: Valid<vk::PhysicalDevice>,
+            fragment_shading_rate_count: *mut u32,
+            fragment_shading_rates: *mut Valid<vk::PhysicalDeviceFragmentShadingRateKHR>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetPhysicalDeviceFragmentShadingRatesKHR", physical_device, || unsafe {
+                commands::get_physical_device_fragment_shading_rates_khr.call_on(
+                    physical_device,
+                    (Enumeration::new(fragment_shading_rate_count, fragment_shading_rates),),
+                )
             })
         }
 

@@ -23,6 +23,8 @@ pub struct Properties {
     pub combined_image_sampler_descriptor_single_array: bool,
     pub combined_image_sampler_descriptor_size: usize,
     pub conformance_version: vk::ConformanceVersion,
+    pub conservative_point_and_line_rasterization: bool,
+    pub conservative_rasterization_post_depth_coverage: bool,
     pub cooperative_matrix_flexible_dimensions_max_dimension: u32,
     pub cooperative_matrix_supported_stages: vk::ShaderStageFlags,
     pub cooperative_matrix_workgroup_scope_max_workgroup_size: u32,
@@ -32,6 +34,8 @@ pub struct Properties {
     pub default_robustness_uniform_buffers: vk::PipelineRobustnessBufferBehavior,
     pub default_robustness_vertex_inputs: vk::PipelineRobustnessBufferBehavior,
     pub default_vertex_attribute_value: vk::DefaultVertexAttributeValueKHR,
+    pub degenerate_lines_rasterized: bool,
+    pub degenerate_triangles_rasterized: bool,
     pub denorm_behavior_independence: vk::ShaderFloatControlsIndependence,
     pub depth_stencil_swizzle_one_support: bool,
     pub descriptor_buffer_address_space_size: vk::DeviceSize,
@@ -52,10 +56,20 @@ pub struct Properties {
     pub dynamic_rendering_local_read_multisampled_attachments: bool,
     pub early_fragment_multisample_coverage_after_sample_counting: bool,
     pub early_fragment_sample_mask_test_before_sample_counting: bool,
+    pub extra_primitive_overestimation_size_granularity: f32,
     pub filter_minmax_image_component_mapping: bool,
     pub filter_minmax_single_component_formats: bool,
     pub fragment_shading_rate_clamp_combiner_inputs: bool,
+    pub fragment_shading_rate_non_trivial_combiner_ops: bool,
+    pub fragment_shading_rate_strict_multiply_combiner: bool,
+    pub fragment_shading_rate_with_conservative_rasterization: bool,
+    pub fragment_shading_rate_with_custom_sample_locations: bool,
+    pub fragment_shading_rate_with_fragment_shader_interlock: bool,
+    pub fragment_shading_rate_with_sample_mask: bool,
+    pub fragment_shading_rate_with_shader_depth_stencil_writes: bool,
+    pub fragment_shading_rate_with_shader_sample_mask: bool,
     pub framebuffer_integer_color_sample_counts: vk::SampleCountFlags,
+    pub fully_covered_fragment_shader_input_variable: bool,
     pub graphics_pipeline_library_fast_linking: bool,
     pub graphics_pipeline_library_independent_interpolation_decoration: bool,
     pub identical_memory_type_requirements: bool,
@@ -98,6 +112,7 @@ pub struct Properties {
     pub integer_dot_product_accumulating_saturating8_bit_mixed_signedness_accelerated: bool,
     pub integer_dot_product_accumulating_saturating8_bit_signed_accelerated: bool,
     pub integer_dot_product_accumulating_saturating8_bit_unsigned_accelerated: bool,
+    pub layered_shading_rate_attachments: bool,
     pub line_sub_pixel_precision_bits: u32,
     pub max_buffer_size: vk::DeviceSize,
     pub max_combined_image_sampler_descriptor_count: u32,
@@ -126,6 +141,13 @@ pub struct Properties {
     pub max_descriptor_set_update_after_bind_uniform_buffers_dynamic: u32,
     pub max_embedded_immutable_sampler_bindings: u32,
     pub max_embedded_immutable_samplers: u32,
+    pub max_extra_primitive_overestimation_size: f32,
+    pub max_fragment_shading_rate_attachment_texel_size: vk::Extent2D,
+    pub max_fragment_shading_rate_attachment_texel_size_aspect_ratio: u32,
+    pub max_fragment_shading_rate_coverage_samples: u32,
+    pub max_fragment_shading_rate_rasterization_samples: vk::SampleCountFlags,
+    pub max_fragment_size: vk::Extent2D,
+    pub max_fragment_size_aspect_ratio: u32,
     pub max_geometry_count: u64,
     pub max_indirect_commands_indirect_stride: u32,
     pub max_indirect_commands_token_count: u32,
@@ -202,6 +224,7 @@ pub struct Properties {
     pub mesh_output_per_primitive_granularity: u32,
     pub mesh_output_per_vertex_granularity: u32,
     pub min_acceleration_structure_scratch_offset_alignment: u32,
+    pub min_fragment_shading_rate_attachment_texel_size: vk::Extent2D,
     pub min_imported_host_pointer_alignment: vk::DeviceSize,
     pub min_resource_heap_reserved_range: vk::DeviceSize,
     pub min_sampler_heap_reserved_range: vk::DeviceSize,
@@ -217,6 +240,9 @@ pub struct Properties {
     pub prefers_compact_vertex_output: bool,
     pub prefers_local_invocation_primitive_output: bool,
     pub prefers_local_invocation_vertex_output: bool,
+    pub primitive_fragment_shading_rate_with_multiple_viewports: bool,
+    pub primitive_overestimation_size: f32,
+    pub primitive_underestimation: bool,
     pub protected_descriptor_heaps: bool,
     pub protected_no_fault: bool,
     pub provoking_vertex_mode_per_pipeline: bool,
@@ -300,6 +326,7 @@ pub struct Properties {
     pub transform_feedback_queries: bool,
     pub transform_feedback_rasterization_stream_select: bool,
     pub transform_feedback_streams_lines_triangles: bool,
+    pub tri_strip_vertex_order_independent_of_provoking_vertex: bool,
     pub uniform_buffer_descriptor_size: usize,
     pub uniform_texel_buffer_descriptor_size: usize,
     pub uniform_texel_buffer_offset_alignment_bytes: vk::DeviceSize,
@@ -339,6 +366,21 @@ impl Properties {
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceComputeShaderDerivativesPropertiesKHR>() {
             out.mesh_and_task_shader_derivatives = self.mesh_and_task_shader_derivatives.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceConservativeRasterizationPropertiesEXT>() {
+            out.primitive_overestimation_size = self.primitive_overestimation_size;
+            out.max_extra_primitive_overestimation_size = self.max_extra_primitive_overestimation_size;
+            out.extra_primitive_overestimation_size_granularity =
+                self.extra_primitive_overestimation_size_granularity;
+            out.primitive_underestimation = self.primitive_underestimation.into();
+            out.conservative_point_and_line_rasterization =
+                self.conservative_point_and_line_rasterization.into();
+            out.degenerate_triangles_rasterized = self.degenerate_triangles_rasterized.into();
+            out.degenerate_lines_rasterized = self.degenerate_lines_rasterized.into();
+            out.fully_covered_fragment_shader_input_variable =
+                self.fully_covered_fragment_shader_input_variable.into();
+            out.conservative_rasterization_post_depth_coverage =
+                self.conservative_rasterization_post_depth_coverage.into();
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceCooperativeMatrix2PropertiesNV>() {
             out.cooperative_matrix_workgroup_scope_max_workgroup_size =
@@ -525,6 +567,41 @@ impl Properties {
             out.shader_rounding_mode_rtz_float16 = self.shader_rounding_mode_rtz_float16.into();
             out.shader_rounding_mode_rtz_float32 = self.shader_rounding_mode_rtz_float32.into();
             out.shader_rounding_mode_rtz_float64 = self.shader_rounding_mode_rtz_float64.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceFragmentShaderBarycentricPropertiesKHR>() {
+            out.tri_strip_vertex_order_independent_of_provoking_vertex =
+                self.tri_strip_vertex_order_independent_of_provoking_vertex.into();
+        }
+        if let Some(out) = chain.next_mut::<vk::PhysicalDeviceFragmentShadingRatePropertiesKHR>() {
+            out.min_fragment_shading_rate_attachment_texel_size =
+                self.min_fragment_shading_rate_attachment_texel_size;
+            out.max_fragment_shading_rate_attachment_texel_size =
+                self.max_fragment_shading_rate_attachment_texel_size;
+            out.max_fragment_shading_rate_attachment_texel_size_aspect_ratio =
+                self.max_fragment_shading_rate_attachment_texel_size_aspect_ratio;
+            out.primitive_fragment_shading_rate_with_multiple_viewports =
+                self.primitive_fragment_shading_rate_with_multiple_viewports.into();
+            out.layered_shading_rate_attachments = self.layered_shading_rate_attachments.into();
+            out.fragment_shading_rate_non_trivial_combiner_ops =
+                self.fragment_shading_rate_non_trivial_combiner_ops.into();
+            out.max_fragment_size = self.max_fragment_size;
+            out.max_fragment_size_aspect_ratio = self.max_fragment_size_aspect_ratio;
+            out.max_fragment_shading_rate_coverage_samples = self.max_fragment_shading_rate_coverage_samples;
+            out.max_fragment_shading_rate_rasterization_samples =
+                self.max_fragment_shading_rate_rasterization_samples;
+            out.fragment_shading_rate_with_shader_depth_stencil_writes =
+                self.fragment_shading_rate_with_shader_depth_stencil_writes.into();
+            out.fragment_shading_rate_with_sample_mask = self.fragment_shading_rate_with_sample_mask.into();
+            out.fragment_shading_rate_with_shader_sample_mask =
+                self.fragment_shading_rate_with_shader_sample_mask.into();
+            out.fragment_shading_rate_with_conservative_rasterization =
+                self.fragment_shading_rate_with_conservative_rasterization.into();
+            out.fragment_shading_rate_with_fragment_shader_interlock =
+                self.fragment_shading_rate_with_fragment_shader_interlock.into();
+            out.fragment_shading_rate_with_custom_sample_locations =
+                self.fragment_shading_rate_with_custom_sample_locations.into();
+            out.fragment_shading_rate_strict_multiply_combiner =
+                self.fragment_shading_rate_strict_multiply_combiner.into();
         }
         if let Some(out) = chain.next_mut::<vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT>() {
             out.graphics_pipeline_library_fast_linking = self.graphics_pipeline_library_fast_linking.into();

@@ -21,6 +21,7 @@ pub enum Extension {
     ExtCalibratedTimestamps,
     ExtColorWriteEnable,
     ExtConditionalRendering,
+    ExtConservativeRasterization,
     ExtCustomBorderColor,
     ExtDebugMarker,
     ExtDebugReport,
@@ -148,6 +149,8 @@ pub enum Extension {
     KhrExternalSemaphoreCapabilities,
     KhrExternalSemaphoreFd,
     KhrFormatFeatureFlags2,
+    KhrFragmentShaderBarycentric,
+    KhrFragmentShadingRate,
     KhrGetMemoryRequirements2,
     KhrGetPhysicalDeviceProperties2,
     KhrGetSurfaceCapabilities2,
@@ -231,7 +234,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 220] = [
+pub static EXTENSIONS: [ExtensionInfo; 223] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -244,6 +247,7 @@ pub static EXTENSIONS: [ExtensionInfo; 220] = [
     ExtensionInfo::new(c"VK_EXT_calibrated_timestamps", 2, false),
     ExtensionInfo::new(c"VK_EXT_color_write_enable", 1, false),
     ExtensionInfo::new(c"VK_EXT_conditional_rendering", 2, false),
+    ExtensionInfo::new(c"VK_EXT_conservative_rasterization", 1, false),
     ExtensionInfo::new(c"VK_EXT_custom_border_color", 12, false),
     ExtensionInfo::new(c"VK_EXT_debug_marker", 4, false),
     ExtensionInfo::new(c"VK_EXT_debug_report", 10, true),
@@ -371,6 +375,8 @@ pub static EXTENSIONS: [ExtensionInfo; 220] = [
     ExtensionInfo::new(c"VK_KHR_external_semaphore_capabilities", 1, true),
     ExtensionInfo::new(c"VK_KHR_external_semaphore_fd", 1, false),
     ExtensionInfo::new(c"VK_KHR_format_feature_flags2", 2, false),
+    ExtensionInfo::new(c"VK_KHR_fragment_shader_barycentric", 1, false),
+    ExtensionInfo::new(c"VK_KHR_fragment_shading_rate", 2, false),
     ExtensionInfo::new(c"VK_KHR_get_memory_requirements2", 1, false),
     ExtensionInfo::new(c"VK_KHR_get_physical_device_properties2", 2, true),
     ExtensionInfo::new(c"VK_KHR_get_surface_capabilities2", 1, true),
@@ -508,7 +514,7 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("sparseResidencyBuffer"),
             Feature::on("sparseResidencyImage2D"),
             Feature::on("sparseResidencyImage3D"),
-            Feature::off("sparseResidency2Samples"),
+            Feature::on("sparseResidency2Samples"),
             Feature::on("sparseResidency4Samples"),
             Feature::on("sparseResidency8Samples"),
             Feature::off("sparseResidency16Samples"),
@@ -745,8 +751,8 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("extendedDynamicState3ColorBlendEquation"),
             Feature::on("extendedDynamicState3ColorWriteMask"),
             Feature::on("extendedDynamicState3RasterizationStream"),
-            Feature::off("extendedDynamicState3ConservativeRasterizationMode"),
-            Feature::off("extendedDynamicState3ExtraPrimitiveOverestimationSize"),
+            Feature::on("extendedDynamicState3ConservativeRasterizationMode"),
+            Feature::on("extendedDynamicState3ExtraPrimitiveOverestimationSize"),
             Feature::on("extendedDynamicState3DepthClipEnable"),
             Feature::on("extendedDynamicState3SampleLocationsEnable"),
             Feature::on("extendedDynamicState3ColorBlendAdvanced"),
@@ -777,12 +783,26 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         features: &[Feature::on("deviceFault"), Feature::off("deviceFaultVendorBinary")],
     },
     FeatureStructure {
+        name: "VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR",
+        tag: vk::PhysicalDeviceFragmentShaderBarycentricFeaturesKHR::STRUCTURE_TYPE,
+        features: &[Feature::on("fragmentShaderBarycentric")],
+    },
+    FeatureStructure {
         name: "VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT",
         tag: vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT::STRUCTURE_TYPE,
         features: &[
             Feature::on("fragmentShaderSampleInterlock"),
             Feature::on("fragmentShaderPixelInterlock"),
             Feature::off("fragmentShaderShadingRateInterlock"),
+        ],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceFragmentShadingRateFeaturesKHR",
+        tag: vk::PhysicalDeviceFragmentShadingRateFeaturesKHR::STRUCTURE_TYPE,
+        features: &[
+            Feature::on("pipelineFragmentShadingRate"),
+            Feature::on("primitiveFragmentShadingRate"),
+            Feature::on("attachmentFragmentShadingRate"),
         ],
     },
     FeatureStructure {
@@ -912,7 +932,7 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
             Feature::on("taskShader"),
             Feature::on("meshShader"),
             Feature::on("multiviewMeshShader"),
-            Feature::off("primitiveFragmentShadingRateMeshShader"),
+            Feature::on("primitiveFragmentShadingRateMeshShader"),
             Feature::on("meshShaderQueries"),
         ],
     },

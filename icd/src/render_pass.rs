@@ -40,7 +40,10 @@ pub struct Subpass {
 impl Subpass {
     pub fn attachments(&self) -> impl Iterator<Item = usize> {
         let lists = self.inputs.iter().chain(&self.colors).chain(&self.resolves);
-        lists.chain([&self.depth_stencil, &self.depth_stencil_resolve, &self.shading_rates]).flatten().copied()
+        lists
+            .chain([&self.depth_stencil, &self.depth_stencil_resolve, &self.shading_rates])
+            .flatten()
+            .copied()
     }
 
     pub fn renders_to(&self, attachment: usize) -> bool {
@@ -129,7 +132,8 @@ pub fn create_render_pass2(
         subpass.view_mask = info.view_mask;
         subpass.samples = rendered_samples(info.next());
         if let Some(rates) = info.next::<vk::FragmentShadingRateAttachmentInfoKHR>() {
-            subpass.shading_rates = rates.fragment_shading_rate_attachment().and_then(|used| reference(used.attachment));
+            subpass.shading_rates =
+                rates.fragment_shading_rate_attachment().and_then(|used| reference(used.attachment));
             subpass.rate_texel_size = rates.shading_rate_attachment_texel_size;
         }
         if let Some(resolve) = info.next::<vk::SubpassDescriptionDepthStencilResolve>() {

@@ -34,7 +34,8 @@ impl Program {
         let samples = sample_count(state.multisample.samples);
         let layout = TileLayout { formats, samples, locations: standard_locations(samples) };
         let shaders = &self.shaders;
-        let (_, vertex_key, fragment_key) = Pipeline::new(shaders, state, layout, false, &Queries::new(), false);
+        let (_, vertex_key, fragment_key) =
+            Pipeline::new(shaders, state, layout, false, &Queries::new(), false);
         let (vertex, fragment) = (Variant::new(vertex_key, None), Variant::new(fragment_key, None));
         compiler.listing(|compiler| match kind {
             StageKind::Vertex => compile_vertex(compiler, shaders, &vertex, false).map(drop),
@@ -43,7 +44,9 @@ impl Program {
             StageKind::Geometry => compile_geometry(compiler, shaders, None).map(drop),
             StageKind::Task => compile_task(compiler, shaders, None).map(drop),
             StageKind::Mesh => compile_mesh(compiler, shaders, None).map(drop),
-            StageKind::Fragment => compile_fragment(compiler, shaders, &fragment, Packing::Quads, Rate::FINE).map(drop),
+            StageKind::Fragment => {
+                compile_fragment(compiler, shaders, &fragment, Packing::Quads, Rate::FINE).map(drop)
+            }
             _ => Err(no_such_stage()),
         })
     }

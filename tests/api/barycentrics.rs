@@ -36,7 +36,9 @@ fn barycentric_weights_are_those_of_the_whole_triangle() {
     let behind = [[-0.875, 0.5, 0.5, 1.0], [0.875, 0.625, 0.5, 1.0], [0.125, -1.5, -1.0, -0.5]];
     for corners in [whole, reversed, too_near, behind] {
         let vertices = corners.map(|position| [position, [0.0; 4]]);
-        for (last, name) in [(false, "gl_BaryCoordEXT"), (true, "gl_BaryCoordEXT"), (true, "gl_BaryCoordNoPerspEXT")] {
+        for (last, name) in
+            [(false, "gl_BaryCoordEXT"), (true, "gl_BaryCoordEXT"), (true, "gl_BaryCoordNoPerspEXT")]
+        {
             let picture = draw(&vertices, Topology::TRIANGLE_LIST, last, name);
             let is_drawn = |x: u32, y: u32| picture[(x, y)][3] == 1.0;
             assert!((0..SIZE * SIZE).filter(|pixel| is_drawn(pixel % SIZE, pixel / SIZE)).count() > 30);

@@ -11,7 +11,13 @@ const SIZE: u32 = 48;
 const DOUBT: f64 = 2.0 / 256.0;
 
 /// Adds up what each primitive's fragments give, with the mode and the size set dynamically.
-fn draw(gpu: &Gpu, vertices: &[Vertex], topology: Topology, (mode, extra): (Mode, f32), value: &str) -> Pixels<Colour> {
+fn draw(
+    gpu: &Gpu,
+    vertices: &[Vertex],
+    topology: Topology,
+    (mode, extra): (Mode, f32),
+    value: &str,
+) -> Pixels<Colour> {
     let (samples, target) = (gpu.multisampled(RGBA32F, SIZE, SIZE, 4), gpu.image(RGBA32F, SIZE, SIZE));
     let pass = gpu.pass(&[samples]).resolve(target, vk::ResolveModeFlags::AVERAGE);
     let shader = format!(
@@ -41,15 +47,19 @@ fn insides(outline: &[[f64; 2]], middle: [f64; 2], radius: f64) -> impl Iterator
     let sign = edge(outline[0], outline[1], outline[2]).signum();
     let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]
         .map(|[x, y]| [middle[0] + x * radius, middle[1] + y * radius]);
-    (0..outline.len()).map(move |i| corners.map(|p| sign * edge(outline[i], outline[(i + 1) % outline.len()], p)))
+    (0..outline.len())
+        .map(move |i| corners.map(|p| sign * edge(outline[i], outline[(i + 1) % outline.len()], p)))
 }
 
 /// No axis separates them.
 fn touches(outline: &[[f64; 2]], middle: [f64; 2], radius: f64) -> bool {
     let overlaps = |axis: usize| {
-        outline.iter().any(|p| p[axis] <= middle[axis] + radius) && outline.iter().any(|p| p[axis] >= middle[axis] - radius)
+        outline.iter().any(|p| p[axis] <= middle[axis] + radius)
+            && outline.iter().any(|p| p[axis] >= middle[axis] - radius)
     };
-    overlaps(0) && overlaps(1) && insides(outline, middle, radius).all(|corners| corners.iter().any(|&d| d >= 0.0))
+    overlaps(0)
+        && overlaps(1)
+        && insides(outline, middle, radius).all(|corners| corners.iter().any(|&d| d >= 0.0))
 }
 
 fn contains(outline: &[[f64; 2]], middle: [f64; 2], radius: f64) -> bool {
@@ -59,18 +69,28 @@ fn contains(outline: &[[f64; 2]], middle: [f64; 2], radius: f64) -> bool {
 /// Counts the fragments of each pixel, and those that are fully covered.
 fn check(vertices: &[Vertex], topology: Topology, outlines: &[Vec<[f64; 2]>]) {
     let gpu = Gpu::new();
-    for state @ (mode, extra) in [(Mode::OVERESTIMATE, 0.0), (Mode::OVERESTIMATE, 1.25), (Mode::UNDERESTIMATE, 1.25)] {
+    for state @ (mode, extra) in
+        [(Mode::OVERESTIMATE, 0.0), (Mode::OVERESTIMATE, 1.25), (Mode::UNDERESTIMATE, 1.25)]
+    {
         let count = |test: fn(&[[f64; 2]], [f64; 2], f64) -> bool, pixel, radius| {
             let [sure, possible] = [radius, radius + DOUBT]
                 .map(|radius| outlines.iter().filter(|outline| test(outline, pixel, radius)).count());
             (sure == possible).then_some(sure as f32)
         };
         for (full, weight) in [("gl_FragFullyCoveredNV", 1.0), ("0", 0.0)] {
-            draw(&gpu, vertices, topology, state, &format!("vec4(1, {full}, 0, 0)")).assert_where(0.0, |x, y| {
-                let within = count(contains, centre(x, y), 0.5)?;
-                let touched = count(touches, centre(x, y), 0.5 + f64::from(extra))?;
-                Some([if mode == Mode::OVERESTIMATE { touched } else { within }, weight * within, 0.0, 0.0])
-            });
+            draw(&gpu, vertices, topology, state, &format!("vec4(1, {full}, 0, 0)")).assert_where(
+                0.0,
+                |x, y| {
+                    let within = count(contains, centre(x, y), 0.5)?;
+                    let touched = count(touches, centre(x, y), 0.5 + f64::from(extra))?;
+                    Some([
+                        if mode == Mode::OVERESTIMATE { touched } else { within },
+                        weight * within,
+                        0.0,
+                        0.0,
+                    ])
+                },
+            );
         }
     }
 }
@@ -80,7 +100,10 @@ fn conservative_triangles_have_the_pixels_that_they_touch_or_fill() {
     let mut triangles = random_triangles(SIZE, 24, 16);
     triangles.retain(|&[a, b, c]| edge(a, b, c) != 0.0);
     // One that leaves the guard band, and one between pixel centres.
-    triangles.extend([[[-49128.0, 21.0], [36.0, 3.0], [30.0, 42.0]], [[9.0625, 9.0625], [9.25, 9.0625], [9.0625, 9.25]]]);
+    triangles.extend([
+        [[-49128.0, 21.0], [36.0, 3.0], [30.0, 42.0]],
+        [[9.0625, 9.0625], [9.25, 9.0625], [9.0625, 9.25]],
+    ]);
     let vertices: Vec<_> = triangles.as_flattened().iter().map(|&p| vertex(SIZE, p, 0.5, [0.0; 4])).collect();
     check(&vertices, Topology::TRIANGLE_LIST, &triangles.iter().map(|t| t.to_vec()).collect::<Vec<_>>());
 }
@@ -90,7 +113,9 @@ fn conservative_lines_and_points_are_rectangles() {
     let ends = [[6.0, 9.0], [38.0, 33.0]];
     let vertices = ends.map(|point| vertex(SIZE, point, 0.5, [0.0; 4]));
     check(&vertices, Topology::LINE_LIST, &[vec![[7.5, 7.0], [39.5, 31.0], [36.5, 35.0], [4.5, 11.0]]]);
-    let square = |[x, y]: [f64; 2]| vec![[x - 0.5, y - 0.5], [x + 0.5, y - 0.5], [x + 0.5, y + 0.5], [x - 0.5, y + 0.5]];
+    let square = |[x, y]: [f64; 2]| {
+        vec![[x - 0.5, y - 0.5], [x + 0.5, y - 0.5], [x + 0.5, y + 0.5], [x - 0.5, y + 0.5]]
+    };
     check(&vertices, Topology::POINT_LIST, &ends.map(square));
 }
 
@@ -99,7 +124,8 @@ fn conservative_fragments_extrapolate_unless_the_triangle_has_no_area() {
     let (gpu, state) = (Gpu::new(), (Mode::OVERESTIMATE, 0.0));
     let colours = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]];
     let corners = [[-0.875, -0.75, 0.25, 1.0], [3.5, -2.0, 3.0, 4.0], [0.5, 1.75, 1.0, 2.0]];
-    let picture = draw(&gpu, &[0, 1, 2].map(|i| [corners[i], colours[i]]), Topology::TRIANGLE_LIST, state, "v");
+    let picture =
+        draw(&gpu, &[0, 1, 2].map(|i| [corners[i], colours[i]]), Topology::TRIANGLE_LIST, state, "v");
     picture.assert_close(1e-4, |x, y| {
         let is_touched = touches(&[[3.0, 6.0], [45.0, 12.0], [30.0, 45.0]], centre(x, y), 0.5);
         if is_touched { interpolate(clip_weights(SIZE, corners, centre(x, y)), colours) } else { [0.0; 4] }

@@ -21,9 +21,18 @@ fn shader(declarations: &str, body: &str) -> String {
     )
 }
 
-fn draw(gpu: &Gpu, pass: &Pass, graphics: Graphics, [width, height]: [u32; 2], ops: [Op; 2], vertices: usize) {
-    let pipeline = graphics.with(|state| state.dynamic.push(vk::DynamicState::FRAGMENT_SHADING_RATE_KHR)).build();
-    let set = gpu.extension(ash::khr::fragment_shading_rate::Device::new).fp().cmd_set_fragment_shading_rate_khr;
+fn draw(
+    gpu: &Gpu,
+    pass: &Pass,
+    graphics: Graphics,
+    [width, height]: [u32; 2],
+    ops: [Op; 2],
+    vertices: usize,
+) {
+    let pipeline =
+        graphics.with(|state| state.dynamic.push(vk::DynamicState::FRAGMENT_SHADING_RATE_KHR)).build();
+    let set =
+        gpu.extension(ash::khr::fragment_shading_rate::Device::new).fp().cmd_set_fragment_shading_rate_khr;
     pass.run(|cmd| {
         raw!(set(*cmd, &vk::Extent2D { width, height }, &ops));
         cmd.bind(&pipeline).draw(0..vertices as u32);
@@ -43,21 +52,28 @@ fn coarse_fragments_are_shaded_once_and_tested_and_blended_by_sample() {
     let gpu = Gpu::new();
     let triangles = random_triangles(SIZE, 40, 16);
     let depth = |n: usize| (n * 17 % 40) as f32 / 64.0;
-    let vertices: Vec<_> =
-        (0..triangles.len()).flat_map(|n| triangles[n].map(|p| vertex(SIZE, p, depth(n), [0.0; 4]))).collect();
+    let vertices: Vec<_> = (0..triangles.len())
+        .flat_map(|n| triangles[n].map(|p| vertex(SIZE, p, depth(n), [0.0; 4])))
+        .collect();
     let counting = shader(
         "layout(binding = 0) buffer Count { uint count; };",
         "atomicAdd(count, 1); colour = vec4(gl_FragCoord.xy, gl_SampleMaskIn[0], gl_ShadingRateEXT);",
     );
     let plain = shader("", "colour = vec4(gl_FragCoord.xy, 0, gl_ShadingRateEXT);");
-    let cases = SIZES.map(|size| (size, 1)).into_iter().chain([([4, 2], 2), ([2, 4], 2), ([2, 2], 4), ([1, 2], 4)]);
+    let cases =
+        SIZES.map(|size| (size, 1)).into_iter().chain([([4, 2], 2), ([2, 4], 2), ([2, 2], 4), ([1, 2], 4)]);
     for (size @ [width, height], samples) in cases {
-        let [colour, depths] = [RGBA32F, Format::D32_SFLOAT].map(|format| gpu.multisampled(format, SIZE, SIZE, samples));
+        let [colour, depths] =
+            [RGBA32F, Format::D32_SFLOAT].map(|format| gpu.multisampled(format, SIZE, SIZE, samples));
         // The coverage mask of each triangle in each fragment, and the triangles that pass at each sample.
         let (mut masks, mut passing) = (HashMap::new(), HashMap::<_, Vec<usize>>::new());
-        for (x, y, sample) in (0..SIZE * SIZE * samples).map(|i| (i % SIZE, i / SIZE % SIZE, i / SIZE / SIZE)) {
-            let ([right, down], passed) = (sample_location(samples, sample), passing.entry((x, y, sample)).or_default());
-            for n in (0..triangles.len()).filter(|&n| covers(triangles[n], [f64::from(x) + right, f64::from(y) + down])) {
+        for (x, y, sample) in (0..SIZE * SIZE * samples).map(|i| (i % SIZE, i / SIZE % SIZE, i / SIZE / SIZE))
+        {
+            let ([right, down], passed) =
+                (sample_location(samples, sample), passing.entry((x, y, sample)).or_default());
+            for n in (0..triangles.len())
+                .filter(|&n| covers(triangles[n], [f64::from(x) + right, f64::from(y) + down]))
+            {
                 let pixel = width * height - 1 - (x % width + y % height * width);
                 *masks.entry((n, x / width, y / height)).or_insert(0) |= 1 << (sample + samples * pixel);
                 if passed.last().is_none_or(|&last| depth(n) < depth(last)) {
@@ -67,8 +83,10 @@ fn coarse_fragments_are_shaded_once_and_tested_and_blended_by_sample() {
         }
         for counts in [true, false] {
             let (pass, count) = (gpu.pass(&[colour, depths]), gpu.zeros::<u32>(1));
-            let graphics = pass.coloured(&vertices).depth_test(vk::CompareOp::LESS).bindings(&[count.storage()]);
-            let graphics = graphics.stage(Stage::FRAGMENT, if counts { counting.clone() } else { plain.clone() });
+            let graphics =
+                pass.coloured(&vertices).depth_test(vk::CompareOp::LESS).bindings(&[count.storage()]);
+            let graphics =
+                graphics.stage(Stage::FRAGMENT, if counts { counting.clone() } else { plain.clone() });
             let graphics = graphics.blending(vk::BlendFactor::ONE, vk::BlendOp::ADD, vk::BlendFactor::ONE);
             draw(&gpu, &pass, graphics, size, KEEP, vertices.len());
             assert_eq!(count.read::<u32>()[0] as usize, if counts { masks.len() } else { 0 }, "{size:?}");
@@ -76,7 +94,8 @@ fn coarse_fragments_are_shaded_once_and_tested_and_blended_by_sample() {
                 let picture = if samples == 1 { colour.read() } else { colour.read_sample(sample) };
                 picture.assert_eq(|x, y| {
                     let (passed, [across, down]) = (&passing[&(x, y, sample)], middle([x, y], size));
-                    let mask: u32 = passed.iter().filter(|_| counts).map(|&n| masks[&(n, x / width, y / height)]).sum();
+                    let mask: u32 =
+                        passed.iter().filter(|_| counts).map(|&n| masks[&(n, x / width, y / height)]).sum();
                     let times = passed.len() as f32;
                     [times * across, times * down, mask as f32, times * encode(size) as f32]
                 });
@@ -90,7 +109,9 @@ fn coarse_rates_of_the_draw_the_primitive_and_the_attachment_combine() {
     let gpu = Gpu::new();
     let texel = |x: u32, y: u32| [1 << ((x + y) % 3), 1 << (y % 3)];
     let usage = vk::ImageUsageFlags::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR | vk::ImageUsageFlags::TRANSFER_DST;
-    let rates = gpu.image_with(Format::R8_UINT, 9, 9, |info| info.usage(usage)).fill(|x, y| encode(texel(x, y)) as u8);
+    let rates = gpu
+        .image_with(Format::R8_UINT, 9, 9, |info| info.usage(usage))
+        .fill(|x, y| encode(texel(x, y)) as u8);
     let target = gpu.image(RGBA32F, SIZE, SIZE);
     let mut pass = gpu.pass(&[target]);
     let attachment = vk::RenderingFragmentShadingRateAttachmentInfoKHR::default()
@@ -105,11 +126,17 @@ fn coarse_rates_of_the_draw_the_primitive_and_the_attachment_combine() {
             gl_Position = vec4((corner & 1) * 4 - 1, (corner & 2) * 2 - 1 + gl_VertexIndex / 3, 0, 1);
             gl_PrimitiveShadingRateEXT = gl_VertexIndex == 0 ? 1 : gl_VertexIndex == 3 ? 9 : 10;
         }";
-    let fragment_shader = shader("", "colour = vec4(gl_FragCoord.xy, gl_ShadingRateEXT, dFdy(gl_FragCoord.y));");
-    let clamp = |wanted: [u32; 2]| SIZES.into_iter().find(|size| size[0] <= wanted[0] && size[1] <= wanted[1]).unwrap();
+    let fragment_shader =
+        shader("", "colour = vec4(gl_FragCoord.xy, gl_ShadingRateEXT, dFdy(gl_FragCoord.y));");
+    let clamp = |wanted: [u32; 2]| {
+        SIZES.into_iter().find(|size| size[0] <= wanted[0] && size[1] <= wanted[1]).unwrap()
+    };
     let combine = |op, a: [u32; 2], b| {
         let b = clamp(b);
-        clamp([0, 1].map(|i| [a[i], b[i], a[i].min(b[i]), a[i].max(b[i]), a[i] * b[i]][Op::as_raw(op) as usize]))
+        clamp(
+            [0, 1]
+                .map(|i| [a[i], b[i], a[i].min(b[i]), a[i].max(b[i]), a[i] * b[i]][Op::as_raw(op) as usize]),
+        )
     };
     for ops in [[0, 1], [1, 0], [2, 3], [3, 2], [4, 4]].map(|ops| ops.map(Op::from_raw)) {
         let graphics = pass.graphics(vertex_shader, fragment_shader.clone()).with(|state| {
@@ -131,7 +158,8 @@ fn coarse_fragments_of_a_clipped_triangle_are_shaded_once() {
     let (target, count) = (gpu.image(RGBA32F, SIZE, SIZE), gpu.zeros::<u32>(1));
     let pass = gpu.pass(&[target]);
     let corners = [[-0.9, -0.8, -0.5, 1.0], [0.9, -0.5, 0.5, 1.0], [0.1, 0.9, 1.6, 1.0]];
-    let counting = shader("layout(binding = 0) buffer Count { uint count; };", "atomicAdd(count, 1); colour = vec4(1);");
+    let counting =
+        shader("layout(binding = 0) buffer Count { uint count; };", "atomicAdd(count, 1); colour = vec4(1);");
     let graphics = pass.coloured(&corners.map(|position| [position; 2])).stage(Stage::FRAGMENT, counting);
     draw(&gpu, &pass, graphics.bindings(&[count.storage()]), [4, 4], KEEP, 3);
     let picture = target.read::<[f32; 4]>();

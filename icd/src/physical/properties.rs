@@ -114,7 +114,8 @@ pub fn get_physical_device_fragment_shading_rates_khr(
 ) -> Result {
     let write = |out: &mut Valid<vk::PhysicalDeviceFragmentShadingRateKHR>, rate: Rate| {
         let [width, height] = rate.size().map(|pixels| pixels as u32);
-        let counts = (0..u32::BITS).map(|bit| 1u32 << bit).filter(|&samples| rate.works_with(samples as usize));
+        let counts =
+            (0..u32::BITS).map(|bit| 1u32 << bit).filter(|&samples| rate.works_with(samples as usize));
         out.sample_counts = vk::SampleCountFlags::from_raw(counts.sum());
         out.fragment_size = vk::Extent2D { width, height };
     };

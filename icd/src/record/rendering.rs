@@ -1,7 +1,9 @@
 //! Dynamic rendering. A suspended pass simply ends with its attachments stored, and resuming loads them.
 
 use generated::ffi::clear_bits;
-use rasterizer::{Attachment, AttachmentIndex, Clear, LoadOp, Locations, PassInfo, Resolve, ShadingRateAttachment, StoreOp};
+use rasterizer::{
+    Attachment, AttachmentIndex, Clear, LoadOp, Locations, PassInfo, Resolve, ShadingRateAttachment, StoreOp,
+};
 use texel::Aspect;
 
 use super::CommandBuffer;
@@ -64,7 +66,9 @@ fn attachment(
     })
 }
 
-fn shading_rates(info: &Valid<vk::RenderingFragmentShadingRateAttachmentInfoKHR>) -> Option<ShadingRateAttachment> {
+fn shading_rates(
+    info: &Valid<vk::RenderingFragmentShadingRateAttachmentInfoKHR>,
+) -> Option<ShadingRateAttachment> {
     let surface = info.image_view().try_get()?.attachment(Aspect::Color)?;
     let vk::Extent2D { width, height } = info.shading_rate_attachment_texel_size;
     Some(ShadingRateAttachment { surface, texel_size: [width, height] })

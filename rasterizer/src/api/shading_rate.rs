@@ -17,7 +17,8 @@ pub struct Rate(pub [u8; 2]);
 impl Rate {
     pub const FINE: Self = Self([0, 0]);
     /// The other rates that there are, by width and then by height. Of those that fit into any size, the first is the largest.
-    pub const COARSE: [Self; 6] = [Self([2, 2]), Self([2, 1]), Self([1, 2]), Self([1, 1]), Self([1, 0]), Self([0, 1])];
+    pub const COARSE: [Self; 6] =
+        [Self([2, 2]), Self([2, 1]), Self([1, 2]), Self([1, 1]), Self([1, 0]), Self([0, 1])];
 
     /// From the low four bits of a shader's word or an attachment's texel.
     #[inline]

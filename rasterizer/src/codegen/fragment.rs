@@ -39,8 +39,9 @@ pub fn compile_fragment(
         let counts = b.var(b.i64(0));
         let count = field!(arguments, FragmentArguments, count).load_i32();
         b.for_range(0, count, width * LANES / packing.lanes(), |first, next| {
-            let lanes: Vec<_> =
-                Part::all(rate).map(|part| Lanes { b, key: &variant.key, packing, part, width, arguments, first }).collect();
+            let lanes: Vec<_> = Part::all(rate)
+                .map(|part| Lanes { b, key: &variant.key, packing, part, width, arguments, first })
+                .collect();
             let parts = lanes.iter().map(|lanes| Pixels::new(lanes, shaders)).collect();
             Step { shaders, variant, lanes: &lanes[0], parts, counts, next }.emit();
         });
@@ -62,7 +63,10 @@ impl<'a, 'k> Step<'a, 'k> {
         let (b, key, declarations) = (self.lanes.b, self.lanes.key, &self.shaders.fragment_declarations);
         if key.tests.any() && key.tests.timing != Timing::Late {
             self.parts.iter_mut().for_each(|part| part.test(key.tests.timing == Timing::Early));
-            b.break_if(self.next, self.parts.iter().fold(b.mask(false), |live, part| live | part.live()).none());
+            b.break_if(
+                self.next,
+                self.parts.iter().fold(b.mask(false), |live, part| live | part.live()).none(),
+            );
         }
         if declarations.early_fragment_tests {
             self.parts.iter().for_each(|part| self.count(&part.coverage, 0));
@@ -131,7 +135,11 @@ impl<'a, 'k> Step<'a, 'k> {
     }
 
     /// The coverage mask of each coarse fragment, from that of each sample of each part.
-    fn gather(&self, parts: &[Pixels<'a, 'k>], coverage: for<'p> fn(&'p Pixels<'a, 'k>) -> &'p [Mask<'a>]) -> Int<'a> {
+    fn gather(
+        &self,
+        parts: &[Pixels<'a, 'k>],
+        coverage: for<'p> fn(&'p Pixels<'a, 'k>) -> &'p [Mask<'a>],
+    ) -> Int<'a> {
         // Parts whose pixels go to the same lanes are moved there together.
         let (zero, mut groups) = (self.lanes.b.int(0), BTreeMap::new());
         for part in parts {

@@ -9,7 +9,9 @@ use super::corners::Interpolator;
 use super::field;
 use super::lanes::Lanes;
 use crate::api::Rate;
-use crate::layout::{Binned, FragmentArguments, Gradients, LINE_EDGES, POINT_COORD, Records, Tag, Varyings, per_vertex_slot};
+use crate::layout::{
+    Binned, FragmentArguments, Gradients, LINE_EDGES, POINT_COORD, Records, Tag, Varyings, per_vertex_slot,
+};
 use crate::program::SampleShading;
 
 /// An offset from the fragment's centre, in pixels.
@@ -77,7 +79,8 @@ impl<'a, 'k> Io<'a, 'k> {
     /// Gives each pixel the outputs of its coarse fragment.
     pub fn take_outputs(&mut self, coarse: &Self) {
         let fragments = self.lanes.part.fragments();
-        self.outputs = coarse.outputs.iter().map(|output| output.map(|value| value.shuffle(fragments))).collect();
+        self.outputs =
+            coarse.outputs.iter().map(|output| output.map(|value| value.shuffle(fragments))).collect();
     }
 
     /// Computes what most inputs share, so that the shader's branches do not each repeat it.
@@ -198,7 +201,8 @@ impl<'a, 'k> Io<'a, 'k> {
     pub fn sample_bit(&self, sample: usize) -> Int<'a> {
         let (lanes, b) = (self.lanes, self.lanes.b);
         if self.rate != lanes.part.rate {
-            return lanes.in_each_quad(lanes.part.coverage_indices(sample, lanes.samples()).map(|index| 1 << index));
+            return lanes
+                .in_each_quad(lanes.part.coverage_indices(sample, lanes.samples()).map(|index| 1 << index));
         }
         lanes.sample_id().map_or(b.int(1 << sample), |own| b.int(1) << own)
     }
@@ -206,7 +210,9 @@ impl<'a, 'k> Io<'a, 'k> {
     /// A coarse fragment may also have pixels that are not in its triangle.
     fn is_fully_covered(&self) -> Mask<'a> {
         let (flag, pixels) = (self.has_flag(Tag::FULLY_COVERED), self.coverage.chunks(self.lanes.samples()));
-        let any = |samples: &[Mask<'a>]| samples.iter().fold(self.lanes.b.mask(false), |any, &covered| any | covered);
+        let any = |samples: &[Mask<'a>]| {
+            samples.iter().fold(self.lanes.b.mask(false), |any, &covered| any | covered)
+        };
         pixels.filter(|_| self.rate != Rate::FINE).fold(flag, |all, samples| all & any(samples))
     }
 }
@@ -254,7 +260,8 @@ impl<'a> StageIo<'a> for Io<'a, '_> {
     fn read_port(&mut self, port: Port, vertex: Int<'a>, slot: Int<'a>) -> Int<'a> {
         let zero = self.lanes.b.int(0);
         let of_slot = |slot: u32| -> Int<'a> {
-            let [first, second, third] = [0, 1, 2].map(|vertex| self.varying(per_vertex_slot(vertex, slot), None));
+            let [first, second, third] =
+                [0, 1, 2].map(|vertex| self.varying(per_vertex_slot(vertex, slot), None));
             vertex.eq(0).select(first, vertex.eq(1).select::<jit::kind::I32>(second, third))
         };
         let declared = self.declarations.ports[port as usize].iter();

@@ -5,8 +5,8 @@ use jit::{Builder, Float, Int, LANES, Mask, Ptr, Scalar};
 
 use super::field;
 use crate::api::Rate;
-use crate::layout::{Part, 
-    BLOCK_PIXELS, FragmentArguments, PIXEL_X, PIXEL_Y, Packing, STENCIL, place, plane_words,
+use crate::layout::{
+    BLOCK_PIXELS, FragmentArguments, PIXEL_X, PIXEL_Y, Packing, Part, STENCIL, place, plane_words,
     quad_coverage_shift,
 };
 use crate::program::{FragmentKey, SampleShading};
@@ -156,7 +156,8 @@ impl<'a> Lanes<'a, '_> {
         }
         let planes = field!(self.arguments, FragmentArguments, planes).load_ptr();
         let part = self.part.place();
-        let offset = (place::block(part) * layout.samples + plane.sample) * BLOCK_PIXELS + part as usize % BLOCK_PIXELS;
+        let offset = (place::block(part) * layout.samples + plane.sample) * BLOCK_PIXELS
+            + part as usize % BLOCK_PIXELS;
         if plane.attachment == STENCIL {
             return planes.index(index, 1) + (4 * layout.stencil_start() + offset);
         }

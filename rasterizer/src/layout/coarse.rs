@@ -17,7 +17,8 @@ pub struct Part {
 impl Part {
     pub fn all(rate: Rate) -> impl Iterator<Item = Self> {
         let [width, _] = rate.size();
-        (0..rate.pixels()).map(move |number| Self { rate, corner: [2 * (number % width), 2 * (number / width)] })
+        (0..rate.pixels())
+            .map(move |number| Self { rate, corner: [2 * (number % width), 2 * (number / width)] })
     }
 
     /// What it adds to the coarse quad's place.

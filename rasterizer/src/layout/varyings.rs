@@ -51,7 +51,8 @@ impl Varyings {
         slots.extend(usage.inputs.iter().filter(is_flat));
         let per_vertex = declarations.ports[Port::VertexInput as usize].iter();
         slots.extend(per_vertex.flat_map(|slot| [0, 1, 2].map(|vertex| per_vertex_slot(vertex, slot))));
-        let has_barycentrics = slots.iter().any(|slot| slot::BARYCENTRICS.contains(slot) || *slot >= PER_VERTEX);
+        let has_barycentrics =
+            slots.iter().any(|slot| slot::BARYCENTRICS.contains(slot) || *slot >= PER_VERTEX);
         Self { slots, perspective, interpolated, has_barycentrics }
     }
 

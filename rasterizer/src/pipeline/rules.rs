@@ -50,7 +50,9 @@ pub fn needs_exact_vertices(shaders: &Shaders, counting: bool) -> bool {
 /// Whether some of a draw's fragments may have several pixels.
 pub fn shades_coarsely(shaders: &Shaders, state: &State, samples: usize, has_rate_attachment: bool) -> bool {
     let [primitive, attachment] = state.shading_rate.combiners.map(|op| op != CombinerOp::Keep);
-    (state.shading_rate.rate != Rate::FINE || primitive && shaders.chooses_shading_rate || attachment && has_rate_attachment)
+    (state.shading_rate.rate != Rate::FINE
+        || primitive && shaders.chooses_shading_rate
+        || attachment && has_rate_attachment)
         && Rate::COARSE.iter().any(|rate| rate.works_with(samples))
         && shaders.stages.fragment.is_some()
         && state.multisample.min_sample_shading.is_none()

@@ -86,7 +86,9 @@ impl FragmentKey {
         let (multisample, outputs) = (&state.multisample, &shaders.fragment_usage.outputs);
         let sample_shading = match layout.samples {
             1 => SampleShading::Off,
-            samples if multisample.min_sample_shading.is_some_and(|share| share * samples as f32 > 1.0) => SampleShading::ByState,
+            samples if multisample.min_sample_shading.is_some_and(|share| share * samples as f32 > 1.0) => {
+                SampleShading::ByState
+            }
             _ if shaders.fragment_declarations.sample_shading => SampleShading::ByShader,
             _ => SampleShading::Off,
         };

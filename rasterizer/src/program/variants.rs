@@ -40,7 +40,12 @@ pub struct Forms<S> {
 
 impl<S> Default for Forms<S> {
     fn default() -> Self {
-        Self { kernels: Default::default(), coarse: OnceLock::new(), missed_savings: Default::default(), was_bound: false.into() }
+        Self {
+            kernels: Default::default(),
+            coarse: OnceLock::new(),
+            missed_savings: Default::default(),
+            was_bound: false.into(),
+        }
     }
 }
 

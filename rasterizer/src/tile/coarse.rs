@@ -119,7 +119,10 @@ impl CoarseQuads {
             let (column, row) = (block & within & place::RIGHT, block & within & place::DOWN);
             let part = Part { rate, corner: [column, row].map(|bit| if bit == 0 { 0 } else { 4 }) };
             for half in [0, second].into_iter().take(if second == 0 { 1 } else { 2 }) {
-                let bits = mask.iter().rev().fold(0, |bits, sample| bits << BLOCK_PIXELS | u64::from(sample >> half & pixels));
+                let bits = mask
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, sample| bits << BLOCK_PIXELS | u64::from(sample >> half & pixels));
                 if bits == 0 {
                     continue;
                 }

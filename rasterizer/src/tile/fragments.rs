@@ -114,13 +114,17 @@ impl Fragments {
 
     /// The draws in order, with their places and masks.
     #[inline(always)]
-    pub fn draws<const SAMPLES: usize>(&mut self) -> impl Iterator<Item = (Tag, &mut [u32], &mut [[u16; SAMPLES]])> {
+    pub fn draws<const SAMPLES: usize>(
+        &mut self,
+    ) -> impl Iterator<Item = (Tag, &mut [u32], &mut [[u16; SAMPLES]])> {
         let (mut places, mut masks, mut done) = (&mut self.places[..], self.masks.as_chunks_mut().0, 0);
-        self.draws.iter().filter(|draw| !draw.blocks.is_empty()).map(move |DrawBlocks { tag, blocks, .. }| {
-            let own = blocks.start - done..blocks.end - done;
-            done = blocks.end;
-            (*tag, advance(&mut places, own.clone()), advance(&mut masks, own))
-        })
+        self.draws.iter().filter(|draw| !draw.blocks.is_empty()).map(
+            move |DrawBlocks { tag, blocks, .. }| {
+                let own = blocks.start - done..blocks.end - done;
+                done = blocks.end;
+                (*tag, advance(&mut places, own.clone()), advance(&mut masks, own))
+            },
+        )
     }
 }
 

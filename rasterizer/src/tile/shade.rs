@@ -51,14 +51,18 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
         let Tile { context, origin, layer, ref mut planes, ref mut scratch, ref triangles, .. } = *tile;
         let packed = &mut scratch.packed;
         // SAFETY: `Rasterizer::begin` was promised the surfaces of the pass.
-        let rates = LazyCell::new(|| unsafe { AttachmentRates::new(context.target.shading_rates.as_ref(), origin, layer) });
+        let rates = LazyCell::new(|| unsafe {
+            AttachmentRates::new(context.target.shading_rates.as_ref(), origin, layer)
+        });
         for (tag, places, masks) in scratch.fragments.draws::<SAMPLES>() {
             let record = &batch.draws[tag.draw()];
             let pipeline = batch.pipeline(record);
             let variant = &batch.fragment_variants[record.ids.fragment_variant as usize];
             let mut draw = Draw { context, tag, record, pipeline, variant, origin, layer, planes, triangles };
             let fine = match &pipeline.shading_rate {
-                Some(state) => draw.shade_coarse(&rates.combine(state, tag.rate(), SAMPLES), places, masks, packed),
+                Some(state) => {
+                    draw.shade_coarse(&rates.combine(state, tag.rate(), SAMPLES), places, masks, packed)
+                }
                 None => places.len(),
             };
             let (places, masks) = (&places[..fine], &masks[..fine]);
@@ -67,8 +71,9 @@ impl<const SAMPLES: usize> Vectorised for Shade<'_, '_, SAMPLES> {
                     return;
                 }
                 let packing = pipeline.cost_model.choose(variant, FragmentCounts::of(masks));
-                let compile =
-                    || compile_fragment(&context.host.compiler, &pipeline.shaders, variant, packing, Rate::FINE);
+                let compile = || {
+                    compile_fragment(&context.host.compiler, &pipeline.shaders, variant, packing, Rate::FINE)
+                };
                 let Some(kernel) = batch.check(variant.code.kernel(packing as usize, compile)) else { break };
                 let step = pipeline.cost_model.step(packing);
                 let each_sample = variant.key.sample_shading != SampleShading::Off;
@@ -121,9 +126,11 @@ impl Draw<'_, '_> {
         packed: &mut Packed,
     ) -> usize {
         let Self { context, pipeline, variant, triangles, .. } = *self;
-        let (step, separate) = (pipeline.cost_model.step(Packing::Quads), pipeline.plan.ordered || pipeline.plan.interlocked);
+        let (step, separate) =
+            (pipeline.cost_model.step(Packing::Quads), pipeline.plan.ordered || pipeline.plan.interlocked);
         for (index, rate) in Rate::COARSE.into_iter().enumerate().filter(|&(_, rate)| rates.include(rate)) {
-            let compile = || compile_fragment(&context.host.compiler, &pipeline.shaders, variant, Packing::Quads, rate);
+            let compile =
+                || compile_fragment(&context.host.compiler, &pipeline.shaders, variant, Packing::Quads, rate);
             let blocks = places.iter().copied().zip(&*masks).filter(|&(place, _)| rates.at(place) == rate);
             CoarseQuads { rate, step, separate }.pack(blocks, triangles, packed, |packed, count| {
                 if !context.is_stopped()
@@ -145,7 +152,13 @@ impl Draw<'_, '_> {
     /// # Safety
     /// The kernel must be one of the variant's, and the lists what it takes for `count` units of waiting triangles.
     #[inline(always)]
-    unsafe fn call(&mut self, kernel: &Kernel<FragmentFn>, places: *const u32, coverage: *const u32, count: usize) {
+    unsafe fn call(
+        &mut self,
+        kernel: &Kernel<FragmentFn>,
+        places: *const u32,
+        coverage: *const u32,
+        count: usize,
+    ) {
         let Self { context, record, pipeline, origin, layer, .. } = *self;
         let arguments = FragmentArguments {
             resources: record.resources,

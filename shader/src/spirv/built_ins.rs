@@ -30,7 +30,9 @@ pub fn first_slot(built_in: BuiltIn, kind: StageKind, is_output: bool) -> Option
         BuiltIn::FragStencilRefEXT => slot::STENCIL_REFERENCE,
         BuiltIn::PrimitiveShadingRateKHR => slot::PRIMITIVE_SHADING_RATE,
         BuiltIn::BaryCoordKHR if !is_output && kind == StageKind::Fragment => slot::BARY_COORD,
-        BuiltIn::BaryCoordNoPerspKHR if !is_output && kind == StageKind::Fragment => slot::BARY_COORD_NO_PERSP,
+        BuiltIn::BaryCoordNoPerspKHR if !is_output && kind == StageKind::Fragment => {
+            slot::BARY_COORD_NO_PERSP
+        }
         _ => return None,
     })
 }

@@ -174,7 +174,9 @@ impl<'m> Translator<'m> {
                 (Port::VertexInput, Port::PatchInput)
             }
             (Mesh, true) => return Channel::Port(self.mesh_port(decorated, ty), None),
-            (Fragment, false) if self.is_per_vertex(decorated, ty) => return Channel::Port(Port::VertexInput, None),
+            (Fragment, false) if self.is_per_vertex(decorated, ty) => {
+                return Channel::Port(Port::VertexInput, None);
+            }
             _ => return Channel::Input,
         };
         let is_patch = |decorated: Decorated| {

@@ -31,7 +31,8 @@ pub fn fill(emitter: &mut Emitter, outline: &[[i32; 2]], clockwise: bool, planes
     } else {
         let extra = pipeline.rasterization.extra_overestimation.clamp(0.0, MAX_EXTRA_OVERESTIMATION);
         let outer = convex::dilate(outline, RADIUS + (extra * PIXEL as f32).ceil() as i32);
-        let inner = if pipeline.ignores_full_coverage { Polygon::new() } else { convex::erode(outline, RADIUS) };
+        let inner =
+            if pipeline.ignores_full_coverage { Polygon::new() } else { convex::erode(outline, RADIUS) };
         if inner.len() < 3 {
             draw(outer, 0)?;
         } else {
@@ -49,11 +50,12 @@ pub fn fill_square(emitter: &mut Emitter, point: &Point, size: f64) -> Fallible 
     let outline = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]
         .map(|[right, down]| snap([x + right * size, y + down * size]));
     let slots = &emitter.instance.pipeline.varyings().slots;
-    let planes = share_level_planes(emitter, point, |index, value| match slots[index].wrapping_sub(POINT_COORD) {
-        0 => Tangent { value: 0.5, gradients: [1.0 / size, 0.0] },
-        1 => Tangent { value: 0.5, gradients: [0.0, 1.0 / size] },
-        _ => Tangent::constant(value),
-    });
+    let planes =
+        share_level_planes(emitter, point, |index, value| match slots[index].wrapping_sub(POINT_COORD) {
+            0 => Tangent { value: 0.5, gradients: [1.0 / size, 0.0] },
+            1 => Tangent { value: 0.5, gradients: [0.0, 1.0 / size] },
+            _ => Tangent::constant(value),
+        });
     fill(emitter, &outline, true, planes)
 }
 
@@ -65,5 +67,6 @@ pub fn share_level_planes(
 ) -> SharedPlanes {
     let origin = snap(point.position).map(|fixed| f64::from(fixed) / f64::from(PIXEL));
     let [inverse_w, depth] = [point.inverse_w, point.z].map(|value| Tangent::constant(value.into()));
-    emitter.share_tangents(origin, inverse_w, depth, [point.between[0]], |index, [value]| tangent(index, value))
+    emitter
+        .share_tangents(origin, inverse_w, depth, [point.between[0]], |index, [value]| tangent(index, value))
 }

@@ -39,7 +39,8 @@ pub fn erode(points: &[[i32; 2]], radius: i32) -> Polygon {
         // Over a square, an edge function falls furthest at the corner that its gradient points away from.
         let (a, b) = (f64::from(from[1] - to[1]), f64::from(to[0] - from[0]));
         let least = |[x, y]: [f64; 2]| {
-            a * (x - f64::from(from[0])) + b * (y - f64::from(from[1])) - (a.abs() + b.abs()) * f64::from(radius)
+            a * (x - f64::from(from[0])) + b * (y - f64::from(from[1]))
+                - (a.abs() + b.abs()) * f64::from(radius)
         };
         for (start, end) in edges(&std::mem::take(&mut rest)) {
             let (here, there) = (least(start), least(end));
@@ -60,7 +61,8 @@ pub fn erode(points: &[[i32; 2]], radius: i32) -> Polygon {
 /// such corners to the inner corner between those edges. All these triangles wind clockwise, and their edges
 /// cancel but for the two outlines, so they cover the ring once.
 pub fn ring<'a>(outer: &'a [[i32; 2]], inner: &'a [[i32; 2]]) -> impl Iterator<Item = Polygon> + 'a {
-    let furthest = move |from, to| (0..outer.len()).min_by_key(|&at| twice_area(&[from, to, outer[at]])).unwrap_or(0);
+    let furthest =
+        move |from, to| (0..outer.len()).min_by_key(|&at| twice_area(&[from, to, outer[at]])).unwrap_or(0);
     (0..inner.len()).map(move |corner| {
         let [before, apex, after] = [0, 1, 2].map(|step| inner[(corner + step) % inner.len()]);
         let (first, last) = (furthest(before, apex), furthest(apex, after));

@@ -128,7 +128,10 @@ impl Segment {
     fn emit(&self, emitter: &mut Emitter, span: Range<f64>, smooth_width: Option<f64>) -> Fallible {
         let span = if smooth_width.is_some() { span.start - 0.5..span.end + 0.5 } else { span };
         let [from, to] = [self.ends[0].inverse_w, self.ends[1].inverse_w];
-        if span.end - span.start > LONG || is_steep([from, to, to]) || !emitter.instance.pipeline.keeps_outlines {
+        if span.end - span.start > LONG
+            || is_steep([from, to, to])
+            || !emitter.instance.pipeline.keeps_outlines
+        {
             return self.emit_with_planes(emitter, span, smooth_width);
         }
         let (start, end) = (self.at(span.start), self.at(span.end));

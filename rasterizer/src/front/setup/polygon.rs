@@ -42,7 +42,8 @@ pub fn fill(emitter: &mut Emitter, volume: &Volume, vertices: [Corner; 3]) -> Fa
     }
     let outline: SmallVec<[_; 8]> = points.iter().map(|point| snap(point.position)).collect();
     let keeps_outline = emitter.instance.pipeline.keeps_outlines;
-    let is_unseen = || outline.len() < 3 || pixels_around(&outline).intersect(emitter.viewport().scissor).is_empty();
+    let is_unseen =
+        || outline.len() < 3 || pixels_around(&outline).intersect(emitter.viewport().scissor).is_empty();
     if outline.is_empty() || keeps_outline && is_unseen() {
         return Ok(());
     }
@@ -52,7 +53,8 @@ pub fn fill(emitter: &mut Emitter, volume: &Volume, vertices: [Corner; 3]) -> Fa
         && !(volume.near.is_some() && vertices.iter().any(is_deep));
     if !keeps_outline {
         let exact = if is_ordinary { None } else { share_exact_planes(emitter, &vertices, &in_band) };
-        let (planes, clockwise) = exact.unwrap_or_else(|| share_widest_planes(emitter, &polygon, &in_band, &points[0]));
+        let (planes, clockwise) =
+            exact.unwrap_or_else(|| share_widest_planes(emitter, &polygon, &in_band, &points[0]));
         if !emitter.instance.pipeline.faces.kept[usize::from(clockwise)] {
             return Ok(());
         }
@@ -117,7 +119,8 @@ fn share_widest_planes(
         }
         None => {
             let provoking = points.iter().find(|point| point.between[0] == 0).unwrap_or(visible);
-            let planes = conservative::share_level_planes(emitter, provoking, |_, value| Tangent::constant(value));
+            let planes =
+                conservative::share_level_planes(emitter, provoking, |_, value| Tangent::constant(value));
             (planes, emitter.instance.pipeline.faces.front[0])
         }
     }
