@@ -84,7 +84,7 @@ fn each_outer_level_divides_its_own_edge() {
 fn fractional_spacings_have_two_short_segments() {
     let cases: [(&str, &[f32]); 3] = [
         ("equal_spacing", &[0.25; 4]),
-        ("fractional_even_spacing", &[0.1875, 0.1875, 0.3125, 0.3125]),
+        ("fractional_even_spacing", &[0.15, 0.15, 0.35, 0.35]),
         ("fractional_odd_spacing", &[0.02, 0.02, 0.32, 0.32, 0.32]),
     ];
     for (spacing, expected) in cases {
@@ -93,6 +93,21 @@ fn fractional_spacings_have_two_short_segments() {
         let mut lengths: Vec<f32> = ends.chunks(2).map(|line| (line[1][0] - line[0][0]).abs()).collect();
         lengths.sort_by(f32::total_cmp);
         assert_close(&lengths, expected, 1e-5);
+    }
+}
+
+#[test]
+fn short_segments_lie_where_gpus_put_them() {
+    // Halfway between two levels, a short segment is half of one of the finer division.
+    for (spacing, level, short) in [("even", 5, 1), ("even", 7, 3), ("even", 9, 1), ("odd", 2, 0), ("odd", 6, 1), ("odd", 8, 3)] {
+        let (layout, outer) = (format!("isolines, fractional_{spacing}_spacing"), format!("1, {level}, 0, 0"));
+        let ends = coordinates(&layout, &levels(&outer, "0, 0"), Default::default());
+        let lengths: Vec<f32> = ends.chunks(2).map(|line| (line[1][0] - line[0][0]).abs()).collect();
+        let length = |segment| {
+            let is_short = segment == short || segment == level - short;
+            0.5 / (level + 1) as f32 + if is_short { 0.0 } else { 0.5 / (level - 1) as f32 }
+        };
+        assert_close(&lengths, &(0..=level).map(length).collect::<Vec<_>>(), 1e-5);
     }
 }
 

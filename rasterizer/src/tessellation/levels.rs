@@ -40,27 +40,29 @@ impl Division {
         }
     }
 
-    /// The length of all segments but the two short ones. Between odd levels it moves evenly from its length at the
-    /// one to that at the next, as on GPUs, whose pictures VK-GL-CTS compares with.
-    fn full_length(self) -> f64 {
-        let (segments, level) = (f64::from(self.segments), f64::from(self.level));
-        if self.segments.is_multiple_of(2) || level == segments {
-            return f64::from(ONE) / level;
-        }
-        let coarser = (segments - level) / 2.0;
-        f64::from(ONE) * (coarser / (segments - 2.0) + (1.0 - coarser) / segments)
-    }
-
-    /// Where a vertex lies along the edge. The two short segments are next to the middle.
+    /// Where a vertex lies along the edge. The placement is that of Direct3D's reference tessellator, which GPUs
+    /// share and whose pictures VK-GL-CTS compares with: each vertex moves evenly from its place in the division that
+    /// has two segments fewer to its place in this one.
     pub fn position(self, vertex: u32) -> u32 {
-        let full = self.full_length();
+        let segments = f64::from(self.segments);
+        let place = |vertex: u32, segments: f64| f64::from(vertex) * f64::from(ONE) / segments;
+        let coarser = (segments - f64::from(self.level)) / 2.0;
         match 2 * vertex {
             0 => 0,
             twice if twice > self.segments => ONE - self.position(self.segments - vertex),
             twice if twice == self.segments => ONE / 2,
-            twice if twice + 1 == self.segments => ((f64::from(ONE) - full) / 2.0 + 0.5) as u32,
-            _ => (f64::from(vertex) * full + 0.5) as u32,
+            _ => {
+                let origin = place(vertex - u32::from(vertex > self.short_segment()), segments - 2.0);
+                (coarser * origin + (1.0 - coarser) * place(vertex, segments) + 0.5) as u32
+            }
         }
+    }
+
+    /// The segment of the first half that grows from nothing. From one power of two to the next, a new one appears
+    /// after each of the old segments in turn.
+    fn short_segment(self) -> u32 {
+        let old = (self.segments - 2) / 2;
+        old.checked_ilog2().map_or(0, |log| 2 * (old - (1 << log)) + 1)
     }
 }
 
