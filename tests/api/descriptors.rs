@@ -340,3 +340,32 @@ fn a_larger_layout_sees_the_sets_that_were_bound_before_a_smaller_one_ran() {
     });
     assert_eq!(sum.read::<u32>(), [100 + count as u32]);
 }
+
+#[test]
+fn a_storage_range_ends_at_its_last_byte() {
+    let gpu = Gpu::new();
+    let robustness = gpu.instance.extended::<vk::PhysicalDeviceRobustness2PropertiesEXT>();
+    assert_eq!(robustness.robust_storage_buffer_access_size_alignment, 1);
+    // The index is contiguous, scattered, and the same in all lanes.
+    let indices = ["uint i = lane;", "uint i = lane * lane * lane * 2 + lane & 15;", "for (uint i = 0; i < 16; i++) if (i == lane)"];
+    for (bytes, index) in [1, 2, 4].into_iter().flat_map(|bytes| indices.map(|index| (bytes, index))) {
+        let (ty, ranges) = (format!("uint{}_t", 8 * bytes), [1, 2, 3, 5, 6, 7, 13, 14, 15]);
+        let source = format!(
+            "layout(local_size_x = 16) in;
+            layout(binding = 0) buffer Data {{ {ty} data[]; }};
+            layout(binding = 1) buffer Out {{ uint found[]; }};
+            void main() {{ uint lane = gl_LocalInvocationIndex; {index} {{ found[i] = data[i]; data[i] = {ty}(0); }} }}"
+        );
+        let (data, out) = (gpu.zeros::<u8>(64), gpu.zeros::<u32>(16));
+        let pipeline = gpu.compute(source, &[data.storage(), out.storage()]);
+        for range in ranges {
+            data.write(&[0xffu8; 64]);
+            gpu.update(pipeline.set.unwrap(), 0, 0, &data.range(vk::DescriptorType::STORAGE_BUFFER, 0, range));
+            gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1; 3]));
+            let whole = range / bytes;
+            let found: Vec<_> = (0..16).map(|i| if i < whole { u32::MAX >> (32 - 8 * bytes) } else { 0 }).collect();
+            let left: Vec<_> = (0..64).map(|byte| if byte < whole * bytes { 0u8 } else { 0xff }).collect();
+            assert_eq!((out.read::<u32>(), data.read::<u8>()), (found, left), "{ty}, {range} bytes, {index}");
+        }
+    }
+}

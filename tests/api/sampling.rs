@@ -264,3 +264,31 @@ fn fetches_and_queries_start_at_the_base_level_of_the_view() {
     let results = evaluate(&gpu, "texture2D", view.texture(), expression, &[[0.0; 4], [2.0; 4]]);
     assert_eq!(results, [[2.0, 16.0, 16.0, 3.0], [4.0, 4.0, 4.0, 3.0]]);
 }
+
+#[test]
+fn each_pixel_of_a_quad_finds_the_level_of_its_own_texture() {
+    let gpu = Gpu::new();
+    assert_eq!(gpu.instance.extended::<vk::PhysicalDeviceVulkan12Properties>().quad_divergent_implicit_lod, vk::TRUE);
+    let source = "
+        layout(binding = 0) uniform sampler2D textures[4];
+        layout(location = 0) in vec2 uv;
+        layout(location = 0) out float value;
+        void main() {
+            ivec2 pixel = ivec2(gl_FragCoord);
+            value = texture(textures[nonuniformEXT((pixel.x + 2 * pixel.y + pixel.x / 2) % 4)], 1.5 * uv).x;
+        }";
+    // Texture n has 2^n texels to a pixel at a scale of one. The even ones blend their levels.
+    let textures = (0..4).map(|n| {
+        let image = gpu.image_with(Format::R32_SFLOAT, 8 << n, 8 << n, |info| info.mip_levels(4 + n));
+        (0..4 + n).for_each(|level| _ = image.level(level).fill(|_, _| (10 * n + level) as f32));
+        let mode = [SamplerMipmapMode::LINEAR, SamplerMipmapMode::NEAREST][n as usize % 2];
+        image.sampled(gpu.sampler(|info| info.mipmap_mode(mode).min_filter(Filter::LINEAR)))
+    });
+    let target = gpu.image(Format::R32_SFLOAT, 8, 8);
+    let pass = gpu.pass(&[target]);
+    pass.draw(&pass.graphics(FULL_SCREEN, source).bindings(&[Binding::array(textures)]).build(), 3);
+    target.read::<f32>().assert_close(0.02, |x, y| {
+        let n = (x + 2 * y + x / 2) % 4;
+        (11 * n) as f32 + if n % 2 == 0 { 1.5f32.log2() } else { 1.0 }
+    });
+}

@@ -59,13 +59,26 @@ fn limits() -> String {
         format!("| `{name}` | {} |\n", value.trim_end_matches(',').replace("TYPE_", "").replace(" | ", ", "))
     };
     let rows: String = text.lines().filter_map(|line| line.split_once(": ")).map(row).collect();
-    format!(
-        "\n## Limits\n\n\
-         Two are below lavapipe's. `maxImageDimensionCube` is that of other images, as a descriptor has room\n\
-         for 15 levels. `maxFragmentDualSrcAttachments` is 1, as on GPUs: a second source exists for one output.\n\n\
-         | Limit | Value |\n| --- | --- |\n{rows}"
-    )
+    format!("\n## Limits\n\n| Limit | Value |\n| --- | --- |\n{rows}")
 }
+
+const BELOW_LAVAPIPE: &str = "
+## Where lavapipe reports more
+
+| Property | Scoria | Lavapipe | Why |
+| --- | --- | --- | --- |
+| `maxImageDimensionCube` | 16384 | 32768 | It is that of other images, as a descriptor has room for 15 levels. |
+| `maxFragmentDualSrcAttachments` | 1 | 2 | As on GPUs, a second source exists for one output. |
+| `pointSizeRange[0]` | 1 | 0 | Smaller points are drawn at size 1, so that none vanishes. |
+| `robustUniformBufferAccessSizeAlignment` | 16 | 1 | An aligned vector then needs one check. |
+| `shader*ArrayNonUniformIndexingNative` | false | true | Such indexing works, but lanes with different descriptors take turns. |
+| `unifiedImageLayoutsVideo`, some layouts of host copies | absent | present | They belong to video, shared presentation and density maps, which neither driver has. |
+| `apiVersion` | 1.4.341 | 1.4.354 | It is the revision of the loader and validation layer that the tests run on. |
+| `driverID`, `conformanceVersion` | none | assigned | Khronos gives them after a submission. |
+
+Swapchains take HDR metadata and ignore it, as they show sRGB alone. Generated commands are made when they execute, so
+preprocessing does nothing and needs no memory.
+";
 
 fn matrices() -> String {
     let row = |Product { size: [m, n, k], types, .. }| {
@@ -124,6 +137,7 @@ fn the_features_page_is_current() {
         features("Features", true),
         features("Features that are not supported", false),
         limits(),
+        BELOW_LAVAPIPE.into(),
         matrices(),
         formats(),
     ]

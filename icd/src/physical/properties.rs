@@ -271,7 +271,7 @@ fn properties() -> Properties {
 
         // Robustness, which is always on
         robust_buffer_access_update_after_bind: true,
-        robust_storage_buffer_access_size_alignment: 4,
+        robust_storage_buffer_access_size_alignment: 1,
         robust_uniform_buffer_access_size_alignment: OFFSET_ALIGNMENT,
         default_robustness_storage_buffers: robust_buffers,
         default_robustness_uniform_buffers: robust_buffers,
@@ -293,6 +293,7 @@ fn properties() -> Properties {
         supported_operations: operations,
         subgroup_quad_operations_in_all_stages: true,
         quad_operations_in_all_stages: true,
+        quad_divergent_implicit_lod: true,
         denorm_behavior_independence: vk::ShaderFloatControlsIndependence::ALL,
         rounding_mode_independence: vk::ShaderFloatControlsIndependence::ALL,
         shader_signed_zero_inf_nan_preserve_float16: true,
