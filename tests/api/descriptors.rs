@@ -347,7 +347,11 @@ fn a_storage_range_ends_at_its_last_byte() {
     let robustness = gpu.instance.extended::<vk::PhysicalDeviceRobustness2PropertiesEXT>();
     assert_eq!(robustness.robust_storage_buffer_access_size_alignment, 1);
     // The index is contiguous, scattered, and the same in all lanes.
-    let indices = ["uint i = lane;", "uint i = lane * lane * lane * 2 + lane & 15;", "for (uint i = 0; i < 16; i++) if (i == lane)"];
+    let indices = [
+        "uint i = lane;",
+        "uint i = lane * lane * lane * 2 + lane & 15;",
+        "for (uint i = 0; i < 16; i++) if (i == lane)",
+    ];
     for (bytes, index) in [1, 2, 4].into_iter().flat_map(|bytes| indices.map(|index| (bytes, index))) {
         let (ty, ranges) = (format!("uint{}_t", 8 * bytes), [1, 2, 3, 5, 6, 7, 13, 14, 15]);
         let source = format!(
@@ -360,10 +364,16 @@ fn a_storage_range_ends_at_its_last_byte() {
         let pipeline = gpu.compute(source, &[data.storage(), out.storage()]);
         for range in ranges {
             data.write(&[0xffu8; 64]);
-            gpu.update(pipeline.set.unwrap(), 0, 0, &data.range(vk::DescriptorType::STORAGE_BUFFER, 0, range));
+            gpu.update(
+                pipeline.set.unwrap(),
+                0,
+                0,
+                &data.range(vk::DescriptorType::STORAGE_BUFFER, 0, range),
+            );
             gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1; 3]));
             let whole = range / bytes;
-            let found: Vec<_> = (0..16).map(|i| if i < whole { u32::MAX >> (32 - 8 * bytes) } else { 0 }).collect();
+            let found: Vec<_> =
+                (0..16).map(|i| if i < whole { u32::MAX >> (32 - 8 * bytes) } else { 0 }).collect();
             let left: Vec<_> = (0..64).map(|byte| if byte < whole * bytes { 0u8 } else { 0xff }).collect();
             assert_eq!((out.read::<u32>(), data.read::<u8>()), (found, left), "{ty}, {range} bytes, {index}");
         }

@@ -12,7 +12,7 @@ const DRAW: Token = Token::Action(vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_EXT, 4);
 
 /// Places and sizes are in words.
 #[derive(Clone, Copy)]
-pub enum Token {
+enum Token {
     /// Binds members of this type.
     Set(i32),
     Constant(u32),
@@ -24,7 +24,7 @@ pub enum Token {
 }
 
 /// A layout whose tokens follow one another, and its execution set if it has one.
-pub struct Generator<'g> {
+struct Generator<'g> {
     gpu: &'g Gpu,
     stages: Stage,
     layout: vk::IndirectCommandsLayoutEXT,
@@ -36,7 +36,7 @@ pub struct Generator<'g> {
 }
 
 impl<'g> Generator<'g> {
-    pub fn new(gpu: &'g Gpu, stages: Stage, pipeline: &Pipeline, tokens: &[Token]) -> Self {
+    fn new(gpu: &'g Gpu, stages: Stage, pipeline: &Pipeline, tokens: &[Token]) -> Self {
         Self::with_flags(gpu, stages, pipeline, tokens, 0)
     }
 
@@ -96,7 +96,7 @@ impl<'g> Generator<'g> {
     }
 
     /// A set of four, of which only the first is written.
-    pub fn with_pipelines(self) -> Self {
+    fn with_pipelines(self) -> Self {
         let info = vk::IndirectExecutionSetPipelineInfoEXT {
             initial_pipeline: self.pipeline,
             max_pipeline_count: 4,
@@ -105,7 +105,7 @@ impl<'g> Generator<'g> {
         self.with_set(PIPELINES, vk::IndirectExecutionSetInfoEXT { p_pipeline_info: &info })
     }
 
-    pub fn write(&self, index: u32, pipeline: &Pipeline) {
+    fn write(&self, index: u32, pipeline: &Pipeline) {
         let write =
             vk::WriteIndirectExecutionSetPipelineEXT { index, pipeline: pipeline.raw, ..Default::default() };
         let gpu = self.gpu;
@@ -113,7 +113,7 @@ impl<'g> Generator<'g> {
     }
 
     /// All that the buffer holds, unless the word at the address `count` says fewer. Tokens make at most two draws.
-    pub fn execute(&self, cmd: Cmd, sequences: Buffer, count: u64) {
+    fn execute(&self, cmd: Cmd, sequences: Buffer, count: u64) {
         let bound = vk::GeneratedCommandsPipelineInfoEXT { pipeline: self.pipeline, ..Default::default() };
         let (gpu, p_next) =
             (self.gpu, if self.set.is_null() { (&raw const bound).cast() } else { std::ptr::null() });
@@ -158,7 +158,7 @@ impl Drop for Generator<'_> {
 }
 
 /// The flag of a pipeline that an execution set may hold.
-pub fn bindable() -> vk::PipelineCreateFlags2CreateInfoKHR<'static> {
+fn bindable() -> vk::PipelineCreateFlags2CreateInfoKHR<'static> {
     vk::PipelineCreateFlags2CreateInfoKHR::default().flags(vk::PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT)
 }
 
@@ -344,6 +344,61 @@ fn each_sequence_draws_with_its_own_shader_objects() {
         }
     });
     assert_eq!(target.read::<u32>().values, [22, 21, 12, 11]);
+}
+
+#[test]
+fn mesh_tasks_are_generated_singly_and_several_at_once() {
+    let gpu = Gpu::new();
+    let pass = gpu.pass(&[gpu.image(RGBA8, 4, 4)]);
+    let mesh = "layout(points, max_vertices = 1, max_primitives = 1) out;
+        layout(push_constant) uniform Constants { uint sequence; };
+        layout(binding = 0) buffer Out { uint groups[]; };
+        void main() { atomicAdd(groups[2 * sequence + gl_DrawID], 1); SetMeshOutputsEXT(0, 0); }";
+    let (out, grids) = (gpu.zeros::<u32>(4), gpu.buffer(&[[2u32, 3, 1, 0], [1, 1, 5, 0], [7, 1, 1, 0]]));
+    let pipeline = pass.meshes(None, mesh, PUSHED_COLOUR).bindings(&[out.storage()]).build();
+    let (single, several) = (
+        vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_EXT,
+        vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_COUNT_EXT,
+    );
+    let cases = [
+        (Token::Action(single, 3), vec![0, 2, 2, 1, 0, 1, 3, 3], [4, 0, 9, 0]),
+        (
+            Token::Action(several, 4),
+            [&[0][..], &at(grids, 0, [16, 3]), &[0], &at(grids, 32, [12, 1])].concat(),
+            [6, 5, 7, 0],
+        ),
+    ];
+    for (action, words, expected) in cases {
+        let stages = Stage::MESH_EXT | Stage::FRAGMENT;
+        let (generator, sequences) =
+            (Generator::new(&gpu, stages, &pipeline, &[Token::SequenceIndex(0), action]), gpu.buffer(&words));
+        out.write(&[0u32; 4]);
+        pass.run(|cmd| generator.execute(cmd.bind(&pipeline).push(&pipeline, &[0u32; 4]), sequences, 0));
+        assert_eq!(out.read::<u32>(), expected);
+    }
+}
+
+#[test]
+fn each_sequence_launches_its_own_rays() {
+    let gpu = Gpu::new();
+    let out = gpu.zeros::<u32>(2);
+    let source = "layout(push_constant) uniform Constants { uint sequence; };
+        layout(shaderRecordEXT) buffer Record { uint weight; };
+        layout(binding = 0) buffer Out { uint sums[]; };
+        void main() { atomicAdd(sums[sequence], weight); }";
+    let rays = gpu.ray_groups(&[out.storage()]).general(Stage::RAYGEN_KHR, source).record(&[1]);
+    let rays = rays.general(Stage::RAYGEN_KHR, source).record(&[100]).build();
+    let tokens =
+        [Token::SequenceIndex(0), Token::Action(vk::INDIRECT_COMMANDS_TOKEN_TYPE_TRACE_RAYS2_EXT, 26)];
+    let generator = Generator::new(&gpu, Stage::RAYGEN_KHR, &rays.pipeline, &tokens);
+    let vk::StridedDeviceAddressRegionKHR { device_address, stride, .. } = rays.tables[0];
+    let sequence = |record: u64, size: [u32; 4]| {
+        let generation = [device_address + record * stride, stride];
+        [&[0][..], bytemuck::cast_slice(&generation), &[0; 18], &size].concat()
+    };
+    let sequences = gpu.buffer(&[sequence(1, [2, 3, 1, 0]), sequence(0, [5, 1, 2, 0])].concat());
+    gpu.run(|cmd| generator.execute(cmd.bind(&rays.pipeline), sequences, 0));
+    assert_eq!(out.read::<u32>(), [600, 10]);
 }
 
 #[test]

@@ -268,7 +268,10 @@ fn fetches_and_queries_start_at_the_base_level_of_the_view() {
 #[test]
 fn each_pixel_of_a_quad_finds_the_level_of_its_own_texture() {
     let gpu = Gpu::new();
-    assert_eq!(gpu.instance.extended::<vk::PhysicalDeviceVulkan12Properties>().quad_divergent_implicit_lod, vk::TRUE);
+    assert_eq!(
+        gpu.instance.extended::<vk::PhysicalDeviceVulkan12Properties>().quad_divergent_implicit_lod,
+        vk::TRUE
+    );
     let source = "
         layout(binding = 0) uniform sampler2D textures[4];
         layout(location = 0) in vec2 uv;

@@ -99,8 +99,11 @@ fn fractional_spacings_have_two_short_segments() {
 #[test]
 fn short_segments_lie_where_gpus_put_them() {
     // Halfway between two levels, a short segment is half of one of the finer division.
-    for (spacing, level, short) in [("even", 5, 1), ("even", 7, 3), ("even", 9, 1), ("odd", 2, 0), ("odd", 6, 1), ("odd", 8, 3)] {
-        let (layout, outer) = (format!("isolines, fractional_{spacing}_spacing"), format!("1, {level}, 0, 0"));
+    for (spacing, level, short) in
+        [("even", 5, 1), ("even", 7, 3), ("even", 9, 1), ("odd", 2, 0), ("odd", 6, 1), ("odd", 8, 3)]
+    {
+        let (layout, outer) =
+            (format!("isolines, fractional_{spacing}_spacing"), format!("1, {level}, 0, 0"));
         let ends = coordinates(&layout, &levels(&outer, "0, 0"), Default::default());
         let lengths: Vec<f32> = ends.chunks(2).map(|line| (line[1][0] - line[0][0]).abs()).collect();
         let length = |segment| {

@@ -35,16 +35,29 @@ pub enum Token {
     /// The address, stride and count of several draws.
     Draws(DrawKind),
     Dispatch,
+    TraceRays,
 }
 
 #[derive(Clone, Copy)]
 pub enum DrawKind {
     Plain,
     Indexed,
+    MeshTasks,
+}
+
+impl DrawKind {
+    /// Of one draw's parameters.
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Plain => size_of::<vk::DrawIndirectCommand>(),
+            Self::Indexed => size_of::<vk::DrawIndexedIndirectCommand>(),
+            Self::MeshTasks => size_of::<vk::DrawMeshTasksIndirectCommandEXT>(),
+        }
+    }
 }
 
 fn bind_point(stages: Stages) -> vk::PipelineBindPoint {
-    if stages.intersects(Stages::ALL_GRAPHICS | Stages::MESH_EXT) {
+    if stages.intersects(Stages::ALL_GRAPHICS | Stages::TASK_EXT | Stages::MESH_EXT) {
         vk::PipelineBindPoint::GRAPHICS
     } else if stages.contains(Stages::COMPUTE) {
         vk::PipelineBindPoint::COMPUTE
@@ -90,7 +103,10 @@ impl Token {
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_COUNT_EXT => Self::Draws(DrawKind::Plain),
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_INDEXED_EXT => Self::Draw(DrawKind::Indexed),
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_INDEXED_COUNT_EXT => Self::Draws(DrawKind::Indexed),
+            vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_EXT => Self::Draw(DrawKind::MeshTasks),
+            vk::INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_COUNT_EXT => Self::Draws(DrawKind::MeshTasks),
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_DISPATCH_EXT => Self::Dispatch,
+            vk::INDIRECT_COMMANDS_TOKEN_TYPE_TRACE_RAYS2_EXT => Self::TraceRays,
             other => return Err(invalid!("tokens of type {other} are not supported")),
         })
     }

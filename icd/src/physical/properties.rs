@@ -152,7 +152,6 @@ fn properties() -> Properties {
         | Op::PARTITIONED_NV
         | Op::ROTATE_KHR
         | Op::ROTATE_CLUSTERED_KHR;
-    let generated_stages = Stages::ALL_GRAPHICS | Stages::COMPUTE;
     let robust_buffers = vk::PipelineRobustnessBufferBehavior::ROBUST_BUFFER_ACCESS_2;
     let (buffer, texture) = (size_of::<shader::BufferDescriptor>(), size_of::<shader::TextureDescriptor>());
     Properties {
@@ -445,9 +444,9 @@ fn properties() -> Properties {
         max_indirect_commands_indirect_stride: 1 << 16,
         supported_indirect_commands_input_modes: vk::INDIRECT_COMMANDS_INPUT_MODE_VULKAN_INDEX_BUFFER_EXT
             | vk::INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT,
-        supported_indirect_commands_shader_stages: generated_stages,
-        supported_indirect_commands_shader_stages_pipeline_binding: generated_stages,
-        supported_indirect_commands_shader_stages_shader_binding: generated_stages,
+        supported_indirect_commands_shader_stages: stages,
+        supported_indirect_commands_shader_stages_pipeline_binding: stages,
+        supported_indirect_commands_shader_stages_shader_binding: stages & !RAY_STAGES,
         device_generated_commands_transform_feedback: true,
         device_generated_commands_multi_draw_indirect_count: true,
 

@@ -1,7 +1,8 @@
 //! Device-generated commands. Each token of each sequence becomes the command that it stands for, as in "Tokenized
 //! Command Processing". Sequences keep their order even where they need not, so that results repeat.
 
-use super::draw::draw_indirect;
+use super::draw::{draw_indirect, draw_mesh_tasks};
+use super::trace_rays::trace_rays_indirect2;
 use super::{
     CommandBuffer, cmd_bind_pipeline, cmd_bind_shaders_ext, cmd_dispatch, cmd_draw, cmd_draw_indexed,
 };
@@ -117,28 +118,19 @@ impl Sequence<'_> {
                 let [count, instances, first, offset, first_instance] = data.read::<[u32; 5]>(0);
                 cmd_draw_indexed(cmd, count, instances, first, offset as i32, first_instance);
             }
+            Token::Draw(DrawKind::MeshTasks) => draw_mesh_tasks(cmd, data, None, 1, 0),
             Token::Draws(kind) => {
                 let [stride, count] = data.read::<[u32; 2]>(8);
                 let count = count.min(self.max_draws);
                 let Some(last) = count.checked_sub(1) else { return Ok(()) };
-                let draws = |size: usize| buffer(u64::from(last) * u64::from(stride) + size as u64);
+                let draws = buffer(u64::from(last) * u64::from(stride) + kind.bytes() as u64)?;
                 match kind {
-                    DrawKind::Plain => {
-                        draw_indirect(
-                            cmd,
-                            false,
-                            draws(size_of::<vk::DrawIndirectCommand>())?,
-                            None,
-                            count,
-                            stride,
-                        );
-                    }
-                    DrawKind::Indexed => {
-                        let draws = draws(size_of::<vk::DrawIndexedIndirectCommand>())?;
-                        draw_indirect(cmd, true, draws, None, count, stride);
-                    }
+                    DrawKind::Plain => draw_indirect(cmd, false, draws, None, count, stride),
+                    DrawKind::Indexed => draw_indirect(cmd, true, draws, None, count, stride),
+                    DrawKind::MeshTasks => draw_mesh_tasks(cmd, draws, None, count, stride),
                 }
             }
+            Token::TraceRays => trace_rays_indirect2(cmd, data),
             Token::Dispatch => {
                 let [x, y, z] = data.read(0);
                 cmd_dispatch(cmd, x, y, z);
