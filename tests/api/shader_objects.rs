@@ -223,6 +223,8 @@ fn pipelines_and_shaders_take_turns_and_leave_each_other_no_state() {
     pass.run(|cmd| {
         cmd.bind(&pipeline).draw(0..3);
         objects.start(cmd, &state);
+        // Only a geometry shader heeds this.
+        raw!(objects.cmd_set_rasterization_stream(*cmd, 1));
         objects.bind(cmd, &shaders);
         cmd.draw(0..3);
         // A pipeline replaces even shaders that no draw has used.

@@ -94,10 +94,15 @@ impl Graphics {
         let state = &mut self.values.draw;
         state.rasterization.depth_clip = self.values.depth_clip.unwrap_or(!state.rasterization.depth_clamp);
         state.rasterization.unrestricted_depth = unrestricted_depth;
+        let stream = state.rasterization.stream;
+        if stream != 0 && self.pipeline.is_some_and(|(pipeline, _)| pipeline.ignores_stream()) {
+            state.rasterization.stream = 0;
+        }
         let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
         let index = recent
             .find(|&index| list.states[index] == *state)
             .unwrap_or_else(|| list.states.push(state.clone()));
+        state.rasterization.stream = stream;
         *self.state_snapshot.insert(index as u32)
     }
 

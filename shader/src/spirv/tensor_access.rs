@@ -53,6 +53,7 @@ impl<'m> Translator<'m> {
         let is_store = inst.op == Op::CooperativeMatrixStoreTensorNV;
         let (sides, scalar) =
             if is_store { self.cooperative_type_of(inst.arg(1))? } else { self.cooperative_type(inst.ty)? };
+        self.spend(sides.tile().words() as usize)?;
         let layout = self.tensor_layout(inst.arg(2))?;
         let view = view.map(|view| self.tensor_view(view, Some(layout.rank()))).transpose()?;
         Ok(TensorAccess { place: self.matrix_at(inst.arg(0), sides, scalar)?, scalar, layout, view, decoder })

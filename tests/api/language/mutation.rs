@@ -1,6 +1,7 @@
 //! Modules with random damage are refused or run. `SCORIA_TEST_ROUNDS` makes the search longer.
 
 use super::bad_modules::compile;
+use super::matrices::{HEAD, with_full_subgroups};
 use super::*;
 
 /// Neither loops nor device addresses, so whatever is accepted can be run.
@@ -146,6 +147,30 @@ fn compute_shaders_survive_damage() {
             gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1, 1, 1]));
         }
         true
+    });
+}
+
+#[test]
+fn matrices_and_tensors_survive_damage() {
+    let source = format!(
+        "{HEAD} #extension GL_NV_cooperative_matrix2 : require
+        layout(local_size_x = 8) in;
+        layout(binding = 0) buffer Data {{ float data[]; }};
+        float add(const in float x, const in float y) {{ return x + y; }}
+        float shift(const in uint row, const in uint column, const in float x, const in float y) {{ return x + y * row; }}
+        void main() {{
+            tensorLayoutNV<2> tensor = setTensorLayoutDimensionNV(createTensorLayoutNV(2), 24, 8);
+            C(float, 24, 8) tall; C(float, 8, 8) sums; B(float, 8, 24) wide;
+            coopMatLoadTensorNV(tall, data, 0, tensor, setTensorViewClipNV(createTensorViewNV(2, false, 1, 0), 1, 9, 0, 8));
+            coopMatReduceNV(sums, tall, gl_CooperativeMatrixReduceColumnNV, add);
+            coopMatPerElementNV(sums, sums, shift, sums);
+            coopMatTransposeNV(wide, tall);
+            coopMatStoreTensorNV(coopMatMulAdd(A(float, 8, 8)(sums), wide, C(float, 8, 24)(1)), data, 0, tensor);
+        }}"
+    );
+    search(&[with_full_subgroups(&source)], |gpu, _, words| {
+        let pipeline = compile(gpu, words, &[gpu.zeros::<u32>(512).storage()]);
+        pipeline.map(|pipeline| gpu.run(|cmd| cmd.bind(&pipeline).dispatch([1, 1, 1]))).is_ok()
     });
 }
 
