@@ -24,6 +24,6 @@ mod tile;
 pub use api::*;
 pub use listing::AttachmentFormats;
 pub use pass::{Bindings, Pass, Rasterizer};
-pub use program::{Linking, MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES, Program, Stages};
+pub use program::{Linking, MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES, Program, Scopes, Stages};
 pub use shader::Error;
 pub use tessellation::{MAX_PATCH_SIZE, MAX_TESSELLATION_LEVEL};

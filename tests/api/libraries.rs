@@ -147,4 +147,6 @@ fn unlinked_stages_serve_any_neighbours() {
         let kernels = child.stderr.lines().filter(|line| line.contains(stage) && line.contains(": lane IR"));
         assert_eq!(kernels.count(), 2, "{stage}");
     }
+    let kernels = child.stderr.lines().filter(|line| line.contains("fragment") && line.contains(": lane IR"));
+    assert_eq!(kernels.count(), 1);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rasterizer::{AttachmentFormats, Linking, Program, Stages};
+use rasterizer::{AttachmentFormats, Linking, Program, Scopes, Stages};
 use runtime::{Archive, CacheScope};
 use shader::{Stage, StageKind};
 use texel::Aspect;
@@ -30,7 +30,7 @@ pub struct GraphicsPipeline {
 }
 
 impl GraphicsPipeline {
-    fn link(&self, scope: CacheScope, linking: Linking) -> Result<Program> {
+    fn link(&self, scopes: Scopes, linking: Linking) -> Result<Program> {
         let stage =
             |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
         Ok(Program::new(
@@ -44,10 +44,14 @@ impl GraphicsPipeline {
                 geometry: stage(StageKind::Geometry),
                 fragment: stage(StageKind::Fragment),
             },
-            scope,
+            scopes,
             linking,
         )?)
     }
+}
+
+fn own_scope(cache: Option<&Archive>, stage: Option<&Stage>) -> CacheScope {
+    scope(cache, stage.iter().map(|stage| stage.digest()).collect())
 }
 
 /// The pipeline of some shader objects.
@@ -60,8 +64,7 @@ pub(super) fn shader_pipeline(stages: impl Iterator<Item = (Arc<Stage>, LayoutSi
         pipeline.prints |= stage.declarations().sites.prints();
         pipeline.stages.push((stage.declarations().kind, stage));
     }
-    let scope = scope(None, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
-    pipeline.program = Some(pipeline.link(scope, Linking::Late)?);
+    pipeline.program = Some(pipeline.link(&|stage| own_scope(None, stage), Linking::Optimised)?);
     let kind = PipelineKind::Graphics(Box::new(pipeline));
     Ok(Pipeline { kind, layout_size, was_cached: false, shaders: Vec::new() })
 }
@@ -148,12 +151,16 @@ pub fn graphics_pipeline(
     pipeline.prints = pipeline.stages.iter().any(|(_, stage)| stage.declarations().sites.prints());
     let mut was_cached = false;
     if !is_library {
-        let is_fast = !libraries.is_empty() && !flags.contains(Flags::LINK_TIME_OPTIMIZATION_EXT);
-        let own_scope = |stage: &Stage| scope(cache, vec![stage.digest()]);
-        let linking = if is_fast { Linking::Unlinked(&own_scope) } else { Linking::Optimised };
-        let scope = scope(cache, pipeline.stages.iter().map(|(_, stage)| stage.digest()).collect());
-        was_cached = !scope.is_empty();
-        pipeline.program = Some(pipeline.link(scope, linking)?);
+        let stages = || pipeline.stages.iter().map(|(_, stage)| &**stage);
+        let program = if !libraries.is_empty() && !flags.contains(Flags::LINK_TIME_OPTIMIZATION_EXT) {
+            was_cached = stages().all(|stage| !own_scope(cache, Some(stage)).is_empty());
+            pipeline.link(&|stage| own_scope(cache, stage), Linking::Unlinked)
+        } else {
+            let whole = scope(cache, stages().map(Stage::digest).collect());
+            was_cached = !whole.is_empty();
+            pipeline.link(&|_| whole.clone(), Linking::Optimised)
+        };
+        pipeline.program = Some(program?);
     }
     Ok(Pipeline {
         kind: PipelineKind::Graphics(Box::new(pipeline)),

@@ -119,9 +119,7 @@ impl Shader {
 impl Pipeline {
     /// Shader objects need no rasterization stream to be set, unless one of them is a geometry shader.
     pub fn ignores_stream(&self) -> bool {
-        let is_geometry = |shader: &Valid<vk::ShaderEXT>| {
-            matches!(&shader.get().code, Code::Graphics { stage, .. } if stage.declarations().kind == StageKind::Geometry)
-        };
+        let is_geometry = |shader: &Valid<vk::ShaderEXT>| matches!(&shader.get().code, Code::Graphics { stage, .. } if stage.declarations().kind == StageKind::Geometry);
         !self.shaders.is_empty() && !self.shaders.iter().any(is_geometry)
     }
 }

@@ -6,16 +6,18 @@ use shader::{Slots, Stage, slot};
 
 use crate::layout::Varyings;
 
-/// All ways give the same bits.
-pub enum Linking<'a> {
+/// Both ways give the same bits.
+#[derive(Clone, Copy)]
+pub enum Linking {
     /// Vertex code writes just what the fragment stage reads, in its order.
     Optimised,
-    /// The same code, for stages that meet only when they are bound. Each stage's is found by that stage alone, so
-    /// it serves all its neighbours that have the same interface.
-    Late,
-    /// Vertex code serves any fragment stage. Each stage before rasterization keeps its code in a scope of its own.
-    Unlinked(&'a dyn Fn(&Stage) -> CacheScope),
+    /// Vertex code serves any fragment stage.
+    Unlinked,
 }
+
+/// Where the code of a stage is kept, or that of the tests if there is no fragment stage. A kernel's key holds all
+/// that it knows of other stages, so a stage with a scope of its own shares its code among programs.
+pub type Scopes<'a> = &'a dyn Fn(Option<&Stage>) -> CacheScope;
 
 /// What vertex code that projects its vertices writes after their positions. Other vertex code is never linked.
 pub struct VertexOutputs {

@@ -13,10 +13,9 @@ use std::sync::Arc;
 pub(crate) use fragment_key::{Color, Combine, DepthTest, FragmentKey, SampleShading, Timing};
 pub(crate) use geometry::{GeometryInfo, STARTS_STRIP};
 pub use geometry::{MAX_GEOMETRY_INVOCATIONS, MAX_GEOMETRY_VERTICES};
-pub use linking::Linking;
 pub(crate) use linking::VertexOutputs;
+pub use linking::{Linking, Scopes};
 pub(crate) use mesh::MeshInfo;
-use runtime::CacheScope;
 use shader::{Error, MeshFn, Resources, Stage, TextureKeys};
 pub use shaders::Stages;
 pub(crate) use shaders::{Shaders, no_such_stage};
@@ -53,9 +52,9 @@ pub struct Program {
 
 impl Program {
     /// Code is made when a draw first needs it, unless it is in the cache.
-    pub fn new(stages: Stages, scope: CacheScope, linking: Linking) -> Result<Self, Error> {
+    pub fn new(stages: Stages, scopes: Scopes, linking: Linking) -> Result<Self, Error> {
         Ok(Self {
-            shaders: Arc::new(Shaders::new(stages, scope, linking)?),
+            shaders: Arc::new(Shaders::new(stages, scopes, linking)?),
             vertex_variants: Variants::default(),
             fragment_variants: Variants::default(),
             control_variants: Variants::default(),

@@ -6,7 +6,7 @@ use runtime::CacheScope;
 use shader::{Capture, Declarations, Error, Stage, StageKind, Usage, slot};
 
 use super::geometry::GeometryInfo;
-use super::linking::{Linking, VertexOutputs};
+use super::linking::{Linking, Scopes, VertexOutputs};
 use super::mesh::MeshInfo;
 use crate::api::{MAX_STREAMS, State, Topology};
 use crate::layout::{Varyings, VertexLayout};
@@ -53,7 +53,7 @@ pub(crate) struct Shaders {
 }
 
 impl Shaders {
-    pub fn new(stages: Stages, scope: CacheScope, linking: Linking) -> Result<Self, Error> {
+    pub fn new(stages: Stages, scopes: Scopes, linking: Linking) -> Result<Self, Error> {
         let [control, evaluation, geometry, fragment] =
             [&stages.control, &stages.evaluation, &stages.geometry, &stages.fragment].map(Option::as_deref);
         let tessellator = match [control, evaluation].map(|stage| stage.map(Stage::declarations)) {
@@ -75,20 +75,11 @@ impl Shaders {
         let written = stages.vertex.usage().outputs;
         let vertex_outputs = match linking {
             // A mesh's vertices are laid out by a small kernel of their own, which is always linked.
-            Linking::Unlinked(_) if !is_mesh => VertexOutputs::unlinked(written, &varyings[0]),
+            Linking::Unlinked if !is_mesh => VertexOutputs::unlinked(written, &varyings[0]),
             _ => VertexOutputs::linked(&varyings[0], fragment_declarations.flat),
         };
         let front = [stages.task.as_deref(), Some(&*stages.vertex), control, evaluation, geometry];
-        let [task_scope, vertex_scope, control_scope, evaluation_scope, geometry_scope] =
-            front.map(|stage| match (stage, &linking) {
-                (Some(stage), Linking::Unlinked(own)) => own(stage),
-                (Some(stage), Linking::Late) => CacheScope::new(stage.digest()),
-                _ => scope.clone(),
-            });
-        let scope = match linking {
-            Linking::Late => CacheScope::new(runtime::digest(fragment.map(Stage::digest))),
-            _ => scope,
-        };
+        let [task_scope, vertex_scope, control_scope, evaluation_scope, geometry_scope] = front.map(scopes);
         Ok(Self {
             front_writes_memory: front.iter().flatten().any(|stage| stage.usage().writes_memory),
             task_scope,
@@ -110,8 +101,8 @@ impl Shaders {
             varyings,
             fragment_declarations,
             fragment_usage,
+            scope: scopes(fragment),
             stages,
-            scope,
         })
     }
 
