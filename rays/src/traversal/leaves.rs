@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use jit::{Float, Int, Mask, Ptr, Scalar};
 
 use super::nodes;
-use super::state::{Walker, locate};
+use super::state::Walker;
 use crate::layout::{Boxes, Child, instance_flags};
-use crate::query::{Sheared, Slabs};
+use crate::query::Sheared;
 use crate::{Hit, HitKind, Query, ray_flags};
 
 /// All ones if `flags` has `flag`, or else zero.
@@ -19,15 +19,12 @@ pub fn has(flags: Scalar<'_>, flag: u32) -> Scalar<'_> {
 #[derive(Clone, Copy)]
 pub struct Leaf<'a> {
     top: Scalar<'a>,
-    child: Scalar<'a>,
     pub address: Ptr<'a>,
 }
 
 impl<'a> Leaf<'a> {
     pub fn on_top(ray: Walker<'a, '_>) -> Self {
-        let (top, base) = (ray.top(), ray.slabs(ray.b.u32(1)) + offset_of!(Slabs, base));
-        let child = ray.entry(top).load_i32();
-        Leaf { top, child, address: locate(base.load_i64(), child) }
+        Leaf { top: ray.top(), address: ray.part() }
     }
 
     /// `stays` is zero or one.
@@ -69,7 +66,8 @@ impl<'a> Leaf<'a> {
             let word = |field: usize| (self.address + field).index(lane, 4).load_i32();
             (hit + offset_of!(Hit, primitive)).store_i32(word(primitives));
             (hit + offset_of!(Hit, description)).store_i32(word(geometries) & Hit::GEOMETRY_BITS | bits);
-            (hit + offset_of!(Hit, place)).store_i32(self.child & !Child::KIND_BITS | lane);
+            (hit + offset_of!(Hit, place))
+                .store_i32(ray.entry(self.top).load_i32() & !Child::KIND_BITS | lane);
             (hit + offset_of!(Hit, instance)).store_i64((sheared + offset_of!(Sheared, instance)).load_i64());
             b.if_else(commits, || self.commit(ray, hit), || self.offer(ray, hits, lane));
         };
@@ -103,7 +101,7 @@ fn nearest<'a>(hits: Scalar<'a>, distances: Float<'a>) -> Scalar<'a> {
 
 pub fn visit_boxes(ray: Walker<'_, '_>) {
     let (b, leaf) = (ray.b, Leaf::on_top(ray));
-    let (enters, missed) = nodes::test(ray, ray.slabs(b.u32(1)), leaf.address + offset_of!(Boxes, planes));
+    let (enters, missed) = nodes::test(ray, ray.slabs_of_part(), leaf.address + offset_of!(Boxes, planes));
     let hits = (missed ^ 0xff) & !has(ray.flags(), ray_flags::SKIP_BOXES);
     let fields = [offset_of!(Boxes, primitives), offset_of!(Boxes, geometries)];
     leaf.report(ray, (HitKind::Box, fields), hits, enters.as_float(), |hit, _| {

@@ -1,10 +1,10 @@
 //! Finds what rays hit.
 //!
 //! One vector tests one ray against eight boxes or triangles. Such a step is a long chain of loads and arithmetic, and
-//! what follows it is hard to predict. So up to 32 rays take turns: in each round, all that stand at a node take one
-//! step, then all that stand at a leaf, and so on. Steps have no branches, and the CPU overlaps those of different rays
-//! with their cache misses. Children go on a ray's stack by one permutation, as in Fuetterling et al., "Accelerated
-//! single ray tracing for wide vector units" (2017).
+//! what follows it is hard to predict. So up to 32 rays take turns: in each round all fetch their next part, and then
+//! all that stand at the same kind of part take one step. Steps have no branches, so the CPU overlaps those of
+//! different rays, and their cache misses. Children go on a ray's stack by one permutation, as in Fuetterling et al.,
+//! "Accelerated single ray tracing for wide vector units" (2017).
 //!
 //! A ray's path depends on that ray and the structure alone. Of two equal hits, it keeps the one that it met first.
 
@@ -19,7 +19,7 @@ use runtime::{Error, Host, TraversalRoutine};
 
 use crate::Query;
 use crate::layout::{Child, Kind};
-use state::{BATCH, Batch};
+use state::{BATCH, Batch, Walker};
 
 /// `(host, queries, offsets, rays)`: [`Traversal::proceed`] for generated code. Bit `i` of `rays` stands for the query
 /// that lies `offsets[i]` bytes from `queries`, and is set in the result if that has stopped at a candidate.
@@ -80,17 +80,20 @@ impl<'h> Traversal<'h> {
 }
 
 fn emit(b: &Builder) {
-    let batch = Batch::new(b, b.argument(0).as_ptr(), b.argument(1).as_ptr());
+    let batch = Batch::new(b.argument(0).as_ptr(), b.argument(1).as_ptr(), b.argument(2));
+    let moving = b.var(b.argument(2));
     batch.for_each(b.argument(2), |ray| {
         ray.entry(b.u32(0)).store_i32(Child::NONE.0);
         b.if_else(ray.top().eq(Query::FRESH), || spaces::enter_world(ray), || ray.resume());
     });
     b.loop_(|finished| {
+        batch.for_each(moving.get() & !batch.stopped.get(), Walker::fetch);
         let kinds: Byte = batch.tops() & b.bytes([Child::KIND_BITS as u8; 32]);
         let at = |kind: Kind| -> Scalar { kinds.eq(b.bytes([kind as u8; 32])).as_byte().sign_bits() };
         let nodes = at(Kind::TopNode) | at(Kind::BottomNode);
         let [instances, triangles, boxes] = [Kind::Instance, Kind::Triangles, Kind::Boxes].map(at);
-        b.break_if(finished, (nodes | instances | triangles | boxes).eq(0));
+        moving.set(nodes | instances | triangles | boxes);
+        b.break_if(finished, moving.get().eq(0));
 
         let struck = b.var(b.u32(0));
         batch.for_each(triangles, |ray| struck.set(struck.get() | triangles::test(ray) << ray.index));

@@ -6,7 +6,7 @@ use std::mem::offset_of;
 
 use jit::{Float, Ptr, Scalar};
 
-use super::state::{OCTANT_BYTES, Walker, locate};
+use super::state::{OCTANT_BYTES, Walker};
 use crate::Query;
 use crate::layout::{Header, Instance, PADDING, WIDTH};
 use crate::query::{Sheared, Slabs};
@@ -73,12 +73,11 @@ fn root(address: Scalar<'_>) -> Scalar<'_> {
 pub fn enter_world(ray: Walker<'_, '_>) {
     let (b, query) = (ray.b, ray.query);
     // What Vulkan forbids of the range, and minus zero, must not upset comparisons as integers.
-    for limit in [offset_of!(Query, ray.t_min), offset_of!(Query, ray.t_max)] {
-        (query + limit).store_low((query + limit).load_splat::<jit::kind::F32>().max(0.0), 4);
-    }
+    let given = ray_vector(query);
+    (query + offset_of!(Query, ray.origin)).store(given.blend(given.max(0.0), 0b1000_1000));
     let structure = (query + offset_of!(Query, ray.structure)).load_i64();
     let (root, first) = (root(structure), b.u32(1));
-    let is_fit = prepare_slabs(ray.slabs(b.u32(0)), ray_vector(query), structure);
+    let is_fit = prepare_slabs(ray.slabs(b.u32(0)), given, structure);
     ray.entry(first).store_i32(root);
     ray.distance(first).store_i32(0);
     ray.go_to(is_fit & !root & 1);
@@ -91,8 +90,7 @@ fn ray_vector(query: Ptr<'_>) -> Float<'_> {
 /// Replaces the instance on top of the stack by its structure's root, unless the ray passes it by.
 pub fn enter_instance(ray: Walker<'_, '_>) {
     let (b, query, top) = (ray.b, ray.query, ray.top());
-    let base = (ray.slabs(b.u32(0)) + offset_of!(Slabs, base)).load_i64();
-    let instance = locate(base, ray.entry(top).load_i32());
+    let instance = ray.part();
     let column = |index: usize| -> Float {
         (instance + offset_of!(Instance, world_to_object) + 12 * index).load_repeated(16)
     };

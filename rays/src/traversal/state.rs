@@ -5,13 +5,11 @@ use std::mem::offset_of;
 use jit::{Builder, Byte, Int, Ptr, Scalar, Var};
 
 use crate::Query;
-use crate::layout::{Child, WIDTH};
+use crate::layout::{ALIGNMENT, Child, Node, WIDTH};
 use crate::query::Slabs;
 
 /// The rays that take turns. One byte for each fills a vector.
 pub const BATCH: usize = 32;
-/// What a ray may keep from one step to the next within a round.
-const NOTES_BYTES: usize = 5 * 32;
 /// The bytes of one octant's orders.
 pub const OCTANT_BYTES: usize = 4 << WIDTH;
 
@@ -24,23 +22,37 @@ fn orders() -> Vec<u32> {
     (0..8).flat_map(|octant| (0..1 << WIDTH).map(move |missed| order(octant, missed))).collect()
 }
 
+/// What a ray keeps from one step to the next within a round.
+#[repr(C, align(256))]
+struct Cursor {
+    query: u64,
+    /// The address of the part on top of its stack, and of the slabs for that.
+    part: u64,
+    slabs: u64,
+    notes: [[f32; WIDTH]; 5],
+}
+
 pub struct Batch<'a> {
-    queries: Ptr<'a>,
-    offsets: Ptr<'a>,
+    cursors: Ptr<'a>,
     /// The low byte of the child on top of each ray's stack, or zero if the ray has stopped.
     tops: Ptr<'a>,
-    notes: Ptr<'a>,
     orders: Ptr<'a>,
     /// The rays that have a candidate.
     pub stopped: Var<'a, Scalar<'a>>,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(b: &'a Builder, queries: Ptr<'a>, offsets: Ptr<'a>) -> Self {
-        let (tops, notes) = (b.stack_slot(BATCH), b.stack_slot(BATCH * NOTES_BYTES));
+    pub fn new(queries: Ptr<'a>, offsets: Ptr<'a>, rays: Scalar<'a>) -> Self {
+        let b = rays.builder();
+        let (tops, cursors) = (b.stack_slot(BATCH), b.stack_slot(BATCH * size_of::<Cursor>()));
         tops.store(b.int(0));
+        b.for_each_bit(rays, |index| {
+            let query = queries + offsets.index(index, 4).load_i32();
+            (cursors.index(index, size_of::<Cursor>()) + offset_of!(Cursor, query))
+                .store_i64(query.address());
+        });
         let orders = b.data(bytemuck::cast_slice(&orders()));
-        Batch { queries, offsets, tops, notes, orders, stopped: b.var(b.u32(0)) }
+        Batch { cursors, tops, orders, stopped: b.var(b.u32(0)) }
     }
 
     pub fn tops(&self) -> Byte<'a> {
@@ -50,8 +62,9 @@ impl<'a> Batch<'a> {
     pub fn for_each<'s>(&'s self, rays: Scalar<'a>, step: impl FnOnce(Walker<'a, 's>)) {
         let b = rays.builder();
         b.for_each_bit(rays, |index| {
-            let query = (self.queries + self.offsets.index(index, 4).load_i32()).address().as_ptr();
-            step(Walker { b, batch: self, index, query });
+            let cursor = self.cursors.index(index, size_of::<Cursor>()).address().as_ptr();
+            let query = (cursor + offset_of!(Cursor, query)).load_ptr();
+            step(Walker { b, batch: self, index, cursor, query });
         });
     }
 }
@@ -62,12 +75,8 @@ pub struct Walker<'a, 's> {
     pub b: &'a Builder,
     batch: &'s Batch<'a>,
     pub index: Scalar<'a>,
+    cursor: Ptr<'a>,
     pub query: Ptr<'a>,
-}
-
-/// The part that a child names, in the structure at `base`.
-pub fn locate<'a>(base: Scalar<'a>, child: Scalar<'a>) -> Ptr<'a> {
-    base.as_ptr().index(child & !Child::KIND_BITS, Child::UNIT).address().as_ptr()
 }
 
 impl<'a> Walker<'a, '_> {
@@ -97,19 +106,39 @@ impl<'a> Walker<'a, '_> {
         self.query.index(space, size_of::<Slabs>()).address().as_ptr() + offset_of!(Query, slabs)
     }
 
+    /// Finds the part on top of the stack, and has it brought into the cache.
+    pub fn fetch(self) {
+        let child = self.entry(self.top()).load_i32();
+        let slabs = self.slabs(child & 1);
+        let base = (slabs + offset_of!(Slabs, base)).load_ptr();
+        let part = base.index(child & !Child::KIND_BITS, Child::UNIT).address();
+        (self.batch.tops + self.index).store_scalar(child, 1);
+        (self.cursor + offset_of!(Cursor, part)).store_i64(part);
+        (self.cursor + offset_of!(Cursor, slabs)).store_i64(slabs.address());
+        (0..size_of::<Node>()).step_by(ALIGNMENT).for_each(|line| (part.as_ptr() + line).prefetch());
+    }
+
+    /// What [`Self::fetch`] found.
+    pub fn part(self) -> Ptr<'a> {
+        (self.cursor + offset_of!(Cursor, part)).load_ptr()
+    }
+
+    pub fn slabs_of_part(self) -> Ptr<'a> {
+        (self.cursor + offset_of!(Cursor, slabs)).load_ptr()
+    }
+
     pub fn notes(self) -> Ptr<'a> {
-        self.batch.notes.index(self.index, NOTES_BYTES).address().as_ptr()
+        self.cursor + offset_of!(Cursor, notes)
     }
 
     /// Goes on with the entry at `top` in the next round.
     pub fn go_to(self, top: Scalar<'a>) {
         (self.query + offset_of!(Query, top)).store_i32(top);
-        (self.batch.tops + self.index).store_scalar(self.entry(top).load_u8(), 1);
     }
 
     /// Stops at a candidate, and goes on from `top` in a later call.
     pub fn stop(self, top: Scalar<'a>) {
-        (self.query + offset_of!(Query, top)).store_i32(top);
+        self.go_to(top);
         (self.batch.tops + self.index).store_scalar(self.b.u32(0), 1);
         self.batch.stopped.update(|stopped| stopped | self.b.u32(1) << self.index);
     }
