@@ -45,6 +45,14 @@ impl Argument<Valid<vk::Device>> for &Arc<Scheduler> {
     }
 }
 
+impl Argument<Valid<vk::Device>> for (&Device, &Arc<Scheduler>) {
+    unsafe fn from_c(handle: Valid<vk::Device>) -> Self {
+        // SAFETY: the caller's promise.
+        let whole = unsafe { <&LogicalDevice>::from_c(handle) };
+        (&whole.device, &whole.scheduler)
+    }
+}
+
 impl Drop for LogicalDevice {
     fn drop(&mut self) {
         self.scheduler.stop();

@@ -35,6 +35,8 @@ pub struct Settings {
     pub frames: Option<PathBuf>,
     pub frame_choice: Option<FrameChoice>,
     pub conformance: vk::ConformanceVersion,
+    /// Whether to offer dma-bufs, unless that is left to the system.
+    pub dma_buf: Option<bool>,
     pub diagnostics: Diagnostics,
     /// The first fault that checked mode finds loses the device.
     pub faults_are_fatal: bool,
@@ -56,6 +58,7 @@ impl Settings {
         let frames = reader.path("SCORIA_FRAMES");
         let frame_choice = reader.parse("SCORIA_FRAME_NUMBERS", str::parse);
         let conformance = reader.parse("SCORIA_REPORT_CONFORMANCE", conformance).unwrap_or_default();
+        let dma_buf = reader.parse("SCORIA_DMA_BUF", |value| choose(SWITCH, value));
         let timeout = reader.parse("SCORIA_TIMEOUT", seconds).unwrap_or(DEFAULT_TIMEOUT);
         let (checks, faults_are_fatal) = reader.parse("SCORIA_CHECK", checks).unwrap_or_default();
         let optimise = reader.parse("SCORIA_OPTIMISE", |value| choose(SWITCH, value)).unwrap_or(true);
@@ -75,6 +78,7 @@ impl Settings {
             frames,
             frame_choice,
             conformance,
+            dma_buf,
             diagnostics,
             faults_are_fatal,
             complaints: reader.complaints,

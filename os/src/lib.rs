@@ -2,6 +2,7 @@
 
 mod build_id;
 mod clock;
+pub mod dma_buf;
 mod executable;
 pub mod file;
 pub mod mapping;

@@ -34,6 +34,17 @@ impl Mapping {
         }
     }
 
+    /// As [`Self::new`] for a file, followed by `padding` zeros that are no part of it.
+    pub fn padded(file: &File, size: usize, padding: usize, wanted: usize) -> io::Result<Self> {
+        let mapping = Self::new(None, size.saturating_add(padding), wanted)?;
+        let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_FIXED);
+        // SAFETY: this replaces pages of the new mapping, which nothing uses yet.
+        match unsafe { libc::mmap(mapping.start().cast(), size, access, flags, file.as_raw_fd(), 0) } {
+            libc::MAP_FAILED => Err(io::Error::last_os_error()),
+            _ => Ok(mapping),
+        }
+    }
+
     pub fn start(&self) -> *mut u8 {
         ptr::with_exposed_provenance_mut(self.address)
     }

@@ -24,6 +24,7 @@ mod descriptors;
 mod determinism;
 mod diagnostics;
 mod disk_cache;
+mod dma_bufs;
 mod dynamic_pipelines;
 #[cfg(not(prebuilt))]
 mod embedding;

@@ -22,12 +22,20 @@ pub const SHORTEST_PADDED_ROW: u64 = 256;
 /// row follows it, which a linear filter may read with no weight.
 const SLACK: u64 = 128;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PlanePlace {
+    pub offset: u32,
+    pub row_pitch: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tiling {
     /// Rows with no more padding than they need.
     Linear,
     /// Rows at the pitch that caches like best.
     Optimal,
+    /// One level with one slice, whose planes lie where somebody else has put them.
+    Explicit([PlanePlace; 3]),
     /// Tiles behind a page table, for a format that [fills them](Format::fills_tiles). It cannot be disjoint.
     Paged { volume: bool },
 }
@@ -129,12 +137,13 @@ impl ImageLayout {
         let info = plane.format.info();
         let within_limit =
             |bytes: Option<u64>| bytes.filter(|&bytes| bytes <= MAX_IMAGE_BYTES).ok_or(TOO_LARGE);
-        let mut offset = self.binding_sizes[binding];
+        let place = if let Tiling::Explicit(places) = tiling { Some(places[self.planes.len()]) } else { None };
+        let mut offset = place.map_or(self.binding_sizes[binding], |place| place.offset.into());
         let mut levels = Vec::new();
         for [width, height, depth] in self.extents(plane) {
             let slices = depth.checked_mul(layers).ok_or(TOO_LARGE)?;
-            let row_pitch =
-                row_pitch(u64::from(width.div_ceil(info.block[0])) * u64::from(info.bytes), tiling);
+            let row_bytes = u64::from(width.div_ceil(info.block[0])) * u64::from(info.bytes);
+            let row_pitch = place.map_or(row_pitch(row_bytes, tiling), |place| place.row_pitch.into());
             let sample_pitch = within_limit(row_pitch.checked_mul(height.div_ceil(info.block[1]).into()))?;
             let slice_pitch = within_limit(sample_pitch.checked_mul(samples.into()))?;
             let size = within_limit(slice_pitch.checked_mul(slices.into()))?;
@@ -142,8 +151,8 @@ impl ImageLayout {
             levels.push(Level { offset, extent, row_pitch, sample_pitch, slice_pitch, tile: None });
             offset = (offset + size).next_multiple_of(ALIGNMENT);
         }
-        self.binding_sizes[binding] =
-            within_limit(Some(offset + SLACK + levels[0].row_pitch.next_multiple_of(ALIGNMENT)))?;
+        let end = within_limit(Some(offset + SLACK + levels[0].row_pitch.next_multiple_of(ALIGNMENT)))?;
+        self.binding_sizes[binding] = self.binding_sizes[binding].max(end);
         self.planes.push(PlaneLayout { format: plane.format, binding, levels, tail: MipTail::default() });
         Ok(())
     }
@@ -219,6 +228,12 @@ impl ImageLayout {
     /// The memory that one binding needs: 0 for the whole image, or a plane of a disjoint one.
     pub fn size(&self, binding: usize) -> u64 {
         self.binding_sizes[binding]
+    }
+
+    /// The part of that which holds the first level of an image with one slice. The rest is only read, to no effect.
+    pub fn size_of_picture(&self, binding: usize) -> u64 {
+        let planes = self.planes.iter().filter(|plane| plane.binding == binding);
+        planes.map(|plane| plane.levels[0].offset + plane.levels[0].slice_pitch).max().unwrap_or(0)
     }
 
     pub fn subresource(&self, aspect: Aspect, level: u32, layer: u32) -> SubresourceLayout {

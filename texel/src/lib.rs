@@ -12,7 +12,7 @@ pub use capabilities::Capabilities;
 pub use decompress::BlockDecoder;
 pub use format::{Aspect, Channel, Compression, FormatInfo, Kind, Numeric, Plane};
 pub use layout::{
-    ALIGNMENT, ImageDescription, ImageLayout, MAX_IMAGE_BYTES, MAX_PAGED_IMAGE_BYTES, MipTail,
+    ALIGNMENT, ImageDescription, ImageLayout, MAX_IMAGE_BYTES, MAX_PAGED_IMAGE_BYTES, MipTail, PlanePlace,
     SHORTEST_PADDED_ROW, SubresourceLayout, Tiling, TooLarge,
 };
 pub use surface::{Image, Paging, Surface};

@@ -7,13 +7,24 @@ use generated::{EXTENSIONS, Extensions};
 
 use crate::error::refuse_each;
 use crate::prelude::*;
+use crate::settings::SETTINGS;
+
+pub fn offers_dma_bufs() -> bool {
+    SETTINGS.dma_buf.unwrap_or_else(os::dma_buf::can_create)
+}
+
+/// Whether this system has what an extension needs.
+fn is_available(name: &CStr) -> bool {
+    let needs_dma_bufs = [vk::EXT_EXTERNAL_MEMORY_DMA_BUF_NAME, vk::EXT_IMAGE_DRM_FORMAT_MODIFIER_NAME];
+    !needs_dma_bufs.contains(&name) || offers_dma_bufs()
+}
 
 pub fn enable_extensions<'a>(
     mut enabled: Extensions,
     names: impl Iterator<Item = &'a CStr>,
     instance: bool,
 ) -> Result<Extensions> {
-    let unknown = names.filter(|name| !enabled.insert(name, instance)).map(CStr::to_string_lossy);
+    let unknown = names.filter(|name| !is_available(name) || !enabled.insert(name, instance)).map(CStr::to_string_lossy);
     refuse_each("extension", unknown, vk::Result::ERROR_EXTENSION_NOT_PRESENT)?;
     Ok(enabled)
 }
@@ -26,7 +37,7 @@ pub fn list_extensions(
     if layer.is_some() {
         return Err(vk::Result::ERROR_LAYER_NOT_PRESENT.into());
     }
-    let rows = EXTENSIONS.iter().filter(|row| row.instance == instance);
+    let rows = EXTENSIONS.iter().filter(|row| row.instance == instance && is_available(row.name));
     Ok(out.fill_with(rows, |out, row| {
         *out = vk::ExtensionProperties {
             extension_name: padded(row.name.to_bytes()),

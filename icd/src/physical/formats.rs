@@ -7,6 +7,9 @@ use super::external_memory;
 use super::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MAX_VOLUME_SIZE, SAMPLE_COUNTS};
 use crate::prelude::*;
 
+/// `DRM_FORMAT_MOD_LINEAR`, the only modifier. Every format that has linear tiling has it, with the same features.
+pub const LINEAR_MODIFIER: u64 = 0;
+
 pub fn known_format(format: vk::Format) -> Option<Format> {
     Format::from_vk(format.as_raw() as u32)
 }
@@ -30,8 +33,8 @@ const WITHOUT_FORMAT: Feature = Feature::from_raw(
 );
 
 fn image_features(can: Capabilities, tiling: vk::ImageTiling) -> Feature {
-    let tiles =
-        tiling == vk::ImageTiling::OPTIMAL || (tiling == vk::ImageTiling::LINEAR && can.linear_tiling);
+    let is_linear = [vk::ImageTiling::LINEAR, vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT].contains(&tiling);
+    let tiles = tiling == vk::ImageTiling::OPTIMAL || (is_linear && can.linear_tiling);
     if !can.image || !tiles {
         return Feature::empty();
     }
@@ -103,6 +106,26 @@ pub fn get_physical_device_format_properties2(format: vk::Format, out: &mut Vali
             [linear, optimal].map(|features| with_aspect_copies(format, features));
         out.buffer_features = buffer;
     }
+    write_modifiers(format, out);
+}
+
+fn write_modifiers(format: vk::Format, out: &mut Valid<vk::FormatProperties2>) {
+    let narrow = out.format_properties.linear_tiling_features;
+    let planes = known_format(format).filter(|_| !narrow.is_empty()).map(|format| format.planes().count() as u32);
+    macro_rules! fill {
+        ($list:ident, $item:ident, $features:expr) => {
+            if let Some(list) = out.next_mut::<vk::$list>() {
+                let is_counting = list.p_drm_format_modifier_properties.is_null();
+                let written = planes.zip(list.drm_format_modifier_properties().first()).map(|(planes, place)| {
+                    let modifier = vk::$item::default().drm_format_modifier(LINEAR_MODIFIER);
+                    place.set(modifier.drm_format_modifier_plane_count(planes).drm_format_modifier_tiling_features($features))
+                });
+                list.drm_format_modifier_count = u32::from(if is_counting { planes.is_some() } else { written.is_some() });
+            }
+        };
+    }
+    fill!(DrmFormatModifierPropertiesListEXT, DrmFormatModifierPropertiesEXT, narrow);
+    fill!(DrmFormatModifierPropertiesList2EXT, DrmFormatModifierProperties2EXT, all_features(format)[0]);
 }
 
 /// Depth and stencil are copied on queues of every family.
@@ -209,7 +232,12 @@ pub(super) fn image_limits(
         return Err(refuse("with padding in its texels, it cannot be both sampled and partly resident"));
     }
     let ycbcr = format.needs_ycbcr_conversion();
+    let has_modifier = tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT;
     let (size, layers) = match shape {
+        _ if has_modifier && (shape != vk::ImageType::TYPE_2D || flags.intersects(Create::CUBE_COMPATIBLE | Create::SPARSE_BINDING)) => {
+            return Err(refuse("an image with a modifier is one plain picture"));
+        }
+        _ if has_modifier => ([MAX_IMAGE_SIZE, MAX_IMAGE_SIZE, 1], 1),
         vk::ImageType::TYPE_2D => ([MAX_IMAGE_SIZE, MAX_IMAGE_SIZE, 1], MAX_LAYERS),
         _ if ycbcr => return Err(refuse("Y'CbCr images have two dimensions")),
         vk::ImageType::TYPE_1D => ([MAX_IMAGE_SIZE, 1, 1], MAX_LAYERS),
@@ -221,7 +249,7 @@ pub(super) fn image_limits(
         && features.intersects(Feature::COLOR_ATTACHMENT | Feature::DEPTH_STENCIL_ATTACHMENT);
     Ok(vk::ImageFormatProperties {
         max_extent: vk::Extent3D { width: size[0], height: size[1], depth: size[2] },
-        max_mip_levels: if ycbcr { 1 } else { size[0].ilog2() + 1 },
+        max_mip_levels: if ycbcr || has_modifier { 1 } else { size[0].ilog2() + 1 },
         max_array_layers: layers,
         sample_counts: if multisampled { SAMPLE_COUNTS } else { vk::SampleCountFlags::TYPE_1 },
         max_resource_size: if may_page { texel::MAX_PAGED_IMAGE_BYTES } else { texel::MAX_IMAGE_BYTES },
@@ -253,6 +281,11 @@ pub fn get_physical_device_image_format_properties2(
         if let Some(out) = out.next_mut::<vk::ExternalImageFormatProperties>() {
             out.external_memory_properties = properties;
         }
+    }
+    let modifier = info.next::<vk::PhysicalDeviceImageDrmFormatModifierInfoEXT>().map(|info| info.drm_format_modifier);
+    if let Some(modifier) = modifier.filter(|&modifier| modifier != LINEAR_MODIFIER) {
+        let reason = format_args!("the modifier {modifier:#x} is not the linear one");
+        return Err(Error::refusal(vk::Result::ERROR_FORMAT_NOT_SUPPORTED, reason));
     }
     let stencil = info.next::<vk::ImageStencilUsageCreateInfo>().map(|stencil| stencil.stencil_usage);
     let usage = info.usage | stencil.unwrap_or_default();

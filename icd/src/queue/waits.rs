@@ -1,9 +1,11 @@
 //! The commands with which the host waits for the queues, polls them, or signals to them.
 
+use std::os::fd::IntoRawFd;
 use std::sync::Arc;
 
 use super::Scheduler;
 use super::polling::Question;
+use crate::device::Device;
 use crate::prelude::*;
 use crate::sync::{Event, Fence, QueryPool, SIGNALLED, Semaphore, fence_point, signal_point, wait_point};
 
@@ -34,14 +36,21 @@ pub fn wait_for_fences(
     scheduler.wait_for(fences.iter().filter_map(|&fence| fence_point(fence)), all, timeout)
 }
 
-pub fn get_fence_fd_khr(scheduler: &Arc<Scheduler>, info: &Valid<vk::FenceGetFdInfoKHR>) -> Result<i32> {
+/// A sync file is only exported once it is signalled. A real one, unlike its stand-in, can be attached to a dma-buf.
+fn signalled_sync_file(device: &Device) -> i32 {
+    let has_dma_bufs = device.extensions.contains(generated::Extension::ExtExternalMemoryDmaBuf);
+    let file = (has_dma_bufs && os::dma_buf::can_create()).then(os::dma_buf::signalled_sync_file);
+    file.and_then(Result::ok).map_or(SIGNALLED, IntoRawFd::into_raw_fd)
+}
+
+pub fn get_fence_fd_khr((device, scheduler): (&Device, &Arc<Scheduler>), info: &Valid<vk::FenceGetFdInfoKHR>) -> Result<i32> {
     let payload = &info.fence().get().0;
     if info.handle_type != vk::ExternalFenceHandleTypeFlags::SYNC_FD {
         return payload.export_opaque();
     }
     wait_for_fences(scheduler, &[*info.fence()], true, u64::MAX)?;
     payload.reset();
-    Ok(SIGNALLED)
+    Ok(signalled_sync_file(device))
 }
 
 pub fn get_semaphore_counter_value(scheduler: &Arc<Scheduler>, semaphore: &Semaphore) -> Result<u64> {
@@ -67,14 +76,14 @@ pub fn wait_semaphores(
 }
 
 pub fn get_semaphore_fd_khr(
-    scheduler: &Arc<Scheduler>,
+    (device, scheduler): (&Device, &Arc<Scheduler>),
     info: &Valid<vk::SemaphoreGetFdInfoKHR>,
 ) -> Result<i32> {
     if info.handle_type != vk::ExternalSemaphoreHandleTypeFlags::SYNC_FD {
         return info.semaphore().get().payload.export_opaque();
     }
     scheduler.wait_for([wait_point(*info.semaphore(), 0)].into_iter(), true, u64::MAX)?;
-    Ok(SIGNALLED)
+    Ok(signalled_sync_file(device))
 }
 
 pub fn get_query_pool_results(

@@ -72,6 +72,11 @@ impl Allocation {
         Ok(Self::mapped(Mapping::new(file, size + SLACK, wanted as usize)?, 0, size))
     }
 
+    /// As [`Self::placed`], for a file that may end where the allocation does.
+    pub fn padded(file: &File, size: usize, padding: usize, wanted: u64) -> io::Result<Self> {
+        Ok(Self::mapped(Mapping::padded(file, size, padding, wanted as usize)?, 0, size))
+    }
+
     fn mapped(mapping: Mapping, offset: usize, size: usize) -> Self {
         // SAFETY: the allocation owns the mapping, and its users do not outlive it.
         let span = unsafe { Span::new(mapping.start().wrapping_add(offset), size) };

@@ -9,10 +9,11 @@ use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 
 use super::address_space::AddressSpace;
 use super::heap_views::HeapViews;
+use super::modifier;
 use super::{DeviceMemory, bound_range, requirements, write_requirements};
 use crate::checking::lease;
 use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MEMORY_ALIGNMENT, SAMPLE_COUNTS};
-use crate::physical::{may_be_paged, required_format};
+use crate::physical::{LINEAR_MODIFIER, may_be_paged, required_format};
 use crate::prelude::*;
 
 pub struct Image {
@@ -22,6 +23,8 @@ pub struct Image {
     /// If it is sparse or paged, once it has been created.
     space: Option<Arc<AddressSpace>>,
     pub(super) is_sparse: bool,
+    /// Somebody else has laid it out in a dma-buf, which may end with its last row.
+    is_foreign: bool,
     pub lease: Lease,
     pub(super) heap_views: HeapViews,
     pub is_volume: bool,
@@ -30,7 +33,20 @@ pub struct Image {
 object!(Image, vk::Image, destroy_image);
 
 impl Image {
+    /// For a structure of the driver's own, which has no chain.
     pub fn new(info: &vk::ImageCreateInfo) -> Result<Self> {
+        Self::with_rows(info, Tiling::Linear)
+    }
+
+    pub(super) fn described(info: &Valid<vk::ImageCreateInfo>) -> Result<Self> {
+        let rows = modifier::rows(info, required_format(info.format)?)?;
+        let kinds = info.next::<vk::ExternalMemoryImageCreateInfo>().map(|external| external.handle_types);
+        let is_dma_buf = kinds.is_some_and(|kinds| kinds.contains(vk::ExternalMemoryHandleTypeFlags::DMA_BUF_EXT));
+        Ok(Self { is_foreign: is_dma_buf && rows != Tiling::Linear, ..Self::with_rows(info, rows)? })
+    }
+
+    /// `rows` is the tiling unless that is optimal.
+    fn with_rows(info: &vk::ImageCreateInfo, rows: Tiling) -> Result<Self> {
         let vk::Extent3D { width, height, depth } = info.extent;
         let (layers, samples) = (info.array_layers, info.samples.as_raw());
         if width.max(height).max(depth) > MAX_IMAGE_SIZE || layers > MAX_LAYERS {
@@ -65,13 +81,14 @@ impl Image {
             }
             (false, true) => lay_out(Tiling::Optimal).or_else(|_| paged()),
             (false, false) if info.tiling == vk::ImageTiling::OPTIMAL => lay_out(Tiling::Optimal),
-            (false, false) => lay_out(Tiling::Linear),
+            (false, false) => lay_out(rows),
         };
         Ok(Self {
             layout: layout.map_err(Error::out_of_device_memory)?,
             bindings: Default::default(),
             space: None,
             is_sparse: info.flags.contains(Create::SPARSE_BINDING),
+            is_foreign: false,
             lease: Lease::default(),
             heap_views: HeapViews::default(),
             is_volume,
@@ -102,10 +119,17 @@ impl Image {
     }
 
     fn requirements(&self, plane: Option<Aspects>) -> vk::MemoryRequirements {
-        requirements(
-            self.size(self.binding(plane)),
-            if self.is_sparse { PAGE_BYTES } else { MEMORY_ALIGNMENT },
-        )
+        let binding = self.binding(plane);
+        let size = if self.is_foreign { self.layout.size_of_picture(binding) } else { self.size(binding) };
+        requirements(size, if self.is_sparse { PAGE_BYTES } else { MEMORY_ALIGNMENT })
+    }
+
+    fn bind_memory(&mut self, binding: usize, memory: &DeviceMemory, offset: u64) -> Result {
+        let is_padded = self.is_foreign && memory.is_dma_buf();
+        let size = if is_padded { self.layout.size_of_picture(binding) } else { self.size(binding) };
+        self.bind(binding, bound_range(memory, offset, size)?);
+        self.lease = lease(Resource::Storage, &memory.lease);
+        Ok(())
     }
 
     pub fn description(&self) -> &ImageDescription {
@@ -175,11 +199,11 @@ pub fn aspects(mask: Aspects) -> impl Iterator<Item = Aspect> {
         (Aspects::COLOR, Aspect::Color),
         (Aspects::DEPTH, Aspect::Depth),
         (Aspects::STENCIL, Aspect::Stencil),
-        (Aspects::PLANE_0, Aspect::Plane(0)),
-        (Aspects::PLANE_1, Aspect::Plane(1)),
-        (Aspects::PLANE_2, Aspect::Plane(2)),
+        (Aspects::PLANE_0 | Aspects::MEMORY_PLANE_0_EXT, Aspect::Plane(0)),
+        (Aspects::PLANE_1 | Aspects::MEMORY_PLANE_1_EXT, Aspect::Plane(1)),
+        (Aspects::PLANE_2 | Aspects::MEMORY_PLANE_2_EXT, Aspect::Plane(2)),
     ];
-    all.into_iter().filter(move |(bit, _)| mask.contains(*bit)).map(|(_, aspect)| aspect)
+    all.into_iter().filter(move |(bits, _)| mask.intersects(*bits)).map(|(_, aspect)| aspect)
 }
 
 pub fn first_aspect(mask: Aspects) -> Aspect {
@@ -187,7 +211,7 @@ pub fn first_aspect(mask: Aspects) -> Aspect {
 }
 
 pub fn create_image(info: &Valid<vk::ImageCreateInfo>, allocator: Allocator) -> Result<vk::Image> {
-    allocator.create(Image::new(info)?.with_address_space()?)
+    allocator.create(Image::described(info)?.with_address_space()?)
 }
 
 pub fn get_image_memory_requirements(image: &Image) -> vk::MemoryRequirements {
@@ -208,22 +232,18 @@ pub fn get_device_image_memory_requirements(
     info: &Valid<vk::DeviceImageMemoryRequirements>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
-    let image = info.create_info().and_then(|info| Image::new(info).ok());
+    let image = info.create_info().and_then(|info| Image::described(info).ok());
     let needs = image.map(|image| image.requirements(Some(info.plane_aspect)));
     write_requirements(needs.unwrap_or(requirements(u64::MAX, MEMORY_ALIGNMENT)), out);
 }
 
 pub fn bind_image_memory(image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
-    image.bind(0, bound_range(memory, offset, image.size(0))?);
-    image.lease = lease(Resource::Storage, &memory.lease);
-    Ok(())
+    image.bind_memory(0, memory, offset)
 }
 
 pub fn bind_plane(image: &mut Image, info: &Valid<vk::BindImageMemoryInfo>) -> Result {
     let binding = image.binding(info.next::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect));
-    image.bind(binding, bound_range(&info.memory().get(), info.memory_offset, image.size(binding))?);
-    image.lease = lease(Resource::Storage, &info.memory().get().lease);
-    Ok(())
+    image.bind_memory(binding, &info.memory().get(), info.memory_offset)
 }
 
 pub fn get_image_subresource_layout(
@@ -245,10 +265,18 @@ pub fn get_device_image_subresource_layout(
     info: &Valid<vk::DeviceImageSubresourceInfo>,
     out: &mut Valid<vk::SubresourceLayout2>,
 ) {
-    match (info.create_info().and_then(|info| Image::new(info).ok()), info.subresource()) {
+    match (info.create_info().and_then(|info| Image::described(info).ok()), info.subresource()) {
         (Some(image), Some(subresource)) => {
             image.write_subresource_layout(&subresource.image_subresource, out)
         }
         _ => out.subresource_layout = Default::default(),
     }
+}
+
+pub fn get_image_drm_format_modifier_properties_ext(
+    _: &Image,
+    out: &mut Valid<vk::ImageDrmFormatModifierPropertiesEXT>,
+) -> Result {
+    out.drm_format_modifier = LINEAR_MODIFIER;
+    Ok(())
 }

@@ -3,13 +3,16 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::io;
+use std::os::fd::AsRawFd;
 use std::sync::Arc;
 
 use shader::diagnose::{Lease, Resource};
 use texel::PAGE_BYTES;
+use vk::ExternalMemoryHandleTypeFlags as Kind;
 
 use super::allocation::{Allocation, SLACK};
 use super::backing::Backing;
+use super::modifier::DMA_BUF_PADDING;
 use super::replay::Placement;
 use crate::checking::lease;
 use crate::device::Device;
@@ -27,6 +30,7 @@ pub struct DeviceMemory {
     pub lease: Lease,
     /// What other devices and processes share the memory through.
     file: Option<File>,
+    dma_buf: Option<File>,
     /// Memory that the application has lent has none.
     pub(super) backing: Option<Arc<Backing>>,
     _charge: Option<Charge>,
@@ -37,7 +41,7 @@ object!(DeviceMemory, vk::DeviceMemory, free_memory);
 impl DeviceMemory {
     fn over(span: Span, allocation: Option<Allocation>, file: Option<File>) -> Self {
         let backing = allocation.map(|allocation| Arc::new(Backing::new(allocation, file.is_some())));
-        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, backing, _charge: None }
+        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, dma_buf: None, backing, _charge: None }
     }
 
     fn map(device: &Device, size: u64, file: Option<File>, placement: Option<Placement>) -> io::Result<Self> {
@@ -52,19 +56,41 @@ impl DeviceMemory {
         Ok(Self::over(allocation.span(), Some(allocation), file))
     }
 
-    fn new(device: &Device, size: u64, exportable: bool, placement: Option<Placement>) -> io::Result<Self> {
+    /// `pages` is the same memory as a plain file, if there is one.
+    fn map_dma_buf(dma_buf: File, pages: Option<File>, size: u64, placement: Option<Placement>) -> io::Result<Self> {
+        let wanted = placement.map_or(0, |placement| placement.address(size.saturating_add(DMA_BUF_PADDING as u64)));
+        let allocation = Allocation::padded(pages.as_ref().unwrap_or(&dma_buf), size as usize, DMA_BUF_PADDING, wanted)?;
+        let memory = Self::over(allocation.span(), Some(allocation), pages);
+        Ok(Self { dma_buf: Some(dma_buf), ..memory })
+    }
+
+    pub(super) fn is_dma_buf(&self) -> bool {
+        self.dma_buf.is_some()
+    }
+
+    fn new(device: &Device, size: u64, exports: Kind, placement: Option<Placement>) -> io::Result<Self> {
         let charge = Charge::new(size)?;
         // The room after the end is for vector loads, as in any allocation.
-        let file = exportable.then(|| os::file::in_memory(size + SLACK as u64)).transpose()?;
-        Ok(Self { _charge: Some(charge), ..Self::map(device, size, file, placement)? })
+        let file_size = size + SLACK as u64;
+        let memory = if exports.contains(Kind::DMA_BUF_EXT) {
+            let (pages, dma_buf) = os::dma_buf::create(file_size)?;
+            Self::map_dma_buf(dma_buf, Some(pages), size, placement)?
+        } else {
+            let file = (!exports.is_empty()).then(|| os::file::in_memory(file_size)).transpose()?;
+            Self::map(device, size, file, placement)?
+        };
+        Ok(Self { _charge: Some(charge), ..memory })
     }
 
     /// The heap's usage leaves it out, as whoever exported it has been charged.
-    fn imported(device: &Device, file: File, size: u64, placement: Option<Placement>) -> io::Result<Self> {
-        if file.metadata()?.len() < size {
-            return Err(io::Error::other("it is smaller than the allocation"));
+    fn imported(device: &Device, file: File, kind: Kind, size: u64, placement: Option<Placement>) -> io::Result<Self> {
+        let is_dma_buf = kind == Kind::DMA_BUF_EXT;
+        let available = if is_dma_buf { os::dma_buf::size(file.as_raw_fd())? } else { file.metadata()?.len() };
+        match is_dma_buf {
+            _ if available < size => Err(io::Error::other("it is smaller than the allocation")),
+            true => Self::map_dma_buf(file, None, size, placement),
+            false => Self::map(device, size, Some(file), placement),
         }
-        Self::map(device, size, Some(file), placement)
     }
 }
 
@@ -87,13 +113,12 @@ pub fn allocate_memory(
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
         let adopt =
-            |file| finish(DeviceMemory::imported(device, file, size, placement).map_err(files::unusable)?);
+            |file| finish(DeviceMemory::imported(device, file, import.handle_type, size, placement).map_err(files::unusable)?);
         // SAFETY: the descriptor is the one that the application offers.
         return unsafe { files::import(import.fd, adopt) };
     }
-    let exportable =
-        info.next::<vk::ExportMemoryAllocateInfo>().is_some_and(|export| !export.handle_types.is_empty());
-    finish(DeviceMemory::new(device, size, exportable, placement).map_err(|cause| {
+    let exports = info.next::<vk::ExportMemoryAllocateInfo>().map_or(Kind::empty(), |export| export.handle_types);
+    finish(DeviceMemory::new(device, size, exports, placement).map_err(|cause| {
         Error::out_of_device_memory(format_args!("cannot allocate {size} bytes: {cause}"))
     })?)
 }
@@ -174,23 +199,22 @@ pub fn get_device_memory_opaque_capture_address(
 pub fn set_device_memory_priority_ext(_: &DeviceMemory, _priority: f32) {}
 
 pub fn get_memory_fd_khr(info: &Valid<vk::MemoryGetFdInfoKHR>) -> Result<i32> {
-    files::export(info.memory().get().file.as_ref())
+    let memory = info.memory().get();
+    files::export(if info.handle_type == Kind::DMA_BUF_EXT { &memory.dma_buf } else { &memory.file }.as_ref())
 }
 
-/// Opaque descriptors, the only kind that can be imported, may not be asked about.
-pub fn get_memory_fd_properties_khr(
-    kind: vk::ExternalMemoryHandleTypeFlags,
-    _descriptor: i32,
-    _: &mut Valid<vk::MemoryFdPropertiesKHR>,
-) -> Result {
-    Err(Error::refusal(
-        vk::Result::ERROR_INVALID_EXTERNAL_HANDLE,
-        format_args!("{kind:?} has no memory properties"),
-    ))
+/// Opaque descriptors may not be asked about.
+pub fn get_memory_fd_properties_khr(kind: Kind, descriptor: i32, out: &mut Valid<vk::MemoryFdPropertiesKHR>) -> Result {
+    if kind != Kind::DMA_BUF_EXT || !os::dma_buf::size(descriptor).is_ok_and(|size| size > 0) {
+        let reason = format_args!("file descriptor {descriptor} has no memory properties as {kind:?}");
+        return Err(Error::refusal(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE, reason));
+    }
+    out.memory_type_bits = ALL_MEMORY_TYPES;
+    Ok(())
 }
 
 pub fn get_memory_host_pointer_properties_ext(
-    _: vk::ExternalMemoryHandleTypeFlags,
+    _: Kind,
     _pointer: Valid<*const c_void>,
     out: &mut Valid<vk::MemoryHostPointerPropertiesEXT>,
 ) -> Result {

@@ -12,6 +12,7 @@ mod host_copy;
 mod image;
 mod image_view;
 mod memory;
+mod modifier;
 mod replay;
 mod sampler;
 mod sparse;

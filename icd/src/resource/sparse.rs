@@ -198,5 +198,5 @@ pub fn get_device_image_sparse_memory_requirements(
     info: &Valid<vk::DeviceImageMemoryRequirements>,
     out: Enumeration<Valid<vk::SparseImageMemoryRequirements2>>,
 ) {
-    write_all(info.create_info().and_then(|info| Image::new(info).ok()).as_ref(), out);
+    write_all(info.create_info().and_then(|info| Image::described(info).ok()).as_ref(), out);
 }
