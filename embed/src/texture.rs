@@ -309,7 +309,7 @@ fn find_format(given: &str) -> Result<Format> {
     let found = Format::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
     let &format = found
         .ok_or_else(|| invalid(format!("{given:?} is not the name of a format, as R8G8B8A8_UNORM is")))?;
-    if !format.capabilities().image || format.needs_ycbcr_conversion() || format.planes().count() > 1 {
+    if !format.capabilities().sampled || format.needs_ycbcr_conversion() || format.planes().count() > 1 {
         return Err(ErrorKind::Unsupported.because(format!("a texture cannot have the format {name}")));
     }
     Ok(format)

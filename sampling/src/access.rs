@@ -145,6 +145,7 @@ pub(super) fn emit<'a>(
                     let words = location.paged(view, mask.width()).read(view);
                     words.into_iter().map(|word| word & location.valid().as_int()).collect()
                 }
+                (_, 17..) => read_scattered(view, &location),
                 (Dim::Buffer | Dim::D1, _) => read_rows(view, &location, Grid::Row),
                 (_, bytes) if grid == Grid::Row || matches!(bytes, 4 | 8 | 16) => {
                     read_rows(view, &location, grid)
@@ -197,7 +198,8 @@ fn read_rows<'a>(view: &View<'a>, location: &Location<'a>, grid: Grid) -> Words<
 
 fn write<'a>(view: &View<'a>, location: &Location<'a>, texel: &[Int<'a>], mask: Mask<'a>) {
     let (b, bytes) = (view.builder(), view.texel_bytes());
-    let words = convert::encode_layout(b, &view.layout, [texel[0], texel[1], texel[2], texel[3]]);
+    let mut words = convert::encode_layout(b, &view.layout, [texel[0], texel[1], texel[2], texel[3]]);
+    words.iter_mut().zip(texel).skip(4).for_each(|(word, &given)| *word = given);
     let scatter = || {
         let (addresses, mask) = location.addresses(view, mask);
         memory::scatter_to(&addresses, &words, mask, bytes);

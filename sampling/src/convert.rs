@@ -14,7 +14,7 @@ pub fn decode<'a>(b: &'a Builder, format: Format, words: &[Int<'a>]) -> [Int<'a>
 }
 
 /// The inverse of [`decode`]. Values are clamped to the format's range and rounded to nearest;
-/// unused bits are zero. Float formats keep a NaN's bits, so make computed ones canonical first.
+/// unused bits are zero. Of 64-bit channels, the four words make R and G. Float formats keep a NaN's bits, so make computed ones canonical first.
 pub fn encode<'a>(b: &'a Builder, format: Format, channels: [Int<'a>; 4]) -> Words<'a> {
     encode_layout(b, format.info(), channels)
 }
@@ -96,7 +96,7 @@ fn both_halves(word: Int) -> [Float; 2] {
 
 pub(super) fn encode_layout<'a>(b: &'a Builder, info: &FormatInfo, channels: [Int<'a>; 4]) -> Words<'a> {
     if is_64_bit(info) {
-        return Words::from_slice(&channels[..2]);
+        return (0..info.bytes as usize / 4).map(|word| channels.get(word).copied().unwrap_or(b.int(0))).collect();
     }
     if info.kind == Kind::SharedExponent {
         return Words::from_slice(&[encode_shared_exponent(channels)]);

@@ -12,7 +12,7 @@
 //! | offsets | [`Dim::axes`], or four pairs | integer | `offsets` |
 //! | sample | 1 | integer | `multisampled`, except in queries |
 //! | minimum LOD | 1 | float | `min_lod` |
-//! | texel | 4 (pad with zeros) | of `class`; a 64-bit texel is low word, high word, 0, 0 | [`ImageOpKind::Write`] |
+//! | texel | 4, or 8 with `long_texel` (pad with zeros) | of `class`; a 64-bit channel is its low word and its high word | [`ImageOpKind::Write`] |
 //! | value, comparator | [`AtomicOp::operand_count`] × 1 or 2 (low word first) | of `class` | [`ImageOpKind::Atomic`] |
 //!
 //! Results:
@@ -152,6 +152,8 @@ pub struct ImageOp {
     pub min_lod: bool,
     /// A sample, gather, fetch or read gives its residency code in place of its value.
     pub residency: bool,
+    /// A write gives more than two channels of 64 bits.
+    pub long_texel: bool,
 }
 
 impl ImageOp {
@@ -168,6 +170,7 @@ impl ImageOp {
             offsets: Offsets::None,
             min_lod: false,
             residency: false,
+            long_texel: false,
         }
     }
 
@@ -240,6 +243,7 @@ impl ImageOp {
             Offsets::Four => 8,
         };
         let data = match self.kind {
+            ImageOpKind::Write if self.long_texel => 8,
             ImageOpKind::Write => 4,
             ImageOpKind::Atomic(op) => op.operand_count() * self.component_words(),
             _ => 0,
@@ -269,7 +273,7 @@ impl ImageOp {
             .flag(self.compare)
             .flag(self.level)
             .flag(self.min_lod)
-            .flag(self.residency);
+            .flag(self.residency).flag(self.long_texel);
         bits.word
     }
 
@@ -312,6 +316,7 @@ impl ImageOp {
             level: bits.take_flag(),
             min_lod: bits.take_flag(),
             residency: bits.take_flag(),
+            long_texel: bits.take_flag(),
         }
     }
 

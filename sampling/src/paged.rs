@@ -73,7 +73,7 @@ impl<'a> Paged<'a> {
     pub fn copy_to(&self, to: Ptr<'a>) {
         let (b, width) = (to.builder(), self.entry.width());
         let (entries, within) = (memory::at_offsets(self.table, self.entry, width), self.within.to_stack());
-        let zeros = b.data(&[0; 16]).address();
+        let zeros = b.data(&[0; 32]).address();
         b.for_range(0, LANES * width, 1, |lane, _| {
             let page = entries(lane).load_i64();
             let texel = (page.as_ptr() + within.index(lane, 4).load_i32()).address();

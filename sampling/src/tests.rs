@@ -24,7 +24,7 @@ fn random_format(rng: &mut Rng) -> Format {
     ];
     let formats = if rng.bool() { &common } else { Format::ALL };
     let format = pick(rng, formats);
-    if format.capabilities().image { format } else { Format::R32_UINT }
+    if format.capabilities().sampled { format } else { Format::R32_UINT }
 }
 
 fn random_op(rng: &mut Rng, format: Format) -> ImageOp {

@@ -154,3 +154,24 @@ fn features_that_the_conformance_suite_misjudges_are_not_offered() {
         assert_eq!(features & (withheld | Feature::SAMPLED_IMAGE), Feature::SAMPLED_IMAGE, "{format:?}");
     }
 }
+
+#[test]
+fn srgb_texels_are_fetched_from_buffers() {
+    let gpu = Gpu::new();
+    let kind = vk::DescriptorType::UNIFORM_TEXEL_BUFFER;
+    let texels = gpu.buffer(&[0u8, 0, 0, 255, 128, 0]).texels(kind, Format::B8G8R8_SRGB);
+    let fetched = crate::sampling::evaluate(&gpu, "textureBuffer", texels, "texelFetch(t, 1)", &[[0.0; 4]]);
+    assert_close(&fetched, &[[0.0, 0.21586, 1.0, 1.0]], 2e-4);
+}
+
+#[test]
+fn twelve_byte_texels_are_blended_and_resolved() {
+    let gpu = Gpu::new();
+    let format = Format::R32G32B32_SFLOAT;
+    let (samples, resolved) = (gpu.multisampled(format, 70, 9, 4), gpu.image(format, 70, 9));
+    gpu.pass(&[samples]).clear_colour([1.0, 2.0, 3.0, 0.0]).run(|_| {});
+    let pass = gpu.pass(&[samples]).load().resolve(resolved, vk::ResolveModeFlags::AVERAGE);
+    let pipeline = pass.coloured(&reference::screen(0.5, [0.5, 0.25, -8.0, 1.0]));
+    pass.draw(&pipeline.blending(vk::BlendFactor::ONE, vk::BlendOp::ADD, vk::BlendFactor::DST_ALPHA).build(), 3);
+    resolved.read().assert_close(1e-5, |_, _| [1.5f32, 2.25, -5.0]);
+}

@@ -96,3 +96,32 @@ fn atomics_work_on_floats_and_on_64_bit_integers() {
     assert_eq!(sums.read::<f32>().values, [25.5]);
     assert_eq!(longs.read::<u64>().values, [1 + 100 * 0xffff_ffff, 99 << 32]);
 }
+
+#[test]
+fn texels_of_several_64_bit_channels_are_written_read_and_cleared() {
+    let gpu = Gpu::new();
+    let pairs = gpu.image(Format::R64G64_UINT, 11, 1).fill(|x, _| [u64::from(x) << 40, !u64::from(x)]);
+    let (texels, quadruples) = (gpu.buffer(&(0..44u64).map(|n| n << 33 | 1).collect::<Vec<_>>()), gpu.image(Format::R64G64B64A64_UINT, 12, 1));
+    let value = vk::ClearColorValue { uint32: [1, 2, 3, 4] };
+    gpu.run(|cmd| raw!(gpu.cmd_clear_color_image(*cmd, quadruples.raw, vk::ImageLayout::GENERAL, &value, &[quadruples.range])));
+    let shader = "#extension GL_EXT_shader_image_int64 : require
+        #extension GL_EXT_shader_image_load_formatted : require
+        layout(local_size_x = 11) in;
+        layout(binding = 0) uniform u64image2D pairs;
+        layout(binding = 1) uniform u64imageBuffer texels;
+        layout(binding = 2) uniform u64image2D quadruples;
+        void main() {
+            ivec2 p = ivec2(gl_GlobalInvocationID);
+            u64vec4 pair = imageLoad(pairs, p);
+            imageStore(pairs, p, imageLoad(quadruples, p).yxzw);
+            imageStore(quadruples, p, pair + imageLoad(texels, p.x).wzyx);
+        }";
+    let texels = texels.texels(vk::DescriptorType::STORAGE_TEXEL_BUFFER, Format::R64G64B64A64_UINT);
+    gpu.dispatch(shader, &[pairs.storage(), texels, quadruples.storage()], [1, 1, 1]);
+    let cleared = [2 << 32 | 1, 4 << 32 | 3, 0, 0];
+    pairs.read::<[u64; 2]>().assert_eq(|_, _| [cleared[1], cleared[0]]);
+    quadruples.read::<[u64; 4]>().assert_eq(|x, _| {
+        let (x, word) = (u64::from(x), |channel: u64| (4 * u64::from(x) + channel) << 33 | 1);
+        if x == 11 { cleared } else { [(x << 40) + word(3), (!x).wrapping_add(word(2)), word(1), 1 + word(0)] }
+    });
+}

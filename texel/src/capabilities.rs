@@ -5,8 +5,9 @@ use crate::{Format, Kind, Numeric};
 /// Every image format can be the source and destination of copies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Capabilities {
-    /// Images can be made, sampled and copied.
+    /// Images can be made and copied.
     pub image: bool,
+    pub sampled: bool,
     /// The image capabilities hold for linear tiling too.
     pub linear_tiling: bool,
     /// Linear filtering, and minimum and maximum reduction.
@@ -33,12 +34,12 @@ impl Format {
     pub fn capabilities(self) -> Capabilities {
         let info = self.info();
         let filter = !info.numeric.is_integer();
-        let sampled = Capabilities { image: true, linear_tiling: true, filter, ..Capabilities::default() };
+        let sampled = Capabilities { image: true, sampled: true, linear_tiling: true, filter, ..Capabilities::default() };
         match info.kind {
             _ if self.needs_ycbcr_conversion() => {
                 Capabilities { ycbcr: true, disjoint: info.kind == Kind::MultiPlanar, ..sampled }
             }
-            Kind::Compressed(_) => Capabilities { linear_tiling: false, blit_source: true, ..sampled },
+            Kind::Compressed(_) => Capabilities { blit_source: true, ..sampled },
             Kind::Depth | Kind::Stencil | Kind::DepthStencil => Capabilities {
                 linear_tiling: false,
                 depth_compare: self.has_depth(),
@@ -54,12 +55,15 @@ impl Format {
     fn color_capabilities(self, sampled: Capabilities) -> Capabilities {
         let info = self.info();
         if info.channels[0].is_some_and(|red| red.bits == 64) {
-            let image = info.bytes == 8 && info.numeric.is_integer();
+            let integer = info.numeric.is_integer();
+            let (image, one_channel) = (integer && info.bytes.is_power_of_two(), integer && info.bytes == 8);
             return Capabilities {
                 image,
+                sampled: one_channel,
                 linear_tiling: image,
                 storage: image,
-                atomic: image,
+                atomic: one_channel,
+                uniform_texel_buffer: integer,
                 ..Capabilities::default()
             };
         }
@@ -68,7 +72,7 @@ impl Format {
         if matches!(info.numeric, Numeric::Uscaled | Numeric::Sscaled) {
             return Capabilities { uniform_texel_buffer: true, vertex: true, ..Capabilities::default() };
         }
-        let color_attachment = info.kind == Kind::Color && info.bytes.is_power_of_two();
+        let color_attachment = info.kind == Kind::Color && (info.bytes.is_power_of_two() || info.bytes == 12);
         // docs/conformance.md says why shaders cannot store to these.
         let two_bits_signed =
             matches!(self, Format::A2R10G10B10_SINT_PACK32 | Format::A2B10G10R10_SINT_PACK32);
@@ -80,8 +84,8 @@ impl Format {
             shading_rates: self == Format::R8_UINT,
             blit_source: true,
             blit_destination: true,
-            uniform_texel_buffer: !srgb,
-            vertex: !srgb && info.kind == Kind::Color && self != Format::A8_UNORM,
+            uniform_texel_buffer: true,
+            vertex: !srgb,
             ..sampled
         }
     }

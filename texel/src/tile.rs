@@ -16,7 +16,8 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// "Standard Sparse Image Block Shapes". As texels or samples double, the sides take turns to halve.
+    /// "Standard Sparse Image Block Shapes". As texels or samples double, the sides take turns to halve,
+    /// also past the 16 bytes at which the standard ends.
     pub(crate) fn standard(format: Format, samples: u32, volume: bool) -> Tile {
         let [bytes, samples] = [format.bytes(), samples].map(|count| count.ilog2() as u8);
         let [width, height, depth] = match volume {
@@ -55,7 +56,7 @@ impl Tile {
 impl Format {
     /// Whether images can be paged, which takes texels that fill a tile's rows exactly.
     pub fn fills_tiles(self) -> bool {
-        self.planes().all(|plane| plane.format.bytes().is_power_of_two() && plane.format.bytes() <= 16)
+        self.planes().all(|plane| plane.format.bytes().is_power_of_two())
     }
 
     /// The extent in texels of a sparse block, for the format of one plane.

@@ -103,7 +103,7 @@ fn camel_case((position, word): (usize, &str)) -> String {
 
 fn uses(can: Capabilities) -> String {
     let uses = [
-        (can.image, "sampled"),
+        (can.sampled, "sampled"),
         (can.filter, "filtered"),
         (can.storage, "storage"),
         (can.atomic, "atomics"),
@@ -126,7 +126,12 @@ fn formats() -> String {
     groups.remove("");
     let rows: String =
         groups.iter().map(|(uses, names)| format!("| {uses} | {} |\n", names.join(" "))).collect();
-    format!("\n## Formats\n\n| Uses | Formats |\n| --- | --- |\n{rows}")
+    format!(
+        "\n## Formats\n\n\
+         Lavapipe has two kinds of bits that are not here, and that no valid program can use: blits of the scaled formats,\n\
+         whose images it cannot create for transfers, and filtering and depth comparison of `S8_UINT`, which is an integer.\n\n\
+         | Uses | Formats |\n| --- | --- |\n{rows}"
+    )
 }
 
 #[test]

@@ -45,7 +45,8 @@ fn image_features(can: Capabilities, tiling: vk::ImageTiling) -> Feature {
         | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER
         | Feature::SAMPLED_IMAGE_YCBCR_CONVERSION_SEPARATE_RECONSTRUCTION_FILTER;
     features_where([
-        (true, Feature::SAMPLED_IMAGE | copies),
+        (true, copies),
+        (can.sampled, Feature::SAMPLED_IMAGE),
         (can.filter, Feature::SAMPLED_IMAGE_FILTER_LINEAR),
         (can.filter && !can.ycbcr, Feature::SAMPLED_IMAGE_FILTER_MINMAX),
         (can.depth_compare, Feature::SAMPLED_IMAGE_DEPTH_COMPARISON),

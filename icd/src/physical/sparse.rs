@@ -21,7 +21,9 @@ pub fn sparse_aspects(
     format.planes().zip(masks).filter(move |_| format.fills_tiles()).map(move |(plane, &aspect_mask)| {
         let [width, height, depth] = plane.format.sparse_block(samples, volume);
         let image_granularity = vk::Extent3D { width, height, depth };
-        vk::SparseImageFormatProperties { aspect_mask, image_granularity, flags: Default::default() }
+        let is_standard = plane.format.bytes() <= 16;
+        let flags = if is_standard { Default::default() } else { vk::SparseImageFormatFlags::NONSTANDARD_BLOCK_SIZE };
+        vk::SparseImageFormatProperties { aspect_mask, image_granularity, flags }
     })
 }
 

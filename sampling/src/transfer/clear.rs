@@ -47,7 +47,7 @@ pub fn pack_texel(compiler: &Compiler, format: Format, value: [u32; 4]) -> Resul
     }
     let kernel: PackKernel = compiler.shared_kernel(("pack", format), |b| {
         let channels = [0, 4, 8, 12].map(|offset| (b.argument(0).as_ptr() + offset).load_splat());
-        for (index, word) in encode(b, format, channels).into_iter().enumerate() {
+        for (index, word) in encode(b, format, channels).into_iter().take(4).enumerate() {
             (b.argument(1).as_ptr() + 4 * index).store_low(word, 4);
         }
     })?;
@@ -64,8 +64,9 @@ pub fn pack_texel(compiler: &Compiler, format: Format, value: [u32; 4]) -> Resul
 pub unsafe fn clear(host: &Host, surface: &Surface, region: Region, value: [u32; 4]) -> Result<(), Error> {
     let Region { origin, extent } = region.within(surface);
     let texel_bytes = surface.format.bytes() as usize;
-    let pattern =
-        repeat(&bytemuck::bytes_of(&pack_texel(&host.compiler, surface.format, value)?)[..texel_bytes]);
+    // A clear value has no room for a third and a fourth channel of 64 bits.
+    let texel = [pack_texel(&host.compiler, surface.format, value)?, [0; 4]];
+    let pattern = repeat(&bytemuck::bytes_of(&texel)[..texel_bytes]);
     let bytes = extent[0] as usize * texel_bytes;
     for_each_row(&host.pool, extent, bytes * surface.samples as usize / 2, &|y, z| {
         for sample in 0..surface.samples {

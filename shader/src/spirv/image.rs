@@ -100,7 +100,10 @@ impl Translator<'_> {
             Op::ImageGather => {
                 request.op.kind = ImageOpKind::Gather { component: self.constant(inst.arg(2))?.min(3) as u8 }
             }
-            Op::ImageWrite => request.data = self.texel_words(inst.arg(2), request.op.class)?,
+            Op::ImageWrite => {
+                request.data = self.texel_words(inst.arg(2), request.op.class)?;
+                request.op.long_texel = request.data.len() > 4;
+            }
             op if compares(op) => {
                 (request.op.compare, request.reference) = (true, self.image_words(inst.arg(2))?)
             }
@@ -236,11 +239,11 @@ impl Translator<'_> {
         let (b, components) =
             (self.b, self.widened(id, if class == TexelClass::Signed { Signed } else { Unsigned })?);
         let mut words = match class {
-            TexelClass::Integer64 => b.pack(64, &components[..1]),
+            TexelClass::Integer64 => b.pack(64, &components[..components.len().min(4)]),
             TexelClass::Float => components.into_iter().map(|x| b.canonical(x)).collect(),
             _ => components,
         };
-        words.resize(4, b.word(0));
+        words.resize(if class == TexelClass::Integer64 && words.len() > 4 { 8 } else { 4 }, b.word(0));
         Ok(words)
     }
 
