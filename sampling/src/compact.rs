@@ -28,7 +28,8 @@ pub struct CompactImage {
     slice_pitch: u32,
     /// Or the row pitch of the third plane.
     min_lod: u32,
-    /// One of these: the addresses of the second and third planes; the offset of a paged level; the address of a
+    /// One of these: the addresses of the second and third planes; the offset of a paged level, and a
+    /// paged texel buffer's address; the address of a
     /// whole descriptor; or the image's layers, the view's first layer, and the shortest row that is padded.
     rest: [u32; 4],
 }
@@ -75,7 +76,7 @@ impl CompactImage {
             row_pitch: row_pitch[0],
             slice_pitch: slice_pitch[0],
             min_lod: min_lod.to_bits(),
-            rest: [offset[0], 0, 0, 0],
+            rest: [offset[0], offset[1], offset[2], 0],
         }
     }
 
@@ -111,7 +112,8 @@ impl CompactImage {
 
     /// As [`ImageDescriptor::address`].
     pub fn address(&self) -> u64 {
-        bytemuck::cast(self.base)
+        let is_paged = self.key.state().is_some_and(|state| state.paged);
+        bytemuck::cast(if is_paged { [self.rest[1], self.rest[2]] } else { self.base })
     }
 }
 
