@@ -955,6 +955,26 @@ impl Valid<vk::DrawIndirectCount2InfoKHR> {
     member!(count_address_range, count_address_range, Valid<vk::DeviceAddressRangeKHR>);
 }
 
+impl Valid<vk::DrmFormatModifierPropertiesList2EXT<'_>> {
+    #[inline]
+    pub fn drm_format_modifier_properties(&self) -> &[Cell<vk::DrmFormatModifierProperties2EXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_drm_format_modifier_properties.cast(), self.drm_format_modifier_count as usize)
+        }
+    }
+}
+
+impl Valid<vk::DrmFormatModifierPropertiesListEXT<'_>> {
+    #[inline]
+    pub fn drm_format_modifier_properties(&self) -> &[Cell<vk::DrmFormatModifierPropertiesEXT>] {
+        // SAFETY: the contract of `Valid`.
+        unsafe {
+            ffi::slice(self.p_drm_format_modifier_properties.cast(), self.drm_format_modifier_count as usize)
+        }
+    }
+}
+
 impl Valid<vk::FenceGetFdInfoKHR<'_>> {
     member!(fence, fence, Valid<vk::Fence>);
 }
@@ -1107,6 +1127,22 @@ impl Valid<vk::ImageDescriptorInfoEXT> {
     pub fn view(&self) -> Option<&Valid<vk::ImageViewCreateInfo<'_>>> {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::optional(self.p_view.cast()) }
+    }
+}
+
+impl Valid<vk::ImageDrmFormatModifierExplicitCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn plane_layouts(&self) -> &[vk::SubresourceLayout] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_plane_layouts.cast(), self.drm_format_modifier_plane_count as usize) }
+    }
+}
+
+impl Valid<vk::ImageDrmFormatModifierListCreateInfoEXT<'_>> {
+    #[inline]
+    pub fn drm_format_modifiers(&self) -> &[u64] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_drm_format_modifiers.cast(), self.drm_format_modifier_count as usize) }
     }
 }
 
@@ -1352,6 +1388,14 @@ impl Valid<vk::PhysicalDeviceHostImageCopyProperties<'_>> {
     pub fn copy_dst_layouts(&self) -> &[Cell<vk::ImageLayout>] {
         // SAFETY: the contract of `Valid`.
         unsafe { ffi::slice(self.p_copy_dst_layouts.cast(), self.copy_dst_layout_count as usize) }
+    }
+}
+
+impl Valid<vk::PhysicalDeviceImageDrmFormatModifierInfoEXT<'_>> {
+    #[inline]
+    pub fn queue_family_indices(&self) -> &[u32] {
+        // SAFETY: the contract of `Valid`.
+        unsafe { ffi::slice(self.p_queue_family_indices.cast(), self.queue_family_index_count as usize) }
     }
 }
 

@@ -1541,6 +1541,12 @@ macro_rules! entry_points {
                 get_generated_commands_memory_requirements_ext as _,
             ),
             EntryPoint::new(
+                "vkGetImageDrmFormatModifierPropertiesEXT",
+                Level::Device,
+                &[By(ExtImageDrmFormatModifier)],
+                get_image_drm_format_modifier_properties_ext as _,
+            ),
+            EntryPoint::new(
                 "vkGetImageMemoryRequirements",
                 Level::Device,
                 &[Core(0)],
@@ -6584,6 +6590,18 @@ macro_rules! entry_points {
             guard("vkGetGeneratedCommandsMemoryRequirementsEXT", device, || unsafe {
                 commands::get_generated_commands_memory_requirements_ext
                     .call_on(device, (&*info, &mut *memory_requirements))
+            })
+        }
+
+        unsafe extern "system" fn get_image_drm_format_modifier_properties_ext(
+            device: Valid<vk::Device>,
+            image: Valid<vk::Image>,
+            properties: *mut Valid<vk::ImageDrmFormatModifierPropertiesEXT>,
+        ) -> vk::Result {
+            // SAFETY: the caller follows the command's valid usage.
+            guard_result("vkGetImageDrmFormatModifierPropertiesEXT", device, || unsafe {
+                commands::get_image_drm_format_modifier_properties_ext
+                    .call_on(device, (Argument::from_c(image), &mut *properties))
             })
         }
 

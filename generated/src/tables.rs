@@ -41,6 +41,7 @@ pub enum Extension {
     ExtExtendedDynamicState,
     ExtExtendedDynamicState2,
     ExtExtendedDynamicState3,
+    ExtExternalMemoryDmaBuf,
     ExtExternalMemoryHost,
     ExtFragmentShaderInterlock,
     ExtGlobalPriority,
@@ -51,6 +52,7 @@ pub enum Extension {
     ExtHostImageCopy,
     ExtHostQueryReset,
     ExtImage2dViewOf3d,
+    ExtImageDrmFormatModifier,
     ExtImageRobustness,
     ExtImageSlicedViewOf3d,
     ExtImageViewMinLod,
@@ -234,7 +236,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 223] = [
+pub static EXTENSIONS: [ExtensionInfo; 225] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -267,6 +269,7 @@ pub static EXTENSIONS: [ExtensionInfo; 223] = [
     ExtensionInfo::new(c"VK_EXT_extended_dynamic_state", 1, false),
     ExtensionInfo::new(c"VK_EXT_extended_dynamic_state2", 1, false),
     ExtensionInfo::new(c"VK_EXT_extended_dynamic_state3", 2, false),
+    ExtensionInfo::new(c"VK_EXT_external_memory_dma_buf", 1, false),
     ExtensionInfo::new(c"VK_EXT_external_memory_host", 1, false),
     ExtensionInfo::new(c"VK_EXT_fragment_shader_interlock", 1, false),
     ExtensionInfo::new(c"VK_EXT_global_priority", 2, false),
@@ -277,6 +280,7 @@ pub static EXTENSIONS: [ExtensionInfo; 223] = [
     ExtensionInfo::new(c"VK_EXT_host_image_copy", 1, false),
     ExtensionInfo::new(c"VK_EXT_host_query_reset", 1, false),
     ExtensionInfo::new(c"VK_EXT_image_2d_view_of_3d", 1, false),
+    ExtensionInfo::new(c"VK_EXT_image_drm_format_modifier", 2, false),
     ExtensionInfo::new(c"VK_EXT_image_robustness", 1, false),
     ExtensionInfo::new(c"VK_EXT_image_sliced_view_of_3d", 1, false),
     ExtensionInfo::new(c"VK_EXT_image_view_min_lod", 1, false),

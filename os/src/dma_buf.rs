@@ -41,13 +41,15 @@ pub fn can_create() -> bool {
 pub fn create(size: u64) -> io::Result<(File, File)> {
     let size = size.next_multiple_of(page_size());
     // SAFETY: the name is a C string, and the descriptor is new.
-    let pages = unsafe { own(libc::memfd_create(c"scoria".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING)) }?;
+    let pages =
+        unsafe { own(libc::memfd_create(c"scoria".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING)) }?;
     pages.set_len(size)?;
     // SAFETY: the descriptor is open. The seal is udmabuf's condition.
     if unsafe { libc::fcntl(pages.as_raw_fd(), libc::F_ADD_SEALS, libc::F_SEAL_SHRINK) } < 0 {
         return Err(io::Error::last_os_error());
     }
-    let (maker, request) = (maker()?, Create { memfd: pages.as_raw_fd() as u32, flags: CLOSE_ON_EXEC, offset: 0, size });
+    let (maker, request) =
+        (maker()?, Create { memfd: pages.as_raw_fd() as u32, flags: CLOSE_ON_EXEC, offset: 0, size });
     // SAFETY: the request is of the command's type, and the result is a new descriptor.
     let buffer = unsafe { own(libc::ioctl(maker.as_raw_fd(), CREATE, &raw const request)) };
     Ok((pages, buffer.map_err(|cause| io::Error::other(format!("udmabuf refuses it: {cause}")))?))
@@ -56,7 +58,8 @@ pub fn create(size: u64) -> io::Result<(File, File)> {
 /// The only way to ask is to seek, which tells nothing else of a dma-buf.
 pub fn size(descriptor: i32) -> io::Result<u64> {
     // SAFETY: seeking touches no memory, and fails on what is no open file.
-    u64::try_from(unsafe { libc::lseek(descriptor, 0, libc::SEEK_END) }).map_err(|_| io::Error::last_os_error())
+    u64::try_from(unsafe { libc::lseek(descriptor, 0, libc::SEEK_END) })
+        .map_err(|_| io::Error::last_os_error())
 }
 
 /// A sync file that is signalled, which is what an idle dma-buf has to give. It takes Linux 6.0.

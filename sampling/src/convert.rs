@@ -96,7 +96,9 @@ fn both_halves(word: Int) -> [Float; 2] {
 
 pub(super) fn encode_layout<'a>(b: &'a Builder, info: &FormatInfo, channels: [Int<'a>; 4]) -> Words<'a> {
     if is_64_bit(info) {
-        return (0..info.bytes as usize / 4).map(|word| channels.get(word).copied().unwrap_or(b.int(0))).collect();
+        return (0..info.bytes as usize / 4)
+            .map(|word| channels.get(word).copied().unwrap_or(b.int(0)))
+            .collect();
     }
     if info.kind == Kind::SharedExponent {
         return Words::from_slice(&[encode_shared_exponent(channels)]);

@@ -273,7 +273,8 @@ impl ImageOp {
             .flag(self.compare)
             .flag(self.level)
             .flag(self.min_lod)
-            .flag(self.residency).flag(self.long_texel);
+            .flag(self.residency)
+            .flag(self.long_texel);
         bits.word
     }
 

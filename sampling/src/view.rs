@@ -211,7 +211,8 @@ impl<'a> View<'a> {
     /// The eight words of a texel with 64-bit channels, from those that it has.
     pub fn widen(&self, words: &[Int<'a>]) -> Vec<Int<'a>> {
         let words = &words[..words.len().min(self.texel_bytes().div_ceil(4))];
-        let word = |index: usize| words.get(index).copied().unwrap_or(self.builder().int((index == 6).into()));
+        let word =
+            |index: usize| words.get(index).copied().unwrap_or(self.builder().int((index == 6).into()));
         let low = self.swizzle_with_one([0, 2, 4, 6].map(word), 1);
         let high = self.swizzle_with_one([1, 3, 5, 7].map(word), 0);
         low.into_iter().zip(high).flat_map(<[Int; 2]>::from).collect()

@@ -38,17 +38,27 @@ fn import(gpu: &Gpu, file: &File, size: u64) -> vk::DeviceMemory {
     raw!(files.get_memory_fd_properties(Kind::DMA_BUF_EXT, file.as_raw_fd(), &mut properties)).unwrap();
     let import = vk::ImportMemoryFdInfoKHR::default().handle_type(Kind::DMA_BUF_EXT);
     let mut import = import.fd(file.try_clone().unwrap().into_raw_fd());
-    let info = vk::MemoryAllocateInfo::default().memory_type_index(properties.memory_type_bits.trailing_zeros());
-    gpu.own(raw!(gpu.allocate_memory(&info.allocation_size(size).push_next(&mut import), None)), ash::Device::free_memory)
+    let info =
+        vk::MemoryAllocateInfo::default().memory_type_index(properties.memory_type_bits.trailing_zeros());
+    gpu.own(
+        raw!(gpu.allocate_memory(&info.allocation_size(size).push_next(&mut import), None)),
+        ash::Device::free_memory,
+    )
 }
 
 /// An image whose planes have these offsets and pitches.
-fn picture<'g>(gpu: &'g Gpu, format: Format, [width, height]: [u32; 2], planes: &[(u64, u64)]) -> VkResult<Image<'g>> {
+fn picture<'g>(
+    gpu: &'g Gpu,
+    format: Format,
+    [width, height]: [u32; 2],
+    planes: &[(u64, u64)],
+) -> VkResult<Image<'g>> {
     let layout = |&(offset, row_pitch)| vk::SubresourceLayout { offset, row_pitch, ..Default::default() };
     let layouts: Vec<_> = planes.iter().map(layout).collect();
     let mut explicit = vk::ImageDrmFormatModifierExplicitCreateInfoEXT::default().plane_layouts(&layouts);
     let mut external = vk::ExternalMemoryImageCreateInfo::default().handle_types(Kind::DMA_BUF_EXT);
-    let usage = if planes.len() == 1 { Usage::SAMPLED | Usage::COLOR_ATTACHMENT } else { Usage::TRANSFER_SRC };
+    let usage =
+        if planes.len() == 1 { Usage::SAMPLED | Usage::COLOR_ATTACHMENT } else { Usage::TRANSFER_SRC };
     let info = vk::ImageCreateInfo::default()
         .image_type(vk::ImageType::TYPE_2D)
         .format(format)
@@ -78,7 +88,8 @@ fn bind(gpu: &Gpu, image: Image, size: u64) -> *mut [u8] {
 fn the_extensions_depend_on_the_system() {
     let offered = || {
         let instance = Instance::default();
-        [ext::external_memory_dma_buf::NAME, ext::image_drm_format_modifier::NAME].map(|name| instance.offers(name))
+        [ext::external_memory_dma_buf::NAME, ext::image_drm_format_modifier::NAME]
+            .map(|name| instance.offers(name))
     };
     for (setting, expected) in [("0", false), ("1", true)] {
         assert_eq!(in_child(&[("SCORIA_DMA_BUF", setting)], offered).result, format!("{:?}", [expected; 2]));
@@ -91,12 +102,21 @@ fn a_picture_that_ends_with_its_buffer_is_drawn_to_and_sampled() {
     in_child(&[("SCORIA_DMA_BUF", "1")], || {
         let gpu = Gpu::new();
         let mut modifiers = [vk::DrmFormatModifierPropertiesEXT::default().drm_format_modifier(9); 2];
-        let mut list = vk::DrmFormatModifierPropertiesListEXT::default().drm_format_modifier_properties(&mut modifiers);
+        let mut list =
+            vk::DrmFormatModifierPropertiesListEXT::default().drm_format_modifier_properties(&mut modifiers);
         let mut properties = vk::FormatProperties2::default().push_next(&mut list);
-        raw!(gpu.instance.get_physical_device_format_properties2(gpu.instance.physical, RGBA8, &mut properties));
+        raw!(gpu.instance.get_physical_device_format_properties2(
+            gpu.instance.physical,
+            RGBA8,
+            &mut properties
+        ));
         assert_eq!(list.drm_format_modifier_count, 1);
         assert_eq!((modifiers[0].drm_format_modifier, modifiers[0].drm_format_modifier_plane_count), (0, 1));
-        assert!(modifiers[0].drm_format_modifier_tiling_features.contains(vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND));
+        assert!(
+            modifiers[0]
+                .drm_format_modifier_tiling_features
+                .contains(vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND)
+        );
 
         let (offset, pitch) = (2 * PAGE - 20 * 300, 300);
         let image = picture(&gpu, RGBA8, [70, 20], &[(offset, pitch)]).unwrap();
@@ -108,7 +128,8 @@ fn a_picture_that_ends_with_its_buffer_is_drawn_to_and_sampled() {
         }
         raw!(&mut *bytes)[(offset + 19 * pitch) as usize + 4 * 69..][..4].copy_from_slice(&[0, 255, 0, 255]);
         let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
-        let texels = image.sampled(gpu.sampler(|info| linear(info).address_mode_u(clamp).address_mode_v(clamp)));
+        let texels =
+            image.sampled(gpu.sampler(|info| linear(info).address_mode_u(clamp).address_mode_v(clamp)));
         let corners = evaluate(&gpu, "sampler2D", texels, "textureLod(t, p.xy, 0)", &[[0.0; 4], [1.0; 4]]);
         assert_close(&corners, &[[1.0, 0.0, 0.2, 1.0], [0.0, 1.0, 0.0, 1.0]], 1e-6);
     });
@@ -119,7 +140,8 @@ fn planes_lie_where_they_are_said_to() {
     in_child(&[("SCORIA_DMA_BUF", "1")], || {
         let gpu = Gpu::new();
         // Chroma comes first.
-        let image = picture(&gpu, Format::G8_B8R8_2PLANE_420_UNORM, [6, 4], &[(PAGE - 28, 7), (10, 9)]).unwrap();
+        let image =
+            picture(&gpu, Format::G8_B8R8_2PLANE_420_UNORM, [6, 4], &[(PAGE - 28, 7), (10, 9)]).unwrap();
         raw!(&mut *bind(&gpu, image, PAGE)).iter_mut().enumerate().for_each(|(at, byte)| *byte = at as u8);
         let second = vk::ImageSubresource::default().aspect_mask(vk::ImageAspectFlags::MEMORY_PLANE_1_EXT);
         let layout = raw!(gpu.get_image_subresource_layout(image.raw, second));

@@ -172,6 +172,9 @@ fn twelve_byte_texels_are_blended_and_resolved() {
     gpu.pass(&[samples]).clear_colour([1.0, 2.0, 3.0, 0.0]).run(|_| {});
     let pass = gpu.pass(&[samples]).load().resolve(resolved, vk::ResolveModeFlags::AVERAGE);
     let pipeline = pass.coloured(&reference::screen(0.5, [0.5, 0.25, -8.0, 1.0]));
-    pass.draw(&pipeline.blending(vk::BlendFactor::ONE, vk::BlendOp::ADD, vk::BlendFactor::DST_ALPHA).build(), 3);
+    pass.draw(
+        &pipeline.blending(vk::BlendFactor::ONE, vk::BlendOp::ADD, vk::BlendFactor::DST_ALPHA).build(),
+        3,
+    );
     resolved.read().assert_close(1e-5, |_, _| [1.5f32, 2.25, -5.0]);
 }

@@ -101,9 +101,20 @@ fn atomics_work_on_floats_and_on_64_bit_integers() {
 fn texels_of_several_64_bit_channels_are_written_read_and_cleared() {
     let gpu = Gpu::new();
     let pairs = gpu.image(Format::R64G64_UINT, 11, 1).fill(|x, _| [u64::from(x) << 40, !u64::from(x)]);
-    let (texels, quadruples) = (gpu.buffer(&(0..44u64).map(|n| n << 33 | 1).collect::<Vec<_>>()), gpu.image(Format::R64G64B64A64_UINT, 12, 1));
+    let (texels, quadruples) = (
+        gpu.buffer(&(0..44u64).map(|n| n << 33 | 1).collect::<Vec<_>>()),
+        gpu.image(Format::R64G64B64A64_UINT, 12, 1),
+    );
     let value = vk::ClearColorValue { uint32: [1, 2, 3, 4] };
-    gpu.run(|cmd| raw!(gpu.cmd_clear_color_image(*cmd, quadruples.raw, vk::ImageLayout::GENERAL, &value, &[quadruples.range])));
+    gpu.run(|cmd| {
+        raw!(gpu.cmd_clear_color_image(
+            *cmd,
+            quadruples.raw,
+            vk::ImageLayout::GENERAL,
+            &value,
+            &[quadruples.range]
+        ))
+    });
     let shader = "#extension GL_EXT_shader_image_int64 : require
         #extension GL_EXT_shader_image_load_formatted : require
         layout(local_size_x = 11) in;
@@ -122,6 +133,10 @@ fn texels_of_several_64_bit_channels_are_written_read_and_cleared() {
     pairs.read::<[u64; 2]>().assert_eq(|_, _| [cleared[1], cleared[0]]);
     quadruples.read::<[u64; 4]>().assert_eq(|x, _| {
         let (x, word) = (u64::from(x), |channel: u64| (4 * u64::from(x) + channel) << 33 | 1);
-        if x == 11 { cleared } else { [(x << 40) + word(3), (!x).wrapping_add(word(2)), word(1), 1 + word(0)] }
+        if x == 11 {
+            cleared
+        } else {
+            [(x << 40) + word(3), (!x).wrapping_add(word(2)), word(1), 1 + word(0)]
+        }
     });
 }

@@ -34,7 +34,13 @@ impl Format {
     pub fn capabilities(self) -> Capabilities {
         let info = self.info();
         let filter = !info.numeric.is_integer();
-        let sampled = Capabilities { image: true, sampled: true, linear_tiling: true, filter, ..Capabilities::default() };
+        let sampled = Capabilities {
+            image: true,
+            sampled: true,
+            linear_tiling: true,
+            filter,
+            ..Capabilities::default()
+        };
         match info.kind {
             _ if self.needs_ycbcr_conversion() => {
                 Capabilities { ycbcr: true, disjoint: info.kind == Kind::MultiPlanar, ..sampled }

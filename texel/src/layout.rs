@@ -137,7 +137,8 @@ impl ImageLayout {
         let info = plane.format.info();
         let within_limit =
             |bytes: Option<u64>| bytes.filter(|&bytes| bytes <= MAX_IMAGE_BYTES).ok_or(TOO_LARGE);
-        let place = if let Tiling::Explicit(places) = tiling { Some(places[self.planes.len()]) } else { None };
+        let place =
+            if let Tiling::Explicit(places) = tiling { Some(places[self.planes.len()]) } else { None };
         let mut offset = place.map_or(self.binding_sizes[binding], |place| place.offset.into());
         let mut levels = Vec::new();
         for [width, height, depth] in self.extents(plane) {

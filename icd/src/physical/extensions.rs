@@ -24,7 +24,9 @@ pub fn enable_extensions<'a>(
     names: impl Iterator<Item = &'a CStr>,
     instance: bool,
 ) -> Result<Extensions> {
-    let unknown = names.filter(|name| !is_available(name) || !enabled.insert(name, instance)).map(CStr::to_string_lossy);
+    let unknown = names
+        .filter(|name| !is_available(name) || !enabled.insert(name, instance))
+        .map(CStr::to_string_lossy);
     refuse_each("extension", unknown, vk::Result::ERROR_EXTENSION_NOT_PRESENT)?;
     Ok(enabled)
 }

@@ -112,16 +112,23 @@ pub fn get_physical_device_format_properties2(format: vk::Format, out: &mut Vali
 
 fn write_modifiers(format: vk::Format, out: &mut Valid<vk::FormatProperties2>) {
     let narrow = out.format_properties.linear_tiling_features;
-    let planes = known_format(format).filter(|_| !narrow.is_empty()).map(|format| format.planes().count() as u32);
+    let planes =
+        known_format(format).filter(|_| !narrow.is_empty()).map(|format| format.planes().count() as u32);
     macro_rules! fill {
         ($list:ident, $item:ident, $features:expr) => {
             if let Some(list) = out.next_mut::<vk::$list>() {
                 let is_counting = list.p_drm_format_modifier_properties.is_null();
-                let written = planes.zip(list.drm_format_modifier_properties().first()).map(|(planes, place)| {
-                    let modifier = vk::$item::default().drm_format_modifier(LINEAR_MODIFIER);
-                    place.set(modifier.drm_format_modifier_plane_count(planes).drm_format_modifier_tiling_features($features))
-                });
-                list.drm_format_modifier_count = u32::from(if is_counting { planes.is_some() } else { written.is_some() });
+                let written =
+                    planes.zip(list.drm_format_modifier_properties().first()).map(|(planes, place)| {
+                        let modifier = vk::$item::default().drm_format_modifier(LINEAR_MODIFIER);
+                        place.set(
+                            modifier
+                                .drm_format_modifier_plane_count(planes)
+                                .drm_format_modifier_tiling_features($features),
+                        )
+                    });
+                list.drm_format_modifier_count =
+                    u32::from(if is_counting { planes.is_some() } else { written.is_some() });
             }
         };
     }
@@ -235,7 +242,10 @@ pub(super) fn image_limits(
     let ycbcr = format.needs_ycbcr_conversion();
     let has_modifier = tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT;
     let (size, layers) = match shape {
-        _ if has_modifier && (shape != vk::ImageType::TYPE_2D || flags.intersects(Create::CUBE_COMPATIBLE | Create::SPARSE_BINDING)) => {
+        _ if has_modifier
+            && (shape != vk::ImageType::TYPE_2D
+                || flags.intersects(Create::CUBE_COMPATIBLE | Create::SPARSE_BINDING)) =>
+        {
             return Err(refuse("an image with a modifier is one plain picture"));
         }
         _ if has_modifier => ([MAX_IMAGE_SIZE, MAX_IMAGE_SIZE, 1], 1),
@@ -283,7 +293,8 @@ pub fn get_physical_device_image_format_properties2(
             out.external_memory_properties = properties;
         }
     }
-    let modifier = info.next::<vk::PhysicalDeviceImageDrmFormatModifierInfoEXT>().map(|info| info.drm_format_modifier);
+    let modifier =
+        info.next::<vk::PhysicalDeviceImageDrmFormatModifierInfoEXT>().map(|info| info.drm_format_modifier);
     if let Some(modifier) = modifier.filter(|&modifier| modifier != LINEAR_MODIFIER) {
         let reason = format_args!("the modifier {modifier:#x} is not the linear one");
         return Err(Error::refusal(vk::Result::ERROR_FORMAT_NOT_SUPPORTED, reason));

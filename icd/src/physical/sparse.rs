@@ -22,7 +22,8 @@ pub fn sparse_aspects(
         let [width, height, depth] = plane.format.sparse_block(samples, volume);
         let image_granularity = vk::Extent3D { width, height, depth };
         let is_standard = plane.format.bytes() <= 16;
-        let flags = if is_standard { Default::default() } else { vk::SparseImageFormatFlags::NONSTANDARD_BLOCK_SIZE };
+        let flags =
+            if is_standard { Default::default() } else { vk::SparseImageFormatFlags::NONSTANDARD_BLOCK_SIZE };
         vk::SparseImageFormatProperties { aspect_mask, image_granularity, flags }
     })
 }

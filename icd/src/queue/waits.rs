@@ -43,7 +43,10 @@ fn signalled_sync_file(device: &Device) -> i32 {
     file.and_then(Result::ok).map_or(SIGNALLED, IntoRawFd::into_raw_fd)
 }
 
-pub fn get_fence_fd_khr((device, scheduler): (&Device, &Arc<Scheduler>), info: &Valid<vk::FenceGetFdInfoKHR>) -> Result<i32> {
+pub fn get_fence_fd_khr(
+    (device, scheduler): (&Device, &Arc<Scheduler>),
+    info: &Valid<vk::FenceGetFdInfoKHR>,
+) -> Result<i32> {
     let payload = &info.fence().get().0;
     if info.handle_type != vk::ExternalFenceHandleTypeFlags::SYNC_FD {
         return payload.export_opaque();

@@ -41,7 +41,8 @@ impl Image {
     pub(super) fn described(info: &Valid<vk::ImageCreateInfo>) -> Result<Self> {
         let rows = modifier::rows(info, required_format(info.format)?)?;
         let kinds = info.next::<vk::ExternalMemoryImageCreateInfo>().map(|external| external.handle_types);
-        let is_dma_buf = kinds.is_some_and(|kinds| kinds.contains(vk::ExternalMemoryHandleTypeFlags::DMA_BUF_EXT));
+        let is_dma_buf =
+            kinds.is_some_and(|kinds| kinds.contains(vk::ExternalMemoryHandleTypeFlags::DMA_BUF_EXT));
         Ok(Self { is_foreign: is_dma_buf && rows != Tiling::Linear, ..Self::with_rows(info, rows)? })
     }
 

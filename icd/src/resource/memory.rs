@@ -41,7 +41,14 @@ object!(DeviceMemory, vk::DeviceMemory, free_memory);
 impl DeviceMemory {
     fn over(span: Span, allocation: Option<Allocation>, file: Option<File>) -> Self {
         let backing = allocation.map(|allocation| Arc::new(Backing::new(allocation, file.is_some())));
-        Self { span, lease: lease(Resource::Storage, &Lease::default()), file, dma_buf: None, backing, _charge: None }
+        Self {
+            span,
+            lease: lease(Resource::Storage, &Lease::default()),
+            file,
+            dma_buf: None,
+            backing,
+            _charge: None,
+        }
     }
 
     fn map(device: &Device, size: u64, file: Option<File>, placement: Option<Placement>) -> io::Result<Self> {
@@ -57,9 +64,16 @@ impl DeviceMemory {
     }
 
     /// `pages` is the same memory as a plain file, if there is one.
-    fn map_dma_buf(dma_buf: File, pages: Option<File>, size: u64, placement: Option<Placement>) -> io::Result<Self> {
-        let wanted = placement.map_or(0, |placement| placement.address(size.saturating_add(DMA_BUF_PADDING as u64)));
-        let allocation = Allocation::padded(pages.as_ref().unwrap_or(&dma_buf), size as usize, DMA_BUF_PADDING, wanted)?;
+    fn map_dma_buf(
+        dma_buf: File,
+        pages: Option<File>,
+        size: u64,
+        placement: Option<Placement>,
+    ) -> io::Result<Self> {
+        let wanted =
+            placement.map_or(0, |placement| placement.address(size.saturating_add(DMA_BUF_PADDING as u64)));
+        let allocation =
+            Allocation::padded(pages.as_ref().unwrap_or(&dma_buf), size as usize, DMA_BUF_PADDING, wanted)?;
         let memory = Self::over(allocation.span(), Some(allocation), pages);
         Ok(Self { dma_buf: Some(dma_buf), ..memory })
     }
@@ -83,9 +97,16 @@ impl DeviceMemory {
     }
 
     /// The heap's usage leaves it out, as whoever exported it has been charged.
-    fn imported(device: &Device, file: File, kind: Kind, size: u64, placement: Option<Placement>) -> io::Result<Self> {
+    fn imported(
+        device: &Device,
+        file: File,
+        kind: Kind,
+        size: u64,
+        placement: Option<Placement>,
+    ) -> io::Result<Self> {
         let is_dma_buf = kind == Kind::DMA_BUF_EXT;
-        let available = if is_dma_buf { os::dma_buf::size(file.as_raw_fd())? } else { file.metadata()?.len() };
+        let available =
+            if is_dma_buf { os::dma_buf::size(file.as_raw_fd())? } else { file.metadata()?.len() };
         match is_dma_buf {
             _ if available < size => Err(io::Error::other("it is smaller than the allocation")),
             true => Self::map_dma_buf(file, None, size, placement),
@@ -112,12 +133,17 @@ pub fn allocate_memory(
         return finish(DeviceMemory::over(span, None, None));
     }
     if let Some(import) = info.next::<vk::ImportMemoryFdInfoKHR>().filter(|i| !i.handle_type.is_empty()) {
-        let adopt =
-            |file| finish(DeviceMemory::imported(device, file, import.handle_type, size, placement).map_err(files::unusable)?);
+        let adopt = |file| {
+            finish(
+                DeviceMemory::imported(device, file, import.handle_type, size, placement)
+                    .map_err(files::unusable)?,
+            )
+        };
         // SAFETY: the descriptor is the one that the application offers.
         return unsafe { files::import(import.fd, adopt) };
     }
-    let exports = info.next::<vk::ExportMemoryAllocateInfo>().map_or(Kind::empty(), |export| export.handle_types);
+    let exports =
+        info.next::<vk::ExportMemoryAllocateInfo>().map_or(Kind::empty(), |export| export.handle_types);
     finish(DeviceMemory::new(device, size, exports, placement).map_err(|cause| {
         Error::out_of_device_memory(format_args!("cannot allocate {size} bytes: {cause}"))
     })?)
@@ -204,7 +230,11 @@ pub fn get_memory_fd_khr(info: &Valid<vk::MemoryGetFdInfoKHR>) -> Result<i32> {
 }
 
 /// Opaque descriptors may not be asked about.
-pub fn get_memory_fd_properties_khr(kind: Kind, descriptor: i32, out: &mut Valid<vk::MemoryFdPropertiesKHR>) -> Result {
+pub fn get_memory_fd_properties_khr(
+    kind: Kind,
+    descriptor: i32,
+    out: &mut Valid<vk::MemoryFdPropertiesKHR>,
+) -> Result {
     if kind != Kind::DMA_BUF_EXT || !os::dma_buf::size(descriptor).is_ok_and(|size| size > 0) {
         let reason = format_args!("file descriptor {descriptor} has no memory properties as {kind:?}");
         return Err(Error::refusal(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE, reason));

@@ -22,17 +22,20 @@ pub fn rows(info: &Valid<vk::ImageCreateInfo>, format: Format) -> Result<Tiling>
         return Ok(Tiling::Linear);
     };
     let (layouts, planes) = (explicit.plane_layouts(), format.planes().count());
-    let is_one_picture = [info.mip_levels, info.array_layers, info.extent.depth, info.samples.as_raw()] == [1; 4];
+    let is_one_picture =
+        [info.mip_levels, info.array_layers, info.extent.depth, info.samples.as_raw()] == [1; 4];
     if explicit.drm_format_modifier != LINEAR_MODIFIER || layouts.len() != planes || !is_one_picture {
         return Err(refuse(format_args!("the image has to be one linear picture of {planes} planes")));
     }
     let mut places = [PlanePlace::default(); 3];
     for ((place, layout), plane) in places.iter_mut().zip(layouts).zip(format.planes()) {
         let (&vk::SubresourceLayout { offset, row_pitch, .. }, texel) = (layout, plane.format.info());
-        let row = info.extent.width.div_ceil(plane.subsampling[0] * texel.block[0]).saturating_mul(texel.bytes);
+        let row =
+            info.extent.width.div_ceil(plane.subsampling[0] * texel.block[0]).saturating_mul(texel.bytes);
         // Only atomics need any.
         let alignment = if plane.format.capabilities().atomic { texel.bytes.into() } else { 1 };
-        let fits = (row.into()..=MAX_ROW_PITCH.into()).contains(&row_pitch) && offset <= texel::MAX_IMAGE_BYTES;
+        let fits =
+            (row.into()..=MAX_ROW_PITCH.into()).contains(&row_pitch) && offset <= texel::MAX_IMAGE_BYTES;
         if !fits || !(offset | row_pitch).is_multiple_of(alignment) {
             return Err(refuse(format_args!(
                 "rows of {row} bytes cannot lie {row_pitch} apart from offset {offset}: the pitch may be at most \
