@@ -7,6 +7,7 @@ use std::mem::offset_of;
 
 use rays::layout::Instance;
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::binary::{Id, Inst};
@@ -29,7 +30,7 @@ const WORD: Scalar = Scalar::Int { bits: 32, signed: false };
 #[derive(Default)]
 pub struct RayInterface {
     /// The payload or callable data that the shader is given.
-    incoming: Vec<Pointer>,
+    incoming: Option<Pointer>,
     attributes: Option<Pointer>,
     /// An any-hit shader's.
     verdict: Option<Local>,
@@ -136,18 +137,42 @@ impl<'m> Translator<'m> {
         })
     }
 
+    /// Vulkan allows one, but GPUs forgive a shader that also declares the payloads of its own calls as incoming.
+    /// Of several, the given one is used, is preferably passed to no call, and else is the largest.
+    fn incoming_variable(&mut self, variables: &[Id]) -> Result<Option<Id>> {
+        use StorageClass::{IncomingCallableDataKHR, IncomingRayPayloadKHR};
+        let (module, mut ranks) = (self.module, FxHashMap::default());
+        for &id in variables {
+            self.current = module.definition(id)?;
+            let class = StorageClass::from_u32(self.current.arg(0));
+            if matches!(class, Some(IncomingRayPayloadKHR | IncomingCallableDataKHR)) {
+                let ty = self.pointer(id)?.ty;
+                ranks.insert(id, (false, true, self.types[ty].words));
+            }
+        }
+        if ranks.len() > 1 {
+            for inst in module.insts(module.first_function..module.len()) {
+                for id in inst.args {
+                    let Some((is_used, stays, _)) = ranks.get_mut(id) else { continue };
+                    *is_used = true;
+                    *stays &= !matches!(inst.op, Op::TraceRayKHR | Op::ExecuteCallableKHR);
+                }
+            }
+        }
+        Ok(ranks.into_iter().max_by_key(|&(id, rank)| (rank, id)).map(|(id, _)| id))
+    }
+
     /// Fills those of the entry point's variables that come with a value.
     pub(super) fn enter_ray_stage(&mut self, variables: &[Id]) -> Result<()> {
         let (b, kind) = (self.b, self.declarations.kind);
+        if let Some(id) = self.incoming_variable(variables)? {
+            let (payload, words) = self.payload(id)?;
+            (self.rays.incoming, self.declarations.incoming_words) = (Some(payload), words);
+            self.copy_payload(payload, Side::Incoming, Direction::FromRecord)?;
+        }
         for &id in variables {
             self.current = self.module.definition(id)?;
             match StorageClass::from_u32(self.current.arg(0)) {
-                Some(StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR) => {
-                    let (payload, words) = self.payload(id)?;
-                    self.declarations.incoming_words = self.declarations.incoming_words.max(words);
-                    self.copy_payload(payload, Side::Incoming, Direction::FromRecord)?;
-                    self.rays.incoming.push(payload);
-                }
                 Some(StorageClass::HitAttributeKHR) if kind == StageKind::Intersection => {
                     self.rays.attributes = Some(self.pointer(id)?)
                 }
@@ -170,7 +195,7 @@ impl<'m> Translator<'m> {
 
     pub(super) fn leave_ray_stage(&mut self) -> Result<()> {
         let b = self.b;
-        for payload in std::mem::take(&mut self.rays.incoming) {
+        if let Some(payload) = self.rays.incoming {
             self.copy_payload(payload, Side::Incoming, Direction::ToRecord)?;
         }
         if let Some(local) = self.rays.verdict {

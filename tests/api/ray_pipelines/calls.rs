@@ -95,6 +95,26 @@ fn large_and_mixed_payloads_keep_their_bits() {
 }
 
 #[test]
+fn a_second_incoming_payload_serves_a_shader_s_own_ray() {
+    without_validation("Vulkan allows one incoming payload, but renderers have two");
+    let gpu = Gpu::new();
+    let first = shader(PAYLOAD, "payload = i; trace(0, 0, 0); data[i] = payload;");
+    let shadow = "layout(location = 1) rayPayloadInEXT uvec2 shadow;";
+    let lit = shader(
+        &format!("{GIVEN} {shadow}"),
+        "shadow = uvec2(100, 200);
+        traceRayEXT(world, 0, 0xff, 0, 0, 1, vec3(0), 0.0, vec3(1), 1.0, 1);
+        payload += shadow.x + shadow.y;",
+    );
+    let found = launch(&gpu, gpu.scene(&[]), 9, |rays| {
+        let rays = rays.general(GENERATION, &first).general(MISS, &lit);
+        let rays = rays.general(MISS, &shader(shadow, "shadow.y += i;"));
+        rays.with(|rays| rays.info.max_pipeline_ray_recursion_depth = 2)
+    });
+    assert_eq!(found, each(9, |i| 300 + 2 * i));
+}
+
+#[test]
 fn recursion_goes_31_deep_from_a_thread_with_a_small_stack() {
     let work = || {
         let gpu = Gpu::new();
