@@ -41,17 +41,24 @@ impl<'g> Generator<'g> {
     }
 
     fn with_flags(gpu: &'g Gpu, stages: Stage, pipeline: &Pipeline, tokens: &[Token], flags: u32) -> Self {
+        // A pipeline with no layout uses heaps, and push data.
+        let (constant, sequence_index) = match pipeline.layout.is_null() {
+            true => (
+                vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_EXT,
+                vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_SEQUENCE_INDEX_EXT,
+            ),
+            false => (
+                vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT,
+                vk::INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT,
+            ),
+        };
         let describe = |&token: &Token| match token {
             Token::Set(ty) => {
                 let words = if ty == SHADERS { stages.as_raw().count_ones() } else { 1 };
                 (vk::INDIRECT_COMMANDS_TOKEN_TYPE_EXECUTION_SET_EXT, words, [ty as u32, stages.as_raw(), 0])
             }
-            Token::Constant(word) => {
-                (vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT, 1, [Stage::ALL.as_raw(), 4 * word, 4])
-            }
-            Token::SequenceIndex(word) => {
-                (vk::INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT, 1, [Stage::ALL.as_raw(), 4 * word, 4])
-            }
+            Token::Constant(word) => (constant, 1, [Stage::ALL.as_raw(), 4 * word, 4]),
+            Token::SequenceIndex(word) => (sequence_index, 1, [Stage::ALL.as_raw(), 4 * word, 4]),
             Token::Indices(mode) => (vk::INDIRECT_COMMANDS_TOKEN_TYPE_INDEX_BUFFER_EXT, 4, [mode, 0, 0]),
             Token::Vertices => (vk::INDIRECT_COMMANDS_TOKEN_TYPE_VERTEX_BUFFER_EXT, 4, [0; 3]),
             Token::Action(ty, words) => (ty, words, [0; 3]),
@@ -212,6 +219,38 @@ fn sequences_their_count_and_the_set_are_read_each_time_that_they_execute() {
             assert_eq!(out.read::<u32>(), expected);
         }
     }
+}
+
+#[test]
+fn push_data_chooses_each_sequence_its_descriptor_in_a_heap() {
+    let gpu = Gpu::new();
+    let (heaps, outs) = (Heaps::new(&gpu), [(); 3].map(|()| gpu.zeros::<u32>(1)));
+    (0..).zip(outs).for_each(|(slot, out)| heaps.buffer(slot, vk::DescriptorType::STORAGE_BUFFER, out));
+    let push_index =
+        vk::DescriptorMappingSourcePushIndexEXT { heap_index_stride: Heaps::SLOT, ..Default::default() };
+    let mapping = vk::DescriptorSetAndBindingMappingEXT {
+        binding_count: 1,
+        resource_mask: vk::SPIRV_RESOURCE_TYPE_ALL_EXT,
+        source: vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_PUSH_INDEX_EXT,
+        source_data: vk::DescriptorMappingSourceDataEXT { push_index },
+        ..Default::default()
+    };
+    let source = "layout(push_constant) uniform Data { uint slot, sequence; };
+        layout(binding = 0) buffer Out { uint found; };
+        void main() { found = 10 + sequence; }";
+    let pipeline = heaps.try_compute(source, &[mapping]).unwrap();
+    let generator = Generator::new(
+        &gpu,
+        Stage::COMPUTE,
+        &pipeline,
+        &[Token::Constant(0), Token::SequenceIndex(1), DISPATCH],
+    );
+    let sequences = gpu.buffer(&[[2u32, 0, 1, 1, 1], [0, 0, 1, 1, 1]]);
+    gpu.run(|cmd| {
+        heaps.bind(cmd.bind(&pipeline));
+        generator.execute(cmd, sequences, 0);
+    });
+    assert_eq!(outs.map(|out| out.read::<u32>()[0]), [11, 0, 10]);
 }
 
 #[test]

@@ -23,7 +23,9 @@ pub enum Token {
     Shaders(Stages),
     /// Some bytes of the push constants, which are the push data too.
     Constants(Range<usize>),
-    SequenceIndex(Range<usize>),
+    SequenceIndex {
+        offset: u32,
+    },
     /// The type of the indices is a `VkIndexType` or a `DXGI_FORMAT`.
     IndexBuffer {
         is_dxgi: bool,
@@ -90,8 +92,12 @@ impl Token {
                     _ => Self::Shaders(set.shader_stages),
                 }
             }
-            vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT => Self::Constants(constants()?),
-            vk::INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT => Self::SequenceIndex(constants()?),
+            vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT
+            | vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_EXT => Self::Constants(constants()?),
+            vk::INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT
+            | vk::INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_DATA_SEQUENCE_INDEX_EXT => {
+                Self::SequenceIndex { offset: constants()?.start as u32 }
+            }
             vk::INDIRECT_COMMANDS_TOKEN_TYPE_INDEX_BUFFER_EXT => {
                 let mode = token.index_buffer().ok_or_else(no_data)?.mode;
                 Self::IndexBuffer { is_dxgi: mode == vk::INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT }

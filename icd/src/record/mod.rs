@@ -107,14 +107,6 @@ impl Default for RecordingState {
     }
 }
 
-impl RecordingState {
-    #[inline]
-    fn change_constants(&mut self, bytes: std::ops::Range<usize>) -> &mut [u8] {
-        self.stored_push_constants = Span::default();
-        &mut self.push_constants[bytes]
-    }
-}
-
 impl CommandBuffer {
     pub fn new(device: &Device, level: vk::CommandBufferLevel) -> Self {
         Self {

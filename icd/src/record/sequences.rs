@@ -1,6 +1,7 @@
 //! Device-generated commands. Each token of each sequence becomes the command that it stands for, as in "Tokenized
 //! Command Processing". Sequences keep their order even where they need not, so that results repeat.
 
+use super::binding::push_bytes;
 use super::draw::{draw_indirect, draw_mesh_tasks};
 use super::trace_rays::trace_rays_indirect2;
 use super::{
@@ -87,11 +88,12 @@ impl Sequence<'_> {
                     cmd_bind_shaders_ext(cmd, &[stage], &[shader]);
                 }
             }
-            Token::Constants(ref bytes) => data.read_bytes(cmd.state.change_constants(bytes.clone())),
-            Token::SequenceIndex(ref bytes) => {
-                let place = cmd.state.change_constants(bytes.clone());
-                place.iter_mut().zip(self.index.to_ne_bytes()).for_each(|(out, byte)| *out = byte);
+            Token::Constants(ref bytes) => {
+                let values = &mut [0; shader::PUSH_CONSTANT_BYTES][..bytes.len()];
+                data.read_bytes(values);
+                push_bytes(cmd, bytes.start as u32, values);
             }
+            Token::SequenceIndex { offset } => push_bytes(cmd, offset, &self.index.to_ne_bytes()),
             Token::IndexBuffer { is_dxgi } => {
                 let [size, ty] = data.read::<[u32; 2]>(8);
                 let ty = match ty {
