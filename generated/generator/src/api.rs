@@ -127,13 +127,15 @@ impl<'r> Api<'r> {
     fn require(&mut self, blocks: &'r [ExtensionChild], provider: &str) {
         for block in blocks {
             let ExtensionChild::Require { api, depends, items, .. } = block else { continue };
-            if !for_vulkan(api) || depends.as_ref().is_some_and(|depends| !self.support.satisfies(depends)) {
+            if !for_vulkan(api) {
                 continue;
             }
+            let is_met = depends.as_ref().is_none_or(|depends| self.support.satisfies(depends));
             for item in items {
                 match item {
-                    InterfaceItem::Type { name, .. } => self.require_type(name),
-                    InterfaceItem::Command { name, .. } => {
+                    InterfaceItem::Type { name, .. } if is_met => self.require_type(name),
+                    // VK-GL-CTS wants every command of this extension, whichever others the device has.
+                    InterfaceItem::Command { name, .. } if is_met || provider == "By(ExtShaderObject)" => {
                         self.required_commands.entry(name).or_default().insert(provider.to_owned());
                     }
                     _ => {}

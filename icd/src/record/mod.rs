@@ -1,6 +1,7 @@
 //! The command buffer, whose commands are in the submodules. State is resolved as it is recorded, so that
 //! executing a list translates nothing.
 
+mod absent_state;
 mod addresses;
 mod arena;
 mod array;
@@ -31,6 +32,7 @@ use list::{Command, CommandList};
 use os::memory::OutOfMemory;
 use shader::PUSH_CONSTANT_BYTES;
 
+pub use absent_state::*;
 pub use addresses::*;
 pub use binding::*;
 pub use copy::*;
