@@ -593,6 +593,42 @@ macro_rules! entry_points {
                 &[By(ExtExtendedDynamicState3), By(ExtShaderObject)],
                 cmd_set_conservative_rasterization_mode_ext as _,
             ),
+            EntryPoint::new(
+                "vkCmdSetCoverageModulationModeNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_coverage_modulation_mode_nv as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetCoverageModulationTableEnableNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_coverage_modulation_table_enable_nv as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetCoverageModulationTableNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_coverage_modulation_table_nv as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetCoverageReductionModeNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_coverage_reduction_mode_nv as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetCoverageToColorEnableNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_coverage_to_color_enable_nv as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetCoverageToColorLocationNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_coverage_to_color_location_nv as _,
+            ),
             EntryPoint::new("vkCmdSetCullMode", Level::Device, &[Core(3)], cmd_set_cull_mode as _),
             EntryPoint::new(
                 "vkCmdSetCullModeEXT",
@@ -844,6 +880,12 @@ macro_rules! entry_points {
                 cmd_set_rendering_input_attachment_indices as _,
             ),
             EntryPoint::new(
+                "vkCmdSetRepresentativeFragmentTestEnableNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_representative_fragment_test_enable_nv as _,
+            ),
+            EntryPoint::new(
                 "vkCmdSetSampleLocationsEXT",
                 Level::Device,
                 &[By(ExtSampleLocations)],
@@ -868,6 +910,12 @@ macro_rules! entry_points {
                 Level::Device,
                 &[By(ExtExtendedDynamicState), By(ExtShaderObject)],
                 cmd_set_scissor_with_count as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetShadingRateImageEnableNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_shading_rate_image_enable_nv as _,
             ),
             EntryPoint::new(
                 "vkCmdSetStencilCompareMask",
@@ -904,6 +952,18 @@ macro_rules! entry_points {
                 cmd_set_vertex_input_ext as _,
             ),
             EntryPoint::new("vkCmdSetViewport", Level::Device, &[Core(0)], cmd_set_viewport as _),
+            EntryPoint::new(
+                "vkCmdSetViewportSwizzleNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_viewport_swizzle_nv as _,
+            ),
+            EntryPoint::new(
+                "vkCmdSetViewportWScalingEnableNV",
+                Level::Device,
+                &[By(ExtShaderObject)],
+                cmd_set_viewport_w_scaling_enable_nv as _,
+            ),
             EntryPoint::new("vkCmdSetViewportWithCount", Level::Device, &[Core(3)], cmd_set_viewport_with_count as _),
             EntryPoint::new(
                 "vkCmdSetViewportWithCountEXT",
@@ -4109,6 +4169,85 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_coverage_modulation_mode_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            coverage_modulation_mode: vk::CoverageModulationModeNV,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCoverageModulationModeNV", command_buffer, || unsafe {
+                commands::cmd_set_coverage_modulation_mode_nv(
+                    Argument::from_c(command_buffer),
+                    coverage_modulation_mode,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_coverage_modulation_table_enable_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            coverage_modulation_table_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCoverageModulationTableEnableNV", command_buffer, || unsafe {
+                commands::cmd_set_coverage_modulation_table_enable_nv(
+                    Argument::from_c(command_buffer),
+                    coverage_modulation_table_enable != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_coverage_modulation_table_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            coverage_modulation_table_count: u32,
+            coverage_modulation_table: *const f32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCoverageModulationTableNV", command_buffer, || unsafe {
+                commands::cmd_set_coverage_modulation_table_nv(
+                    Argument::from_c(command_buffer),
+                    ffi::slice(coverage_modulation_table, coverage_modulation_table_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_coverage_reduction_mode_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            coverage_reduction_mode: vk::CoverageReductionModeNV,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCoverageReductionModeNV", command_buffer, || unsafe {
+                commands::cmd_set_coverage_reduction_mode_nv(
+                    Argument::from_c(command_buffer),
+                    coverage_reduction_mode,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_coverage_to_color_enable_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            coverage_to_color_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCoverageToColorEnableNV", command_buffer, || unsafe {
+                commands::cmd_set_coverage_to_color_enable_nv(
+                    Argument::from_c(command_buffer),
+                    coverage_to_color_enable != 0,
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_coverage_to_color_location_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            coverage_to_color_location: u32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetCoverageToColorLocationNV", command_buffer, || unsafe {
+                commands::cmd_set_coverage_to_color_location_nv(
+                    Argument::from_c(command_buffer),
+                    coverage_to_color_location,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_set_cull_mode(
             command_buffer: Valid<vk::CommandBuffer>,
             cull_mode: vk::CullModeFlags,
@@ -4560,6 +4699,19 @@ macro_rules! entry_points {
             })
         }
 
+        unsafe extern "system" fn cmd_set_representative_fragment_test_enable_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            representative_fragment_test_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetRepresentativeFragmentTestEnableNV", command_buffer, || unsafe {
+                commands::cmd_set_representative_fragment_test_enable_nv(
+                    Argument::from_c(command_buffer),
+                    representative_fragment_test_enable != 0,
+                )
+            })
+        }
+
         unsafe extern "system" fn cmd_set_sample_locations_ext(
             command_buffer: Valid<vk::CommandBuffer>,
             sample_locations_info: *const Valid<vk::SampleLocationsInfoEXT>,
@@ -4620,6 +4772,19 @@ macro_rules! entry_points {
                 commands::cmd_set_scissor_with_count(
                     Argument::from_c(command_buffer),
                     ffi::slice(scissors, scissor_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_shading_rate_image_enable_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            shading_rate_image_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetShadingRateImageEnableNV", command_buffer, || unsafe {
+                commands::cmd_set_shading_rate_image_enable_nv(
+                    Argument::from_c(command_buffer),
+                    shading_rate_image_enable != 0,
                 )
             })
         }
@@ -4727,6 +4892,35 @@ macro_rules! entry_points {
                     Argument::from_c(command_buffer),
                     first_viewport,
                     ffi::slice(viewports, viewport_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_viewport_swizzle_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            first_viewport: u32,
+            viewport_count: u32,
+            viewport_swizzles: *const vk::ViewportSwizzleNV,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetViewportSwizzleNV", command_buffer, || unsafe {
+                commands::cmd_set_viewport_swizzle_nv(
+                    Argument::from_c(command_buffer),
+                    first_viewport,
+                    ffi::slice(viewport_swizzles, viewport_count as _),
+                )
+            })
+        }
+
+        unsafe extern "system" fn cmd_set_viewport_w_scaling_enable_nv(
+            command_buffer: Valid<vk::CommandBuffer>,
+            viewport_w_scaling_enable: vk::Bool32,
+        ) {
+            // SAFETY: the caller follows the command's valid usage.
+            guard("vkCmdSetViewportWScalingEnableNV", command_buffer, || unsafe {
+                commands::cmd_set_viewport_w_scaling_enable_nv(
+                    Argument::from_c(command_buffer),
+                    viewport_w_scaling_enable != 0,
                 )
             })
         }

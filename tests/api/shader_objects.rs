@@ -326,7 +326,8 @@ fn the_watchdog_names_the_shader() {
 #[test]
 fn the_commands_of_absent_extensions_are_there() {
     let gpu = Gpu::new();
-    let address = |name: &std::ffi::CStr| raw!(gpu.instance.get_device_proc_addr(gpu.handle(), name.as_ptr()));
+    let address =
+        |name: &std::ffi::CStr| raw!(gpu.instance.get_device_proc_addr(gpu.handle(), name.as_ptr()));
     assert!(address(c"vkCmdSetViewportSwizzleNV").is_some());
     assert!(address(c"vkCmdSetViewportWScalingNV").is_none(), "this one is not of shader objects");
 }
