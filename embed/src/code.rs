@@ -133,7 +133,7 @@ impl Code {
         let (launch, needs_quads, written, image): Stored = postcard::from_bytes(bytes).ok()?;
         // SAFETY: the caller's promise, and the kind of stage decides the signature.
         let body = unsafe {
-            match entry.stage {
+            match entry.stage.into() {
                 StageKind::Compute => Body::StoredCompute(compiler.load_stored(&entry.name, image)?),
                 _ => Body::StoredBatch(compiler.load_stored(&entry.name, image)?),
             }

@@ -47,9 +47,8 @@ pub use options::{Backend, Options};
 pub use runtime::Runtime;
 pub use sampling::{AddressMode, CompareOp, Filter};
 pub use selector::Selector;
-pub use shader::StageKind as Stage;
 pub use shader::reflection::{
-    Block, Constant, Descriptor, DescriptorKind, EntryPoint, Member, Scalar, Variable,
+    Block, Constant, Descriptor, DescriptorKind, EntryPoint, Member, Scalar, Stage, Variable,
 };
 pub use slot::Slot;
 pub use texture::{Extent, Sampler, Texel, Texture};

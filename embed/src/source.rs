@@ -69,7 +69,7 @@ impl Source {
     pub fn translate(&self, compiler: &Compiler) -> Result<shader::Stage> {
         let source = StageSource {
             module: &self.module.parsed,
-            kind: self.entry.stage,
+            kind: self.entry.stage.into(),
             entry: &self.entry.name,
             specialisation: &pairs(&self.constants),
             layout: Arc::new(tables::layout(&self.entry)),

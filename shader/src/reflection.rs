@@ -6,6 +6,51 @@ use sampling::Dim;
 
 use crate::StageKind;
 
+/// A kind of shader that has a meaning outside a Vulkan device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// A vertex shader.
+    Vertex,
+    /// A tessellation control shader.
+    TessellationControl,
+    /// A tessellation evaluation shader.
+    TessellationEvaluation,
+    /// A geometry shader.
+    Geometry,
+    /// A fragment shader.
+    Fragment,
+    /// A compute shader.
+    #[default]
+    Compute,
+}
+
+impl Stage {
+    pub(crate) fn of(kind: StageKind) -> Option<Stage> {
+        use Stage::*;
+        let all = [Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment, Compute];
+        all.into_iter().find(|&stage| StageKind::from(stage) == kind)
+    }
+}
+
+impl From<Stage> for StageKind {
+    fn from(stage: Stage) -> StageKind {
+        match stage {
+            Stage::Vertex => StageKind::Vertex,
+            Stage::TessellationControl => StageKind::TessellationControl,
+            Stage::TessellationEvaluation => StageKind::TessellationEvaluation,
+            Stage::Geometry => StageKind::Geometry,
+            Stage::Fragment => StageKind::Fragment,
+            Stage::Compute => StageKind::Compute,
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        StageKind::from(*self).fmt(f)
+    }
+}
+
 /// An entry point and its interface, for given values of the specialization constants.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -13,7 +58,7 @@ pub struct EntryPoint {
     /// The name that the module gives it.
     pub name: String,
     /// The kind of shader.
-    pub stage: StageKind,
+    pub stage: Stage,
     /// Each as SPIR-V spells it, with its operands: `LocalSize 8 8 1`.
     pub execution_modes: Vec<String>,
     /// Ones, unless it is a compute shader.

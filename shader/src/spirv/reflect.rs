@@ -26,12 +26,12 @@ const SETTINGS: [Decoration; 5] = {
     [Index, Stream, XfbBuffer, XfbStride, Offset]
 };
 
-/// The entry points of the stages that can be run.
-pub fn entry_points(module: &Module) -> Vec<(StageKind, String)> {
+/// The entry points of the stages that can be reflected.
+pub fn entry_points(module: &Module) -> Vec<(Stage, String)> {
     let declared = module.globals().filter(|inst| inst.op == Op::EntryPoint);
     let named = |inst: Inst| {
-        let kind = modes::kind_of(inst.arg(0)).filter(|kind| !kind.traces_rays())?;
-        Some((kind, String::from_utf8_lossy(inst.string(2).0).into_owned()))
+        let stage = Stage::of(modes::kind_of(inst.arg(0))?)?;
+        Some((stage, String::from_utf8_lossy(inst.string(2).0).into_owned()))
     };
     declared.filter_map(named).collect()
 }
@@ -39,14 +39,15 @@ pub fn entry_points(module: &Module) -> Vec<(StageKind, String)> {
 /// Translates the declarations only, so it takes no longer for a large shader.
 pub fn reflect(
     module: &Module,
-    kind: StageKind,
+    stage: Stage,
     name: &str,
     specialisation: &[(u32, u64)],
 ) -> Result<EntryPoint> {
+    let kind = StageKind::from(stage);
     let (entry, code, _mode) =
         (modes::find_entry_point(module, kind, name)?, Code::new(kind), jit::FloatMode::standard());
     let mut translator = Translator::new(module, &code, kind, entry, Slots::default());
-    translator.describe(entry, name, specialisation).map_err(|error| translator.current.blame(error))
+    translator.describe(entry, (stage, name), specialisation).map_err(|error| translator.current.blame(error))
 }
 
 /// The operations of a function and of those that it calls, and the ids that they may use as pointers.
@@ -91,7 +92,12 @@ fn decorations(decorated: Decorated) -> impl Iterator<Item = String> {
 }
 
 impl<'m> Translator<'m> {
-    fn describe(&mut self, entry: Inst<'m>, name: &str, specialisation: &[(u32, u64)]) -> Result<EntryPoint> {
+    fn describe(
+        &mut self,
+        entry: Inst<'m>,
+        (stage, name): (Stage, &str),
+        specialisation: &[(u32, u64)],
+    ) -> Result<EntryPoint> {
         use Op::*;
         let (module, function, interface) = (self.module, entry.arg(1), entry.string(2).1);
         self.declare_globals(specialisation)?;
@@ -101,7 +107,7 @@ impl<'m> Translator<'m> {
         let has = |wanted: &[Op]| wanted.iter().any(|op| ops.contains(op));
         let mut described = crate::reflection::EntryPoint {
             name: name.to_owned(),
-            stage: self.declarations.kind,
+            stage,
             execution_modes: module
                 .globals()
                 .filter_map(|inst| self.execution_mode(inst, function))
