@@ -388,6 +388,130 @@ fn queries_count_invocations_and_primitives() {
 }
 
 #[test]
+fn shader_objects_draw_meshes_with_and_without_a_task() {
+    let gpu = Gpu::new();
+    let image = gpu.image(UINT, SIDE, SIDE);
+    let (pass, objects) = (gpu.pass(&[image]), gpu.shader_objects());
+    let create = |stage, source: &str, flags, next| {
+        let words = glsl(stage, &with_mesh_extension(source));
+        objects.create(objects.info(stage, &words).flags(flags).next_stage(next))
+    };
+    let (none, alone) = (vk::ShaderCreateFlagsEXT::empty(), vk::ShaderCreateFlagsEXT::NO_TASK_SHADER);
+    let task = "layout(local_size_x = 1) in; void main() { EmitMeshTasksEXT(5, 1, 1); }";
+    let task = create(Stage::TASK_EXT, task, none, Stage::MESH_EXT);
+    let sources = [dot("", "gl_WorkGroupID.x", "1"), dot("", "gl_WorkGroupID.x + 16", "2")];
+    let first = create(Stage::MESH_EXT, &sources[0], alone, Stage::FRAGMENT);
+    let second = create(Stage::MESH_EXT, &sources[1], none, Stage::FRAGMENT);
+    let fragment = create(Stage::FRAGMENT, SHOW_NUMBER, none, Stage::empty());
+    let state = pass.meshes(None, &sources[0], SHOW_NUMBER);
+    pass.run(|cmd| {
+        objects.start(cmd, &state);
+        objects.bind(cmd, &[first, fragment]);
+        cmd.draw_mesh_tasks([3, 1, 1]);
+        objects.bind(cmd, &[task, second]);
+        cmd.draw_mesh_tasks([1; 3]);
+    });
+    image.read().assert_eq(|x, y| u32::from(y == 0 && x < 3) + 2 * u32::from(y == 1 && x < 5));
+}
+
+/// The GLSL compiler allows derivatives in neither stage, so negations stand in for the instruction `opcode`.
+fn with_derivative(stage: Stage, source: &str, opcode: u32) -> Vec<u32> {
+    const EXTENSION: u32 = 10;
+    const ENTRY_POINT: u32 = 15;
+    const EXECUTION_MODE: u32 = 16;
+    const CAPABILITY: u32 = 17;
+    const F_NEGATE: u32 = 127;
+    const DERIVATIVE_CONTROL: u32 = 51;
+    const QUADS_CAPABILITY: u32 = 5288;
+    const QUADS_MODE: u32 = 5289;
+    let words = glsl(stage, &with_mesh_extension(source));
+    let (mut out, mut rest) = (words[..5].to_vec(), &words[5..]);
+    let mut put = |opcode: u32, operands: &[u32]| {
+        out.push((operands.len() as u32 + 1) << 16 | opcode);
+        out.extend(operands);
+    };
+    put(CAPABILITY, &[DERIVATIVE_CONTROL]);
+    put(CAPABILITY, &[QUADS_CAPABILITY]);
+    let mut name = Some(bytemuck::pod_collect_to_vec(b"SPV_KHR_compute_shader_derivatives\0\0"));
+    while let Some(&head) = rest.first() {
+        let (found, operands) = (head & 0xffff, &rest[1..head as usize >> 16]);
+        put(if found == F_NEGATE { opcode } else { found }, operands);
+        match found {
+            EXTENSION => name.take().into_iter().for_each(|name| put(EXTENSION, &name)),
+            ENTRY_POINT => put(EXECUTION_MODE, &[operands[1], QUADS_MODE]),
+            _ => {}
+        }
+        rest = &rest[1 + operands.len()..];
+    }
+    out
+}
+
+#[test]
+fn both_stages_take_derivatives() {
+    const DPDX_FINE: u32 = 210;
+    const DPDY_FINE: u32 = 211;
+    let shared = "
+        layout(local_size_x = 4, local_size_y = 4) in;
+        taskPayloadSharedEXT float across[16];
+        float height() { vec2 p = gl_LocalInvocationID.xy; return p.x * p.x + 10 * p.y * p.y; }";
+    let task = format!(
+        "{shared} void main() {{ across[gl_LocalInvocationIndex] = -height(); EmitMeshTasksEXT(1, 1, 1); }}"
+    );
+    let mesh = format!(
+        "{shared} {PLACES}
+        layout(points, max_vertices = 16, max_primitives = 16) out;
+        layout(location = 0) perprimitiveEXT flat out uint number[];
+        void main() {{
+            uint i = gl_LocalInvocationIndex;
+            SetMeshOutputsEXT(16, 16);
+            gl_MeshVerticesEXT[i].gl_Position = centre(i); gl_MeshVerticesEXT[i].gl_PointSize = 1;
+            gl_PrimitivePointIndicesEXT[i] = i;
+            number[i] = uint(across[i] + -height());
+        }}"
+    );
+    let step = |at: u32| if at < 2 { 1 } else { 5 };
+    let gpu = Gpu::new();
+    let image = gpu.image(UINT, SIDE, SIDE);
+    let pass = gpu.pass(&[image]);
+    let pipeline = pass
+        .meshes(None, &mesh, SHOW_NUMBER)
+        .stage(Stage::TASK_EXT, with_derivative(Stage::TASK_EXT, &task, DPDX_FINE))
+        .stage(Stage::MESH_EXT, with_derivative(Stage::MESH_EXT, &mesh, DPDY_FINE))
+        .build();
+    pass.run(|cmd| cmd.bind(&pipeline).draw_mesh_tasks([1; 3]));
+    image.read().assert_eq(|x, y| if y == 0 { step(x % 4) + 10 * step(x / 4) } else { 0 });
+}
+
+#[test]
+fn both_stages_query_rays() {
+    let shared = "
+        #extension GL_EXT_ray_query : require
+        layout(binding = 0) uniform accelerationStructureEXT scene;
+        taskPayloadSharedEXT uint distances[32];
+        uint distance_from(float z) {
+            rayQueryEXT query;
+            rayQueryInitializeEXT(query, scene, gl_RayFlagsOpaqueEXT, 255, vec3(0, 0, z), 0, vec3(0, 0, 1), 99);
+            while (rayQueryProceedEXT(query)) {}
+            return uint(round(rayQueryGetIntersectionTEXT(query, true)));
+        }";
+    let task = format!(
+        "{shared} layout(local_size_x = 32) in;
+        void main() {{
+            distances[gl_LocalInvocationIndex] = distance_from(gl_LocalInvocationIndex);
+            EmitMeshTasksEXT(32, 1, 1);
+        }}"
+    );
+    let mesh = shared.to_owned() + &dot("", "gl_WorkGroupID.x", "distances[gl_WorkGroupID.x] + 100 * distance_from(43)");
+    let gpu = Gpu::new();
+    let wall = gpu.structure(&[gpu.triangles(&[[[-1.0, -1.0, 50.0], [1.0, -1.0, 50.0], [0.0, 1.0, 50.0]]])]);
+    let image = gpu.image(UINT, SIDE, SIDE);
+    let (pass, scene) = (gpu.pass(&[image]), gpu.scene(&[wall.placed()]));
+    let pipeline = pass.meshes(Some(&task), &mesh, SHOW_NUMBER).bindings(&[scene.binding()]).build();
+    pass.run(|cmd| cmd.bind(&pipeline).draw_mesh_tasks([1; 3]));
+    image.read().assert_eq(|x, y| if y < 2 { 750 - SIDE * y - x } else { 0 });
+}
+
+#[test]
 fn counts_and_indices_out_of_range_stay_within_the_mesh() {
     without_validation("the shader breaks the limits that it declares");
     let mesh = format!(

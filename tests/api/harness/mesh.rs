@@ -5,18 +5,18 @@ use ash::vk::ShaderStageFlags as Stage;
 
 use super::{Cmd, FULL_SCREEN, Gpu, Graphics, Pass};
 
-fn with_extension(source: &str) -> String {
+pub fn with_mesh_extension(source: &str) -> String {
     format!("#extension GL_EXT_mesh_shader : require\n{source}")
 }
 
 impl Pass<'_> {
     pub fn meshes(&self, task: Option<&str>, mesh: &str, fragment: &str) -> Graphics<'_> {
         let graphics = self
-            .graphics(FULL_SCREEN, with_extension(fragment))
+            .graphics(FULL_SCREEN, with_mesh_extension(fragment))
             .with(|state| state.stages.retain(|present| present.stage != Stage::VERTEX))
-            .stage(Stage::MESH_EXT, with_extension(mesh));
+            .stage(Stage::MESH_EXT, with_mesh_extension(mesh));
         task.into_iter()
-            .fold(graphics, |graphics, task| graphics.stage(Stage::TASK_EXT, with_extension(task)))
+            .fold(graphics, |graphics, task| graphics.stage(Stage::TASK_EXT, with_mesh_extension(task)))
     }
 }
 

@@ -71,6 +71,7 @@ pub use gpu::Gpu;
 pub use heaps::Heaps;
 pub use image::{Image, View};
 pub use instance::{Instance, built_library, entry};
+pub use mesh::with_mesh_extension;
 pub use pass::Pass;
 pub use pipeline::{Graphics, Pipeline};
 pub use ray_pipeline::{RayGroups, RayPipeline};
