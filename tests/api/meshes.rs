@@ -294,6 +294,52 @@ fn primitives_choose_their_layer_and_viewport() {
 }
 
 #[test]
+fn primitives_have_their_own_shading_rates_and_barycentrics() {
+    let mesh = "
+        #extension GL_EXT_fragment_shading_rate : require
+        layout(local_size_x = 3) in;
+        layout(triangles, max_vertices = 3, max_primitives = 3) out;
+        perprimitiveEXT out gl_MeshPerPrimitiveEXT { int gl_PrimitiveID; int gl_PrimitiveShadingRateEXT; } gl_MeshPrimitivesEXT[];
+        layout(location = 0) out float corner[];
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            SetMeshOutputsEXT(3, 3);
+            gl_MeshVerticesEXT[i].gl_Position = vec4(vec2(i & 1, i >> 1) * 4 - 1, 0.5, 1);
+            corner[i] = i;
+            gl_PrimitiveTriangleIndicesEXT[i] = (i + uvec3(0, 1, 2)) % 3;
+            gl_MeshPrimitivesEXT[i].gl_PrimitiveID = int(i);
+            gl_MeshPrimitivesEXT[i].gl_PrimitiveShadingRateEXT = int(5 * i);
+        }";
+    // Each triangle covers the picture, and its fragments keep to every third band of four rows.
+    let fragment = "
+        #extension GL_EXT_fragment_shading_rate : require
+        #extension GL_EXT_fragment_shader_barycentric : require
+        layout(location = 0) pervertexEXT in float corner[];
+        layout(location = 0) out vec4 colour;
+        void main() {
+            if (int(gl_FragCoord.y) / 4 % 3 != gl_PrimitiveID) discard;
+            colour = vec4(gl_ShadingRateEXT, corner[0], corner[2], gl_BaryCoordEXT[(4 - gl_PrimitiveID) % 3]);
+        }";
+    let gpu = Gpu::new();
+    let image = gpu.image(RGBA32F, SIDE, SIDE);
+    let pass = gpu.pass(&[image]);
+    let rate = vk::PipelineFragmentShadingRateStateCreateInfoKHR::default()
+        .fragment_size(vk::Extent2D { width: 1, height: 1 })
+        .combiner_ops([
+            vk::FragmentShadingRateCombinerOpKHR::REPLACE,
+            vk::FragmentShadingRateCombinerOpKHR::KEEP,
+        ]);
+    let pipeline =
+        pass.meshes(None, mesh, fragment).with(|state| state.info.p_next = (&raw const rate).cast()).build();
+    pass.run(|cmd| cmd.bind(&pipeline).draw_mesh_tasks([1; 3]));
+    image.read().assert_close(1e-5, |x, y| {
+        let number = y / 4 % 3;
+        let centre = (x >> number << number) as f32 + (1 << number) as f32 / 2.0;
+        [(5 * number) as f32, number as f32, ((number + 2) % 3) as f32, centre / 32.0]
+    });
+}
+
+#[test]
 fn each_view_gets_the_meshes() {
     let mesh =
         format!("#extension GL_EXT_multiview : require\n{}", dot("", "gl_WorkGroupID.x", "gl_ViewIndex + 1"));
@@ -501,7 +547,8 @@ fn both_stages_query_rays() {
             EmitMeshTasksEXT(32, 1, 1);
         }}"
     );
-    let mesh = shared.to_owned() + &dot("", "gl_WorkGroupID.x", "distances[gl_WorkGroupID.x] + 100 * distance_from(43)");
+    let mesh = shared.to_owned()
+        + &dot("", "gl_WorkGroupID.x", "distances[gl_WorkGroupID.x] + 100 * distance_from(43)");
     let gpu = Gpu::new();
     let wall = gpu.structure(&[gpu.triangles(&[[[-1.0, -1.0, 50.0], [1.0, -1.0, 50.0], [0.0, 1.0, 50.0]]])]);
     let image = gpu.image(UINT, SIDE, SIDE);
