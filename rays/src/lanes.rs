@@ -44,6 +44,8 @@ impl<'a> QueryLanes<'a> {
         self.for_each(|query, lane| {
             query.store::<jit::kind::I32>(staged.index(lane, BYTES).load_wide(BYTES / 32));
             (query + offset_of!(Query, committed)).store(b.int(0));
+            let t_max = staged.index(lane, BYTES) + offset_of!(Query, ray) + offset_of!(Ray, t_max);
+            (query + offset_of!(Query, committed) + offset_of!(Hit, t)).store_i32(t_max.load_i32());
             (query + offset_of!(Query, candidate)).store(b.int(0));
         });
     }

@@ -49,7 +49,7 @@ pub enum HitKind {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Hit {
-    /// For a candidate box, zero.
+    /// For a candidate box, zero. While nothing is committed, the end of the ray, which shaders compare with.
     pub t: f32,
     /// The weights of a triangle's second and third vertex.
     pub barycentrics: [f32; 2],
@@ -179,7 +179,7 @@ impl Query {
     #[inline]
     pub fn start(&mut self, ray: Ray) {
         (self.ray, self.top, self.offered) = (ray, Self::FRESH, 0);
-        (self.committed, self.candidate) = (Hit::zeroed(), Hit::zeroed());
+        (self.committed, self.candidate) = (Hit { t: ray.t_max, ..Hit::zeroed() }, Hit::zeroed());
     }
 
     /// Makes the candidate the closest hit, at `t`. This ends a ray that wants only its first hit.

@@ -23,7 +23,9 @@ const PROBE: &str = "#version 460
     void main() {
         rayQueryEXT query;
         rayQueryInitializeEXT(query, scene, 0, 0xff, vec3(points[gl_WorkGroupID.x], -100), 0, vec3(0, 0, 1), 200);
-        while (rayQueryProceedEXT(query)) rayQueryGenerateIntersectionEXT(query, 1);
+        while (rayQueryProceedEXT(query)) {
+            if (rayQueryGetIntersectionTEXT(query, true) > 1) rayQueryGenerateIntersectionEXT(query, 1);
+        }
         if (rayQueryGetIntersectionTypeEXT(query, true) != gl_RayQueryCommittedIntersectionNoneEXT) {
             hits[gl_WorkGroupID.x] = uvec4(
                 rayQueryGetIntersectionInstanceIdEXT(query, true), rayQueryGetIntersectionGeometryIndexEXT(query, true),
