@@ -66,13 +66,6 @@ pub fn get_buffer_opaque_capture_descriptor_data_ext(
     Ok(())
 }
 
-pub fn get_acceleration_structure_opaque_capture_descriptor_data_ext(
-    _: &Valid<vk::AccelerationStructureCaptureDescriptorDataInfoEXT>,
-    _: Valid<*mut c_void>,
-) -> Result {
-    Ok(())
-}
-
 pub fn get_image_opaque_capture_descriptor_data_ext(
     _: &Valid<vk::ImageCaptureDescriptorDataInfoEXT>,
     _: Valid<*mut c_void>,

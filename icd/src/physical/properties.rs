@@ -236,6 +236,7 @@ fn properties() -> Properties {
         storage_buffer_descriptor_size: buffer,
         robust_storage_buffer_descriptor_size: buffer,
         acceleration_structure_descriptor_size: buffer,
+        acceleration_structure_capture_replay_descriptor_data_size: size_of::<u64>(),
         max_sampler_descriptor_buffer_range: MAX_BUFFER_SIZE,
         max_resource_descriptor_buffer_range: MAX_BUFFER_SIZE,
         sampler_descriptor_buffer_address_space_size: MAX_BUFFER_SIZE,

@@ -1,22 +1,39 @@
 //! The object, which is only a place in a buffer, and what can be asked about it.
 
+use std::ffi::c_void;
 use std::sync::OnceLock;
 
 use shader::diagnose::{Lease, Resource};
 
 use crate::checking::lease;
 use crate::prelude::*;
-use crate::resource::{Buffer, address_range};
+use crate::resource::{Allocation, Buffer, address_range};
 
 pub struct AccelerationStructure {
     /// The buffer, the offset and the size. The buffer need have no memory until the structure is first used.
     home: Option<(Ref<Buffer>, u64, u64)>,
     placed: OnceLock<(Span, Lease)>,
+    /// Memory of its own, for a structure that is replayed where its buffer is not.
+    _annex: Option<(Lease, Allocation)>,
 }
 
 object!(AccelerationStructure, vk::AccelerationStructureKHR, destroy_acceleration_structure_khr);
 
 impl AccelerationStructure {
+    /// A descriptor is an address, and has to be the same on replay even if the buffer's memory has moved.
+    fn annexed(address: u64, size: u64) -> Result<Self> {
+        let skipped = address % os::page_size();
+        let memory = Allocation::placed(None, (skipped + size) as usize, address - skipped).map_err(Error::out_of_device_memory)?;
+        let span = memory.span().skip(skipped);
+        if span.address() != address {
+            let message = format_args!("the {size} bytes at the captured address {address:#x} are not free");
+            return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, message));
+        }
+        let room = lease(Resource::Buffer(address..address + size), &Lease::default());
+        let placed = (span, lease(Resource::Structure(address), &room));
+        Ok(Self { home: None, placed: placed.into(), _annex: Some((room, memory)) })
+    }
+
     pub fn span(&self) -> Span {
         if let Some((span, _)) = self.placed.get() {
             return *span;
@@ -34,6 +51,21 @@ pub fn structure_address(structure: Valid<vk::AccelerationStructureKHR>) -> u64 
     structure.try_get().map_or(0, |structure| structure.span().address())
 }
 
+pub fn get_acceleration_structure_opaque_capture_descriptor_data_ext(
+    info: &Valid<vk::AccelerationStructureCaptureDescriptorDataInfoEXT>,
+    out: Valid<*mut c_void>,
+) -> Result {
+    // SAFETY: there is room for `accelerationStructureCaptureReplayDescriptorDataSize` bytes.
+    unsafe { out.cast::<u64>().write_unaligned(structure_address(*info.acceleration_structure())) };
+    Ok(())
+}
+
+fn captured_address(info: &Valid<vk::AccelerationStructureCreateInfoKHR>) -> Option<u64> {
+    let data = info.next::<vk::OpaqueCaptureDescriptorDataCreateInfoEXT>()?.opaque_capture_descriptor_data;
+    // SAFETY: the data are those that were captured.
+    (!data.is_null()).then(|| unsafe { data.cast::<u64>().read_unaligned() }).filter(|&address| address != 0)
+}
+
 pub fn create_acceleration_structure_khr(
     info: &Valid<vk::AccelerationStructureCreateInfoKHR>,
     allocator: Allocator,
@@ -44,10 +76,14 @@ pub fn create_acceleration_structure_khr(
         let message = format_args!("the buffer's memory does not lie at the captured address {replayed:#x}");
         return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, message));
     }
-    allocator.create(AccelerationStructure {
-        home: Some((buffer, info.offset, info.size)),
-        placed: OnceLock::new(),
-    })
+    if let Some(captured) = captured_address(info)
+        && buffer.span.address() != 0
+        && buffer.span.skip(info.offset).address() != captured
+    {
+        return allocator.create(AccelerationStructure::annexed(captured, info.size)?);
+    }
+    let home = Some((buffer, info.offset, info.size));
+    allocator.create(AccelerationStructure { home, placed: OnceLock::new(), _annex: None })
 }
 
 pub fn create_acceleration_structure2_khr(
@@ -56,7 +92,7 @@ pub fn create_acceleration_structure2_khr(
 ) -> Result<vk::AccelerationStructureKHR> {
     let span = address_range(info.address_range())?;
     let placed = (span, lease(Resource::Structure(span.address()), &Lease::default()));
-    allocator.create(AccelerationStructure { home: None, placed: placed.into() })
+    allocator.create(AccelerationStructure { home: None, placed: placed.into(), _annex: None })
 }
 
 pub fn get_acceleration_structure_device_address_khr(
