@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bounds::Id;
+use super::bounds::{Bounds, Id};
 use super::parallel;
 use super::split::{Run, Splitter};
 use crate::layout::WIDTH;
@@ -36,34 +36,44 @@ impl Branch {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 struct Subtree {
+    bounds: Bounds,
     root: Place,
     height: u8,
     /// Its least cost in 1, 2, ... slots of a wide node.
     costs: [f64; WIDTH - 1],
 }
 
-fn join(place: usize, area: f64, [left, right]: [&Subtree; 2]) -> (Branch, Subtree) {
+fn join(place: usize, [left, right]: [&Subtree; 2]) -> (Branch, Subtree) {
     const SHARE: u64 = WIDTH as u64 - 1;
     let (mut shares, mut shared) = ([0; WIDTH - 1], [0.0; WIDTH - 1]);
-    for slots in 2..=WIDTH {
-        // Costs sort as their bits do, and the lowest carry the share along.
-        let mut best = u64::MAX;
-        for share in 1..slots {
-            let cost = left.costs[share - 1] + right.costs[slots - share - 1];
-            best = best.min(cost.to_bits() & !SHARE | share as u64);
+    // A leaf has no use for a second slot.
+    if left.root == 0 {
+        (shares, shared) = ([1; WIDTH - 1], right.costs);
+    } else if right.root == 0 {
+        (shares, shared) = (std::array::from_fn(|index| index as u8 + 1), left.costs);
+    } else {
+        for index in 0..WIDTH - 1 {
+            // Costs sort as their bits do, and the lowest carry the share along.
+            let mut best = u64::MAX;
+            for on_left in 0..index + 1 {
+                let cost = left.costs[on_left] + right.costs[index - on_left];
+                best = best.min(cost.to_bits() & !SHARE | (on_left as u64 + 1));
+            }
+            (shares[index], shared[index]) = ((best & SHARE) as u8, f64::from_bits(best & !SHARE));
         }
-        (shares[slots - 2], shared[slots - 2]) = ((best & SHARE) as u8, f64::from_bits(best & !SHARE));
     }
     // Even a node with no area takes memory.
-    let alone = area + f64::MIN_POSITIVE + shared[WIDTH - 2];
-    let costs = std::array::from_fn(|index| if index == 0 { alone } else { alone.min(shared[index - 1]) });
+    let bounds = left.bounds.union(right.bounds);
+    let alone = bounds.area() + f64::MIN_POSITIVE + shared[WIDTH - 2];
+    let least = |cost: f64| if cost < alone { cost } else { alone };
+    let costs = std::array::from_fn(|index| if index == 0 { alone } else { least(shared[index - 1]) });
     let shares = std::array::from_fn(|index| if shared[index] > alone { 0 } else { shares[index] });
     let height = 1 + left.height.max(right.height);
     (
         Branch { children: [left.root, right.root], shares, height },
-        Subtree { root: place as Place, height, costs },
+        Subtree { bounds, root: place as Place, height, costs },
     )
 }
 
@@ -78,7 +88,6 @@ pub struct Tree<'a> {
 /// A branch above the jobs.
 struct Upper {
     place: usize,
-    area: f64,
     /// The index of its left child's subtree, which the right one follows.
     children: usize,
     own: usize,
@@ -92,10 +101,10 @@ impl Tree<'_> {
         }
         let (mut uppers, mut jobs, mut level) = (Vec::new(), Vec::new(), vec![(0, all)]);
         while !level.is_empty() {
-            let split = |(own, run): (usize, _)| (own, Run::area(&run), splitter.split(run));
-            for (own, area, halves) in parallel::map(splitter.pool, std::mem::take(&mut level), split) {
+            let split = |(own, run): (usize, _)| (own, splitter.split(run));
+            for (own, halves) in parallel::map(splitter.pool, std::mem::take(&mut level), split) {
                 let children = 2 * uppers.len() + 1;
-                uppers.push(Upper { place: halves[1].start, area, children, own });
+                uppers.push(Upper { place: halves[1].start, children, own });
                 for (index, half) in (children..).zip(halves) {
                     if half.references.len() > longest_job { &mut level } else { &mut jobs }
                         .push((index, half));
@@ -119,15 +128,15 @@ impl Tree<'_> {
         });
         let mut jobs: Vec<_> = with_room.collect();
         jobs.sort_by_key(|(_, run, _)| Reverse(run.references.len()));
-        let mut subtrees = vec![Subtree::default(); 2 * uppers.len() + 1];
+        let mut subtrees = vec![Subtree::zeroed(); 2 * uppers.len() + 1];
         let grown = parallel::map(splitter.pool, jobs, |(index, run, mut tree)| {
             (index, tree.grow_alone(splitter, run))
         });
         grown.into_iter().for_each(|(index, subtree)| subtrees[index] = subtree);
 
-        for &Upper { place, area, children, own } in uppers.iter().rev() {
+        for &Upper { place, children, own } in uppers.iter().rev() {
             (self.branches[place], subtrees[own]) =
-                join(place, area, [&subtrees[children], &subtrees[children + 1]]);
+                join(place, [&subtrees[children], &subtrees[children + 1]]);
         }
         subtrees[0].root
     }
@@ -135,13 +144,13 @@ impl Tree<'_> {
     fn grow_alone<const LEAF: usize>(&mut self, splitter: Splitter<LEAF>, run: Run) -> Subtree {
         if run.references.len() <= LEAF {
             let ids = &mut self.ids[run.start - self.start..];
-            ids.iter_mut().zip(run.references).for_each(|(id, reference)| *id = reference.id());
-            return Subtree::default();
+            ids.iter_mut().zip(&*run.references).for_each(|(id, reference)| *id = reference.id());
+            return Subtree { bounds: run.bounds(), ..Subtree::zeroed() };
         }
-        let (area, [left, right]) = (run.area(), splitter.split(run));
+        let [left, right] = splitter.split(run);
         let place = right.start;
         let (branch, subtree) =
-            join(place, area, [&self.grow_alone(splitter, left), &self.grow_alone(splitter, right)]);
+            join(place, [&self.grow_alone(splitter, left), &self.grow_alone(splitter, right)]);
         self.branches[place - self.start] = branch;
         subtree
     }

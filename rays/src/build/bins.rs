@@ -62,7 +62,7 @@ impl Bin {
     #[inline(always)]
     fn cost<const LEAF: usize>(&self, unit: Quad) -> Quad {
         let [x, y, z] = self.bounds;
-        let [x, y, z] = Quad::transpose([x.size(), y.size(), z.size(), Quad::splat(0.0)]);
+        let [x, y, z, _] = Quad::transpose([x.size(), y.size(), z.size(), Quad::splat(0.0)]);
         let (x, y, z) = (x * unit, y * unit, z * unit);
         let leaves = self.counts.map(|count| (count + (LEAF as u32 - 1)) / LEAF as u32);
         (x * (y + z) + y * z) * Quad::from_counts(leaves)
@@ -74,18 +74,15 @@ pub struct Bins<const N: usize>([Bin; N]);
 impl<const N: usize> Bins<N> {
     pub const EMPTY: Self = Self([Bin::EMPTY; N]);
 
-    /// Takes every `step`th reference, to stand for so many.
     #[inline]
-    pub fn add(&mut self, grid: Grid<N>, references: &[Reference], step: usize) {
-        let mut index = 0;
-        while let Some(reference) = references.get(index) {
+    pub fn add(&mut self, grid: Grid<N>, references: &[Reference]) {
+        for reference in references {
             let places = ((reference.centre() - grid.origin) * grid.scale).truncate();
             for (axis, &place) in places[..3].iter().enumerate() {
                 let bin = &mut self.0[place as usize % N];
                 bin.bounds[axis] = bin.bounds[axis].union(reference.0);
-                bin.counts[axis] += step as u32;
+                bin.counts[axis] += 1;
             }
-            index += step;
         }
     }
 
@@ -97,8 +94,7 @@ impl<const N: usize> Bins<N> {
     #[inline]
     pub fn best_plane<const LEAF: usize>(&self, grid: Grid<N>, extent: &Extent) -> Option<Plane> {
         // Lengths are measured against the longest, so that areas are in range at any scale.
-        let [x, y, z, _] = extent.bounds.size().0;
-        let unit = Quad::splat(1.0 / x.max(y).max(z).max(f32::MIN_POSITIVE));
+        let unit = Quad::splat(1.0 / extent.bounds.longest_side().max(f32::MIN_POSITIVE));
         let (mut right, mut right_costs) = (Bin::EMPTY, [Quad::splat(0.0); N]);
         for bin in (1..N).rev() {
             right.merge(&self.0[bin]);

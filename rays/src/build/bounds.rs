@@ -32,6 +32,11 @@ impl Bounds {
         self.high - self.low
     }
 
+    #[inline]
+    pub fn longest_side(self) -> f32 {
+        self.size().greatest_axis()
+    }
+
     /// Half the surface. No product of floats leaves the range of a double.
     #[inline]
     pub fn area(self) -> f64 {
@@ -42,8 +47,7 @@ impl Bounds {
     /// The largest coordinate.
     #[inline]
     pub fn reach(self) -> f32 {
-        let [x, y, z, _] = (Quad::splat(0.0) - self.low).max(self.high).0;
-        x.max(y).max(z)
+        (Quad::splat(0.0) - self.low).max(self.high).greatest_axis()
     }
 
     /// Grown as traversal needs, as though it reached at least so far. The result is finite, or else [`Self::EMPTY`].
@@ -84,14 +88,15 @@ impl Bounds {
     #[inline]
     pub fn around(planes: &Planes) -> Self {
         let halve = |[a, b, c, d]: [Quad; 4]| Self { low: a.min(b), high: c.max(d) };
-        let [x, y, z] = cast::<_, [[Quad; 4]; 3]>(*planes).map(halve);
-        let lane = |lane: usize| {
-            Self::from_corners([
-                [x.low.0[lane], y.low.0[lane], z.low.0[lane]],
-                [x.high.0[lane], y.high.0[lane], z.high.0[lane]],
-            ])
-        };
-        lane(0).union(lane(1)).union(lane(2).union(lane(3)))
+        let [x, y, z] = cast::<_, [[Quad; 4]; 3]>(*planes);
+        Self::around_lanes([halve(x), halve(y), halve(z)])
+    }
+
+    /// The union of four boxes that lie along the lanes, given axis by axis.
+    #[inline(always)]
+    pub fn around_lanes([x, y, z]: [Self; 3]) -> Self {
+        let ([a, b, c, d], [e, f, g, h]) = (Quad::transpose([x.low, y.low, z.low, z.low]), Quad::transpose([x.high, y.high, z.high, z.high]));
+        Self { low: a.min(b).min(c.min(d)), high: e.max(f).max(g.max(h)) }
     }
 
     /// Also true of a box with a NaN.

@@ -1,18 +1,13 @@
 //! All that a build is told, and the memory that it needs.
 
-use super::binary::Branch;
-use super::bounds::{Id, Reference};
 use super::input::{Geometry, Shape};
+use super::scratch::Scratch;
 use crate::error::Error;
 use crate::layout::{Child, Header, Kind, WIDTH};
 
 pub const MAX_GEOMETRIES: u64 = (1 << 24) - 1;
 pub const MAX_INSTANCES: u64 = (1 << 24) - 1;
 pub const MAX_PRIMITIVES: u64 = (1 << 29) - 1;
-
-/// A build finds this alignment within its scratch memory.
-pub const SCRATCH_ALIGNMENT: usize = 64;
-pub const SCRATCH_PER_PRIMITIVE: usize = 2 * size_of::<Reference>() + size_of::<Branch>() + size_of::<Id>();
 
 #[derive(Clone)]
 pub struct Description {
@@ -73,7 +68,7 @@ impl Description {
         let largest = Header::new(self.leaf_kind(), count, full.saturating_sub(1), leaves);
         Ok(Sizes {
             structure: largest.size().min(Child::REACH) as u64,
-            scratch: (SCRATCH_ALIGNMENT + count * SCRATCH_PER_PRIMITIVE) as u64,
+            scratch: Scratch::size(count) as u64,
         })
     }
 }

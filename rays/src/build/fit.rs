@@ -63,10 +63,14 @@ pub fn arrange(pool: &Pool, structure: Memory, header: &Header) {
     for_each_node(pool, header, |index| {
         let old: Node = structure.read(Header::node_offset(index));
         let order = corner_order(&old.planes);
-        let planes = old.planes.map(|sides| sides.map(|side| order.map(|slot| side[slot])));
+        let mut node = old;
+        for (slot, from) in order.into_iter().enumerate() {
+            Bounds::load(&old.planes, from).store(&mut node.planes, slot);
+            node.children[slot] = old.children[from];
+        }
         structure.write(
             Header::node_offset(index),
-            &Node { planes, children: order.map(|slot| old.children[slot]), ..old },
+            &node
         );
     });
 }
@@ -86,7 +90,11 @@ fn corner_order(planes: &Planes) -> [usize; WIDTH] {
     for _ in 0..ROUNDS {
         // Slots that are far apart first, which settles one axis after another as a sorting network would.
         for difference in [7, 6, 5, 3, 4, 2, 1] {
-            for (a, b) in (0..WIDTH).map(|a| (a, a ^ difference)).filter(|(a, b)| a < b) {
+            let lowest: usize = difference & usize::wrapping_neg(difference);
+            for pair in 0..WIDTH / 2 {
+                // The slots whose bit at `lowest` is clear.
+                let a = pair + (pair & !(lowest - 1));
+                let b = a ^ difference;
                 let (p, q): (usize, usize) = (order[a] % WIDTH, order[b] % WIDTH);
                 let gains = scores[p][b] + scores[q][a] > scores[p][a] + scores[q][b];
                 (order[a], order[b]) = std::hint::select_unpredictable(gains, (q, p), (p, q));

@@ -69,9 +69,9 @@ pub struct Placement {
 const POINTER_BYTES: u64 = 8;
 const PLACEMENT_BYTES: u64 = size_of::<Placement>() as u64;
 
-#[inline]
+#[inline(always)]
 pub fn columns(rows: &[[f32; 4]; 3]) -> [Quad; 4] {
-    [0, 1, 2, 3].map(|column| Quad::point(rows.map(|row| row[column])))
+    Quad::transpose([Quad(rows[0]), Quad(rows[1]), Quad(rows[2]), Quad::splat(0.0)])
 }
 
 impl Triangles {

@@ -6,18 +6,21 @@ use bytemuck::cast_slice_mut;
 use os::memory::Headroom;
 use runtime::Pool;
 
-use super::binary::{Branch, Tree};
-use super::bounds::{Id, Reference};
+use super::binary::Tree;
 use super::collapse::{MAX_HEIGHT, Topology};
-use super::description::{Description, SCRATCH_ALIGNMENT, SCRATCH_PER_PRIMITIVE};
+use super::description::Description;
+use super::scratch::Scratch;
 use super::fit::{arrange, fit};
 use super::leaves::{Input, Leaf};
-use super::split::{Method, Run, Splitter};
-use super::{parallel, references};
+use super::split::{Guide, Run, Splitter};
+use super::{morton, parallel, references};
 use crate::copies::copy;
 use crate::error::Error;
 use crate::layout::{Boxes, Child, Header, Instance, Kind, Node, Triangles, WIDTH};
 use crate::memory::Memory;
+
+/// For fewer primitives, sorting takes longer to start than the heuristic to finish.
+const FEWEST_SORTED: usize = 64;
 
 pub struct Job<'a> {
     pub description: Cow<'a, Description>,
@@ -69,8 +72,8 @@ impl Job<'_> {
     }
 
     fn run_with<const N: usize, L: Leaf<N>>(&self, pool: &Pool) -> Result<(), Error> {
-        let Description { ref geometries, allows_update, .. } = *self.description;
-        let input = Input { geometries, keeps_degenerate: allows_update, locate: self.locate };
+        let Description { ref geometries, allows_update, prefers_fast_build, .. } = *self.description;
+        let input = Input { geometries, keeps_degenerate: allows_update || prefers_fast_build, locate: self.locate };
         match self.source {
             Some(source) => self.update::<N, L>(pool, &input, source),
             None => self.build::<N, L>(pool, &input),
@@ -105,19 +108,24 @@ impl Job<'_> {
         // For the lists of jobs, which have an entry for some thousands of primitives.
         let _room = Headroom::new(count / 8)?;
         // SAFETY: the promise made to `run`.
-        let (references, spare, branches, ids) = unsafe { divide_scratch(self.scratch, count) }?;
-        let mut grow = |method| -> Result<_, Error> {
+        let Scratch { references, spare, branches, ids, codes } = unsafe { Scratch::new(self.scratch, count) }?;
+        let mut grow = |evenly: bool| -> Result<_, Error> {
             let (kept, extent) = references::gather::<N, L>(pool, input, references)?;
-            let (references, spare) = (&mut references[..kept], &mut spare[..kept]);
-            let all = Run { start: 0, references, spare, extent, levels: MAX_HEIGHT as u32 };
-            let root = Tree { start: 0, branches, ids }.grow(Splitter::<N> { pool, method }, all);
+            let (references, spare, levels) = (&mut references[..kept], &mut spare[..kept], MAX_HEIGHT as u32);
+            let all = if self.description.prefers_fast_build && kept >= FEWEST_SORTED && !evenly {
+                morton::sort(pool, references, extent.centres, cast_slice_mut(branches), spare, codes);
+                Run { start: 0, references: spare, spare: references, guide: Guide::Codes(&codes[..kept]), levels }
+            } else {
+                Run { start: 0, references, spare, guide: Guide::Extent(extent), levels }
+            };
+            let root = Tree { start: 0, branches, ids }.grow(Splitter::<N> { pool, evenly }, all);
             let topology = Topology::new(branches, root, kept)?;
             Ok((Header::new(L::KIND, count, topology.nodes.len(), topology.leaves.len()), topology))
         };
         let (mut header, mut topology) =
-            grow(if self.description.prefers_fast_build { Method::Sampled } else { Method::Exact })?;
+            grow(false)?;
         if header.size() > sizes.structure as usize {
-            (header, topology) = grow(Method::Median)?;
+            (header, topology) = grow(true)?;
         }
         let structure = self.destination.with_room(header.size())?;
         let children = |index: usize| {
@@ -138,25 +146,4 @@ impl Job<'_> {
         arrange(pool, structure, &header);
         Ok(())
     }
-}
-
-type Scratch<'a> = (&'a mut [Reference], &'a mut [Reference], &'a mut [Branch], &'a mut [Id]);
-
-/// # Safety
-/// Nothing else uses the memory meanwhile.
-unsafe fn divide_scratch<'a>(scratch: Memory, count: usize) -> Result<Scratch<'a>, Error> {
-    if count == 0 {
-        return Ok(Default::default());
-    }
-    let size = count * SCRATCH_PER_PRIMITIVE;
-    let aligned = scratch.cut(scratch.start().addr().wrapping_neg() % SCRATCH_ALIGNMENT, size);
-    if aligned.size() < size {
-        return Err(Error::NoScratch);
-    }
-    // SAFETY: the caller's promise.
-    let bytes = unsafe { std::slice::from_raw_parts_mut(aligned.start(), size) };
-    let (references, rest) = bytes.split_at_mut(2 * count * size_of::<Reference>());
-    let ((references, spare), (branches, ids)) =
-        (cast_slice_mut(references).split_at_mut(count), rest.split_at_mut(count * size_of::<Branch>()));
-    Ok((references, spare, cast_slice_mut(branches), cast_slice_mut(ids)))
 }

@@ -1,6 +1,6 @@
 //! The three kinds of leaf, and what their primitives look like to the builder.
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, cast};
 
 use super::bounds::{Bounds, Id};
 use super::input::Geometry;
@@ -12,7 +12,7 @@ const UNUSED: u32 = u32::MAX;
 
 pub struct Input<'a> {
     pub geometries: &'a [Geometry],
-    /// Degenerate primitives stay, as an update may mend them.
+    /// Degenerate primitives stay, as an update may mend them, or as looking for them takes time.
     pub keeps_degenerate: bool,
     /// The address of the structure that an instance names, or zero. A header can be read there.
     pub locate: fn(u64) -> u64,
@@ -47,20 +47,21 @@ fn geometry_word(geometry: &Geometry, id: Id) -> u32 {
     id.geometry | if geometry.is_opaque { OPAQUE } else { 0 }
 }
 
-#[inline(always)]
-fn triangle_bounds([a, b, c]: [Quad; 3]) -> Bounds {
-    Bounds { low: a.min(b).min(c), high: a.max(b).max(c) }
-}
+/// The x, y and z of one corner of four triangles.
+type Corner = [Quad; 3];
 
-/// It is finite, and not degenerate by Vulkan's definition: no two corners are one, and it is no line along an axis.
+/// A mask of the triangles that are finite, and not degenerate by Vulkan's definition: no two corners are one, and it
+/// is no line along an axis.
 #[inline(always)]
-fn can_be_hit([a, b, c]: [Quad; 3]) -> bool {
-    let (ab, bc, ca) = (a.equal_axes(b), b.equal_axes(c), c.equal_axes(a));
-    let (zero, flat_axes) = (Quad::splat(0.0), ab & bc);
-    let is_finite = (a * zero + b * zero + c * zero).equal_axes(zero) == 7;
-    // One more than all three axes is 8.
-    let corners_differ = ((ab + 1) | (bc + 1) | (ca + 1)) < 8;
-    is_finite & corners_differ & (flat_axes & flat_axes.wrapping_sub(1) == 0)
+fn can_be_hit([a, b, c]: [Corner; 3]) -> Quad {
+    let equal = |p: Corner, q: Corner| [p[0].equals(q[0]), p[1].equals(q[1]), p[2].equals(q[2])];
+    let (ab, bc, ca, zero) = (equal(a, b), equal(b, c), equal(c, a), Quad::splat(0.0));
+    let all = |[x, y, z]: [Quad; 3]| x & y & z;
+    let [x, y, z] = [ab[0] & bc[0], ab[1] & bc[1], ab[2] & bc[2]];
+    let is_degenerate = all(ab) | all(bc) | all(ca) | (x & (y | z)) | (y & z);
+    // A product with zero stays zero unless a factor is infinite or NaN.
+    let product = |so_far: Quad, [x, y, z]: Corner| so_far * x * y * z;
+    is_degenerate.not_and((product(zero, a) + product(zero, b) + product(zero, c)).equals(zero))
 }
 
 impl Leaf<WIDTH> for Triangles {
@@ -68,38 +69,41 @@ impl Leaf<WIDTH> for Triangles {
 
     #[inline(always)]
     fn place(input: &Input, geometry: &Geometry, primitive: u32) -> Option<Bounds> {
-        let corners = geometry.triangle(primitive);
-        if can_be_hit(corners) {
-            return Some(triangle_bounds(corners));
-        }
-        let is_active = !corners.iter().any(|corner| corner.0[0].is_nan());
-        (is_active && input.keeps_degenerate).then_some(Bounds::point(corners[0]))
+        let [a, b, c] = geometry.triangle(primitive);
+        let is_inactive = a.0[0].is_nan() | b.0[0].is_nan() | c.0[0].is_nan();
+        // Other degenerate triangles are rare, and only take up a lane.
+        let repeats_corner = || [a.equal_axes(b), b.equal_axes(c), c.equal_axes(a)].contains(&7);
+        let is_left_out = is_inactive || (!input.keeps_degenerate && repeats_corner());
+        (!is_left_out).then_some(Bounds { low: a.min(b).min(c), high: a.max(b).max(c) })
     }
 
     #[inline]
     fn new(input: &Input, ids: &[Id]) -> (Self, Bounds) {
-        let mut leaf = Self { primitives: [UNUSED; WIDTH], ..Self::zeroed() };
-        let (mut corners, mut bounds) = ([[Quad::splat(f32::NAN); WIDTH]; 3], Bounds::EMPTY);
+        // Zeros are degenerate.
+        let (mut primitives, mut geometries) = ([UNUSED; WIDTH], [0; WIDTH]);
+        let mut corners = [[Quad::splat(0.0); WIDTH]; 3];
         for (lane, &id) in (0..WIDTH).zip(ids) {
             let Some(geometry) = input.geometry(id) else { continue };
-            (leaf.primitives[lane], leaf.geometries[lane]) = (id.primitive, geometry_word(geometry, id));
+            (primitives[lane], geometries[lane]) = (id.primitive, geometry_word(geometry, id));
             [corners[0][lane], corners[1][lane], corners[2][lane]] = geometry.triangle(id.primitive);
         }
-        // The loop above is short, so that its cache misses overlap.
-        for lane in 0..ids.len().min(WIDTH) {
-            let triangle = [corners[0][lane], corners[1][lane], corners[2][lane]];
-            if can_be_hit(triangle) {
-                bounds = bounds.union(triangle_bounds(triangle));
-            } else {
-                corners.iter_mut().for_each(|corner| corner[lane] = Quad::splat(f32::NAN));
+        let (mut vertices, mut axes) = ([[[Quad::splat(0.0); 2]; 3]; 3], [Bounds::EMPTY; 3]);
+        for half in 0..2 {
+            let corner = |corner: usize| {
+                let [x, y, z, _] = Quad::transpose(corners[corner].as_chunks().0[half]);
+                [x, y, z]
+            };
+            let triangles = [corner(0), corner(1), corner(2)];
+            let is_live = can_be_hit(triangles);
+            let nans = is_live.not_and(Quad::splat(f32::NAN));
+            for (out, corner) in vertices.iter_mut().zip(triangles) {
+                for axis in 0..3 {
+                    out[axis][half] = (corner[axis] & is_live) | nans;
+                    axes[axis] = axes[axis].union(Bounds::point(out[axis][half]));
+                }
             }
         }
-        for (axes, lanes) in leaf.vertices.iter_mut().zip(corners) {
-            let [first, second]: [[Quad; 4]; 2] = cast(lanes);
-            let ([x0, y0, z0], [x1, y1, z1]) = (Quad::transpose(first), Quad::transpose(second));
-            *axes = cast([x0, x1, y0, y1, z0, z1]);
-        }
-        (leaf, bounds.padded(0.0))
+        (Self { vertices: cast(vertices), primitives, geometries, spare: [0; WIDTH] }, Bounds::around_lanes(axes).padded(0.0))
     }
 
     #[inline]

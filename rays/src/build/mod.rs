@@ -1,9 +1,10 @@
 //! Builds and updates structures.
 //!
-//! A build gathers a box for each primitive (`references`), splits them by the surface area heuristic (`bins`, `split`)
-//! into a tree (`binary`), collapses that to wide nodes (`collapse`), and writes the leaves and boxes (`fit`). An update
-//! is the last step alone. Jobs have sizes that follow from the input, so the bytes never depend on the threads. Each
-//! level of the tree takes linear time, and there are at most 48, so no build needs the watchdog.
+//! A build gathers a box for each primitive (`references`), and divides them (`split`) by the surface area heuristic
+//! (`bins`) or along a curve (`morton`) into a tree (`binary`). It collapses that to wide nodes (`collapse`), and writes
+//! the leaves and boxes (`fit`). An update is the last step alone. Jobs have sizes that follow from the input, so the bytes
+//! never depend on the threads. Each level of the tree takes linear time, and there are at most 48, so no build needs the
+//! watchdog.
 
 mod address;
 mod binary;
@@ -16,9 +17,11 @@ mod input;
 mod instances;
 mod job;
 mod leaves;
+mod morton;
 mod parallel;
 mod quad;
 mod references;
+mod scratch;
 mod split;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, BitAnd, BitOr, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable, cast};
 
@@ -50,6 +50,16 @@ impl Mul for Quad {
     lanewise!(mul, _mm_mul_ps, |a, b| a * b);
 }
 
+impl BitAnd for Quad {
+    type Output = Self;
+    lanewise!(bitand, _mm_and_ps, |a, b| f32::from_bits(a.to_bits() & b.to_bits()));
+}
+
+impl BitOr for Quad {
+    type Output = Self;
+    lanewise!(bitor, _mm_or_ps, |a, b| f32::from_bits(a.to_bits() | b.to_bits()));
+}
+
 impl Quad {
     #[inline(always)]
     pub const fn splat(value: f32) -> Self {
@@ -74,6 +84,10 @@ impl Quad {
     lanewise!(pub min, _mm_min_ps, |a, b| if a < b { a } else { b });
     lanewise!(pub max, _mm_max_ps, |a, b| if a > b { a } else { b });
 
+    // These give masks, with all bits set in a lane that is true.
+    lanewise!(pub equals, _mm_cmpeq_ps, |a, b| f32::from_bits(if a == b { !0 } else { 0 }));
+    lanewise!(pub not_and, _mm_andnot_ps, |a, b| f32::from_bits(!a.to_bits() & b.to_bits()));
+
     /// A bit for each of x, y and z that is equal.
     #[inline(always)]
     pub fn equal_axes(self, other: Self) -> u32 {
@@ -81,6 +95,11 @@ impl Quad {
             _mm_movemask_ps(_mm_cmpeq_ps(cast(self), cast(other))) as u32 & 7,
             (0..3).map(|axis| u32::from(self.0[axis] == other.0[axis]) << axis).sum()
         )
+    }
+
+    #[inline(always)]
+    pub fn greatest_axis(self) -> f32 {
+        self.max(Self::splat(self.0[1])).max(Self::splat(self.0[2])).0[0]
     }
 
     /// Rounds towards zero. Lanes outside the range of `i32` give any number.
@@ -95,17 +114,17 @@ impl Quad {
         either!(cast(_mm_cvtepi32_ps(cast(counts))), Self(counts.map(|count| count as f32)))
     }
 
-    /// The x, y and z of four points.
     #[inline(always)]
-    pub fn transpose(rows: [Self; 4]) -> [Self; 3] {
+    pub fn transpose(rows: [Self; 4]) -> [Self; 4] {
         either!(
             {
                 let [a, b, c, d]: [__m128; 4] = cast(rows);
-                let (ab, cd) = (_mm_unpacklo_ps(a, b), _mm_unpacklo_ps(c, d));
-                let z = _mm_movelh_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d));
-                cast([_mm_movelh_ps(ab, cd), _mm_movehl_ps(cd, ab), z])
+                let (low_ab, low_cd) = (_mm_unpacklo_ps(a, b), _mm_unpacklo_ps(c, d));
+                let (high_ab, high_cd) = (_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d));
+                let (x, y) = (_mm_movelh_ps(low_ab, low_cd), _mm_movehl_ps(low_cd, low_ab));
+                cast([x, y, _mm_movelh_ps(high_ab, high_cd), _mm_movehl_ps(high_cd, high_ab)])
             },
-            [0, 1, 2].map(|axis| Self(rows.map(|row| row.0[axis])))
+            [0, 1, 2, 3].map(|lane| Self(rows.map(|row| row.0[lane])))
         )
     }
 }

@@ -6,38 +6,50 @@ use std::sync::{Mutex, PoisonError};
 use runtime::Pool;
 
 use super::bins::{Bins, Grid, Plane};
-use super::bounds::{Extent, Reference};
-use super::parallel;
+use super::bounds::{Bounds, Extent, Reference};
+use super::{morton, parallel};
 
 /// The workers share a run of several chunks.
 const CHUNK: usize = 8192;
 const SHORTEST_SHARED: usize = 4 * CHUNK;
-const SAMPLES_PER_BIN: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// The surface area heuristic, over all references.
-    Exact,
-    /// The same over a sample of them.
-    Sampled,
-    /// Equal halves, with full leaves: the smallest and shallowest tree.
-    Median,
+/// What is known of a run, which decides how it is split.
+#[derive(Clone, Copy)]
+pub enum Guide<'a> {
+    /// For the surface area heuristic.
+    Extent(Extent),
+    /// The references are in the order of these Morton codes.
+    Codes(&'a [u32]),
 }
 
-/// References that will be one subtree. Each split moves them to the spare room, and the two change places.
+/// References that will be one subtree. A split may move them to the spare room, and the two change places.
 pub struct Run<'a> {
     /// Its place among all references.
     pub start: usize,
     pub references: &'a mut [Reference],
     pub spare: &'a mut [Reference],
-    pub extent: Extent,
+    pub guide: Guide<'a>,
     /// How many more times it may be split.
     pub levels: u32,
 }
 
-impl Run<'_> {
-    pub fn area(&self) -> f64 {
-        self.extent.bounds.area()
+impl<'a> Run<'a> {
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        match self.guide {
+            Guide::Extent(extent) => extent.bounds,
+            Guide::Codes(_) => self.references.iter().fold(Bounds::EMPTY, |all, reference| all.union(reference.0)),
+        }
+    }
+
+    #[inline(always)]
+    fn divide(self, middle: usize, [left_guide, right_guide]: [Guide<'a>; 2]) -> [Self; 2] {
+        let (start, levels) = (self.start, self.levels - 1);
+        let ((left, right), (left_spare, right_spare)) = (self.references.split_at_mut(middle), self.spare.split_at_mut(middle));
+        [
+            Run { start, references: left, spare: left_spare, guide: left_guide, levels },
+            Run { start: start + middle, references: right, spare: right_spare, guide: right_guide, levels },
+        ]
     }
 }
 
@@ -48,70 +60,66 @@ type Sides = (usize, [Extent; 2]);
 #[derive(Clone, Copy)]
 pub struct Splitter<'p, const LEAF: usize> {
     pub pool: &'p Pool,
-    pub method: Method,
+    /// Into equal halves with full leaves, which gives the smallest and shallowest tree.
+    pub evenly: bool,
 }
 
 impl<const LEAF: usize> Splitter<'_, LEAF> {
     /// The run is longer than a leaf.
+    #[inline]
     pub fn split<'a>(self, mut run: Run<'a>) -> [Run<'a>; 2] {
         // Halving needs this many levels, and either side of any other split may need as many.
         let leaves = run.references.len().div_ceil(LEAF);
-        let is_free = leaves.next_power_of_two().ilog2() < run.levels && self.method != Method::Median;
-        let plane = if is_free { self.plane(&run) } else { None };
-        let (middle, [left_extent, right_extent]) = match plane {
-            Some(plane) => self.partition(&mut run, |reference| plane.has_on_left(reference)),
-            None => self.halve(&mut run, leaves.div_ceil(2) * LEAF),
-        };
-        let (start, levels) = (run.start, run.levels - 1);
-        let ((left, right), (left_spare, right_spare)) =
-            (run.spare.split_at_mut(middle), run.references.split_at_mut(middle));
-        [
-            Run { start, references: left, spare: left_spare, extent: left_extent, levels },
-            Run {
-                start: start + middle,
-                references: right,
-                spare: right_spare,
-                extent: right_extent,
-                levels,
+        let is_free = leaves.next_power_of_two().ilog2() < run.levels && !self.evenly;
+        let extent = match run.guide {
+            Guide::Extent(extent) => extent,
+            Guide::Codes(codes) => match morton::middle::<LEAF>(codes).filter(|_| is_free) {
+                Some(middle) => return run.divide(middle, [Guide::Codes(&codes[..middle]), Guide::Codes(&codes[middle..])]),
+                // A teapot in a stadium lies in one cell.
+                None => Extent::of(run.references),
             },
-        ]
+        };
+        if let [left, right] = *run.references {
+            return run.divide(1, [Guide::Extent(Extent::of(&[left])), Guide::Extent(Extent::of(&[right]))]);
+        }
+        let plane = if is_free { self.plane(run.references, &extent) } else { None };
+        let (middle, [left, right]) = match plane {
+            Some(plane) => self.partition(&mut run, |reference| plane.has_on_left(reference)),
+            None => self.halve(&mut run, &extent, leaves.div_ceil(2) * LEAF),
+        };
+        Run { references: run.spare, spare: run.references, ..run }.divide(middle, [Guide::Extent(left), Guide::Extent(right)])
     }
 
-    fn plane(self, run: &Run) -> Option<Plane> {
-        match run.references.len() {
-            ..256 => self.plane_among::<8>(run),
-            256..2048 => self.plane_among::<16>(run),
-            _ => self.plane_among::<32>(run),
+    fn plane(self, references: &[Reference], extent: &Extent) -> Option<Plane> {
+        match references.len() {
+            ..9 => self.plane_among::<4>(references, extent),
+            9..256 => self.plane_among::<8>(references, extent),
+            256..2048 => self.plane_among::<16>(references, extent),
+            _ => self.plane_among::<32>(references, extent),
         }
     }
 
-    fn plane_among<const N: usize>(self, run: &Run) -> Option<Plane> {
-        let (grid, references) = (Grid::<N>::over(run.extent.centres), &*run.references);
-        let try_every = |step: usize| {
-            let mut bins = Bins::EMPTY;
-            if references.len() < SHORTEST_SHARED || step > 1 {
-                bins.add(grid, references, step);
-            } else {
-                let all = Mutex::new(&mut bins);
-                parallel::map(self.pool, references.chunks(CHUNK), |chunk| {
-                    let mut own = Bins::EMPTY;
-                    own.add(grid, chunk, 1);
-                    all.lock().unwrap_or_else(PoisonError::into_inner).merge(&own);
-                });
-            }
-            bins.best_plane::<LEAF>(grid, &run.extent)
-        };
-        // An odd step does not keep time with the rows of a regular mesh.
-        let step = (references.len() / (N * SAMPLES_PER_BIN)) | 1;
-        let sampled = if self.method == Method::Sampled && step > 1 { try_every(step) } else { None };
-        sampled.or_else(|| try_every(1))
+    #[inline(never)]
+    fn plane_among<const N: usize>(self, references: &[Reference], extent: &Extent) -> Option<Plane> {
+        let (grid, mut bins) = (Grid::<N>::over(extent.centres), Bins::EMPTY);
+        if references.len() < SHORTEST_SHARED {
+            bins.add(grid, references);
+        } else {
+            let all = Mutex::new(&mut bins);
+            parallel::map(self.pool, references.chunks(CHUNK), |chunk| {
+                let mut own = Bins::EMPTY;
+                own.add(grid, chunk);
+                all.lock().unwrap_or_else(PoisonError::into_inner).merge(&own);
+            });
+        }
+        bins.best_plane::<LEAF>(grid, extent)
     }
 
     /// Puts the `middle` first references along the longest axis on the left.
     #[cold]
-    fn halve(self, run: &mut Run, middle: usize) -> Sides {
+    fn halve(self, run: &mut Run, extent: &Extent, middle: usize) -> Sides {
         run.spare.copy_from_slice(run.references);
-        let sizes = run.extent.centres.size().0;
+        let sizes = extent.centres.size().0;
         let axis = (1..3).fold(0, |longest, axis| if sizes[axis] > sizes[longest] { axis } else { longest });
         if sizes[axis] == 0.0 {
             return (middle, [Extent::of(&run.spare[..middle]), Extent::of(&run.spare[middle..])]);

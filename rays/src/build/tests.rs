@@ -122,9 +122,10 @@ fn a_lattice_gets_a_tree_near_the_octree_at_any_scale() {
 fn a_stadium_costs_its_teapot_little() {
     let teapot = lattice(12, 1.0);
     let stadium = [[1e9, 0.0, 0.0], [0.0, -1e6, 0.0], [0.0, 0.0, 1e12]].map(|place| at(place, 1e6));
-    let [(alone, own), (together, header)] =
-        [&teapot, &[&teapot[..], &stadium].concat()].map(|all| Survey::of(all, false));
-    assert!(together.depth <= alone.depth + 1 && header.leaves <= own.leaves + 3);
+    for fast in [false, true] {
+        let ((alone, own), (together, header)) = (Survey::of(&teapot, false), Survey::of(&[&teapot[..], &stadium].concat(), fast));
+        assert!(together.depth <= alone.depth + 1 && header.leaves <= own.leaves + 3);
+    }
 }
 
 #[test]

@@ -49,21 +49,14 @@ impl VertexFormat {
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, vertices: [Address; 3]) -> [Quad; 3] {
+    pub(super) fn read(&self, [a, b, c]: [Address; 3]) -> [Quad; 3] {
         let floats = |vertex: Address| Quad::from_bits(vertex.read(), vertex.offset(8).read());
-        let [a, b, c] = vertices;
-        if let Encoding::Floats = self.0 {
-            [floats(a), floats(b), floats(c)]
-        } else {
-            self.convert_all(vertices)
-        }
+        let other = |vertex: Address| Quad::point(self.convert(vertex));
+        if let Encoding::Floats = self.0 { [floats(a), floats(b), floats(c)] } else { [other(a), other(b), other(c)] }
     }
 
     #[cold]
-    fn convert_all(&self, vertices: [Address; 3]) -> [Quad; 3] {
-        vertices.map(|vertex| Quad::point(self.convert(vertex)))
-    }
-
+    #[inline(never)]
     fn convert(&self, vertex: Address) -> [f32; 3] {
         match self.0 {
             Encoding::Floats => vertex.read(),

@@ -139,8 +139,10 @@ fn scenes_that_defeat_the_heuristic_are_built_whole() {
     let coincident = vec![around([-5.0, -5.0], 1.0, 0.0); 5000];
     let endless = vec![[[-f32::INFINITY, -9.0, 0.0], [-9.0, f32::MAX, 0.0], [-9.0, -9.0, f32::INFINITY]]; 20];
     for others in [stadium, doubling.collect(), coincident, endless] {
-        let structure = gpu.structure(&[gpu.triangles(&tiles(&points)), gpu.triangles(&others)]);
-        assert_eq!(probe(&gpu, structure, &points), each_primitive(300));
+        for flags in [Flags::PREFER_FAST_TRACE, Flags::PREFER_FAST_BUILD] {
+            let build = gpu.prepare_build(&[gpu.triangles(&tiles(&points)), gpu.triangles(&others)], flags);
+            assert_eq!(probe(&gpu, build.run(), &points), each_primitive(300));
+        }
     }
 }
 
@@ -228,6 +230,7 @@ fn the_bytes_do_not_depend_on_the_threads_or_on_other_builds() {
         let gpu = Gpu::new();
         let geometries = [40_000, 900].map(|count| gpu.triangles(&tiles(&shuffled_grid(count, 8))));
         let builds = [0, 1, 1].map(|index| gpu.prepare_build(&[geometries[index]], Flags::empty()));
+        let fast = serialise(&gpu, gpu.prepare_build(&geometries, Flags::PREFER_FAST_BUILD).run());
         let (infos, ranges) =
             ([builds[0].info(), builds[1].info()], [&builds[0].ranges[..], &builds[1].ranges]);
         gpu.run(|cmd| raw!(gpu.structures().cmd_build_acceleration_structures(*cmd, &infos, &ranges)));
@@ -237,7 +240,7 @@ fn the_bytes_do_not_depend_on_the_threads_or_on_other_builds() {
         };
         let [large, together, alone] = builds.map(hash);
         assert_eq!(together, alone);
-        [large, alone]
+        [large, alone, xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&fast))]
     };
     let [one, many] = ["1", "5"].map(|threads| in_child(&[("SCORIA_THREADS", threads)], hashes).result);
     assert_eq!(one, many);
