@@ -20,10 +20,11 @@ pub struct AccelerationStructure {
 object!(AccelerationStructure, vk::AccelerationStructureKHR, destroy_acceleration_structure_khr);
 
 impl AccelerationStructure {
-    /// A descriptor is an address, and has to be the same on replay even if the buffer's memory has moved.
+    /// An address has to be the same on replay, even if the buffer's memory has not been replayed.
     fn annexed(address: u64, size: u64) -> Result<Self> {
         let skipped = address % os::page_size();
-        let memory = Allocation::placed(None, (skipped + size) as usize, address - skipped).map_err(Error::out_of_device_memory)?;
+        let memory = Allocation::placed(None, (skipped + size) as usize, address - skipped)
+            .map_err(Error::out_of_device_memory)?;
         let span = memory.span().skip(skipped);
         if span.address() != address {
             let message = format_args!("the {size} bytes at the captured address {address:#x} are not free");
@@ -61,21 +62,18 @@ pub fn get_acceleration_structure_opaque_capture_descriptor_data_ext(
 }
 
 fn captured_address(info: &Valid<vk::AccelerationStructureCreateInfoKHR>) -> Option<u64> {
-    let data = info.next::<vk::OpaqueCaptureDescriptorDataCreateInfoEXT>()?.opaque_capture_descriptor_data;
+    let chained = info.next::<vk::OpaqueCaptureDescriptorDataCreateInfoEXT>();
+    let data = chained.map(|chained| chained.opaque_capture_descriptor_data).filter(|data| !data.is_null());
     // SAFETY: the data are those that were captured.
-    (!data.is_null()).then(|| unsafe { data.cast::<u64>().read_unaligned() }).filter(|&address| address != 0)
+    let address = data.map_or(info.device_address, |data| unsafe { data.cast::<u64>().read_unaligned() });
+    (address != 0).then_some(address)
 }
 
 pub fn create_acceleration_structure_khr(
     info: &Valid<vk::AccelerationStructureCreateInfoKHR>,
     allocator: Allocator,
 ) -> Result<vk::AccelerationStructureKHR> {
-    let (buffer, replayed) = (info.buffer().get(), info.device_address);
-    // A structure lies where its memory does, which has been replayed already.
-    if replayed != 0 && buffer.span.address() != 0 && buffer.span.skip(info.offset).address() != replayed {
-        let message = format_args!("the buffer's memory does not lie at the captured address {replayed:#x}");
-        return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, message));
-    }
+    let buffer = info.buffer().get();
     if let Some(captured) = captured_address(info)
         && buffer.span.address() != 0
         && buffer.span.skip(info.offset).address() != captured

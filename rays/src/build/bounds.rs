@@ -95,7 +95,10 @@ impl Bounds {
     /// The union of four boxes that lie along the lanes, given axis by axis.
     #[inline(always)]
     pub fn around_lanes([x, y, z]: [Self; 3]) -> Self {
-        let ([a, b, c, d], [e, f, g, h]) = (Quad::transpose([x.low, y.low, z.low, z.low]), Quad::transpose([x.high, y.high, z.high, z.high]));
+        let ([a, b, c, d], [e, f, g, h]) = (
+            Quad::transpose([x.low, y.low, z.low, z.low]),
+            Quad::transpose([x.high, y.high, z.high, z.high]),
+        );
         Self { low: a.min(b).min(c.min(d)), high: e.max(f).max(g.max(h)) }
     }
 

@@ -66,9 +66,6 @@ impl Description {
         let full = if self.is_top_level { count } else { count.div_ceil(WIDTH) };
         let leaves = if full > 1 { count.min(2 * full + WIDTH) } else { full };
         let largest = Header::new(self.leaf_kind(), count, full.saturating_sub(1), leaves);
-        Ok(Sizes {
-            structure: largest.size().min(Child::REACH) as u64,
-            scratch: Scratch::size(count) as u64,
-        })
+        Ok(Sizes { structure: largest.size().min(Child::REACH) as u64, scratch: Scratch::size(count) as u64 })
     }
 }

@@ -68,10 +68,7 @@ pub fn arrange(pool: &Pool, structure: Memory, header: &Header) {
             Bounds::load(&old.planes, from).store(&mut node.planes, slot);
             node.children[slot] = old.children[from];
         }
-        structure.write(
-            Header::node_offset(index),
-            &node
-        );
+        structure.write(Header::node_offset(index), &node);
     });
 }
 

@@ -9,9 +9,9 @@ use runtime::Pool;
 use super::binary::Tree;
 use super::collapse::{MAX_HEIGHT, Topology};
 use super::description::Description;
-use super::scratch::Scratch;
 use super::fit::{arrange, fit};
 use super::leaves::{Input, Leaf};
+use super::scratch::Scratch;
 use super::split::{Guide, Run, Splitter};
 use super::{morton, parallel, references};
 use crate::copies::copy;
@@ -73,7 +73,8 @@ impl Job<'_> {
 
     fn run_with<const N: usize, L: Leaf<N>>(&self, pool: &Pool) -> Result<(), Error> {
         let Description { ref geometries, allows_update, prefers_fast_build, .. } = *self.description;
-        let input = Input { geometries, keeps_degenerate: allows_update || prefers_fast_build, locate: self.locate };
+        let input =
+            Input { geometries, keeps_degenerate: allows_update || prefers_fast_build, locate: self.locate };
         match self.source {
             Some(source) => self.update::<N, L>(pool, &input, source),
             None => self.build::<N, L>(pool, &input),
@@ -108,13 +109,21 @@ impl Job<'_> {
         // For the lists of jobs, which have an entry for some thousands of primitives.
         let _room = Headroom::new(count / 8)?;
         // SAFETY: the promise made to `run`.
-        let Scratch { references, spare, branches, ids, codes } = unsafe { Scratch::new(self.scratch, count) }?;
+        let Scratch { references, spare, branches, ids, codes } =
+            unsafe { Scratch::new(self.scratch, count) }?;
         let mut grow = |evenly: bool| -> Result<_, Error> {
             let (kept, extent) = references::gather::<N, L>(pool, input, references)?;
-            let (references, spare, levels) = (&mut references[..kept], &mut spare[..kept], MAX_HEIGHT as u32);
+            let (references, spare, levels) =
+                (&mut references[..kept], &mut spare[..kept], MAX_HEIGHT as u32);
             let all = if self.description.prefers_fast_build && kept >= FEWEST_SORTED && !evenly {
                 morton::sort(pool, references, extent.centres, cast_slice_mut(branches), spare, codes);
-                Run { start: 0, references: spare, spare: references, guide: Guide::Codes(&codes[..kept]), levels }
+                Run {
+                    start: 0,
+                    references: spare,
+                    spare: references,
+                    guide: Guide::Codes(&codes[..kept]),
+                    levels,
+                }
             } else {
                 Run { start: 0, references, spare, guide: Guide::Extent(extent), levels }
             };
@@ -122,8 +131,7 @@ impl Job<'_> {
             let topology = Topology::new(branches, root, kept)?;
             Ok((Header::new(L::KIND, count, topology.nodes.len(), topology.leaves.len()), topology))
         };
-        let (mut header, mut topology) =
-            grow(false)?;
+        let (mut header, mut topology) = grow(false)?;
         if header.size() > sizes.structure as usize {
             (header, topology) = grow(true)?;
         }

@@ -103,7 +103,10 @@ impl Leaf<WIDTH> for Triangles {
                 }
             }
         }
-        (Self { vertices: cast(vertices), primitives, geometries, spare: [0; WIDTH] }, Bounds::around_lanes(axes).padded(0.0))
+        (
+            Self { vertices: cast(vertices), primitives, geometries, spare: [0; WIDTH] },
+            Bounds::around_lanes(axes).padded(0.0),
+        )
     }
 
     #[inline]

@@ -26,17 +26,28 @@ static SPREAD: [u32; CELLS] = {
 };
 
 /// Fills `sorted` and `codes`. `keys` is room for two of each reference.
-pub fn sort(pool: &Pool, references: &[Reference], centres: Bounds, keys: &mut [Key], sorted: &mut [Reference], codes: &mut [u32]) {
+pub fn sort(
+    pool: &Pool,
+    references: &[Reference],
+    centres: Bounds,
+    keys: &mut [Key],
+    sorted: &mut [Reference],
+    codes: &mut [u32],
+) {
     // The cells are cubes, so a flat mesh is not cut into layers.
     let scale = Quad::point([(CELLS as f32 - 0.5) / centres.longest_side().max(1e-30); 3]);
     let (mut from, mut to) = keys[..2 * references.len()].split_at_mut(references.len());
-    parallel::map(pool, from.chunks_mut(CHUNK).zip(references.chunks(CHUNK)).enumerate(), |(chunk, (keys, references))| {
-        for (index, (key, reference)) in ((chunk * CHUNK) as u32..).zip(keys.iter_mut().zip(references)) {
-            let cell = ((reference.centre() - centres.low) * scale).truncate();
-            let spread = |axis: usize| SPREAD[cell[axis] as usize % CELLS] << axis;
-            *key = [spread(0) | spread(1) | spread(2), index];
-        }
-    });
+    parallel::map(
+        pool,
+        from.chunks_mut(CHUNK).zip(references.chunks(CHUNK)).enumerate(),
+        |(chunk, (keys, references))| {
+            for (index, (key, reference)) in ((chunk * CHUNK) as u32..).zip(keys.iter_mut().zip(references)) {
+                let cell = ((reference.centre() - centres.low) * scale).truncate();
+                let spread = |axis: usize| SPREAD[cell[axis] as usize % CELLS] << axis;
+                *key = [spread(0) | spread(1) | spread(2), index];
+            }
+        },
+    );
 
     let digit = |key: &Key, place: usize| (key[0] as usize >> (BITS * place)) % CELLS;
     let mut counts = [[0u32; CELLS]; 3];
@@ -53,11 +64,15 @@ pub fn sort(pool: &Pool, references: &[Reference], centres: Bounds, keys: &mut [
         (from, to) = (to, from);
     }
 
-    parallel::map(pool, from.chunks(CHUNK).zip(sorted.chunks_mut(CHUNK).zip(codes.chunks_mut(CHUNK))), |(keys, (sorted, codes))| {
-        for (&[own, index], (reference, code)) in keys.iter().zip(sorted.iter_mut().zip(codes)) {
-            (*reference, *code) = (references[index as usize], own);
-        }
-    });
+    parallel::map(
+        pool,
+        from.chunks(CHUNK).zip(sorted.chunks_mut(CHUNK).zip(codes.chunks_mut(CHUNK))),
+        |(keys, (sorted, codes))| {
+            for (&[own, index], (reference, code)) in keys.iter().zip(sorted.iter_mut().zip(codes)) {
+                (*reference, *code) = (references[index as usize], own);
+            }
+        },
+    );
 }
 
 /// Where the curve crosses its coarsest plane, unless the codes are all alike.

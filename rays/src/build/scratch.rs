@@ -9,7 +9,8 @@ use crate::memory::Memory;
 
 /// A build finds this alignment within the memory.
 const ALIGNMENT: usize = 64;
-const BYTES_PER_PRIMITIVE: usize = 2 * size_of::<Reference>() + size_of::<Branch>() + size_of::<Id>() + size_of::<u32>();
+const BYTES_PER_PRIMITIVE: usize =
+    2 * size_of::<Reference>() + size_of::<Branch>() + size_of::<Id>() + size_of::<u32>();
 
 /// Each has a place for every primitive.
 #[derive(Default)]
@@ -33,7 +34,8 @@ impl Scratch<'_> {
     /// # Safety
     /// Nothing else uses the memory meanwhile.
     pub unsafe fn new(memory: Memory, count: usize) -> Result<Self, Error> {
-        let aligned = memory.cut(memory.start().addr().wrapping_neg() % ALIGNMENT, count * BYTES_PER_PRIMITIVE);
+        let aligned =
+            memory.cut(memory.start().addr().wrapping_neg() % ALIGNMENT, count * BYTES_PER_PRIMITIVE);
         if aligned.size() == 0 {
             return if count == 0 { Ok(Self::default()) } else { Err(Error::NoScratch) };
         }

@@ -38,14 +38,17 @@ impl<'a> Run<'a> {
     pub fn bounds(&self) -> Bounds {
         match self.guide {
             Guide::Extent(extent) => extent.bounds,
-            Guide::Codes(_) => self.references.iter().fold(Bounds::EMPTY, |all, reference| all.union(reference.0)),
+            Guide::Codes(_) => {
+                self.references.iter().fold(Bounds::EMPTY, |all, reference| all.union(reference.0))
+            }
         }
     }
 
     #[inline(always)]
     fn divide(self, middle: usize, [left_guide, right_guide]: [Guide<'a>; 2]) -> [Self; 2] {
         let (start, levels) = (self.start, self.levels - 1);
-        let ((left, right), (left_spare, right_spare)) = (self.references.split_at_mut(middle), self.spare.split_at_mut(middle));
+        let ((left, right), (left_spare, right_spare)) =
+            (self.references.split_at_mut(middle), self.spare.split_at_mut(middle));
         [
             Run { start, references: left, spare: left_spare, guide: left_guide, levels },
             Run { start: start + middle, references: right, spare: right_spare, guide: right_guide, levels },
@@ -74,7 +77,10 @@ impl<const LEAF: usize> Splitter<'_, LEAF> {
         let extent = match run.guide {
             Guide::Extent(extent) => extent,
             Guide::Codes(codes) => match morton::middle::<LEAF>(codes).filter(|_| is_free) {
-                Some(middle) => return run.divide(middle, [Guide::Codes(&codes[..middle]), Guide::Codes(&codes[middle..])]),
+                Some(middle) => {
+                    return run
+                        .divide(middle, [Guide::Codes(&codes[..middle]), Guide::Codes(&codes[middle..])]);
+                }
                 // A teapot in a stadium lies in one cell.
                 None => Extent::of(run.references),
             },
@@ -87,7 +93,8 @@ impl<const LEAF: usize> Splitter<'_, LEAF> {
             Some(plane) => self.partition(&mut run, |reference| plane.has_on_left(reference)),
             None => self.halve(&mut run, &extent, leaves.div_ceil(2) * LEAF),
         };
-        Run { references: run.spare, spare: run.references, ..run }.divide(middle, [Guide::Extent(left), Guide::Extent(right)])
+        Run { references: run.spare, spare: run.references, ..run }
+            .divide(middle, [Guide::Extent(left), Guide::Extent(right)])
     }
 
     fn plane(self, references: &[Reference], extent: &Extent) -> Option<Plane> {

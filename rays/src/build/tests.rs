@@ -123,7 +123,8 @@ fn a_stadium_costs_its_teapot_little() {
     let teapot = lattice(12, 1.0);
     let stadium = [[1e9, 0.0, 0.0], [0.0, -1e6, 0.0], [0.0, 0.0, 1e12]].map(|place| at(place, 1e6));
     for fast in [false, true] {
-        let ((alone, own), (together, header)) = (Survey::of(&teapot, false), Survey::of(&[&teapot[..], &stadium].concat(), fast));
+        let ((alone, own), (together, header)) =
+            (Survey::of(&teapot, false), Survey::of(&[&teapot[..], &stadium].concat(), fast));
         assert!(together.depth <= alone.depth + 1 && header.leaves <= own.leaves + 3);
     }
 }

@@ -52,7 +52,11 @@ impl VertexFormat {
     pub(super) fn read(&self, [a, b, c]: [Address; 3]) -> [Quad; 3] {
         let floats = |vertex: Address| Quad::from_bits(vertex.read(), vertex.offset(8).read());
         let other = |vertex: Address| Quad::point(self.convert(vertex));
-        if let Encoding::Floats = self.0 { [floats(a), floats(b), floats(c)] } else { [other(a), other(b), other(c)] }
+        if let Encoding::Floats = self.0 {
+            [floats(a), floats(b), floats(c)]
+        } else {
+            [other(a), other(b), other(c)]
+        }
     }
 
     #[cold]

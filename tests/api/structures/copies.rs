@@ -88,6 +88,7 @@ fn another_version_is_incompatible() {
 
 #[test]
 fn a_replayed_structure_has_the_address_that_was_captured() {
+    without_validation("the last replay leaves out the memory, as the conformance suite does");
     let gpu = Gpu::new();
     let create = |(memory_address, address): (u64, u64)| {
         let info = vk::BufferCreateInfo::default()
@@ -123,5 +124,6 @@ fn a_replayed_structure_has_the_address_that_was_captured() {
     };
     let captured = gpu.briefly(|| create((0, 0)));
     assert!(captured.1.is_multiple_of(256) && create((0, 0)).1 != captured.1);
-    assert_eq!(create(captured), captured);
+    assert_eq!(gpu.briefly(|| create(captured)), captured);
+    assert_eq!(create((0, captured.1)).1, captured.1);
 }
