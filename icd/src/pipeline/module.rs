@@ -60,7 +60,8 @@ fn identified(cache: Option<&Archive>, info: &Valid<vk::PipelineShaderStageCreat
         .zip(identifier.try_into().ok())
         .and_then(|(cache, bytes)| cache.modules().get(Digest::from_le_bytes(bytes)))
         .and_then(|bytes| Module::parse(&bytemuck::pod_collect_to_vec(&bytes)).ok());
-    found.ok_or(vk::Result::PIPELINE_COMPILE_REQUIRED.into())
+    let reason = "no pipeline cache has the module that a stage names by its identifier";
+    found.ok_or_else(|| Error::refusal(vk::Result::PIPELINE_COMPILE_REQUIRED, reason))
 }
 
 pub fn stage_kind(stage: vk::ShaderStageFlags) -> Result<StageKind> {

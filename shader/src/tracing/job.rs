@@ -69,11 +69,10 @@ impl<'j> Job<'j> {
         }
     }
 
-    /// An index that names no group gives one with no shaders.
-    #[inline]
-    pub fn entry(&self, kind: StageKind, index: u32, caller: &Caller, record: RecordRef) -> Entry {
+    /// An index that names no group is reported.
+    pub fn entry(&self, kind: StageKind, index: u32, caller: &Caller, record: RecordRef) -> Option<Entry> {
         let (table, name) = self.table(kind);
-        table.entry(self.program, index).unwrap_or_else(|absence| {
+        let report = |&absence: &Absence| {
             self.report(caller, record, (name, absence as u8), &|| match absence {
                 Absence::PastTheEnd => {
                     format!(
@@ -87,8 +86,8 @@ impl<'j> Job<'j> {
                     )
                 }
             });
-            Entry::default()
-        })
+        };
+        table.entry(self.program, index).inspect_err(report).ok()
     }
 
     /// In checked mode, says what an invocation did. `fault` tells the findings of one site apart.

@@ -1,5 +1,7 @@
 //! Shader binding tables.
 
+use std::cell::Cell;
+
 use super::program::{GroupHandle, GroupShaders, RayProgram};
 
 /// A [`GroupHandle`], and then zeros.
@@ -26,6 +28,27 @@ pub(super) struct Entry {
     pub shaders: GroupShaders,
     /// Of the data after the handle.
     pub offset: u32,
+}
+
+/// The entries of one table that a worker has looked up lately. No table changes during a launch.
+pub(super) struct RecentEntries([Cell<Option<(u32, Entry)>>; 64]);
+
+impl Default for RecentEntries {
+    fn default() -> Self {
+        RecentEntries([const { Cell::new(None) }; _])
+    }
+}
+
+impl RecentEntries {
+    /// An index with no entry is looked up each time, so that each invocation's fault is seen.
+    #[inline]
+    pub fn get(&self, index: u32, look_up: impl FnOnce() -> Option<Entry>) -> Entry {
+        let place = &self.0[index as usize % self.0.len()];
+        match place.get() {
+            Some((known, entry)) if known == index => entry,
+            _ => look_up().inspect(|&entry| place.set(Some((index, entry)))).unwrap_or_default(),
+        }
+    }
 }
 
 impl BindingTable {

@@ -6,7 +6,7 @@ use rays::{HitKind, Query, Ray, Traversal, ray_flags};
 use smallvec::SmallVec;
 
 use super::job::{Caller, Job, Queue, enqueue};
-use super::tables::Entry;
+use super::tables::{Entry, RecentEntries};
 use crate::StageKind;
 use crate::wave::{Hit, Primitive, RecordRef, Stopped, WAVE_SIZE, verdict};
 
@@ -21,6 +21,13 @@ type Indices = SmallVec<[u32; WAVE_SIZE]>;
 
 #[derive(Default)]
 pub(super) struct Searches {
+    slots: Slots,
+    hit_groups: RecentEntries,
+    miss_groups: RecentEntries,
+}
+
+#[derive(Default)]
+struct Slots {
     queries: Vec<Query>,
     /// Whose ray each query has.
     owners: Vec<RecordRef>,
@@ -28,7 +35,12 @@ pub(super) struct Searches {
 
 /// The trace that the rays belong to.
 #[derive(Clone, Copy)]
-struct Trace<'t>(&'t Job<'t>, &'t Caller);
+struct Trace<'t> {
+    job: &'t Job<'t>,
+    caller: &'t Caller,
+    hit_groups: &'t RecentEntries,
+    miss_groups: &'t RecentEntries,
+}
 
 impl Searches {
     /// Finds each ray's closest hit, and queues the shader that follows. `decide` runs those for candidates.
@@ -39,8 +51,9 @@ impl Searches {
         results: &mut Queue,
         decide: impl Fn(&mut Queue) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
-        let (trace, traversal) =
-            (Trace(job, caller), Traversal::new(job.host).map_err(|error| job.fail(error))?);
+        let Searches { slots, hit_groups, miss_groups } = self;
+        let trace = Trace { job, caller, hit_groups, miss_groups };
+        let traversal = Traversal::new(job.host).map_err(|error| job.fail(error))?;
         let (mut free, mut waiting, mut unused) = (Indices::new(), Indices::new(), 0);
         let mut batch = Indices::new();
         for records in records.chunks(BATCH) {
@@ -50,17 +63,17 @@ impl Searches {
                     unused += 1;
                     unused - 1
                 });
-                if index as usize == self.queries.len() {
-                    reserve(&mut self.queries, 1).map_err(|cause| job.fail(cause))?;
-                    self.queries.push(Query::zeroed());
-                    self.owners.push(record);
+                if index as usize == slots.queries.len() {
+                    reserve(&mut slots.queries, 1).map_err(|cause| job.fail(cause))?;
+                    slots.queries.push(Query::zeroed());
+                    slots.owners.push(record);
                 }
                 let ray = record.ray.get();
-                self.queries[index as usize].start(Ray { flags: ray.flags | job.program.ray_flags, ..ray });
-                self.owners[index as usize] = record;
+                slots.queries[index as usize].start(Ray { flags: ray.flags | job.program.ray_flags, ..ray });
+                slots.owners[index as usize] = record;
                 batch.push(index);
             }
-            self.advance(traversal, &batch, &mut waiting, |index, query, record| {
+            slots.advance(traversal, &batch, &mut waiting, |index, query, record| {
                 trace.conclude(query, record, results);
                 free.push(index);
             });
@@ -69,21 +82,23 @@ impl Searches {
         let mut candidates = Queue::new();
         while !waiting.is_empty() {
             for &index in &waiting {
-                trace.consider(&self.queries[index as usize], self.owners[index as usize], &mut candidates);
+                trace.consider(&slots.queries[index as usize], slots.owners[index as usize], &mut candidates);
             }
             decide(&mut candidates)?;
             batch.clear();
             for index in waiting.drain(..) {
-                apply_verdict(&mut self.queries[index as usize], self.owners[index as usize]);
+                apply_verdict(&mut slots.queries[index as usize], slots.owners[index as usize]);
                 batch.push(index);
             }
-            self.advance(traversal, &batch, &mut waiting, |_, query, record| {
+            slots.advance(traversal, &batch, &mut waiting, |_, query, record| {
                 trace.conclude(query, record, results)
             });
         }
         Ok(())
     }
+}
 
+impl Slots {
     /// Each of the `chosen` queries either is added to `waiting`, with a candidate, or has finished.
     #[inline]
     fn advance(
@@ -111,7 +126,8 @@ impl Trace<'_> {
     fn hit_group(self, hit: &rays::Hit, record: RecordRef) -> Entry {
         // SAFETY: it is a hit, in a structure that the job's maker vouches for.
         let first = unsafe { hit.instance() }.record_offset_and_flags & 0xff_ffff;
-        self.0.entry(StageKind::ClosestHit, first + record.hit_index(hit.geometry()), self.1, record)
+        let index = first + record.hit_index(hit.geometry());
+        self.hit_groups.get(index, || self.job.entry(StageKind::ClosestHit, index, self.caller, record))
     }
 
     /// Queues the group's shader of a kind, if it has one, and tells it of the hit.
@@ -131,8 +147,8 @@ impl Trace<'_> {
         } else if kind == StageKind::ClosestHit {
             record.hit.set(record.generated.get());
         }
-        let reads_vertices = |shader| self.0.shader(shader).reads_vertices;
-        if reads_vertices(shader) || kind == StageKind::Intersection {
+        // An intersection shader may call an any-hit shader that reads them.
+        if self.job.shader(shader).reads_vertices || kind == StageKind::Intersection {
             // SAFETY: it is a hit of a triangle, in a structure that the job's maker vouches for.
             record.vertices.set(if is_triangle { unsafe { hit.vertices() } } else { Zeroable::zeroed() });
         }
@@ -158,7 +174,9 @@ impl Trace<'_> {
     fn conclude(self, query: &Query, record: RecordRef, queue: &mut Queue) {
         let hit = &query.committed;
         if hit.kind() == HitKind::None {
-            let entry = self.0.entry(StageKind::Miss, record.miss_index(), self.1, record);
+            let index = record.miss_index();
+            let entry =
+                self.miss_groups.get(index, || self.job.entry(StageKind::Miss, index, self.caller, record));
             enqueue(queue, &entry, StageKind::Miss, record);
         } else if query.ray.flags & ray_flags::SKIP_CLOSEST_HIT == 0 {
             self.show(hit, (&self.hit_group(hit, record), StageKind::ClosestHit), record, queue);

@@ -52,7 +52,7 @@ impl<'j> Worker<'j> {
 
         let (kind, caller) = (StageKind::RayGeneration, Caller::default());
         ids.enumerate().for_each(|(index, id)| list[index].launch_id.set(id));
-        let entry = job.entry(kind, 0, &caller, list[0]);
+        let entry = job.entry(kind, 0, &caller, list[0]).unwrap_or_default();
         list.iter().for_each(|record| record.table_offset.set(entry.offset));
         entry.shaders.get(kind).map_or(Ok(()), |shader| self.run(shader, &mut list, &caller))
     }
@@ -153,7 +153,7 @@ impl<'j> Worker<'j> {
         }
         let (mut queue, kind) = (Queue::new(), StageKind::Callable);
         for &record in records {
-            let entry = self.job.entry(kind, record.callable_index.get(), caller, record);
+            let entry = self.job.entry(kind, record.callable_index.get(), caller, record).unwrap_or_default();
             enqueue(&mut queue, &entry, kind, record);
         }
         self.run_sorted(&mut queue, caller)

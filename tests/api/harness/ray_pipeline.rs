@@ -95,6 +95,13 @@ impl RayGroups<'_> {
         self
     }
 
+    /// Another group with the last one's shaders.
+    pub fn again(mut self) -> Self {
+        self.groups.extend_from_within(self.groups.len() - 1..);
+        self.records.extend_from_within(self.records.len() - 1..);
+        self
+    }
+
     /// The first words of the last group's shader record.
     pub fn record(mut self, words: &[u32]) -> Self {
         self.records.last_mut().unwrap().1[..words.len()].copy_from_slice(words);

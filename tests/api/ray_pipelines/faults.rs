@@ -59,6 +59,19 @@ fn a_handle_of_no_group_runs_nothing_and_is_reported() {
 }
 
 #[test]
+fn a_structure_that_was_never_built_is_reported() {
+    let child = in_child(&[("SCORIA_CHECK", "1")], || {
+        without_validation("the structure is not built");
+        let gpu = Gpu::new();
+        let world = gpu.blank_structure(vk::AccelerationStructureTypeKHR::TOP_LEVEL, 1024);
+        let (first, miss) = (shader(PAYLOAD, "trace(0, 0, 0);"), shader(GIVEN, "data[i] = 1;"));
+        launch(&gpu, world, 2, |rays| rays.general(GENERATION, &first).general(MISS, &miss))
+    });
+    assert_eq!((&*child.result, child.stderr.lines().count()), ("[1, 1]", 1));
+    assert!(child.stderr.contains("world") && child.stderr.contains("never built"), "{}", child.stderr);
+}
+
+#[test]
 fn the_watchdog_stops_loops_and_recursion_in_any_stage() {
     let cases = [
         ("executeCallableEXT(0, 0);", "while (data[0] == 0) {}", "callable"),

@@ -48,6 +48,23 @@ fn a_closest_hit_shader_gets_every_built_in() {
 }
 
 #[test]
+fn each_of_many_instances_finds_its_own_record() {
+    let gpu = Gpu::new();
+    let bottom = gpu.structure(&[gpu.triangles(&[triangle(0, 1.0)])]);
+    let placed = |i: u32| Placement {
+        record_offset_and_flags: i * 64 % 129,
+        ..bottom.placed().moved([i as f32, 0.0, 0.0])
+    };
+    let world = gpu.scene(&(0..300).map(placed).collect::<Vec<_>>());
+    let hit = shader("layout(shaderRecordEXT) buffer Record { uint number; };", "data[i] = number;");
+    let found = launch(&gpu, world, 300, |rays| {
+        let rays = rays.general(GENERATION, &shader(PAYLOAD, "trace(0, 0, 0);")).general(CLOSEST_HIT, &hit);
+        (1..129).fold(rays, |rays, number| rays.again().record(&[number]))
+    });
+    assert_eq!(found, each(300, |i| i * 64 % 129));
+}
+
+#[test]
 fn any_hit_shaders_ignore_accept_and_terminate() {
     let gpu = Gpu::new();
     let walls = [3.0, 1.0, 5.0, 2.0, 4.0].map(wall);
