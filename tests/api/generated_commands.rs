@@ -294,7 +294,6 @@ fn generated_draws_bind_buffers_and_join_the_transform_feedback() {
             raw!(gpu.cmd_bind_index_buffer(*cmd, indices.raw, 0, vk::IndexType::UINT16));
             cmd.draw(0..1);
             generator.execute(cmd, sequences, 0);
-            cmd.bind(&pipeline);
             raw!(gpu.cmd_bind_vertex_buffers2(*cmd, 0, &own, &[0], None, Some(&[4])));
             cmd.draw(1..2);
         })
