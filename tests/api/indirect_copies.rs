@@ -14,7 +14,9 @@ fn regions_are_read_each_time_that_the_copy_executes() {
     let (source, out) = (gpu.buffer(&[1u32, 2, 3, 4]), gpu.zeros::<u32>(6));
     let (staged, read) = (gpu.zeros::<[u64; 4]>(2), gpu.zeros::<[u64; 4]>(2));
     let info = vk::CopyMemoryIndirectInfoKHR {
-        src_copy_flags: LOCAL, dst_copy_flags: LOCAL, copy_count: 2,
+        src_copy_flags: LOCAL,
+        dst_copy_flags: LOCAL,
+        copy_count: 2,
         copy_address_range: regions(read, 32),
         ..Default::default()
     };
@@ -47,7 +49,8 @@ fn the_layers_of_a_region_are_the_slices_of_a_volume() {
         let address = [source.address() as u32, (source.address() >> 32) as u32];
         let region = gpu.buffer(&[&address[..], &[3, 4], &[1, 0, 1, count], &[2, 1, 0], &[2, 3, 1]].concat());
         let info = vk::CopyMemoryToImageIndirectInfoKHR {
-            src_copy_flags: LOCAL, copy_count: 1,
+            src_copy_flags: LOCAL,
+            copy_count: 1,
             copy_address_range: regions(region, region.size),
             dst_image: image.raw,
             dst_image_layout: vk::ImageLayout::GENERAL,
