@@ -74,6 +74,7 @@ impl Source {
             specialisation: &pairs(&self.constants),
             layout: Arc::new(tables::layout(&self.entry)),
             robustness: Robustness::default(),
+            subgroup_size: Default::default(),
         };
         let stage = shader::Stage::new(compiler, source).map_err(Error::of_compiler)?;
         if stage.follows_device_addresses() {

@@ -38,6 +38,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             specialisation: &[],
             layout: LAYOUT.clone(),
             robustness: Default::default(),
+            // The last byte of the generator's number, which nothing else reads.
+            subgroup_size: shader::SubgroupSize::new(bytes[11].into()).unwrap_or_default(),
         };
         if let (Ok(stage), Compute) = (Stage::new(&HOST.compiler, source), kind)
             && let Ok(program) = ComputeProgram::new(&HOST.compiler, stage)

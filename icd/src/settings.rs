@@ -11,6 +11,7 @@ use generated::vk;
 use jit::Backend;
 use log::LevelFilter;
 use runtime::{CacheFolder, Checks, Diagnostics, Dump, Options};
+use shader::SubgroupSize;
 
 const MAX_THREADS: usize = 1024;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -30,6 +31,8 @@ pub struct Settings {
     threads: Option<NonZeroUsize>,
     backend: Option<Backend>,
     dump: Dump,
+    /// Of each stage that requires none.
+    pub subgroup_size: SubgroupSize,
     pub cache: Option<CacheFolder>,
     pub trace: Option<PathBuf>,
     pub frames: Option<PathBuf>,
@@ -54,6 +57,7 @@ impl Settings {
         let threads = reader.parse("SCORIA_THREADS", threads);
         let backend = reader.parse("SCORIA_BACKEND", backend);
         let dump = reader.parse("SCORIA_DUMP", dump).unwrap_or_default();
+        let subgroup_size = reader.parse("SCORIA_SUBGROUP_SIZE", subgroup_size).unwrap_or_default();
         let trace = reader.path("SCORIA_TRACE");
         let frames = reader.path("SCORIA_FRAMES");
         let frame_choice = reader.parse("SCORIA_FRAME_NUMBERS", str::parse);
@@ -73,6 +77,7 @@ impl Settings {
             threads,
             backend,
             dump,
+            subgroup_size,
             cache: CacheFolder::from_environment(&variable),
             trace,
             frames,
@@ -139,6 +144,10 @@ fn choose<T: Copy>(choices: &[(&str, T)], value: &str) -> Result<T, String> {
 fn threads(value: &str) -> Result<NonZeroUsize, String> {
     let count = value.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
     count.ok_or_else(|| format!("a number from 1 to {MAX_THREADS}"))
+}
+
+fn subgroup_size(value: &str) -> Result<SubgroupSize, String> {
+    value.parse().ok().and_then(SubgroupSize::new).ok_or_else(|| "one of 4, 8, 16, 32, 64".into())
 }
 
 fn seconds(value: &str) -> Result<Duration, String> {
@@ -251,6 +260,16 @@ mod tests {
             "ignoring SCORIA_THREADS=\"0\": use a number from 1 to 1024",
         ];
         assert_eq!(settings.complaints, expected);
+    }
+
+    #[test]
+    fn a_subgroup_size_is_one_that_the_device_has() {
+        for (value, size, complaints) in
+            [("4", 4, 0), ("64", 64, 0), ("2", 8, 1), ("24", 8, 1), ("128", 8, 1)]
+        {
+            let settings = read(&[("SCORIA_SUBGROUP_SIZE", value)]);
+            assert_eq!((settings.subgroup_size.get(), settings.complaints.len()), (size, complaints));
+        }
     }
 
     #[test]

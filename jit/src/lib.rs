@@ -36,17 +36,20 @@ mod passes;
 pub use backend::{Backend, Code, Image, Statistics};
 pub use builder::{
     Builder, Byte, Double, Float, Int, IntegerKind, Kind, Label, Long, Mask, Operand, Ptr, RealKind, Scalar,
-    ScalarOperand, Short, Var, Variable, Wide, Witness, kind,
+    ScalarOperand, Scalars, Short, Var, Variable, Wide, Witness, kind, sections,
 };
 pub use error::Error;
 pub use float_mode::FloatMode;
 pub use ir::{AtomicOp, Function, Import, Signature, Type};
 
-/// The 32-bit lanes of one vector, which is also the size of a subgroup.
+/// The 32-bit lanes of one vector, which is also the default size of a subgroup.
 pub const LANES: usize = 8;
 
 /// The most vectors that one [`Wide`] value holds.
-pub const MAX_PARTS: usize = 4;
+pub const MAX_PARTS: usize = 8;
+
+/// The most vectors whose mask fits in a 32-bit word, which is how host routines take it. See [`sections`].
+pub const WORD_PARTS: usize = 4;
 
 /// Marks a unit of work for the tests of growth.
 #[inline(always)]

@@ -52,8 +52,12 @@ impl<'a> QueryLanes<'a> {
 
     /// Gives the lanes that have stopped at a candidate.
     pub fn proceed(self, host: Scalar<'a>) -> Mask<'a> {
-        let arguments = [host, self.base.address(), self.offsets.to_stack().address(), self.mask.bits()];
-        Mask::from_bits(self.base.builder().call(&PROCEED, &arguments), self.offsets.width())
+        let section = |parts| {
+            let (offsets, mask) = (self.offsets.section(&parts), self.mask.section(&parts));
+            let arguments = [host, self.base.address(), offsets.to_stack().address(), mask.bits()];
+            Mask::from_bits(self.base.builder().call(&PROCEED, &arguments), parts.len())
+        };
+        jit::sections(self.offsets.width()).map(section).reduce(Mask::append).expect("there is a part")
     }
 
     /// As [`Query::commit`], for a candidate box at `t`, or else for a candidate triangle. A candidate of the other

@@ -47,7 +47,7 @@ impl ComputeProgram {
         ComputeProgram::with_width(compiler, stage, widest)
     }
 
-    /// Runs as many subgroups at a time, up to `widest`, as divide the workgroup evenly.
+    /// Runs as many vectors at a time, up to `widest`, as divide the workgroup evenly.
     pub(crate) fn with_width(
         compiler: &Compiler,
         stage: Stage,
@@ -112,6 +112,7 @@ impl ComputeProgram {
         b.for_range(b.argument(2), b.argument(3), 1, |x, _| {
             let workgroup = Workgroup {
                 size: self.stage.declarations().workgroup_size,
+                subgroup_size: self.stage.declarations().subgroup_size,
                 id: [x, b.argument(4), b.argument(5)],
                 count,
                 run: [b.argument(2), b.argument(3)],

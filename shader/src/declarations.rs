@@ -3,11 +3,13 @@
 use crate::interface::{Capture, Domain, Extent, OutputPrimitive, Slots, Spacing, StageKind};
 use crate::reflection::Member;
 use crate::sites::Sites;
+use crate::subgroup_size::SubgroupSize;
 
 /// What a module declares of an entry point, after specialisation.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Declarations {
     pub kind: StageKind,
+    pub subgroup_size: SubgroupSize,
 
     pub workgroup_size: [u32; 3],
     pub workgroup_memory_bytes: u32,

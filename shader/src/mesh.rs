@@ -46,6 +46,7 @@ impl MeshProgram {
                 .map(|field| std::array::from_fn(|axis| (arguments + field + 4 * axis).load_i32()));
             let workgroup = Workgroup {
                 size: declared.workgroup_size,
+                subgroup_size: declared.subgroup_size,
                 id,
                 count,
                 run: [id[0], id[0] + 1],

@@ -22,7 +22,7 @@ pub struct Phased {
 }
 
 impl Phased {
-    /// Runs as many subgroups at a time, up to `widest`, as divide the workgroup evenly.
+    /// Runs as many vectors at a time, up to `widest`, as divide the workgroup evenly, but at least a whole subgroup.
     pub fn new(stage: &Stage, widest: usize, dump: Dump) -> Result<Phased, Error> {
         let declared = stage.declarations();
         let (size, bytes) = (declared.workgroup_size, declared.workgroup_memory_bytes);
@@ -34,10 +34,11 @@ impl Phased {
             )));
         }
 
-        let subgroups = (invocations as usize).div_ceil(LANES);
-        let width =
-            [4, 2].into_iter().find(|&width| width <= widest && subgroups.is_multiple_of(width)).unwrap_or(1);
-        let batches = subgroups / width;
+        let narrowest = declared.subgroup_size.vectors();
+        let vectors = (invocations as usize).div_ceil(LANES).next_multiple_of(narrowest);
+        let width = [4, 2].into_iter().find(|&width| width <= widest && vectors.is_multiple_of(width));
+        let width = width.unwrap_or(1).max(narrowest);
+        let batches = vectors / width;
         let split = batches > 1 && stage.usage().has_barriers;
         let (function, bytes) =
             os::memory::attempt(|| passes::into_phases(&stage.function, split, bytes, dump))?;

@@ -12,6 +12,7 @@ pub struct PortableSource {
     pub entry: String,
     /// As in [`StageSource`](crate::StageSource).
     pub specialisation: Vec<(u32, u64)>,
+    pub required_subgroup_size: Option<u32>,
     /// Present if descriptors come from heaps.
     pub mappings: Option<Vec<crate::Mapping>>,
     /// They end the binary, as they are.

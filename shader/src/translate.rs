@@ -11,8 +11,8 @@ use crate::passes::{Rewriter, copy_body};
 use crate::sites::{Robustness, Sites};
 use crate::texture_keys::KeyPlaces;
 use crate::{
-    Declarations, DescriptorSource, Error, Layout, MeshRows, Module, Stage, StageKind, SystemValue, passes,
-    spirv,
+    Declarations, DescriptorSource, Error, Layout, MeshRows, Module, Stage, StageKind, SubgroupSize,
+    SystemValue, passes, spirv,
 };
 
 /// The most private memory that stays addressable in one invocation, in words.
@@ -29,15 +29,16 @@ pub struct StageSource<'a> {
     pub specialisation: &'a [(u32, u64)],
     pub layout: Arc<Layout>,
     pub robustness: Robustness,
+    pub subgroup_size: SubgroupSize,
 }
 
 impl StageSource<'_> {
     /// Leaves out the constants that the module lacks, as programs often give one list to all stages.
     fn digest(&self) -> Digest {
-        let StageSource { module, kind, entry, specialisation, layout, robustness } = self;
+        let StageSource { module, kind, entry, specialisation, layout, robustness, subgroup_size } = self;
         let declared: FxHashSet<u32> = module.constant_ids().collect();
         let constants: Vec<_> = specialisation.iter().filter(|(id, _)| declared.contains(id)).collect();
-        digest((module, kind, entry, constants, layout, robustness))
+        digest((module, kind, entry, constants, layout, robustness, subgroup_size))
     }
 }
 
@@ -54,12 +55,12 @@ impl Stage {
 
     fn translate(options: Options, source: &StageSource) -> Result<(Function, Declarations), Error> {
         let Options { dump, diagnostics, .. } = options;
-        let StageSource { module, kind, entry, specialisation, robustness, .. } = *source;
+        let StageSource { module, kind, entry, specialisation, robustness, subgroup_size, .. } = *source;
         let _slice = trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
         let mut sites = Sites::new(diagnostics, robustness);
         sites.vets_descriptors = source.layout.source != DescriptorSource::Sets;
         let (mut function, mut declarations) =
-            spirv::translate(module, kind, entry, specialisation, &source.layout, &sites)?;
+            spirv::translate(module, kind, entry, specialisation, &source.layout, &sites, subgroup_size)?;
         if diagnostics.checks.is_some() {
             function = passes::instrument(&function, &mut declarations);
         }

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
-use jit::{Import, LANES, MAX_PARTS, Type};
+use jit::{Import, LANES, Type, WORD_PARTS};
 pub use rays::Ray;
 use runtime::{Error, Host};
 
@@ -16,7 +16,7 @@ use crate::Resources;
 /// The most invocations in a wave. More would fill the lanes of rare shaders better, and no longer fit in cache.
 pub const WAVE_SIZE: usize = 256;
 /// Lists of records are padded to a multiple of this, so that every lane has one.
-pub const PADDING: usize = MAX_PARTS * LANES;
+pub const PADDING: usize = WORD_PARTS * LANES;
 
 pub const MAX_HIT_ATTRIBUTE_BYTES: usize = 32;
 pub const ATTRIBUTE_WORDS: usize = MAX_HIT_ATTRIBUTE_BYTES / 4;

@@ -48,6 +48,44 @@ fn numbers(task: Option<&str>, mesh: &str, fragment: &str, grid: [u32; 3]) -> Pi
 }
 
 #[test]
+fn tasks_and_meshes_fill_subgroups_of_the_default_size() {
+    let task = "layout(local_size_x = 64) in;
+        taskPayloadSharedEXT uint total;
+        void main() {
+            uint sum = subgroupAdd(1);
+            if (gl_LocalInvocationIndex == 63) total = sum;
+            EmitMeshTasksEXT(1, 1, 1);
+        }";
+    let mesh = format!(
+        "layout(local_size_x = 100) in;
+        layout(points, max_vertices = 100, max_primitives = 100) out;
+        layout(location = 0) perprimitiveEXT flat out uint number[];
+        taskPayloadSharedEXT uint total;
+        {PLACES}
+        void main() {{
+            uint i = gl_LocalInvocationIndex;
+            SetMeshOutputsEXT(100, 100);
+            gl_MeshVerticesEXT[i].gl_Position = centre(i);
+            gl_MeshVerticesEXT[i].gl_PointSize = 1;
+            gl_PrimitivePointIndicesEXT[i] = i;
+            uint rank = subgroupExclusiveAdd(1);
+            if (i != 50) number[i] = 100 * total + rank; else number[50] = 7;
+        }}"
+    );
+    for size in ["4", "64"] {
+        let child = in_child(&[("SCORIA_SUBGROUP_SIZE", size)], || {
+            let size: u32 = std::env::var("SCORIA_SUBGROUP_SIZE").unwrap().parse().unwrap();
+            numbers(Some(task), &mesh, SHOW_NUMBER, [1; 3]).assert_eq(|x, y| match x + SIDE * y {
+                50 => 7,
+                i @ ..100 => 100 * size + i % size,
+                _ => 0,
+            });
+        });
+        assert_eq!(child.stderr, "");
+    }
+}
+
+#[test]
 fn meshes_give_the_bits_of_the_same_vertices() {
     const COUNT: u32 = 60;
     let (gpu, mut rng) = (Gpu::new(), fastrand::Rng::with_seed(19));

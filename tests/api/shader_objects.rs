@@ -283,6 +283,22 @@ fn a_binary_keeps_its_constants_on_another_device() {
 }
 
 #[test]
+fn a_binary_keeps_its_required_subgroup_size() {
+    let gpu = Gpu::new();
+    let objects = gpu.shader_objects();
+    let source = "layout(binding = 0) buffer Word { uint word; }; void main() { word = gl_SubgroupSize; }";
+    let words = glsl(Stage::COMPUTE, source);
+    let (word, commands) = dispatch(&gpu, &objects, |sets| {
+        let mut size = vk::ShaderRequiredSubgroupSizeCreateInfoEXT::default().required_subgroup_size(32);
+        let first =
+            objects.create(objects.info(Stage::COMPUTE, &words).set_layouts(sets).push_next(&mut size));
+        objects.create(Binary::of(&gpu, &objects, first).info(&objects, Stage::COMPUTE).set_layouts(sets))
+    });
+    gpu.submit(commands).unwrap();
+    assert_eq!(word.read::<u32>(), [32]);
+}
+
+#[test]
 fn a_damaged_or_foreign_binary_is_incompatible() {
     let gpu = Gpu::new();
     let objects = gpu.shader_objects();

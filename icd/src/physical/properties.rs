@@ -14,7 +14,6 @@ use crate::settings::SETTINGS;
 
 const NAME: &[u8] = b"Scoria";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const SUBGROUP_SIZE: u32 = jit::LANES as u32;
 /// Every location, for the most vertices.
 const MESH_OUTPUT_BYTES: u32 = 4 * shader::slot::USER_COUNT * shader::MAX_MESH_VERTICES;
 /// The six bits from ray generation to callable shaders.
@@ -283,10 +282,11 @@ fn properties() -> Properties {
         shader_module_identifier_algorithm_uuid: CACHE_UUID,
         shader_binary_uuid: shader::PortableSource::FORMAT,
         shader_binary_version: 1,
-        subgroup_size: SUBGROUP_SIZE,
-        min_subgroup_size: SUBGROUP_SIZE,
-        max_subgroup_size: SUBGROUP_SIZE,
-        max_compute_workgroup_subgroups: LIMITS.max_compute_work_group_invocations / SUBGROUP_SIZE,
+        subgroup_size: SETTINGS.subgroup_size.get(),
+        min_subgroup_size: shader::SubgroupSize::MIN,
+        max_subgroup_size: shader::SubgroupSize::MAX,
+        max_compute_workgroup_subgroups: LIMITS.max_compute_work_group_invocations
+            / shader::SubgroupSize::MIN,
         required_subgroup_size_stages: stages,
         subgroup_supported_stages: stages,
         supported_stages: stages,

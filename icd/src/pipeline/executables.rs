@@ -65,7 +65,8 @@ pub fn get_pipeline_executable_properties_khr(
             StageKind::Miss => (Stages::MISS_KHR, "Miss"),
             StageKind::Callable => (Stages::CALLABLE_KHR, "Callable"),
         };
-        (out.stages, out.name, out.subgroup_size) = (stages, padded(name.as_bytes()), jit::LANES as u32);
+        (out.stages, out.name) = (stages, padded(name.as_bytes()));
+        out.subgroup_size = stage.declarations().subgroup_size.get();
         out.description = padded(b"The shader and its fixed function, for the static state and any textures");
     })?)
 }

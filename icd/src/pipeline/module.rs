@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use runtime::{Archive, Compiler, Digest};
-use shader::{Module, StageKind, StageSource};
+use shader::{Module, StageKind, StageSource, SubgroupSize};
 
 use crate::checking::robustness;
 use crate::device::Device;
 use crate::prelude::*;
+use crate::settings::SETTINGS;
 
 pub struct ShaderModule(Module);
 
@@ -92,6 +93,24 @@ pub(super) fn specialisation(info: &Valid<vk::SpecializationInfo>) -> Vec<(u32, 
     info.map_entries().iter().map(constant).collect()
 }
 
+/// Of a pipeline's stage or a shader object, whose structures are one.
+pub fn required_subgroup_size(info: &Valid<impl vk::TaggedStructure>) -> Option<u32> {
+    info.next::<vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo>()
+        .map(|size| size.required_subgroup_size)
+}
+
+/// A stage that lets the size vary gets the default too, so that the setting reaches it.
+pub fn subgroup_size(required: Option<u32>) -> Result<SubgroupSize> {
+    let Some(size) = required else { return Ok(SETTINGS.subgroup_size) };
+    let (min, max) = (SubgroupSize::MIN, SubgroupSize::MAX);
+    SubgroupSize::new(size).ok_or_else(|| {
+        shader::Error::Limit(format!(
+            "subgroups of {size}, where powers of two from {min} to {max} are allowed"
+        ))
+        .into()
+    })
+}
+
 pub fn compile_stage<S>(
     device: &Device,
     cache: Option<&Archive>,
@@ -120,9 +139,18 @@ pub fn compile_stage<S>(
     let (kind, entry) = (stage_kind(info.stage)?, info.name().unwrap_or_default().to_string_lossy());
     let specialisation = &info.specialization_info().map(specialisation).unwrap_or_default();
     let robustness = robustness(robustness(device.robustness, pipeline), info);
+    let subgroup_size = subgroup_size(required_subgroup_size(info))?;
     compile(
         &device.host.compiler,
-        StageSource { module, kind, entry: &entry, specialisation, layout: layout.clone(), robustness },
+        StageSource {
+            module,
+            kind,
+            entry: &entry,
+            specialisation,
+            layout: layout.clone(),
+            robustness,
+            subgroup_size,
+        },
     )
     .map_err(|error| {
         let origin = info

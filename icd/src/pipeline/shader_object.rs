@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use vk::{Handle as _, ShaderStageFlags as Stages};
 
 use super::graphics::shader_pipeline;
-use super::module::{check_words, specialisation, stage_kind};
+use super::module::{check_words, required_subgroup_size, specialisation, stage_kind, subgroup_size};
 use super::{Pipeline, compute_pipeline};
 use crate::descriptor::{LayoutSize, mappings, pipeline_layout};
 use crate::device::Device;
@@ -70,6 +70,7 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
     Ok(PortableSource {
         entry: info.name().unwrap_or_default().to_string_lossy().into(),
         specialisation: info.specialization_info().map(specialisation).unwrap_or_default(),
+        required_subgroup_size: required_subgroup_size(info),
         mappings: info
             .flags
             .contains(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT)
@@ -95,6 +96,7 @@ impl Shader {
                 specialisation: &source.specialisation,
                 layout: layout.clone(),
                 robustness: device.robustness,
+                subgroup_size: subgroup_size(source.required_subgroup_size)?,
             };
             if info.stage == Stages::COMPUTE {
                 let pipeline = compute_pipeline(device, None, Stage::new(compiler, stage)?, &layout)?;

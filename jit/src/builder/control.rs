@@ -248,7 +248,7 @@ impl Builder {
         self.begin_if(bits);
         self.loop_(|repeat| {
             let bits = remaining.get();
-            body(bits.trailing_zeros());
+            body(bits.trailing_zeros().truncate());
             remaining.set(bits & (bits - 1));
             self.break_if(repeat, remaining.get().eq(0));
         });

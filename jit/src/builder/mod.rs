@@ -22,7 +22,8 @@ pub use memory::{Ptr, Witness};
 pub use scalar::{Scalar, ScalarOperand};
 pub use variables::{Var, Variable};
 pub use wide::{
-    Byte, Double, Float, Int, IntegerKind, Kind, Long, Mask, Operand, RealKind, Short, Wide, kind,
+    Byte, Double, Float, Int, IntegerKind, Kind, Long, Mask, Operand, RealKind, Scalars, Short, Wide, kind,
+    sections,
 };
 
 use crate::ir::{Bits, Call, Function, Import, Inst, Lane, Op, Signature, Type, Value};

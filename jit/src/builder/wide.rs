@@ -1,10 +1,11 @@
-//! Wide values: one, two or four vectors, and what every lane type can do with them.
+//! Wide values: one, two, four or eight vectors, and what every lane type can do with them.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::{Builder, Scalar};
-use crate::MAX_PARTS;
 use crate::ir::{Binary, Bits, Inst, Lane, Op, Type, Value};
+use crate::{MAX_PARTS, WORD_PARTS};
 
 /// The lane types of [`Wide`] values.
 pub mod kind {
@@ -78,7 +79,33 @@ impl Parts {
     }
 }
 
-/// One vector for each subgroup. A value of one part broadcasts against a wider one.
+/// Divides `width` parts into runs whose masks fit in a word each.
+pub fn sections(width: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..width).step_by(WORD_PARTS).map(move |first| first..width.min(first + WORD_PARTS))
+}
+
+/// One scalar for each part of a wide value, in a third of the room that an array takes.
+#[derive(Clone, Copy)]
+pub struct Scalars<'a> {
+    builder: &'a Builder,
+    values: [Value; MAX_PARTS],
+}
+
+impl<'a> Scalars<'a> {
+    /// Parts from `width` on repeat the first.
+    pub fn from_fn(width: usize, mut part: impl FnMut(usize) -> Scalar<'a>) -> Self {
+        let first = part(0);
+        let mut values = [first.value; MAX_PARTS];
+        (1..width).for_each(|index| values[index] = part(index).value);
+        Scalars { builder: first.builder, values }
+    }
+
+    pub fn part(&self, index: usize) -> Scalar<'a> {
+        Scalar { builder: self.builder, value: self.values[index] }
+    }
+}
+
+/// Vectors that run in step. A value of one part broadcasts against a wider one.
 ///
 /// A vector has two 128-bit *halves*, and most shuffles stay inside them.
 pub struct Wide<'a, K> {
@@ -195,6 +222,19 @@ impl<'a, K: Kind> Wide<'a, K> {
         let first = part(0);
         let mut value = |index| if index == 0 { first.single() } else { part(index).single() };
         Self::new(first.builder, Parts::from_fn(width, &mut value))
+    }
+
+    /// Some neighbouring parts.
+    pub fn section(self, parts: &Range<usize>) -> Self {
+        Self::from_fn(parts.len(), |index| self.part(parts.start + index))
+    }
+
+    /// Its parts, and then those of `other`.
+    pub fn append(self, other: Self) -> Self {
+        let part = |index: usize| {
+            index.checked_sub(self.width()).map_or_else(|| self.part(index), |at| other.part(at))
+        };
+        Self::from_fn(self.width() + other.width(), part)
     }
 
     /// Repeats a value of one part; leaves one that already has `width` parts alone.
@@ -364,13 +404,15 @@ impl<'a, K: Kind> Wide<'a, K> {
         )
     }
 
-    /// The sign bit of each lane, with the first part's lowest. Not for 16-bit lanes; bytes take one part.
+    /// The sign bit of each lane, with the first part's lowest. More than 32 make an `I64`. Not for 16-bit lanes.
     pub fn sign_bits(self) -> Scalar<'a> {
         let per_part = 32 / K::LANE.bytes();
-        assert!(per_part * self.width() <= 32, "the sign bits do not fit in 32 bits");
-        self.parts().enumerate().fold(self.builder.i32(0), |bits, (index, part)| {
+        assert!(per_part * self.width() <= 64, "the sign bits do not fit in 64 bits");
+        let is_long = per_part * self.width() > 32;
+        let widen = |bits: Scalar<'a>| if is_long { bits.zero_extend() } else { bits };
+        self.parts().enumerate().fold(widen(self.builder.i32(0)), |bits, (index, part)| {
             let inst = Inst::new(Op::SignBits(K::LANE.integer()), Type::I32, &[part.single()]);
-            bits | Scalar::emit(self.builder, inst) << (index * per_part)
+            bits | widen(Scalar::emit(self.builder, inst)) << (index * per_part)
         })
     }
 }
@@ -445,12 +487,23 @@ impl<'a> Mask<'a> {
         self.constant_bits().filter(|&bits| bits == 0 || bits == u32::MAX).map(|bits| bits != 0)
     }
 
-    /// One bit for each 32-bit lane, with the first part's lowest.
+    /// One bit for each 32-bit lane, with the first part's lowest. More than 32 make an `I64`.
     pub fn bits(self) -> Scalar<'a> {
         self.sign_bits()
     }
 
-    /// The inverse of [`Self::bits`].
+    /// The number of the lowest lane that is set. There must be one.
+    pub fn first(self) -> Scalar<'a> {
+        self.bits().trailing_zeros().truncate()
+    }
+
+    /// The number of the highest lane that is set. There must be one.
+    pub fn last(self) -> Scalar<'a> {
+        let highest = if self.width() > WORD_PARTS { 63 } else { 31 };
+        self.builder.i32(highest) - self.bits().leading_zeros().truncate()
+    }
+
+    /// The inverse of [`Self::bits`], for at most [`WORD_PARTS`] parts.
     pub fn from_bits(bits: Scalar<'a>, width: usize) -> Self {
         let b = bits.builder();
         let lanes = Int::from_fn(width, |part| b.ints(std::array::from_fn(|lane| 1 << (part * 8 + lane))));

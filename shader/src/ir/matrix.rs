@@ -1,7 +1,8 @@
 //! The operations on cooperative matrices, which a whole subgroup does together.
 //!
-//! A matrix is dealt out to the lanes column by column: counting that way, element `i` is word `i / 8` of lane
-//! `i % 8`. So a word holds eight neighbouring rows of one column, whatever the matrix is used for.
+//! A word holds a *block* of a matrix, whatever that is used for, and words count the blocks column by column. In a
+//! subgroup of four or eight, a block is that many neighbouring rows of one column. In a larger one, it is eight rows of
+//! a neighbouring column for each vector.
 
 use jit::LANES;
 
@@ -31,6 +32,8 @@ pub struct MatrixAccess {
     pub rows: u8,
     pub columns: u8,
     pub row_major: bool,
+    /// Of the subgroup.
+    pub lanes: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -41,6 +44,8 @@ pub struct Product {
     pub depth: u8,
     /// Both are floats, or both integers.
     pub factors: [Factor; 2],
+    /// Of the subgroup.
+    pub lanes: u8,
 }
 
 /// How the elements of a factor are read.
@@ -53,8 +58,8 @@ pub enum Factor {
     UnsignedByte,
 }
 
-fn words(rows: u8, columns: u8) -> usize {
-    usize::from(rows) * usize::from(columns) / LANES
+fn words(rows: u8, columns: u8, lanes: u8) -> usize {
+    usize::from(rows) * usize::from(columns) / usize::from(lanes)
 }
 
 impl MatrixOp {
@@ -74,7 +79,12 @@ impl MatrixAccess {
     }
 
     pub fn words(self) -> usize {
-        words(self.rows, self.columns)
+        words(self.rows, self.columns, self.lanes)
+    }
+
+    /// How many vectors its elements fill.
+    pub fn vectors(self) -> usize {
+        words(self.rows, self.columns, LANES as u8)
     }
 
     /// The number of lines, and of elements in each.
@@ -87,7 +97,8 @@ impl MatrixAccess {
 impl Product {
     /// The words of the left factor, the right one and the addend.
     pub fn words(self) -> [usize; 3] {
-        [words(self.rows, self.depth), words(self.depth, self.columns), words(self.rows, self.columns)]
+        [(self.rows, self.depth), (self.depth, self.columns), (self.rows, self.columns)]
+            .map(|(rows, columns)| words(rows, columns, self.lanes))
     }
 
     pub fn is_float(self) -> bool {

@@ -120,12 +120,14 @@ pub enum Op {
     /// True in the invocations that execute it. Arithmetic also runs in the other lanes, and
     /// `Shuffle` and `Permute` can read it there, so `Select(Active, x, identity)` starts a reduction.
     Active,
-    /// One bit for each active lane whose operand is true.
+    /// One bit for each active lane of the vector whose operand is true.
     Ballot,
-    /// `(value, lane)`: the value in that lane, modulo 8.
+    /// `(value, lane)`: the value in that lane of the vector, modulo 8.
     Shuffle,
     /// Lane `i` gets the operand's lane `pattern[i]`.
     Permute([u8; 8]),
+    /// Vector `i` of those that run in step gets the operand's vector `pattern[i]`, which is in the same subgroup.
+    Exchange([u8; jit::MAX_PARTS]),
     Matrix(MatrixOp),
     RayQuery(QueryOp),
 
@@ -237,7 +239,7 @@ impl Op {
             | FMin | FMax | FEq | FLt | FLe | Shuffle | ReadPort(_) | Dot4x8(..) => (2, 1),
             PopCount | LeadingZeros | FSqrt | FNeg | FAbs | Floor | Ceil | Trunc | RoundEven | FToS
             | FToU | SToF | UToF | ToHalf | FromHalf | RoundToHalf | Canonical | FromBits | LoadLocal(_)
-            | LoadTable(_) | Ballot | Permute(_) => (1, 1),
+            | LoadTable(_) | Ballot | Permute(_) | Exchange(_) => (1, 1),
             Select | Fma => (3, 1),
             Math(function) => (function.operand_count(), 1),
             Double(op) => op.signature(),
@@ -306,6 +308,7 @@ impl Op {
             | Ballot
             | Shuffle
             | Permute(_)
+            | Exchange(_)
             | ReadPort(_)
             | IsHelper
             | Clock => Effect::Reads,

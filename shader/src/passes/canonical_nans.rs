@@ -175,7 +175,7 @@ impl<'f> Moves<'f> {
             Op::Select => &inst.args[1..],
             // Selects on constants become these.
             Op::And | Op::Or => &inst.args[..],
-            Op::Shuffle | Op::Permute(_) => &inst.args[..1],
+            Op::Shuffle | Op::Permute(_) | Op::Exchange(_) => &inst.args[..1],
             Op::LoadLocal(local) | Op::StoreLocal(local) => {
                 return self.access(inst, 1, self.function.definitions.len() + local.index());
             }

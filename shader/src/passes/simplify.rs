@@ -159,7 +159,7 @@ impl Simplifier<'_> {
             _ => return false,
         };
         // The spare lanes of a partial subgroup have higher ids, and a shuffle can read them.
-        invocations.is_multiple_of(jit::LANES as u32)
+        invocations.is_multiple_of(self.declarations.subgroup_size.get())
             && new.constant(bound).is_some_and(|bound| (1..=bound).contains(&count))
     }
 

@@ -14,7 +14,7 @@ pub fn usage(function: &Function) -> Usage {
             usage.inputs.insert(slot);
             usage.interpolates = true;
         }
-        Op::System(SystemValue::Lane) | Op::Active | Op::Ballot | Op::Shuffle => {
+        Op::System(SystemValue::Lane) | Op::Active | Op::Ballot | Op::Shuffle | Op::Exchange(_) => {
             usage.uses_subgroups = true;
             usage.needs_quads = true;
         }

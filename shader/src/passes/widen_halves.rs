@@ -80,7 +80,7 @@ fn moved(function: &Function, inst: &Inst) -> std::ops::Range<usize> {
         // A select between a value and zero becomes this.
         Op::And if is_boolean(0) => 1..2,
         Op::And if is_boolean(1) => 0..1,
-        Op::Shuffle | Op::Permute(_) => 0..1,
+        Op::Shuffle | Op::Permute(_) | Op::Exchange(_) => 0..1,
         Op::Store(access) if access.space == Space::Workgroup => {
             access.space.address_words()..inst.args.len()
         }
@@ -102,6 +102,7 @@ fn may_see_any_memory(op: Op) -> bool {
             | Ballot
             | Shuffle
             | Permute(_)
+            | Exchange(_)
             | RayQuery(_)
             | Clock
     );

@@ -3,9 +3,8 @@
 use rspirv::spirv::BuiltIn;
 use smallvec::smallvec;
 
-use super::code::{Code, Num, Nums};
+use super::code::{Num, Nums};
 use super::integer::Sign;
-use super::subgroup::{ALL_LANES, SUBGROUP_SIZE};
 use super::{Result, Translator, unsupported};
 use crate::interface::{StageKind, SystemValue, slot};
 use crate::ir::Op;
@@ -37,12 +36,6 @@ pub fn first_slot(built_in: BuiltIn, kind: StageKind, is_output: bool) -> Option
     })
 }
 
-impl Code {
-    pub fn system(&self, value: SystemValue) -> Num {
-        self.op(Op::System(value), &[])
-    }
-}
-
 impl Translator<'_> {
     pub(super) fn read_built_in(&self, built_in: BuiltIn) -> Result<Nums> {
         use BuiltIn::*;
@@ -53,8 +46,8 @@ impl Translator<'_> {
         let one = |value| smallvec![b.system(value)];
         let several =
             |value: fn(u8) -> SystemValue, count| (0..count).map(|index| b.system(value(index))).collect();
-        let ballot = |bits| b.ballot_vector(b.and(bits, b.word(ALL_LANES)));
-        let from_lane = |bits| b.shift_left(b.word(bits), b.system(SystemValue::Lane));
+        let ballot = |bits| b.ballot_vector(b.and(bits, b.all_lanes()));
+        let from_lane = |bits| b.shift_left(b.lane_set(bits), b.lane());
         Ok(match built_in {
             VertexIndex => one(SystemValue::VertexIndex),
             InstanceIndex => one(SystemValue::InstanceIndex),
@@ -96,11 +89,17 @@ impl Translator<'_> {
                     .collect()
             }
             SubgroupId => one(SystemValue::SubgroupId),
-            NumSubgroups => smallvec![b.word(
-                size.iter().fold(1u32, |count, &side| count.wrapping_mul(side)).div_ceil(SUBGROUP_SIZE)
-            )],
-            SubgroupSize => smallvec![b.word(SUBGROUP_SIZE)],
-            SubgroupLocalInvocationId => one(SystemValue::Lane),
+            NumSubgroups => {
+                smallvec![
+                    b.word(
+                        size.iter()
+                            .fold(1u32, |count, &side| count.wrapping_mul(side))
+                            .div_ceil(b.subgroup_size())
+                    )
+                ]
+            }
+            SubgroupSize => smallvec![b.word(b.subgroup_size())],
+            SubgroupLocalInvocationId => smallvec![b.lane()],
             SubgroupEqMask => ballot(from_lane(1)),
             SubgroupGeMask => ballot(from_lane(!0)),
             SubgroupGtMask => ballot(from_lane(!1)),

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use smallvec::SmallVec;
 
 use super::{Result, invalid, stages};
+use crate::SubgroupSize;
 use crate::interface::StageKind;
 use crate::ir::{Builder, Local, Op, TRUE, Value, Values};
 
@@ -73,13 +74,23 @@ impl Num {
 pub struct Code {
     builder: RefCell<Builder>,
     stage: StageKind,
+    subgroup_size: SubgroupSize,
     /// Why an operation was left out, which only an invalid module causes.
     fault: Cell<Option<&'static str>>,
 }
 
 impl Code {
-    pub fn new(stage: StageKind) -> Code {
-        Code { builder: RefCell::default(), stage, fault: Cell::new(None) }
+    pub fn new(stage: StageKind, subgroup_size: SubgroupSize) -> Code {
+        Code { builder: RefCell::default(), stage, subgroup_size, fault: Cell::new(None) }
+    }
+
+    pub fn subgroup_size(&self) -> u32 {
+        self.subgroup_size.get()
+    }
+
+    /// See [`SubgroupSize::span`].
+    pub fn span(&self) -> u32 {
+        self.subgroup_size.span(self.stage)
     }
 
     pub fn builder(&self) -> RefMut<'_, Builder> {

@@ -36,9 +36,16 @@ impl MatrixPlace {
     }
 
     fn tile_access(&self) -> MatrixAccess {
-        let (Sides { rows, columns }, MatrixPlace { space, bytes, row_major, .. }) =
+        let (Sides { rows, columns, lanes }, MatrixPlace { space, bytes, row_major, .. }) =
             (self.sides.tile(), *self);
-        MatrixAccess { space, bytes: bytes as u8, rows: rows as u8, columns: columns as u8, row_major }
+        MatrixAccess {
+            space,
+            bytes: bytes as u8,
+            rows: rows as u8,
+            columns: columns as u8,
+            row_major,
+            lanes: lanes as u8,
+        }
     }
 }
 
@@ -187,7 +194,7 @@ impl Translator<'_> {
         {
             return invalid("the sizes of its matrices do not agree");
         }
-        let (Sides { rows, columns }, depth) = (sides.tile(), left.0.tile().columns);
+        let (Sides { rows, columns, lanes }, depth) = (sides.tile(), left.0.tile().columns);
         let factor = |scalar, sign: Sign| match scalar {
             _ if [sum, addend.1].iter().any(|sum| sum.is_float() != Scalar::is_float(scalar)) => {
                 unsupported("a product of floats and integers")
@@ -202,7 +209,13 @@ impl Translator<'_> {
         };
         let factors = [factor(left.1, left_sign)?, factor(right.1, right_sign)?];
         Ok((
-            Product { rows: rows as u8, columns: columns as u8, depth: depth as u8, factors },
+            Product {
+                rows: rows as u8,
+                columns: columns as u8,
+                depth: depth as u8,
+                factors,
+                lanes: lanes as u8,
+            },
             left.0.tiles()[1],
         ))
     }

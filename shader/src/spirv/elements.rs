@@ -1,11 +1,15 @@
 //! The instructions of `SPV_NV_cooperative_matrix2` that move the elements of a matrix, or hand them to a function.
+//!
+//! Moves work on *narrow* matrices, whose words each lie in one column. In a subgroup of several vectors, each vector
+//! takes a narrow copy of the whole and does all the work, so results are those of a subgroup of eight.
 
 use rspirv::spirv::{CooperativeMatrixReduce as Reduce, Op};
 
 use super::binary::{Id, Inst};
 use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
-use super::tiles::{Array, ROWS_PER_WORD, Sides};
+use super::lanes::butterfly;
+use super::tiles::{Array, Sides};
 use super::types::{Scalar, TypeId};
 use super::values::Entry;
 use super::{Result, Translator, invalid};
@@ -36,21 +40,57 @@ impl Groups {
     }
 }
 
-/// The distances between lanes that exchange values, in a butterfly.
-const BUTTERFLY: [u32; 3] = [1, 2, 4];
+fn narrow(sides: Sides) -> Sides {
+    Sides { lanes: sides.block()[0], ..sides }
+}
 
 fn sign_of(scalar: Scalar) -> Sign {
     if let Scalar::Int { signed: false, .. } = scalar { Unsigned } else { Signed }
 }
 
 impl Code {
-    /// Transposes eight rows by eight columns: each round swaps the blocks off the diagonal, and the blocks double.
+    /// The word of the narrow matrix that one vector of a word is.
+    fn narrow_word(&self, sides: Sides, word: Num, vector: Num) -> Num {
+        let height = self.word(sides.height());
+        let first_column = self.mul(self.div(Unsigned, word, height), self.word(sides.block()[1]));
+        self.add(self.mul(self.add(first_column, vector), height), self.rem(Unsigned, word, height))
+    }
+
+    fn narrow_copy(&self, sides: Sides, matrix: Array) -> Array {
+        if narrow(sides) == sides {
+            return matrix;
+        }
+        let copy = Array::new(self, narrow(sides).words());
+        self.repeat(sides.words(), |word| {
+            let x = matrix.get(self, word);
+            for vector in 0..sides.block()[1] {
+                copy.set(self, self.narrow_word(sides, word, self.word(vector)), self.read_vector(x, vector));
+            }
+        });
+        copy
+    }
+
+    /// Keeps each vector's share of its narrow copy.
+    fn own_share(&self, sides: Sides, copy: Array) -> Array {
+        if narrow(sides) == sides {
+            return copy;
+        }
+        let share = Array::new(self, sides.words());
+        self.repeat(sides.words(), |word| {
+            share.set(self, word, copy.get(self, self.narrow_word(sides, word, self.own_vector())))
+        });
+        share
+    }
+
+    /// Transposes as many words as they have lanes: each round swaps the blocks off the diagonal, and the blocks double.
     fn transpose_square(&self, words: &mut [Num]) {
-        for distance in BUTTERFLY {
+        let side = words.len() as u32;
+        for distance in butterfly(side) {
             let is_upper = self.is_zero(self.and(self.system(SystemValue::Lane), self.word(distance)));
             for first in (0..words.len()).filter(|&word| word as u32 & distance == 0) {
                 let second = first + distance as usize;
-                let [x, y] = [first, second].map(|word| self.permute(words[word], |lane| lane ^ distance));
+                let [x, y] = [first, second]
+                    .map(|word| self.permute_within(side, words[word], |lane| lane ^ distance));
                 words[first] = self.select(is_upper, words[first], y);
                 words[second] = self.select(is_upper, x, words[second]);
             }
@@ -122,9 +162,11 @@ impl<'m> Translator<'m> {
         if (from.rows, from.columns) != (to.columns, to.rows) {
             return invalid("the sizes of its matrices do not agree");
         }
-        let (b, source, result) = (self.b, self.array_of(inst.arg(0))?, Array::new(self.b, to.words()));
+        let (b, source) = (self.b, self.b.narrow_copy(from, self.array_of(inst.arg(0))?));
+        let (whole, from, to) = (to, narrow(from), narrow(to));
+        let result = Array::new(b, to.words());
         let word = |sides: Sides, down: Num, across: Num, column: u32| {
-            let column = b.add(b.mul(across, b.word(ROWS_PER_WORD)), b.word(column));
+            let column = b.add(b.mul(across, b.word(to.lanes)), b.word(column));
             b.add(b.mul(column, b.word(sides.height())), down)
         };
         b.repeat(to.height(), |across| {
@@ -132,12 +174,12 @@ impl<'m> Translator<'m> {
                 let element = |column| {
                     b.convert_element(source_type, ty, source.get(b, word(from, down, across, column)))
                 };
-                let mut square: Nums = (0..ROWS_PER_WORD).map(element).collect();
+                let mut square: Nums = (0..to.lanes).map(element).collect();
                 b.transpose_square(&mut square);
                 (0..).zip(square).for_each(|(column, x)| result.set(b, word(to, across, down, column), x));
             })
         });
-        self.define_array(inst, result)
+        self.define_array(inst, b.own_share(whole, result))
     }
 
     fn combine(&mut self, function: Id, x: Num, y: Num) -> Result<Num> {
@@ -150,7 +192,9 @@ impl<'m> Translator<'m> {
     pub(super) fn reduce_matrix(&mut self, inst: Inst) -> Result<()> {
         let (from, to) = (self.cooperative_type_of(inst.arg(0))?.0, self.cooperative_type(inst.ty)?.0);
         let (mode, function) = (Reduce::from_bits_retain(inst.arg(1)), inst.arg(2));
-        let (b, source, result) = (self.b, self.array_of(inst.arg(0))?, Array::new(self.b, to.words()));
+        let (b, source) = (self.b, self.b.narrow_copy(from, self.array_of(inst.arg(0))?));
+        let (whole, from, to) = (to, narrow(from), narrow(to));
+        let result = Array::new(b, to.words());
         if !mode.intersects(Reduce::ROW | Reduce::COLUMN) {
             if (from.rows, from.columns) != (2 * to.rows, 2 * to.columns) {
                 return invalid("its result is not half as high and wide as its operand");
@@ -158,7 +202,7 @@ impl<'m> Translator<'m> {
             b.repeat(to.words(), |word| {
                 self.reduce_squares(function, (source, to), word).map(|x| result.set(b, word, x))
             })?;
-            return self.define_array(inst, result);
+            return self.define_array(inst, b.own_share(whole, result));
         }
         let [read, written] = [from, to].map(|sides| Groups::new(sides, mode));
         if read.count != written.count {
@@ -172,15 +216,19 @@ impl<'m> Translator<'m> {
                         .map(|x| Nums::from_slice(&[x]))
                 })?[0];
             if mode.contains(Reduce::COLUMN) {
-                for distance in BUTTERFLY {
-                    total = self.combine(function, total, b.permute(total, |lane| lane ^ distance))?;
+                for distance in butterfly(to.lanes) {
+                    total = self.combine(
+                        function,
+                        total,
+                        b.permute_within(to.lanes, total, |lane| lane ^ distance),
+                    )?;
                 }
-                total = b.permute(total, |_| 0);
+                total = b.permute_within(to.lanes, total, |_| 0);
             }
             b.repeat(written.length, |index| result.set(b, written.word(b, group, index), total));
             Result::Ok(())
         })?;
-        self.define_array(inst, result)
+        self.define_array(inst, b.own_share(whole, result))
     }
 
     /// One word of a 2×2 reduction to the size `to`. It comes from two words in each of two columns.
@@ -194,9 +242,9 @@ impl<'m> Translator<'m> {
                 [0, 2 * height].map(|across| source.get(b, b.add(first, b.word(below + across))));
             *row = self.combine(function, left, right)?;
         }
-        let is_upper = b.less(Unsigned, b.system(SystemValue::Lane), b.word(ROWS_PER_WORD / 2));
+        let is_upper = b.less(Unsigned, b.lane_within(to.lanes), b.word(to.lanes / 2));
         let [even, odd] = [0, 1].map(|parity| {
-            let [upper, lower] = rows.map(|row| b.permute(row, |lane| 2 * lane + parity));
+            let [upper, lower] = rows.map(|row| b.permute_within(to.lanes, row, |lane| 2 * lane + parity));
             b.select(is_upper, upper, lower)
         });
         self.combine(function, even, odd)

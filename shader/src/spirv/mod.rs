@@ -27,6 +27,7 @@ mod image;
 mod instruction;
 mod integer;
 mod interface;
+mod lanes;
 mod limits;
 mod matrix;
 mod memory;
@@ -58,7 +59,7 @@ pub use reflect::{entry_points, reflect};
 use crate::interface::{Slots, StageKind};
 use crate::ir::{self, Label, Local, Value};
 use crate::sites::Sites;
-use crate::{Declarations, Error, Layout, Mapping};
+use crate::{Declarations, Error, Layout, Mapping, SubgroupSize};
 use binary::{Id, Inst};
 use code::Code;
 
@@ -126,15 +127,17 @@ pub fn translate(
     specialisation: &[(u32, u64)],
     layout: &Layout,
     sites: &Sites,
+    subgroup_size: SubgroupSize,
 ) -> Result<(ir::Function, Declarations)> {
     let entry = modes::find_entry_point(module, kind, entry)?;
     let mut stored_built_ins = Slots::default();
     // A geometry shader's loop can emit a vertex ahead of its first store to a built-in output. That is
     // only seen afterwards, and takes a second round.
     loop {
-        let code = Code::new(kind);
+        let code = Code::new(kind, subgroup_size);
         let mut translator = Translator::new(module, &code, kind, entry, stored_built_ins);
         translator.declarations.sites = sites.clone();
+        translator.declarations.subgroup_size = subgroup_size;
         translator.mappings = layout.mappings();
         translator.entry_point(entry, specialisation).map_err(|error| translator.current.blame(error))?;
         let Translator { declarations, outputs, .. } = translator;

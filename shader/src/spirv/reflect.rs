@@ -44,8 +44,11 @@ pub fn reflect(
     specialisation: &[(u32, u64)],
 ) -> Result<EntryPoint> {
     let kind = StageKind::from(stage);
-    let (entry, code, _mode) =
-        (modes::find_entry_point(module, kind, name)?, Code::new(kind), jit::FloatMode::standard());
+    let (entry, code, _mode) = (
+        modes::find_entry_point(module, kind, name)?,
+        Code::new(kind, Default::default()),
+        jit::FloatMode::standard(),
+    );
     let mut translator = Translator::new(module, &code, kind, entry, Slots::default());
     translator.describe(entry, (stage, name), specialisation).map_err(|error| translator.current.blame(error))
 }

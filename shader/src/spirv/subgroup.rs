@@ -5,13 +5,10 @@ use rspirv::spirv::{GroupOperation, Op};
 use super::binary::{Id, Inst};
 use super::code::{Code, Num, Nums};
 use super::integer::Sign::{self, Signed, Unsigned};
+use super::lanes::butterfly;
 use super::rewrite::Real;
-use super::{Result, Translator, unsupported};
-use crate::interface::SystemValue;
+use super::{Result, Translator, invalid, unsupported};
 use crate::ir;
-
-pub const SUBGROUP_SIZE: u32 = jit::LANES as u32;
-pub const ALL_LANES: u32 = (1 << SUBGROUP_SIZE) - 1;
 
 pub fn is_subgroup_operation(op: Op) -> bool {
     use Op::*;
@@ -37,16 +34,9 @@ fn has_no_scope(op: Op) -> bool {
 }
 
 impl Code {
-    fn lane(&self) -> Num {
-        self.system(SystemValue::Lane)
-    }
-
-    fn ballot(&self, condition: Num) -> Num {
-        self.op(ir::Op::Ballot, &[condition])
-    }
-
-    pub fn ballot_vector(&self, bits: Num) -> Nums {
-        Nums::from_buf([bits, self.word(0), self.word(0), self.word(0)])
+    pub fn ballot_vector(&self, lanes: Num) -> Nums {
+        let zero = self.word(0);
+        Nums::from_buf([lanes.low(), if lanes.is_pair() { lanes.high() } else { zero }, zero, zero])
     }
 
     fn first_active_lane(&self) -> Num {
@@ -55,15 +45,6 @@ impl Code {
 
     fn all_agree(&self, condition: Num) -> Num {
         self.is_zero(self.ballot(self.not(condition)))
-    }
-
-    fn read_lane(&self, x: Num, lane: Num) -> Num {
-        x.map(|word| self.op(ir::Op::Shuffle, &[word, lane]))
-    }
-
-    pub fn permute(&self, x: Num, source: impl Fn(u32) -> u32) -> Num {
-        let pattern = std::array::from_fn(|lane| (source(lane as u32) % SUBGROUP_SIZE) as u8);
-        x.map(|word| self.op(ir::Op::Permute(pattern), &[word]))
     }
 
     /// Gives each lane the value in the lane that `source` computes from its number and `operand`.
@@ -75,18 +56,18 @@ impl Code {
     }
 
     fn reduce(&self, x: Num, cluster: u32, combine: &dyn Fn(Num, Num) -> Num) -> Num {
-        let distances = [1, 2, 4].into_iter().filter(|&distance| distance < cluster);
+        let distances = butterfly(cluster.min(self.span()));
         let result = distances.fold(x, |x, distance| combine(x, self.permute(x, |lane| lane ^ distance)));
-        if cluster >= SUBGROUP_SIZE { self.read_lane(result, self.word(0)) } else { result }
+        if cluster >= self.span() { self.read_lane(result, self.word(0)) } else { result }
     }
 
     /// Combines the lanes whose bits are set in `lanes`, which each lane has its own of.
     fn reduce_among(&self, lanes: Num, x: Num, identity: Num, combine: &dyn Fn(Num, Num) -> Num) -> Num {
         let term = |lane: u32| {
-            let is_left_out = self.is_zero(self.and(lanes, self.word(1 << lane)));
+            let is_left_out = self.is_zero(self.and(lanes, self.lane_set(1 << lane)));
             self.select(is_left_out, identity, self.permute(x, |_| lane))
         };
-        (1..SUBGROUP_SIZE).map(term).fold(term(0), combine)
+        (1..self.span()).map(term).fold(term(0), combine)
     }
 
     /// Those of `lanes` that count towards this lane's result.
@@ -97,7 +78,7 @@ impl Code {
             ExclusiveScan | PartitionedExclusiveScanEXT => !0,
             _ => return lanes,
         };
-        self.and(lanes, self.not(self.shift_left(self.word(ignored), self.lane())))
+        self.and(lanes, self.not(self.shift_left(self.lane_set(ignored), self.lane())))
     }
 
     /// The value `distance` lanes down, or `fill` where there is none.
@@ -107,7 +88,7 @@ impl Code {
     }
 
     fn scan(&self, x: Num, identity: Num, combine: &dyn Fn(Num, Num) -> Num) -> Num {
-        [1, 2, 4].into_iter().fold(x, |x, distance| combine(self.shift_lanes(x, distance, identity), x))
+        butterfly(self.span()).fold(x, |x, distance| combine(self.shift_lanes(x, distance, identity), x))
     }
 }
 
@@ -155,10 +136,10 @@ impl Translator<'_> {
         let b = self.b;
         let inst = if has_no_scope(inst.op) { inst } else { Inst { args: inst.args_from(1), ..inst } };
         let operand = |index| self.scalar(inst.arg(index)).map(Num::low);
-        let ballot = |index| operand(index).map(|bits| b.and(bits, b.word(ALL_LANES)));
-        let bit = |bits, lane| b.is_nonzero(b.and(b.shift_right(Unsigned, bits, lane), b.word(1)));
+        let ballot = |index| self.lane_set(inst.arg(index)).map(|lanes| b.and(lanes, b.all_lanes()));
+        let bit = |lanes, lane| b.is_nonzero(b.and(b.shift_right(Unsigned, lanes, lane).low(), b.word(1)));
         let in_quad = |condition| {
-            b.is_nonzero(b.and(b.ballot(condition), b.shift_left(b.word(0xf), b.and(b.lane(), b.word(4)))))
+            b.is_nonzero(b.and(b.op(ir::Op::Ballot, &[condition]), b.shift_left(b.word(0xf), b.quad_start())))
         };
         let result = match inst.op {
             GroupNonUniformElect => b.equal(b.lane(), b.first_active_lane()),
@@ -175,8 +156,8 @@ impl Translator<'_> {
             GroupNonUniformPartitionEXT => {
                 return self.define(inst, b.ballot_vector(self.partition(inst.arg(0))?));
             }
-            GroupNonUniformInverseBallot => bit(operand(0)?, b.lane()),
-            GroupNonUniformBallotBitExtract => bit(operand(0)?, operand(1)?),
+            GroupNonUniformInverseBallot => bit(self.lane_set(inst.arg(0))?, b.lane()),
+            GroupNonUniformBallotBitExtract => bit(self.lane_set(inst.arg(0))?, operand(1)?),
             GroupNonUniformBallotFindLSB => b.lowest_bit(ballot(0)?),
             GroupNonUniformBallotFindMSB => b.highest_bit(ballot(0)?),
             GroupNonUniformBallotBitCount => b.count_bits(b.contributors(group_operation(inst)?, ballot(1)?)),
@@ -186,6 +167,15 @@ impl Translator<'_> {
             _ => return self.subgroup_move(inst),
         };
         self.define_widened(inst, Unsigned, &[result])
+    }
+
+    /// The words of a ballot that can name lanes.
+    fn lane_set(&self, ballot: Id) -> Result<Num> {
+        match self.stored(ballot)?.1[..] {
+            [low, high, ..] if self.b.has_long_ballots() => Ok(Num::pair(low, high)),
+            [low, _, ..] => Ok(low.low()),
+            _ => invalid(format!("%{ballot} is not a ballot")),
+        }
     }
 
     /// Whether a scalar or vector is the same here as in `lane`.
@@ -198,8 +188,9 @@ impl Translator<'_> {
     /// The active lanes that have this lane's value. A NaN is alone in its set.
     fn partition(&self, id: Id) -> Result<Num> {
         let b = self.b;
-        let alike = (0..SUBGROUP_SIZE).try_fold(b.shift_left(b.word(1), b.lane()), |alike, lane| {
-            Ok(b.or(alike, b.and(self.equals_lane(id, b.word(lane))?, b.word(1 << lane))))
+        let alike = (0..b.span()).try_fold(b.shift_left(b.lane_set(1), b.lane()), |alike, lane| {
+            let is_alike = self.equals_lane(id, b.word(lane))?;
+            Ok(b.or(alike, b.lane_set(1 << lane).map(|bit| b.and(is_alike, bit))))
         });
         alike.map(|alike| b.and(alike, b.ballot(b.boolean(true))))
     }
@@ -211,7 +202,7 @@ impl Translator<'_> {
         let operand = if reads_first { b.first_active_lane() } else { self.scalar(inst.arg(1))?.low() };
         let cluster = match inst.op {
             GroupNonUniformQuadBroadcast => 4,
-            _ => inst.args.get(2).map_or(Ok(SUBGROUP_SIZE), |&id| self.constant(id))?,
+            _ => inst.args.get(2).map_or(Ok(b.span()), |&id| self.constant(id))?,
         };
         let within_cluster = |lane, index| {
             let mask = b.word(cluster.wrapping_sub(1));
@@ -243,9 +234,9 @@ impl Translator<'_> {
         };
         let operation = group_operation(inst)?;
         let (cluster, partition) = match operation {
-            Reduce | InclusiveScan | ExclusiveScan => (SUBGROUP_SIZE, None),
+            Reduce | InclusiveScan | ExclusiveScan => (b.span(), None),
             ClusteredReduce => (self.constant(inst.arg(2))?, None),
-            _ => (SUBGROUP_SIZE, Some(b.contributors(operation, self.scalar(inst.arg(2))?.low()))),
+            _ => (b.span(), Some(b.contributors(operation, self.lane_set(inst.arg(2))?))),
         };
         let active = b.op(ir::Op::Active, &[]);
         let combine = |x, y| combine(real, inst.op, sign, x, y);

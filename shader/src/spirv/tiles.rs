@@ -3,45 +3,49 @@
 //! The IR has operations on *tiles*, whose sides are among [`MATRIX_SIDES`]. Any other matrix is a grid of equal
 //! tiles. It has the same order of words as if it were one, and lies in a local while loops work on it.
 
-use jit::LANES;
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
 use super::binary::{Id, Inst};
 use super::code::{Code, Num, Nums};
 use super::integer::Sign;
+use super::lanes::VECTOR;
 use super::memory::LARGE_VALUE_WORDS;
 use super::pointer::{Base, Pointer};
 use super::types::{Scalar, Shape, TypeId};
 use super::values::Entry;
 use super::{Result, Translator, invalid};
-use crate::SystemValue;
 use crate::ir::{Local, MATRIX_SIDES};
 
-pub const ROWS_PER_WORD: u32 = LANES as u32;
-
-/// Both are multiples of the least of [`MATRIX_SIDES`].
+/// The rows and columns are multiples of the least of [`MATRIX_SIDES`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Sides {
     pub rows: u32,
     pub columns: u32,
+    /// How many lanes share the matrix.
+    pub lanes: u32,
 }
 
 impl Sides {
+    /// The rows and the columns that one word holds.
+    pub fn block(self) -> [u32; 2] {
+        [self.lanes.min(VECTOR), self.lanes.div_ceil(VECTOR)]
+    }
+
     /// The words of one column.
     pub fn height(self) -> u32 {
-        self.rows / ROWS_PER_WORD
+        self.rows / self.block()[0]
     }
 
     pub fn words(self) -> u32 {
-        self.height() * self.columns
+        self.rows * self.columns / self.lanes
     }
 
     /// Each side depends on that side alone, so the tiles of a product's operands fit together.
     pub fn tile(self) -> Sides {
         let side =
             |whole: u32| MATRIX_SIDES.into_iter().rfind(|&side| whole.is_multiple_of(side)).unwrap_or(whole);
-        Sides { rows: side(self.rows), columns: side(self.columns) }
+        Sides { rows: side(self.rows), columns: side(self.columns), ..self }
     }
 
     /// The number of tiles down, and across.
@@ -52,7 +56,10 @@ impl Sides {
     /// The numbers of a tile's words.
     fn words_of_tile(self, b: &Code, [down, across]: [Num; 2]) -> impl Iterator<Item = Num> {
         let (tile, height) = (self.tile(), self.height());
-        let first = b.add(b.mul(down, b.word(tile.height())), b.mul(across, b.word(tile.columns * height)));
+        let first = b.add(
+            b.mul(down, b.word(tile.height())),
+            b.mul(across, b.word(tile.columns / self.block()[1] * height)),
+        );
         (0..tile.words())
             .map(move |word| b.add(first, b.word(word / tile.height() * height + word % tile.height())))
     }
@@ -146,12 +153,14 @@ impl Code {
     /// Visits the number of each word, with the row and column of this lane's element there.
     pub fn for_each_word<R>(&self, sides: Sides, visit: impl FnOnce(Num, [Num; 2]) -> R) -> R {
         self.repeat(sides.words(), |word| {
-            let height = self.word(sides.height());
-            let first_row = self.mul(self.rem(Sign::Unsigned, word, height), self.word(ROWS_PER_WORD));
-            visit(
-                word,
-                [self.add(first_row, self.system(SystemValue::Lane)), self.div(Sign::Unsigned, word, height)],
-            )
+            let (height, [rows, columns]) = (self.word(sides.height()), sides.block());
+            let first_row = self.mul(self.rem(Sign::Unsigned, word, height), self.word(rows));
+            let row = self.add(first_row, self.lane_within(rows));
+            let mut column = self.div(Sign::Unsigned, word, height);
+            if columns > 1 {
+                column = self.add(self.mul(column, self.word(columns)), self.own_vector());
+            }
+            visit(word, [row, column])
         })
     }
 }
@@ -174,7 +183,7 @@ impl<'m> Translator<'m> {
         let ty = self.ty(id)?;
         match ty.shape {
             Shape::Cooperative { rows, columns } => {
-                Ok((Sides { rows: rows.into(), columns: columns.into() }, ty.scalar))
+                Ok((Sides { rows: rows.into(), columns: columns.into(), lanes: self.b.span() }, ty.scalar))
             }
             _ => invalid(format!("%{id} is not a cooperative matrix type")),
         }

@@ -323,7 +323,7 @@ impl Translator<'_> {
                     ));
                 }
                 let shape = Shape::Cooperative { rows: rows as u16, columns: columns as u16 };
-                repeated(shape, rows * columns / jit::LANES as u32)?
+                repeated(shape, rows * columns / self.b.span())?
             }
             (Op::TypeTensorLayoutNV | Op::TypeTensorViewNV, _) => self.describe_tensor(inst)?,
             (Op::TypeArray, _) => repeated(Shape::Array, self.constant(inst.arg(1))?)?,

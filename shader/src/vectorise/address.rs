@@ -2,7 +2,8 @@
 
 use std::mem::offset_of;
 
-use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar, Witness};
+use jit::{Int, LANES, Mask, Ptr, Scalar, Witness};
+use smallvec::SmallVec;
 
 use super::Vectoriser;
 use super::lanes::{Staged, join_words};
@@ -41,7 +42,7 @@ pub(super) struct Region<'a> {
 
 /// Where each subgroup's first lane is, with the others at known distances from it.
 pub(super) struct Strided<'a> {
-    pub starts: [Ptr<'a>; MAX_PARTS],
+    pub starts: SmallVec<[Ptr<'a>; 4]>,
     pub steps: Steps,
     /// Whether the lanes are where `steps` says, and all of them, active or not, may be touched.
     pub is_safe: Scalar<'a>,
@@ -189,12 +190,14 @@ impl<'a> Vectoriser<'a, '_> {
         let (b, least) = (self.b, steps.into_iter().fold(0, i32::min));
         let reach = steps.into_iter().fold(0, i32::max).abs_diff(least);
         let doubt = self.doubt(offset);
-        let base = |part: usize| self.base(offset, part.min(self.width - 1)) + distance;
-        let at_bases = || std::array::from_fn(|part| region.base + base(part));
+        let base = |part: usize| self.base(offset, part) + distance;
+        let at_bases = || (0..self.width).map(|part| region.base + base(part)).collect();
         let (starts, is_safe) = match region.bounds {
             Bounds::Clamped(size) if reach > size => return None,
             Bounds::Clamped(size) => (
-                std::array::from_fn(|part| self.clamped(region.base, size, offset, part) + distance),
+                (0..self.width)
+                    .map(|part| self.clamped(region.base, size, offset, part) + distance)
+                    .collect(),
                 doubt.eq(0),
             ),
             Bounds::Unchecked if self.shape(offset) == Shape::Varying => return None,
@@ -228,7 +231,7 @@ impl<'a> Vectoriser<'a, '_> {
             _ => (offset, 0),
         };
         let [lowest, highest] = [VARIABLE_PART.start, VARIABLE_PART.end].map(|sizes| sizes * size as i32);
-        let shifted = (self.base(variable, part.min(self.width - 1)) + -lowest).umin(highest - lowest);
+        let shifted = (self.base(variable, part) + -lowest).umin(highest - lowest);
         memory + shifted + (constant + lowest)
     }
 

@@ -126,7 +126,7 @@ impl<'a> Vectoriser<'a, '_> {
         b.loop_(|done| {
             let bits = waiting.get().bits();
             b.break_if(done, bits.eq(0));
-            let chosen = staged.map(|element| element.lane(bits.trailing_zeros()));
+            let chosen = staged.map(|element| element.lane(bits.trailing_zeros().truncate()));
             let alike = (0..2)
                 .fold(waiting.get(), |alike, index| alike & self.vector(elements[index]).eq(chosen[index]));
             for (result, vector) in results.iter().zip(run(chosen, alike)) {

@@ -3,14 +3,15 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use jit::{Import, Int, LANES, Type};
+use jit::{Import, Int, LANES, Type, WORD_PARTS};
 
+use super::Vectoriser;
 use super::lanes::{Lanes, split_words};
-use super::{ROW_BYTES, Vectoriser};
 use crate::ir::Results;
 use crate::math::Routine;
 
-type Rows = [[u32; ROW_BYTES / 4]; 4];
+type Row = [u32; LANES * WORD_PARTS];
+type Rows = [Row; 4];
 
 pub static ROUTINE: Import =
     Import::new("routine", &[Type::I32, Type::I64, Type::I32], None, routine as *const ());
@@ -33,11 +34,17 @@ impl<'a> Vectoriser<'a, '_> {
     pub(super) fn routine(&self, routine: Routine, args: &[Int<'a>]) -> Vec<Int<'a>> {
         let b = self.b;
         let width = args.iter().map(|arg| arg.width()).max().unwrap_or(1);
-        for row in 0..4 {
-            self.row(row).store(args.get(row).copied().unwrap_or(b.int(0)).broadcast(width));
-        }
-        b.call(&ROUTINE, &[b.u32(routine as u32), self.row(0).address(), b.u32((width * LANES) as u32)]);
-        (0..routine.result_count()).map(|row| self.row(row).load_wide(width)).collect()
+        let row = |row: usize| self.staging + row * size_of::<Row>();
+        let section = |parts| -> Vec<Int<'a>> {
+            for index in 0..4 {
+                row(index).store(args.get(index).copied().unwrap_or(b.int(0)).section(&parts));
+            }
+            b.call(&ROUTINE, &[b.u32(routine as u32), row(0).address(), b.u32((parts.len() * LANES) as u32)]);
+            (0..routine.result_count()).map(|index| row(index).load_wide(parts.len())).collect()
+        };
+        let append =
+            |low: Vec<Int<'a>>, high| low.into_iter().zip(high).map(|(low, high)| low.append(high)).collect();
+        jit::sections(width).map(section).reduce(append).expect("there is a part")
     }
 
     pub(super) fn clock(&mut self, results: Results) {

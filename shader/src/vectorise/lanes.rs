@@ -1,6 +1,6 @@
 //! The forms that a shader value takes in lane code, and the ways between them.
 
-use jit::{Int, LANES, MAX_PARTS, Mask, Ptr, Scalar};
+use jit::{Int, LANES, Mask, Ptr, Scalar, Scalars};
 
 use super::Vectoriser;
 use super::uniformity::Shape;
@@ -9,8 +9,8 @@ use crate::ir::Value;
 /// At least one form of a value.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lanes<'a> {
-    /// Each subgroup's base. All are the same for a uniform value.
-    pub bases: Option<[Scalar<'a>; MAX_PARTS]>,
+    /// Each vector's base. All are the same for a uniform value.
+    pub bases: Option<Scalars<'a>>,
     /// One part for a uniform value.
     pub vector: Option<Int<'a>>,
     /// A uniform boolean as zero or one, which a branch can fuse with its comparison.
@@ -19,13 +19,11 @@ pub(super) struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     pub fn of_scalar(scalar: Scalar<'a>) -> Self {
-        Lanes { bases: Some([scalar; MAX_PARTS]), ..Lanes::default() }
+        Lanes::of_bases(1, |_| scalar)
     }
 
-    pub fn of_bases(width: usize, mut base: impl FnMut(usize) -> Scalar<'a>) -> Self {
-        let mut bases = [base(0); MAX_PARTS];
-        (1..width).for_each(|part| bases[part] = base(part));
-        Lanes { bases: Some(bases), ..Lanes::default() }
+    pub fn of_bases(width: usize, base: impl FnMut(usize) -> Scalar<'a>) -> Self {
+        Lanes { bases: Some(Scalars::from_fn(width, base)), ..Lanes::default() }
     }
 
     pub fn of_vector(vector: Int<'a>) -> Self {
@@ -87,10 +85,10 @@ impl<'a> Vectoriser<'a, '_> {
         self.base(value, 0)
     }
 
-    /// Lane 0 of one subgroup.
+    /// Lane 0 of one vector.
     pub(super) fn base(&self, value: Value, part: usize) -> Scalar<'a> {
         match self.forms(value) {
-            Lanes { bases: Some(bases), .. } => bases[part],
+            Lanes { bases: Some(bases), .. } => bases.part(part),
             Lanes { flag: Some(flag), .. } => -flag,
             Lanes { vector, .. } => vector.expect("a value has a form").part(part).extract(0),
         }
@@ -118,7 +116,7 @@ impl<'a> Vectoriser<'a, '_> {
         })
     }
 
-    /// One lane, counted through all subgroups.
+    /// One lane, counted through all vectors.
     pub(super) fn lane_of(&self, value: Value, lane: usize) -> Scalar<'a> {
         if self.shape(value) == Shape::Uniform {
             self.scalar(value)
@@ -131,7 +129,7 @@ impl<'a> Vectoriser<'a, '_> {
         self.vector(value).as_mask()
     }
 
-    /// `lane * stride`, for one subgroup.
+    /// `lane * stride`, for one vector.
     pub(super) fn steps(&self, stride: i32) -> Int<'a> {
         self.b.ints(std::array::from_fn::<_, LANES, _>(|lane| (lane as i32).wrapping_mul(stride)))
     }

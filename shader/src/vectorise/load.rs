@@ -173,8 +173,7 @@ impl<'a> Vectoriser<'a, '_> {
             Bounds::Clamped(_) => gather(region.base, region.confine(offsets)),
             Bounds::Unchecked => {
                 self.row(0).store(offsets);
-                let first =
-                    self.row(0).index(self.mask.bits().trailing_zeros(), 4).load_splat::<jit::kind::I32>();
+                let first = self.row(0).index(self.mask.first(), 4).load_splat::<jit::kind::I32>();
                 gather(region.base, self.mask.select(offsets, first))
             }
             Bounds::Checked(size) => {

@@ -22,7 +22,7 @@ impl<'a> Vectoriser<'a, '_> {
         let (b, out, mask) = (self.b, self.mesh_outputs(), self.effect_mask());
         let are_set = out + offset_of!(Counts, are_set);
         b.if_(are_set.load_i32().eq(0) & mask.any(), || {
-            let first = mask.bits().trailing_zeros();
+            let first = mask.first();
             for (index, &count) in counts.iter().enumerate() {
                 (out + offset_of!(Counts, values) + 4 * index)
                     .store_i32(self.staged(count, index).lane(first));
@@ -76,7 +76,7 @@ impl<'a> Vectoriser<'a, '_> {
                 }
             }
             Shape::Uniform => b.if_(mask.any(), || {
-                let last = b.i32(31) - mask.bits().leading_zeros();
+                let last = mask.last();
                 row.index(self.scalar(index).umin(length), 4).store_i32(self.staged(value, 0).lane(last));
             }),
             _ => row.scatter(places(), words, b.mask(true), 4),

@@ -1,7 +1,7 @@
-//! Turns the shader IR of one invocation into lane IR for one, two or four subgroups.
+//! Turns the shader IR of one invocation into lane IR for one, two, four or eight vectors of invocations.
 //!
 //! Uniform values live in scalar registers and steer real branches, affine ones are a scalar base for
-//! each subgroup, and the rest are vectors. Arithmetic runs in every lane; memory accesses obey a mask.
+//! each vector, and the rest are vectors. Arithmetic runs in every lane; memory accesses obey a mask.
 
 mod address;
 mod arithmetic;
@@ -29,7 +29,7 @@ mod wave;
 mod windows;
 mod workgroup;
 
-use jit::{Builder, Int, LANES, MAX_PARTS, Mask, Ptr, Var};
+use jit::{Builder, Int, LANES, Mask, Ptr, Var, WORD_PARTS};
 use rustc_hash::FxHashMap;
 
 pub(crate) use host::{CLOCK, ROUTINE};
@@ -42,10 +42,13 @@ use crate::{Stage, SystemValue, TextureKeys};
 use lanes::Lanes;
 use uniformity::{Fact, Shape, Uniformity};
 
-/// Bytes of one word in every lane of the widest value.
-const ROW_BYTES: usize = 4 * LANES * MAX_PARTS;
 /// Enough for a store's address and its elements.
 const STAGING_ROWS: usize = 10;
+
+/// A row of staging memory has a word for every lane, and for at least as many as host routines expect.
+fn row_bytes(width: usize) -> usize {
+    4 * LANES * width.max(WORD_PARTS)
+}
 
 enum Surroundings<'a, 'f> {
     Graphics(&'f mut dyn StageIo<'a>),
@@ -149,7 +152,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
     ) -> Self {
         let Invocations { width, active, live, resources, keys } = *invocations;
         let (usage, live) = (stage.usage(), live.broadcast(width));
-        let staging = b.stack_slot(STAGING_ROWS * ROW_BYTES);
+        let staging = b.stack_slot(STAGING_ROWS * row_bytes(width));
         Vectoriser {
             b,
             stage,
@@ -197,7 +200,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
     }
 
     fn row(&self, row: usize) -> Ptr<'a> {
-        self.staging + row * ROW_BYTES
+        self.staging + row * row_bytes(self.width)
     }
 
     fn inst(&mut self, inst: &Inst) {
@@ -225,6 +228,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::WritePort(port) if self.is_mesh() => self.write_row(port, args[0], args[1], args[2]),
             Op::System(value) => self.system(value, results.get(0)),
             Op::Active | Op::Ballot | Op::Shuffle | Op::Permute(_) => self.across_lanes(inst),
+            Op::Exchange(pattern) => self.exchange(pattern, args[0], results.get(0)),
             _ => self.interface(inst.op, args, results),
         }
     }
@@ -262,6 +266,19 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             _ => value.permute(self.vector(inst.args[1])),
         };
         self.define_vector(result, moved);
+    }
+
+    fn exchange(&mut self, pattern: [u8; jit::MAX_PARTS], value: Value, result: Value) {
+        let source = |part: usize| usize::from(pattern[part]);
+        let lanes = match self.shape(value) {
+            Shape::Uniform => self.forms(value),
+            Shape::Affine(_) => Lanes::of_bases(self.width, |part| self.base(value, source(part))),
+            Shape::Varying => {
+                let vector = self.vector(value);
+                Lanes::of_vector(Int::from_fn(self.width, |part| vector.part(source(part))))
+            }
+        };
+        self.define(result, lanes);
     }
 
     fn interface(&mut self, op: Op, args: &[Value], results: Results) {

@@ -1,8 +1,9 @@
 //! Calls to the host that report something, and looks at the watchdog's flags.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
-use jit::{LANES, Scalar};
+use jit::{Int, LANES, Scalar};
 use runtime::Host;
 use runtime::watchdog::{Flags, HEARTBEAT};
 
@@ -16,26 +17,36 @@ const COSTLY: u32 = 2000;
 
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn probe(&mut self, probe: Probe, args: &[Value], results: Results) {
-        let (b, lanes) = (self.b, self.width * LANES);
-        let fits_staging = args.len() * 4 * lanes <= super::STAGING_ROWS * super::ROW_BYTES;
+        let sections = jit::sections(self.width).map(|parts| self.probe_section(probe, args, &parts));
+        let answer = sections.reduce(Int::append).expect("there is a part");
+        results.iter().for_each(|result| self.define_vector(result, answer));
+    }
+
+    /// Gives the host's answer for each lane.
+    fn probe_section(&self, probe: Probe, args: &[Value], parts: &Range<usize>) -> Int<'a> {
+        let (b, lanes) = (self.b, parts.len() * LANES);
+        let fits_staging = args.len() * 4 * lanes <= super::STAGING_ROWS * super::row_bytes(self.width);
         let rows = match probe.kind {
             ProbeKind::Pause => self.workgroup().snapshot(&self.stage.declarations().workgroup_extents),
             _ if fits_staging => self.row(0),
             _ => b.stack_slot(args.len() * 4 * lanes),
         };
         for (row, &arg) in args.iter().enumerate() {
-            (rows + row * 4 * lanes).store(self.vector(arg).broadcast(self.width));
+            (rows + row * 4 * lanes).store(self.vector(arg).section(parts));
         }
-        let masks = [self.mask, self.effect_mask()].map(|mask| mask.broadcast(self.width).bits());
-        let answer = self.call_host(probe, rows.address(), masks);
-        for result in results.iter() {
-            let bits = (answer.splat() >> b.lane_indices(self.width)) & 1;
-            self.define_vector(result, bits.eq(1).as_int());
-        }
+        let masks = [self.mask, self.effect_mask()].map(|mask| mask.section(parts).bits());
+        let answer = self.call_host(probe, rows.address(), lanes, masks);
+        ((answer.splat() >> b.lane_indices(parts.len())) & 1).eq(1).as_int()
     }
 
-    fn call_host(&self, probe: Probe, rows: Scalar<'a>, [active, live]: [Scalar<'a>; 2]) -> Scalar<'a> {
-        let (b, lanes) = (self.b, (self.width * LANES) as u32);
+    fn call_host(
+        &self,
+        probe: Probe,
+        rows: Scalar<'a>,
+        lanes: usize,
+        [active, live]: [Scalar<'a>; 2],
+    ) -> Scalar<'a> {
+        let (b, lanes) = (self.b, lanes as u32);
         let message = b.data(&diagnose::message(self.stage, probe)).address();
         b.call(&diagnose::IMPORT, &[self.resources.address(), message, rows, b.u32(lanes), active, live])
     }
@@ -74,7 +85,7 @@ impl<'a> Vectoriser<'a, '_> {
         let b = self.b;
         b.if_unlikely(self.flag(offset_of!(Flags, stop)), || {
             let probe = Probe { kind: ProbeKind::Stop, site, operands: 0 };
-            self.call_host(probe, self.resources.address(), [b.i32(0); 2]);
+            self.call_host(probe, self.resources.address(), self.width * LANES, [b.i32(0); 2]);
             b.abandon();
         });
     }

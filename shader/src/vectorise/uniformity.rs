@@ -14,7 +14,7 @@ use crate::ir::{Action, Edges, Function, Inst, Label, Op, Outline, Results, Spac
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Uniform,
-    /// `base + lane * stride`, with a base for each subgroup.
+    /// `base + lane * stride`, with a base for each vector.
     Affine(i32),
     Varying,
 }
@@ -209,8 +209,8 @@ impl Analysis<'_> {
         }
     }
 
-    /// The shape of what is the same throughout each subgroup.
-    fn per_subgroup(&self) -> Shape {
+    /// The shape of what is the same throughout each vector.
+    fn per_vector(&self) -> Shape {
         if self.width == 1 { Shape::Uniform } else { Shape::Affine(0) }
     }
 
@@ -221,9 +221,15 @@ impl Analysis<'_> {
         match inst.op {
             Op::System(SystemValue::Lane) => Fact::scalar(Shape::Affine(1), 32),
             Op::System(value) => (self.system)(value),
-            Op::Ballot => Fact::of_shape(self.per_subgroup()),
+            Op::Ballot => Fact::of_shape(self.per_vector()),
             Op::Shuffle | Op::Permute(_) if all_uniform(1) => in_vector,
             Op::Shuffle if self.width == 1 && arg(1).shape == Shape::Uniform => in_vector,
+            Op::Exchange(pattern) => match arg(0).shape {
+                Shape::Affine(0) if pattern[..self.width].iter().all(|&source| source == pattern[0]) => {
+                    Fact { shape: Shape::Uniform, ..arg(0) }
+                }
+                _ => arg(0),
+            },
             Op::Buffer(_) | Op::Clock | Op::LoadTable(_) if all_uniform(inst.args.len()) => {
                 Fact::of_shape(Shape::Uniform)
             }
@@ -274,6 +280,6 @@ impl Analysis<'_> {
             (Op::And, Some(bits)) if counts_lanes && bits & lane_mask == lane_mask => 1,
             _ => return Fact::VARYING,
         };
-        Fact::scalar(if stride == 0 { self.per_subgroup() } else { Shape::Affine(stride) }, low_zeros)
+        Fact::scalar(if stride == 0 { self.per_vector() } else { Shape::Affine(stride) }, low_zeros)
     }
 }

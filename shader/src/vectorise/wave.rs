@@ -92,6 +92,7 @@ pub(crate) fn emit_wave<'a>(
     let (all, resources) = (b.mask(true), wave + offset_of!(Wave, resources));
     let invocations = Invocations { width: layout.width, active: all, live: all, resources, keys };
     let workgroup = Workgroup {
+        subgroup_size: stage.declarations().subgroup_size,
         size: [1; 3],
         id: [b.i32(0); 3],
         count: [b.i32(1); 3],

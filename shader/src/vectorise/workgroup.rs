@@ -1,6 +1,7 @@
 //! A workgroup on one thread: its memory, its invocations' ids, and the loop over its subgroups.
 //!
-//! Invocations fill subgroups in the order of their index, and a *batch* is as many subgroups as run at once.
+//! Invocations fill subgroups in the order of their index, and a *batch* is the vectors that run at once, which hold
+//! whole subgroups.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -11,7 +12,7 @@ use super::lanes::Lanes;
 use super::uniformity::{Fact, Shape};
 use super::{Surroundings, Vectoriser, locals, ray_query};
 use crate::ir::Function;
-use crate::{Extent, MeshArguments, Stage, SystemValue};
+use crate::{Extent, MeshArguments, Stage, SubgroupSize, SystemValue};
 
 /// The size of a thread's table of privatised sums.
 pub(super) const SUMS_BYTES: u32 = 16 << 10;
@@ -88,6 +89,7 @@ impl WorkgroupMemory {
 #[derive(Clone, Copy)]
 pub struct Workgroup<'a> {
     pub size: [u32; 3],
+    pub subgroup_size: SubgroupSize,
     pub id: [Scalar<'a>; 3],
     pub count: [Scalar<'a>; 3],
     /// The first x of the workgroups that this thread runs in a row, and their end.
@@ -157,16 +159,20 @@ impl<'a> Workgroup<'a> {
 
     pub(super) fn fact(&self, value: SystemValue, width: usize) -> Fact {
         let lanes = LANES as u32;
-        let per_subgroup = Fact::scalar(if width == 1 { Shape::Uniform } else { Shape::Affine(0) }, 0);
+        let per_vector = Fact::scalar(if width == 1 { Shape::Uniform } else { Shape::Affine(0) }, 0);
         let counting = Fact::scalar(Shape::Affine(1), lanes.ilog2() as u8);
         match value {
             SystemValue::LocalInvocationIndex => counting,
-            SystemValue::SubgroupId => per_subgroup,
+            SystemValue::SubgroupId => match self.subgroup_size.get() {
+                size if size < lanes => Fact::VARYING,
+                size if size == lanes * width as u32 => Fact::scalar(Shape::Uniform, 0),
+                _ => per_vector,
+            },
             SystemValue::LocalInvocationId(axis) => match (self.period(axis), self.size[usize::from(axis)]) {
                 (_, 1) => Fact::scalar(Shape::Uniform, 32),
                 (1, size) if size.is_multiple_of(lanes) || size == self.invocations() => counting,
                 (period, _) if period.is_multiple_of(lanes * width as u32) => Fact::scalar(Shape::Uniform, 0),
-                (period, _) if period.is_multiple_of(lanes) => per_subgroup,
+                (period, _) if period.is_multiple_of(lanes) => per_vector,
                 _ => Fact::VARYING,
             },
             _ => Fact::scalar(Shape::Uniform, 0),
@@ -181,7 +187,14 @@ impl<'a> Workgroup<'a> {
             SystemValue::WorkgroupId(axis) => Lanes::of_scalar(self.id[usize::from(axis)]),
             SystemValue::NumWorkgroups(axis) => Lanes::of_scalar(self.count[usize::from(axis)]),
             SystemValue::LocalInvocationIndex => Lanes::of_bases(width, index),
-            SystemValue::SubgroupId => Lanes::of_bases(width, |part| index(part) >> LANES.ilog2()),
+            SystemValue::SubgroupId => {
+                let shift = self.subgroup_size.get().ilog2();
+                match self.fact(value, width).shape {
+                    Shape::Uniform => Lanes::of_scalar(first >> shift),
+                    Shape::Affine(_) => Lanes::of_bases(width, |part| index(part) >> shift),
+                    Shape::Varying => Lanes::of_vector((b.lane_indices(width) + first) >> shift),
+                }
+            }
             SystemValue::LocalInvocationId(axis) => {
                 let (period, size) = (self.period(axis), self.size[usize::from(axis)]);
                 let is_last = period * size == self.invocations();

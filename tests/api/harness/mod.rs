@@ -73,7 +73,7 @@ pub use image::{Image, View};
 pub use instance::{Instance, built_library, entry};
 pub use mesh::with_mesh_extension;
 pub use pass::Pass;
-pub use pipeline::{Graphics, Pipeline};
+pub use pipeline::{Graphics, Pipeline, SUBGROUP_SIZES};
 pub use ray_pipeline::{RayGroups, RayPipeline};
 pub use shader_object::{Shader, ShaderObjects};
 pub use structure::{Build, Geometry, Placement, Structure, Triangle};

@@ -7,6 +7,8 @@ use bytemuck::Pod;
 use super::{Binding, COLOURED, Gpu, Pass, RGBA32F, Source, VERTEX_COLOUR, Vertex};
 
 /// A pipeline, with the descriptor set and vertex buffer that [`super::Cmd::bind`] binds along with it.
+pub const SUBGROUP_SIZES: [usize; 5] = [4, 8, 16, 32, 64];
+
 #[derive(Clone, Copy)]
 pub struct Pipeline {
     pub raw: vk::Pipeline,
@@ -22,6 +24,16 @@ impl Gpu {
     pub fn dispatch(&self, source: impl Source, bindings: &[Binding], groups: [u32; 3]) {
         let pipeline = self.compute(source, bindings);
         self.run(|cmd| cmd.bind(&pipeline).dispatch(groups));
+    }
+
+    /// Runs one workgroup in subgroups of a size, which are full if the shader is in SPIR-V 1.6.
+    #[track_caller]
+    pub fn dispatch_in_subgroups(&self, size: usize, source: impl Source, bindings: &[Binding]) {
+        let mut required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default()
+            .required_subgroup_size(size as u32);
+        let stage = self.stage(Stage::COMPUTE, source).push_next(&mut required);
+        let pipeline = self.try_compute(stage, bindings).unwrap();
+        self.run(|cmd| cmd.bind(&pipeline).dispatch([1; 3]));
     }
 
     #[track_caller]

@@ -14,6 +14,7 @@ mod mutation;
 mod narrow;
 mod pointers;
 mod rounding;
+mod subgroup_sizes;
 mod subgroups;
 mod tensors;
 

@@ -1,8 +1,6 @@
-//! Subgroup operations, and the reconvergence that they can see.
+//! Subgroup operations, and the reconvergence that they can see, in subgroups of every size.
 
 use super::*;
-
-const SIZE: usize = 8;
 
 /// One invocation's view of its subgroup.
 struct Lanes<'v> {
@@ -21,8 +19,16 @@ impl Lanes<'_> {
         self.among(|_| true)
     }
 
-    fn ballot(&self, condition: impl Fn(u32) -> bool) -> u32 {
+    fn ballot(&self, condition: impl Fn(u32) -> bool) -> u64 {
         self.active.iter().filter(|&&lane| condition(self.values[lane])).map(|lane| 1 << lane).sum()
+    }
+
+    fn size(&self) -> usize {
+        self.values.len()
+    }
+
+    fn everyone(&self) -> u64 {
+        u64::MAX >> (64 - self.size())
     }
 
     fn own(&self) -> u32 {
@@ -30,29 +36,45 @@ impl Lanes<'_> {
     }
 }
 
+/// As the shaders' `mix_words`.
+fn mix_words(ballot: u64) -> u32 {
+    (ballot as u32).wrapping_add(((ballot >> 32) as u32).wrapping_mul(77))
+}
+
 type Case = (&'static str, fn(&Lanes) -> u32);
 
 /// Evaluates each expression of `x` and `lane` in the invocations whose `x` is no multiple of `skipped`.
 #[track_caller]
 fn check(head: &str, skipped: u32, cases: &[Case]) {
-    let (gpu, inputs) = (Gpu::new(), each(&noise::<u32>(96), |x| x % 200 + 1));
+    let (gpu, inputs) = (Gpu::new(), each(&noise::<u32>(128), |x| x % 200 + 1));
     let head = format!(
         "#extension GL_EXT_shader_subgroup_extended_types_int8 : require
         #extension GL_EXT_shader_subgroup_extended_types_int64 : require
         #extension GL_EXT_shader_subgroup_extended_types_float16 : require
-        {head}"
+        #define mix_words(ballot) ((ballot).x + 77 * (ballot).y + (ballot).z + (ballot).w)
+        {head}
+        layout(local_size_x = 128) in;
+        layout(binding = 0) buffer Data {{ uint data[]; }};"
     );
     for (expression, expected) in cases {
-        let body = format!(
-            "uint lane = gl_SubgroupInvocationID; y = 0; if (x % {skipped} != 0) y = uint({expression})"
+        let shader = format!(
+            "{head} void main() {{
+                uint x = data[gl_LocalInvocationIndex], lane = gl_SubgroupInvocationID, size = gl_SubgroupSize, y = 0;
+                if (x % {skipped} != 0) y = uint({expression});
+                data[gl_LocalInvocationIndex] = y;
+            }}"
         );
-        let results: Vec<u32> = map(&gpu, &head, ["uint"; 2], &body, &inputs);
-        let expected = inputs.chunks(SIZE).flat_map(|values| {
-            let active: Vec<_> = (0..SIZE).filter(|&lane| values[lane] % skipped != 0).collect();
-            let lanes = move |lane| Lanes { values, lane, active: active.clone() };
-            (0..SIZE).map(lanes).map(|s| if s.active.contains(&s.lane) { expected(&s) } else { 0 })
-        });
-        assert_eq!(results, expected.collect::<Vec<_>>(), "{expression}");
+        let words = glsl(Stage::COMPUTE, &shader);
+        for size in SUBGROUP_SIZES {
+            let data = gpu.buffer(&inputs);
+            gpu.dispatch_in_subgroups(size, words.clone(), &[data.storage()]);
+            let expected = inputs.chunks(size).flat_map(|values| {
+                let active: Vec<_> = (0..size).filter(|&lane| values[lane] % skipped != 0).collect();
+                let lanes = move |lane| Lanes { values, lane, active: active.clone() };
+                (0..size).map(lanes).map(|s| if s.active.contains(&s.lane) { expected(&s) } else { 0 })
+            });
+            assert_eq!(data.read::<u32>(), expected.collect::<Vec<_>>(), "{expression} among {size}");
+        }
     }
 }
 
@@ -66,13 +88,21 @@ fn votes_and_ballots_count_active_invocations() {
             ("subgroupAll(x > 30)", |s| s.all().all(|x| x > 30).into()),
             ("anyInvocationARB(x < 20)", |s| s.all().any(|x| x < 20).into()),
             ("subgroupAllEqual(x > 30)", |s| s.all().all(|x| (x > 30) == (s.own() > 30)).into()),
-            ("subgroupBallot(x > 99).x", |s| s.ballot(|x| x > 99)),
-            ("ballotARB(true) & gl_SubGroupLtMaskARB", |s| s.ballot(|_| true) & ((1 << s.lane) - 1)),
+            ("mix_words(subgroupBallot(x > 99))", |s| mix_words(s.ballot(|x| x > 99))),
+            ("(ballotARB(true) & gl_SubGroupLtMaskARB) % 65521", |s| {
+                ((s.ballot(|_| true) & ((1 << s.lane) - 1)) % 65521) as u32
+            }),
+            ("mix_words(gl_SubgroupGeMask) ^ mix_words(gl_SubgroupEqMask) * 3", |s| {
+                mix_words(s.everyone() & u64::MAX << s.lane) ^ mix_words(1 << s.lane).wrapping_mul(3)
+            }),
+            ("subgroupBallotBitCount(uvec4(~0))", |s| s.size() as u32),
             ("subgroupBallotExclusiveBitCount(subgroupBallot(true))", |s| {
                 s.among(|l| l < s.lane).count() as u32
             }),
             ("subgroupBallotFindMSB(subgroupBallot(true))", |s| s.ballot(|_| true).ilog2()),
-            ("subgroupInverseBallot(uvec4(0x35))", |s| 0x35 >> s.lane & 1),
+            ("subgroupInverseBallot(uvec4(0x10203035, 0x80000007, 1, 1))", |s| {
+                (0x8000_0007_1020_3035u64 >> s.lane & 1) as u32
+            }),
             ("subgroupBroadcastFirst(x)", |s| s.values[s.active[0]]),
         ],
     );
@@ -95,6 +125,9 @@ fn arithmetic_leaves_out_inactive_invocations() {
             ("subgroupMin(dvec2(x)).y", |s| s.all().min().unwrap()),
             ("subgroupAnd(x | 0x77)", |s| s.all().fold(!0, |a, b| a & (b | 0x77))),
             ("subgroupClusteredXor(x, 4)", |s| s.among(|l| l / 4 == s.lane / 4).fold(0, |a, b| a ^ b)),
+            ("size < 16 ? 1 : subgroupClusteredAdd(x, 16)", |s| {
+                if s.size() < 16 { 1 } else { s.among(|l| l / 16 == s.lane / 16).sum() }
+            }),
         ],
     );
 }
@@ -105,16 +138,21 @@ fn values_move_between_invocations() {
         "#extension GL_KHR_shader_subgroup_rotate : require",
         1000,
         &[
-            ("subgroupShuffle(x, x % 8)", |s| s.values[s.own() as usize % 8]),
-            ("subgroupShuffleXor(uint64_t(x) << 32, 5) >> 32", |s| s.values[s.lane ^ 5]),
+            ("subgroupShuffle(x, x % size)", |s| s.values[s.own() as usize % s.size()]),
+            ("subgroupShuffleXor(uint64_t(x) << 32, 45 % size) >> 32", |s| {
+                s.values[s.lane ^ (45 % s.size())]
+            }),
             ("subgroupShuffleUp(x, 2) * uint(lane >= 2)", |s| {
                 s.lane.checked_sub(2).map_or(0, |l| s.values[l])
             }),
-            ("subgroupShuffleDown(x, 1) * uint(lane < 7)", |s| s.values.get(s.lane + 1).map_or(0, |&x| x)),
-            ("subgroupBroadcast(x, 6)", |s| s.values[6]),
-            ("subgroupRotate(x, 3)", |s| s.values[(s.lane + 3) % 8]),
-            ("subgroupClusteredRotate(x, 1, 4)", |s| s.values[s.lane & 4 | (s.lane + 1) & 3]),
-            ("subgroupQuadBroadcast(x, 2)", |s| s.values[s.lane & 4 | 2]),
+            ("subgroupShuffleDown(x, 1) * uint(lane < size - 1)", |s| {
+                s.values.get(s.lane + 1).map_or(0, |&x| x)
+            }),
+            ("subgroupBroadcast(x, size - 2)", |s| s.values[s.size() - 2]),
+            ("subgroupRotate(x, 27)", |s| s.values[(s.lane + 27) % s.size()]),
+            ("subgroupRotate(x, 10 + gl_NumWorkGroups.x)", |s| s.values[(s.lane + 11) % s.size()]),
+            ("subgroupClusteredRotate(x, 1, 4)", |s| s.values[s.lane & !3 | (s.lane + 1) & 3]),
+            ("subgroupQuadBroadcast(x, 2)", |s| s.values[s.lane & !3 | 2]),
             ("subgroupQuadSwapVertical(x)", |s| s.values[s.lane ^ 2]),
         ],
     );
@@ -138,7 +176,7 @@ fn partitions_group_equal_values() {
         "#extension GL_NV_shader_subgroup_partitioned : require",
         5,
         &[
-            ("subgroupPartitionNV(x % 3).x", |s| s.ballot(|x| x % 3 == s.own() % 3)),
+            ("mix_words(subgroupPartitionNV(x % 3))", |s| mix_words(s.ballot(|x| x % 3 == s.own() % 3))),
             ("subgroupPartitionedAddNV(x, subgroupPartitionNV(x % 2))", |s| {
                 s.all().filter(|x| x % 2 == s.own() % 2).sum()
             }),
@@ -153,21 +191,21 @@ fn partitions_group_equal_values() {
 fn invocations_reconverge_after_each_construct_and_iteration() {
     let head = "#extension GL_EXT_maximal_reconvergence : require
         #extension GL_EXT_subgroup_uniform_control_flow : require
-        uint at_exit(uint x) { for (uint k = 0;; k++) if (k == x % 3) return subgroupBallot(true).x; }
+        uint at_exit(uint x) { for (uint k = 0;; k++) if (k == x % 3) return mix_words(subgroupBallot(true)); }
         uint at_continue(uint x) {
             uint seen;
-            for (uint k = 0; k < 2; k++, seen = subgroupBallot(true).x) if (x % 2 == k) continue;
+            for (uint k = 0; k < 2; k++, seen = mix_words(subgroupBallot(true))) if (x % 2 == k) continue;
             return seen;
         }
-        uint after(uint x) { at_exit(x); while (x > 9) x /= 2; return subgroupBallot(x > 0).x; }
+        uint after(uint x) { at_exit(x); while (x > 9) x /= 2; return mix_words(subgroupBallot(x > 0)); }
         #define main() main() [[maximally_reconverges, subgroup_uniform_control_flow]]";
     check(
         head,
         5,
         &[
-            ("at_exit(x)", |s| s.ballot(|x| x % 3 == s.own() % 3)),
-            ("at_continue(x)", |s| s.ballot(|_| true)),
-            ("after(x)", |s| s.ballot(|_| true)),
+            ("at_exit(x)", |s| mix_words(s.ballot(|x| x % 3 == s.own() % 3))),
+            ("at_continue(x)", |s| mix_words(s.ballot(|_| true))),
+            ("after(x)", |s| mix_words(s.ballot(|_| true))),
         ],
     );
 }

@@ -5,16 +5,20 @@ use super::*;
 
 /// Runs one subgroup on `data`, with room for `count` results, which start as -1.
 fn run(gpu: &Gpu, declarations: &str, body: &str, data: &[f32], count: usize) -> Vec<f32> {
+    run_among(gpu, 8, declarations, body, data, count)
+}
+
+fn run_among(gpu: &Gpu, size: usize, declarations: &str, body: &str, data: &[f32], count: usize) -> Vec<f32> {
     let buffers = [gpu.buffer(data), gpu.buffer(&vec![-1.0f32; count])];
     let shader = format!(
         "{HEAD} #extension GL_NV_cooperative_matrix2 : require
-        layout(local_size_x = 8) in;
+        layout(local_size_x = {size}) in;
         layout(binding = 0) buffer Data {{ float data[]; }};
         layout(binding = 1) buffer Results {{ float results[]; }};
         {declarations}
         void main() {{ {body} }}"
     );
-    gpu.dispatch(with_full_subgroups(&shader), &buffers.each_ref().map(Buffer::storage), [1; 3]);
+    gpu.dispatch_in_subgroups(size, with_full_subgroups(&shader), &buffers.each_ref().map(Buffer::storage));
     buffers[1].read()
 }
 
@@ -82,7 +86,10 @@ fn reductions_combine_rows_columns_squares_and_all() {
             coopMatStore(sums, results, 0, {columns}, ROWS);"
         );
         let add = "float add(const in float x, const in float y) { if (x == 0) return y; return x + y; }";
-        assert_eq!(run(&gpu, add, &body, &data, rows * columns), by_rows(rows, columns, element), "{mode}");
+        for size in [4, 8, 32] {
+            let sums = run_among(&gpu, size, add, &body, &data, rows * columns);
+            assert_eq!(sums, by_rows(rows, columns, element), "{mode} among {size}");
+        }
     };
     check("Row", 48, 8, &|row, _| sum(row..row + 1, 0..16));
     check("Column", 16, 16, &|_, column| sum(0..48, column..column + 1));
@@ -106,10 +113,10 @@ fn elements_are_mapped_with_their_places_and_then_transposed() {
         let x = data[16 * row + column];
         x * (x + 1.0) + (30 * row) as f32 - column as f32
     };
-    assert_eq!(
-        run(&Gpu::new(), function, body, &data, 768),
-        [by_rows(16, 24, marked), data.clone()].concat()
-    );
+    let (gpu, expected) = (Gpu::new(), [by_rows(16, 24, marked), data.clone()].concat());
+    for size in SUBGROUP_SIZES {
+        assert_eq!(run_among(&gpu, size, function, body, &data, 768), expected, "among {size}");
+    }
 }
 
 /// A tensor of 20 by 30, from which the same code takes plain rectangles and those that cross its edges.

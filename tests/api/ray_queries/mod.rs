@@ -36,6 +36,27 @@ fn results(gpu: &Gpu, world: Binding, count: usize, body: &str) -> Vec<f32> {
 }
 
 #[test]
+fn a_subgroup_of_64_traces_with_some_lanes_of_each_half() {
+    let gpu = Gpu::new();
+    let results = gpu.zeros::<f32>(64);
+    let shader = format!(
+        "{DOWNWARDS} layout(local_size_x = 64) in;
+        layout(binding = 1) buffer Results {{ float results[]; }};
+        void main() {{
+            uint i = gl_LocalInvocationIndex;
+            if (i % 5 == 0) return;
+            rayQueryEXT query;
+            start(query, gl_RayFlagsNoOpaqueEXT, i, 0);
+            while (rayQueryProceedEXT(query)) rayQueryConfirmIntersectionEXT(query);
+            results[i] = subgroupMax(round(committed_t(query))) + 100 * round(committed_t(query));
+        }}"
+    );
+    gpu.dispatch_in_subgroups(64, shader, &[stairs(&gpu), results.storage()]);
+    let expected = (0..64u16).map(|i| if i % 5 == 0 { 0.0 } else { f32::from(64 + 100 * (i + 1)) });
+    assert_eq!(results.read::<f32>(), expected.collect::<Vec<_>>());
+}
+
+#[test]
 fn flags_of_rays_instances_and_geometries_decide_what_is_hit_and_offered() {
     const RAY_FLAGS: [u32; 10] = [0, 1, 2, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x21];
     let gpu = Gpu::new();

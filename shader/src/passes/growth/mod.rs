@@ -19,8 +19,17 @@ use program::{Id, Program};
 /// The passes get no spare budgets: those are constants, which would hide the growth of inputs that are quick to test.
 fn compile(words: &[u32], meter: &mut Meter) {
     let module = meter.run("parsing", || Module::parse(words)).unwrap();
-    let translate =
-        || spirv::translate(&module, StageKind::Compute, "main", &[], &Layout::default(), &Sites::default());
+    let translate = || {
+        spirv::translate(
+            &module,
+            StageKind::Compute,
+            "main",
+            &[],
+            &Layout::default(),
+            &Sites::default(),
+            Default::default(),
+        )
+    };
     let (function, declarations) = meter.run("translation", translate).unwrap();
     meter.run("first uses", || first_uses::FirstUses::of(&function));
     meter.run("instrumenting", || instrument(&function, &mut declarations.clone()));
@@ -269,9 +278,16 @@ fn unrolling_stops_at_its_budget() {
         }
     });
     let module = Module::parse(&words).unwrap();
-    let (function, declarations) =
-        spirv::translate(&module, StageKind::Compute, "main", &[], &Layout::default(), &Sites::default())
-            .unwrap();
+    let (function, declarations) = spirv::translate(
+        &module,
+        StageKind::Compute,
+        "main",
+        &[],
+        &Layout::default(),
+        &Sites::default(),
+        Default::default(),
+    )
+    .unwrap();
     let function = promote::run(&function, &mut 0).unwrap();
     let length = |mut budget| simplify::run(&function, &declarations, &mut budget).0.insts.len();
     assert!(length(usize::MAX) > 100 * 60 * 2);

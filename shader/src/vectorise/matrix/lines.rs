@@ -111,7 +111,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn load(self) -> Vec<Int<'a>> {
-        let mut words = vec![self.start.builder().int(0); self.access.words()];
+        let mut words = vec![self.start.builder().int(0); self.access.vectors()];
         self.for_each_square(|starts, numbers| {
             let square = self.turn(starts.map(|start| start.load_widened(self.access.bytes.into(), false)));
             numbers.into_iter().zip(square).for_each(|(number, word)| words[number] = word);

@@ -1,16 +1,17 @@
-//! Cooperative matrices. Their shaders run one subgroup at a time, so each word of a matrix is one vector.
+//! Cooperative matrices. Their shaders run one subgroup at a time, or two that share a vector and take turns here.
 //!
 //! A product follows Goto and van de Geijn's "Anatomy of High-Performance Matrix Multiplication": its factors are
 //! packed into *panels* on the stack, and a micro-kernel keeps a block of sums in registers while it runs through them.
 //! A factor that comes straight from a load is packed there and then, once for all its products, and its words are dead
 //! code unless something else reads them.
 
+mod deal;
 mod kernel;
 mod lines;
 mod panel;
 mod plan;
 
-use jit::{Int, Ptr, Scalar};
+use jit::{Int, LANES, Ptr, Scalar};
 use rustc_hash::FxHashMap;
 
 use super::Vectoriser;
@@ -18,6 +19,7 @@ use super::address::Bounds;
 use super::lanes::join_words;
 use super::uniformity::Shape;
 use crate::ir::{Function, Inst, MATRIX_SIDES, MatrixAccess, MatrixOp, Product, Space, Value};
+use deal::Deal;
 use lines::{Lines, Place};
 use panel::{Panel, Role};
 use plan::Plan;
@@ -27,8 +29,8 @@ const SLOT_BYTES: usize = 4 * MATRIX_SIDES[MATRIX_SIDES.len() - 1].pow(2) as usi
 
 pub(super) struct Matrices<'a> {
     plan: Plan,
-    /// The panels that loads have packed, by their first results.
-    packed: FxHashMap<Value, Panel<'a>>,
+    /// The panels that loads have packed, by their first results and their subgroups.
+    packed: FxHashMap<(Value, usize), Panel<'a>>,
     /// Stack memory that nothing needs any more. Taking it again keeps a long shader's panels in the cache.
     free_slots: Vec<Ptr<'a>>,
 }
@@ -41,16 +43,23 @@ impl Matrices<'_> {
 
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn matrix(&mut self, op: MatrixOp, inst: &Inst) {
-        assert_eq!(self.width, 1, "matrices have one subgroup at a time");
-        match op {
-            MatrixOp::Load(access) => self.load_matrix(access, inst),
+        let deal = match op {
+            MatrixOp::Load(access) | MatrixOp::Store(access) => Deal::new(access.lanes, access.rows),
+            MatrixOp::MulAdd(product) => Deal::new(product.lanes, product.rows),
+        };
+        assert_eq!(self.width, deal.width(), "matrices have the least width that holds a subgroup");
+        let subgroups = 0..deal.subgroups();
+        let matrices: Vec<_> = match op {
+            MatrixOp::Load(access) => {
+                subgroups.map(|subgroup| self.load_matrix(access, inst, subgroup)).collect()
+            }
             MatrixOp::Store(access) => {
-                let (address, words) = inst.args.split_at(access.place_words());
-                let (place, spare) = (self.matrix_place(access, address), self.take_slot());
-                place.write(spare, |lines| lines.store(&self.vectors(words)));
-                self.matrices.free_slots.push(spare);
+                return subgroups.for_each(|subgroup| self.store_matrix(access, inst, subgroup));
             }
             MatrixOp::MulAdd(product) => self.multiply(product, inst),
+        };
+        for (index, result) in inst.results.iter().enumerate() {
+            self.define_vector(result, deal.word(&matrices, index));
         }
     }
 
@@ -58,19 +67,33 @@ impl<'a> Vectoriser<'a, '_> {
         self.matrices.free_slots.pop().unwrap_or_else(|| self.b.stack_slot(SLOT_BYTES))
     }
 
-    fn vectors(&self, words: &[Value]) -> Vec<Int<'a>> {
-        words.iter().map(|&word| self.vector(word)).collect()
+    fn vectors(&self, access: MatrixAccess, words: &[Value], subgroup: usize) -> Vec<Int<'a>> {
+        let deal = Deal::new(access.lanes, access.rows);
+        (0..access.vectors())
+            .map(|index| deal.vector(|word| self.vector(words[word]), subgroup, index))
+            .collect()
     }
 
-    fn first_active(&self, value: Value) -> Scalar<'a> {
+    /// The active lanes of one of two subgroups, or nothing if there is just one.
+    fn active_half(&self, access: MatrixAccess, subgroup: usize) -> Option<Scalar<'a>> {
+        (usize::from(access.lanes) < LANES).then(|| self.mask.bits() & (0xf << (4 * subgroup)))
+    }
+
+    /// A subgroup with no active lane takes its neighbour's operands, since its own may lead anywhere.
+    fn first_active(&self, value: Value, half: Option<Scalar<'a>>) -> Scalar<'a> {
         if self.shape(value) == Shape::Uniform {
             return self.scalar(value);
         }
-        self.vector(value).permute(self.mask.bits().trailing_zeros().splat()).extract(0)
+        let lane =
+            half.map_or(self.mask.first(), |half| half.select(half, self.mask.bits()).trailing_zeros());
+        match self.width {
+            1 => self.vector(value).permute(lane.splat()).extract(0),
+            _ => self.staged(value, 0).lane(lane),
+        }
     }
 
-    fn matrix_place(&self, access: MatrixAccess, operands: &[Value]) -> Place<'a> {
-        let word = |index: usize| self.first_active(operands[index]);
+    fn matrix_place(&self, access: MatrixAccess, operands: &[Value], subgroup: usize) -> Place<'a> {
+        let word = |index: usize| self.first_active(operands[index], self.active_half(access, subgroup));
         let (base, size) = match (self.region(access.space, &operands[..operands.len() - 1]), access.space) {
             (Some(region), _) => match region.bounds {
                 Bounds::Checked(size) => (region.base, Some(size)),
@@ -86,40 +109,67 @@ impl<'a> Vectoriser<'a, '_> {
         Place { access, base, size, offset: word(operands.len() - 2), stride: word(operands.len() - 1) }
     }
 
-    fn load_matrix(&mut self, access: MatrixAccess, inst: &Inst) {
+    fn load_matrix(&mut self, access: MatrixAccess, inst: &Inst, subgroup: usize) -> Vec<Int<'a>> {
         let (first, spare) = (inst.results.get(0), self.take_slot());
-        let lines = self.matrix_place(access, &inst.args).read(spare);
+        let lines = self.matrix_place(access, &inst.args, subgroup).read(spare);
         if let Some(role) = self.matrices.plan.role(first) {
             let panel = Panel::pack(lines, role, self.take_slot());
-            self.matrices.packed.insert(first, panel);
+            self.matrices.packed.insert((first, subgroup), panel);
         }
-        inst.results.iter().zip(lines.load()).for_each(|(result, word)| self.define_vector(result, word));
+        self.matrices.free_slots.push(spare);
+        lines.load()
+    }
+
+    fn store_matrix(&mut self, access: MatrixAccess, inst: &Inst, subgroup: usize) {
+        let ((address, words), spare) = (inst.args.split_at(access.place_words()), self.take_slot());
+        let store = || {
+            let place = self.matrix_place(access, address, subgroup);
+            place.write(spare, |lines| lines.store(&self.vectors(access, words, subgroup)));
+        };
+        match self.active_half(access, subgroup) {
+            Some(half) => self.b.if_(half, store),
+            None => store(),
+        }
         self.matrices.free_slots.push(spare);
     }
 
-    fn multiply(&mut self, product: Product, inst: &Inst) {
-        let mut spent = Vec::new();
-        let [left, right] = plan::factors(product, &inst.args).map(|(role, words)| {
-            let (panel, is_last_use) = match self.matrices.plan.count_use(self.function, role, words) {
-                Some(is_last_use) => (self.matrices.packed[&words[0]], is_last_use),
-                None => (self.pack_words(role, words), true),
-            };
-            spent.extend(is_last_use.then_some(panel.start));
-            panel
-        });
+    /// The vectors of each subgroup's result.
+    fn multiply(&mut self, product: Product, inst: &Inst) -> Vec<Vec<Int<'a>>> {
+        let factors = plan::factors(product, &inst.args)
+            .map(|(role, words)| (role, words, self.matrices.plan.count_use(self.function, role, words)));
+        let deal = Deal::new(product.lanes, product.rows);
         let addend = &inst.args[inst.args.len() - inst.results.len()..];
-        let sums = kernel::multiply_add(product, left, right, &|word| self.vector(addend[word]));
-        inst.results.iter().zip(sums).for_each(|(result, sum)| self.define_vector(result, sum));
-        self.matrices.free_slots.extend(spent);
+        let multiply = |subgroup| {
+            let mut spent = Vec::new();
+            let [left, right] = factors.map(|(role, words, is_last_use)| {
+                let panel = match is_last_use {
+                    Some(_) => self.matrices.packed[&(words[0], subgroup)],
+                    None => self.pack_words(role, product.lanes, words, subgroup),
+                };
+                spent.extend(is_last_use.unwrap_or(true).then_some(panel.start));
+                panel
+            });
+            let addend = |index| deal.vector(|word| self.vector(addend[word]), subgroup, index);
+            let sums = kernel::multiply_add(product, left, right, &addend);
+            self.matrices.free_slots.extend(spent);
+            sums
+        };
+        (0..deal.subgroups()).map(multiply).collect()
     }
 
-    fn pack_words(&mut self, role: Role, words: &[Value]) -> Panel<'a> {
+    fn pack_words(&mut self, role: Role, lanes: u8, words: &[Value], subgroup: usize) -> Panel<'a> {
         let Role { factor, rows, columns, .. } = role;
-        let access =
-            MatrixAccess { space: Space::Storage, bytes: factor.bytes(), rows, columns, row_major: false };
+        let access = MatrixAccess {
+            space: Space::Storage,
+            bytes: factor.bytes(),
+            rows,
+            columns,
+            row_major: false,
+            lanes,
+        };
         let spare = self.take_slot();
         let lines = Lines::dense(access, spare);
-        lines.store(&self.vectors(words));
+        lines.store(&self.vectors(access, words, subgroup));
         let panel = Panel::pack(lines, role, self.take_slot());
         self.matrices.free_slots.push(spare);
         panel

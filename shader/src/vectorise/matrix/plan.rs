@@ -23,7 +23,7 @@ pub struct Plan {
 
 /// The two factors among a product's operands.
 pub fn factors(product: Product, operands: &[Value]) -> [(Role, &[Value]); 2] {
-    let (Product { rows, columns, depth, factors }, [left, right, _]) = (product, product.words());
+    let (Product { rows, columns, depth, factors, .. }, [left, right, _]) = (product, product.words());
     [
         (Role { factor: factors[0], is_left: true, rows, columns: depth }, &operands[..left]),
         (Role { factor: factors[1], is_left: false, rows: depth, columns }, &operands[left..][..right]),
