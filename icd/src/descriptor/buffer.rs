@@ -56,21 +56,27 @@ fn texture_descriptor(info: &Valid<vk::DescriptorGetInfoEXT>) -> TextureDescript
     descriptor
 }
 
-// A descriptor follows from its create info and from the address of its memory, which is replayed by itself. So the
-// data that these capture have no bytes.
+// A descriptor follows from its create info and from the address of its memory, which is replayed by itself. So only
+// a buffer or an image, which may have addresses of its own, has data to capture.
 
-pub fn get_buffer_opaque_capture_descriptor_data_ext(
-    _: &Valid<vk::BufferCaptureDescriptorDataInfoEXT>,
-    _: Valid<*mut c_void>,
-) -> Result {
+fn capture(address: u64, out: &Valid<*mut c_void>) -> Result {
+    // SAFETY: valid usage makes room for as many bytes as the properties say.
+    unsafe { out.cast::<u64>().write_unaligned(address) };
     Ok(())
 }
 
-pub fn get_image_opaque_capture_descriptor_data_ext(
-    _: &Valid<vk::ImageCaptureDescriptorDataInfoEXT>,
-    _: Valid<*mut c_void>,
+pub fn get_buffer_opaque_capture_descriptor_data_ext(
+    info: &Valid<vk::BufferCaptureDescriptorDataInfoEXT>,
+    out: Valid<*mut c_void>,
 ) -> Result {
-    Ok(())
+    capture(info.buffer().get().capture_address(), &out)
+}
+
+pub fn get_image_opaque_capture_descriptor_data_ext(
+    info: &Valid<vk::ImageCaptureDescriptorDataInfoEXT>,
+    out: Valid<*mut c_void>,
+) -> Result {
+    capture(info.image().get().capture_address(), &out)
 }
 
 pub fn get_image_view_opaque_capture_descriptor_data_ext(

@@ -75,11 +75,14 @@ fn image(info: &Valid<vk::ResourceDescriptorInfoEXT>) -> Result<CompactImage> {
     })
 }
 
-/// As with descriptor buffers, the data have no bytes.
+/// The data are those for descriptor buffers.
 pub fn get_image_opaque_capture_data_ext(
-    _: &[Valid<vk::Image>],
-    _: &mut [Valid<vk::HostAddressRangeEXT>],
+    images: &[Valid<vk::Image>],
+    data: &mut [Valid<vk::HostAddressRangeEXT>],
 ) -> Result {
+    for (image, out) in images.iter().zip(data) {
+        out.address().iter().zip(image.get().capture_address().to_ne_bytes()).for_each(|(out, byte)| out.set(byte));
+    }
     Ok(())
 }
 

@@ -258,6 +258,9 @@ fn properties() -> Properties {
         max_descriptor_heap_embedded_samplers: MAX_SAMPLERS,
         sampler_ycbcr_conversion_count: 1,
         sparse_descriptor_heaps: true,
+        buffer_capture_replay_descriptor_data_size: size_of::<u64>(),
+        image_capture_replay_descriptor_data_size: size_of::<u64>(),
+        image_capture_replay_opaque_data_size: size_of::<u64>(),
 
         // Acceleration structures
         max_geometry_count: rays::build::MAX_GEOMETRIES,

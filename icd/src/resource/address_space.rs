@@ -26,9 +26,10 @@ static PARTLY_RESIDENT: Mutex<BTreeMap<u64, (u64, u64)>> = Mutex::new(BTreeMap::
 pub struct AddressSpace {
     /// Whole pages.
     size: u64,
-    /// Its addresses are those that [`Self::window`] gives.
-    reservation: Option<Allocation>,
-    table: Option<Allocation>,
+    /// Holds the window and the table, so that its address is all that a replay has to know.
+    allocation: Allocation,
+    window: Option<Span>,
+    table: Option<Span>,
     /// The memory of each page that only the table leads to. Memory that is freed too early thus stays readable.
     owners: Mutex<FxHashMap<u64, Arc<Backing>>>,
 }
@@ -40,29 +41,41 @@ pub struct Source {
     pub offset: u64,
 }
 
-fn no_room(size: u64, cause: io::Error) -> Error {
-    Error::out_of_device_memory(format_args!("cannot make room for a resource of {size} bytes: {cause}"))
+fn table_bytes(size: u64) -> u64 {
+    size / PAGE_BYTES * 8
+}
+
+/// `is_mapping` says that parts of it will be replaced.
+fn allocate(bytes: u64, is_mapping: bool, placement: Option<Placement>) -> Result<Allocation> {
+    let allocation = match placement {
+        None if !is_mapping => Allocation::zeroed(bytes as usize),
+        _ => Allocation::placed(None, bytes as usize, placement.map_or(0, |placement| placement.address(bytes))),
+    };
+    let allocation = allocation.map_err(|cause| {
+        Error::out_of_device_memory(format_args!("cannot reserve {bytes} bytes for a resource's pages: {cause}"))
+    })?;
+    placement.map_or(Ok(()), |placement| placement.check(allocation.span()))?;
+    Ok(allocation)
 }
 
 impl AddressSpace {
-    pub fn paged(size: u64) -> Result<Self> {
-        let table =
-            Allocation::zeroed((size / PAGE_BYTES * 8) as usize).map_err(|cause| no_room(size, cause))?;
-        Ok(Self { size, reservation: None, table: Some(table), owners: Mutex::default() })
+    pub fn paged(size: u64, placement: Option<Placement>) -> Result<Self> {
+        let allocation = allocate(table_bytes(size), false, placement)?;
+        Ok(Self { size, window: None, table: Some(allocation.span()), allocation, owners: Mutex::default() })
     }
 
     pub fn mapped(size: u64, partly_resident: bool, placement: Option<Placement>) -> Result<Self> {
         let size = size.next_multiple_of(PAGE_BYTES);
-        let wanted = placement.map_or(0, |placement| placement.address(size + PAGE_BYTES));
-        let reservation = Allocation::placed(None, (size + PAGE_BYTES) as usize, wanted)
-            .map_err(|cause| no_room(size, cause))?;
-        placement.map_or(Ok(()), |placement| placement.check(reservation.span()))?;
-        let table = if partly_resident { Self::paged(size)?.table.take() } else { None };
-        let space = Self { size, reservation: Some(reservation), table, owners: Mutex::default() };
-        if let (Some(window), Some(table)) = (space.window(), space.table()) {
+        // The window starts on a block, and has room after it for vector loads.
+        let reserved = size + 2 * PAGE_BYTES;
+        let allocation = allocate(reserved + if partly_resident { table_bytes(size) } else { 0 }, true, placement)?;
+        let all = allocation.span();
+        let window = all.cut(all.address().wrapping_neg() % PAGE_BYTES, size);
+        let table = partly_resident.then(|| all.skip(reserved));
+        if let Some(table) = table {
             lock(&PARTLY_RESIDENT).insert(window.address(), (window.address() + size, table.address()));
         }
-        Ok(space)
+        Ok(Self { size, allocation, window: Some(window), table, owners: Mutex::default() })
     }
 
     pub fn size(&self) -> u64 {
@@ -71,17 +84,16 @@ impl AddressSpace {
 
     /// Where the bound memory shows. The rest is zeros of the resource's own.
     pub fn window(&self) -> Option<Span> {
-        let room = self.reservation.as_ref()?.span();
-        Some(room.cut(room.address().wrapping_neg() % PAGE_BYTES, self.size))
+        self.window
     }
 
     pub fn table(&self) -> Option<Span> {
-        self.table.as_ref().map(Allocation::span)
+        self.table
     }
 
-    /// What [`Placement::Replay`] takes to put the window at the same address again.
+    /// What [`Placement::Replay`] takes to put the window and the table at the same addresses again.
     pub fn capture_address(&self) -> u64 {
-        self.reservation.as_ref().map_or(0, |reservation| reservation.span().address())
+        self.allocation.span().address()
     }
 
     /// Enters consecutive pages in the table, or else that they have no memory.

@@ -59,6 +59,11 @@ pub fn create_buffer(info: &Valid<vk::BufferCreateInfo>, allocator: Allocator) -
 }
 
 impl Buffer {
+    /// Unless it is sparse, a buffer lies where its memory does, and has nothing of its own to replay.
+    pub fn capture_address(&self) -> u64 {
+        self.sparse.as_ref().map_or(0, |space| space.capture_address())
+    }
+
     fn place(&mut self, span: Span, memory: &Lease) {
         self.span = span;
         self.lease = lease(Resource::Buffer(span.address()..span.address() + span.size()), memory);
@@ -120,9 +125,8 @@ pub fn get_buffer_device_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u
     buffer.span.address()
 }
 
-/// Unless it is sparse, a buffer lies where its memory does, and has nothing of its own to replay.
 pub fn get_buffer_opaque_capture_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
-    info.buffer().get().sparse.as_ref().map_or(0, |space| space.capture_address())
+    info.buffer().get().capture_address()
 }
 
 pub struct BufferView {

@@ -10,6 +10,7 @@ use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
 use super::address_space::AddressSpace;
 use super::heap_views::HeapViews;
 use super::modifier;
+use super::replay::Placement;
 use super::{DeviceMemory, bound_range, requirements, write_requirements};
 use crate::checking::lease;
 use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MEMORY_ALIGNMENT, SAMPLE_COUNTS};
@@ -97,18 +98,23 @@ impl Image {
     }
 
     /// Gives it the addresses or the page table that it needs before any memory is bound.
-    fn with_address_space(mut self) -> Result<Self> {
+    fn with_address_space(mut self, placement: Option<Placement>) -> Result<Self> {
         let space = match (self.is_paged(), self.is_sparse) {
-            (true, _) => AddressSpace::paged(self.size(0))?,
+            (true, _) => AddressSpace::paged(self.size(0), placement)?,
             (false, true) if self.description().disjoint => {
                 return Err(invalid!("no sparse image is disjoint"));
             }
-            (false, true) => AddressSpace::mapped(self.size(0), false, None)?,
+            (false, true) => AddressSpace::mapped(self.size(0), false, placement)?,
             (false, false) => return Ok(self),
         };
         self.bindings[0] = space.window().or(space.table()).unwrap_or_default();
         self.lease = lease(Resource::Storage, &Lease::default());
         Ok(Self { space: Some(Arc::new(space)), ..self })
+    }
+
+    /// Zero unless it has addresses of its own.
+    pub fn capture_address(&self) -> u64 {
+        self.space.as_ref().map_or(0, |space| space.capture_address())
     }
 
     pub(super) fn is_paged(&self) -> bool {
@@ -212,7 +218,7 @@ pub fn first_aspect(mask: Aspects) -> Aspect {
 }
 
 pub fn create_image(info: &Valid<vk::ImageCreateInfo>, allocator: Allocator) -> Result<vk::Image> {
-    allocator.create(Image::described(info)?.with_address_space()?)
+    allocator.create(Image::described(info)?.with_address_space(Placement::of_image(info))?)
 }
 
 pub fn get_image_memory_requirements(image: &Image) -> vk::MemoryRequirements {
