@@ -183,7 +183,12 @@ fn a_command_is_offered_only_with_its_version_or_extension() {
 fn work_passes_from_a_transfer_queue_to_a_compute_queue() {
     let instance = Instance::default();
     let families = raw!(instance.get_physical_device_queue_family_properties(instance.physical));
-    let family = |flags| families.iter().position(|family| family.queue_flags == flags).unwrap() as u32;
+    let family = |flags| {
+        families
+            .iter()
+            .position(|family| family.queue_flags == flags | vk::QueueFlags::SPARSE_BINDING)
+            .unwrap() as u32
+    };
     let families = [vk::QueueFlags::TRANSFER, vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER].map(family);
     let infos = families.map(|family| {
         vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])

@@ -56,8 +56,8 @@ fn texture_descriptor(info: &Valid<vk::DescriptorGetInfoEXT>) -> TextureDescript
     descriptor
 }
 
-// A descriptor follows from its create info and from the address of its memory, which is replayed by itself. So only
-// a buffer or an image, which may have addresses of its own, has data to capture.
+// A descriptor follows from its create info and from the address of its memory, which is replayed by itself. So the
+// only data to capture are the addresses that a buffer or an image may have of its own.
 
 fn capture(address: u64, out: &Valid<*mut c_void>) -> Result {
     // SAFETY: valid usage makes room for as many bytes as the properties say.

@@ -81,7 +81,10 @@ pub fn get_image_opaque_capture_data_ext(
     data: &mut [Valid<vk::HostAddressRangeEXT>],
 ) -> Result {
     for (image, out) in images.iter().zip(data) {
-        out.address().iter().zip(image.get().capture_address().to_ne_bytes()).for_each(|(out, byte)| out.set(byte));
+        out.address()
+            .iter()
+            .zip(image.get().capture_address().to_ne_bytes())
+            .for_each(|(out, byte)| out.set(byte));
     }
     Ok(())
 }

@@ -49,10 +49,16 @@ fn table_bytes(size: u64) -> u64 {
 fn allocate(bytes: u64, is_mapping: bool, placement: Option<Placement>) -> Result<Allocation> {
     let allocation = match placement {
         None if !is_mapping => Allocation::zeroed(bytes as usize),
-        _ => Allocation::placed(None, bytes as usize, placement.map_or(0, |placement| placement.address(bytes))),
+        _ => Allocation::placed(
+            None,
+            bytes as usize,
+            placement.map_or(0, |placement| placement.address(bytes)),
+        ),
     };
     let allocation = allocation.map_err(|cause| {
-        Error::out_of_device_memory(format_args!("cannot reserve {bytes} bytes for a resource's pages: {cause}"))
+        Error::out_of_device_memory(format_args!(
+            "cannot reserve {bytes} bytes for a resource's pages: {cause}"
+        ))
     })?;
     placement.map_or(Ok(()), |placement| placement.check(allocation.span()))?;
     Ok(allocation)
@@ -68,7 +74,8 @@ impl AddressSpace {
         let size = size.next_multiple_of(PAGE_BYTES);
         // The window starts on a block, and has room after it for vector loads.
         let reserved = size + 2 * PAGE_BYTES;
-        let allocation = allocate(reserved + if partly_resident { table_bytes(size) } else { 0 }, true, placement)?;
+        let allocation =
+            allocate(reserved + if partly_resident { table_bytes(size) } else { 0 }, true, placement)?;
         let all = allocation.span();
         let window = all.cut(all.address().wrapping_neg() % PAGE_BYTES, size);
         let table = partly_resident.then(|| all.skip(reserved));

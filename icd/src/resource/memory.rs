@@ -19,6 +19,7 @@ use crate::device::Device;
 use crate::files;
 use crate::handle::Object;
 use crate::physical::heap::Charge;
+use crate::physical::limits::MEMORY_ALIGNMENT;
 use crate::prelude::*;
 
 const ALL_MEMORY_TYPES: u32 = 1;
@@ -151,7 +152,9 @@ pub fn allocate_memory(
 
 /// What a buffer or an image of this size needs.
 pub fn requirements(size: u64, alignment: u64) -> vk::MemoryRequirements {
-    let size = size.checked_next_multiple_of(alignment).unwrap_or(size);
+    // Sparse resources take whole blocks.
+    let unit = if alignment == PAGE_BYTES { PAGE_BYTES } else { MEMORY_ALIGNMENT };
+    let size = size.checked_next_multiple_of(unit).unwrap_or(size);
     vk::MemoryRequirements { size, alignment, memory_type_bits: ALL_MEMORY_TYPES }
 }
 

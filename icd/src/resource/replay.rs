@@ -32,17 +32,22 @@ impl Placement {
     pub fn of_buffer(info: &Valid<vk::BufferCreateInfo>) -> Option<Self> {
         let recorded = info.next::<vk::BufferOpaqueCaptureAddressCreateInfo>();
         let placement = Self::at(recorded.map(|info| info.opaque_capture_address));
-        let for_descriptors = info.flags.contains(vk::BufferCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT);
+        let for_descriptors =
+            info.flags.contains(vk::BufferCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT);
         match Self::at(recorded_for_descriptors(info)) {
             replay @ Self::Replay(_) if for_descriptors => Some(replay),
-            _ => (for_descriptors || info.flags.contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY)).then_some(placement),
+            _ => (for_descriptors
+                || info.flags.contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY))
+            .then_some(placement),
         }
     }
 
     /// So has an image that is sparse or paged, and its descriptors hold them.
     pub fn of_image(info: &Valid<vk::ImageCreateInfo>) -> Option<Self> {
-        let for_heaps = info.next::<vk::OpaqueCaptureDataCreateInfoEXT>().and_then(|recorded| recorded.data());
-        let for_heaps = for_heaps.and_then(|data| data.address().first_chunk().copied()).map(u64::from_ne_bytes);
+        let for_heaps =
+            info.next::<vk::OpaqueCaptureDataCreateInfoEXT>().and_then(|recorded| recorded.data());
+        let for_heaps =
+            for_heaps.and_then(|data| data.address().first_chunk().copied()).map(u64::from_ne_bytes);
         let placement = Self::at(for_heaps.or(recorded_for_descriptors(info)));
         // Heaps name the same bit.
         info.flags.contains(vk::ImageCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT).then_some(placement)

@@ -293,10 +293,12 @@ fn a_heap_finds_the_levels_of_a_sparse_image() {
 #[test]
 fn a_captured_descriptor_is_replayed() {
     let gpu = Gpu::new();
-    let (descriptors, model) = (gpu.extension(ash::ext::descriptor_buffer::Device::new), gpu.image(RGBA8, 300, 200));
+    let (descriptors, model) =
+        (gpu.extension(ash::ext::descriptor_buffer::Device::new), gpu.image(RGBA8, 300, 200));
     let describe = |recorded: Option<u64>| {
         let mut chained = vk::OpaqueCaptureDescriptorDataCreateInfoEXT::default();
-        let flags = Create::SPARSE_BINDING | Create::SPARSE_RESIDENCY | Create::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT;
+        let flags =
+            Create::SPARSE_BINDING | Create::SPARSE_RESIDENCY | Create::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT;
         let mut info = model.info.flags(flags);
         if let Some(recorded) = &recorded {
             chained.opaque_capture_descriptor_data = std::ptr::from_ref(recorded).cast();
@@ -309,7 +311,8 @@ fn a_captured_descriptor_is_replayed() {
         let view = gpu.adopt_image(image, &info).view_with(|info| info.flags(flags));
         let texels = vk::DescriptorImageInfo::default().image_view(view.0).image_layout(Layout::GENERAL);
         let data = vk::DescriptorDataEXT { p_sampled_image: &texels };
-        let (info, mut bytes) = (vk::DescriptorGetInfoEXT::default().ty(vk::DescriptorType::SAMPLED_IMAGE), [0; 256]);
+        let (info, mut bytes) =
+            (vk::DescriptorGetInfoEXT::default().ty(vk::DescriptorType::SAMPLED_IMAGE), [0; 256]);
         raw!(descriptors.get_descriptor(&info.data(data), &mut bytes));
         (u64::from_ne_bytes(captured), bytes)
     };
