@@ -38,10 +38,10 @@ impl Memory {
     #[inline]
     pub(crate) fn read<T: Pod>(self, offset: usize) -> T {
         let place = self.cut(offset, usize::MAX);
-        // SAFETY: the bytes lie within the range, and any bits are a valid `T`.
         if place.size < size_of::<T>() {
             T::zeroed()
         } else {
+            // SAFETY: the bytes lie within the range, and any bits are a valid `T`.
             unsafe { place.start().cast::<T>().read_unaligned() }
         }
     }

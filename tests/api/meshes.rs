@@ -250,7 +250,7 @@ fn tasks_pass_payloads_to_their_meshes() {
     let mesh = dot(payload, "payload.pixels[gl_WorkGroupID.y]", number);
     numbers(Some(&task), &mesh, SHOW_NUMBER, [2, 1, 2]).assert_eq(|x, y| {
         let pixel = SIDE * y + x;
-        if pixel % 3 == 0 { 0 } else { (pixel | 63) + 1000 * (pixel / 64 % 2 + 1) + 70000 }
+        if pixel.is_multiple_of(3) { 0 } else { (pixel | 63) + 1000 * (pixel / 64 % 2 + 1) + 70000 }
     });
 }
 

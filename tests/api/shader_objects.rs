@@ -129,7 +129,7 @@ fn a_new_shader_at_an_old_address_runs_its_own_code() {
     let image = gpu.image(RGBA32F, 1, 1);
     let (pass, objects) = (gpu.pass(&[image]), gpu.shader_objects());
     let state = pass.graphics(FULL_SCREEN, PUSHED_COLOUR);
-    let sources: [(Stage, fn(u32) -> String); 2] = [(Stage::VERTEX, passing), (Stage::FRAGMENT, showing)];
+    let sources = [(Stage::VERTEX, passing as fn(u32) -> String), (Stage::FRAGMENT, showing)];
     let (mut shaders, mut values) =
         (sources.map(|(stage, source)| objects.shader(stage, source(0), &[])), [0; 2]);
     for (value, which) in (1..).zip([1, 1, 0, 0, 1, 0]) {

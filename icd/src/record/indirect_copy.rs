@@ -60,8 +60,8 @@ pub fn cmd_copy_memory_to_image_indirect_khr(
                 (layers.base_array_layer, (image.description().extent[2] >> layers.mip_level).max(1));
             let depth = layers.layer_count.min(full_depth.saturating_sub(z));
             // SAFETY: valid usage covers the addresses in the regions.
-            let rows =
-                Rows { memory: unsafe { device_span(address, vk::WHOLE_SIZE) }?, row_length, image_height };
+            let memory = unsafe { device_span(address, vk::WHOLE_SIZE) }?;
+            let rows = Rows { memory, row_length, image_height };
             let to = Place::new(image, layers, vk::Offset3D { x, y, z: z as i32 });
             transfer::upload(rows, to, vk::Extent3D { width, height, depth }, &mut cmd.sink())?;
         }

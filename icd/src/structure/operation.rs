@@ -87,8 +87,8 @@ impl Build {
             locate: match self.timeline {
                 Timeline::Device if is_checking() => unless_gone,
                 Timeline::Device => |address| address,
-                // SAFETY: an instance that the host builds holds a null or valid handle.
                 Timeline::Host => |handle| {
+                    // SAFETY: an instance that the host builds holds a null or valid handle.
                     structure_address(unsafe { *Valid::new(&vk::AccelerationStructureKHR::from_raw(handle)) })
                 },
             },

@@ -64,7 +64,7 @@ impl Bin {
         let [x, y, z] = self.bounds;
         let [x, y, z, _] = Quad::transpose([x.size(), y.size(), z.size(), Quad::splat(0.0)]);
         let (x, y, z) = (x * unit, y * unit, z * unit);
-        let leaves = self.counts.map(|count| (count + (LEAF as u32 - 1)) / LEAF as u32);
+        let leaves = self.counts.map(|count| count.div_ceil(LEAF as u32));
         (x * (y + z) + y * z) * Quad::from_counts(leaves)
     }
 }

@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::lifetime::{endings, structure_exists};
 
+/// What is wrong with the instances of each top level that has been looked at.
+type Verdicts = FxHashMap<u64, Option<String>>;
+
 static WRITES: AtomicU64 = AtomicU64::new(0);
 
 /// Says that some structure has been built or copied, so that what was learnt of them no longer holds.
@@ -18,7 +21,7 @@ pub fn note_structure_written() {
 /// What is wrong with the top level at `address`. Null is fit.
 pub(super) fn structure_fault(address: u64) -> Option<String> {
     thread_local! {
-        static VERDICTS: RefCell<([u64; 2], FxHashMap<u64, Option<String>>)> = RefCell::default();
+        static VERDICTS: RefCell<([u64; 2], Verdicts)> = RefCell::default();
     }
     VERDICTS.with_borrow_mut(|(as_of, verdicts)| {
         let now = [endings(), WRITES.load(Ordering::Acquire)];

@@ -259,7 +259,8 @@ fn hdr_astc_interpolates_logarithms() {
     const ONE: u32 = 0x780;
     let gpu = Gpu::new();
     // The mode, its values, and the ends that they stand for.
-    let cases: [(u128, &[u8], [[u32; 4]; 2]); 8] = [
+    type Ends = [[u32; 4]; 2];
+    let cases: [(u128, &[u8], Ends); 8] = [
         (2, &[0x90, 0x70], [[0x708, 0x708, 0x708, ONE], [0x8f8, 0x8f8, 0x8f8, ONE]]),
         (3, &[0x85, 0xa3], [[0xa14, 0xa14, 0xa14, ONE], [0xa20, 0xa20, 0xa20, ONE]]),
         (3, &[0x7f, 0xff], [[0xffe, 0xffe, 0xffe, ONE], [0xfff, 0xfff, 0xfff, ONE]]),

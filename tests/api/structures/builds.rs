@@ -70,7 +70,8 @@ fn ranges_choose_the_indices_vertices_and_transform_of_each_geometry() {
 fn vertices_of_each_kind_of_format_are_decoded() {
     let gpu = Gpu::new();
     let half = |x: f32| f16::from_f32(x).to_le_bytes().to_vec();
-    let formats: [(Format, usize, &dyn Fn(f32) -> Vec<u8>); 7] = [
+    type Encoder<'e> = &'e dyn Fn(f32) -> Vec<u8>;
+    let formats: [(Format, usize, Encoder); 7] = [
         (Format::R32G32_SFLOAT, 2, &|x| x.to_le_bytes().to_vec()),
         (Format::R16G16_SFLOAT, 2, &half),
         (Format::R16G16B16A16_SFLOAT, 4, &half),
