@@ -82,16 +82,16 @@ impl CompactImage {
 
     /// Of any view of an image. For some of a paged one, `keep` is asked for the address of a copy of the whole
     /// descriptor that lives as long as the image.
-    pub fn new(
+    pub fn new<E>(
         whole: &ImageDescriptor,
         image: &ImageDescription,
         first_layer: u32,
-        keep: impl FnOnce() -> u64,
-    ) -> CompactImage {
+        keep: impl FnOnce() -> Result<u64, E>,
+    ) -> Result<CompactImage, E> {
         let (mut compact, ImageDescriptor { key, row_pitch, offset, .. }) =
             (CompactImage::of_one_level(whole), *whole);
         match key.state() {
-            Some(state) if is_indirect(&state) => compact.rest = bytemuck::cast([keep(), 0]),
+            Some(state) if is_indirect(&state) => compact.rest = bytemuck::cast([keep()?, 0]),
             Some(state) if is_planar(&state) => {
                 let [second, third] = [1, 2].map(chroma_words);
                 compact.rest = [second, second + 1, third, third + 1].map(|word| offset[word]);
@@ -107,7 +107,7 @@ impl CompactImage {
             }
             _ => {}
         }
-        compact
+        Ok(compact)
     }
 
     /// As [`ImageDescriptor::address`].

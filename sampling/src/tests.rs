@@ -207,9 +207,9 @@ impl Case {
         let image = Image { layout: &self.layout, bindings: [memory[GUARD_BYTES..].as_mut_ptr(); 3] };
         let (descriptor, mut results) =
             (ImageDescriptor::new(image, &self.view), vec![[0; LANES]; self.op.result_count()]);
-        let whole = || &raw const descriptor as u64;
+        let whole = || Ok::<_, ()>(&raw const descriptor as u64);
         let compact = (
-            CompactImage::new(&descriptor, self.layout.description(), self.view.slices.start, whole),
+            CompactImage::new(&descriptor, self.layout.description(), self.view.slices.start, whole).unwrap(),
             CompactSampler::new(&self.sampler),
         );
         let (image, sampler) = match self.compact {

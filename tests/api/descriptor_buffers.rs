@@ -229,3 +229,28 @@ fn a_replayed_view_has_the_descriptor_that_was_captured() {
     assert_ne!(describe(0).1, captured.1);
     assert_eq!(describe(captured.0), captured);
 }
+
+#[test]
+fn a_sparse_image_is_replayed_from_its_opaque_data() {
+    use vk::ImageCreateFlags as Create;
+    let gpu = Gpu::new();
+    let (buffers, model) = (DescriptorBuffers::new(&gpu), gpu.image(RGBA8, 256, 256).info);
+    for sparse in [Create::SPARSE_BINDING, Create::SPARSE_BINDING | Create::SPARSE_RESIDENCY] {
+        let describe = |captured: Option<&[u8; 64]>| {
+            let mut info = model.flags(sparse | Create::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT);
+            let mut replay = vk::OpaqueCaptureDescriptorDataCreateInfoEXT::default();
+            if let Some(data) = captured {
+                replay.opaque_capture_descriptor_data = data.as_ptr().cast();
+                info = info.push_next(&mut replay);
+            }
+            let image = gpu.own(raw!(gpu.create_image(&info, None)), ash::Device::destroy_image);
+            let (mut data, wanted) = ([0; 64], vk::ImageCaptureDescriptorDataInfoEXT::default().image(image));
+            raw!(buffers.raw.get_image_opaque_capture_descriptor_data(&wanted, &mut data)).unwrap();
+            let replayed = vk::ImageViewCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT;
+            (data, buffers.descriptors(&gpu.adopt_image(image, &info).view_with(|info| info.flags(replayed)).texture()))
+        };
+        let captured = gpu.briefly(|| describe(None));
+        assert_ne!(describe(None).1, captured.1);
+        assert_eq!(describe(Some(&captured.0)), captured);
+    }
+}

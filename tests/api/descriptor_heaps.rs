@@ -348,3 +348,53 @@ fn a_binding_with_no_mapping_is_refused() {
     });
     assert!(child.stderr.contains("set 0, binding 1 has no mapping for a SampledImage"), "{}", child.stderr);
 }
+
+#[test]
+fn a_shader_record_holds_indices_addresses_and_data() {
+    let gpu = Gpu::new();
+    let (heaps, out) = (Heaps::new(&gpu), gpu.zeros::<u32>(2));
+    heaps.buffer(5, Type::STORAGE_BUFFER, out);
+    let shader_record_index =
+        vk::DescriptorMappingSourceShaderRecordIndexEXT { shader_record_offset: 8, heap_index_stride: SLOT, ..Default::default() };
+    let mappings = [
+        mapping(0, vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_SHADER_RECORD_INDEX_EXT, Data { shader_record_index }),
+        mapping(1, vk::DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_ADDRESS_EXT, Data { shader_record_address_offset: 0 }),
+        mapping(2, vk::DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_DATA_EXT, Data { shader_record_data_offset: 16 }),
+    ];
+    let source = "layout(binding = 0) buffer Out { uint results[2]; };
+        layout(binding = 1) uniform Far { uint far; };
+        layout(binding = 2) uniform Near { uint near; };
+        void main() { results = uint[](far, near); }";
+    let (chain, flags, far) = (Heaps::chain(&mappings), Heaps::flags(), gpu.buffer(&[11u32]).address());
+    let groups = gpu.ray_groups(&[out.storage()]).general(Stage::RAYGEN_KHR, source).with(|groups| {
+        (groups.info.p_next, groups.info.layout) = ((&raw const flags).cast(), vk::PipelineLayout::null());
+        groups.stages[0].p_next = (&raw const chain).cast();
+    });
+    let mut rays = groups.record(&[far as u32, (far >> 32) as u32, 5, 0, 22]).build();
+    rays.pipeline.set = None;
+    gpu.run(|cmd| {
+        heaps.bind(cmd);
+        cmd.trace_rays(&rays, [1; 3]);
+    });
+    assert_eq!(out.read::<u32>(), [11, 22]);
+}
+
+#[test]
+fn a_shader_s_binary_keeps_its_mappings() {
+    let gpu = Gpu::new();
+    let (heaps, objects, out) = (Heaps::new(&gpu), gpu.shader_objects(), gpu.zeros::<u32>(1));
+    heaps.buffer(3, Type::STORAGE_BUFFER, out);
+    let words = glsl(Stage::COMPUTE, "layout(binding = 0) buffer Out { uint result; }; void main() { result = 9; }");
+    let mappings = [constant(0, slots_from(3))];
+    let info = objects.info(Stage::COMPUTE, &words).push_constant_ranges(&[]);
+    let (info, chain) = (info.flags(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT), Heaps::chain(&mappings));
+    let first = objects.create(vk::ShaderCreateInfoEXT { p_next: (&raw const chain).cast(), ..info });
+    let binary = raw!(objects.get_shader_binary_data(first.raw)).unwrap();
+    let second = objects.create(info.code_type(vk::ShaderCodeTypeEXT::BINARY).code(&binary));
+    gpu.run(|cmd| {
+        heaps.bind(cmd);
+        raw!(objects.cmd_bind_shaders(*cmd, &[Stage::COMPUTE], &[second.raw]));
+        cmd.dispatch([1; 3]);
+    });
+    assert_eq!(out.read::<u32>(), [9]);
+}

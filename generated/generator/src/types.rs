@@ -100,7 +100,9 @@ fn enumeration(api: &Api, name: &str) -> String {
 /// A value that an extension adds to an enumeration, if either is newer than `ash`.
 fn added(api: &Api, value: &Enum, is_newer: bool) -> Option<String> {
     let extends = match &value.spec {
-        EnumSpec::Offset { extends, .. } | EnumSpec::Bitpos { extends: Some(extends), .. } => extends,
+        EnumSpec::Offset { extends, .. }
+        | EnumSpec::Bitpos { extends: Some(extends), .. }
+        | EnumSpec::Value { extends: Some(extends), .. } => extends,
         _ => return None,
     };
     if extends == "VkStructureType" {

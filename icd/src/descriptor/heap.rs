@@ -30,7 +30,7 @@ pub fn get_physical_device_descriptor_size_ext(ty: Type) -> u64 {
 
 fn store<T: Pod>(descriptor: T, out: &Valid<vk::HostAddressRangeEXT>) -> Result {
     let Some(out) = out.address().get(..size_of::<T>()) else {
-        return Err(invalid!("a descriptor of {} bytes does not fit in {}", size_of::<T>(), out.size));
+        return Err(invalid!("{} bytes do not fit in a range of {}", size_of::<T>(), out.size));
     };
     out.iter().zip(bytemuck::bytes_of(&descriptor)).for_each(|(out, &byte)| Cell::set(out, byte));
     Ok(())

@@ -10,7 +10,7 @@ use vk::PipelineCreateFlags2 as Flags;
 
 use super::{Pipeline, PipelineCache, PipelineKind, compile_stage, create_each, scope};
 use crate::deferred::not_deferred;
-use crate::descriptor::LayoutSize;
+use crate::descriptor::{LayoutSize, stage_layout};
 use crate::device::Device;
 use crate::prelude::*;
 
@@ -61,10 +61,12 @@ fn ray_pipeline(
     info: &Valid<vk::RayTracingPipelineCreateInfoKHR>,
     flags: Flags,
 ) -> Result<Pipeline> {
-    let layout = &info.layout().get().for_shaders;
+    let mut layout_size = LayoutSize::default();
     let (mut shaders, mut was_cached) = (Vec::new(), false);
     reserve(&mut shaders, info.stages().len())?;
     for named in info.stages() {
+        let layout = &stage_layout(*info.layout(), flags, named)?;
+        layout_size.include(LayoutSize::of(layout));
         let stage = compile_stage(device, cache, info, named, layout, |compiler, source| {
             device.stages.get(compiler, source)
         })?;
@@ -76,7 +78,7 @@ fn ray_pipeline(
         shaders.push(Arc::new(RayShader::new(&device.host.compiler, stage, scope)?));
     }
 
-    let (mut groups, mut layout_size) = (Vec::new(), LayoutSize::of(layout));
+    let mut groups = Vec::new();
     reserve(&mut groups, info.groups().len())?;
     for described in info.groups() {
         os::memory::check()?;

@@ -13,9 +13,8 @@ pub fn compact_view(info: &Valid<vk::ImageViewCreateInfo>, is_storage: bool) -> 
     if is_storage {
         whole = storage_descriptor(info, whole);
     }
-    os::memory::check()?;
     let compact =
-        CompactImage::new(&whole, image.description(), view.slices.start, || image.heap_views.keep(whole));
+        CompactImage::new(&whole, image.description(), view.slices.start, || image.heap_views.keep(whole))?;
     if is_checking() {
         image.heap_views.hold(compact, || lease(Resource::CompactView(&compact), &image.lease));
     }

@@ -7,9 +7,12 @@ use sampling::{CompactImage, ImageDescriptor};
 use shader::diagnose::Lease;
 
 use crate::handle::lock;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct HeapViews {
+    /// The image is made from captured data.
+    pub is_replayed: bool,
     /// By their bytes. Only paged images have any.
     whole: Mutex<FxHashMap<Box<[u8]>, Box<ImageDescriptor>>>,
     /// Only checked mode has any.
@@ -18,11 +21,16 @@ pub struct HeapViews {
 
 impl HeapViews {
     /// The address of a copy, which is the same each time.
-    pub fn keep(&self, descriptor: ImageDescriptor) -> u64 {
+    pub fn keep(&self, descriptor: ImageDescriptor) -> Result<u64> {
+        if self.is_replayed {
+            let reason = "a heap's descriptor for several levels or planes of a paged image cannot be replayed";
+            return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, reason));
+        }
+        os::memory::check()?;
         let mut whole = lock(&self.whole);
         let kept =
             whole.entry(bytemuck::bytes_of(&descriptor).into()).or_insert_with(|| Box::new(descriptor));
-        std::ptr::from_ref::<ImageDescriptor>(kept).expose_provenance() as u64
+        Ok(std::ptr::from_ref::<ImageDescriptor>(kept).expose_provenance() as u64)
     }
 
     pub fn hold(&self, descriptor: CompactImage, lease: impl FnOnce() -> Lease) {

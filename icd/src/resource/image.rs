@@ -109,6 +109,7 @@ impl Image {
         };
         self.bindings[0] = space.window().or(space.table()).unwrap_or_default();
         self.lease = lease(Resource::Storage, &Lease::default());
+        self.heap_views.is_replayed = matches!(placement, Some(Placement::Replay(_)));
         Ok(Self { space: Some(Arc::new(space)), ..self })
     }
 

@@ -99,10 +99,6 @@ impl Translator<'_> {
         Pointer::new(base, ty).plus(offset)
     }
 
-    fn shader_record(&self, ty: TypeId) -> Pointer {
-        Pointer::new(self.memory(Space::ReadOnly, &[]), ty)
-    }
-
     /// A number of one or two words, or one of a list of words. The type is that of the variable.
     fn read_place(&self, place: DataPlace, count: u8, index: Option<Num>, ty: TypeId) -> Num {
         let (b, index) = (self.b, index.unwrap_or(self.b.word(0)));

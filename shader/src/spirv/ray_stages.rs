@@ -162,6 +162,13 @@ impl<'m> Translator<'m> {
         Ok(ranks.into_iter().max_by_key(|&(id, rank)| (rank, id)).map(|(id, _)| id))
     }
 
+    /// The record is an offset in one table, so invocations with different ones still share vectors.
+    pub(super) fn shader_record(&self, ty: TypeId) -> Pointer {
+        let table = [0, 1, 2].map(|word| self.b.ray_value(RayValue::Table(word)).value());
+        let dynamic = Some(self.b.fixed_words(record_word!(table_offset), 1)[0]);
+        Pointer { dynamic, ..Pointer::new(self.memory(Space::ReadOnly, &table), ty) }
+    }
+
     /// Fills those of the entry point's variables that come with a value.
     pub(super) fn enter_ray_stage(&mut self, variables: &[Id]) -> Result<()> {
         let (b, kind) = (self.b, self.declarations.kind);
@@ -177,13 +184,9 @@ impl<'m> Translator<'m> {
                     self.rays.attributes = Some(self.pointer(id)?)
                 }
                 Some(StorageClass::HitAttributeKHR) => self.unpack_attributes(id)?,
-                // The record is an offset in one table, so invocations with different ones still share vectors.
                 Some(StorageClass::ShaderRecordBufferKHR) => {
                     let (_, ty) = self.pointee(self.type_id(self.current.ty)?)?;
-                    let table = [0, 1, 2].map(|word| b.ray_value(RayValue::Table(word)).value());
-                    let dynamic = Some(b.fixed_words(record_word!(table_offset), 1)[0]);
-                    let record = Pointer::new(self.memory(Space::ReadOnly, &table), ty);
-                    self.define_pointer(id, Pointer { dynamic, ..record })?;
+                    self.define_pointer(id, self.shader_record(ty))?;
                 }
                 _ => {}
             }

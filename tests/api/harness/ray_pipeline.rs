@@ -19,7 +19,7 @@ const EXTENSIONS: &str = "#extension GL_EXT_ray_tracing : require
 pub struct RayGroups<'g> {
     gpu: &'g Gpu,
     set: vk::DescriptorSet,
-    stages: Vec<vk::PipelineShaderStageCreateInfo<'static>>,
+    pub stages: Vec<vk::PipelineShaderStageCreateInfo<'static>>,
     pub groups: Vec<vk::RayTracingShaderGroupCreateInfoKHR<'static>>,
     /// For each group, its table and its shader record.
     records: Vec<(usize, [u32; 8])>,
