@@ -1907,6 +1907,26 @@ pub type PhysicalDeviceRobustness2PropertiesKHR<'a> = PhysicalDeviceRobustness2P
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct PhysicalDeviceShader64BitIndexingFeaturesEXT {
+    pub s_type: vk::StructureType,
+    pub p_next: *mut std::ffi::c_void,
+    pub shader64_bit_indexing: vk::Bool32,
+}
+
+// SAFETY: the structure begins with `sType` and `pNext`, and this is its tag.
+unsafe impl TaggedStructure for PhysicalDeviceShader64BitIndexingFeaturesEXT {
+    const STRUCTURE_TYPE: StructureType = StructureType::from_raw(1000627000);
+}
+
+impl Default for PhysicalDeviceShader64BitIndexingFeaturesEXT {
+    fn default() -> Self {
+        // SAFETY: every member is made of numbers and raw pointers.
+        Self { s_type: Self::STRUCTURE_TYPE, ..unsafe { std::mem::zeroed() } }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct PhysicalDeviceShaderBfloat16FeaturesKHR {
     pub s_type: vk::StructureType,
     pub p_next: *mut std::ffi::c_void,
@@ -2701,6 +2721,9 @@ pub const COMPONENT_TYPE_BFLOAT16_KHR: ComponentTypeKHR = ComponentTypeKHR::from
 pub const DEPENDENCY_ASYMMETRIC_EVENT_BIT_KHR: DependencyFlags = DependencyFlags::from_raw(64);
 pub const DEPENDENCY_QUEUE_FAMILY_OWNERSHIP_TRANSFER_USE_ALL_STAGES_BIT_KHR: DependencyFlags =
     DependencyFlags::from_raw(32);
+pub const DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_SHADER_RECORD_INDEX_EXT: DescriptorMappingSourceEXT = 8;
+pub const DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_ADDRESS_EXT: DescriptorMappingSourceEXT = 10;
+pub const DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_DATA_EXT: DescriptorMappingSourceEXT = 9;
 pub const DYNAMIC_STATE_DEPTH_CLAMP_RANGE_EXT: DynamicState = DynamicState::from_raw(1000582000);
 pub const FORMAT_FEATURE_2_COPY_IMAGE_INDIRECT_DST_BIT_KHR: FormatFeatureFlags2 =
     FormatFeatureFlags2::from_raw(576460752303423488);
@@ -2730,6 +2753,8 @@ pub const OBJECT_TYPE_INDIRECT_COMMANDS_LAYOUT_EXT: ObjectType = ObjectType::fro
 pub const OBJECT_TYPE_INDIRECT_EXECUTION_SET_EXT: ObjectType = ObjectType::from_raw(1000572001);
 pub const PIPELINE_CACHE_CREATE_INTERNALLY_SYNCHRONIZED_MERGE_BIT_KHR: PipelineCacheCreateFlags =
     PipelineCacheCreateFlags::from_raw(8);
+pub const PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT: PipelineCreateFlags2KHR =
+    PipelineCreateFlags2KHR::from_raw(8796093022208);
 pub const PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT: PipelineCreateFlags2KHR =
     PipelineCreateFlags2KHR::from_raw(68719476736);
 pub const PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT: PipelineCreateFlags2KHR =
@@ -2751,6 +2776,7 @@ pub const RENDERING_LOCAL_READ_CONCURRENT_ACCESS_CONTROL_BIT_KHR: RenderingFlags
     RenderingFlags::from_raw(256);
 pub const RESOLVE_IMAGE_ENABLE_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 2;
 pub const RESOLVE_IMAGE_SKIP_TRANSFER_FUNCTION_BIT_KHR: ResolveImageFlagsKHR = 1;
+pub const SHADER_CREATE_64_BIT_INDEXING_BIT_EXT: ShaderCreateFlagsEXT = ShaderCreateFlagsEXT::from_raw(32768);
 pub const SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT: ShaderCreateFlagsEXT = ShaderCreateFlagsEXT::from_raw(1024);
 pub const SHADER_CREATE_INDEPENDENT_SETS_BIT_KHR: ShaderCreateFlagsEXT =
     ShaderCreateFlagsEXT::from_raw(262144);

@@ -10,6 +10,8 @@ use crate::subgroup_size::SubgroupSize;
 pub struct Declarations {
     pub kind: StageKind,
     pub subgroup_size: SubgroupSize,
+    /// Indices into buffers have 64 bits of range.
+    pub wide_indices: bool,
 
     pub workgroup_size: [u32; 3],
     pub workgroup_memory_bytes: u32,

@@ -27,6 +27,10 @@ impl Binding {
         self.set == Binding::HEAPS
     }
 
+    pub(crate) fn is_heap_data(self) -> bool {
+        matches!(self, Binding::RESOURCE_HEAP_DATA | Binding::SAMPLER_HEAP_DATA)
+    }
+
     /// The sampler that is embedded in the mapping of this index.
     pub(crate) fn embedded(mapping: u32) -> Binding {
         Binding::of_heaps(Binding::FIRST_EMBEDDED + mapping)

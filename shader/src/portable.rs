@@ -15,6 +15,7 @@ pub struct PortableSource {
     pub required_subgroup_size: Option<u32>,
     /// Present if descriptors come from heaps.
     pub mappings: Option<Vec<crate::Mapping>>,
+    pub wide_indices: bool,
     /// They end the binary, as they are.
     #[serde(skip)]
     pub words: Vec<u32>,

@@ -15,8 +15,8 @@ pub const TABLE_COUNT: usize = 2 * MAX_SETS;
 pub const PUSH_CONSTANT_BYTES: usize = 256;
 /// Uniform buffers are bounds checked in units of this size, and their offsets are multiples of it.
 pub const UNIFORM_BUFFER_ALIGNMENT: u32 = 16;
-/// Shaders address a buffer or a heap with signed 32-bit offsets.
-pub const MAX_BUFFER_RANGE: u32 = (1 << 31) - UNIFORM_BUFFER_ALIGNMENT;
+/// As much of a buffer or a heap as 32-bit offsets reach.
+pub const MAX_BUFFER_RANGE: u32 = 0u32.wrapping_sub(UNIFORM_BUFFER_ALIGNMENT);
 
 /// Which tables the heaps are.
 pub const RESOURCE_HEAP_TABLE: usize = 0;
@@ -32,7 +32,7 @@ pub const HEAP_BUFFER_BYTES: usize = size_of::<BufferDescriptor>();
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct BufferDescriptor {
     pub address: u64,
-    /// In bytes, below 2 GiB.
+    /// In bytes. Only 64-bit indices reach past [`MAX_BUFFER_RANGE`].
     pub size: u64,
 }
 
@@ -101,14 +101,16 @@ pub struct Layout {
     /// The end of the last push constant range.
     pub push_constant_bytes: u32,
     pub source: DescriptorSource,
+    /// Indices into buffers have 64 bits of range, whether or not the module asks for that.
+    pub wide_indices: bool,
 }
 
 impl Hash for Layout {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Layout { bindings, push_constant_bytes, source } = self;
+        let Layout { bindings, push_constant_bytes, source, wide_indices } = self;
         let mut bindings: Vec<_> = bindings.iter().collect();
         bindings.sort_unstable_by_key(|(name, _)| **name);
-        (bindings, push_constant_bytes, source).hash(state);
+        (bindings, push_constant_bytes, source, wide_indices).hash(state);
     }
 }
 
@@ -137,6 +139,7 @@ impl Layout {
                 .collect(),
             push_constant_bytes: PUSH_CONSTANT_BYTES as u32,
             source: DescriptorSource::Heaps(mappings),
+            wide_indices: false,
         }
     }
 

@@ -119,7 +119,7 @@ fn check_bindings(function: &Function, layout: &Layout) -> Result<(), Error> {
     let mut missing = None;
     function.for_each_inst(&function.body, &mut |inst| {
         let bindings = match inst.op {
-            Op::Buffer(binding) => [Some(binding), None],
+            Op::Buffer(binding) | Op::BufferSize(binding) => [Some(binding), None],
             Op::Image { image, sampler, .. } => [Some(image), sampler],
             _ => return,
         };

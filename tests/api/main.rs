@@ -41,6 +41,7 @@ mod interpolation;
 mod kernel_cache;
 mod language;
 mod large_images;
+mod large_buffers;
 mod large_passes;
 mod libraries;
 mod load;

@@ -13,10 +13,14 @@ pub fn stage_layout(
     flags: vk::PipelineCreateFlags2,
     stage: &Valid<vk::PipelineShaderStageCreateInfo>,
 ) -> Result<Arc<Layout>> {
-    if flags.contains(vk::PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT) {
-        return Ok(Arc::new(Layout::of_heaps(mappings(stage)?)));
+    let mut layout = match flags.contains(vk::PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT) {
+        true => Arc::new(Layout::of_heaps(mappings(stage)?)),
+        false => layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default(),
+    };
+    if flags.contains(vk::PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT) {
+        Arc::make_mut(&mut layout).wide_indices = true;
     }
-    Ok(layout.try_get().map(|layout| layout.for_shaders.clone()).unwrap_or_default())
+    Ok(layout)
 }
 
 /// Those that are chained to a stage or a shader.

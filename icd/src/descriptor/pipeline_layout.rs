@@ -74,7 +74,7 @@ pub fn pipeline_layout(
     let in_buffers = sets.iter().flatten().any(|set| set.is_for_buffers);
     let source = if in_buffers { DescriptorSource::Buffers } else { DescriptorSource::Sets };
     Ok(PipelineLayout {
-        for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes, source }),
+        for_shaders: Arc::new(shader::Layout { bindings, push_constant_bytes, source, wide_indices: false }),
         sets,
     })
 }

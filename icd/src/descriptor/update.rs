@@ -7,7 +7,6 @@ use vk::DescriptorType as Type;
 
 use super::{Binding, DynamicBuffer, SAMPLER_OFFSET, SetLayout, has_sampler, is_buffer};
 use crate::checking::is_checking;
-use crate::physical::limits::MAX_BUFFER_RANGE;
 use crate::prelude::*;
 use crate::resource::buffer_range;
 use crate::structure::structure_address;
@@ -36,7 +35,7 @@ pub fn image_descriptor(ty: Type, view: Valid<vk::ImageView>) -> ImageDescriptor
 pub fn buffer_descriptor(address: u64, size: u64) -> BufferDescriptor {
     match address {
         0 => Absence::Null.buffer(),
-        _ => BufferDescriptor { address, size: size.min(MAX_BUFFER_RANGE.into()) },
+        _ => BufferDescriptor { address, size },
     }
 }
 

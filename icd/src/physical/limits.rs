@@ -11,7 +11,7 @@ pub const MAX_SAMPLERS: u32 = 1 << 20;
 pub const MAX_IMAGE_SIZE: u32 = 16384;
 pub const MAX_VOLUME_SIZE: u32 = 4096;
 pub const MAX_LAYERS: u32 = 2048;
-pub const MAX_BUFFER_SIZE: u64 = 1 << 32;
+pub const MAX_BUFFER_SIZE: u64 = 1 << 38;
 /// Of each type, and in one set.
 pub const MAX_DESCRIPTORS: u32 = 1 << 20;
 /// Of descriptors in the application's memory.

@@ -76,6 +76,7 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
             .contains(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT)
             .then(|| mappings(info))
             .transpose()?,
+        wide_indices: info.flags.contains(vk::SHADER_CREATE_64_BIT_INDEXING_BIT_EXT),
         words,
     })
 }
@@ -83,10 +84,11 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
 impl Shader {
     fn new(device: &Device, info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<Self> {
         let (kind, source) = (stage_kind(info.stage)?, source(info)?);
-        let layout = match &source.mappings {
+        let mut layout = match &source.mappings {
             Some(mappings) => Arc::new(shader::Layout::of_heaps(mappings.clone())),
             None => pipeline_layout(info.set_layouts(), info.push_constant_ranges())?.for_shaders,
         };
+        Arc::make_mut(&mut layout).wide_indices = source.wide_indices;
         let (compiler, entry) = (&device.host.compiler, &*source.entry);
         let compile = || -> Result<Code> {
             let stage = StageSource {

@@ -94,6 +94,9 @@ pub enum Op {
     LoadTable(u32),
     /// `(array element)` to `(address low, address high, size in bytes)`. Serves inline uniform blocks too.
     Buffer(Binding),
+    /// `(array element)` to the low and high words of a buffer's whole size, where `Buffer` gives no more than
+    /// [`MAX_BUFFER_RANGE`](crate::MAX_BUFFER_RANGE).
+    BufferSize(Binding),
     /// `(address…)` to `count` zero-extended elements. Out of bounds, a buffer's element is zero.
     Load(Access),
     /// `(address…, elements…)`. Out of bounds, a buffer's element is dropped.
@@ -246,6 +249,7 @@ impl Op {
             Routine(routine) => (routine.operand_count(), routine.result_count()),
             StoreLocal(_) => (2, 0),
             Buffer(_) => (1, 3),
+            BufferSize(_) => (1, 2),
             Load(access) => (access.space.address_words(), access.count.into()),
             Store(access) => (access.space.address_words() + usize::from(access.count), 0),
             Atomic { space, op, words } => {

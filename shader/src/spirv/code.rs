@@ -75,13 +75,14 @@ pub struct Code {
     builder: RefCell<Builder>,
     stage: StageKind,
     subgroup_size: SubgroupSize,
+    wide_indices: Cell<bool>,
     /// Why an operation was left out, which only an invalid module causes.
     fault: Cell<Option<&'static str>>,
 }
 
 impl Code {
     pub fn new(stage: StageKind, subgroup_size: SubgroupSize) -> Code {
-        Code { builder: RefCell::default(), stage, subgroup_size, fault: Cell::new(None) }
+        Code { builder: RefCell::default(), stage, subgroup_size, wide_indices: Cell::new(false), fault: Cell::new(None) }
     }
 
     pub fn subgroup_size(&self) -> u32 {
@@ -91,6 +92,14 @@ impl Code {
     /// See [`SubgroupSize::span`].
     pub fn span(&self) -> u32 {
         self.subgroup_size.span(self.stage)
+    }
+
+    pub fn has_wide_indices(&self) -> bool {
+        self.wide_indices.get()
+    }
+
+    pub fn set_wide_indices(&self, wide: bool) {
+        self.wide_indices.set(wide);
     }
 
     pub fn builder(&self) -> RefMut<'_, Builder> {

@@ -12,7 +12,7 @@ use super::pointer::{Base, Pointer};
 use super::tiles::{Array, Sides, Tiles};
 use super::types::{Scalar, Shape};
 use super::{Result, Translator, invalid, unsupported};
-use crate::ir::{self, Access, Factor, MatrixAccess, MatrixOp, Product, Space, Value, Values};
+use crate::ir::{self, Access, Factor, MatrixAccess, MatrixOp, Product, Space, Values};
 
 /// Where a load or store finds its matrix.
 #[derive(Clone, Copy)]
@@ -23,7 +23,6 @@ pub struct MatrixPlace {
     pub row_major: bool,
     pub pointer: Pointer,
     pub space: Space,
-    pub address: [Value; 3],
     /// The bytes that the stride counts in.
     pub unit: u32,
     pub stride: Num,
@@ -61,38 +60,41 @@ impl Code {
 
     fn element_pointer(&self, place: &MatrixPlace, row_and_column: [Num; 2]) -> Pointer {
         let [line, position] = place.in_lines(row_and_column);
-        self.advance(
-            self.advance(place.pointer, self.mul(line, place.stride), place.unit),
-            position,
-            place.bytes,
-        )
+        let line = self.advance_wide(place.pointer, Sign::Unsigned, self.index_product(line, place.stride), place.unit);
+        self.advance(line, position, place.bytes)
+    }
+
+    fn place_operands(&self, pointer: Pointer) -> Values {
+        let Base::Memory { space, address } = pointer.base else { unreachable!("a matrix lies in memory") };
+        self.address(space, address, pointer)
     }
 
     /// The ordinary access to one element, and its address.
     pub fn element_address(&self, place: &MatrixPlace, element: Pointer) -> (Access, Values) {
         let access = Access { space: place.space, bytes: place.bytes as u8, count: 1 };
-        (access, self.address(place.space, place.address, element))
+        (access, self.place_operands(element))
     }
 
     fn tile_operands(&self, place: &MatrixPlace, [down, across]: [Num; 2]) -> Values {
         let tile = place.sides.tile();
         let corner = [self.mul(down, self.word(tile.rows)), self.mul(across, self.word(tile.columns))];
-        let mut operands = self.address(place.space, place.address, self.element_pointer(place, corner));
+        let mut operands = self.place_operands(self.element_pointer(place, corner));
         operands.push(self.mul(place.stride, self.word(place.unit)).value());
         operands
     }
 }
 
 impl Translator<'_> {
-    /// Checked mode knows how to check ordinary accesses, so it gets those.
-    pub(super) fn accesses_by_element(&self) -> bool {
-        self.declarations.sites.diagnostics.checks.is_some()
+    /// Checked mode knows how to check ordinary accesses, so it gets those. With 64-bit indexing, lines may lie
+    /// further apart than one window reaches.
+    pub(super) fn accesses_by_element(&self, place: &MatrixPlace) -> bool {
+        self.declarations.sites.diagnostics.checks.is_some() || self.b.is_wide(place.pointer)
     }
 
     /// A matrix whose rows all start at a pointer, with a stride that counts in elements.
     pub(super) fn matrix_at(&mut self, pointer: Id, sides: Sides, scalar: Scalar) -> Result<MatrixPlace> {
         let (pointer, bytes) = (self.pointer(pointer)?.coherent(), scalar.bits() / 8);
-        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup), address } =
+        let Base::Memory { space: space @ (Space::Storage | Space::Physical | Space::Workgroup), .. } =
             pointer.base
         else {
             return invalid("a matrix lies in a storage buffer or in workgroup memory");
@@ -103,7 +105,6 @@ impl Translator<'_> {
             row_major: true,
             pointer,
             space,
-            address,
             unit: bytes,
             stride: self.b.word(0),
         })
@@ -152,7 +153,7 @@ impl Translator<'_> {
 
     pub(super) fn load_matrix(&mut self, inst: Inst) -> Result<()> {
         let (b, place) = (self.b, self.matrix_place(inst)?);
-        if !self.accesses_by_element() {
+        if !self.accesses_by_element(&place) {
             let mut tiles = Tiles::new(b, place.sides);
             self.spend(place.sides.tile().words() as usize)?;
             self.load_tiles(&place, &mut tiles);
@@ -168,7 +169,7 @@ impl Translator<'_> {
 
     pub(super) fn store_matrix(&mut self, inst: Inst) -> Result<()> {
         let (b, place, scalar) = (self.b, self.matrix_place(inst)?, self.cooperative_type_of(inst.arg(1))?.1);
-        if !self.accesses_by_element() {
+        if !self.accesses_by_element(&place) {
             return self.tiles_of(inst.arg(1)).map(|tiles| self.store_tiles(&place, scalar, &tiles));
         }
         let source = self.array_of(inst.arg(1))?;

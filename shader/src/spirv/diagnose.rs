@@ -263,9 +263,8 @@ impl<'m> Translator<'m> {
             match pointer.base {
                 Base::Descriptors(_) => path.element = index,
                 Base::Memory { space, address: [_, _, size] } if whole.count == 0 => {
-                    let first = b.offset(pointer);
-                    let bytes = b.sub(b.max(Sign::Unsigned, Num::Word(size), first), first);
-                    let length = b.div(Sign::Unsigned, bytes, b.word(whole.stride));
+                    let length = b.saturated(b.elements_left(pointer, Num::Word(size), whole.stride));
+                    let index = if b.is_wide(pointer) { b.saturated(wide) } else { index };
                     path.is_unbounded = space != ir::Space::Physical;
                     path.index = Some((index, length)).filter(|_| path.is_unbounded);
                 }

@@ -284,9 +284,7 @@ impl<'m> Translator<'m> {
         let Base::Memory { address: [_, _, size], .. } = array.base else {
             return invalid("the array is not in a buffer");
         };
-        let start = b.offset(array);
-        let bytes = b.sub(b.max(Sign::Unsigned, Num::Word(size), start), start);
-        let length = b.div(Sign::Unsigned, bytes, b.word(self.types[array.ty].stride));
+        let length = b.elements_left(array, Num::Word(size), self.types[array.ty].stride);
         self.define_widened(inst, Sign::Unsigned, &[length])
     }
 }

@@ -49,6 +49,7 @@ mod tiles;
 mod types;
 mod untyped;
 mod values;
+mod wide;
 mod workgroup;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -138,6 +139,7 @@ pub fn translate(
         let mut translator = Translator::new(module, &code, kind, entry, stored_built_ins);
         translator.declarations.sites = sites.clone();
         translator.declarations.subgroup_size = subgroup_size;
+        translator.declarations.wide_indices = layout.wide_indices;
         translator.mappings = layout.mappings();
         translator.entry_point(entry, specialisation).map_err(|error| translator.current.blame(error))?;
         let Translator { declarations, outputs, .. } = translator;
@@ -196,6 +198,7 @@ impl<'m> Translator<'m> {
     fn entry_point(&mut self, entry: Inst<'m>, specialisation: &[(u32, u64)]) -> Result<()> {
         let function = entry.arg(1);
         self.watch_stage();
+        self.read_indexing_mode(function);
         self.declare_globals(specialisation)?;
         self.read_modes(function)?;
         self.declare_interface(entry.string(2).1)?;

@@ -122,6 +122,8 @@ impl Translator<'_> {
             }
             // The draw's topology gives a geometry shader's input.
             InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency => {}
+            // It has been read already.
+            Shader64BitIndexingEXT => {}
             // Promises that the shader makes.
             DepthReplacing
             | DepthGreater

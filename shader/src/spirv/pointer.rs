@@ -55,6 +55,13 @@ pub enum Channel {
     Port(Port, Option<Num>),
 }
 
+/// Where a pointer's base lies in a buffer that is indexed with 64 bits. Both are pairs.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub start: Num,
+    pub buffer_size: Num,
+}
+
 #[derive(Clone, Copy)]
 pub struct Pointer {
     pub base: Base,
@@ -69,12 +76,13 @@ pub struct Pointer {
     pub component_stride: u32,
     /// Between the elements of the array that the pointee is known to be in; otherwise zero.
     pub array_stride: u32,
+    pub window: Option<Window>,
 }
 
 impl Pointer {
     pub fn new(base: Base, ty: TypeId) -> Pointer {
         let matrix = MatrixLayout::default();
-        Pointer { base, ty, offset: 0, dynamic: None, matrix, component_stride: 0, array_stride: 0 }
+        Pointer { base, ty, offset: 0, dynamic: None, matrix, component_stride: 0, array_stride: 0, window: None }
     }
 
     pub fn plus(self, distance: u32) -> Pointer {
@@ -170,7 +178,7 @@ impl Translator<'_> {
         if let Base::Descriptors(index) = pointer.base
             && let resource = self.resources[index as usize]
             && let Some(space) = resource.space
-            && (resource.binding.is_of_heaps() || !matches!(self.types[pointer.ty].shape, Shape::Array))
+            && (resource.binding.is_heap_data() || !matches!(self.types[pointer.ty].shape, Shape::Array))
         {
             return match resource.mapping {
                 Some(mapping) => self.mapped_buffer(resource, mapping, space, pointer),
@@ -187,7 +195,10 @@ impl Translator<'_> {
         space: Space,
         ty: TypeId,
     ) -> Pointer {
-        Pointer::new(self.memory(space, &self.b.emit(ir::Op::Buffer(binding), &[element])), ty)
+        let b = self.b;
+        let is_wide = b.has_wide_indices() && space != Space::Uniform && !binding.is_heap_data();
+        let window = is_wide.then(|| Window { start: b.long(0), buffer_size: b.op(ir::Op::BufferSize(binding), &[element]) });
+        Pointer { window, ..Pointer::new(self.memory(space, &b.emit(ir::Op::Buffer(binding), &[element])), ty) }
     }
 
     fn pointer_from_words(&self, span: Span) -> Result<Pointer> {
@@ -201,7 +212,11 @@ impl Translator<'_> {
             StorageClass::Workgroup => (Space::Workgroup, Some(Num::Word(words[2]))),
             _ => return unsupported(format!("a variable pointer in storage class {class:?}")),
         };
-        Ok(Pointer { dynamic, ..Pointer::new(self.memory(space, words), ty) })
+        let window = words.get(4..8).map(|words| Window {
+            start: Num::from_words(&words[..2]),
+            buffer_size: Num::from_words(&words[2..]),
+        });
+        Ok(Pointer { dynamic, window, ..Pointer::new(self.memory(space, words), ty) })
     }
 
     /// The pointer as a value of the type `ty`.
@@ -214,13 +229,18 @@ impl Translator<'_> {
                 if self.types[ty].is_logical_pointer() =>
             {
                 let size = b.and(b.op(ir::Op::Active, &[]), b.word(MAX_BUFFER_RANGE));
-                Ok(b.address(Space::Storage, [low, high, size.value()], pointer))
+                let window = Window { start: Num::Pair(low, high), buffer_size: Num::pair(size, size) };
+                let base = Base::Memory { space: Space::Storage, address: [low, high, size.value()] };
+                self.pointer_to_words(Pointer { base, window: b.has_wide_indices().then_some(window), ..pointer }, ty)
             }
             Base::Memory { space: Space::Physical, .. } => Ok(self.absolute(pointer)?.words().collect()),
             Base::Memory {
                 space: space @ (Space::Storage | Space::ReadOnly | Space::Workgroup),
                 address,
-            } => Ok(b.address(space, address, pointer)),
+            } => {
+                let window = pointer.window.iter().flat_map(|window| window.start.words().chain(window.buffer_size.words()));
+                Ok(b.address(space, address, pointer).into_iter().chain(window).collect())
+            }
             _ => unsupported("a pointer as a value, unless it is to a storage buffer or workgroup memory"),
         }
     }
@@ -282,6 +302,8 @@ impl Translator<'_> {
         }
         if let Base::Interface(Place { channel: Channel::Port(_, vertex @ None), .. }) = &mut pointer.base {
             *vertex = Some(index.low());
+        } else if whole.count == 0 && self.b.is_wide(pointer) {
+            pointer = self.b.advance_wide(pointer, Sign::Signed, index, self.stride(pointer));
         } else if index.is_pair() {
             pointer = self.b.advance_far(pointer, index, self.stride(pointer));
         } else {
@@ -325,7 +347,11 @@ impl Translator<'_> {
                 | UntypedInBoundsPtrAccessChainKHR
         ) {
             let stride = self.neighbour_stride(inst.arg(0), pointer)?;
-            pointer = self.b.advance_far(pointer, self.widened(inst.arg(1), Sign::Signed)?[0], stride);
+            let index = self.widened(inst.arg(1), Sign::Signed)?[0];
+            pointer = match self.b.is_wide(pointer) {
+                true => self.b.advance_wide(pointer, Sign::Signed, index, stride),
+                false => self.b.advance_far(pointer, index, stride),
+            };
             indices = inst.args_from(2);
         }
         for &index in indices {
@@ -361,7 +387,10 @@ impl Translator<'_> {
         let result = match inst.op {
             Op::PtrEqual => b.equal(x, y),
             Op::PtrNotEqual => b.not(b.equal(x, y)),
-            _ => b.div(Sign::Signed, b.sub(x, y).low(), b.word(self.neighbour_stride(inst.arg(0), left)?)),
+            _ => {
+                let bytes = if b.is_wide(left) { b.sub(x, y) } else { b.sub(x, y).low() };
+                b.div(Sign::Signed, bytes, b.int(bytes, self.neighbour_stride(inst.arg(0), left)?.into()))
+            }
         };
         self.define_widened(inst, Sign::Signed, &[result])
     }

@@ -68,7 +68,7 @@ impl<'m> Translator<'m> {
     ) -> Result<()> {
         let (b, TensorAccess { place, layout, view, decoder, .. }) = (self.b, access);
         let plain = layout.plain_lines(b, view.as_ref(), place.sides);
-        let plain = plain.filter(|_| decoder.is_none() && !self.accesses_by_element());
+        let plain = plain.filter(|_| decoder.is_none() && !self.accesses_by_element(place));
         if let Some((row_major, is_plain)) = plain {
             b.when(is_plain, || {
                 let first = b.add(b.mul(layout.offset[0], layout.stride[0]), layout.offset[1]);
@@ -102,7 +102,7 @@ impl<'m> Translator<'m> {
                 Some(decoder) => this.decode(decoder, place, &element, |x| result.set(b, word, x)),
                 None => {
                     let (one, address) =
-                        b.element_address(place, b.advance(place.pointer, element.index, place.unit));
+                        b.element_address(place, b.advance_wide(place.pointer, Unsigned, element.index, place.unit));
                     result.set(b, word, Num::from_words(&b.emit_words(ir::Op::Load(one), &address)));
                     Ok(())
                 }
@@ -126,8 +126,9 @@ impl<'m> Translator<'m> {
             0 => self.explicit_size(ty, MatrixLayout::default())?,
             stride => stride,
         };
-        let block = Pointer { ty, array_stride: 0, ..b.advance(place.pointer, element.index, bytes) };
-        let (offset, size) = (b.offset(block), Num::Word(place.address[2]));
+        let block = Pointer { ty, array_stride: 0, ..b.advance_wide(place.pointer, Unsigned, element.index, bytes) };
+        let Base::Memory { address: [_, _, size], .. } = block.base else { unreachable!("a matrix lies in memory") };
+        let (offset, size) = (b.offset(block), Num::Word(size));
         let is_inside = match place.space {
             Space::Physical => b.boolean(true),
             _ => b.and(
@@ -151,7 +152,7 @@ impl<'m> Translator<'m> {
         if let Base::Memory { space: space @ Space::Storage, .. } = &mut pointer.base
             && !self.types[pointer_type].is_logical_pointer()
         {
-            *space = Space::Physical;
+            (*space, pointer.window) = (Space::Physical, None);
         }
         pointer
     }
@@ -165,7 +166,7 @@ impl<'m> Translator<'m> {
         self.access_tensor((&access, true), by_lines, |_, word, element| {
             b.when(b.not(b.or(element.is_clipped, element.is_outside)), || {
                 let (one, mut operands) =
-                    b.element_address(place, b.advance(place.pointer, element.index, place.unit));
+                    b.element_address(place, b.advance_wide(place.pointer, Unsigned, element.index, place.unit));
                 operands.push(b.exposed(scalar, source.get(b, word)).value());
                 b.emit_words(ir::Op::Store(one), &operands);
                 Ok(())

@@ -247,8 +247,9 @@ impl Types {
 }
 
 /// The words of a pointer that is held as a value. Only some storage classes allow that.
-fn pointer_words(class: StorageClass) -> u32 {
+fn pointer_words(class: StorageClass, wide_indices: bool) -> u32 {
     match class {
+        StorageClass::StorageBuffer | StorageClass::Uniform if wide_indices => 8,
         StorageClass::StorageBuffer | StorageClass::Uniform => 4,
         StorageClass::Workgroup => 3,
         StorageClass::PhysicalStorageBuffer => 2,
@@ -335,7 +336,7 @@ impl Translator<'_> {
                     return unsupported("its storage class");
                 };
                 let address = Scalar::Int { bits: 64, signed: false };
-                self.types.leaf(inst.id, Shape::Pointer { class, pointee }, address, pointer_words(class))
+                self.types.leaf(inst.id, Shape::Pointer { class, pointee }, address, pointer_words(class, self.b.has_wide_indices()))
             }
             (Op::TypeImage, &[texel, dim, _, arrayed, multisampled, ..]) => {
                 let Some(dim) = Dim::from_u32(dim) else { return unsupported("its dimensionality") };

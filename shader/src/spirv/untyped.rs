@@ -28,6 +28,7 @@ impl Translator<'_> {
             Base::Memory { .. } | Base::Descriptors(_) => Ok(self.enter_buffer(Pointer {
                 offset: pointer.offset,
                 dynamic: pointer.dynamic,
+                window: pointer.window,
                 ..Pointer::new(pointer.base, ty)
             })),
             _ => invalid("only buffers and workgroup memory can be accessed as another type"),
@@ -76,16 +77,17 @@ impl Translator<'_> {
     pub(super) fn raw_access_chain(&mut self, inst: Inst) -> Result<()> {
         let (b, base, stride) = (self.b, self.pointer(inst.arg(0))?, self.constant(inst.arg(1))?);
         let mut pointer = self.reinterpret(base, self.pointee(self.type_id(inst.ty)?)?.1)?;
-        pointer = b.advance(pointer, self.scalar(inst.arg(2))?, stride);
-        pointer = b.advance(pointer, self.scalar(inst.arg(3))?, 1);
         let checks = RawAccessChainOperands::from_bits_retain(inst.arg(4));
         if let Base::Memory { address: [_, _, size], .. } = &mut pointer.base
             && checks.contains(RawAccessChainOperands::ROBUSTNESS_PER_ELEMENT_NV)
         {
             // An element that is cut short is out of bounds as a whole.
-            let bytes = Num::Word(*size);
-            *size = b.sub(bytes, b.rem(Sign::Unsigned, bytes, b.word(stride))).value();
+            let whole = |bytes| b.sub(bytes, b.rem(Sign::Unsigned, bytes, b.int(bytes, stride.into())));
+            *size = whole(Num::Word(*size)).value();
+            pointer.window.iter_mut().for_each(|window| window.buffer_size = whole(window.buffer_size));
         }
+        pointer = b.advance_wide(pointer, Sign::Unsigned, self.scalar(inst.arg(2))?, stride);
+        pointer = b.advance_wide(pointer, Sign::Unsigned, self.scalar(inst.arg(3))?, 1);
         self.define_pointer(inst.id, pointer)
     }
 

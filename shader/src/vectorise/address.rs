@@ -89,7 +89,7 @@ impl<'a> Region<'a> {
     /// The lanes in which `bytes` at `offsets` lie within a checked region.
     pub fn contains(&self, offsets: Int<'a>, bytes: usize) -> Mask<'a> {
         match self.bounds {
-            Bounds::Checked(size) => offsets.ult((size - (bytes - 1)).max(0)),
+            Bounds::Checked(size) => offsets.ult(size.umax(bytes - 1) - (bytes - 1)),
             _ => offsets.builder().mask(true),
         }
     }
@@ -169,6 +169,21 @@ impl<'a> Vectoriser<'a, '_> {
             }
         };
         Some(Region { base, bounds, space })
+    }
+
+    /// With 64-bit indexing, the region of the first active lane, and whether the others have it too.
+    pub(super) fn likely_region(&self, space: Space, address: &[Value]) -> Option<(Region<'a>, Scalar<'a>)> {
+        let (&offset, words) = address.split_last()?;
+        let has_windows = self.stage.declarations().wide_indices
+            && matches!(space, Space::ReadOnly | Space::Storage | Space::Physical);
+        if !has_windows || self.shape(offset) != Shape::Varying || !self.tests_addresses() {
+            return None;
+        }
+        let lane = self.mask.bits().trailing_zeros();
+        let first: Vec<_> = words.iter().map(|&word| self.staged(word, 0).lane(lane)).collect();
+        let others = words.iter().zip(&first).fold(self.b.mask(false), |others, (&word, &first)| others | self.vector(word).ne(first));
+        let bounds = first.get(2).map_or(Bounds::Unchecked, |&size| Bounds::Checked(size));
+        Some((Region { base: join_words(first[0], first[1]).as_ptr(), bounds, space }, (others & self.mask).none()))
     }
 
     pub(super) fn tests_addresses(&self) -> bool {

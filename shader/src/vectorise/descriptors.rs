@@ -9,7 +9,7 @@ use super::Vectoriser;
 use super::lanes::{Lanes, split_words};
 use super::uniformity::Shape;
 use crate::ir::{Results, Value};
-use crate::resources::{BufferDescriptor, Resources, Table, TextureDescriptor};
+use crate::resources::{BufferDescriptor, MAX_BUFFER_RANGE, Resources, Table, TextureDescriptor};
 use crate::texture_keys::TexturePart;
 use crate::{Binding, StageKind};
 
@@ -35,35 +35,51 @@ impl<'a> Vectoriser<'a, '_> {
         exists.select(table + offset, self.zeros().address()).as_ptr().readonly()
     }
 
-    /// A buffer's address and size.
+    /// A buffer's address and size, both of 64 bits.
     fn buffer_range(&self, binding: Binding, element: Scalar<'a>) -> (Scalar<'a>, Scalar<'a>) {
         let layout = self.stage.layout.bindings[&binding];
         if layout.inline_block {
             // A block of variable size ends with its table.
             let ([table, size], start) = (self.table(layout.table), element.zero_extend() + layout.offset);
-            return (table + start, (size - start).max(0).min(layout.count).truncate());
+            return (table + start, (size - start).max(0).min(layout.count));
         }
         let descriptor = self.descriptor(binding, element, size_of::<BufferDescriptor>());
         (
             (descriptor + offset_of!(BufferDescriptor, address)).load_i64(),
-            (descriptor + offset_of!(BufferDescriptor, size)).load_i32(),
+            (descriptor + offset_of!(BufferDescriptor, size)).load_i64(),
         )
     }
 
     pub(super) fn buffer(&mut self, binding: Binding, element: Value, results: Results) {
-        let words = |(address, size)| [split_words(address).as_slice(), &[size]].concat();
+        let address = self.define_from_range(binding, element, results, |address, size| {
+            [split_words(address).as_slice(), &[size.umin(MAX_BUFFER_RANGE).truncate()]].concat()
+        });
+        self.buffer_addresses.extend(address.map(|address| (results.get(0), address)));
+    }
+
+    pub(super) fn buffer_size(&mut self, binding: Binding, element: Value, results: Results) {
+        self.define_from_range(binding, element, results, |_, size| split_words(size).to_vec());
+    }
+
+    /// Gives the address too, if all lanes have the same.
+    fn define_from_range(
+        &mut self,
+        binding: Binding,
+        element: Value,
+        results: Results,
+        words: impl Fn(Scalar<'a>, Scalar<'a>) -> Vec<Scalar<'a>>,
+    ) -> Option<Ptr<'a>> {
+        let words = |(address, size)| words(address, size);
         if self.shape(element) == Shape::Uniform {
             let range = self.buffer_range(binding, self.scalar(element));
-            self.buffer_addresses.insert(results.get(0), range.0.as_ptr());
-            results
-                .iter()
-                .zip(words(range))
-                .for_each(|(result, word)| self.define(result, Lanes::of_scalar(word)));
+            results.iter().zip(words(range)).for_each(|(result, word)| self.define(result, Lanes::of_scalar(word)));
+            Some(range.0.as_ptr())
         } else {
             let elements = self.staged(element, 0);
-            let vectors = self
-                .lane_by_lane(self.mask, 1, 3, |lane| words(self.buffer_range(binding, elements.lane(lane))));
+            let lane = |lane| words(self.buffer_range(binding, elements.lane(lane)));
+            let vectors = self.lane_by_lane(self.mask, 1, results.len(), lane);
             results.iter().zip(vectors).for_each(|(result, vector)| self.define_vector(result, vector));
+            None
         }
     }
 

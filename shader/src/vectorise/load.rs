@@ -55,7 +55,12 @@ impl<'a> Vectoriser<'a, '_> {
 
     fn load_window(&self, window: &Window, region: Option<Region<'a>>, address: &[Value]) -> Words<'a> {
         let by_lane = || self.load_by_lane(window, address);
-        let (Some(region), offset) = (region, address[address.len() - 1]) else { return by_lane() };
+        let (Some(region), offset) = (region, address[address.len() - 1]) else {
+            return match self.likely_region(window.members[0].2.space, address) {
+                Some((region, is_shared)) => self.likely(is_shared, || self.load_window(window, Some(region), address), by_lane),
+                None => by_lane(),
+            };
+        };
         let stride = self.steps_of(offset).and_then(stride_of).unwrap_or(0);
         // What lies between the lanes of a device address may not exist.
         let has_gaps = matches!(region.bounds, Bounds::Unchecked);

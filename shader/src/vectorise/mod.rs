@@ -211,6 +211,7 @@ impl<'a, 'f> Vectoriser<'a, 'f> {
             Op::StoreLocal(local) => self.store_local(local, args[0], args[1]),
             Op::LoadTable(table) => self.load_table(table, args[0], results.get(0)),
             Op::Buffer(binding) => self.buffer(binding, args[0], results),
+            Op::BufferSize(binding) => self.buffer_size(binding, args[0], results),
             Op::Load(access) => self.load(access, args, results),
             Op::Store(access) => self.store(access, args),
             Op::Atomic { space, op, words } => self.atomic(space, op, words.into(), args, results),

@@ -15,7 +15,7 @@ fn is_dense(stride: i32, bytes: usize) -> bool {
 
 impl<'a> Vectoriser<'a, '_> {
     pub(super) fn store(&mut self, access: Access, args: &[Value]) {
-        let (b, mask, bytes) = (self.b, self.effect_mask(), access.span());
+        let (b, mask) = (self.b, self.effect_mask());
         let (address, values) = args.split_at(access.space.address_words());
         if args.iter().all(|&arg| self.shape(arg) == Shape::Uniform) {
             return b.if_(mask.any(), || self.store_lane(access, address, values)(b.i32(0)));
@@ -24,9 +24,19 @@ impl<'a> Vectoriser<'a, '_> {
             let store = self.store_lane(access, address, values);
             b.for_each_bit(mask.bits(), store);
         };
-        let (Some(region), offset) = (self.region(access.space, address), address[address.len() - 1]) else {
-            return by_lane();
-        };
+        let store = |region| self.store_in(region, access, args, mask, &by_lane);
+        if let Some(region) = self.region(access.space, address) {
+            store(region);
+        } else if let Some((region, is_shared)) = self.likely_region(access.space, address) {
+            b.if_likely_else(is_shared, || store(region), by_lane);
+        } else {
+            by_lane();
+        }
+    }
+
+    fn store_in(&self, region: Region<'a>, access: Access, args: &[Value], mask: Mask<'a>, by_lane: &dyn Fn()) {
+        let (address, values) = args.split_at(access.space.address_words());
+        let (b, offset, bytes) = (self.b, address[address.len() - 1], access.span());
         let elements: Vec<_> = values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect();
         let words = transfer::pack(access, &elements);
         let strided = self

@@ -89,6 +89,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
     (khr::cooperative_matrix::NAME, vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::STRUCTURE_TYPE),
     (c"VK_NV_cooperative_matrix2", vk::StructureType::from_raw(1_000_593_000)),
     (ext::robustness2::NAME, vk::PhysicalDeviceRobustness2FeaturesEXT::STRUCTURE_TYPE),
+    (c"VK_EXT_shader_64bit_indexing", vk::StructureType::from_raw(1_000_627_000)),
     (ext::shader_atomic_float::NAME, vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::STRUCTURE_TYPE),
     (ext::shader_atomic_float2::NAME, vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT::STRUCTURE_TYPE),
     (

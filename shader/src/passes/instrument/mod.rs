@@ -129,8 +129,8 @@ impl Instrumenter<'_> {
         if !self.is_wanted(marker, is_robust) {
             return;
         }
-        let starts = self.with(Op::ISub, size, bytes - 1);
-        let starts = self.with(Op::SMax, starts, 0);
+        let starts = self.with(Op::UMax, size, bytes - 1);
+        let starts = self.with(Op::ISub, starts, bytes - 1);
         let is_inside = self.op(Op::ULt, &[offset, starts]);
         // A huge index can wrap around to an offset that is in bounds.
         let is_huge = self.op(Op::ULt, &[marker.length, marker.index]);
