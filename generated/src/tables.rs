@@ -89,6 +89,7 @@ pub enum Extension {
     ExtSamplerFilterMinmax,
     ExtScalarBlockLayout,
     ExtSeparateStencilUsage,
+    ExtShader64bitIndexing,
     ExtShaderAtomicFloat,
     ExtShaderAtomicFloat2,
     ExtShaderDemoteToHelperInvocation,
@@ -236,7 +237,7 @@ pub enum Extension {
     NvShaderSubgroupPartitioned,
 }
 
-pub static EXTENSIONS: [ExtensionInfo; 225] = [
+pub static EXTENSIONS: [ExtensionInfo; 226] = [
     ExtensionInfo::new(c"VK_AMD_buffer_marker", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_image_load_store_lod", 1, false),
     ExtensionInfo::new(c"VK_AMD_shader_trinary_minmax", 1, false),
@@ -317,6 +318,7 @@ pub static EXTENSIONS: [ExtensionInfo; 225] = [
     ExtensionInfo::new(c"VK_EXT_sampler_filter_minmax", 2, false),
     ExtensionInfo::new(c"VK_EXT_scalar_block_layout", 1, false),
     ExtensionInfo::new(c"VK_EXT_separate_stencil_usage", 1, false),
+    ExtensionInfo::new(c"VK_EXT_shader_64bit_indexing", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_atomic_float", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_atomic_float2", 1, false),
     ExtensionInfo::new(c"VK_EXT_shader_demote_to_helper_invocation", 1, false),
@@ -1139,6 +1141,11 @@ pub static FEATURE_STRUCTURES: &[FeatureStructure] = &[
         name: "VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures",
         tag: vk::PhysicalDeviceSeparateDepthStencilLayoutsFeatures::STRUCTURE_TYPE,
         features: &[Feature::on("separateDepthStencilLayouts")],
+    },
+    FeatureStructure {
+        name: "VkPhysicalDeviceShader64BitIndexingFeaturesEXT",
+        tag: vk::PhysicalDeviceShader64BitIndexingFeaturesEXT::STRUCTURE_TYPE,
+        features: &[Feature::on("shader64BitIndexing")],
     },
     FeatureStructure {
         name: "VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT",

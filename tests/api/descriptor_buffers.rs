@@ -247,7 +247,12 @@ fn a_sparse_image_is_replayed_from_its_opaque_data() {
             let (mut data, wanted) = ([0; 64], vk::ImageCaptureDescriptorDataInfoEXT::default().image(image));
             raw!(buffers.raw.get_image_opaque_capture_descriptor_data(&wanted, &mut data)).unwrap();
             let replayed = vk::ImageViewCreateFlags::DESCRIPTOR_BUFFER_CAPTURE_REPLAY_EXT;
-            (data, buffers.descriptors(&gpu.adopt_image(image, &info).view_with(|info| info.flags(replayed)).texture()))
+            (
+                data,
+                buffers.descriptors(
+                    &gpu.adopt_image(image, &info).view_with(|info| info.flags(replayed)).texture(),
+                ),
+            )
         };
         let captured = gpu.briefly(|| describe(None));
         assert_ne!(describe(None).1, captured.1);

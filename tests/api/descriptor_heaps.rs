@@ -354,12 +354,27 @@ fn a_shader_record_holds_indices_addresses_and_data() {
     let gpu = Gpu::new();
     let (heaps, out) = (Heaps::new(&gpu), gpu.zeros::<u32>(2));
     heaps.buffer(5, Type::STORAGE_BUFFER, out);
-    let shader_record_index =
-        vk::DescriptorMappingSourceShaderRecordIndexEXT { shader_record_offset: 8, heap_index_stride: SLOT, ..Default::default() };
+    let shader_record_index = vk::DescriptorMappingSourceShaderRecordIndexEXT {
+        shader_record_offset: 8,
+        heap_index_stride: SLOT,
+        ..Default::default()
+    };
     let mappings = [
-        mapping(0, vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_SHADER_RECORD_INDEX_EXT, Data { shader_record_index }),
-        mapping(1, vk::DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_ADDRESS_EXT, Data { shader_record_address_offset: 0 }),
-        mapping(2, vk::DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_DATA_EXT, Data { shader_record_data_offset: 16 }),
+        mapping(
+            0,
+            vk::DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_SHADER_RECORD_INDEX_EXT,
+            Data { shader_record_index },
+        ),
+        mapping(
+            1,
+            vk::DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_ADDRESS_EXT,
+            Data { shader_record_address_offset: 0 },
+        ),
+        mapping(
+            2,
+            vk::DESCRIPTOR_MAPPING_SOURCE_SHADER_RECORD_DATA_EXT,
+            Data { shader_record_data_offset: 16 },
+        ),
     ];
     let source = "layout(binding = 0) buffer Out { uint results[2]; };
         layout(binding = 1) uniform Far { uint far; };
@@ -384,7 +399,8 @@ fn a_shader_s_binary_keeps_its_mappings() {
     let gpu = Gpu::new();
     let (heaps, objects, out) = (Heaps::new(&gpu), gpu.shader_objects(), gpu.zeros::<u32>(1));
     heaps.buffer(3, Type::STORAGE_BUFFER, out);
-    let words = glsl(Stage::COMPUTE, "layout(binding = 0) buffer Out { uint result; }; void main() { result = 9; }");
+    let words =
+        glsl(Stage::COMPUTE, "layout(binding = 0) buffer Out { uint result; }; void main() { result = 9; }");
     let mappings = [constant(0, slots_from(3))];
     let info = objects.info(Stage::COMPUTE, &words).push_constant_ranges(&[]);
     let (info, chain) = (info.flags(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT), Heaps::chain(&mappings));

@@ -20,11 +20,17 @@ impl<'g> Large<'g> {
             skip("the heap is too small");
             return None;
         }
-        let info = vk::BufferCreateInfo::default().size(SIZE).usage(Usage::from_raw(0x1ff) | Usage::SHADER_DEVICE_ADDRESS);
+        let info = vk::BufferCreateInfo::default()
+            .size(SIZE)
+            .usage(Usage::from_raw(0x1ff) | Usage::SHADER_DEVICE_ADDRESS);
         let raw = gpu.own(raw!(gpu.create_buffer(&info, None)), ash::Device::destroy_buffer);
         let memory = gpu.allocate(raw!(gpu.get_buffer_memory_requirements(raw)));
         raw!(gpu.bind_buffer_memory(raw, memory, 0)).unwrap();
-        Some(Self { gpu, raw, mapped: raw!(gpu.map_memory(memory, 0, SIZE, Default::default())).unwrap().cast() })
+        Some(Self {
+            gpu,
+            raw,
+            mapped: raw!(gpu.map_memory(memory, 0, SIZE, Default::default())).unwrap().cast(),
+        })
     }
 
     fn words(&self, offset: u64, count: usize) -> *mut [u32] {
@@ -43,16 +49,23 @@ impl<'g> Large<'g> {
     }
 
     fn storage(&self, range: u64) -> Binding {
-        Binding::new(Type::STORAGE_BUFFER, Descriptor::Buffer(vk::DescriptorBufferInfo { buffer: self.raw, offset: 0, range }))
+        Binding::new(
+            Type::STORAGE_BUFFER,
+            Descriptor::Buffer(vk::DescriptorBufferInfo { buffer: self.raw, offset: 0, range }),
+        )
     }
 
     /// Runs one workgroup with 64-bit indexing.
     fn dispatch(&self, source: impl Source, bindings: &[Binding], constants: &[u64]) {
         let (gpu, (set, layout)) = (self.gpu, self.gpu.set(bindings));
-        let mut flags = vk::PipelineCreateFlags2CreateInfoKHR::default().flags(vk::PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT);
+        let mut flags = vk::PipelineCreateFlags2CreateInfoKHR::default()
+            .flags(vk::PIPELINE_CREATE_2_64_BIT_INDEXING_BIT_EXT);
         let info = vk::ComputePipelineCreateInfo::default().stage(gpu.stage(Stage::COMPUTE, source));
-        let pipeline = gpu.create_compute(info.layout(gpu.pipeline_layout(&[layout])).push_next(&mut flags)).unwrap();
-        gpu.run(|cmd| cmd.bind(&Pipeline { set: Some(set), ..pipeline }).push(&pipeline, constants).dispatch([1; 3]));
+        let pipeline =
+            gpu.create_compute(info.layout(gpu.pipeline_layout(&[layout])).push_next(&mut flags)).unwrap();
+        gpu.run(|cmd| {
+            cmd.bind(&Pipeline { set: Some(set), ..pipeline }).push(&pipeline, constants).dispatch([1; 3])
+        });
     }
 }
 
@@ -60,7 +73,8 @@ impl<'g> Large<'g> {
 fn index_across_each_boundary() {
     let gpu = Gpu::new();
     let Some(large) = Large::new(&gpu) else { return };
-    let address = raw!(gpu.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(large.raw)));
+    let address =
+        raw!(gpu.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(large.raw)));
     let source = "layout(local_size_x = 64) in;
         layout(binding = 0, scalar) buffer Large { uint header; uvec3 bound[]; };
         layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Far { uint header; uvec3 at[]; };
@@ -76,7 +90,9 @@ fn index_across_each_boundary() {
             let first = boundary / 12 - before;
             large.write(4 + 12 * first, &Vec::from_iter(0..3 * 128));
             large.dispatch(source, &[large.storage(SIZE)], &[address, first]);
-            let expected = (0..128).map(|n| 3 * n).flat_map(|n| if n < 3 * 64 { [n + 1 + length, n + 2, n] } else { [n + 2, n, n + 1] });
+            let expected = (0..128)
+                .map(|n| 3 * n)
+                .flat_map(|n| if n < 3 * 64 { [n + 1 + length, n + 2, n] } else { [n + 2, n, n + 1] });
             assert_eq!(large.read(4 + 12 * first, 3 * 128), Vec::from_iter(expected));
         }
     }
@@ -143,9 +159,20 @@ fn transfers_and_texel_buffers_take_large_offsets() {
         raw!(gpu.cmd_update_buffer(*cmd, buffer, 4 * GIB + 4, bytemuck::cast_slice(&[6u32, 7])));
         raw!(gpu.cmd_fill_buffer(*cmd, buffer, SIZE - 8, vk::WHOLE_SIZE, 1));
         cmd.barrier();
-        raw!(gpu.cmd_copy_buffer(*cmd, buffer, buffer, &[vk::BufferCopy { src_offset: 4 * GIB - 4, dst_offset: far, size: 16 }]));
+        raw!(gpu.cmd_copy_buffer(
+            *cmd,
+            buffer,
+            buffer,
+            &[vk::BufferCopy { src_offset: 4 * GIB - 4, dst_offset: far, size: 16 }]
+        ));
         cmd.barrier();
-        raw!(gpu.cmd_copy_buffer_to_image(*cmd, buffer, image.raw, layout, &[image.whole_copy().buffer_offset(far)]));
+        raw!(gpu.cmd_copy_buffer_to_image(
+            *cmd,
+            buffer,
+            image.raw,
+            layout,
+            &[image.whole_copy().buffer_offset(far)]
+        ));
         cmd.barrier();
         // The second row is a gibibyte after the first.
         let apart = image.whole_copy().buffer_offset(3 * GIB + 8192).buffer_row_length(1 << 28);
@@ -153,7 +180,8 @@ fn transfers_and_texel_buffers_take_large_offsets() {
     });
     assert_eq!(large.read(SIZE - 12, 3), [0, 1, 1]);
     assert_eq!([3, 4].map(|n| large.read(n * GIB + 8192, 2)), [[5, 5], [6, 7]]);
-    let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(Format::R32_UINT).offset(far).range(16);
+    let info =
+        vk::BufferViewCreateInfo::default().buffer(buffer).format(Format::R32_UINT).offset(far).range(16);
     let view = gpu.own(raw!(gpu.create_buffer_view(&info, None)), ash::Device::destroy_buffer_view);
     let source = "layout(binding = 0, r32ui) uniform uimageBuffer texels;
         void main() { imageStore(texels, 0, imageLoad(texels, 3) + 1); }";
@@ -165,7 +193,8 @@ fn transfers_and_texel_buffers_take_large_offsets() {
 fn vertices_indices_and_draws_lie_past_4_gibibytes() {
     let gpu = Gpu::new();
     let Some(large) = Large::new(&gpu) else { return };
-    let corners: [Vertex; 3] = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| [[x, y, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+    let corners: [Vertex; 3] =
+        [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| [[x, y, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
     let (vertices, indices, command) = (4 * GIB - 32, 4 * GIB + 4096, 4 * GIB + 8192);
     let first = (vertices / size_of::<Vertex>() as u64) as u32;
     large.write(vertices, bytemuck::cast_slice(&corners));
@@ -186,7 +215,8 @@ fn the_rows_of_a_cooperative_matrix_span_more_than_4_gibibytes() {
     let gpu = Gpu::new();
     let Some(large) = Large::new(&gpu) else { return };
     const STRIDE: u64 = 80 << 20;
-    let words = |row: u64, factor: u32| Vec::from_iter((0..16).map(|column| factor * (16 * row as u32 + column)));
+    let words =
+        |row: u64, factor: u32| Vec::from_iter((0..16).map(|column| factor * (16 * row as u32 + column)));
     (0..16).for_each(|row| large.write(4 * STRIDE * row, &words(row, 1)));
     let source = "#extension GL_KHR_cooperative_matrix : require
         #extension GL_KHR_memory_scope_semantics : require

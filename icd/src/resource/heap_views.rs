@@ -23,7 +23,8 @@ impl HeapViews {
     /// The address of a copy, which is the same each time.
     pub fn keep(&self, descriptor: ImageDescriptor) -> Result<u64> {
         if self.is_replayed {
-            let reason = "a heap's descriptor for several levels or planes of a paged image cannot be replayed";
+            let reason =
+                "a heap's descriptor for several levels or planes of a paged image cannot be replayed";
             return Err(Error::new(vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS, reason));
         }
         os::memory::check()?;

@@ -82,7 +82,13 @@ pub struct Code {
 
 impl Code {
     pub fn new(stage: StageKind, subgroup_size: SubgroupSize) -> Code {
-        Code { builder: RefCell::default(), stage, subgroup_size, wide_indices: Cell::new(false), fault: Cell::new(None) }
+        Code {
+            builder: RefCell::default(),
+            stage,
+            subgroup_size,
+            wide_indices: Cell::new(false),
+            fault: Cell::new(None),
+        }
     }
 
     pub fn subgroup_size(&self) -> u32 {

@@ -60,7 +60,12 @@ impl Code {
 
     fn element_pointer(&self, place: &MatrixPlace, row_and_column: [Num; 2]) -> Pointer {
         let [line, position] = place.in_lines(row_and_column);
-        let line = self.advance_wide(place.pointer, Sign::Unsigned, self.index_product(line, place.stride), place.unit);
+        let line = self.advance_wide(
+            place.pointer,
+            Sign::Unsigned,
+            self.index_product(line, place.stride),
+            place.unit,
+        );
         self.advance(line, position, place.bytes)
     }
 
@@ -99,15 +104,7 @@ impl Translator<'_> {
         else {
             return invalid("a matrix lies in a storage buffer or in workgroup memory");
         };
-        Ok(MatrixPlace {
-            sides,
-            bytes,
-            row_major: true,
-            pointer,
-            space,
-            unit: bytes,
-            stride: self.b.word(0),
-        })
+        Ok(MatrixPlace { sides, bytes, row_major: true, pointer, space, unit: bytes, stride: self.b.word(0) })
     }
 
     pub(super) fn matrix_place(&mut self, inst: Inst) -> Result<MatrixPlace> {

@@ -82,7 +82,16 @@ pub struct Pointer {
 impl Pointer {
     pub fn new(base: Base, ty: TypeId) -> Pointer {
         let matrix = MatrixLayout::default();
-        Pointer { base, ty, offset: 0, dynamic: None, matrix, component_stride: 0, array_stride: 0, window: None }
+        Pointer {
+            base,
+            ty,
+            offset: 0,
+            dynamic: None,
+            matrix,
+            component_stride: 0,
+            array_stride: 0,
+            window: None,
+        }
     }
 
     pub fn plus(self, distance: u32) -> Pointer {
@@ -197,8 +206,12 @@ impl Translator<'_> {
     ) -> Pointer {
         let b = self.b;
         let is_wide = b.has_wide_indices() && space != Space::Uniform && !binding.is_heap_data();
-        let window = is_wide.then(|| Window { start: b.long(0), buffer_size: b.op(ir::Op::BufferSize(binding), &[element]) });
-        Pointer { window, ..Pointer::new(self.memory(space, &b.emit(ir::Op::Buffer(binding), &[element])), ty) }
+        let window = is_wide
+            .then(|| Window { start: b.long(0), buffer_size: b.op(ir::Op::BufferSize(binding), &[element]) });
+        Pointer {
+            window,
+            ..Pointer::new(self.memory(space, &b.emit(ir::Op::Buffer(binding), &[element])), ty)
+        }
     }
 
     fn pointer_from_words(&self, span: Span) -> Result<Pointer> {
@@ -231,14 +244,20 @@ impl Translator<'_> {
                 let size = b.and(b.op(ir::Op::Active, &[]), b.word(MAX_BUFFER_RANGE));
                 let window = Window { start: Num::Pair(low, high), buffer_size: Num::pair(size, size) };
                 let base = Base::Memory { space: Space::Storage, address: [low, high, size.value()] };
-                self.pointer_to_words(Pointer { base, window: b.has_wide_indices().then_some(window), ..pointer }, ty)
+                self.pointer_to_words(
+                    Pointer { base, window: b.has_wide_indices().then_some(window), ..pointer },
+                    ty,
+                )
             }
             Base::Memory { space: Space::Physical, .. } => Ok(self.absolute(pointer)?.words().collect()),
             Base::Memory {
                 space: space @ (Space::Storage | Space::ReadOnly | Space::Workgroup),
                 address,
             } => {
-                let window = pointer.window.iter().flat_map(|window| window.start.words().chain(window.buffer_size.words()));
+                let window = pointer
+                    .window
+                    .iter()
+                    .flat_map(|window| window.start.words().chain(window.buffer_size.words()));
                 Ok(b.address(space, address, pointer).into_iter().chain(window).collect())
             }
             _ => unsupported("a pointer as a value, unless it is to a storage buffer or workgroup memory"),

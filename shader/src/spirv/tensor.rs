@@ -75,8 +75,13 @@ impl Layout {
         };
         let mode = if is_store && self.mode != Clamp::Undefined { Clamp::Constant } else { self.mode };
         let (block, in_block) = (self.span.clone(), self.span.clone());
-        let mut element =
-            Element { is_clipped, is_outside: b.boolean(false), index: b.index_product(b.word(0), b.word(0)), block, in_block };
+        let mut element = Element {
+            is_clipped,
+            is_outside: b.boolean(false),
+            index: b.index_product(b.word(0), b.word(0)),
+            block,
+            in_block,
+        };
         for axis in (0..self.rank()).rev() {
             let (size, coordinate) =
                 (self.dimension[axis], b.add(b.take_digit(&mut rest, self.span[axis]), self.offset[axis]));

@@ -101,8 +101,10 @@ impl<'m> Translator<'m> {
             b.when(b.not(b.or(element.is_clipped, element.is_outside)), || match access.decoder {
                 Some(decoder) => this.decode(decoder, place, &element, |x| result.set(b, word, x)),
                 None => {
-                    let (one, address) =
-                        b.element_address(place, b.advance_wide(place.pointer, Unsigned, element.index, place.unit));
+                    let (one, address) = b.element_address(
+                        place,
+                        b.advance_wide(place.pointer, Unsigned, element.index, place.unit),
+                    );
                     result.set(b, word, Num::from_words(&b.emit_words(ir::Op::Load(one), &address)));
                     Ok(())
                 }
@@ -126,8 +128,11 @@ impl<'m> Translator<'m> {
             0 => self.explicit_size(ty, MatrixLayout::default())?,
             stride => stride,
         };
-        let block = Pointer { ty, array_stride: 0, ..b.advance_wide(place.pointer, Unsigned, element.index, bytes) };
-        let Base::Memory { address: [_, _, size], .. } = block.base else { unreachable!("a matrix lies in memory") };
+        let block =
+            Pointer { ty, array_stride: 0, ..b.advance_wide(place.pointer, Unsigned, element.index, bytes) };
+        let Base::Memory { address: [_, _, size], .. } = block.base else {
+            unreachable!("a matrix lies in memory")
+        };
         let (offset, size) = (b.offset(block), Num::Word(size));
         let is_inside = match place.space {
             Space::Physical => b.boolean(true),
@@ -165,8 +170,10 @@ impl<'m> Translator<'m> {
         };
         self.access_tensor((&access, true), by_lines, |_, word, element| {
             b.when(b.not(b.or(element.is_clipped, element.is_outside)), || {
-                let (one, mut operands) =
-                    b.element_address(place, b.advance_wide(place.pointer, Unsigned, element.index, place.unit));
+                let (one, mut operands) = b.element_address(
+                    place,
+                    b.advance_wide(place.pointer, Unsigned, element.index, place.unit),
+                );
                 operands.push(b.exposed(scalar, source.get(b, word)).value());
                 b.emit_words(ir::Op::Store(one), &operands);
                 Ok(())

@@ -336,7 +336,12 @@ impl Translator<'_> {
                     return unsupported("its storage class");
                 };
                 let address = Scalar::Int { bits: 64, signed: false };
-                self.types.leaf(inst.id, Shape::Pointer { class, pointee }, address, pointer_words(class, self.b.has_wide_indices()))
+                self.types.leaf(
+                    inst.id,
+                    Shape::Pointer { class, pointee },
+                    address,
+                    pointer_words(class, self.b.has_wide_indices()),
+                )
             }
             (Op::TypeImage, &[texel, dim, _, arrayed, multisampled, ..]) => {
                 let Some(dim) = Dim::from_u32(dim) else { return unsupported("its dimensionality") };

@@ -31,7 +31,8 @@ impl Code {
 
     /// As [`Self::advance`], with all the range that the pointer has.
     pub fn advance_wide(&self, pointer: Pointer, sign: Sign, index: Num, stride: u32) -> Pointer {
-        let (Base::Memory { space, address: [low, high, _] }, true) = (pointer.base, self.is_wide(pointer)) else {
+        let (Base::Memory { space, address: [low, high, _] }, true) = (pointer.base, self.is_wide(pointer))
+        else {
             return self.advance(pointer, index, stride);
         };
         let distance = self.mul(self.to_pair(sign, index), self.long(stride.into()));
@@ -39,7 +40,10 @@ impl Code {
         // In two's complement this serves for a step backwards too.
         let step = self.and(total, self.long(!u64::from(WINDOW_STEP - 1)));
         let window = pointer.window.map(|window| Window { start: self.add(window.start, step), ..window });
-        let (start, size) = (self.add(Num::Pair(low, high), step), window.map_or(self.word(0), |window| self.window_size(window)));
+        let (start, size) = (
+            self.add(Num::Pair(low, high), step),
+            window.map_or(self.word(0), |window| self.window_size(window)),
+        );
         let base = Base::Memory { space, address: [start, start.high(), size].map(Num::value) };
         let offset = self.and(total.low(), self.word(WINDOW_STEP - 1));
         self.advance(Pointer { base, window, offset: 0, dynamic: None, ..pointer }, offset, 1)
@@ -70,7 +74,8 @@ impl Translator<'_> {
     /// The size of pointers depends on this, so it is read ahead of the types.
     pub(super) fn read_indexing_mode(&mut self, function: Id) {
         let wanted = [function, ExecutionMode::Shader64BitIndexingEXT as u32];
-        self.declarations.wide_indices |= self.module.globals().any(|inst| inst.op == Op::ExecutionMode && inst.args == wanted);
+        self.declarations.wide_indices |=
+            self.module.globals().any(|inst| inst.op == Op::ExecutionMode && inst.args == wanted);
         self.b.set_wide_indices(self.declarations.wide_indices);
     }
 }

@@ -181,9 +181,15 @@ impl<'a> Vectoriser<'a, '_> {
         }
         let lane = self.mask.bits().trailing_zeros();
         let first: Vec<_> = words.iter().map(|&word| self.staged(word, 0).lane(lane)).collect();
-        let others = words.iter().zip(&first).fold(self.b.mask(false), |others, (&word, &first)| others | self.vector(word).ne(first));
+        let others = words
+            .iter()
+            .zip(&first)
+            .fold(self.b.mask(false), |others, (&word, &first)| others | self.vector(word).ne(first));
         let bounds = first.get(2).map_or(Bounds::Unchecked, |&size| Bounds::Checked(size));
-        Some((Region { base: join_words(first[0], first[1]).as_ptr(), bounds, space }, (others & self.mask).none()))
+        Some((
+            Region { base: join_words(first[0], first[1]).as_ptr(), bounds, space },
+            (others & self.mask).none(),
+        ))
     }
 
     pub(super) fn tests_addresses(&self) -> bool {

@@ -72,7 +72,10 @@ impl<'a> Vectoriser<'a, '_> {
         let words = |(address, size)| words(address, size);
         if self.shape(element) == Shape::Uniform {
             let range = self.buffer_range(binding, self.scalar(element));
-            results.iter().zip(words(range)).for_each(|(result, word)| self.define(result, Lanes::of_scalar(word)));
+            results
+                .iter()
+                .zip(words(range))
+                .for_each(|(result, word)| self.define(result, Lanes::of_scalar(word)));
             Some(range.0.as_ptr())
         } else {
             let elements = self.staged(element, 0);

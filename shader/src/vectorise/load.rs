@@ -57,7 +57,9 @@ impl<'a> Vectoriser<'a, '_> {
         let by_lane = || self.load_by_lane(window, address);
         let (Some(region), offset) = (region, address[address.len() - 1]) else {
             return match self.likely_region(window.members[0].2.space, address) {
-                Some((region, is_shared)) => self.likely(is_shared, || self.load_window(window, Some(region), address), by_lane),
+                Some((region, is_shared)) => {
+                    self.likely(is_shared, || self.load_window(window, Some(region), address), by_lane)
+                }
                 None => by_lane(),
             };
         };

@@ -34,7 +34,14 @@ impl<'a> Vectoriser<'a, '_> {
         }
     }
 
-    fn store_in(&self, region: Region<'a>, access: Access, args: &[Value], mask: Mask<'a>, by_lane: &dyn Fn()) {
+    fn store_in(
+        &self,
+        region: Region<'a>,
+        access: Access,
+        args: &[Value],
+        mask: Mask<'a>,
+        by_lane: &dyn Fn(),
+    ) {
         let (address, values) = args.split_at(access.space.address_words());
         let (b, offset, bytes) = (self.b, address[address.len() - 1], access.span());
         let elements: Vec<_> = values.iter().map(|&value| self.vector(value).broadcast(self.width)).collect();

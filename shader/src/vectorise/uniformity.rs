@@ -230,7 +230,9 @@ impl Analysis<'_> {
                 }
                 _ => arg(0),
             },
-            Op::Buffer(_) | Op::BufferSize(_) | Op::Clock | Op::LoadTable(_) if all_uniform(inst.args.len()) => {
+            Op::Buffer(_) | Op::BufferSize(_) | Op::Clock | Op::LoadTable(_)
+                if all_uniform(inst.args.len()) =>
+            {
                 Fact::of_shape(Shape::Uniform)
             }
             Op::Load(access) if all_uniform(inst.args.len() - 1) => match arg(inst.args.len() - 1).shape {
