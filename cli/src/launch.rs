@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
@@ -41,11 +41,21 @@ pub fn variables(driver: &Driver, options: &Options) -> Vec<(&'static str, OsStr
     loader.into_iter().chain(persuasions).chain(conformance).collect()
 }
 
-/// Becomes the program, so that its signals and exit status need no passing on. Returns only if it cannot
-/// start, with the status that a shell would give.
-pub fn run(driver: &Driver, options: &Options, command: &[OsString]) -> ExitCode {
-    let error = Command::new(&command[0]).args(&command[1..]).envs(variables(driver, options)).exec();
-    eprintln!("scoria: cannot run {}: {error}", command[0].display());
+/// A program and its arguments, in that environment.
+pub fn command(driver: &Driver, options: &Options, words: &[OsString]) -> Command {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).envs(variables(driver, options));
+    command
+}
+
+/// Becomes the program, so that its signals and exit status need no passing on. Returns only if it cannot start.
+pub fn run(driver: &Driver, options: &Options, words: &[OsString]) -> ExitCode {
+    cannot_run(&words[0], &command(driver, options, words).exec())
+}
+
+/// Complains, and gives the status that a shell would.
+pub fn cannot_run(program: &OsStr, error: &io::Error) -> ExitCode {
+    eprintln!("scoria: cannot run {}: {error}", program.display());
     ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 })
 }
 

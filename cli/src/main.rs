@@ -1,5 +1,6 @@
 //! The `scoria` command.
 
+mod check;
 mod compile;
 mod delivery;
 mod demo;
@@ -31,12 +32,14 @@ Examples:
 
 Exit status:
   0 for success, 1 for a failure and 2 for a wrong command line. `run` gives its program's
-  status, 126 if that cannot start and 127 if it is not found.";
+  status, 126 if that cannot start and 127 if it is not found. With --check, findings
+  turn a status of 0 into 1.";
 
 const RUN_EXAMPLES: &str = "\
 Examples:
   scoria run -- vulkaninfo --summary
-  SCORIA_CHECK=1 scoria run -- ./tests";
+  scoria run --check -- ./tests
+  scoria run --check --sarif scoria.sarif --suppressions known.txt -- ./tests";
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -59,6 +62,8 @@ enum Command {
     Run {
         #[command(flatten)]
         options: launch::Options,
+        #[command(flatten)]
+        checking: check::Options,
         /// The program and its arguments
         #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
         #[arg(value_hint = clap::ValueHint::CommandWithArguments)]
@@ -103,7 +108,10 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Demo { output } => demo::run(&deliver()?, &output)?,
-        Command::Run { options, command } => return Ok(launch::run(&deliver()?, &options, &command)),
+        Command::Run { options, checking, command } if checking.check => {
+            return check::run(&deliver()?, &options, &checking, &command);
+        }
+        Command::Run { options, command, .. } => return Ok(launch::run(&deliver()?, &options, &command)),
         Command::Env { options, github } => launch::print(&deliver()?, &options, github)?,
         Command::Doctor => return Ok(doctor::run(&deliver()?)),
         Command::Render(arguments) => render::run(&arguments)?,

@@ -9,6 +9,7 @@ use std::process::{Command, Output};
 use std::{env, str};
 
 use tempfile::TempDir;
+use tinyjson::JsonValue;
 
 struct Installed(TempDir);
 
@@ -190,4 +191,115 @@ fn the_doctor_says_how_to_get_a_loader() {
     let home = Installed::new();
     fs::write(home.path("libvulkan.so.1"), "not a library").unwrap();
     assert_fails(home.scoria(&["doctor"]).env("LD_LIBRARY_PATH", "."), 1, "install the package libvulkan1");
+}
+
+/// A command that adds a finding to the journal, as the driver does.
+fn finds(kind: &str, place: &str) -> String {
+    let entry = format!(r#"{{"kind":"{kind}","level":"error",{place}"message":"a {{0}} \"b\""}}"#);
+    format!(r#"printf '%s\n' '{entry}' >>"$SCORIA_FINDINGS""#)
+}
+
+/// The status and the summary of a script under `run --check`.
+fn checked(home: &Installed, options: &[&str], script: &str) -> (i32, String) {
+    let output =
+        home.scoria(&[&["run", "--check"], options, &["sh", "-c", script]].concat()).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn check_fails_for_a_finding_of_any_process_and_keeps_the_status_of_a_failure() {
+    let home = Installed::new();
+    assert_eq!(
+        checked(&home, &[], "true"),
+        (0, "scoria: nothing was checked, as no process used the driver\n".into())
+    );
+    let start = r#"echo '{"process":7}' >>"$SCORIA_FINDINGS""#;
+    assert_eq!(checked(&home, &[], start), (0, "scoria: 0 findings in 1 process\n".into()));
+
+    let finding = finds("nan", r#""file":"a.frag","line":3,"#);
+    let script = format!("{start}; (cd /; {finding}) & {finding}; wait");
+    let summary = "\nnan a.frag:3  # 2 reports\n    a {0} \"b\"\n\nscoria: 1 finding in 1 process\n";
+    assert_eq!(checked(&home, &[], &script), (1, summary.into()));
+    assert_eq!(checked(&home, &[], &format!("{script}; exit 42")).0, 42);
+    assert_eq!(checked(&home, &[], "exit 42").0, 42);
+    assert_eq!(checked(&home, &[], r#"echo torn >>"$SCORIA_FINDINGS""#).0, 1);
+    assert_fails(&mut home.scoria(&["run", "--check", "no-such-program"]), 127, "cannot run no-such-program");
+    assert_fails(&mut home.scoria(&["run", "--sarif", "x", "true"]), 2, "--check");
+
+    // The program asks for its parent to be ended, once that has a handler for signal 15.
+    let handles = "grep -q '^SigCgt:.*[4-7c-f]...$' /proc/$PPID/status";
+    let (status, text) =
+        checked(&home, &[], &format!("{finding}; until {handles}; do :; done; kill $PPID; exec sleep 60"));
+    assert!(status == 143 && text.contains("nan a.frag:3"), "{status} {text}");
+}
+
+#[test]
+fn check_reads_suppressions_as_editors_save_them() {
+    let home = Installed::new();
+    let script = finds("out-of-bounds", r#""file":"/src/my shaders/blur #2.comp","line":12,"#);
+    let outcome = |contents: &[u8]| {
+        fs::write(home.path("known findings.txt"), contents).unwrap();
+        checked(&home, &["--suppressions", "known findings.txt"], &script)
+    };
+    let printed = outcome(b"").1.lines().nth(1).unwrap().to_owned();
+    let windows = "\u{feff}# Known\r\n\r\n  Out-Of-Bounds\t\".\\my shaders\\blur #2.comp\":12 # why\r\n";
+    for text in [&printed, windows, "out-of-bounds", "* my shaders/*.comp", "nan\rout-of-bounds blur*:12"] {
+        let (status, summary) = outcome(text.as_bytes());
+        assert!(status == 0 && summary.ends_with("and 1 suppressed\n"), "{text}: {summary}");
+    }
+    assert_eq!(outcome(&windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).0, 0);
+    for text in ["nan", "* *.comp:13", "* *.comp:0xc", "* shaders/*", "* *.com", "* ."] {
+        let (status, summary) = outcome(text.as_bytes());
+        assert!(
+            status == 1 && summary.contains("findings.txt:1: this suppression matched nothing"),
+            "{text}"
+        );
+    }
+    let saved = finds("nan", r#""file":"/saved/00ff.spv","byte":400,"#);
+    assert!(checked(&home, &[], &saved).1.starts_with("\nnan 00ff.spv:0x190 "));
+    fs::write(home.path("modules"), "nan 00ff.spv:0x190").unwrap();
+    assert_eq!(checked(&home, &["--suppressions", "modules"], &saved).0, 0);
+    let (status, summary) = outcome(b"# Known\nbounds blur.comp");
+    assert!(status == 1 && summary.contains("findings.txt:2: \"bounds\" is no kind of finding"), "{summary}");
+}
+
+#[test]
+fn check_writes_sarif_with_paths_from_the_root_of_the_repository() {
+    let home = Installed::new();
+    fs::write(home.path("known"), "timeout # too slow").unwrap();
+    stdout(&mut home.shell("mkdir gpu; touch gpu/b.frag; git init -q -b main; git add gpu"));
+    let script = [
+        finds("out-of-bounds", r#""file":"'"$PWD"'/a b.comp","line":12,"#),
+        finds("bad-address", r#""file":"/saved/00ff.spv","byte":400,"#),
+        finds("nan", r#""file":"../b.frag","line":3,"#),
+        finds("timeout", ""),
+    ];
+    assert_eq!(
+        checked(&home, &["--sarif", "out/log.sarif", "--suppressions", "known"], &script.join(";")).0,
+        1
+    );
+    let log: JsonValue = fs::read_to_string(home.path("out/log.sarif")).unwrap().parse().unwrap();
+    let json = |text: &str| text.parse::<JsonValue>().unwrap();
+    assert_eq!(log["version"], json(r#""2.1.0""#));
+    let results = &log["runs"][0]["results"];
+    let places = [
+        r#"{"artifactLocation":{"uri":"a%20b.comp","uriBaseId":"SRCROOT"},"region":{"startLine":12}}"#,
+        r#"{"artifactLocation":{"uri":"file:///saved/00ff.spv"},"region":{"byteOffset":400}}"#,
+        r#"{"artifactLocation":{"uri":"gpu/b.frag","uriBaseId":"SRCROOT"},"region":{"startLine":3}}"#,
+    ];
+    for (index, place) in places.into_iter().enumerate() {
+        assert_eq!(results[index]["locations"][0]["physicalLocation"], json(place));
+        assert_eq!(results[index]["suppressions"], json("[]"));
+    }
+    assert_eq!(results[0]["ruleId"], json(r#""out-of-bounds""#));
+    assert_eq!(results[0]["message"]["text"], json(r#""a {{0}} \"b\"""#));
+    assert_eq!(results[3]["suppressions"][0]["justification"], json(r#""too slow""#));
+}
+
+#[test]
+fn check_hears_from_the_driver() {
+    if has_loader() {
+        let (status, summary) = checked(&Installed::new(), &[], "./scoria doctor >/dev/null");
+        assert!(status == 0 && summary.starts_with("scoria: 0 findings in "), "{summary}");
+    }
 }

@@ -133,6 +133,7 @@ impl Options {
         let diagnostics = Diagnostics {
             timeout: self.timeout,
             checks: self.checked.then(Checks::default),
+            coverage: false,
             unoptimised: !self.optimise,
             lists_variables: true,
         };

@@ -79,6 +79,9 @@ pub trait Lookup<T> {
 
     /// The object's name in quotes if the application gave it one, or else its handle.
     fn describe(&self) -> String;
+
+    /// The name that the application gave it.
+    fn given_name(&self) -> Option<String>;
 }
 
 impl<H: Handle> Lookup<H::Object> for Valid<H> {
@@ -96,10 +99,13 @@ impl<H: Handle> Lookup<H::Object> for Valid<H> {
     }
 
     fn describe(&self) -> String {
+        self.given_name().map_or_else(|| format!("{:#x}", self.as_raw()), |name| format!("{name:?}"))
+    }
+
+    fn given_name(&self) -> Option<String> {
         let handle = self.as_raw();
         // SAFETY: it is the same handle.
-        let name = &annotations(unsafe { Valid::new(&handle) }).name;
-        name.as_ref().map_or_else(|| format!("{handle:#x}"), |name| format!("{name:?}"))
+        annotations(unsafe { Valid::new(&handle) }).name.clone()
     }
 }
 

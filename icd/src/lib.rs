@@ -14,6 +14,8 @@ mod span;
 
 // Settings and messages.
 mod checking;
+mod coverage;
+mod findings;
 mod logger;
 mod messengers;
 mod settings;

@@ -5,8 +5,8 @@ use std::sync::Once;
 
 use log::{Level, Log, Metadata, Record};
 
-use crate::messengers;
 use crate::settings::SETTINGS;
+use crate::{findings, messengers};
 
 struct Logger;
 
@@ -49,6 +49,7 @@ pub fn start() {
         }
         SETTINGS.complaints.iter().for_each(|complaint| log::warn!("{complaint}"));
         start_trace();
+        findings::announce_process();
     });
 }
 

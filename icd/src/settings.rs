@@ -35,6 +35,9 @@ pub struct Settings {
     pub subgroup_size: SubgroupSize,
     pub cache: Option<CacheFolder>,
     pub trace: Option<PathBuf>,
+    pub findings: Option<PathBuf>,
+    pub shaders: Option<PathBuf>,
+    pub coverage: Option<PathBuf>,
     pub frames: Option<PathBuf>,
     pub frame_choice: Option<FrameChoice>,
     pub conformance: vk::ConformanceVersion,
@@ -65,11 +68,16 @@ impl Settings {
         let dma_buf = reader.parse("SCORIA_DMA_BUF", |value| choose(SWITCH, value));
         let timeout = reader.parse("SCORIA_TIMEOUT", seconds).unwrap_or(DEFAULT_TIMEOUT);
         let (checks, faults_are_fatal) = reader.parse("SCORIA_CHECK", checks).unwrap_or_default();
+        let [findings, shaders, coverage] =
+            ["SCORIA_FINDINGS", "SCORIA_SHADERS", "SCORIA_COVERAGE"].map(|name| reader.path(name));
+        // Whoever collects findings must not get a clean run because nothing looked.
+        let checks = checks.or(findings.as_ref().map(|_| Checks::default()));
         let optimise = reader.parse("SCORIA_OPTIMISE", |value| choose(SWITCH, value)).unwrap_or(true);
         let diagnostics = Diagnostics {
             unoptimised: !optimise,
             timeout: Some(timeout).filter(|timeout| !timeout.is_zero()),
             checks,
+            coverage: coverage.is_some(),
             ..Diagnostics::default()
         };
         Self {
@@ -80,6 +88,9 @@ impl Settings {
             subgroup_size,
             cache: CacheFolder::from_environment(&variable),
             trace,
+            findings,
+            shaders,
+            coverage,
             frames,
             frame_choice,
             conformance,

@@ -12,7 +12,7 @@ use jit::{Image, Import};
 
 use crate::disk::DiskCache;
 use crate::kernel::Loaded;
-use crate::{Digest, Error, Lru, digest, lock};
+use crate::{Digest, Error, Lru, Owner, digest, lock};
 
 /// Each takes one of the process's mappings, of which Linux allows 65,530.
 const MAX_KERNELS: usize = 1024;
@@ -24,6 +24,7 @@ const MAX_CODE_BYTES: usize = 32 << 20;
 pub struct CacheScope {
     pub(crate) program: Digest,
     images: Option<Arc<Mutex<Images>>>,
+    pub(crate) owner: Option<Arc<Owner>>,
 }
 
 /// They are in order, so that equal contents give equal bytes.
@@ -35,11 +36,16 @@ impl CacheScope {
 
     /// It stores nothing.
     pub fn new(program: Digest) -> CacheScope {
-        CacheScope { program, images: None }
+        CacheScope { program, images: None, owner: None }
     }
 
     pub(crate) fn storing(program: Digest) -> CacheScope {
-        CacheScope { program, images: Some(Arc::default()) }
+        CacheScope { program, images: Some(Arc::default()), owner: None }
+    }
+
+    /// Profiles and traces name the kernels after their owner.
+    pub fn owned_by(self, owner: &Arc<Owner>) -> CacheScope {
+        CacheScope { owner: Some(owner.clone()), ..self }
     }
 
     pub fn is_empty(&self) -> bool {

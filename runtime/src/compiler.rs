@@ -100,12 +100,13 @@ impl Compiler {
 
     /// Names all that its code depends on besides the source and the build.
     pub fn target(&self) -> String {
-        let Diagnostics { timeout, checks, unoptimised, .. } = self.options.diagnostics;
+        let Diagnostics { timeout, checks, coverage, unoptimised, .. } = self.options.diagnostics;
         let switches = [
             (timeout.is_some(), ", watchdog"),
             (checks.is_some(), ", checked"),
             (checks.is_some_and(|checks| checks.nan), ", nan"),
             (checks.is_some_and(|checks| checks.robust), ", robust"),
+            (coverage, ", coverage"),
             (unoptimised, ", unoptimised"),
         ];
         let switches = switches.into_iter().filter_map(|(is_on, word)| is_on.then_some(word));
@@ -119,7 +120,17 @@ impl Compiler {
         (name, variant): (&str, impl Hash),
         build: impl FnOnce(&Builder),
     ) -> Result<Kernel<S>, Error> {
-        self.cached(scope, (name, variant), &|| name.into(), build)
+        let full_name = || match scope.owner.as_ref().filter(|_| self.names_kernels()) {
+            Some(owner) => format!("{name} {owner}"),
+            None => name.into(),
+        };
+        self.cached(scope, (name, variant), &full_name, build)
+    }
+
+    /// Whether a profile or a trace will show the names of kernels.
+    #[inline]
+    pub fn names_kernels(&self) -> bool {
+        self.options.dump.perf_map || trace::is_on()
     }
 
     /// As [`Self::kernel`], for one that belongs to no program.
@@ -197,7 +208,7 @@ impl Compiler {
     fn load<S>(&self, name: &str, image: &Image) -> Result<Kernel<S>, Error> {
         let code = image.load().map_err(|error| no_code(name, error))?;
         if self.options.dump.perf_map
-            && let Err(error) = code.write_perf_map()
+            && let Err(error) = code.write_perf_map(name)
         {
             log::warn!("cannot write the perf map: {error}");
         }

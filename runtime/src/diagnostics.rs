@@ -8,6 +8,8 @@ pub struct Diagnostics {
     /// How much CPU time one invocation or workgroup may take.
     pub timeout: Option<Duration>,
     pub checks: Option<Checks>,
+    /// Shaders with source lines count the invocations that pass each.
+    pub coverage: bool,
     /// Shader IR stays as it was translated. Results are the same.
     pub unoptimised: bool,
     /// Stages say where their workgroup variables lie.

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 
 use crate::watchdog::{self, Watchdog};
-use crate::{Diagnostics, Error, lock};
+use crate::{Diagnostics, Error, Finding, FindingKind, Location, lock};
 
 /// The most memory that the printed lines of one draw or dispatch may take while they wait to be sorted.
 const MAX_PRINTED_BYTES: usize = 64 << 20;
@@ -38,6 +38,8 @@ pub struct Report {
     pub kind: ReportKind,
     pub origin: Origin,
     pub text: String,
+    /// Absent from printed lines, and from notices about them.
+    pub finding: Option<Finding>,
 }
 
 /// The stage, then an invocation's ids, most significant first.
@@ -53,7 +55,7 @@ struct Pending {
     /// Of each finding, the first invocation's.
     findings: BTreeMap<Identity, (Order, Report)>,
     /// Where the overdue invocation noticed the watchdog's flag, or else where another did.
-    stopped_at: Option<(Origin, String)>,
+    stopped_at: Option<(Origin, String, Option<Location>)>,
     failure: Option<Error>,
 }
 
@@ -121,13 +123,15 @@ impl Monitor {
         if dropped_prints > 0 {
             let limit = MAX_PRINTED_BYTES >> 20;
             let text = format!("{dropped_prints} printed lines were dropped, as they were past {limit} MiB");
-            reports.push(Report { kind: ReportKind::Notice, origin: last, text });
+            reports.push(Report { kind: ReportKind::Notice, origin: last, text, finding: None });
         }
         if was_stopped {
-            let (origin, place) = stopped_at.unwrap_or_else(|| (last, "a draw or dispatch".into()));
+            let (origin, place, location) =
+                stopped_at.unwrap_or_else(|| (last, "a draw or dispatch".into(), None));
+            let finding = Some(Finding { kind: FindingKind::Timeout, location });
             let seconds = self.diagnostics.timeout.unwrap_or_default().as_secs_f64();
             let text = format!("{place} was stopped after running for {seconds} s");
-            reports.push(Report { kind: ReportKind::Timeout, origin, text });
+            reports.push(Report { kind: ReportKind::Timeout, origin, text, finding });
         }
         Ok(reports)
     }
@@ -148,7 +152,7 @@ impl Monitor {
         }
         let text = text();
         pending.printed_bytes += text.len() + size_of::<(Order, Report)>();
-        pending.prints.push((order, Report { kind: ReportKind::Print, origin, text }));
+        pending.prints.push((order, Report { kind: ReportKind::Print, origin, text, finding: None }));
         self.has_pending.store(true, Ordering::Relaxed);
     }
 
@@ -164,10 +168,10 @@ impl Monitor {
         }
     }
 
-    pub fn stop_at(&self, origin: Origin, place: &str) {
+    pub fn stop_at(&self, origin: Origin, place: &str, location: Option<Location>) {
         let stopped_at = &mut lock(&self.state).pending.stopped_at;
         if stopped_at.is_none() || watchdog::is_overdue() {
-            *stopped_at = Some((origin, place.to_owned()));
+            *stopped_at = Some((origin, place.to_owned(), location));
         }
     }
 }

@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
+use crate::json::quoted;
+
 const FLUSH_BYTES: usize = 1 << 16;
 
 static TRACE: OnceLock<Trace> = OnceLock::new();
@@ -116,10 +118,6 @@ impl Track {
             if output.pending.len() < FLUSH_BYTES { Ok(()) } else { output.flush() }
         });
     }
-}
-
-fn quoted(text: &str) -> String {
-    tinyjson::JsonValue::from(text.to_owned()).stringify().unwrap_or_default()
 }
 
 /// A slice for compiling on this thread.

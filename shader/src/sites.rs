@@ -1,7 +1,7 @@
 //! The places in a shader's source that its code can report on.
 
 use bytemuck::{Pod, Zeroable};
-use runtime::Diagnostics;
+use runtime::{Diagnostics, Location, ModuleId};
 
 use crate::{Binding, StageKind, Usage};
 
@@ -26,6 +26,7 @@ pub struct Argument {
 pub struct Site {
     /// The stage, the entry point and the line.
     pub place: String,
+    pub location: Option<Location>,
     /// The variable's name, or a format.
     pub subject: String,
     pub arguments: Vec<Argument>,
@@ -44,10 +45,13 @@ pub struct Site {
 pub struct Sites {
     pub(crate) diagnostics: Diagnostics,
     pub(crate) robustness: Robustness,
+    pub(crate) module: ModuleId,
     pub(crate) list: Vec<Site>,
     /// The site that stands for the whole stage, if the watchdog is on.
     pub(crate) whole: Option<u32>,
     pub(crate) prints: bool,
+    /// The site of all probes that count coverage, if there are any.
+    pub(crate) counting: Option<u32>,
     /// Invocations of a subgroup order their accesses by barriers of their own.
     pub(crate) has_subgroup_barriers: bool,
     /// There are memory barriers or atomics that acquire or release.
@@ -73,10 +77,11 @@ impl Sites {
         self.list.len() as u32 - 1
     }
 
-    /// Nothing may be said for an invocation that does not exist, and no printing one may be left out.
+    /// Nothing may be said for an invocation that does not exist, and no printing or counting one may be left out.
     pub(crate) fn restrict(&self, usage: &mut Usage, kind: StageKind) {
         let checks = self.diagnostics.checks.is_some();
-        usage.needs_exact_lanes |= self.prints || checks;
-        usage.writes_memory |= self.prints || checks && kind != StageKind::Fragment;
+        let is_observed = self.prints || self.counting.is_some();
+        usage.needs_exact_lanes |= is_observed || checks;
+        usage.writes_memory |= is_observed || checks && kind != StageKind::Fragment;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use runtime::Digest;
+use runtime::{Digest, Owner};
 
 use crate::ir::{Function, Op, Space};
 use crate::texture_keys::KeyPlaces;
@@ -15,6 +15,7 @@ pub struct Stage {
     pub(crate) declarations: Declarations,
     pub(crate) usage: Usage,
     pub(crate) digest: Digest,
+    pub(crate) owner: Arc<Owner>,
 }
 
 impl Stage {
@@ -25,6 +26,10 @@ impl Stage {
     /// Stands for its source.
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+
+    pub fn owner(&self) -> &Arc<Owner> {
+        &self.owner
     }
 
     pub fn usage(&self) -> &Usage {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use os::memory::{Headroom, attempt};
-use runtime::{Compiler, Digest, Options, digest, trace};
+use runtime::{Compiler, Digest, Options, Owner, digest, trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Function, Inst, Op};
@@ -56,8 +56,9 @@ impl Stage {
     fn translate(options: Options, source: &StageSource) -> Result<(Function, Declarations), Error> {
         let Options { dump, diagnostics, .. } = options;
         let StageSource { module, kind, entry, specialisation, robustness, subgroup_size, .. } = *source;
-        let _slice = trace::compiling(|| format!("{kind:?} {entry} from SPIR-V"));
+        let _slice = trace::compiling(|| format!("{kind:?} {entry} [{}] from SPIR-V", module.id()));
         let mut sites = Sites::new(diagnostics, robustness);
+        sites.module = module.id();
         sites.vets_descriptors = source.layout.source != DescriptorSource::Sets;
         let (mut function, mut declarations) =
             spirv::translate(module, kind, entry, specialisation, &source.layout, &sites, subgroup_size)?;
@@ -90,6 +91,7 @@ impl Stage {
         }
         declarations.sites.restrict(&mut usage, declarations.kind);
         Ok(Stage {
+            owner: Arc::new(Owner { module: declarations.sites.module, name: Default::default() }),
             key_places: KeyPlaces::of(&function, &layout),
             function,
             layout,

@@ -5,7 +5,7 @@ mod glsl;
 mod glslang;
 mod isolated;
 mod main_image;
-mod text;
+pub mod text;
 mod wgsl;
 
 use std::path::{Path, PathBuf};

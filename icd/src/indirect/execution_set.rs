@@ -41,7 +41,11 @@ impl ExecutionSet {
         for (index, member) in writes {
             match members.get_mut(index as usize) {
                 Some(place) => *place = member,
-                None => log::error!("an execution set of {} members has no index {index}", members.len()),
+                None => {
+                    let fault = format!("an execution set of {} members has no index {index}", members.len());
+                    let message = crate::findings::record_fault(runtime::FindingKind::OutOfBounds, fault);
+                    log::error!("{message}");
+                }
             }
         }
     }

@@ -44,7 +44,10 @@ impl GraphicsPipeline {
                 geometry: stage(StageKind::Geometry),
                 fragment: stage(StageKind::Fragment),
             },
-            scopes,
+            &|stage| match stage {
+                Some(stage) => scopes(Some(stage)).owned_by(stage.owner()),
+                None => scopes(None),
+            },
             linking,
         )?)
     }

@@ -141,7 +141,7 @@ fn compute_pipeline(
     stage: Stage,
     layout: &shader::Layout,
 ) -> Result<Pipeline> {
-    let scope = scope(cache, vec![stage.digest()]);
+    let scope = scope(cache, vec![stage.digest()]).owned_by(stage.owner());
     let was_cached = !scope.is_empty();
     let program = ComputeProgram::new(&device.host.compiler, stage)?.with_scope(scope);
     let kind = PipelineKind::Compute(Box::new(program));

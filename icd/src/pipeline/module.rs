@@ -111,6 +111,12 @@ pub fn subgroup_size(required: Option<u32>) -> Result<SubgroupSize> {
     })
 }
 
+/// Does what the settings ask for with each module that a stage is made from, even if its code is in a cache.
+pub(super) fn note_use(module: &Module) -> Result {
+    crate::findings::save(module);
+    Ok(crate::coverage::register(module)?)
+}
+
 pub fn compile_stage<S>(
     device: &Device,
     cache: Option<&Archive>,
@@ -136,6 +142,7 @@ pub fn compile_stage<S>(
     {
         cache.modules().put(module.digest(), || bytemuck::cast_slice(module.words()).into());
     }
+    note_use(module)?;
     let (kind, entry) = (stage_kind(info.stage)?, info.name().unwrap_or_default().to_string_lossy());
     let specialisation = &info.specialization_info().map(specialisation).unwrap_or_default();
     let robustness = robustness(robustness(device.robustness, pipeline), info);

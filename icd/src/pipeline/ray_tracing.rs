@@ -73,7 +73,7 @@ fn ray_pipeline(
         if !stage.declarations().kind.traces_rays() {
             return Err(invalid!("a ray-tracing pipeline cannot have the stage {:?}", named.stage));
         }
-        let scope = scope(cache, vec![stage.digest()]);
+        let scope = scope(cache, vec![stage.digest()]).owned_by(stage.owner());
         was_cached |= !scope.is_empty();
         shaders.push(Arc::new(RayShader::new(&device.host.compiler, stage, scope)?));
     }

@@ -91,8 +91,10 @@ impl Shader {
         Arc::make_mut(&mut layout).wide_indices = source.wide_indices;
         let (compiler, entry) = (&device.host.compiler, &*source.entry);
         let compile = || -> Result<Code> {
+            let module = &Module::parse(&source.words)?;
+            super::module::note_use(module)?;
             let stage = StageSource {
-                module: &Module::parse(&source.words)?,
+                module,
                 kind,
                 entry,
                 specialisation: &source.specialisation,

@@ -127,7 +127,7 @@ impl<'a> Execution<'a> {
         let monitor = &self.host.monitor;
         // SAFETY: the list is being executed and holds the tables, and valid usage keeps alive what they name.
         unsafe {
-            prepare(monitor, &dispatch.resources);
+            prepare(self.host, &dispatch.resources);
             program.dispatch(self.host, dispatch)?;
             deliver(monitor, dispatch.resources.origin)
         }
@@ -140,7 +140,7 @@ impl<'a> Execution<'a> {
         // SAFETY: as for a dispatch. Valid usage also keeps the binding tables alive.
         unsafe {
             let tables = regions.map(|[address, size, stride]| BindingTable::new(address, size, stride));
-            prepare(&self.host.monitor, &resources);
+            prepare(self.host, &resources);
             program.trace(self.host, &RayLaunch { resources, tables, size: parameters.size.read(0) })?;
             deliver(&self.host.monitor, resources.origin)
         }
@@ -157,7 +157,7 @@ impl<'a> Execution<'a> {
         while let Some((list, command)) = self.next().filter(|_| !monitor.is_stopped()) {
             if let Command::Draw(state, _) | Command::DrawIndirect(state, _) = command {
                 // SAFETY: the command is being executed.
-                unsafe { prepare(monitor, &state.resources) };
+                unsafe { prepare(self.host, &state.resources) };
                 last = state.resources.origin;
             }
             let _slice = command_slice(self.track, list, command);

@@ -326,6 +326,7 @@ impl Scheduler {
         let outcome = catch_panic(|| batch.binds.apply().and_then(|()| executor.execute(&batch.commands)));
         drop(slice);
         trace::flush();
+        crate::coverage::flush();
         let mut state = self.state();
         state.executor = Some(executor);
         outcome.unwrap_or_else(|cause| state.lose(&cause));

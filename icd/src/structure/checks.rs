@@ -4,9 +4,11 @@ use std::fmt::Arguments;
 use std::ops::Range;
 
 use rays::build::Job;
+use runtime::FindingKind::{BadAddress, BadStructure};
 use shader::diagnose::{buffer_holds, structure_exists};
 
 use crate::checking::is_checking;
+use crate::findings::record_fault;
 use crate::prelude::*;
 use crate::settings::SETTINGS;
 
@@ -16,7 +18,8 @@ const GONE: &str = "has been destroyed, or its buffer or memory has";
 pub fn check_structure(structure: Span) -> Result {
     let address = structure.address();
     if is_checking() && !structure_exists(address) {
-        return Err(invalid!("the acceleration structure at {address:#x} {GONE}"));
+        let message = format!("the acceleration structure at {address:#x} {GONE}");
+        return Err(Error::invalid(record_fault(BadStructure, message)));
     }
     Ok(())
 }
@@ -26,8 +29,8 @@ pub fn check_addresses(job: &Job, scratch: u64) -> Result {
     let check = |what: Arguments, bytes: Range<u64>| {
         let (address, count) = (bytes.start, bytes.end - bytes.start);
         let stray =
-            || invalid!("no buffer holds {what} of a build: {count} bytes at device address {address:#x}");
-        buffer_holds(bytes).then_some(()).ok_or_else(stray)
+            || format!("no buffer holds {what} of a build: {count} bytes at device address {address:#x}");
+        buffer_holds(bytes).then_some(()).ok_or_else(|| Error::invalid(record_fault(BadAddress, stray())))
     };
     if job.source.is_none() {
         check(
@@ -59,7 +62,8 @@ pub fn check_instances(job: &Job) -> Result {
             "instance {index} of a build names the acceleration structure {reference:#x}, which {what}"
         ))
     };
-    match job.description.instance_references().enumerate().find_map(fault) {
+    let first = job.description.instance_references().enumerate().find_map(fault);
+    match first.map(|message| record_fault(BadStructure, message)) {
         Some(message) if SETTINGS.faults_are_fatal => return Err(Error::invalid(message)),
         Some(message) => log::error!("{message}"),
         None => {}

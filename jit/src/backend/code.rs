@@ -18,7 +18,6 @@ enum Entry {
 
 /// The callable form of an [`Image`].
 pub struct Code {
-    name: String,
     entry: Entry,
 }
 
@@ -34,7 +33,7 @@ impl Image {
             },
             Body::Interpreted(function) => Entry::Interpreted(function.clone()),
         };
-        Ok(Code { name: self.name.clone(), entry })
+        Ok(Code { entry })
     }
 }
 
@@ -59,9 +58,9 @@ impl Code {
     }
 
     /// Names the function for the system's profiler.
-    pub fn write_perf_map(&self) -> io::Result<()> {
+    pub fn write_perf_map(&self, name: &str) -> io::Result<()> {
         let Entry::Machine { pages, code_bytes } = &self.entry else { return Ok(()) };
-        pages.name_for_profiler(&self.name, *code_bytes)
+        pages.name_for_profiler(name, *code_bytes)
     }
 }
 

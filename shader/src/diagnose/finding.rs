@@ -1,6 +1,6 @@
 //! The words of checked mode's reports.
 
-use runtime::{Order, ReportKind};
+use runtime::{FindingKind, Order, ReportKind};
 use sampling::{CompactImage, ImageDescriptor};
 
 use super::Absence;
@@ -26,6 +26,22 @@ pub(super) fn invocation([stage, third, second, first]: Order) -> String {
     } else {
         format!("invocation ({first}, {second}, {third})")
     }
+}
+
+/// What a probe finds, if it is one that checks.
+pub(super) fn kind(probe: ProbeKind) -> Option<FindingKind> {
+    use ProbeKind::*;
+    Some(match probe {
+        Index | Range | Texel => FindingKind::OutOfBounds,
+        Descriptor | Buffer | View => FindingKind::BadDescriptor,
+        Address => FindingKind::BadAddress,
+        Structure => FindingKind::BadStructure,
+        Uninitialised => FindingKind::WorkgroupUninitialised,
+        Race => FindingKind::WorkgroupRace,
+        Barrier => FindingKind::DivergentBarrier,
+        Nan => FindingKind::Nan,
+        Marker | Stop | Pause | Print | Count => return None,
+    })
 }
 
 /// What an invocation did, unless it turns out to be nothing.

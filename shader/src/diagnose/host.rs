@@ -1,11 +1,11 @@
 //! The host routine behind every probe.
 
 use jit::{Import, Type};
-use runtime::{Host, Order, Report, watchdog};
+use runtime::{Finding, Host, ModuleId, Order, Report, watchdog};
 
 use super::lifetime::is_in_buffer;
 use super::message::{Header, Message};
-use super::{finding, pause, printf};
+use super::{coverage, finding, pause, printf};
 use crate::Resources;
 use crate::ir::{INVOCATION_WORDS, ProbeKind};
 
@@ -94,9 +94,13 @@ unsafe extern "C" fn probe(
         _ => 0,
     };
     match message.kind {
-        ProbeKind::Stop => monitor.stop_at(origin, message.place),
+        ProbeKind::Stop => monitor.stop_at(origin, message.place, message.location()),
         ProbeKind::Pause if active != 0 => watchdog::suspend(|| pause::pause(memory)),
         ProbeKind::Pause => {}
+        ProbeKind::Count => {
+            let counters = each(live).map(|lane| rows.word(INVOCATION_WORDS, lane));
+            coverage::count(ModuleId(message.header.module), counters);
+        }
         ProbeKind::Print => each(live).for_each(|lane| {
             let text = || printf::format(message.subject, message.arguments, &rows.operands(lane));
             monitor.print(order(lane), origin, text);
@@ -109,7 +113,9 @@ unsafe extern "C" fn probe(
                 monitor.find((origin.pipeline, message.header.identity), order(lane), || {
                     let (kind, what) = describe(lane)?;
                     let text = format!("{}: {} {what}", message.place, finding::invocation(order(lane)));
-                    Some(Report { kind, origin, text })
+                    let finding =
+                        Finding { kind: finding::kind(message.kind)?, location: message.location() };
+                    Some(Report { kind, origin, text, finding: Some(finding) })
                 });
             }
         }

@@ -4,6 +4,7 @@
 //! in a probe when it finds something. A probe calls the host with its site as constant data, so code
 //! holds no address. The host leaves a report with its [`runtime::Monitor`], for whoever started the work.
 
+pub mod coverage;
 mod finding;
 mod host;
 mod lifetime;

@@ -16,6 +16,8 @@ pub enum ProbeKind {
     Pause,
     /// `(words of the arguments…)`.
     Print,
+    /// `(counter)`, which gains one for each invocation.
+    Count,
     /// `(index, length)`.
     Index,
     /// `(index, length, offset, bytes, size of the range)`.

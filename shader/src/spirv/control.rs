@@ -165,14 +165,24 @@ impl<'m> Translator<'m> {
     /// Translates one block. Returns the block that follows in place.
     fn block(&mut self, block: Block<'m>, next: Id) -> Result<Option<Id>> {
         self.spend(block.end - block.start + 1)?;
+        let counts = self.counts();
+        if counts {
+            self.count_after(self.module.inst(block.start - 1))?;
+        }
         for inst in self.module.insts(block.start..block.end) {
             if !self.b.is_reachable() {
                 return Ok(None);
             }
             self.instruction(inst)?;
+            if counts {
+                self.count_after(inst)?;
+            }
         }
         let inst = block.terminator;
         self.current = inst;
+        if counts {
+            self.count_arms(inst)?;
+        }
         match inst.op {
             Op::Branch => return self.take_edge(block.label, inst.arg(0)).map(Some),
             Op::BranchConditional => return self.branch(block.label, inst, next),

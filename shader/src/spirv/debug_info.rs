@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use rspirv::spirv::Op;
+use runtime::{Location, Position};
 use rustc_hash::FxHashMap;
 
 use super::binary::{Id, Inst};
@@ -11,6 +12,7 @@ use super::module::Module;
 const HEADER_WORDS: usize = 5;
 /// Longer names are cut, since each message holds a copy.
 const MAX_NAME_BYTES: usize = 256;
+const MAX_PATH_BYTES: usize = 1024;
 /// Instructions of `NonSemantic.Shader.DebugInfo.100`.
 const DEBUG_SOURCE: u32 = 35;
 const DEBUG_LINE: u32 = 103;
@@ -48,9 +50,8 @@ fn text(words: &[u32], limit: usize) -> String {
     String::from_utf8_lossy(&bytes[..length]).into_owned()
 }
 
-/// A name as part of one line.
-fn name(words: &[u32]) -> Option<String> {
-    Some(text(words, MAX_NAME_BYTES).replace(char::is_control, " ")).filter(|name| !name.is_empty())
+fn one_line(words: &[u32], limit: usize) -> Option<String> {
+    Some(text(words, limit).replace(char::is_control, " ")).filter(|name| !name.is_empty())
 }
 
 impl<'m> Lines<'m> {
@@ -105,18 +106,39 @@ impl<'m> DebugInfo<'m> {
         self.lines().strings.get(&id).map(|words| text(words, limit))
     }
 
-    /// An instruction's file and line, or else where it is in the binary.
-    pub fn place(&self, inst: Inst) -> String {
+    /// A file's name, as part of one line.
+    pub fn path(&self, id: Id) -> Option<String> {
+        one_line(self.lines().strings.get(&id)?, MAX_PATH_BYTES)
+    }
+
+    pub fn has_lines(&self) -> bool {
+        self.lines().changes.iter().any(|(_, line)| line.is_some())
+    }
+
+    /// Where an instruction of the module starts.
+    pub fn word(&self, inst: Inst) -> usize {
         let operands = inst.args.as_ptr().addr().wrapping_sub(self.module.words().as_ptr().addr()) / 4;
-        let position = operands.wrapping_sub(1 + usize::from(inst.ty != 0) + usize::from(inst.id != 0));
-        let Lines { strings, changes } = self.lines();
-        let before = &changes[..changes.partition_point(|&(start, _)| start < position)];
-        match before.last().and_then(|&(_, line)| line) {
-            Some((file, line)) => match strings.get(&file).and_then(|words| name(words)) {
-                Some(file) => format!("{file}:{line}"),
-                None => format!("line {line}"),
+        operands.wrapping_sub(1 + usize::from(inst.ty != 0) + usize::from(inst.id != 0))
+    }
+
+    /// The file and line that were last given before a word, and the word that gave them.
+    pub fn line(&self, word: usize) -> Option<(usize, (Id, u32))> {
+        let changes = &self.lines().changes;
+        let &(since, line) = changes[..changes.partition_point(|&(start, _)| start < word)].last()?;
+        Some((since, line?))
+    }
+
+    /// An instruction's file and line, or else where it is in the binary: in words, and for tools.
+    pub fn place(&self, inst: Inst) -> (String, Location) {
+        let word = self.word(inst);
+        let byte = word.wrapping_mul(4) as u32;
+        let in_binary = || Location { file: self.module.id().file_name(), position: Position::Byte(byte) };
+        match self.line(word) {
+            Some((_, (file, line @ 1..))) => match self.path(file) {
+                Some(file) => (format!("{file}:{line}"), Location { file, position: Position::Line(line) }),
+                None => (format!("line {line}"), in_binary()),
             },
-            None => format!("byte {:#x} of its SPIR-V", position.wrapping_mul(4)),
+            _ => (format!("byte {byte:#x} of its SPIR-V"), in_binary()),
         }
     }
 
@@ -129,6 +151,6 @@ impl<'m> DebugInfo<'m> {
             });
             named.collect()
         });
-        name(names.get(&(id, member))?)
+        one_line(names.get(&(id, member))?, MAX_NAME_BYTES)
     }
 }

@@ -43,8 +43,9 @@ impl<'m> Translator<'m> {
 
     pub(super) fn site(&mut self, inst: Inst, site: Site) -> Result<u32> {
         self.spend(SITE_STEPS + site.subject.len() / 64)?;
-        let place = format!("{} at {}", self.stage_name(), self.debug_info.place(inst));
-        Ok(self.declarations.sites.add(Site { place, ..site }))
+        let (place, location) = self.debug_info.place(inst);
+        let place = format!("{} at {place}", self.stage_name());
+        Ok(self.declarations.sites.add(Site { place, location: Some(location), ..site }))
     }
 
     fn report_if(&self, condition: Num, probe: (ProbeKind, u32), operands: &[Num]) {

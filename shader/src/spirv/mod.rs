@@ -15,6 +15,7 @@ mod composite;
 mod control;
 mod conversion;
 mod cooperative;
+mod coverage;
 mod debug_info;
 mod decorations;
 mod diagnose;
@@ -199,6 +200,7 @@ impl<'m> Translator<'m> {
         let function = entry.arg(1);
         self.watch_stage();
         self.read_indexing_mode(function);
+        self.start_counting();
         self.declare_globals(specialisation)?;
         self.read_modes(function)?;
         self.declare_interface(entry.string(2).1)?;

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use rspirv::spirv::{Decoration, Op};
-use runtime::{Digest, digest};
+use runtime::{Digest, ModuleId, digest};
 
 use super::binary::{Binary, Id, Inst};
 use super::decorations::Decorations;
@@ -67,6 +67,10 @@ impl Module {
 
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+
+    pub fn id(&self) -> ModuleId {
+        ModuleId(self.digest as u64)
     }
 
     pub(super) fn block(&self, label: Id) -> Result<Block<'_>> {

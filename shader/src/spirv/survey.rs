@@ -22,7 +22,7 @@ pub struct Survey {
     pub has_ray_queries: bool,
 }
 
-fn is_terminator(op: Op) -> bool {
+pub(super) fn is_terminator(op: Op) -> bool {
     use Op::*;
     matches!(
         op,

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use os::memory::{OutOfMemory, reserve};
-use runtime::{Host, Kernel, Report, ReportKind, watchdog};
+use runtime::{Finding, FindingKind, Host, Kernel, Report, ReportKind, watchdog};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -73,7 +73,7 @@ impl<'j> Job<'j> {
     pub fn entry(&self, kind: StageKind, index: u32, caller: &Caller, record: RecordRef) -> Option<Entry> {
         let (table, name) = self.table(kind);
         let report = |&absence: &Absence| {
-            self.report(caller, record, (name, absence as u8), &|| match absence {
+            self.report(caller, record, (FindingKind::BadBindingTable, name, absence as u8), &|| match absence {
                 Absence::PastTheEnd => {
                     format!(
                         "uses the {name} binding table out of bounds: index {index}, length {}",
@@ -92,19 +92,27 @@ impl<'j> Job<'j> {
 
     /// In checked mode, says what an invocation did. `fault` tells the findings of one site apart.
     #[cold]
-    pub fn report(&self, caller: &Caller, record: RecordRef, fault: (&str, u8), what: &dyn Fn() -> String) {
+    pub fn report(
+        &self,
+        caller: &Caller,
+        record: RecordRef,
+        fault: (FindingKind, &str, u8),
+        what: &dyn Fn() -> String,
+    ) {
         let (monitor, origin) = (&self.host.monitor, self.resources.origin);
         if monitor.diagnostics().checks.is_none() {
             return;
         }
-        let (stage, place) = caller.site.map_or((0, "the launch"), |(shader, site)| {
+        let (stage, place, location) = caller.site.map_or((0, "the launch", None), |(shader, site)| {
             let declared = self.shader(shader).stage().declarations();
-            (declared.kind as u32, &declared.sites.list[site as usize].place)
+            let site = &declared.sites.list[site as usize];
+            (declared.kind as u32, &site.place, site.location.as_ref())
         });
         let [x, y, z] = record.launch_id.get();
         monitor.find((origin.pipeline, FxBuildHasher.hash_one((place, fault))), [stage, z, y, x], || {
             let text = format!("{place}: invocation ({x}, {y}, {z}) {}", what());
-            Some(Report { kind: ReportKind::Fault, origin, text })
+            let finding = Some(Finding { kind: fault.0, location: location.cloned() });
+            Some(Report { kind: ReportKind::Fault, origin, text, finding })
         });
     }
 }

@@ -6,6 +6,8 @@ use std::ptr;
 use bytemuck::Zeroable;
 use rays::layout::Instance;
 
+use runtime::FindingKind;
+
 use super::frame::{Frame, Records};
 use super::job::{Caller, Job, List, Queue, enqueue};
 use super::program::ShaderId;
@@ -148,7 +150,9 @@ impl<'j> Worker<'j> {
     fn call(&self, records: &[RecordRef], caller: &Caller) -> Result<(), Stopped> {
         if caller.nesting > MAX_NESTING {
             let what = || format!("nests more than {MAX_NESTING} shader calls");
-            records.iter().for_each(|&record| self.job.report(caller, record, ("nesting", 0), &what));
+            records.iter().for_each(|&record| {
+                self.job.report(caller, record, (FindingKind::CallDepth, "nesting", 0), &what)
+            });
             return Ok(());
         }
         let (mut queue, kind) = (Queue::new(), StageKind::Callable);
@@ -165,7 +169,9 @@ impl<'j> Worker<'j> {
         if caller.recursion > declared {
             let what = || format!("traces a ray past the pipeline's recursion depth of {declared}");
             if caller.recursion == declared + 1 {
-                records.iter().for_each(|&record| job.report(caller, record, ("recursion", 0), &what));
+                records.iter().for_each(|&record| {
+                    job.report(caller, record, (FindingKind::CallDepth, "recursion", 0), &what)
+                });
             }
             if caller.recursion > MAX_RAY_RECURSION {
                 return Ok(());

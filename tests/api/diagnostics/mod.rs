@@ -2,6 +2,8 @@
 
 mod bounds;
 mod checked;
+mod coverage;
+mod evidence;
 mod messengers;
 mod printf;
 mod watchdog;
