@@ -9,7 +9,6 @@ use crate::ir::Product;
 const BLOCK: usize = 8;
 /// The most vectors that a block is high. Those of one column share the cell of the right factor.
 const MAX_HEIGHT: usize = 2;
-const STEPS_PER_ITERATION: usize = 4;
 
 fn accumulate<'a>(product: Product, sum: Int<'a>, left: Int<'a>, right: Int<'a>) -> Int<'a> {
     if product.is_float() {
@@ -37,19 +36,18 @@ pub fn multiply_add<'a>(
             let word =
                 |index: usize| (first_column + index / height) * column_words + first_word + index % height;
             let sums: [_; BLOCK] = std::array::from_fn(|index| b.var(addend(word(index))));
-            // Counting in cells lets the addresses scale the counter themselves.
-            b.for_range(b.i64(0), steps * CELL_BYTES, STEPS_PER_ITERATION * CELL_BYTES, |at, _| {
+            // Counting in cells lets the addresses scale the counter themselves. Each block has a loop of its
+            // own, and unrolled they would overflow the CPU's cache of decoded instructions.
+            b.for_range(b.i64(0), steps * CELL_BYTES, CELL_BYTES, |at, _| {
                 let lefts = left.start.index(at, left.step / CELL_BYTES) + first_word * LANES * left.across;
                 let rights = right.start.index(at, right.step / CELL_BYTES) + first_column * right.across;
-                for step in 0..STEPS_PER_ITERATION {
-                    let rows = (lefts + step * left.step).load_wide(height);
+                    let rows = lefts.load_wide(height);
                     for (column, sums) in sums.chunks(height).enumerate() {
-                        let cell = (rights + step * right.step + column * right.across).load_splat();
+                        let cell = (rights + column * right.across).load_splat();
                         for (sum, rows) in sums.iter().zip(rows.parts()) {
                             sum.update(|sum| accumulate(product, sum, rows, cell));
                         }
                     }
-                }
             });
             sums.iter().enumerate().for_each(|(index, sum)| results[word(index)] = sum.get());
         }
