@@ -130,6 +130,33 @@ fn barriers_in_a_loop_make_a_prefix_sum() {
 }
 
 #[test]
+fn a_loop_may_make_its_next_values_before_a_barrier_and_read_the_old_ones_after_it() {
+    let body = "uint a = data[i], b = a * 3, c = 1, d = 2;
+        for (uint turn = 0; turn < gl_NumWorkGroups.x + 4; turn++) {
+            uint next_a = a + tile[(i + 1) % 64], next_b = b ^ next_a, next_d = d + c;
+            barrier();
+            tile[i % 64] = b + next_a;
+            barrier();
+            c = a == 0 ? d : d + 1; a = next_a; b = next_b; d = next_d;
+        }
+        data[i] = a + 3 * b + 5 * c + 7 * d;";
+    let values = random(64, 1000);
+    let mut states: Vec<_> = values.iter().map(|&a| [a, a * 3, 1, 2]).collect();
+    let mut tile = [0; 64];
+    for _ in 0..5 {
+        let seen = tile;
+        for (i, state) in states.iter_mut().enumerate() {
+            let [a, b, c, d] = *state;
+            let next_a = a + seen[(i + 1) % 64];
+            (tile[i], *state) = (b + next_a, [next_a, b ^ next_a, d + u32::from(a != 0), d + c]);
+        }
+    }
+    let expected: Vec<_> = states.iter().map(|[a, b, c, d]| a + 3 * b + 5 * c + 7 * d).collect();
+    let body = format!("tile[i] = 0; barrier(); {body}");
+    assert_eq!(transform("shared uint tile[64];", &body, 64, &values), expected);
+}
+
+#[test]
 fn barriers_may_depend_on_shared_memory() {
     let values = random(4 * 24, 9);
     let body = "uint mine = data[i];

@@ -8,7 +8,10 @@
 //! an invocation that takes the break notes the label and sits out the phases until the workgroup
 //! gets there. So any program, even one with a barrier in divergent control flow, has a result.
 
+mod last_reads;
 mod plan;
+
+use std::ops::Range;
 
 use super::rewriter::Rewriter;
 use crate::Extent;
@@ -16,6 +19,7 @@ use crate::ir::{
     Access, Block, Body, Effect, End, Function, Inst, Label, Local, Node, Op, Results, Space, Value, Values,
     descend,
 };
+use last_reads::Successors;
 use plan::Plan;
 
 /// How deep a chain of integer operations may be to be repeated in a later phase instead of saved.
@@ -75,7 +79,8 @@ struct Splitter<'f> {
     phase: Option<Label>,
     /// How many deferred labels enclose the position.
     deferred_depth: u32,
-    /// The locals of the outer constructs' merges that differ between invocations.
+    /// The locals of the outer constructs' merges that differ between invocations, and of the values that
+    /// have gone to them early.
     saved: Vec<Option<Local>>,
 }
 
@@ -175,6 +180,7 @@ impl Splitter<'_> {
         let (mut outer, mut stores) = (Values::new(), Vec::new());
         for (&arg, merge) in args.iter().zip(merges.iter()) {
             match self.saved[merge.index()] {
+                Some(local) if self.saved[arg.index()] == Some(local) => {}
                 Some(local) => {
                     self.open_phase();
                     stores.push((local, self.value(arg)));
@@ -221,7 +227,11 @@ impl Splitter<'_> {
             |node: &Node| node.label().is_some_and(|label| plan.is_outer_construct(label));
         for run in body.nodes.split_inclusive(is_outer_construct) {
             let construct = run.last().filter(|&last| is_outer_construct(last));
-            self.straight_run(&run[..run.len() - usize::from(construct.is_some())]);
+            let successors = match (&body.end, construct) {
+                (End::Yield(args), None) => last_reads::successors(self.rewriter.old, run, args, merges),
+                _ => Successors::default(),
+            };
+            self.straight_run(&run[..run.len() - usize::from(construct.is_some())], &successors);
             if let Some(node) = construct {
                 descend(|| self.outer_construct(node));
                 if !self.rewriter.new.is_reachable() {
@@ -247,8 +257,24 @@ impl Splitter<'_> {
         yields
     }
 
+    /// Stores what the open phase has made of `nodes[made]` straight in the merges that it is bound for, if
+    /// those are free by now. Otherwise it would wait in a local of its own, and be copied.
+    fn pass_early(&mut self, nodes: &[Node], made: Range<usize>, successors: &Successors) {
+        let old = self.rewriter.old;
+        for value in nodes[made.clone()].iter().flat_map(|node| node.results(old).iter()) {
+            if let Some(&(merge, free_after)) = successors.get(&value)
+                && let Some(local) = self.saved[merge.index()].filter(|_| free_after <= made.end)
+                && let Some(new) = self.rewriter.mapped(value).filter(|&new| self.rewriter.new.is_visible(new))
+                && !self.is_repeatable(value, &mut { MAX_REPEATED_DEPTH })
+            {
+                self.store(local, new);
+                self.saved[value.index()] = Some(local);
+            }
+        }
+    }
+
     /// Copies nodes with no outer construct among them. Their last phase is left open.
-    fn straight_run(&mut self, nodes: &[Node]) {
+    fn straight_run(&mut self, nodes: &[Node], successors: &Successors) {
         let old = self.rewriter.old;
         let inst_of = |node: &Node| if let Node::Inst(id) = node { Some(old.inst(*id)) } else { None };
         let plan = self.plan;
@@ -257,8 +283,8 @@ impl Splitter<'_> {
             self.rewriter.copy(inst);
         }
         // A barrier ends its phase only once something follows that could tell.
-        let mut behind_barrier = false;
-        for node in nodes {
+        let (mut behind_barrier, mut phase_start) = (false, 0);
+        for (index, node) in nodes.iter().enumerate() {
             match inst_of(node) {
                 Some(inst) if is_outer(inst) => continue,
                 Some(inst) if inst.op == Op::Barrier => {
@@ -271,7 +297,10 @@ impl Splitter<'_> {
                     continue;
                 }
                 Some(inst) if inst.op.effect() == Effect::Pure => {}
-                _ if std::mem::take(&mut behind_barrier) => self.close_phase(),
+                _ if std::mem::take(&mut behind_barrier) && self.phase.is_some() => {
+                    self.pass_early(nodes, std::mem::replace(&mut phase_start, index)..index, successors);
+                    self.close_phase();
+                }
                 _ => {}
             }
             self.open_phase();
