@@ -4,6 +4,7 @@
 //! travels in a [`Var`](super::Var). Code that cannot be reached is accepted and dropped.
 
 use super::draft::{Construct, Otherwise, Shape};
+use super::ranges::Range;
 use super::{Builder, Scalar, ScalarOperand, Variable};
 use crate::ir::{BlockId, Terminator, Type};
 
@@ -231,10 +232,18 @@ impl Builder {
         body: impl FnOnce(Scalar<'a>, Label),
     ) {
         let ty = start.known_type().or(end.known_type()).unwrap_or(Type::I32);
-        let counter = self.var(start.into_scalar(self, ty));
+        let (start, end, step) =
+            (start.into_scalar(self, ty), end.into_scalar(self, ty), step.into_scalar(self, ty));
+        let counter = self.var(start);
         self.begin_if(counter.get().ult(end));
         self.loop_(|repeat| {
             let index = counter.get();
+            if let (Type::I32, [Some(start), Some(end), Some(step)]) =
+                (ty, [start, end, step].map(Scalar::constant))
+            {
+                let range = Range::of_counter(start as u32, end as u32, step as u32);
+                self.draft.borrow_mut().bound_counter(index.value, range);
+            }
             self.block(|next| body(index, next));
             counter.set(index + step);
             self.break_if(repeat, counter.get().uge(end));

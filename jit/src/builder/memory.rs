@@ -7,6 +7,9 @@ use super::{Builder, Int, Kind, Mask, Scalar, ScalarOperand, Short, Wide};
 use crate::LANES;
 use crate::ir::{AtomicOp, Inst, Memory, Op, Size, Type, Value, Widening};
 
+/// The most bytes that the constant term of an index may add to an offset.
+const MAX_TERM: usize = 1 << 24;
+
 /// An address: `base + index * scale + offset`, kept apart so that each access is one instruction.
 ///
 /// `ptr + 16` and `ptr + scalar` count bytes. An `I32` scalar is *unsigned*; sign-extend a negative one.
@@ -88,6 +91,12 @@ impl<'a> Ptr<'a> {
         let known = index.constant().and_then(|_| (index.zero_extend() * stride + self.offset).constant());
         if let Some(offset) = known.and_then(|bytes| i32::try_from(bytes).ok()) {
             return Ptr { offset, ..self };
+        }
+        let terms = self.builder().draft.borrow().exact_terms(index.value);
+        if let Some((value, term)) =
+            terms.filter(|&(_, term)| (term as usize).saturating_mul(stride) <= MAX_TERM)
+        {
+            return (self + term as usize * stride).index(Scalar { value, ..index }, stride);
         }
         let base = Ptr { offset: 0, ..self }.address();
         if matches!(stride, 1 | 2 | 4 | 8) {

@@ -10,8 +10,12 @@ mod convert;
 mod draft;
 mod gather;
 mod memory;
+mod offsets;
+mod ranges;
 mod scalar;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod variables;
 mod wide;
 

@@ -94,6 +94,16 @@ impl<'a> Scalar<'a> {
         self.value == other.value
     }
 
+    /// How much greater this is than `other`, modulo 2³², if both are `I32` and that is known.
+    pub fn distance_from(self, other: Self) -> Option<u32> {
+        let [(x, own), (y, others)] =
+            [self, other].map(|scalar| self.builder.draft.borrow().terms(scalar.value));
+        match (self.constant(), other.constant()) {
+            (Some(own), Some(others)) => Some(own.wrapping_sub(others) as u32),
+            _ => (x == y).then(|| own.wrapping_sub(others)),
+        }
+    }
+
     comparisons!(eq Eq, ne Ne, lt Lt, le Le, gt Gt, ge Ge, ult Below, ule BelowEq, ugt Above, uge AboveEq);
 
     /// `set` if this is not zero, or else `clear`. Two literals give an `I32`.

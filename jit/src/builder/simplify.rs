@@ -49,6 +49,7 @@ impl Draft {
             Op::Halves => self.simplify_halves(inst),
             Op::Permute => (inst.imm == IN_ORDER || self.is_splat(a, 8)).then_some(a),
             Op::Splat(lane) => self.splat_from_memory(lane, a),
+            Op::SignBits(lane) => self.signs_of_complement(lane, a),
             Op::Extract(lane) => self.extract_from_splat(lane, inst),
             _ => None,
         }
@@ -113,6 +114,7 @@ impl Draft {
             return match op {
                 And | Or if a == b => Some(a),
                 Sub | Xor if a == b => Some(self.zero(inst.ty)),
+                _ if inst.ty == Type::I32 => self.combine_indices(op, a, b),
                 _ => None,
             };
         };
@@ -123,16 +125,16 @@ impl Draft {
                 Some(a)
             }
             (Mul | And, 0) | (Or, -1) => Some(b),
-            (And, 1) if matches!(inner.op, Op::Compare(_)) => Some(a),
             (Xor, 1) if matches!(inner.op, Op::Compare(_)) => self.negate_compare(inner),
             (Sub, _) => self.scalar_with(Add, a, constant.wrapping_neg()),
             (Add, _) if inner.op == inst.op => {
                 let earlier = self.function.scalar_constant(inner.args[1])?;
                 self.scalar_with(Add, inner.args[0], earlier.wrapping_add(constant))
             }
-            (Mul, _) => self.scalar_with(Shl, a, power?),
+            (Mul, _) if power.is_some() => self.scalar_with(Shl, a, power?),
             (DivUnsigned, _) => self.scalar_with(Shr, a, power?),
             (RemUnsigned, _) if power.is_some() => self.scalar_with(And, a, constant - 1),
+            _ if inst.ty == Type::I32 => self.simplify_index(op, a, constant as u32),
             _ => None,
         }
     }
@@ -151,9 +153,21 @@ impl Draft {
         if a == b {
             return Some(self.constant(Type::I32, evaluate(inst, Type::I32, [&ZEROS; 3])));
         }
-        match (condition, self.function.scalar_constant(b)?) {
-            (Condition::Ne, 0) => matches!(self.function[a].op, Op::Compare(_)).then_some(a),
-            (Condition::Eq, 0) => self.negate_compare(self.function[a]),
+        let constant = self.function.scalar_constant(b)?;
+        if self.function[a].ty == Type::I32
+            && let Some(holds) = self.range(a).compare(condition, constant as u32)
+        {
+            return Some(self.scalar(Type::I32, holds.into()));
+        }
+        let inner = self.function[a];
+        match (condition, constant) {
+            (Condition::Eq | Condition::Ne, _) if inner.op == Op::Scalar(ScalarOp::Xor) => {
+                let flips = self.function.scalar_constant(inner.args[1])?;
+                let flipped = self.scalar(inner.ty, constant ^ flips);
+                Some(self.emit(Inst::new(inst.op, Type::I32, &[inner.args[0], flipped])))
+            }
+            (Condition::Ne, 0) => matches!(inner.op, Op::Compare(_)).then_some(a),
+            (Condition::Eq, 0) => self.negate_compare(inner),
             (Condition::Below | Condition::AboveEq, 0) => {
                 Some(self.scalar(Type::I32, (condition == Condition::AboveEq).into()))
             }
@@ -195,11 +209,17 @@ impl Draft {
                 let Op::CompareFloat(predicate, lane) = compare.op else { return None };
                 Some(self.emit(Inst { op: Op::CompareFloat(predicate.negated(), lane), ..compare }))
             }
+            (Add | Xor, Some(_)) if lane == Lane::I32 => self.merge_vector_terms(op, a, b),
             (And, None) => match (self.flipped(a, ONES), self.flipped(b, ONES)) {
                 (Some(x), _) => self.binary(AndNot, lane, x, b),
                 (_, Some(x)) => self.binary(AndNot, lane, x, a),
                 _ => self.absorbed(a, b).or(self.absorbed(b, a)),
             },
+            (Or, None) => {
+                let both = self.binary(And, lane, self.flipped(a, ONES)?, self.flipped(b, ONES)?)?;
+                let ones = self.vector(ONES);
+                self.binary(Xor, lane, both, ones)
+            }
             (AndNot, Some(ONES)) => self.binary(Xor, lane, a, b),
             (AndNot, _) => {
                 let complement = self.bits(a).map(|bits| self.vector(bits.map(|word| !word)));
@@ -208,6 +228,12 @@ impl Draft {
             (Lookup, _) if lane == Lane::I32 && self.is_splat(a, 4) => Some(a),
             _ => None,
         }
+    }
+
+    /// A scalar is cheaper to negate, and its comparison mostly takes that in.
+    fn signs_of_complement(&mut self, lane: Lane, mask: Value) -> Option<Value> {
+        let signs = self.emit(Inst::new(Op::SignBits(lane), Type::I32, &[self.flipped(mask, ONES)?]));
+        self.scalar_with(ScalarOp::Xor, signs, (1 << (size_of::<Bits>() / lane.bytes())) - 1)
     }
 
     /// `(x & y) & y` is `x & y`.

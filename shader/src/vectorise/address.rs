@@ -212,26 +212,39 @@ impl<'a> Vectoriser<'a, '_> {
         let reach = steps.into_iter().fold(0, i32::max).abs_diff(least);
         let doubt = self.doubt(offset);
         let base = |part: usize| self.base(offset, part) + distance;
-        let at_bases = || (0..self.width).map(|part| region.base + base(part)).collect();
+        // Subgroups at known distances from the first are placed and checked together with it.
+        let room =
+            if let Bounds::Clamped(size) = region.bounds { size.checked_sub(reach)? } else { MAX_STEP };
+        let gaps = self.gaps(offset, room).filter(|_| !matches!(region.bounds, Bounds::Unchecked));
+        let place = |start: &dyn Fn(usize) -> Ptr<'a>| {
+            let start = |part: usize| gaps.as_ref().map_or_else(|| start(part), |gaps| start(0) + gaps[part]);
+            (0..self.width).map(start).collect::<SmallVec<_>>()
+        };
+        let at_bases = || place(&|part| region.base + base(part));
         let (starts, is_safe) = match region.bounds {
-            Bounds::Clamped(size) if reach > size => return None,
-            Bounds::Clamped(size) => (
-                (0..self.width)
-                    .map(|part| self.clamped(region.base, size, offset, part) + distance)
-                    .collect(),
-                doubt.eq(0),
-            ),
+            Bounds::Clamped(size) => {
+                (place(&|part| self.clamped(region.base, size, offset, part) + distance), doubt.eq(0))
+            }
             Bounds::Unchecked if self.shape(offset) == Shape::Varying => return None,
             Bounds::Unchecked if reach == 0 => (at_bases(), b.i32(1)),
             Bounds::Unchecked => (at_bases(), self.mask.all()),
             Bounds::Checked(size) => {
-                let lowest = (0..self.width).map(|part| base(part) + least);
+                let widest_gap = gaps.iter().flatten().copied().max();
+                let lowest = (0..widest_gap.map_or(self.width, |_| 1)).map(|part| base(part) + least);
                 let highest = lowest.reduce(Scalar::umax).expect("there is a subgroup");
+                let span = (reach + widest_gap.unwrap_or(0)) as usize + bytes;
                 // Any doubt puts the offset beyond all sizes.
-                (at_bases(), fits(join_words(highest, doubt.umin(1)), reach as usize + bytes, size))
+                (at_bases(), fits(join_words(highest, doubt.umin(1)), span, size))
             }
         };
         Some(Strided { starts, steps, is_safe })
+    }
+
+    /// How far each subgroup lies after the first, if that is known and no more than `most`.
+    fn gaps(&self, offset: Value, most: u32) -> Option<SmallVec<[u32; 4]>> {
+        let gap =
+            |part| self.base(offset, part).distance_from(self.base(offset, 0)).filter(|&gap| gap <= most);
+        (0..self.width).map(gap).collect()
     }
 
     /// How far each lane lies from its subgroup's first, if that is known or can be guessed.

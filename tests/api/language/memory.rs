@@ -129,6 +129,24 @@ fn accesses_past_a_range_read_zero_and_write_nothing() {
 }
 
 #[test]
+fn a_range_may_end_in_any_of_the_subgroups_that_run_together() {
+    let gpu = Gpu::new();
+    let shader = "layout(local_size_x = 64) in;
+        layout(binding = 0) buffer Data { uint data[]; };
+        layout(binding = 1) buffer Seen { uint seen[]; };
+        void main() { uint i = gl_GlobalInvocationID.x; seen[i] = data[i]; data[i] = 9; }";
+    for length in [7, 8, 15, 16, 17, 24, 31, 47] {
+        let (data, seen) = (gpu.buffer(&[7u32; 64]), gpu.zeros::<u32>(64));
+        let range = data.range(vk::DescriptorType::STORAGE_BUFFER, 0, 4 * length);
+        gpu.dispatch(shader, &[range, seen.storage()], [1, 1, 1]);
+        let split = |inside, outside| {
+            (0..64).map(|i| if i < length { inside } else { outside }).collect::<Vec<u32>>()
+        };
+        assert_eq!((seen.read::<u32>(), data.read::<u32>()), (split(7, 0), split(9, 7)), "{length}");
+    }
+}
+
+#[test]
 fn a_uniform_buffer_may_end_in_an_unsized_array() {
     let gpu = Gpu::new();
     let data = gpu.buffer(&[2u32, 0, 1, 2, 1, 0, 0, 2]);

@@ -5,6 +5,7 @@ mod ssa;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::ranges::Range;
 use crate::ir::{
     Bits, Block, BlockId, Dominators, Function, Inst, Numbering, Op, Signature, Terminator, Type, Value,
 };
@@ -53,6 +54,7 @@ pub struct Draft {
     dominators: Vec<BlockId>,
     /// The block of each value.
     homes: Vec<BlockId>,
+    ranges: Vec<Range>,
     numbering: Numbering,
     vectors: FxHashMap<Bits, Value>,
     data: FxHashMap<Vec<u8>, usize>,
@@ -70,6 +72,7 @@ impl Draft {
             tree: Dominators::new(),
             dominators: vec![BlockId::ENTRY],
             homes: Vec::new(),
+            ranges: Vec::new(),
             numbering: Numbering::default(),
             vectors: FxHashMap::default(),
             data: FxHashMap::default(),
@@ -95,7 +98,19 @@ impl Draft {
             os::memory::demand(2 * self.homes.len() * BYTES_PER_VALUE);
         }
         self.homes.push(home);
+        self.ranges.push(Range::of(&inst, &self.function, &self.ranges));
         self.function.push(inst)
+    }
+
+    pub fn range(&self, value: Value) -> Range {
+        self.ranges[value.index()]
+    }
+
+    /// Notes what all the arguments of a loop's parameter have in common.
+    pub fn bound_counter(&mut self, counter: Value, range: Range) {
+        if self.current.is_some() {
+            self.ranges[counter.index()] = range;
+        }
     }
 
     pub fn add_param(&mut self, block: BlockId, ty: Type) -> Value {

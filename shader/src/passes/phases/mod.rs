@@ -264,7 +264,8 @@ impl Splitter<'_> {
         for value in nodes[made.clone()].iter().flat_map(|node| node.results(old).iter()) {
             if let Some(&(merge, free_after)) = successors.get(&value)
                 && let Some(local) = self.saved[merge.index()].filter(|_| free_after <= made.end)
-                && let Some(new) = self.rewriter.mapped(value).filter(|&new| self.rewriter.new.is_visible(new))
+                && let Some(new) =
+                    self.rewriter.mapped(value).filter(|&new| self.rewriter.new.is_visible(new))
                 && !self.is_repeatable(value, &mut { MAX_REPEATED_DEPTH })
             {
                 self.store(local, new);

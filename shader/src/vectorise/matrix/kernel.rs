@@ -41,13 +41,13 @@ pub fn multiply_add<'a>(
             b.for_range(b.i64(0), steps * CELL_BYTES, CELL_BYTES, |at, _| {
                 let lefts = left.start.index(at, left.step / CELL_BYTES) + first_word * LANES * left.across;
                 let rights = right.start.index(at, right.step / CELL_BYTES) + first_column * right.across;
-                    let rows = lefts.load_wide(height);
-                    for (column, sums) in sums.chunks(height).enumerate() {
-                        let cell = (rights + column * right.across).load_splat();
-                        for (sum, rows) in sums.iter().zip(rows.parts()) {
-                            sum.update(|sum| accumulate(product, sum, rows, cell));
-                        }
+                let rows = lefts.load_wide(height);
+                for (column, sums) in sums.chunks(height).enumerate() {
+                    let cell = (rights + column * right.across).load_splat();
+                    for (sum, rows) in sums.iter().zip(rows.parts()) {
+                        sum.update(|sum| accumulate(product, sum, rows, cell));
                     }
+                }
             });
             sums.iter().enumerate().for_each(|(index, sum)| results[word(index)] = sum.get());
         }
