@@ -50,6 +50,7 @@ fn row_bytes(width: usize) -> usize {
     4 * LANES * width.max(WORD_PARTS)
 }
 
+#[expect(clippy::large_enum_variant, reason = "a kernel has one")]
 enum Surroundings<'a, 'f> {
     Graphics(&'f mut dyn StageIo<'a>),
     Compute(Workgroup<'a>),
