@@ -17,6 +17,8 @@ use crate::prelude::*;
 pub struct RayPipeline {
     /// Its own, and then those of its libraries.
     groups: Vec<RayGroup>,
+    /// Likewise. A pipeline that links this one may make groups of them.
+    stages: Vec<Arc<RayShader>>,
     /// A library has none.
     pub program: Option<RayProgram>,
 }
@@ -31,6 +33,13 @@ impl Pipeline {
     fn ray_groups(&self) -> &[RayGroup] {
         match &self.kind {
             PipelineKind::RayTracing(pipeline) => &pipeline.groups,
+            _ => &[],
+        }
+    }
+
+    fn ray_stages(&self) -> &[Arc<RayShader>] {
+        match &self.kind {
+            PipelineKind::RayTracing(pipeline) => &pipeline.stages,
             _ => &[],
         }
     }
@@ -77,6 +86,11 @@ fn ray_pipeline(
         was_cached |= !scope.is_empty();
         shaders.push(Arc::new(RayShader::new(&device.host.compiler, stage, scope)?));
     }
+    let libraries = info.library_info().map_or(&[][..], |list| list.libraries());
+    for library in libraries.iter().map(Lookup::get) {
+        reserve(&mut shaders, library.ray_stages().len())?;
+        shaders.extend_from_slice(library.ray_stages());
+    }
 
     let mut groups = Vec::new();
     reserve(&mut groups, info.groups().len())?;
@@ -84,14 +98,14 @@ fn ray_pipeline(
         os::memory::check()?;
         groups.push(group(described, &shaders, flags)?);
     }
-    for library in info.library_info().map_or(&[][..], |list| list.libraries()).iter().map(Lookup::get) {
+    for library in libraries.iter().map(Lookup::get) {
         reserve(&mut groups, library.ray_groups().len())?;
         groups.extend_from_slice(library.ray_groups());
         layout_size.include(library.layout_size);
     }
     let depth = info.max_pipeline_ray_recursion_depth;
     let program = (!flags.contains(Flags::LIBRARY)).then(|| link(&groups, depth, flags)).transpose()?;
-    let kind = PipelineKind::RayTracing(Box::new(RayPipeline { groups, program }));
+    let kind = PipelineKind::RayTracing(Box::new(RayPipeline { groups, stages: shaders, program }));
     Ok(Pipeline { kind, layout_size, was_cached, shaders: Vec::new() })
 }
 

@@ -136,3 +136,30 @@ fn recursion_goes_31_deep_from_a_thread_with_a_small_stack() {
     let found = std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
     assert_eq!(found, each(80, |i| (0..=i % 31).map(|left| left + 2).sum()));
 }
+
+#[test]
+fn a_caller_and_its_callee_each_have_the_subgroup_size_that_they_require() {
+    const PLACE: &str = "(gl_SubgroupSize << 8 | subgroupAdd(1u) << 4 | gl_SubgroupInvocationID)";
+    let place = |size: u32, rank: u32| size << 8 | size.min(8) << 4 | (rank % size.min(8));
+    let caller = shader(
+        "layout(location = 0) callableDataEXT uint value;",
+        &format!(
+            "uint own = {PLACE}; value = 0; if (i % 2 == 1) executeCallableEXT(0, 0); data[i] = own << 16 | value;"
+        ),
+    );
+    let callee = shader("layout(location = 0) callableDataInEXT uint value;", &format!("value = {PLACE};"));
+    let gpu = Gpu::new();
+    for sizes in [[4, 64], [32, 4]] {
+        let required = sizes.map(|size| {
+            vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default().required_subgroup_size(size)
+        });
+        let found = launch(&gpu, gpu.scene(&[]), 80, |rays| {
+            rays.general(GENERATION, &caller).general(CALLABLE, &callee).with(|rays| {
+                for (stage, required) in rays.stages.iter_mut().zip(&required) {
+                    stage.p_next = std::ptr::from_ref(required).cast();
+                }
+            })
+        });
+        assert_eq!(found, each(80, |i| place(sizes[0], i) << 16 | (i % 2 * place(sizes[1], i / 2))));
+    }
+}

@@ -31,6 +31,25 @@ fn libraries_append_their_groups_and_keep_their_handles() {
 }
 
 #[test]
+fn a_group_may_name_the_stages_of_libraries() {
+    let gpu = Gpu::new();
+    let data = gpu.zeros::<u32>(7);
+    let none = gpu.ray_groups(&[data.storage(), gpu.scene(&[]).binding()]);
+    let library = |numbers: &[u32]| {
+        let groups = numbers.iter().fold(none.clone(), |groups, &n| groups.general(CALLABLE, &giving(n)));
+        groups.with(|rays| rays.info.flags = Flags::LIBRARY_KHR).build()
+    };
+    let mut groups = none.clone().general(GENERATION, &caller()).general(CALLABLE, &giving(10));
+    groups.libraries = vec![library(&[20, 30]), library(&[40])];
+    for stage in [4, 3, 2] {
+        groups = groups.again().with(|rays| rays.groups.last_mut().unwrap().general_shader = stage);
+    }
+    let rays = groups.build();
+    gpu.run(|cmd| cmd.trace_rays(&rays, [7, 1, 1]));
+    assert_eq!(data.read::<u32>(), [10, 40, 30, 20, 20, 30, 40]);
+}
+
+#[test]
 fn a_replayed_group_has_the_captured_handle() {
     let capturing = |gpu: &Gpu, number, captured: Option<&[u8]>| {
         let data = gpu.zeros::<u32>(1);
