@@ -48,10 +48,10 @@ pub fn check_room(mappings: usize) -> io::Result<()> {
 }
 
 /// Zeros that cost nothing until they are touched, and that [`alias`] can show elsewhere. They need no descriptor,
-/// of which a process has few, and last for as long as any address shows them.
-pub fn shareable(size: usize) -> io::Result<Mapping> {
+/// of which a process has few, and last for as long as any address shows them. `wanted` is as for [`Mapping::new`].
+pub fn shareable(size: usize, wanted: usize) -> io::Result<Mapping> {
     claim(SPARED + 1, 1)?;
-    Mapping::with_flags(libc::MAP_SHARED | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE, -1, size, 0)
+    Mapping::with_flags(libc::MAP_SHARED | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE, -1, size, wanted)
 }
 
 /// Has `target` show the pages that `source` does, with no moment at which it shows nothing.

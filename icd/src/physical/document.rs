@@ -18,7 +18,7 @@ fn introduction() -> String {
     format!(
         "# Features\n\n\
          Scoria reports Vulkan 1.{minor}.{patch}, with {general} general queues, {compute} for compute and {transfer} for\n\
-         transfers. The one memory type is device-local, host-visible, coherent and cached. Its heap is the\n\
+         transfers. Both memory types are device-local, host-visible, coherent and cached. Their heap is the\n\
          machine's memory or the container's limit.\n\n\
          The extensions for dma-bufs and DRM format modifiers [depend on the system](memory.md#dma-bufs).\n\n\
          Of the integer dot products, the six `4x8BitPacked` kinds are reported as accelerated.\n\n\

@@ -24,6 +24,8 @@ pub const MAX_SEQUENCES: u32 = 1 << 20;
 pub const MAX_TOKENS: u32 = 128;
 /// A cache line. Resources and mappings start on one.
 pub const MEMORY_ALIGNMENT: u64 = 64;
+/// The second is for sparse resources.
+pub const MEMORY_TYPES: usize = 2;
 /// Of a descriptor's offset into a buffer.
 pub const OFFSET_ALIGNMENT: u64 = shader::UNIFORM_BUFFER_ALIGNMENT as u64;
 pub const SAMPLE_COUNTS: vk::SampleCountFlags = vk::SampleCountFlags::from_raw(1 | 2 | 4 | 8);

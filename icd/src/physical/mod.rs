@@ -64,7 +64,7 @@ pub fn get_physical_device_memory_properties() -> vk::PhysicalDeviceMemoryProper
     let property_flags =
         Flags::DEVICE_LOCAL | Flags::HOST_VISIBLE | Flags::HOST_COHERENT | Flags::HOST_CACHED;
     vk::PhysicalDeviceMemoryProperties::default()
-        .memory_types(&[vk::MemoryType { property_flags, heap_index: 0 }])
+        .memory_types(&[vk::MemoryType { property_flags, heap_index: 0 }; limits::MEMORY_TYPES])
         .memory_heaps(&[vk::MemoryHeap { size: heap::size(), flags: vk::MemoryHeapFlags::DEVICE_LOCAL }])
 }
 

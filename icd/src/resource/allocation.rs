@@ -77,6 +77,11 @@ impl Allocation {
         Ok(Self::mapped(Mapping::padded(file, size, padding, wanted as usize)?, 0, size))
     }
 
+    /// Zeros that sparse resources can show too, at the address `wanted` if that is free.
+    pub fn shareable(size: usize, wanted: u64) -> io::Result<Self> {
+        Ok(Self::mapped(os::sparse::shareable(size + SLACK, wanted as usize)?, 0, size))
+    }
+
     fn mapped(mapping: Mapping, offset: usize, size: usize) -> Self {
         // SAFETY: the allocation owns the mapping, and its users do not outlive it.
         let span = unsafe { Span::new(mapping.start().wrapping_add(offset), size) };

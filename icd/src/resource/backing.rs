@@ -1,7 +1,8 @@
 //! The pages behind device memory, which sparse resources hold on to and show at addresses of their own.
 //!
-//! Memory starts out private to the process, since such pages are the fastest and cannot be shown twice. The range that
-//! a sparse resource first asks for is moved to shareable pages, where it stays. All the rest is left as it is.
+//! Memory of the type that sparse resources ask for is shareable from the start. Other memory is private to the process,
+//! since such pages are the fastest, and cannot be shown twice. Some programs bind it all the same, so the range that a
+//! sparse resource first asks for is moved to shareable pages, where it stays. All the rest is left as it is.
 
 use std::io;
 use std::ops::Range;
@@ -36,8 +37,8 @@ fn blocks(range: &Range<u64>) -> Range<usize> {
 }
 
 impl Backing {
-    pub fn new(allocation: Allocation, is_file: bool) -> Self {
-        Self { allocation, sharing: Mutex::new(if is_file { Sharing::All } else { Sharing::Nothing }) }
+    pub fn new(allocation: Allocation, is_shareable: bool) -> Self {
+        Self { allocation, sharing: Mutex::new(if is_shareable { Sharing::All } else { Sharing::Nothing }) }
     }
 
     pub fn span(&self) -> Span {
@@ -65,7 +66,7 @@ impl Backing {
             let unmarked = whole.size().div_ceil(PAGE_BYTES) as usize;
             let marked = grow(|| bytemuck::try_zeroed_vec(unmarked)).map_err(io::Error::other)?;
             *sharing =
-                Sharing::Part { pages: os::sparse::shareable(whole.size() as usize)?, marked, unmarked };
+                Sharing::Part { pages: os::sparse::shareable(whole.size() as usize, 0)?, marked, unmarked };
         }
         let Sharing::Part { pages, marked, unmarked } = sharing else { return Ok(()) };
         // SAFETY: the mapping is this large, and outlives the span.

@@ -1,4 +1,4 @@
-//! Device memory. There is one type, and it is always mapped and coherent.
+//! Device memory. It is always mapped and coherent.
 
 use std::ffi::c_void;
 use std::fs::File;
@@ -19,10 +19,12 @@ use crate::device::Device;
 use crate::files;
 use crate::handle::Object;
 use crate::physical::heap::Charge;
-use crate::physical::limits::MEMORY_ALIGNMENT;
+use crate::physical::limits::{MEMORY_ALIGNMENT, MEMORY_TYPES};
 use crate::prelude::*;
 
-const ALL_MEMORY_TYPES: u32 = 1;
+const ALL_MEMORY_TYPES: u32 = (1 << MEMORY_TYPES) - 1;
+/// Its pages can show at several addresses without being moved, which would lose what the host writes meanwhile.
+const SPARSE_MEMORY_TYPE: u32 = 1;
 /// Of the memory that the driver allocates. An acceleration structure's address has to be a multiple of it.
 pub const ALLOCATION_ALIGNMENT: u64 = 256;
 
@@ -40,14 +42,13 @@ pub struct DeviceMemory {
 object!(DeviceMemory, vk::DeviceMemory, free_memory);
 
 impl DeviceMemory {
-    fn over(span: Span, allocation: Option<Allocation>, file: Option<File>) -> Self {
-        let backing = allocation.map(|allocation| Arc::new(Backing::new(allocation, file.is_some())));
+    fn over(span: Span, backing: Option<Backing>, file: Option<File>) -> Self {
         Self {
             span,
             lease: lease(Resource::Storage, &Lease::default()),
             file,
             dma_buf: None,
-            backing,
+            backing: backing.map(Arc::new),
             _charge: None,
         }
     }
@@ -61,7 +62,13 @@ impl DeviceMemory {
             _ if device.has_sparse_binding && size >= PAGE_BYTES => Allocation::zeroed_pages(size as usize)?,
             _ => Allocation::aligned(size as usize, ALLOCATION_ALIGNMENT as usize)?,
         };
-        Ok(Self::over(allocation.span(), Some(allocation), file))
+        Ok(Self::over(allocation.span(), Some(Backing::new(allocation, file.is_some())), file))
+    }
+
+    fn map_shareable(size: u64, placement: Option<Placement>) -> io::Result<Self> {
+        let wanted = placement.map_or(0, |placement| placement.address(size));
+        let allocation = Allocation::shareable(size as usize, wanted)?;
+        Ok(Self::over(allocation.span(), Some(Backing::new(allocation, true)), None))
     }
 
     /// `pages` is the same memory as a plain file, if there is one.
@@ -75,7 +82,7 @@ impl DeviceMemory {
             placement.map_or(0, |placement| placement.address(size.saturating_add(DMA_BUF_PADDING as u64)));
         let allocation =
             Allocation::padded(pages.as_ref().unwrap_or(&dma_buf), size as usize, DMA_BUF_PADDING, wanted)?;
-        let memory = Self::over(allocation.span(), Some(allocation), pages);
+        let memory = Self::over(allocation.span(), Some(Backing::new(allocation, true)), pages);
         Ok(Self { dma_buf: Some(dma_buf), ..memory })
     }
 
@@ -83,13 +90,23 @@ impl DeviceMemory {
         self.dma_buf.is_some()
     }
 
-    fn new(device: &Device, size: u64, exports: Kind, placement: Option<Placement>) -> io::Result<Self> {
+    fn new(
+        device: &Device,
+        size: u64,
+        memory_type: u32,
+        exports: Kind,
+        placement: Option<Placement>,
+    ) -> io::Result<Self> {
         let charge = Charge::new(size)?;
         // The room after the end is for vector loads, as in any allocation.
         let file_size = size + SLACK as u64;
+        let is_for_sparse =
+            memory_type == SPARSE_MEMORY_TYPE && device.has_sparse_binding && size >= PAGE_BYTES;
         let memory = if exports.contains(Kind::DMA_BUF_EXT) {
             let (pages, dma_buf) = os::dma_buf::create(file_size)?;
             Self::map_dma_buf(dma_buf, Some(pages), size, placement)?
+        } else if is_for_sparse && exports.is_empty() {
+            Self::map_shareable(size, placement)?
         } else {
             let file = (!exports.is_empty()).then(|| os::file::in_memory(file_size)).transpose()?;
             Self::map(device, size, file, placement)?
@@ -145,7 +162,7 @@ pub fn allocate_memory(
     }
     let exports =
         info.next::<vk::ExportMemoryAllocateInfo>().map_or(Kind::empty(), |export| export.handle_types);
-    finish(DeviceMemory::new(device, size, exports, placement).map_err(|cause| {
+    finish(DeviceMemory::new(device, size, info.memory_type_index, exports, placement).map_err(|cause| {
         Error::out_of_device_memory(format_args!("cannot allocate {size} bytes: {cause}"))
     })?)
 }
@@ -153,9 +170,12 @@ pub fn allocate_memory(
 /// What a buffer or an image of this size needs.
 pub fn requirements(size: u64, alignment: u64) -> vk::MemoryRequirements {
     // Sparse resources take whole blocks.
-    let unit = if alignment == PAGE_BYTES { PAGE_BYTES } else { MEMORY_ALIGNMENT };
+    let (unit, memory_type_bits) = match alignment {
+        PAGE_BYTES => (PAGE_BYTES, 1 << SPARSE_MEMORY_TYPE),
+        _ => (MEMORY_ALIGNMENT, ALL_MEMORY_TYPES),
+    };
     let size = size.checked_next_multiple_of(unit).unwrap_or(size);
-    vk::MemoryRequirements { size, alignment, memory_type_bits: ALL_MEMORY_TYPES }
+    vk::MemoryRequirements { size, alignment, memory_type_bits }
 }
 
 pub fn write_requirements(needs: vk::MemoryRequirements, out: &mut Valid<vk::MemoryRequirements2>) {
@@ -251,6 +271,6 @@ pub fn get_memory_host_pointer_properties_ext(
     _pointer: Valid<*const c_void>,
     out: &mut Valid<vk::MemoryHostPointerPropertiesEXT>,
 ) -> Result {
-    out.memory_type_bits = ALL_MEMORY_TYPES;
+    out.memory_type_bits = ALL_MEMORY_TYPES & !(1 << SPARSE_MEMORY_TYPE);
     Ok(())
 }

@@ -24,10 +24,16 @@ impl Gpu {
 
     /// For a usage that has rules of its own.
     pub fn buffer_also_for<T: Pod>(&self, usage: Usage, contents: &[T]) -> Buffer<'_> {
+        self.buffer_in(!0, usage, contents)
+    }
+
+    /// In one of some memory types, which are bits.
+    pub fn buffer_in<T: Pod>(&self, types: u32, usage: Usage, contents: &[T]) -> Buffer<'_> {
         let size = size_of_val(contents) as u64;
         let info = vk::BufferCreateInfo::default().size(size).usage(self.buffer_usage() | usage);
         let raw = self.own(raw!(self.create_buffer(&info, None)), ash::Device::destroy_buffer);
-        let memory = self.allocate(raw!(self.get_buffer_memory_requirements(raw)));
+        let needs = raw!(self.get_buffer_memory_requirements(raw));
+        let memory = self.allocate(needs.memory_type_bits(needs.memory_type_bits & types));
         raw!(self.bind_buffer_memory(raw, memory, 0)).unwrap();
         let mapped = raw!(self.map_memory(memory, 0, size, Default::default())).unwrap().cast();
         let buffer = Buffer { gpu: self, raw, memory, size, mapped };

@@ -1,6 +1,9 @@
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
 use vk::{BufferCreateFlags as Create, BufferUsageFlags as Usage};
 
-use super::{BLOCK, bind, block, blocks};
+use super::{BLOCK, bind, block, blocks, needs};
 use crate::harness::*;
 
 const WORDS: usize = BLOCK as usize / 4;
@@ -44,7 +47,15 @@ fn read(gpu: &Gpu, buffer: vk::Buffer, blocks: usize) -> Vec<u32> {
 
 /// A plain buffer whose blocks are filled with 1, 2 and so on.
 fn numbered(gpu: &Gpu, blocks: u32) -> Buffer<'_> {
-    gpu.buffer(&(1..=blocks).flat_map(|number| vec![number; WORDS]).collect::<Vec<_>>())
+    numbered_in(gpu, needs(gpu, 1).memory_type_bits, blocks)
+}
+
+fn numbered_in(gpu: &Gpu, types: u32, blocks: u32) -> Buffer<'_> {
+    gpu.buffer_in(
+        types,
+        Usage::empty(),
+        &(1..=blocks).flat_map(|number| vec![number; WORDS]).collect::<Vec<_>>(),
+    )
 }
 
 #[test]
@@ -71,6 +82,44 @@ fn blocks_show_memory_that_was_written_before_and_after_it_was_bound() {
     assert_eq!(read(&gpu, buffer, 6), [0, 4, 2, 7, 0, 0]);
     gpu.run(|cmd| raw!(gpu.cmd_fill_buffer(*cmd, buffer, 0, BLOCK, 9)));
     assert_eq!(words_of(&plain.read()), [1, 2, 7, 4]);
+}
+
+#[test]
+fn memory_of_a_type_that_was_not_asked_for_can_be_bound() {
+    without_validation("it ignores memoryTypeBits, as some programs do");
+    let gpu = Gpu::new();
+    let (plain, buffer) =
+        (numbered_in(&gpu, !needs(&gpu, 1).memory_type_bits, 3), create(&gpu, buffer_info(2)));
+    bind_blocks(&gpu, buffer, &[block(0, plain.memory, 2), block(1, plain.memory, 0)]).unwrap();
+    assert_eq!(read(&gpu, buffer, 2), [3, 1]);
+    gpu.run(|cmd| raw!(gpu.cmd_fill_buffer(*cmd, buffer, 0, BLOCK, 7)));
+    assert_eq!(words_of(&plain.read()), [1, 2, 7]);
+}
+
+#[test]
+fn the_host_may_write_to_memory_while_it_is_bound() {
+    const COUNT: u64 = 128;
+    let gpu = Gpu::new();
+    let (memory, buffer) = (blocks(&gpu, COUNT), create(&gpu, buffer_info(COUNT)));
+    let mapped = raw!(gpu.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())).unwrap();
+    // SAFETY: the mapping is this large, and lasts as long as the device.
+    let words: &[AtomicU32] = unsafe { std::slice::from_raw_parts(mapped.cast(), COUNT as usize * WORDS) };
+    let (counters, rounds, is_bound) =
+        (|| words.iter().step_by(1024), AtomicU32::new(0), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_bound.load(Relaxed) {
+                counters().chain([&rounds]).for_each(|counter| _ = counter.fetch_add(1, Relaxed));
+            }
+        });
+        while rounds.load(Relaxed) == 0 {
+            std::thread::yield_now();
+        }
+        let outcome = bind_blocks(&gpu, buffer, &[block(0, memory, 0).size(COUNT * BLOCK)]);
+        is_bound.store(true, Relaxed);
+        outcome.unwrap();
+    });
+    assert_eq!(counters().filter(|counter| counter.load(Relaxed) != rounds.load(Relaxed)).count(), 0);
 }
 
 #[test]

@@ -9,8 +9,16 @@ use crate::harness::*;
 
 const BLOCK: u64 = 1 << 16;
 
+/// What so many blocks of a sparse resource need.
+fn needs(gpu: &Gpu, count: u64) -> vk::MemoryRequirements {
+    let info = vk::BufferCreateInfo::default().flags(vk::BufferCreateFlags::SPARSE_BINDING);
+    let info = info.size(count * BLOCK).usage(vk::BufferUsageFlags::TRANSFER_SRC);
+    let model = gpu.own(raw!(gpu.create_buffer(&info, None)), ash::Device::destroy_buffer);
+    raw!(gpu.get_buffer_memory_requirements(model))
+}
+
 fn blocks(gpu: &Gpu, count: u64) -> vk::DeviceMemory {
-    gpu.allocate(vk::MemoryRequirements { size: count * BLOCK, alignment: BLOCK, memory_type_bits: !0 })
+    gpu.allocate(needs(gpu, count))
 }
 
 /// Binds and waits.
