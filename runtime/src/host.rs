@@ -8,8 +8,8 @@ use jit::Import;
 use crate::routines::Routines;
 use crate::{Compiler, Kernel, Monitor, Options, Pool};
 
-/// `(queries, their offsets, a bit for each)` to a bit for each that has a candidate.
-pub type TraversalRoutine = Kernel<fn(*mut u8, *const u32, u32) -> u64>;
+/// `(host, queries, their offsets, a bit for each)` to a bit for each that has a candidate.
+pub type TraversalRoutine = Kernel<fn(*const Host, *mut u8, *const u32, u32) -> u64>;
 
 /// Stored code finds the watchdog's flags at an offset, which must not depend on who compiled the library.
 #[repr(C)]

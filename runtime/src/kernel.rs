@@ -94,7 +94,7 @@ signature! {
     (a: A) -> u64 = Some(Type::I64);
     (a: A, b: B) = None;
     (a: A, b: B, c: C) = None;
-    (a: A, b: B, c: C) -> u64 = Some(Type::I64);
     (a: A, b: B, c: C, d: D) = None;
+    (a: A, b: B, c: C, d: D) -> u64 = Some(Type::I64);
     (a: A, b: B, c: C, d: D, e: E, f: F) = None;
 }

@@ -114,12 +114,15 @@ fn group(
     shaders: &[Arc<RayShader>],
     flags: Flags,
 ) -> Result<RayGroup> {
-    let named = [info.general_shader, info.closest_hit_shader, info.any_hit_shader, info.intersection_shader];
+    let named: &[u32] = match info.ty {
+        vk::RayTracingShaderGroupTypeKHR::GENERAL => &[info.general_shader],
+        _ => &[info.closest_hit_shader, info.any_hit_shader, info.intersection_shader],
+    };
     let shader = |index: u32| {
         let missing = || invalid!("a group names stage {index}, and the pipeline has {}", shaders.len());
         shaders.get(index as usize).cloned().ok_or_else(missing)
     };
-    let members = named.into_iter().filter(|&index| index != vk::SHADER_UNUSED_KHR).map(shader);
+    let members = named.iter().copied().filter(|&index| index != vk::SHADER_UNUSED_KHR).map(shader);
     let mut group = RayGroup::new(members.collect::<Result<_>>()?);
     let captured = info.p_shader_group_capture_replay_handle;
     if flags.contains(Flags::RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY) && !captured.is_null() {

@@ -14,7 +14,10 @@ mod spaces;
 mod state;
 mod triangles;
 
+use std::mem::offset_of;
+
 use jit::{Builder, Byte, Import, Scalar, Type};
+use runtime::watchdog::Flags;
 use runtime::{Error, Host, TraversalRoutine};
 
 use crate::Query;
@@ -33,7 +36,7 @@ pub static PROCEED: Import = Import::new(
 unsafe extern "C" fn proceed(host: &Host, queries: *mut u8, offsets: *const u32, rays: u32) -> u32 {
     match Traversal::new(host) {
         // SAFETY: generated code passes queries that it has started.
-        Ok(Traversal(kernel)) => unsafe { kernel.call(queries, offsets, rays) as u32 },
+        Ok(Traversal { kernel, .. }) => unsafe { kernel.call(host, queries, offsets, rays) as u32 },
         Err(error) => {
             host.monitor.fail(error);
             0
@@ -42,17 +45,20 @@ unsafe extern "C" fn proceed(host: &Host, queries: *mut u8, offsets: *const u32,
 }
 
 #[derive(Clone, Copy)]
-pub struct Traversal<'h>(&'h TraversalRoutine);
+pub struct Traversal<'h> {
+    host: &'h Host,
+    kernel: &'h TraversalRoutine,
+}
 
 impl<'h> Traversal<'h> {
     /// Compiles it on first use.
     #[inline]
     pub fn new(host: &'h Host) -> Result<Self, Error> {
         if let Some(kernel) = host.traversal.get() {
-            return Ok(Traversal(kernel));
+            return Ok(Traversal { host, kernel });
         }
         let kernel = runtime::watchdog::suspend(|| host.compiler.shared_kernel(("traversal", ()), emit))?;
-        Ok(Traversal(host.traversal.get_or_init(|| kernel)))
+        Ok(Traversal { host, kernel: host.traversal.get_or_init(|| kernel) })
     }
 
     /// Advances the `chosen` queries until each has finished, or has a candidate: a box, or a triangle that is not
@@ -70,7 +76,8 @@ impl<'h> Traversal<'h> {
             }
             let rays = u32::MAX >> (BATCH - batch.len());
             // SAFETY: the offsets lie within `queries`, and the rest is the caller's promise.
-            let mut left = unsafe { self.0.call(queries.as_mut_ptr().cast(), offsets.as_ptr(), rays) };
+            let mut left =
+                unsafe { self.kernel.call(self.host, queries.as_mut_ptr().cast(), offsets.as_ptr(), rays) };
             while left != 0 {
                 stopped(batch[left.trailing_zeros() as usize]);
                 left &= left - 1;
@@ -80,13 +87,15 @@ impl<'h> Traversal<'h> {
 }
 
 fn emit(b: &Builder) {
-    let batch = Batch::new(b.argument(0).as_ptr(), b.argument(1).as_ptr(), b.argument(2));
-    let moving = b.var(b.argument(2));
-    batch.for_each(b.argument(2), |ray| {
+    let batch = Batch::new(b.argument(1).as_ptr(), b.argument(2).as_ptr(), b.argument(3));
+    let (moving, flags) = (b.var(b.argument(3)), (b.argument(0).as_ptr() + Host::FLAGS).load_ptr());
+    batch.for_each(b.argument(3), |ray| {
         ray.entry(b.u32(0)).store_i32(Child::NONE.0);
         b.if_else(ray.top().eq(Query::FRESH), || spaces::enter_world(ray), || ray.resume());
     });
     b.loop_(|finished| {
+        // A ray can meet every primitive of every instance, which may be too many to wait for.
+        b.if_unlikely((flags + offset_of!(Flags, stop)).load_i32(), || b.abandon());
         batch.for_each(moving.get() & !batch.stopped.get(), Walker::fetch);
         let kinds: Byte = batch.tops() & b.bytes([Child::KIND_BITS as u8; 32]);
         let at = |kind: Kind| -> Scalar { kinds.eq(b.bytes([kind as u8; 32])).as_byte().sign_bits() };

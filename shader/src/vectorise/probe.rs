@@ -52,7 +52,7 @@ impl<'a> Vectoriser<'a, '_> {
     }
 
     pub(super) fn poll_on_entry(&self) {
-        let (b, function, mut may_hang) = (self.b, self.function, false);
+        let (b, function, mut may_hang) = (self.b, self.function, self.stage.declarations().ray_queries > 0);
         function.body.walk(&mut |node| {
             may_hang = may_hang
                 || matches!(node, Node::Loop(node) if diagnose::polled_site(function, node).is_some())

@@ -246,3 +246,20 @@ fn checked_mode_reports_structures_that_were_never_built_or_are_gone() {
     assert_eq!(child.stderr.lines().count(), endings.len(), "{}", child.stderr);
     assert!(endings.iter().all(|ending| child.stderr.contains(ending)), "{}", child.stderr);
 }
+
+#[test]
+fn the_watchdog_stops_rays_that_meet_billions_of_coincident_triangles() {
+    const COPIES: usize = 100_000;
+    let child = in_child(&[("SCORIA_TIMEOUT", "0.2")], || {
+        let gpu = Gpu::new();
+        let bottom = gpu.structure(&[gpu.triangles(&vec![facet(0.0, 0.0); COPIES])]);
+        let shader = format!(
+            "{DOWNWARDS} layout(local_size_x = 256) in;
+            void main() {{ rayQueryEXT query; start(query, 0, 0, 0); rayQueryProceedEXT(query); }}"
+        );
+        let pipeline = gpu.compute(shader, &[gpu.scene(&vec![bottom.placed(); COPIES]).binding()]);
+        gpu.submit(gpu.record(|cmd| cmd.bind(&pipeline).dispatch([1, 1, 1])))
+    });
+    assert_eq!(child.result, "Err(ERROR_DEVICE_LOST)");
+    assert!(child.stderr.contains("was stopped after running for 0.2 s"), "{}", child.stderr);
+}
