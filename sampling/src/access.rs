@@ -156,6 +156,9 @@ pub(super) fn emit<'a>(
                 words.to_vec()
             } else if op.class == TexelClass::Integer64 {
                 view.widen(&words)
+            } else if view.has_64_bit_channels() {
+                // A result of 32 bits is each channel's low word.
+                view.widen(&words).into_iter().step_by(2).collect()
             } else {
                 view.swizzle(view.decode(&words)).to_vec()
             }

@@ -30,7 +30,7 @@ pub(crate) fn is_four_bytes_unorm(info: &FormatInfo) -> bool {
         && info.channels.iter().all(|channel| channel.is_some_and(|channel| channel.bits == 8))
 }
 
-fn is_64_bit(info: &FormatInfo) -> bool {
+pub(super) fn is_64_bit(info: &FormatInfo) -> bool {
     info.channels[0].is_some_and(|red| red.bits == 64)
 }
 

@@ -208,6 +208,10 @@ impl<'a> View<'a> {
         self.swizzle_with_one(channels, convert::one(&self.layout))
     }
 
+    pub fn has_64_bit_channels(&self) -> bool {
+        convert::is_64_bit(&self.layout)
+    }
+
     /// The eight words of a texel with 64-bit channels, from those that it has.
     pub fn widen(&self, words: &[Int<'a>]) -> Vec<Int<'a>> {
         let words = &words[..words.len().min(self.texel_bytes().div_ceil(4))];

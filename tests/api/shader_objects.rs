@@ -216,16 +216,19 @@ fn pipelines_and_shaders_take_turns_and_leave_each_other_no_state() {
         state.multisample = state.multisample.sample_shading_enable(true).min_sample_shading(1.0);
     };
     let (pipeline, sets) = (state.clone().with(by_sample).build(), [gpu.set(&[counts.storage()]).1]);
+    let mut stream = vk::PipelineRasterizationStateStreamCreateInfoEXT::default().rasterization_stream(1);
+    let elsewhere = state.clone().with(|state| state.raster = state.raster.push_next(&mut stream)).build();
     let shaders = [
         objects.shader(Stage::VERTEX, FULL_SCREEN, &sets),
         objects.shader(Stage::FRAGMENT, counting(1), &sets),
     ];
     pass.run(|cmd| {
         cmd.bind(&pipeline).draw(0..3);
-        objects.start(cmd, &state);
-        // Only a geometry shader heeds this.
-        raw!(objects.cmd_set_rasterization_stream(*cmd, 1));
+        // With no geometry shader the stream need not be set, but it counts if it is.
+        objects.start(cmd.bind(&elsewhere), &state);
         objects.bind(cmd, &shaders);
+        cmd.draw(0..3);
+        raw!(objects.cmd_set_rasterization_stream(*cmd, 1));
         cmd.draw(0..3);
         // A pipeline replaces even shaders that no draw has used.
         objects.bind(cmd, &shaders);

@@ -98,6 +98,19 @@ fn atomics_work_on_floats_and_on_64_bit_integers() {
 }
 
 #[test]
+fn a_fetch_of_32_bits_gets_the_low_words_of_64_bit_channels() {
+    without_validation("the shader's type is narrower than the format's");
+    let gpu = Gpu::new();
+    let (texels, found) = (gpu.buffer(&[7u64 << 32 | 3]), gpu.zeros::<[u32; 4]>(2));
+    let shader = "layout(binding = 0) uniform utextureBuffer texels;
+        layout(binding = 1) buffer Found { uvec4 found[]; };
+        void main() { found[gl_WorkGroupID.x] = texelFetch(texels, int(gl_WorkGroupID.x)); }";
+    let view = texels.texels(vk::DescriptorType::UNIFORM_TEXEL_BUFFER, Format::R64_UINT);
+    gpu.dispatch(shader, &[view, found.storage()], [2, 1, 1]);
+    assert_eq!(found.read::<[u32; 4]>(), [[3, 0, 0, 1], [0, 0, 0, 1]]);
+}
+
+#[test]
 fn texels_of_several_64_bit_channels_are_written_read_and_cleared() {
     let gpu = Gpu::new();
     let pairs = gpu.image(Format::R64G64_UINT, 11, 1).fill(|x, _| [u64::from(x) << 40, !u64::from(x)]);

@@ -8,6 +8,8 @@ pub struct GraphicsState {
     pub draw: rasterizer::State,
     /// Unless this is set, depth is clipped when it is not clamped.
     pub depth_clip: Option<bool>,
+    /// A command has chosen the rasterization stream, which is otherwise left over from a pipeline.
+    pub is_stream_set: bool,
     pub viewport_count: usize,
     pub viewports: [vk::Viewport; MAX_VIEWPORTS],
     pub scissors: [vk::Rect2D; MAX_VIEWPORTS],
@@ -63,7 +65,7 @@ const PIECES: &[Piece] = pieces! {
         TESSELLATION_DOMAIN_ORIGIN_EXT: (draw.tessellation.lower_left_origin);
         PROVOKING_VERTEX_MODE_EXT: (draw.assembly.provoking_vertex);
         RASTERIZER_DISCARD_ENABLE: (draw.rasterization.discard);
-        RASTERIZATION_STREAM_EXT: (draw.rasterization.stream);
+        RASTERIZATION_STREAM_EXT: (draw.rasterization.stream, is_stream_set);
         POLYGON_MODE_EXT: (draw.rasterization.polygon_mode);
         CONSERVATIVE_RASTERIZATION_MODE_EXT: (draw.rasterization.conservative);
         EXTRA_PRIMITIVE_OVERESTIMATION_SIZE_EXT: (draw.rasterization.extra_overestimation);

@@ -95,7 +95,8 @@ impl Graphics {
         state.rasterization.depth_clip = self.values.depth_clip.unwrap_or(!state.rasterization.depth_clamp);
         state.rasterization.unrestricted_depth = unrestricted_depth;
         let stream = state.rasterization.stream;
-        if stream != 0 && self.pipeline.is_some_and(|(pipeline, _)| pipeline.ignores_stream()) {
+        let is_left_over = stream != 0 && !self.values.is_stream_set;
+        if is_left_over && self.pipeline.is_some_and(|(pipeline, _)| pipeline.ignores_stream()) {
             state.rasterization.stream = 0;
         }
         let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);

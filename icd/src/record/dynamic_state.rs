@@ -47,7 +47,6 @@ setters! {
     cmd_set_tessellation_domain_origin_ext(origin: vk::TessellationDomainOrigin):
         tessellation.lower_left_origin = origin == vk::TessellationDomainOrigin::LOWER_LEFT;
     cmd_set_rasterizer_discard_enable(enable: bool): rasterization.discard = enable;
-    cmd_set_rasterization_stream_ext(stream: u32): rasterization.stream = stream;
     cmd_set_polygon_mode_ext(mode: vk::PolygonMode):
         rasterization.polygon_mode = translate::polygon_mode(mode);
     cmd_set_conservative_rasterization_mode_ext(mode: vk::ConservativeRasterizationModeEXT):
@@ -227,3 +226,8 @@ pub fn cmd_set_rendering_input_attachment_indices(
 
 /// Shaders read an attachment from its memory, which a barrier makes current whether or not this is set.
 pub fn cmd_set_attachment_feedback_loop_enable_ext(_: &CommandBuffer, _: vk::ImageAspectFlags) {}
+
+pub fn cmd_set_rasterization_stream_ext(cmd: &mut CommandBuffer, stream: u32) {
+    let values = cmd.state.graphics.change_state();
+    (values.draw.rasterization.stream, values.is_stream_set) = (stream, true);
+}
