@@ -145,7 +145,8 @@ fn rays_that_are_no_rays_hit_nothing() {
         if (i != 13) rayQueryInitializeEXT(query, world, 0, 1, origin, -0.0, direction, i == 14 ? odd : 9);
         while (rayQueryProceedEXT(query)) {}
         result = committed_t(query) + rayQueryGetIntersectionObjectToWorldEXT(query, true)[1][1];";
-    assert_eq!(results(&gpu, stairs(&gpu), 16, body), [&[0.0; 14][..], &[2.0; 2]].concat());
+    // A ray that misses keeps its length, and a query that was never started reads as zeros.
+    assert_eq!(results(&gpu, stairs(&gpu), 16, body), [&[9.0; 13][..], &[0.0, 2.0, 2.0]].concat());
 }
 
 #[test]
@@ -236,7 +237,7 @@ fn checked_mode_reports_structures_that_were_never_built_or_are_gone() {
         gpu.dispatch(shader, &[found.storage(), given.storage()], [1, 1, 1]);
         found.read::<f32>()
     });
-    assert_eq!(child.result, "[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]");
+    assert_eq!(child.result, "[1.0, 9.0, 9.0, 9.0, 9.0, 9.0]", "a ray that misses keeps its length");
     let endings = [
         "which was never built",
         "which is a bottom level",
