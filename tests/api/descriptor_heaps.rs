@@ -403,6 +403,7 @@ fn a_shader_s_binary_keeps_its_mappings() {
         glsl(Stage::COMPUTE, "layout(binding = 0) buffer Out { uint result; }; void main() { result = 9; }");
     let mappings = [constant(0, slots_from(3))];
     let info = objects.info(Stage::COMPUTE, &words).push_constant_ranges(&[]);
+    let info = vk::ShaderCreateInfoEXT { p_push_constant_ranges: std::ptr::null(), ..info };
     let (info, chain) = (info.flags(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT), Heaps::chain(&mappings));
     let first = objects.create(vk::ShaderCreateInfoEXT { p_next: (&raw const chain).cast(), ..info });
     let binary = raw!(objects.get_shader_binary_data(first.raw)).unwrap();

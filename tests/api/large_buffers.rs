@@ -233,3 +233,19 @@ fn the_rows_of_a_cooperative_matrix_span_more_than_4_gibibytes() {
     large.dispatch(source, &[large.storage(SIZE)], &[STRIDE]);
     (0..16).for_each(|row| assert_eq!(large.read(4 * STRIDE * row + 64, 16), words(row, 2)));
 }
+
+#[test]
+fn a_constant_index_may_change_only_the_high_word_of_an_address() {
+    let gpu = Gpu::new();
+    let Some(large) = Large::new(&gpu) else { return };
+    large.write(4 * GIB, &[5, 0, 100]);
+    let shader = "layout(local_size_x = 8) in;
+        layout(binding = 0) buffer Words { uint words[]; };
+        void main() { words[(1 << 30) + 1] = words[1 << 30] + 1; }";
+    large.dispatch(shader, &[large.storage(vk::WHOLE_SIZE)], &[0]);
+    let shader = "layout(local_size_x = 8) in;
+        layout(binding = 0) buffer Words { uint words[]; };
+        void main() { atomicAdd(words[(1 << 30) + 2], 1); }";
+    large.dispatch(shader, &[large.storage(vk::WHOLE_SIZE)], &[0]);
+    assert_eq!([large.read(0, 3), large.read(4 * GIB, 3)], [[0, 0, 0], [5, 6, 108]]);
+}

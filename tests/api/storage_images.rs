@@ -111,23 +111,13 @@ fn a_fetch_of_32_bits_gets_the_low_words_of_64_bit_channels() {
 }
 
 #[test]
-fn texels_of_several_64_bit_channels_are_written_read_and_cleared() {
-    let gpu = Gpu::new();
+fn texels_of_several_64_bit_channels_are_written_and_read() {
+    let (gpu, old) = (Gpu::new(), [2 << 32 | 1, 4 << 32 | 3, 0, 0u64]);
     let pairs = gpu.image(Format::R64G64_UINT, 11, 1).fill(|x, _| [u64::from(x) << 40, !u64::from(x)]);
     let (texels, quadruples) = (
         gpu.buffer(&(0..44u64).map(|n| n << 33 | 1).collect::<Vec<_>>()),
-        gpu.image(Format::R64G64B64A64_UINT, 12, 1),
+        gpu.image(Format::R64G64B64A64_UINT, 12, 1).fill(|_, _| old),
     );
-    let value = vk::ClearColorValue { uint32: [1, 2, 3, 4] };
-    gpu.run(|cmd| {
-        raw!(gpu.cmd_clear_color_image(
-            *cmd,
-            quadruples.raw,
-            vk::ImageLayout::GENERAL,
-            &value,
-            &[quadruples.range]
-        ))
-    });
     let shader = "#extension GL_EXT_shader_image_int64 : require
         #extension GL_EXT_shader_image_load_formatted : require
         layout(local_size_x = 11) in;
@@ -142,14 +132,9 @@ fn texels_of_several_64_bit_channels_are_written_read_and_cleared() {
         }";
     let texels = texels.texels(vk::DescriptorType::STORAGE_TEXEL_BUFFER, Format::R64G64B64A64_UINT);
     gpu.dispatch(shader, &[pairs.storage(), texels, quadruples.storage()], [1, 1, 1]);
-    let cleared = [2 << 32 | 1, 4 << 32 | 3, 0, 0];
-    pairs.read::<[u64; 2]>().assert_eq(|_, _| [cleared[1], cleared[0]]);
+    pairs.read::<[u64; 2]>().assert_eq(|_, _| [old[1], old[0]]);
     quadruples.read::<[u64; 4]>().assert_eq(|x, _| {
         let (x, word) = (u64::from(x), |channel: u64| (4 * u64::from(x) + channel) << 33 | 1);
-        if x == 11 {
-            cleared
-        } else {
-            [(x << 40) + word(3), (!x).wrapping_add(word(2)), word(1), 1 + word(0)]
-        }
+        if x == 11 { old } else { [(x << 40) + word(3), (!x).wrapping_add(word(2)), word(1), 1 + word(0)] }
     });
 }

@@ -165,7 +165,7 @@ impl<'a> Vectoriser<'a, '_> {
                     Space::Uniform => Bounds::Checked((self.scalar(address[2]) + padding) & !padding),
                     _ => Bounds::Checked(self.scalar(address[2])),
                 };
-                (self.buffer_addresses.get(&address[0]).copied().unwrap_or_else(joined), bounds)
+                (self.buffer_addresses.get(&address[..2]).copied().unwrap_or_else(joined), bounds)
             }
         };
         Some(Region { base, bounds, space })

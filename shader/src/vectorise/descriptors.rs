@@ -54,7 +54,7 @@ impl<'a> Vectoriser<'a, '_> {
         let address = self.define_from_range(binding, element, results, |address, size| {
             [split_words(address).as_slice(), &[size.umin(MAX_BUFFER_RANGE).truncate()]].concat()
         });
-        self.buffer_addresses.extend(address.map(|address| (results.get(0), address)));
+        self.buffer_addresses.extend(address.map(|address| ([0, 1].map(|word| results.get(word)), address)));
     }
 
     pub(super) fn buffer_size(&mut self, binding: Binding, element: Value, results: Results) {

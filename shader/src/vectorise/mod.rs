@@ -67,8 +67,8 @@ struct Vectoriser<'a, 'f> {
     keys: Option<&'f TextureKeys>,
 
     values: Vec<Option<Lanes<'a>>>,
-    /// The whole address of each uniform buffer descriptor, by the value of its low word.
-    buffer_addresses: FxHashMap<Value, Ptr<'a>>,
+    /// The whole address of each uniform buffer descriptor, by the values of its words.
+    buffer_addresses: FxHashMap<[Value; 2], Ptr<'a>>,
     windows: FxHashMap<Value, windows::Window>,
     patterns: FxHashMap<Value, patterns::Pattern>,
     doubts: FxHashMap<Value, jit::Scalar<'a>>,

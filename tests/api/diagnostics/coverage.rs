@@ -88,7 +88,9 @@ fn cover(flag: &str, shaders: &[(&str, &str)], body: fn()) -> Option<TempDir> {
     for (name, source) in shaders {
         fs::write(folder.path().join(name), source).unwrap();
         let mut compiler = program("glslangValidator")?;
-        compiler.args([flag, "--target-env", "vulkan1.2", "-e", "main", name, "-o", &format!("{name}.spv")]);
+        // For HLSL, glslang declares buffers in a way that later versions of SPIR-V forbid.
+        let target = if name.ends_with(".hlsl") { "vulkan1.1" } else { "vulkan1.2" };
+        compiler.args([flag, "--target-env", target, "-e", "main", name, "-o", &format!("{name}.spv")]);
         output(compiler.args(name.ends_with(".hlsl").then_some("-Od")).current_dir(&folder));
     }
     let [file, cache] = ["shaders.info", "cache"].map(|name| folder.path().join(name).display().to_string());

@@ -116,6 +116,7 @@ const EXTENSION_FEATURES: &[(&CStr, vk::StructureType)] = &[
         vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::STRUCTURE_TYPE,
     ),
     (c"VK_KHR_maintenance8", vk::StructureType::from_raw(1_000_574_000)),
+    (c"VK_KHR_maintenance9", super::vk::PhysicalDeviceMaintenance9FeaturesKHR::STRUCTURE_TYPE),
     (c"VK_KHR_copy_memory_indirect", super::vk::PhysicalDeviceCopyMemoryIndirectFeaturesKHR::STRUCTURE_TYPE),
     (khr::acceleration_structure::NAME, vk::PhysicalDeviceAccelerationStructureFeaturesKHR::STRUCTURE_TYPE),
     (

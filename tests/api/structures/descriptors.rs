@@ -57,6 +57,13 @@ fn templates_pushes_and_mutable_descriptors_hold_structures() {
     };
     assert_eq!(run(&pipeline, &bind), each_primitive(5));
 
+    let (set, layout) = gpu.set(&bindings);
+    let updating = template(vk::DescriptorUpdateTemplateCreateInfo::default().descriptor_set_layout(layout));
+    raw!(gpu.update_descriptor_set_with_template(set, updating, data.as_ptr().cast()));
+    let pipeline = gpu.compute_with_sets(PROBE, &[layout]);
+    let bind = |cmd: Cmd| raw!(gpu.cmd_bind_descriptor_sets(*cmd, compute, pipeline.layout, 0, &[set], &[]));
+    assert_eq!(run(&pipeline, &bind), each_primitive(5));
+
     entries[0].descriptor_type = Type::MUTABLE_EXT;
     let types = [Type::ACCELERATION_STRUCTURE_KHR, Type::SAMPLED_IMAGE];
     let lists = [vk::MutableDescriptorTypeListEXT::default().descriptor_types(&types)];
@@ -68,9 +75,9 @@ fn templates_pushes_and_mutable_descriptors_hold_structures() {
     let pool = gpu.descriptor_pool(vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes));
     let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
     let set = raw!(gpu.allocate_descriptor_sets(&info)).unwrap()[0];
-    let updating =
-        template(vk::DescriptorUpdateTemplateCreateInfo::default().descriptor_set_layout(layouts[0]));
-    raw!(gpu.update_descriptor_set_with_template(set, updating, data.as_ptr().cast()));
+    for (binding, value) in (0..).zip([scene.binding(), places.storage(), hits.storage()]) {
+        gpu.update(set, binding, 0, &value);
+    }
     let pipeline = gpu.compute_with_sets(PROBE, &layouts);
     let bind = |cmd: Cmd| raw!(gpu.cmd_bind_descriptor_sets(*cmd, compute, pipeline.layout, 0, &[set], &[]));
     assert_eq!(run(&pipeline, &bind), each_primitive(5));

@@ -6,6 +6,9 @@ use super::*;
 
 #[test]
 fn the_host_builds_and_copies_what_the_device_traces() {
+    without_validation(
+        "the layer takes a structure that the host has deserialised for one that was never built",
+    );
     let (gpu, points) = (Gpu::new(), shuffled_grid(300, 1));
     let (commands, triangles, now) = (gpu.structures(), tiles(&points), vk::DeferredOperationKHR::null());
     let build = |geometry| {
