@@ -126,7 +126,7 @@ fn group(
     let mut group = RayGroup::new(members.collect::<Result<_>>()?);
     let captured = info.p_shader_group_capture_replay_handle;
     if flags.contains(Flags::RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY) && !captured.is_null() {
-        // SAFETY: valid usage has it point to what `write_handles` wrote for one group.
+        // SAFETY: valid usage has it point to the handle that the driver gave for one group.
         group.handle = unsafe { captured.cast::<GroupHandle>().read_unaligned() };
     }
     Ok(group)
@@ -144,7 +144,12 @@ fn link(groups: &[RayGroup], recursion_depth: u32, flags: Flags) -> Result<RayPr
     })
 }
 
-fn write_handles(pipeline: &Pipeline, first: u32, count: u32, out: &mut [u8]) -> Result {
+pub fn get_ray_tracing_shader_group_handles_khr(
+    pipeline: &Pipeline,
+    first: u32,
+    count: u32,
+    out: &mut [u8],
+) -> Result {
     let (all, room) = (pipeline.ray_groups(), out.len() / GROUP_HANDLE_BYTES);
     let groups =
         all.get(first as usize..first as usize + count as usize).filter(|groups| groups.len() <= room);
@@ -160,15 +165,6 @@ fn write_handles(pipeline: &Pipeline, first: u32, count: u32, out: &mut [u8]) ->
     Ok(())
 }
 
-pub fn get_ray_tracing_shader_group_handles_khr(
-    pipeline: &Pipeline,
-    first: u32,
-    count: u32,
-    out: &mut [u8],
-) -> Result {
-    write_handles(pipeline, first, count, out)
-}
-
 /// A handle is all that it takes to replay itself.
 pub fn get_ray_tracing_capture_replay_shader_group_handles_khr(
     pipeline: &Pipeline,
@@ -176,7 +172,7 @@ pub fn get_ray_tracing_capture_replay_shader_group_handles_khr(
     count: u32,
     out: &mut [u8],
 ) -> Result {
-    write_handles(pipeline, first, count, out)
+    get_ray_tracing_shader_group_handles_khr(pipeline, first, count, out)
 }
 
 pub fn get_ray_tracing_shader_group_stack_size_khr(
