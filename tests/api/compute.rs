@@ -450,3 +450,44 @@ fn a_nan_that_a_loop_makes_in_a_buffer_has_one_pattern() {
     let values: Vec<u32> = (0..32).map(|i| [f32::INFINITY.to_bits(), 0xffc1_2345][i % 2]).collect();
     assert_eq!(transform(declarations, body, 16, &values), [0x7fc0_0000; 32]);
 }
+
+#[test]
+fn an_invocations_own_shared_words_last_through_barriers_loops_and_branches() {
+    let values = random(128, 1000);
+    let body = "
+        uint rounds = gl_NumWorkGroups.x + 3u;
+        scratch[local] = 1u;
+        pairs[local] = uvec2(data[i], 0u);
+        for (uint round = 1u; round <= rounds; round++) {
+            barrier();
+            uint neighbour = pairs[(local + round) % 64u].x;
+            barrier();
+            if (neighbour % 3u != 0u) pairs[local].x += neighbour;
+            else scratch[local] *= 5u;
+            pairs[local].y += pairs[local].x;
+        }
+        data[i] = pairs[local].y + scratch[local];";
+    let mut expected = Vec::new();
+    for group in values.chunks(64) {
+        let (mut x, mut y, mut scratch) = (group.to_vec(), [0; 64], [1; 64]);
+        for round in 1..=5 {
+            let before = x.clone();
+            for local in 0..64 {
+                match before[(local + round) % 64] {
+                    neighbour if neighbour % 3 != 0 => x[local] += neighbour,
+                    _ => scratch[local] *= 5,
+                }
+                y[local] += x[local];
+            }
+        }
+        expected.extend((0..64).map(|local| y[local] + scratch[local]));
+    }
+    assert_eq!(transform("shared uvec2 pairs[64]; shared uint scratch[64];", body, 64, &values), expected);
+}
+
+#[test]
+fn all_invocations_see_one_winner_of_a_shared_word() {
+    let body = "winner = local; barrier(); data[i] = winner;";
+    let winners = transform("shared uint winner;", body, 64, &[64; 64]);
+    assert!(winners[0] < 64 && winners.iter().all(|&winner| winner == winners[0]), "{winners:?}");
+}

@@ -7,6 +7,7 @@ mod constant_tables;
 mod cost;
 mod definedness;
 mod first_uses;
+mod forwarding;
 #[cfg(test)]
 mod growth;
 mod instrument;
@@ -55,13 +56,20 @@ pub fn optimise(function: Function, declarations: &Declarations, name: &str, dum
             break;
         }
     }
+    let promote_copies = |pass, function| {
+        let function = after(pass, function);
+        let function = promote::run(&function, &mut { promote::SPARE_ARGUMENTS }).unwrap_or(function);
+        after("simplify", simplify::run(&function, declarations, &mut 0).0)
+    };
     if let Some(held) = accumulators::run(&function, declarations) {
-        let held = after("accumulators", held);
-        function = promote::run(&held, &mut { promote::SPARE_ARGUMENTS }).unwrap_or(held);
-        function = after("simplify", simplify::run(&function, declarations, &mut 0).0);
+        function = promote_copies("accumulators", held);
     }
     constant_tables::run(&mut function);
     canonical_nans::run(&mut function, declarations, false);
+    // Not before the NaNs are settled, since a load is no computed float.
+    if let Some(forwarded) = forwarding::run(&function, declarations) {
+        function = promote_copies("forwarding", forwarded);
+    }
     let mut function = widen_halves::run(&function).unwrap_or(function);
     unseen_nans::run(&mut function);
     let mut function = preamble::run(&function).unwrap_or(function);

@@ -349,3 +349,40 @@ fn a_loop_gets_a_second_version_only_if_its_addresses_are_likely_to_agree() {
         assert_eq!(loops, is_versioned.then_some(2), "{start}");
     }
 }
+
+#[test]
+fn stores_reach_loads_across_barriers_where_each_word_has_one_writer() {
+    // The stride of an invocation's slot, another access, and how many loads and stores stay.
+    let cases = [
+        ("0x4", "", [0, 0]),
+        ("0x8", "Store(WORD) 0x0 0x200 %next %x", [0, 0]),
+        ("0x8", "%other = Load(WORD) 0x0 0x200 %x\n Output(1) %other", [1, 1]),
+        ("0x4", "%other = Load(WORD) 0x0 0x200 %x\n Output(1) %other", [2, 1]),
+        ("0x4", "Store(WORD) 0x0 0x200 %next %x", [1, 2]),
+        ("0x8", "Store(WORD) 0x0 0x200 %x %x", [1, 2]),
+        ("0x8", "Store(WORD) %x 0x200 %next %x", [1, 2]),
+        ("0x0", "", [1, 1]),
+        ("0x10", "", [1, 1]),
+    ];
+    for (stride, other, expected) in cases {
+        let text = format!(
+            "%x = Input(0)
+             %index = System(LocalInvocationIndex)
+             %own = IMul %index {stride}
+             %next = IAdd %own 0x4
+             Store(WORD) 0x0 0x200 %own %x
+             Barrier
+             {other}
+             Barrier
+             %word = Load(WORD) 0x0 0x200 %own
+             Output(0) %word"
+        );
+        let function = Function::parse(&text.replace("WORD", "Access{space:Workgroup,bytes:4,count:1}"));
+        let declarations =
+            Declarations { workgroup_size: [16, 4, 1], workgroup_memory_bytes: 512, ..Default::default() };
+        let ops = ops(&optimise(function, &declarations, "test", Dump::default()));
+        let loads = ops.iter().filter(|op| matches!(op, Op::Load(_))).count();
+        let stores = ops.iter().filter(|op| matches!(op, Op::Store(_))).count();
+        assert_eq!([loads, stores], expected, "{text}");
+    }
+}
