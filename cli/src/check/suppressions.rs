@@ -31,10 +31,24 @@ pub fn line_for(Finding { kind, location }: &Finding) -> String {
         Some(Location { file, position: Position::Byte(offset) }) => {
             format!("{} {}:{offset:#x}", kind.id(), file.rsplit('/').next().unwrap_or(file))
         }
-        Some(place) if place.file.contains('#') => format!("{} \"{place}\"", kind.id()),
-        Some(place) => format!("{} {place}", kind.id()),
+        Some(Location { file, position }) => {
+            let place = Location { file: pattern_for(file), position: *position };
+            let quote = if file.contains('#') { "\"" } else { "" };
+            format!("{} {quote}{place}{quote}", kind.id())
+        }
         None => kind.id().into(),
     }
+}
+
+/// Has a wildcard for each character that would not be read back from a line.
+fn pattern_for(file: &str) -> String {
+    let is_lost = |index: usize, character: char| match character {
+        ' ' => index == 0 || index + 1 == file.len(),
+        _ => character.is_whitespace() || character.is_control() || matches!(character, '"' | '\u{feff}'),
+    };
+    file.char_indices()
+        .map(|(index, character)| if is_lost(index, character) { '*' } else { character })
+        .collect()
 }
 
 /// A path with forward slashes, and with no steps that lead nowhere.
@@ -99,5 +113,22 @@ impl Suppression {
         self.kind.is_none_or(|kind| kind == finding.kind)
             && self.position.is_none_or(|position| at.is_some_and(|at| at.position == position))
             && self.file.as_ref().is_none_or(|file| at.is_some_and(|at| matches(file, &normalise(&at.file))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suggested_line_covers_its_finding_whatever_the_file_is_called() {
+        for file in ["a.comp", "my #1/a b.comp", " \"quoted\".comp ", "tab\t.comp"] {
+            let location = Some(Location { file: file.into(), position: Position::Line(3) });
+            let finding = Finding { kind: FindingKind::ALL[0], location };
+            assert!(
+                Suppression::parse(&line_for(&finding), String::new()).unwrap().covers(&finding),
+                "{file}"
+            );
+        }
     }
 }
