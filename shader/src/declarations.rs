@@ -1,6 +1,7 @@
 //! What fixed function and the passes must know of an entry point besides its code.
 
-use crate::interface::{Capture, Domain, Extent, OutputPrimitive, Slots, Spacing, StageKind};
+use crate::heaps::{Mapping, ResourceKind};
+use crate::interface::{Binding, Capture, Domain, Extent, OutputPrimitive, Slots, Spacing, StageKind};
 use crate::reflection::Member;
 use crate::sites::Sites;
 use crate::subgroup_size::SubgroupSize;
@@ -54,10 +55,21 @@ pub struct Declarations {
     pub interlock: bool,
     pub reads_input_attachments: bool,
 
+    /// The module's variables that mappings find in descriptor heaps, each with the index of its own.
+    pub(crate) mapped: Vec<(Binding, ResourceKind, u32)>,
+
     pub sites: Sites,
 }
 
 impl Declarations {
+    /// What matters of the mappings that the stage was made with, in a form that does not depend on the rest of them.
+    pub fn essential_mappings(&self, all: &[Mapping]) -> Vec<Mapping> {
+        let mut mapped = self.mapped.clone();
+        mapped.sort_unstable();
+        mapped.dedup();
+        mapped.into_iter().map(|(binding, kind, index)| all[index as usize].narrowed(binding, kind)).collect()
+    }
+
     pub fn add_workgroup_memory(&mut self, bytes: u32) -> Extent {
         let extent = Extent::new(self.workgroup_memory_bytes, bytes);
         self.workgroup_extents.push(extent);

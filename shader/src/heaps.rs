@@ -43,7 +43,7 @@ impl Binding {
 }
 
 /// The kinds of variables, by their bits in `VkSpirvResourceTypeFlagsEXT`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum ResourceKind {
     Sampler,
     SampledImage,
@@ -102,7 +102,7 @@ pub struct HeapMapping {
 }
 
 /// A descriptor lies at `offset + index * index_stride + element * array_stride`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct HeapPlace {
     pub offset: u32,
     pub index: Option<DataPlace>,
@@ -117,10 +117,40 @@ impl Mapping {
         binding.set == self.first.set && is_among && self.kinds >> kind as u32 & 1 != 0
     }
 
+    /// The mapping for one variable that it covers, without all that has no effect on that.
+    pub(crate) fn narrowed(self, binding: Binding, kind: ResourceKind) -> Mapping {
+        let source = match self.source {
+            MappingSource::Heap(heap) => MappingSource::Heap(heap.narrowed(kind)),
+            source => source,
+        };
+        let binding_count = binding.binding - self.first.binding + 1;
+        Mapping { first: self.first, binding_count, kinds: 1 << kind as u32, source }
+    }
+
     pub(crate) fn embedded_sampler(&self) -> Option<SamplerDescriptor> {
         match self.source {
             MappingSource::Heap(heap) => heap.embedded.map(bytemuck::cast),
             _ => None,
         }
+    }
+}
+
+impl HeapMapping {
+    fn narrowed(mut self, kind: ResourceKind) -> HeapMapping {
+        if kind != ResourceKind::CombinedImageSampler {
+            (self.sampler, self.shares_index) = Default::default();
+        }
+        match kind {
+            ResourceKind::Sampler if self.embedded.is_some() => {
+                (self.own, self.lists_indices) = Default::default()
+            }
+            ResourceKind::CombinedImageSampler if self.embedded.is_some() => {
+                self.sampler = Default::default()
+            }
+            ResourceKind::CombinedImageSampler if self.shares_index => self.sampler.index = None,
+            ResourceKind::CombinedImageSampler => {}
+            _ => self.embedded = None,
+        }
+        self
     }
 }

@@ -395,7 +395,7 @@ fn a_shader_record_holds_indices_addresses_and_data() {
 }
 
 #[test]
-fn a_shader_s_binary_keeps_its_mappings() {
+fn a_shader_s_binary_keeps_what_it_uses_of_its_mappings() {
     let gpu = Gpu::new();
     let (heaps, objects, out) = (Heaps::new(&gpu), gpu.shader_objects(), gpu.zeros::<u32>(1));
     heaps.buffer(3, Type::STORAGE_BUFFER, out);
@@ -407,6 +407,11 @@ fn a_shader_s_binary_keeps_its_mappings() {
     let (info, chain) = (info.flags(vk::SHADER_CREATE_DESCRIPTOR_HEAP_BIT_EXT), Heaps::chain(&mappings));
     let first = objects.create(vk::ShaderCreateInfoEXT { p_next: (&raw const chain).cast(), ..info });
     let binary = raw!(objects.get_shader_binary_data(first.raw)).unwrap();
+    let unused = vk::DescriptorMappingSourceConstantOffsetEXT { sampler_heap_offset: SLOT, ..slots_from(3) };
+    let mappings = [constant(7, slots_from(1)), Mapping { binding_count: 5, ..constant(0, unused) }];
+    let chain = Heaps::chain(&mappings);
+    let alike = objects.create(vk::ShaderCreateInfoEXT { p_next: (&raw const chain).cast(), ..info });
+    assert!(raw!(objects.get_shader_binary_data(alike.raw)).unwrap() == binary);
     let second = objects.create(info.code_type(vk::ShaderCodeTypeEXT::BINARY).code(&binary));
     gpu.run(|cmd| {
         heaps.bind(cmd);

@@ -83,14 +83,18 @@ fn source(info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<PortableSource> {
 
 impl Shader {
     fn new(device: &Device, info: &Valid<vk::ShaderCreateInfoEXT>) -> Result<Self> {
-        let (kind, source) = (stage_kind(info.stage)?, source(info)?);
+        let (kind, mut source) = (stage_kind(info.stage)?, source(info)?);
         let mut layout = match &source.mappings {
             Some(mappings) => Arc::new(shader::Layout::of_heaps(mappings.clone())),
             None => pipeline_layout(info.set_layouts(), info.push_constant_ranges())?.for_shaders,
         };
         Arc::make_mut(&mut layout).wide_indices = source.wide_indices;
         let (compiler, entry) = (&device.host.compiler, &*source.entry);
-        let compile = || -> Result<Code> {
+        let mut essential = None;
+        let mut narrow = |stage: &Stage| {
+            essential = source.mappings.as_ref().map(|all| stage.declarations().essential_mappings(all));
+        };
+        let mut compile = || -> Result<Code> {
             let module = &Module::parse(&source.words)?;
             super::module::note_use(module)?;
             let stage = StageSource {
@@ -103,13 +107,17 @@ impl Shader {
                 subgroup_size: subgroup_size(source.required_subgroup_size)?,
             };
             if info.stage == Stages::COMPUTE {
-                let pipeline = compute_pipeline(device, None, Stage::new(compiler, stage)?, &layout)?;
-                return Owned::new(pipeline).map(Code::Compute);
+                let stage = Stage::new(compiler, stage)?;
+                narrow(&stage);
+                return Owned::new(compute_pipeline(device, None, stage, &layout)?).map(Code::Compute);
             }
             let stage = device.stages.get(compiler, stage)?;
+            narrow(&stage);
             Ok(Code::Graphics { stage, layout_size: LayoutSize::of(&layout), links: Links::default() })
         };
         let code = compile().map_err(|error| error.about(format_args!("{kind:?} shader {entry:?}")))?;
+        // A binary must not change with the mappings that the shader has no use for.
+        source.mappings = essential;
         Ok(Self { source, code })
     }
 

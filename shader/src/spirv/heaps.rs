@@ -26,7 +26,7 @@ impl Translator<'_> {
 
     /// The index of a variable's mapping, if descriptors come from heaps.
     pub(super) fn find_mapping(
-        &self,
+        &mut self,
         variable: Id,
         binding: Binding,
         ty: TypeId,
@@ -45,7 +45,11 @@ impl Translator<'_> {
             MappingSource::Address(_) => space.is_some() || kind == ResourceKind::AccelerationStructure,
             MappingSource::HeapData(..) | MappingSource::Data(_) => space.is_some(),
         };
-        if fits { Ok(Some(index as u32)) } else { invalid(format!("a {kind:?} cannot be mapped to data")) }
+        if !fits {
+            return invalid(format!("a {kind:?} cannot be mapped to data"));
+        }
+        self.declarations.mapped.push((binding, kind, index as u32));
+        Ok(Some(index as u32))
     }
 
     fn resource_kind(&self, variable: Id, ty: TypeId, space: Option<Space>) -> Result<ResourceKind> {
