@@ -125,8 +125,12 @@ impl ImageDescriptor {
         let Some(state) = self.key.state() else { return Some(0..0) };
         // Levels lie in order. Those of a volume have fewer slices than the first, which only makes this generous.
         let last = (self.levels as usize).clamp(1, MAX_LEVELS) - 1;
-        let size =
-            u64::from(self.offset[last]) + u64::from(self.slice_pitch[last]) * u64::from(self.extent[2]);
+        let slice = match self.slice_pitch[last] {
+            // The longest texel buffer takes 4 GiB, which wraps.
+            0 => u64::from(self.extent[0]) * u64::from(state.format.bytes()),
+            pitch => pitch.into(),
+        };
+        let size = slice.saturating_mul(self.extent[2].into()).saturating_add(self.offset[last].into());
         let is_one_range = !state.paged && state.format.info().kind != Kind::MultiPlanar;
         is_one_range.then(|| self.base..self.base.saturating_add(size))
     }

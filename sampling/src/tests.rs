@@ -297,3 +297,10 @@ fn compact_descriptors_give_the_results_of_whole_ones() {
         assert!(case.run(Backend::best(), 2, 0) == whole, "seed {seed}: {:?} on {image:?}", case.op);
     }
 }
+
+#[test]
+fn the_longest_texel_buffer_has_all_its_bytes() {
+    let base = std::ptr::without_provenance_mut(4096);
+    let descriptor = crate::ImageDescriptor::texel_buffer(base, 1 << 32, texel::Format::R64G64B64A64_UINT);
+    assert_eq!(descriptor.bytes(), Some(4096..4096 + (1 << 32)));
+}

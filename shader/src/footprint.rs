@@ -45,7 +45,7 @@ impl Uses {
         let (mut uses, mut writes_any_buffer) = (Uses::default(), false);
         function.for_each_inst(&function.body, &mut |inst| {
             let (space, touch) = match inst.op {
-                Op::Buffer(binding) => {
+                Op::Buffer(binding) | Op::BufferSize(binding) => {
                     return uses.named.push((name(binding, inst.args[0], false), Touch::Read));
                 }
                 Op::Image { op, image, .. } => {
@@ -160,4 +160,18 @@ impl Footprint {
 fn buffer_bytes(BufferDescriptor { address, size }: BufferDescriptor, touch: Touch) -> Range<u64> {
     let unit = if touch == Touch::Read { UNIFORM_BUFFER_ALIGNMENT.into() } else { 1 };
     address..address.saturating_add(size.checked_next_multiple_of(unit).unwrap_or(size))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::Builder;
+
+    #[test]
+    fn asking_for_a_size_uses_the_descriptor() {
+        let (mut b, binding) = (Builder::default(), Binding { set: 0, binding: 3 });
+        let element = b.constant(0);
+        b.emit(Op::BufferSize(binding), &[element]);
+        assert!(Uses::of(&b.finish()).named.iter().map(|(named, _)| named.binding).eq([binding]));
+    }
 }
