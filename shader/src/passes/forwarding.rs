@@ -88,10 +88,12 @@ impl Variable {
 
     fn has_one_writer_for_each_word(&self, bytes: u32, [width, height, depth]: [u32; 3]) -> bool {
         let mut is_taken = vec![false; bytes as usize / 4];
-        let ids = (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z, 1])));
+        let ids =
+            (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z, 1])));
         self.slots.keys().all(|slot| {
             ids.clone().all(|id| {
-                let offset = (0..4).fold(0u32, |sum, term| sum.wrapping_add(slot[term].wrapping_mul(id[term])));
+                let offset =
+                    (0..4).fold(0u32, |sum, term| sum.wrapping_add(slot[term].wrapping_mul(id[term])));
                 let word = is_taken.get_mut(offset as usize / 4).filter(|_| offset.is_multiple_of(4));
                 word.is_some_and(|is_taken| !std::mem::replace(is_taken, true))
             })
@@ -151,7 +153,8 @@ impl<'f> Offsets<'f> {
 
     /// The slots of a plain load or store.
     fn slots(&self, inst: &Inst) -> Option<impl Iterator<Item = Linear> + use<>> {
-        let (Op::Load(Access { bytes: 4, count, .. }) | Op::Store(Access { bytes: 4, count, .. })) = inst.op else {
+        let (Op::Load(Access { bytes: 4, count, .. }) | Op::Store(Access { bytes: 4, count, .. })) = inst.op
+        else {
             return None;
         };
         let [x, y, z, first] = self.get(inst.args[2])?;

@@ -4,8 +4,10 @@ use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
 use super::binary::{Id, Inst};
+use super::code::Num;
 use super::pointer::{Base, Pointer};
-use super::values::Entry;
+use super::types::Shape;
+use super::values::{Entry, Span};
 use super::{Result, Translator, invalid};
 use crate::ir::Label;
 
@@ -15,6 +17,8 @@ pub struct Frame {
     /// Where returns go and leave their value, if there is any but the one at the end.
     early_return: Option<(Label, Pointer)>,
     result: Option<Entry>,
+    /// The images and samplers that its returns give.
+    handles: Vec<Span>,
 }
 
 impl<'m> Translator<'m> {
@@ -65,14 +69,31 @@ impl<'m> Translator<'m> {
             early_return = Some((self.b.builder().begin_block(), result));
         }
 
-        self.frames.push(Frame { function, early_return, result: None });
+        self.frames.push(Frame { function, early_return, result: None, handles: Vec::new() });
         let live_queries = self.live_queries;
         self.follow(first.label, 0)?;
         self.live_queries = live_queries;
-        let result = self.frames.pop().and_then(|frame| frame.result);
-        let Some((_, result)) = early_return else { return Ok(result) };
+        let Frame { result, handles, .. } = self.frames.pop().expect("the call has a frame");
+        let Some((_, place)) = early_return else { return Ok(result) };
         self.b.builder().end(&[]);
-        self.snapshot(result).map(Some)
+        let result = self.snapshot(place)?;
+        if let Entry::Value(merged) = result {
+            self.restore_bindings(merged, &handles);
+        }
+        Ok(Some(result))
+    }
+
+    /// A handle's binding must stay a constant, which it can where all returns agree on it.
+    fn restore_bindings(&mut self, merged: Span, handles: &[Span]) {
+        let Some(&first) = handles.first() else { return };
+        for (index, position) in self.range(merged).enumerate() {
+            let word = self.words_of(first)[index];
+            if self.b.known(Num::Word(word)).is_some()
+                && handles.iter().all(|&other| self.words_of(other)[index] == word)
+            {
+                self.words[position] = word;
+            }
+        }
     }
 
     pub(super) fn leave_function(&mut self, inst: Inst) -> Result<()> {
@@ -80,6 +101,11 @@ impl<'m> Translator<'m> {
         let result = value.map(|id| self.argument(id)).transpose()?;
         let Some(frame) = self.frames.last_mut() else { return invalid("it is outside any function") };
         frame.result = result;
+        if let Some(Entry::Value(span)) = result
+            && matches!(self.types[span.ty].shape, Shape::Image(_) | Shape::Sampler | Shape::SampledImage(_))
+        {
+            frame.handles.push(span);
+        }
         if let Some((exit, place)) = frame.early_return {
             if let Some(value) = value {
                 self.store_id(place, value)?;

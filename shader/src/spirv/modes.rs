@@ -5,13 +5,15 @@ use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 use super::binary::{Id, Inst};
 use super::module::Module;
 use super::rewrite::Rules;
+use super::types::Scalar;
 use super::{Result, Translator, invalid, unsupported};
 use crate::interface::{Domain, OutputPrimitive, Spacing, StageKind};
 
 /// The modes that only the front end needs to know.
 pub struct Modes {
-    /// For 16, 32 and 64 bits.
-    rules: [Rules; 3],
+    /// For 16, 32 and 64 bits, and then for bfloat16.
+    rules: [Rules; 4],
+    has_fast_math_default: bool,
     pub transform_feedback: bool,
     /// Each four invocations of a compute shader form a square, for the sake of derivatives.
     pub square_quads: bool,
@@ -19,7 +21,12 @@ pub struct Modes {
 
 impl Default for Modes {
     fn default() -> Modes {
-        Modes { rules: [Rules::RELAXED; 3], transform_feedback: false, square_quads: false }
+        Modes {
+            rules: [Rules::RELAXED; 4],
+            has_fast_math_default: false,
+            transform_feedback: false,
+            square_quads: false,
+        }
     }
 }
 
@@ -27,9 +34,21 @@ fn width_index(bits: u32) -> usize {
     (bits as usize / 32).min(2)
 }
 
+fn type_index(scalar: Scalar) -> usize {
+    if let Scalar::BFloat = scalar { 3 } else { width_index(scalar.bits()) }
+}
+
 impl Modes {
-    pub fn rules(&self, bits: u32) -> Rules {
-        self.rules[width_index(bits)]
+    pub fn rules(&self, scalar: Scalar) -> Rules {
+        self.rules[type_index(scalar)]
+    }
+
+    /// Once any type has a default, the others have no fast math.
+    fn set_fast_math_default(&mut self, scalar: Scalar, mode: u32) {
+        if !std::mem::replace(&mut self.has_fast_math_default, true) {
+            self.rules.fill(Rules::from_mode(0));
+        }
+        self.rules[type_index(scalar)] = Rules::from_mode(mode);
     }
 }
 
@@ -117,8 +136,8 @@ impl Translator<'_> {
             DerivativeGroupQuadsKHR => self.modes.square_quads = true,
             SignedZeroInfNanPreserve => self.modes.rules[width_index(args[0])].keep_specials = true,
             FPFastMathDefault => {
-                self.modes.rules[width_index(self.ty(args[0])?.scalar.bits())] =
-                    Rules::from_mode(self.constant(args[1])?);
+                let (scalar, mode) = (self.ty(args[0])?.scalar, self.constant(args[1])?);
+                self.modes.set_fast_math_default(scalar, mode);
             }
             // The draw's topology gives a geometry shader's input.
             InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency => {}

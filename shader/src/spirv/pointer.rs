@@ -423,7 +423,9 @@ impl Translator<'_> {
             Op::PtrNotEqual => b.not(b.equal(x, y)),
             _ => {
                 let bytes = if b.is_wide(left) { b.sub(x, y) } else { b.sub(x, y).low() };
-                b.div(Sign::Signed, bytes, b.int(bytes, self.neighbour_stride(inst.arg(0), left)?.into()))
+                let counts_bytes = self.is_untyped(inst.arg(0))?;
+                let stride = if counts_bytes { 1 } else { self.neighbour_stride(inst.arg(0), left)? };
+                b.div(Sign::Signed, bytes, b.int(bytes, stride.into()))
             }
         };
         self.define_widened(inst, Sign::Signed, &[result])

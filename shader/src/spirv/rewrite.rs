@@ -50,7 +50,7 @@ pub struct Real<'c> {
 
 impl<'m> Translator<'m> {
     pub(super) fn real(&self, inst: Inst) -> Result<Real<'m>> {
-        let mut rules = self.modes.rules(self.ty(inst.ty)?.scalar.bits());
+        let mut rules = self.modes.rules(self.ty(inst.ty)?.scalar);
         if self.module.survey.decorates_arithmetic {
             let decorated = self.module.decorations.of(inst.id);
             rules = decorated.get(Decoration::FPFastMathMode).map_or(rules, Rules::from_mode);

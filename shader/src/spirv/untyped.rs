@@ -7,7 +7,7 @@ use super::code::Num;
 use super::integer::Sign;
 use super::pointer::{Base, Pointer};
 use super::types::{Shape, TypeId};
-use super::{Result, Translator, invalid};
+use super::{Result, Translator, invalid, unsupported};
 use crate::ir::{self, Access, Space};
 
 impl Translator<'_> {
@@ -58,7 +58,7 @@ impl Translator<'_> {
             Base::Memory { space: from, address: here },
         ) = (target.base, source.base)
         else {
-            return invalid("it copies between buffers and workgroup memory only");
+            return self.copy_whole_variable(target, source, size);
         };
         let words_end = b.and(size, b.word(!3));
         for (start, end, bytes) in [(b.word(0), words_end, 4), (words_end, size, 1)] {
@@ -71,6 +71,17 @@ impl Translator<'_> {
             });
         }
         Ok(())
+    }
+
+    /// A sized copy to or from memory that has no layout, where only a whole scalar or vector has bytes.
+    fn copy_whole_variable(&mut self, target: Pointer, source: Pointer, size: Num) -> Result<()> {
+        let ty = if let Base::Memory { .. } = target.base { source.ty } else { target.ty };
+        let is_whole = matches!(self.types[ty].shape, Shape::Scalar | Shape::Vector)
+            && self.b.known(size) == Some(self.types[ty].packed_bytes.into());
+        if !is_whole {
+            return unsupported("a sized copy of a private variable that is not one whole scalar or vector");
+        }
+        self.copy(self.reinterpret(target, ty)?, self.reinterpret(source, ty)?)
     }
 
     /// `OpRawAccessChainNV`.

@@ -232,3 +232,45 @@ fn vertex_and_geometry_shaders_make_calls() {
         target.read().assert_eq(|x, _| [3.0 * x as f32; 4]);
     });
 }
+
+#[test]
+fn a_function_may_return_one_of_several_images_early() {
+    let shader = Assembly {
+        head: "OpCapability ImageBuffer\nOpCapability StorageTexelBufferArrayNonUniformIndexing
+            OpCapability ShaderNonUniform",
+        uses: "%images",
+        annotations: "OpDecorate %images DescriptorSet 0\nOpDecorate %images Binding 1\nOpDecorate %chosen NonUniform",
+        globals: "%Image = OpTypeImage %uint Buffer 0 0 0 2 R32ui
+            %Images = OpTypeArray %Image %2
+            %ImagesPointer = OpTypePointer UniformConstant %Images
+            %ImagePointer = OpTypePointer UniformConstant %Image
+            %Choose = OpTypeFunction %Image %uint
+            %uvec4 = OpTypeVector %uint 4
+            %images = OpVariable %ImagesPointer UniformConstant",
+        body: "%chosen = OpFunctionCall %Image %choose %x
+            %texel = OpImageRead %uvec4 %chosen %0
+            %y = OpCompositeExtract %uint %texel 0",
+        functions: "%choose = OpFunction %Image None %Choose
+            %number = OpFunctionParameter %uint
+            %start = OpLabel
+            %low = OpULessThan %bool %number %3
+            OpSelectionMerge %late None
+            OpBranchConditional %low %early %late
+            %early = OpLabel
+            %firstPlace = OpAccessChain %ImagePointer %images %0
+            %first = OpLoad %Image %firstPlace
+            OpReturnValue %first
+            %late = OpLabel
+            %secondPlace = OpAccessChain %ImagePointer %images %1
+            %second = OpLoad %Image %secondPlace
+            OpReturnValue %second
+            OpFunctionEnd",
+        ..Assembly::default()
+    };
+    let gpu = Gpu::new();
+    let data = gpu.buffer(&[0u32, 1, 2, 3, 4, 5, 6, 7]);
+    let kind = vk::DescriptorType::STORAGE_TEXEL_BUFFER;
+    let images = [10u32, 20].map(|texel| gpu.buffer(&[texel]).texels(kind, vk::Format::R32_UINT));
+    gpu.dispatch(shader.words(), &[data.storage(), Binding::array(images)], [1; 3]);
+    assert_eq!(data.read::<u32>(), [10, 10, 10, 20, 20, 20, 20, 20]);
+}

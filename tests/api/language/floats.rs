@@ -88,6 +88,29 @@ fn fast_math_flags_forbid_what_they_leave_out() {
 }
 
 #[test]
+fn a_fast_math_default_serves_its_own_type_and_makes_the_others_strict() {
+    let head = "OpCapability FloatControls2\nOpCapability Float16\nOpCapability BFloat16TypeKHR
+        OpExtension \"SPV_KHR_float_controls2\"\nOpExtension \"SPV_KHR_bfloat16\"";
+    let globals = "%half = OpTypeFloat 16\n%bfloat = OpTypeFloat 16 0\n%all = OpConstant %uint 0x7000f
+        %vec2 = OpTypeVector %float 2\n%halves = OpTypeVector %half 2";
+    let annotations = "OpExecutionModeId %main FPFastMathDefault %bfloat %all";
+    let shader = Assembly { head, annotations, globals, ..Assembly::default() };
+    // Were one product fused with the sum, the two would not cancel.
+    let body = "%minus = OpFNegate %float %f
+        %left = OpCompositeConstruct %vec2 %f %f
+        %right = OpCompositeConstruct %vec2 %f %minus
+        %r = OpDot %float %left %right";
+    check_floats(Assembly { body, ..shader }, [1.1, 2.3, 3.7, 0.3, 5.9, 7.7, 0.9, 1.7], |_| 0.0);
+    let body = "%h = OpFConvert %half %f
+        %minus = OpFNegate %half %h
+        %left = OpCompositeConstruct %halves %h %h
+        %right = OpCompositeConstruct %halves %h %minus
+        %dot = OpDot %half %left %right
+        %r = OpFConvert %float %dot";
+    check_floats(Assembly { body, ..shader }, [1.1, 2.3, 3.7, 0.3, 5.9, 7.7, 0.9, 1.7], |_| 0.0);
+}
+
+#[test]
 fn a_fused_multiply_add_rounds_once() {
     let shader = Assembly {
         head: "OpCapability FMAKHR\nOpCapability Float16\nOpExtension \"SPV_KHR_fma\"",

@@ -169,3 +169,32 @@ fn a_uniform_buffer_may_end_in_an_unsized_array() {
     gpu.dispatch(shader.words(), &[data.storage(), table.uniform()], [1, 1, 1]);
     assert_eq!(data.read::<u32>(), [30, 10, 20, 30, 20, 10, 10, 30]);
 }
+
+#[test]
+fn a_block_of_another_entry_point_does_not_lay_out_workgroup_memory() {
+    let shader = Assembly {
+        head: "OpCapability WorkgroupMemoryExplicitLayoutKHR
+            OpExtension \"SPV_KHR_workgroup_memory_explicit_layout\"",
+        uses: "%words\nOpEntryPoint GLCompute %other \"other\" %block",
+        annotations: "OpExecutionMode %other LocalSize 1 1 1
+            OpDecorate %Block Block
+            OpMemberDecorate %Block 0 Offset 0",
+        globals: "%Block = OpTypeStruct %uint
+            %Eight = OpTypeArray %uint %8
+            %BlockPointer = OpTypePointer Workgroup %Block
+            %EightPointer = OpTypePointer Workgroup %Eight
+            %Shared = OpTypePointer Workgroup %uint
+            %order = OpConstant %uint 0x108
+            %block = OpVariable %BlockPointer Workgroup
+            %words = OpVariable %EightPointer Workgroup",
+        body: "%mine = OpAccessChain %Shared %words %i
+            OpStore %mine %x
+            OpControlBarrier %2 %2 %order
+            %j = OpBitwiseXor %uint %i %1
+            %neighbour = OpAccessChain %Shared %words %j
+            %y = OpLoad %uint %neighbour",
+        functions: "%other = OpFunction %void None %Main\n%start = OpLabel\nOpReturn\nOpFunctionEnd",
+        ..Assembly::default()
+    };
+    shader.check(&[0, 1, 2, 3, 4, 5, 6, 7], |x| x ^ 1);
+}

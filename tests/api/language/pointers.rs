@@ -137,6 +137,27 @@ fn a_sized_copy_moves_only_its_bytes() {
 }
 
 #[test]
+fn a_sized_copy_reaches_a_whole_private_variable() {
+    let body = "%index = OpIAdd %uint %x %8
+        %source = OpUntypedAccessChainKHR %Untyped %Data %bytes %0 %index
+        OpCopyMemorySized %held %source %4
+        %y = OpLoad %uint %held";
+    let globals = &format!("{}\n%Holder = OpTypePointer Function %uint", UNTYPED.globals);
+    let shader = Assembly { globals, variables: "%held = OpVariable %Holder Function", body, ..UNTYPED };
+    assert_eq!(shader.run_on(8, &words()), words()[8..16]);
+}
+
+#[test]
+fn untyped_pointers_differ_by_bytes_whatever_their_stride() {
+    let body = "%first = OpUntypedAccessChainKHR %Untyped %Data %bytes %0 %0
+        %other = OpUntypedAccessChainKHR %Untyped %Data %bytes %0 %x
+        %y = OpPtrDiff %uint %other %first";
+    let head = &format!("OpCapability VariablePointers\n{}", UNTYPED.head);
+    let annotations = &format!("OpDecorate %Untyped ArrayStride 4\n{}", UNTYPED.annotations);
+    Assembly { head, annotations, body, ..UNTYPED }.check(&words()[..8], |x| 4 * x);
+}
+
+#[test]
 fn raw_access_chains_check_components_or_elements() {
     let head = "OpCapability RawAccessChainsNV\nOpExtension \"SPV_NV_raw_access_chains\"";
     // The buffer ends just after the first word of the fifth element.
