@@ -40,10 +40,6 @@ const LOADER_INTERFACE: u32 = 7;
 /// `version` is readable and writable.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn vk_icdNegotiateLoaderICDInterfaceVersion(version: *mut u32) -> vk::Result {
-    // The loader then drops the driver, before it has so much as listed its extensions.
-    if os::loader::is_standing_by() {
-        return vk::Result::ERROR_INCOMPATIBLE_DRIVER;
-    }
     // SAFETY: the caller's promise.
     unsafe { *version = LOADER_INTERFACE.min(*version) };
     vk::Result::SUCCESS

@@ -18,6 +18,13 @@ pub struct Instance {
 
 object!(Instance, vk::Instance, destroy_instance);
 
+impl Instance {
+    /// A copy that stands by shows nothing. Were it to fail instead, the loader would tell every program of an error.
+    fn shown_device(&self) -> Option<vk::PhysicalDevice> {
+        (!os::loader::is_standing_by()).then(|| self.physical_device.handle())
+    }
+}
+
 pub fn create_instance(info: &Valid<vk::InstanceCreateInfo>, allocator: Allocator) -> Result<vk::Instance> {
     os::stay_loaded();
     crate::logger::start();
@@ -41,18 +48,18 @@ pub fn enumerate_instance_extension_properties(
     layer: Option<&CStr>,
     out: Enumeration<vk::ExtensionProperties>,
 ) -> Result {
-    list_extensions(layer, true, out)
+    if os::loader::is_standing_by() { Ok(out.fill([])?) } else { list_extensions(layer, true, out) }
 }
 
 pub fn enumerate_physical_devices(instance: &Instance, out: Enumeration<vk::PhysicalDevice>) -> Result {
-    Ok(out.fill([instance.physical_device.handle()])?)
+    Ok(out.fill(instance.shown_device())?)
 }
 
 pub fn enumerate_physical_device_groups(
     instance: &Instance,
     out: Enumeration<Valid<vk::PhysicalDeviceGroupProperties>>,
 ) -> Result {
-    Ok(out.fill_with([instance.physical_device.handle()], |group, device| {
+    Ok(out.fill_with(instance.shown_device(), |group, device| {
         group.physical_device_count = 1;
         group.physical_devices = Default::default();
         group.physical_devices[0] = device;

@@ -140,15 +140,16 @@ fn the_registered_copy_shows_only_to_processes_that_ask_for_scoria() {
         // SAFETY: the library is the driver, whose symbol has this type.
         unsafe {
             let library = Library::new(path).unwrap();
-            type Negotiate = unsafe extern "system" fn(&mut u32) -> vk::Result;
-            library.get::<Negotiate>("vk_icdNegotiateLoaderICDInterfaceVersion").unwrap()(&mut 7)
+            let get_instance_proc_addr = *library.get("vk_icdGetInstanceProcAddr").unwrap();
+            let entry = ash::Entry::from_static_fn(ash::StaticFn { get_instance_proc_addr });
+            let instance = entry.create_instance(&Default::default(), None).unwrap();
+            let has_extensions = !entry.enumerate_instance_extension_properties(None).unwrap().is_empty();
+            (has_extensions, instance.enumerate_physical_devices().unwrap().len())
         }
     };
-    for (files, expected) in [
-        ("", "ERROR_INCOMPATIBLE_DRIVER"),
-        (r"C:\other.json", "ERROR_INCOMPATIBLE_DRIVER"),
-        (r"C:\Scoria_ICD.json", "SUCCESS"),
-    ] {
+    for (files, expected) in
+        [("", "(false, 0)"), (r"C:\other.json", "(false, 0)"), (r"C:\Scoria_ICD.json", "(true, 1)")]
+    {
         assert_eq!(in_child(&[("VK_DRIVER_FILES", files), ("VK_ICD_FILENAMES", "")], body).result, expected);
     }
 }

@@ -17,6 +17,7 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::core::BOOL;
 
 use super::call::{own, succeeded};
+use super::quota::is_limited;
 
 /// No signal comes, so the write fails.
 pub fn end_with_reader() {}
@@ -54,8 +55,8 @@ fn wait_for(command: &mut Command) -> io::Result<i32> {
     // SAFETY: the handler does nothing.
     succeeded(unsafe { SetConsoleCtrlHandler(Some(ignore), 1) })?;
     let mut child = command.spawn()?;
-    // This fails if the program has ended already.
-    let _tie = tie(&child);
+    // This fails if the program has ended already. A process sees only its innermost job, so ours would hide any limits.
+    let _tie = (!is_limited()).then(|| tie(&child));
     Ok(child.wait()?.code().unwrap_or(1))
 }
 

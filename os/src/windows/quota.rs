@@ -33,6 +33,16 @@ unsafe fn of_job<T: Default>(class: JOBOBJECTINFOCLASS) -> T {
     info
 }
 
+/// Whether the process's job limits its memory or its CPU time.
+pub(super) fn is_limited() -> bool {
+    // SAFETY: the types are those of the classes, as below.
+    let (job, [rate_flags, _]): (JOBOBJECT_EXTENDED_LIMIT_INFORMATION, [u32; 2]) =
+        unsafe { (of_job(JobObjectExtendedLimitInformation), of_job(JobObjectCpuRateControlInformation)) };
+    job.BasicLimitInformation.LimitFlags & (JOB_OBJECT_LIMIT_JOB_MEMORY | JOB_OBJECT_LIMIT_PROCESS_MEMORY)
+        != 0
+        || rate_flags & JOB_OBJECT_CPU_RATE_CONTROL_HARD_CAP != 0
+}
+
 pub fn memory_quota() -> u64 {
     static SIZE: LazyLock<u64> = LazyLock::new(|| {
         let mut machine =
