@@ -9,7 +9,7 @@ use vk::CompositeAlphaFlagsKHR as Alpha;
 
 use super::Surface;
 use super::memory::SharedFile;
-use super::objc::{AutoreleasePool, Id, send, system_function};
+use super::objc::{AutoreleasePool, Id, send, system_symbol};
 use super::picture::{Picture, PixelFormat};
 use super::window::{Buffer, Description, Window, surface_lost};
 use crate::prelude::*;
@@ -62,7 +62,7 @@ impl Layer {
         unsafe {
             if send!(self.0, c"device"; Option<Id>).is_none() {
                 let create: unsafe extern "C" fn() -> Option<Id> =
-                    system_function(METAL, "MTLCreateSystemDefaultDevice");
+                    system_symbol(METAL, "MTLCreateSystemDefaultDevice");
                 let device = create().ok_or_else(|| {
                     surface_lost("there is no Metal device to show a layer with: use a headless surface")
                 })?;
@@ -71,6 +71,22 @@ impl Layer {
             }
         }
         Ok(())
+    }
+
+    /// With no colour space, a display of a wider gamut would take the numbers as its own.
+    fn show_srgb(&self) {
+        const GRAPHICS: &str = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics";
+        type Reference = *const c_void;
+        // SAFETY: the layer is retained, and the types are those of `CGColorSpace.h`. The layer takes its own reference.
+        unsafe {
+            let name: *const Reference = system_symbol(GRAPHICS, "kCGColorSpaceSRGB");
+            let create: unsafe extern "C" fn(Reference) -> Reference =
+                system_symbol(GRAPHICS, "CGColorSpaceCreateWithName");
+            let release: unsafe extern "C" fn(Reference) = system_symbol(GRAPHICS, "CGColorSpaceRelease");
+            let space = create(*name);
+            send!(self.0, c"setColorspace:", space => Reference);
+            release(space);
+        }
     }
 }
 
@@ -91,6 +107,7 @@ impl Window for Arc<Layer> {
     fn share(&self, picture: Picture, _: SharedFile, opaque: bool) -> Result<Box<dyn Buffer>> {
         let _pool = AutoreleasePool::push();
         self.attach_device()?;
+        self.show_srgb();
         // SAFETY: the layer is retained, and these are its properties.
         unsafe {
             send!(self.0, c"setPixelFormat:", BGRA8_UNORM => usize);

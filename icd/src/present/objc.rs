@@ -25,21 +25,21 @@ pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     // SAFETY: the types are those of `objc/message.h`, `objc/runtime.h` and Clang's specification of ARC.
     unsafe {
         Runtime {
-            send: system_function(OBJC, "objc_msgSend"),
-            register_name: system_function(OBJC, "sel_registerName"),
-            push_pool: system_function(OBJC, "objc_autoreleasePoolPush"),
-            pop_pool: system_function(OBJC, "objc_autoreleasePoolPop"),
+            send: system_symbol(OBJC, "objc_msgSend"),
+            register_name: system_symbol(OBJC, "sel_registerName"),
+            push_pool: system_symbol(OBJC, "objc_autoreleasePoolPush"),
+            pop_pool: system_symbol(OBJC, "objc_autoreleasePoolPop"),
         }
     }
 });
 
 /// # Safety
-/// Every macOS must have the library, and in it a function of this name and type.
-pub unsafe fn system_function<F: Copy>(library: &str, name: &str) -> F {
+/// Every macOS must have the library, and in it a function of this name and type, or a variable that the type points to.
+pub unsafe fn system_symbol<F: Copy>(library: &str, name: &str) -> F {
     // SAFETY: the caller's promise. The library is never closed.
     unsafe {
         let library = Box::leak(Box::new(Library::new(library).expect("the library is part of macOS")));
-        *library.get(name).expect("the function is part of macOS")
+        *library.get(name).expect("the symbol is part of macOS")
     }
 }
 

@@ -1,10 +1,11 @@
 //! Surfaces, and what a program may ask about them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use vk::{ImageUsageFlags as Usage, PresentModeKHR as Mode};
 
 use super::window::Window;
+use crate::handle::lock;
 use crate::physical::limits::MAX_IMAGE_SIZE;
 use crate::prelude::*;
 
@@ -17,13 +18,27 @@ const MODES: [Mode; 4] = [Mode::IMMEDIATE, Mode::MAILBOX, Mode::FIFO, Mode::FIFO
 
 pub struct Surface {
     pub window: Arc<dyn Window>,
+    claim: Mutex<Weak<Claim>>,
 }
+
+/// A swapchain holds this until it is retired, and meanwhile its surface takes no other.
+pub struct Claim;
 
 object!(Surface, vk::SurfaceKHR, destroy_surface_khr);
 
 impl Surface {
     pub fn new(window: impl Window + 'static) -> Self {
-        Self { window: Arc::new(window) }
+        Self { window: Arc::new(window), claim: Mutex::default() }
+    }
+
+    pub fn claim(&self) -> Result<Arc<Claim>> {
+        let (mut current, claim) = (lock(&self.claim), Arc::new(Claim));
+        if current.strong_count() > 0 {
+            let cause = "the surface has a swapchain already: destroy that first, or pass it as oldSwapchain";
+            return Err(Error::new(vk::Result::ERROR_NATIVE_WINDOW_IN_USE_KHR, cause));
+        }
+        *current = Arc::downgrade(&claim);
+        Ok(claim)
     }
 
     fn formats(&self) -> Result<impl Iterator<Item = vk::SurfaceFormatKHR>> {

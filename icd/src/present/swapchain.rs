@@ -12,6 +12,7 @@ use texel::Aspect;
 use vk::{CompositeAlphaFlagsKHR as Alpha, Handle as _};
 
 use super::picture::{Picture, PixelFormat};
+use super::surface::Claim;
 use super::window::{Buffer, Window};
 use super::{MAX_IMAGES, MIN_IMAGES, frames, memory};
 use crate::checking::is_checking;
@@ -38,7 +39,8 @@ struct State {
     available: VecDeque<u32>,
     /// How the last present went.
     status: vk::Result,
-    retired: bool,
+    /// It is gone once the swapchain is retired.
+    claim: Option<Arc<Claim>>,
     present_id: u64,
 }
 
@@ -47,7 +49,7 @@ impl State {
     fn check(&self) -> Result {
         match self.status {
             vk::Result::ERROR_SURFACE_LOST_KHR => Err(self.status.into()),
-            _ if self.retired => Err(vk::Result::ERROR_OUT_OF_DATE_KHR.into()),
+            _ if self.claim.is_none() => Err(vk::Result::ERROR_OUT_OF_DATE_KHR.into()),
             _ => Ok(()),
         }
     }
@@ -203,7 +205,7 @@ pub fn create_swapchain_khr(
     allocator: Allocator,
 ) -> Result<vk::SwapchainKHR> {
     if let Some(old) = info.old_swapchain().try_get() {
-        old.change_state(|state| state.retired = true);
+        old.change_state(|state| state.claim = None);
     }
     let refuse = |message: String| Error::new(vk::Result::ERROR_INITIALIZATION_FAILED, message);
     let count = info.min_image_count.max(MIN_IMAGES);
@@ -213,13 +215,12 @@ pub fn create_swapchain_khr(
     if info.image_extent.width == 0 || info.image_extent.height == 0 {
         return Err(refuse("a swapchain's images cannot be empty".into()));
     }
-    let window = info.surface().get().window.clone();
+    let (window, claim) = (info.surface().get().window.clone(), Some(info.surface().get().claim()?));
     let format = window.describe()?.formats.iter().find(|pixel| pixel.formats.contains(&info.image_format));
     let &format = format
         .ok_or_else(|| refuse(format!("the surface does not offer the format {:?}", info.image_format)))?;
     let images = (0..count).map(|_| SwapchainImage::new(&*window, info, format)).collect::<Result<_>>()?;
-    let state =
-        State { available: (0..count).collect(), status: vk::Result::SUCCESS, retired: false, present_id: 0 };
+    let state = State { available: (0..count).collect(), status: vk::Result::SUCCESS, claim, present_id: 0 };
     allocator.create(Swapchain { images, window, state: Mutex::new(state), changed: Condvar::new() })
 }
 

@@ -88,10 +88,11 @@ impl Queue {
 
     /// Waits until a frame can be presented, and for no later work.
     pub fn wait_for_frame(&self, points: &[Point]) -> Result {
-        // With no semaphore, either the program has waited already or it counts on the order of the queue.
-        match (points, lock(&self.frame).take()) {
-            ([], None) => self.scheduler.wait_idle(self.index..self.index + 1),
-            ([], Some(frame)) => self.scheduler.wait_for([frame].into_iter(), true, u64::MAX),
+        // With no semaphore, either the program has waited already or it counts on the order of the queue. In the
+        // first case the latest frame may be a later one, which waits for something that follows this call.
+        let frame = lock(&self.frame).take();
+        match points {
+            [] => self.scheduler.wait_unless_stalled(self.index, frame.as_ref()),
             _ => self.scheduler.wait_for(points.iter().cloned(), true, u64::MAX),
         }
     }

@@ -293,12 +293,24 @@ impl Scheduler {
         })
     }
 
-    fn wait_until(&self, timeout: Duration, progress: &mut dyn FnMut(&State) -> Progress) -> Result {
+    /// Waits for a point of a queue's, or else for all of its work, but only while some batch can run.
+    pub fn wait_unless_stalled(&self, queue: usize, point: Option<&Point>) -> Result {
+        self.wait_until(Duration::MAX, &mut |state| {
+            let is_stalled = state.executor.is_some() && state.next_ready().is_none();
+            if is_stalled || point.map_or(state.submissions.is_idle(queue), Point::is_reached) {
+                return Progress::Done;
+            }
+            let all = Selection { queues: queue..queue + 1, below: u64::MAX };
+            Progress::Needs(point.and_then(|point| state.submissions.signaller(point)).unwrap_or(all))
+        })
+    }
+
+    fn wait_until(&self, timeout: Duration, progress: &mut dyn FnMut(&mut State) -> Progress) -> Result {
         let start = Instant::now();
         let mut state = self.state();
         let outcome = loop {
             state.check()?;
-            let Progress::Needs(needed) = progress(&state) else { break Ok(()) };
+            let Progress::Needs(needed) = progress(&mut state) else { break Ok(()) };
             let remaining = timeout.saturating_sub(start.elapsed());
             if remaining.is_zero() {
                 break Err(vk::Result::TIMEOUT.into());

@@ -68,10 +68,13 @@ impl Drop for Executable {
     }
 }
 
-/// A program with the hardened runtime needs the entitlement `com.apple.security.cs.allow-jit`.
+/// A program with the hardened runtime needs the entitlement `com.apple.security.cs.allow-jit`. One with
+/// `single-jit` gets one mapping in all its life, which would serve only one kernel.
 pub fn may_execute() -> bool {
     static ALLOWED: LazyLock<bool> = LazyLock::new(|| {
-        !Executable::new(1, |_| {}).is_err_and(|error| error.kind() != io::ErrorKind::OutOfMemory)
+        let is_refused =
+            |_| Executable::new(1, |_| {}).is_err_and(|error| error.kind() != io::ErrorKind::OutOfMemory);
+        !(0..2).any(is_refused)
     });
     *ALLOWED
 }

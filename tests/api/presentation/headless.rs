@@ -212,6 +212,36 @@ fn a_present_waits_for_its_frame_and_for_no_later_work() {
 }
 
 #[test]
+fn a_finished_frame_is_presented_while_the_next_waits_for_the_host() {
+    let gpu = Gpu::new();
+    let surface = surface(&gpu);
+    let swapchain = surface.swapchain(SIZE);
+    let (frame, gate) = (swapchain.draw_pattern(0).unwrap(), gpu.timeline(0));
+    raw!(gpu.queue_wait_idle(gpu.queue)).unwrap();
+    submit(&gpu, gpu.queue, &[(gate, 1)], gpu.record(|_| {}), &[]);
+    let next = swapchain.draw_pattern(1).unwrap();
+    let (swapchains, indices) = ([swapchain.raw], [frame.index]);
+    let info = vk::PresentInfoKHR::default().swapchains(&swapchains).image_indices(&indices);
+    assert_eq!(raw!(swapchain.api.queue_present(gpu.queue, &info)), Ok(false));
+    raw!(gpu.signal_semaphore(&vk::SemaphoreSignalInfo::default().semaphore(gate).value(1))).unwrap();
+    assert_eq!(swapchain.present(next), Ok(false));
+}
+
+#[test]
+fn a_surface_takes_another_swapchain_only_in_place_of_its_last() {
+    let child = in_child(&[], || {
+        let gpu = Gpu::new();
+        let surface = surface(&gpu);
+        let first = surface.swapchain(SIZE);
+        let beside = surface.swapchain_with(SIZE, |info| info).err();
+        drop(first);
+        (beside, surface.swapchain(SIZE).show_pattern(0))
+    });
+    assert_eq!(child.result, "(Some(ERROR_NATIVE_WINDOW_IN_USE_KHR), Ok(false))");
+    assert!(child.stderr.contains("oldSwapchain"), "{}", child.stderr);
+}
+
+#[test]
 fn a_swapchain_image_is_rendered_with_several_samples_and_hdr_metadata_changes_nothing() {
     without_validation("the layer is older than VK_EXT_multisampled_render_to_swapchain");
     let gpu = Gpu::new();
