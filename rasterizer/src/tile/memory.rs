@@ -132,17 +132,35 @@ impl<'a> Region<'a> {
         }
     }
 
-    /// Stores one texel everywhere.
+    /// Stores one texel everywhere. Rows that still hold it from the last clear are only read, so their lines stay
+    /// clean, and stay in the caches of all cores.
     pub fn fill(mut self, texel: [u32; 4]) {
         let (row, mut copy) = (std::array::from_fn(|word| texel[word & (self.words() - 1)]), [0; _]);
         let texels = unpad(&row, 0, self.bytes, &mut copy);
         for sample in 0..self.surface.samples as usize {
-            for pair in self.row_pairs() {
+            let Range { start, end } = self.row_pairs();
+            // A read as the first touch of a huge page would have the system break it up.
+            for y in [2 * start, self.bounds.high[1].max(1) as usize - 1] {
+                self.write_row(y, sample, texels);
+            }
+            let mut is_clear = self.stream.is_none();
+            for pair in start..end {
                 self.prefetch_below(pair, sample);
-                self.write_row(2 * pair, sample, texels);
-                self.write_row(2 * pair + 1, sample, texels);
+                for y in [2 * pair, 2 * pair + 1] {
+                    is_clear = is_clear && self.holds(y, sample, texels);
+                    if !is_clear {
+                        self.write_row(y, sample, texels);
+                    }
+                }
             }
         }
+    }
+
+    /// Whether a row is known to be the first of some texels.
+    #[inline(always)]
+    fn holds(&self, y: usize, sample: usize, texels: &[u8]) -> bool {
+        // SAFETY: as for `read_row`.
+        self.row_address(y, sample).is_some_and(|row| texels.starts_with(unsafe { &*row }))
     }
 
     /// Of a texel of one word, only the bits of `keep` are loaded.
