@@ -54,7 +54,8 @@ fn images_are_copied_from_and_to_rows_at_an_address() {
         image_extent: vk::Extent3D { width: 3, height: 2, depth: 1 },
         ..Default::default()
     };
-    let regions = [region(words(source, 2, 8), 5), region(words(out, 1, 6), 0)];
+    // The second range has room for one row alone, but its buffer holds both.
+    let regions = [region(words(source, 2, 8), 5), region(words(out, 1, 3), 0)];
     let [up, down] = regions.each_ref().map(|region| vk::CopyDeviceMemoryImageInfoKHR {
         image: image.raw,
         region_count: 1,

@@ -6,9 +6,10 @@ use super::dispatch::dispatch;
 use super::draw::{draw_indirect, draw_mesh_tasks};
 use super::list::{Command, Groups, Indirect};
 use super::note::Note;
+use crate::checking::is_checking;
 use crate::prelude::*;
-use crate::resource::transfer::{self, Place, Rows, Transfer};
-use crate::resource::{address_range, strided_range};
+use crate::resource::transfer::{self, Place, Rows, Sink, Transfer};
+use crate::resource::{TRANSFER_BUFFERS, address_range, strided_range};
 use crate::sync::QueryPool;
 
 type AddressRange = Valid<vk::DeviceAddressRangeKHR>;
@@ -31,9 +32,19 @@ impl CommandBuffer {
         spans.into_iter().flatten()
     }
 
-    fn rows(&mut self, region: &Valid<vk::DeviceMemoryImageCopyKHR>) -> Rows {
-        let memory = self.range(region.address_range());
-        Rows { memory, row_length: region.address_row_length, image_height: region.address_image_height }
+    /// A range that is too short for its copy runs on to the end of its buffer, but not in checked mode.
+    fn copy_rows(
+        &mut self,
+        region: &Valid<vk::DeviceMemoryImageCopyKHR>,
+        copy: impl Fn(Rows, Sink) -> Result,
+    ) {
+        let stated = self.range(region.address_range());
+        let (row_length, image_height) = (region.address_row_length, region.address_image_height);
+        let mut attempt = |memory| copy(Rows { memory, row_length, image_height }, &mut self.sink());
+        let outcome = attempt(stated).or_else(|error| {
+            TRANSFER_BUFFERS.rest_at(stated.address()).filter(|_| !is_checking()).map_or(Err(error), attempt)
+        });
+        self.check(outcome);
     }
 }
 
@@ -140,8 +151,7 @@ pub fn cmd_copy_memory_to_image_khr(
     let Some(info) = info else { return };
     for region in info.regions() {
         let to = Place::new(info.image().get(), region.image_subresource, region.image_offset);
-        let outcome = transfer::upload(cmd.rows(region), to, region.image_extent, &mut cmd.sink());
-        cmd.check(outcome);
+        cmd.copy_rows(region, |rows, sink| transfer::upload(rows, to, region.image_extent, sink));
     }
 }
 
@@ -153,8 +163,7 @@ pub fn cmd_copy_image_to_memory_khr(
     let Some(info) = info else { return };
     for region in info.regions() {
         let from = Place::new(info.image().get(), region.image_subresource, region.image_offset);
-        let outcome = transfer::download(from, cmd.rows(region), region.image_extent, &mut cmd.sink());
-        cmd.check(outcome);
+        cmd.copy_rows(region, |rows, sink| transfer::download(from, rows, region.image_extent, sink));
     }
 }
 

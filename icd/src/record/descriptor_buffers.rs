@@ -5,7 +5,7 @@ use shader::MAX_SETS;
 use super::{BindPoint, CommandBuffer};
 use crate::descriptor::{PipelineLayout, set_table};
 use crate::prelude::*;
-use crate::resource::descriptor_buffer_at;
+use crate::resource::DESCRIPTOR_BUFFERS;
 
 pub fn cmd_bind_descriptor_buffers_ext(
     cmd: &mut CommandBuffer,
@@ -16,7 +16,7 @@ pub fn cmd_bind_descriptor_buffers_ext(
     }
     for (bound, info) in cmd.state.descriptor_buffers.iter_mut().zip(infos) {
         // A tool that replays a capture need not have asked for the address.
-        *bound = descriptor_buffer_at(info.address).unwrap_or_else(|| {
+        *bound = DESCRIPTOR_BUFFERS.rest_at(info.address).unwrap_or_else(|| {
             // SAFETY: valid usage puts the descriptors that shaders name at this address.
             unsafe { Span::unbounded(std::ptr::with_exposed_provenance(info.address as usize)) }
         });

@@ -8,7 +8,7 @@ use texel::PAGE_BYTES;
 use vk::{BufferCreateFlags as Create, BufferUsageFlags2 as Usage, Handle as _};
 
 use super::address_space::{AddressSpace, texel_buffer};
-use super::directory::{Listing, Tenancy};
+use super::directory::{DESCRIPTOR_BUFFERS, Listing, TRANSFER_BUFFERS, Tenancy};
 use super::replay::Placement;
 use super::{
     ALLOCATION_ALIGNMENT, DeviceMemory, bound_range, report_binding, requirements, write_requirements,
@@ -27,8 +27,9 @@ pub struct Buffer {
     pub span: Span,
     pub(super) sparse: Option<Arc<AddressSpace>>,
     pub lease: Lease,
-    /// Only a descriptor buffer has one, which is filled once the application knows the address.
-    listing: Option<OnceLock<Listing>>,
+    usage: Usage,
+    /// Filled once the application knows the address.
+    listings: OnceLock<[Option<Listing>; 2]>,
     tenancy: Option<Tenancy>,
     registration: Option<Registration>,
 }
@@ -48,16 +49,14 @@ pub fn create_buffer(info: &Valid<vk::BufferCreateInfo>, allocator: Allocator) -
         return Err(Error::out_of_device_memory(message));
     }
     let (size, alignment) = (info.size, alignment(info));
-    let holds_descriptors =
-        usage(info).intersects(Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT);
-    let listing = holds_descriptors.then(OnceLock::new);
     let mut buffer = Buffer {
         size,
         alignment,
         span: Span::default(),
         sparse: None,
         lease: Lease::default(),
-        listing,
+        usage: usage(info),
+        listings: OnceLock::new(),
         tenancy: None,
         registration: None,
     };
@@ -152,8 +151,15 @@ pub fn bind_buffer_memory2(infos: &[Valid<vk::BindBufferMemoryInfo>]) -> Result 
 
 pub fn get_buffer_device_address(info: &Valid<vk::BufferDeviceAddressInfo>) -> u64 {
     let buffer = info.buffer().get();
-    if let Some(listing) = buffer.listing.as_ref().filter(|_| buffer.span.size() > 0) {
-        listing.get_or_init(|| Listing::new(buffer.span, buffer.tenancy.clone()));
+    let directories = [
+        (&DESCRIPTOR_BUFFERS, Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT),
+        (&TRANSFER_BUFFERS, Usage::TRANSFER_SRC | Usage::TRANSFER_DST),
+    ];
+    let list = |(directory, usage)| {
+        buffer.usage.intersects(usage).then(|| Listing::new(directory, buffer.span, buffer.tenancy.clone()))
+    };
+    if buffer.span.size() > 0 {
+        buffer.listings.get_or_init(|| directories.map(list));
     }
     buffer.span.address()
 }

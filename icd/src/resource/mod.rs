@@ -28,7 +28,7 @@ pub use aliases::may_be_aliased;
 pub use allocation::Allocation;
 pub use buffer::*;
 pub use compact_view::compact_view;
-pub use directory::descriptor_buffer_at;
+pub use directory::{DESCRIPTOR_BUFFERS, TRANSFER_BUFFERS};
 pub use host_copy::*;
 pub use image::*;
 pub use image_view::*;
