@@ -61,6 +61,7 @@ mod presentation;
 mod primitives;
 mod ray_pipelines;
 mod ray_queries;
+mod repeated_clears;
 mod restart_index;
 mod sample_positions;
 mod samplers;

@@ -48,17 +48,19 @@ fn attachment(
     aspect: Aspect,
     flags: vk::RenderingFlags,
 ) -> Option<Attachment> {
-    let surface = info.image_view().try_get()?.attachment(aspect)?;
+    let view = info.image_view().try_get()?;
+    let surface = view.attachment(aspect)?;
     let (resuming, suspending) =
         (flags.contains(vk::RenderingFlags::RESUMING), flags.contains(vk::RenderingFlags::SUSPENDING));
     let resolve = |mode| {
         let in_place = surface.samples == 1;
-        let surface =
-            if in_place { surface } else { info.resolve_image_view().try_get()?.attachment(aspect)? };
-        (in_place || !suspending).then_some(Resolve { surface, mode })
+        let view = if in_place { view } else { info.resolve_image_view().try_get()? };
+        let (surface, cleared) = (view.attachment(aspect)?, view.clear_record(aspect));
+        (in_place || !suspending).then_some(Resolve { surface, cleared, mode })
     };
     Some(Attachment {
         surface,
+        cleared: view.clear_record(aspect),
         load: if resuming {
             LoadOp::Load
         } else {

@@ -74,36 +74,39 @@ impl RenderPassInstance {
         let last = self.pass.attachments[index].last_use == self.subpass;
         Some(Attachment {
             surface,
+            cleared: self.attachments[index].view.clear_record(aspect),
             load: if self.loads_in_pass(index) { self.first_load(index, aspect) } else { LoadOp::Load },
             store: if last { store_op(self.operations(index, aspect).store) } else { StoreOp::Store },
             resolve,
         })
     }
 
+    fn resolve(&self, reference: Reference, aspect: Aspect, mode: ResolveMode) -> Option<Resolve> {
+        let view = &self.attachments[reference?].view;
+        Some(Resolve { surface: view.attachment(aspect)?, cleared: view.clear_record(aspect), mode })
+    }
+
     fn color(&self, index: usize) -> Option<Attachment> {
         let subpass = self.subpass();
-        let resolve =
-            self.surface(subpass.resolves.get(index).copied().flatten(), Aspect::Color).map(|surface| {
-                let integer = surface.format.info().numeric.is_integer();
-                Resolve {
-                    surface,
-                    mode: if integer { ResolveMode::SampleZero } else { ResolveMode::Average },
-                }
-            });
+        let target = subpass.resolves.get(index).copied().flatten();
+        let resolve = self.surface(target, Aspect::Color).and_then(|surface| {
+            let integer = surface.format.info().numeric.is_integer();
+            self.resolve(
+                target,
+                Aspect::Color,
+                if integer { ResolveMode::SampleZero } else { ResolveMode::Average },
+            )
+        });
         self.attachment(*subpass.colors.get(index)?, Aspect::Color, resolve)
     }
 
     fn depth_or_stencil(&self, aspect: Aspect, mode: vk::ResolveModeFlags) -> Option<Attachment> {
         let subpass = self.subpass();
         let in_place =
-            self.surface(subpass.depth_stencil, aspect).filter(|own| own.samples < subpass.samples);
-        let target = in_place.or(self.surface(subpass.depth_stencil_resolve, aspect));
-        let resolve = target.zip(translate::resolve_mode(mode));
-        self.attachment(
-            subpass.depth_stencil,
-            aspect,
-            resolve.map(|(surface, mode)| Resolve { surface, mode }),
-        )
+            self.surface(subpass.depth_stencil, aspect).is_some_and(|own| own.samples < subpass.samples);
+        let target = if in_place { subpass.depth_stencil } else { subpass.depth_stencil_resolve };
+        let resolve = translate::resolve_mode(mode).and_then(|mode| self.resolve(target, aspect, mode));
+        self.attachment(subpass.depth_stencil, aspect, resolve)
     }
 
     fn pass_info(&self) -> PassInfo {
@@ -137,6 +140,7 @@ impl RenderPassInstance {
             };
             for view in (0..u32::BITS).filter(|view| fresh >> view & 1 != 0) {
                 let region = Region { origin: [x as u32, y as u32, view], extent: [width, height, layers] };
+                self.attachments[index].view.abandon_cleared_tiles();
                 cmd.list.transfer(Transfer::Clear { surface, region, value });
             }
         }

@@ -11,6 +11,7 @@ pub fn compact_view(info: &Valid<vk::ImageViewCreateInfo>, is_storage: bool) -> 
     let (image, view) = (info.image().get(), describe_view(info)?);
     let mut whole = ImageDescriptor::new(image.texels(), &view);
     if is_storage {
+        image.abandon_cleared_tiles();
         whole = storage_descriptor(info, whole);
     }
     let compact =

@@ -3,16 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rasterizer::{ClearRecord, ClearedTiles};
 use shader::diagnose::{Lease, Resource};
-use texel::{Aspect, ImageDescription, ImageLayout, PAGE_BYTES, Surface, Tiling};
-use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create};
+use texel::{Aspect, ImageDescription, ImageLayout, Kind, PAGE_BYTES, Surface, Tiling};
+use vk::{ImageAspectFlags as Aspects, ImageCreateFlags as Create, ImageUsageFlags as Usage};
 
 use super::address_space::AddressSpace;
 use super::heap_views::HeapViews;
 use super::modifier;
 use super::replay::Placement;
 use super::tracking::Tracking;
-use super::{DeviceMemory, bound_range, requirements, write_requirements};
+use super::{DeviceMemory, bound_range_with, requirements, write_requirements};
 use crate::checking::{is_checking, lease};
 use crate::handle::Object;
 use crate::physical::limits::{MAX_IMAGE_SIZE, MAX_LAYERS, MEMORY_ALIGNMENT, SAMPLE_COUNTS};
@@ -28,6 +29,8 @@ pub struct Image {
     pub(super) is_sparse: bool,
     /// Somebody else has laid it out in a dma-buf, which may end with its last row.
     is_foreign: bool,
+    is_attachment: bool,
+    cleared_tiles: Option<Arc<ClearedTiles>>,
     pub lease: Lease,
     pub(super) heap_views: HeapViews,
     pub(super) tracking: Tracking,
@@ -96,6 +99,8 @@ impl Image {
             space: None,
             is_sparse: info.flags.contains(Create::SPARSE_BINDING),
             is_foreign: false,
+            is_attachment: info.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT),
+            cleared_tiles: None,
             lease: Lease::default(),
             heap_views: HeapViews::default(),
             tracking: Tracking::new(is_volume && info.flags.contains(Create::TYPE_2D_ARRAY_COMPATIBLE)),
@@ -147,11 +152,43 @@ impl Image {
             Tiling::Paged { .. } => memory.tracking.end(),
             Tiling::Linear | Tiling::Explicit(_) => memory.bind_linear(offset, size),
         }
-        self.bind(binding, bound_range(memory, offset, size)?);
+        let (span, cleared_tiles) = bound_range_with(memory, offset, size, || self.new_cleared_tiles())?;
+        self.cleared_tiles = cleared_tiles;
+        self.bind(binding, span);
         self.lease = lease(Resource::Storage, &memory.lease);
         // SAFETY: only an image that has a handle is bound to memory.
         unsafe { self.register() };
         Ok(())
+    }
+
+    /// The stencil's slices follow those of the depth.
+    fn new_cleared_tiles(&self) -> Option<ClearedTiles> {
+        let &ImageDescription { format, extent: [width, height, depth], layers, tiling, .. } =
+            self.description();
+        let is_plain =
+            self.is_attachment && tiling == Tiling::Optimal && format.info().kind != Kind::MultiPlanar;
+        let slices = depth * layers * (1 + u32::from(format.has_stencil()));
+        is_plain.then(|| ClearedTiles::new(width, height, slices))?
+    }
+
+    pub(super) fn clear_record(&self, aspect: Aspect, level: u32, first_slice: u32) -> ClearRecord {
+        let ImageDescription { extent: [.., depth], layers, .. } = self.description();
+        let before = if aspect == Aspect::Stencil { depth * layers } else { 0 };
+        let tiles = self.cleared_tiles.as_ref().filter(|_| level == 0);
+        tiles.map(|tiles| tiles.record(before + first_slice)).unwrap_or_default()
+    }
+
+    /// This must come before anything but a pass can write to the image.
+    pub fn abandon_cleared_tiles(&self) {
+        self.cleared_tiles.as_ref().inspect(|tiles| tiles.abandon());
+    }
+
+    /// A level that a transfer will write.
+    pub fn destination(&self, aspect: Aspect, level: u32) -> Surface {
+        if level == 0 {
+            self.abandon_cleared_tiles();
+        }
+        self.surface(aspect, level)
     }
 
     /// Lets checked mode's reports name it by its memory.

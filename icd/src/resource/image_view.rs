@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rasterizer::ClearRecord;
 use sampling::{ImageDescriptor, Swizzle, ViewDescription};
 use shader::diagnose::{Lease, Resource};
 use texel::{Aspect, Format, Surface};
@@ -31,6 +32,7 @@ impl ImageView {
     }
 
     pub fn storage_descriptor(&self) -> ImageDescriptor {
+        self.abandon_cleared_tiles();
         self.storage
     }
 
@@ -45,6 +47,18 @@ impl ImageView {
         }?;
         let surface = self.image.surface(aspect, self.level).viewed_as(self.format.aspect_format(aspect));
         Some(surface.sliced(self.slices.clone()))
+    }
+
+    /// What is known of the same.
+    pub fn clear_record(&self, aspect: Aspect) -> ClearRecord {
+        self.image.clear_record(aspect, self.level, self.slices.start)
+    }
+
+    /// This must come before anything but a pass can write through the view.
+    pub fn abandon_cleared_tiles(&self) {
+        if self.level == 0 {
+            self.image.abandon_cleared_tiles();
+        }
     }
 
     /// Some layers of the same.

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
+use rasterizer::ClearedTiles;
 use runtime::contents::{Cause, Tracking};
 use shader::diagnose::{Lease, Resource};
 use texel::PAGE_BYTES;
@@ -15,6 +16,7 @@ use super::allocation::{Allocation, SLACK};
 use super::backing::Backing;
 use super::modifier::DMA_BUF_PADDING;
 use super::replay::Placement;
+use super::sole_users::SoleUsers;
 use crate::checking::{is_checking, lease};
 use crate::device::Device;
 use crate::files;
@@ -44,6 +46,7 @@ pub struct DeviceMemory {
     /// Memory that the application has lent has none.
     pub(super) backing: Option<Arc<Backing>>,
     pub(super) ownership: super::directory::Ownership,
+    sole_users: SoleUsers,
     _charge: Option<Charge>,
     _alias: Option<Alias>,
 }
@@ -61,6 +64,7 @@ impl DeviceMemory {
             dma_buf: None,
             backing: backing.map(Arc::new),
             ownership: Default::default(),
+            sole_users: SoleUsers::default(),
             _charge: None,
             _alias: None,
         }
@@ -86,7 +90,8 @@ impl DeviceMemory {
                     }
                     bytes => Allocation::aligned(bytes, ALLOCATION_ALIGNMENT as usize),
                 })?;
-                return Ok(Self::over(backing.span(), Some(backing), None));
+                let sole_users = SoleUsers::of_private_memory();
+                return Ok(Self { sole_users, ..Self::over(backing.span(), Some(backing), None) });
             }
         };
         Ok(Self::over(allocation.span(), Some(Backing::new(allocation, file.is_some())), file))
@@ -242,6 +247,16 @@ pub fn write_requirements(needs: vk::MemoryRequirements, out: &mut Valid<vk::Mem
 
 /// The part of some memory that a resource is bound to.
 pub fn bound_range(memory: &DeviceMemory, offset: u64, size: u64) -> Result<Span> {
+    bound_range_with(memory, offset, size, || None).map(|(span, _)| span)
+}
+
+/// The same for an image, which gets its record of cleared tiles if nothing else can write there.
+pub(super) fn bound_range_with(
+    memory: &DeviceMemory,
+    offset: u64,
+    size: u64,
+    record: impl FnOnce() -> Option<ClearedTiles>,
+) -> Result<(Span, Option<Arc<ClearedTiles>>)> {
     let span = memory.span.cut(offset, size);
     if span.size() < size {
         // SAFETY: only memory that has a handle is bound.
@@ -251,7 +266,7 @@ pub fn bound_range(memory: &DeviceMemory, offset: u64, size: u64) -> Result<Span
             name
         ));
     }
-    Ok(span)
+    Ok((span, memory.sole_users.enter(span.addresses(), record)))
 }
 
 /// Tells the application how one of several bindings went, if it asks.
@@ -269,6 +284,7 @@ pub fn map_memory(
     _: vk::MemoryMapFlags,
 ) -> Result<*mut c_void> {
     memory.note_mapping();
+    memory.sole_users.enter(memory.span.cut(offset, size).addresses(), || None);
     if let Some(shadow) = memory.tracking.shadow() {
         // This command cannot lose the device, so here a fault is never fatal.
         _ = check_exposed(shadow, memory.span.cut(offset, size).addresses())

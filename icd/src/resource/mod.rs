@@ -18,6 +18,7 @@ mod modifier;
 pub mod recycler;
 mod replay;
 mod sampler;
+mod sole_users;
 mod sparse;
 mod subresources;
 mod tracking;

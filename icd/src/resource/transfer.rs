@@ -122,6 +122,10 @@ impl Place {
         self.image.surface(aspect, self.subresource.mip_level)
     }
 
+    fn destination(&self, aspect: Aspect) -> Surface {
+        self.image.destination(aspect, self.subresource.mip_level)
+    }
+
     /// The box, with layers or depths as its third axis.
     pub(super) fn region(&self, extent: vk::Extent3D) -> Region {
         let layers = self.image.layers(self.subresource.base_array_layer, self.subresource.layer_count);
@@ -161,7 +165,7 @@ impl Rows {
 }
 
 pub fn upload(rows: Rows, to: Place, extent: vk::Extent3D, sink: Sink) -> Result {
-    let (destination, region) = (to.surface(first_aspect(to.subresource.aspect_mask)), to.region(extent));
+    let (destination, region) = (to.destination(first_aspect(to.subresource.aspect_mask)), to.region(extent));
     let source = rows.surface(&destination, region.extent)?;
     sink(Transfer::Copy {
         source,
@@ -185,7 +189,7 @@ pub fn download(from: Place, rows: Rows, extent: vk::Extent3D, sink: Sink) -> Re
 
 fn surface_pairs(from: Place, to: Place) -> impl Iterator<Item = (Surface, Surface)> {
     let pairs = aspects(from.subresource.aspect_mask).zip(aspects(to.subresource.aspect_mask));
-    pairs.map(move |(source, destination)| (from.surface(source), to.surface(destination)))
+    pairs.map(move |(source, destination)| (from.surface(source), to.destination(destination)))
 }
 
 pub fn copy_image(from: Place, to: Place, extent: vk::Extent3D, sink: Sink) {
@@ -249,7 +253,7 @@ pub fn clear_image(image: &Image, range: &vk::ImageSubresourceRange, clear_bits:
     for aspect in aspects(range.aspect_mask) {
         let value = aspect_value(clear_bits, aspect);
         for (level, region) in levels(image, range) {
-            sink(Transfer::Clear { surface: image.surface(aspect, level), region, value });
+            sink(Transfer::Clear { surface: image.destination(aspect, level), region, value });
         }
     }
 }

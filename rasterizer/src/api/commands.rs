@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use texel::Surface;
 
+use super::ClearRecord;
 use super::limits::{MAX_COLOR_ATTACHMENTS, MAX_STREAMS};
 use super::shading_rate::ShadingRateAttachment;
 use super::state::Rect;
@@ -57,6 +58,7 @@ pub type ClearValue = [u32; 4];
 pub struct Attachment {
     /// One aspect of the view, whose first slice is layer 0.
     pub surface: Surface,
+    pub cleared: ClearRecord,
     pub load: LoadOp,
     pub store: StoreOp,
     pub resolve: Option<Resolve>,
@@ -80,6 +82,7 @@ pub enum StoreOp {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resolve {
     pub surface: Surface,
+    pub cleared: ClearRecord,
     pub mode: ResolveMode,
 }
 

@@ -18,3 +18,5 @@ pub const SUBPIXEL_BITS: u32 = 8;
 pub const MAX_STREAMS: usize = 4;
 /// The most task or mesh workgroups in one grid.
 pub const MAX_MESH_WORKGROUPS: u32 = 1 << 22;
+/// The logarithm of a tile's width and height in pixels.
+pub(crate) const TILE_SHIFT: u32 = 6;

@@ -10,7 +10,7 @@ use shader::Error;
 use texel::Surface;
 
 use super::transient;
-use crate::api::{Attachment, LoadOp, PassInfo, ShadingRateAttachment, StoreOp};
+use crate::api::{Attachment, ClearRecord, LoadOp, PassInfo, ShadingRateAttachment, StoreOp};
 use crate::codegen::{self, compile_resolve};
 use crate::layout::{
     ATTACHMENTS, Bounds, TILE_SHIFT, TileId, TileLayout, by_attachment, sample_count, standard_locations,
@@ -24,11 +24,17 @@ pub struct TargetAttachment {
     /// The word of the tile at which its planes start.
     pub start: usize,
     pub resolver: Option<Kernel<codegen::ResolveFn>>,
+    /// What the resolver makes of the load operation's clear, once a tile has found out.
+    pub resolved_clear: OnceLock<[u32; 4]>,
     /// The image of one sample behind transient samples. A tile's first load is from there.
     pub original: Option<Surface>,
 }
 
 impl TargetAttachment {
+    pub fn texels(&self) -> (&Surface, ClearRecord) {
+        (&self.info.surface, self.info.cleared)
+    }
+
     /// Whether a tile that nothing has touched must be resolved too.
     pub fn resolves_untouched(&self) -> bool {
         self.resolver.is_some() && (self.original.is_none() || matches!(self.info.load, LoadOp::Clear(_)))
@@ -86,6 +92,7 @@ impl Target {
                 info: attachment,
                 start: layout.start(index),
                 resolver: None,
+                resolved_clear: OnceLock::new(),
                 original: originals[index],
             })
         });

@@ -4,7 +4,7 @@ use os::memory::grow;
 use shader::Error;
 use texel::Surface;
 
-use crate::api::{Attachment, PassInfo, Resolve, ResolveMode, StoreOp};
+use crate::api::{Attachment, ClearRecord, PassInfo, Resolve, ResolveMode, StoreOp};
 use crate::layout::Bounds;
 
 /// What may be read after the last texel of any surface.
@@ -26,9 +26,16 @@ pub fn replace(attachment: &mut Attachment, info: &PassInfo) -> Result<Vec<u8>, 
         .map_err(|_| Error::OutOfMemory(format!("no room for {bytes} bytes of an attachment's samples")))?;
     let samples = Surface { base: memory.as_mut_ptr(), samples: info.samples, slice_pitch, ..picture };
     let usual = if attachment.averages() { ResolveMode::Average } else { ResolveMode::SampleZero };
-    let resolve = Resolve { surface: image, mode: attachment.resolve.map_or(usual, |resolve| resolve.mode) };
+    let mode = attachment.resolve.map_or(usual, |resolve| resolve.mode);
+    let resolve = Resolve { surface: image, cleared: attachment.cleared, mode };
     let resolve = Some(resolve).filter(|_| attachment.store == StoreOp::Store);
-    *attachment = Attachment { surface: samples, load: attachment.load, store: StoreOp::DontCare, resolve };
+    *attachment = Attachment {
+        surface: samples,
+        cleared: ClearRecord::default(),
+        load: attachment.load,
+        store: StoreOp::DontCare,
+        resolve,
+    };
     Ok(memory)
 }
 

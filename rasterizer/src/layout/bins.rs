@@ -9,12 +9,11 @@ use std::ops::{Range, RangeInclusive};
 use os::memory::reserve;
 
 use super::bounds::Bounds;
+pub(crate) use crate::api::TILE_SHIFT;
 use crate::api::{MAX_FRAMEBUFFER_SIZE, SUBPIXEL_BITS};
 use crate::scratch::{Fallible, capacity_bytes, reserve_total};
 use crate::simd::{Ints, Isa, LANES};
 
-/// The logarithm of a tile's width and height in pixels.
-pub const TILE_SHIFT: u32 = 6;
 const SECTOR_SHIFT: u32 = 3;
 const SECTOR_SIZE: i32 = 1 << SECTOR_SHIFT;
 const SECTORS_ACROSS: u32 = MAX_FRAMEBUFFER_SIZE >> TILE_SHIFT >> SECTOR_SHIFT;

@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use texel::Surface;
 
 use super::scissor::Scissor;
+use crate::api::{ClearRecord, TileEntry};
 use crate::layout::{BLOCK_PIXELS, BLOCKS, BLOCKS_ACROSS, Bounds, TILE_SIZE, plane_words};
 use crate::simd::{Ints, Isa, LANES, Stream, prefetch};
 
@@ -32,17 +33,26 @@ pub struct Region<'a> {
     /// Of a texel.
     bytes: usize,
     stream: Option<Stream>,
+    entry: Option<&'a TileEntry>,
 }
 
 impl<'a> Region<'a> {
     /// # Safety
-    /// The surface's memory must be valid, and nothing else may use these texels meanwhile.
-    pub unsafe fn new(surface: &'a Surface, bounds: Bounds, origin: [i32; 2], layer: u32) -> Self {
+    /// The surface's image must be valid, and nothing else may use these texels meanwhile.
+    #[inline]
+    pub unsafe fn new(
+        (surface, cleared): (&'a Surface, ClearRecord),
+        bounds: Bounds,
+        origin: [i32; 2],
+        layer: u32,
+    ) -> Self {
         let high =
             if layer < surface.slices { [surface.width as i32, surface.height as i32] } else { [0; 2] };
         let bounds = bounds.intersect(Bounds { low: [0; 2], high });
+        // SAFETY: the caller's promise.
+        let entry = if bounds.is_empty() { None } else { unsafe { cleared.entry(origin, layer) } };
         let bounds = if bounds.is_empty() { Bounds::default() } else { bounds.relative_to(origin) };
-        Self { surface, bounds, origin, layer, bytes: surface.format.bytes() as usize, stream: None }
+        Self { surface, bounds, origin, layer, bytes: surface.format.bytes() as usize, stream: None, entry }
     }
 
     /// If so, it is written past the caches.
@@ -132,9 +142,27 @@ impl<'a> Region<'a> {
         }
     }
 
-    /// Stores one texel everywhere. Rows that still hold it from the last clear are only read, so their lines stay
-    /// clean, and stay in the caches of all cores.
-    pub fn fill(mut self, texel: [u32; 4]) {
+    /// Whether it has all of the surface that lies in its tile.
+    fn is_whole(&self) -> bool {
+        let size = [self.surface.width, self.surface.height];
+        let high = [0, 1].map(|axis| (size[axis] as i32 - self.origin[axis]).min(TILE_SIZE as i32));
+        self.bounds == Bounds { low: [0; 2], high }
+    }
+
+    /// Stores one texel everywhere, unless the tile is known to hold it.
+    #[inline]
+    pub fn fill(self, texel: [u32; 4]) {
+        match self.entry {
+            Some(entry) if entry.holds(texel) => return,
+            Some(entry) if self.is_whole() => entry.set(texel),
+            Some(entry) => entry.forget(),
+            None => {}
+        }
+        self.fill_rows(texel);
+    }
+
+    /// With no record, rows that still hold the last clear are only read. Their lines stay clean, in all cores' caches.
+    fn fill_rows(mut self, texel: [u32; 4]) {
         let (row, mut copy) = (std::array::from_fn(|word| texel[word & (self.words() - 1)]), [0; _]);
         let texels = unpad(&row, 0, self.bytes, &mut copy);
         for sample in 0..self.surface.samples as usize {
@@ -143,7 +171,7 @@ impl<'a> Region<'a> {
             for y in [2 * start, self.bounds.high[1].max(1) as usize - 1] {
                 self.write_row(y, sample, texels);
             }
-            let mut is_clear = self.stream.is_none();
+            let mut is_clear = self.stream.is_none() && self.entry.is_none();
             for pair in start..end {
                 self.prefetch_below(pair, sample);
                 for y in [2 * pair, 2 * pair + 1] {
@@ -192,6 +220,7 @@ impl<'a> Region<'a> {
 
     #[inline(always)]
     pub fn store<I: Isa>(mut self, planes: &[u32], samples: usize) {
+        self.entry.inspect(|entry| entry.forget());
         let (bytes, first, mut staging) = (self.bytes, self.columns().start, None);
         for sample in 0..samples.min(self.surface.samples as usize) {
             for pair in self.row_pairs() {

@@ -25,7 +25,7 @@ use runtime::Host;
 use texel::Surface;
 pub use workers::Tiles;
 
-use crate::api::{CompareOp, LoadOp, StoreOp};
+use crate::api::{ClearRecord, CompareOp, LoadOp, StoreOp};
 use crate::batch::{Batch, ClearRect, Job, Target, TargetAttachment};
 use crate::layout::{
     ATTACHMENTS, Bounds, Chunk, DEPTH, Records, STENCIL, TILE_SHIFT, TILE_SIZE, TileId, plane_words,
@@ -173,7 +173,8 @@ impl Tile<'_> {
             self.loaded |= 1 << index;
             let original = attachment.original.as_ref().filter(|_| !self.started);
             let (surface, samples) = (original.unwrap_or(&attachment.info.surface), target.layout.samples);
-            let (region, planes) = (self.region(surface), &mut self.planes[attachment.start..]);
+            let (region, planes) =
+                (self.region((surface, ClearRecord::default())), &mut self.planes[attachment.start..]);
             if let Some(texel) = &texel {
                 self.changed |= 1 << index;
                 if index == STENCIL {
@@ -219,13 +220,13 @@ impl Tile<'_> {
         }
     }
 
-    fn region<'s>(&self, surface: &'s Surface) -> Region<'s> {
-        self.region_within(surface, self.bounds)
+    fn region<'s>(&self, texels: (&'s Surface, ClearRecord)) -> Region<'s> {
+        self.region_within(texels, self.bounds)
     }
 
-    fn region_within<'s>(&self, surface: &'s Surface, bounds: Bounds) -> Region<'s> {
+    fn region_within<'s>(&self, texels: (&'s Surface, ClearRecord), bounds: Bounds) -> Region<'s> {
         // SAFETY: `Rasterizer::begin` was promised the render area, and one thread has each tile.
-        unsafe { Region::new(surface, bounds.intersect(self.bounds), self.origin, self.layer) }
+        unsafe { Region::new(texels, bounds.intersect(self.bounds), self.origin, self.layer) }
     }
 
     fn fill(&mut self, fill: &ClearRect) {
@@ -275,9 +276,16 @@ impl Tile<'_> {
                 .resolver
                 .as_ref()
                 .filter(|_| self.started || is_touched || attachment.resolves_untouched());
-            if let Some(texel) = self.uniform_texel(index).filter(|_| resolver.is_none()) {
+            let uniform = self.uniform_texel(index);
+            let is_as_loaded = uniform.is_some_and(|texel| attachment.info.load == LoadOp::Clear(texel));
+            let resolve = resolver.zip(attachment.info.resolve.as_ref());
+            let resolved_clear = attachment.resolved_clear.get().filter(|_| is_as_loaded);
+            if let Some(texel) = uniform.filter(|_| resolve.is_none() || resolved_clear.is_some()) {
                 if stores && is_pending {
-                    self.region(&attachment.info.surface).streaming(streams).fill(texel);
+                    self.region(attachment.texels()).streaming(streams).fill(texel);
+                }
+                if let Some(((_, resolve), &texel)) = resolve.zip(resolved_clear) {
+                    self.region((&resolve.surface, resolve.cleared)).fill(texel);
                 }
                 continue;
             }
@@ -290,18 +298,23 @@ impl Tile<'_> {
             }
             if stores {
                 dispatch(TileOp::Store {
-                    region: self.region(&attachment.info.surface).streaming(streams),
+                    region: self.region(attachment.texels()).streaming(streams),
                     planes: &self.planes[attachment.start..],
                     samples,
                 });
             }
-            if let (Some(kernel), Some(resolve)) = (resolver, &attachment.info.resolve) {
-                let region = self.region(&resolve.surface);
+            if let Some((kernel, resolve)) = resolve {
+                let region = self.region((&resolve.surface, resolve.cleared));
                 let (planes, resolved) = self.planes.split_at_mut(target.layout.words());
                 // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
                 unsafe {
                     kernel.call(planes[attachment.start..].as_ptr().cast(), resolved.as_mut_ptr().cast())
                 };
+                if is_as_loaded {
+                    let words = resolve.surface.format.words();
+                    let word = |word| if word < words { resolved[word * plane_words(1)] } else { 0 };
+                    _ = attachment.resolved_clear.set(std::array::from_fn(word));
+                }
                 dispatch(TileOp::Store { region, planes: resolved, samples: 1 });
             }
         }

@@ -31,7 +31,7 @@ impl<'a> Tile<'a> {
         self.load(changed);
         for (index, attachment) in attachments(target).filter(|(index, _)| changed >> index & 1 != 0) {
             self.update_planes(index);
-            let region = self.region_within(&attachment.info.surface, bounds);
+            let region = self.region_within(attachment.texels(), bounds);
             dispatch(TileOp::Store {
                 region,
                 planes: &self.planes[attachment.start..],
