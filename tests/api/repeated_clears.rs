@@ -127,3 +127,19 @@ fn a_clear_covers_what_anything_else_has_written_since_the_last() {
         }
     }
 }
+
+#[test]
+fn only_a_large_attachment_prefers_memory_of_its_own() {
+    let gpu = Gpu::new();
+    let prefers = |side, usage| {
+        let image = gpu.image_with(Format::R32_SFLOAT, side, side, |info| info.usage(usage));
+        let mut dedicated = vk::MemoryDedicatedRequirements::default();
+        let mut out = vk::MemoryRequirements2::default().push_next(&mut dedicated);
+        let info = vk::ImageMemoryRequirementsInfo2::default().image(image.raw);
+        raw!(gpu.get_image_memory_requirements2(&info, &mut out));
+        [dedicated.prefers_dedicated_allocation, dedicated.requires_dedicated_allocation]
+    };
+    assert_eq!(prefers(1024, vk::ImageUsageFlags::COLOR_ATTACHMENT), [1, 0]);
+    assert_eq!(prefers(128, vk::ImageUsageFlags::COLOR_ATTACHMENT), [0, 0]);
+    assert_eq!(prefers(1024, vk::ImageUsageFlags::SAMPLED), [0, 0]);
+}

@@ -144,6 +144,21 @@ impl Image {
         requirements(size, if self.is_sparse { PAGE_BYTES } else { MEMORY_ALIGNMENT })
     }
 
+    /// Allocators map their shared blocks whole, which would cost a large attachment its record of cleared tiles.
+    fn write_requirements(&self, plane: Option<Aspects>, out: &mut Valid<vk::MemoryRequirements2>) {
+        const LARGE_BYTES: u64 = 1 << 20;
+        write_requirements(self.requirements(plane), out);
+        if let Some(out) = out.next_mut::<vk::MemoryDedicatedRequirements>() {
+            let gains = self.can_record_clears() && !self.is_sparse && self.size(0) >= LARGE_BYTES;
+            out.prefers_dedicated_allocation = gains.into();
+        }
+    }
+
+    fn can_record_clears(&self) -> bool {
+        let ImageDescription { format, tiling, .. } = *self.description();
+        self.is_attachment && tiling == Tiling::Optimal && format.info().kind != Kind::MultiPlanar
+    }
+
     fn bind_memory(&mut self, binding: usize, memory: &DeviceMemory, offset: u64) -> Result {
         let is_padded = self.is_foreign && memory.is_dma_buf();
         let size = if is_padded { self.layout.size_of_picture(binding) } else { self.size(binding) };
@@ -163,12 +178,9 @@ impl Image {
 
     /// The stencil's slices follow those of the depth.
     fn new_cleared_tiles(&self) -> Option<ClearedTiles> {
-        let &ImageDescription { format, extent: [width, height, depth], layers, tiling, .. } =
-            self.description();
-        let is_plain =
-            self.is_attachment && tiling == Tiling::Optimal && format.info().kind != Kind::MultiPlanar;
+        let &ImageDescription { format, extent: [width, height, depth], layers, .. } = self.description();
         let slices = depth * layers * (1 + u32::from(format.has_stencil()));
-        is_plain.then(|| ClearedTiles::new(width, height, slices))?
+        self.can_record_clears().then(|| ClearedTiles::new(width, height, slices))?
     }
 
     pub(super) fn clear_record(&self, aspect: Aspect, level: u32, first_slice: u32) -> ClearRecord {
@@ -302,7 +314,7 @@ pub fn get_image_memory_requirements2(
 ) {
     let image = info.image().get();
     let plane = info.next::<vk::ImagePlaneMemoryRequirementsInfo>().map(|plane| plane.plane_aspect);
-    write_requirements(image.requirements(plane), out);
+    image.write_requirements(plane, out);
 }
 
 /// An image that could not be created needs more memory than there is.
@@ -310,9 +322,10 @@ pub fn get_device_image_memory_requirements(
     info: &Valid<vk::DeviceImageMemoryRequirements>,
     out: &mut Valid<vk::MemoryRequirements2>,
 ) {
-    let image = info.create_info().and_then(|info| Image::described(info).ok());
-    let needs = image.map(|image| image.requirements(Some(info.plane_aspect)));
-    write_requirements(needs.unwrap_or(requirements(u64::MAX, MEMORY_ALIGNMENT)), out);
+    match info.create_info().and_then(|info| Image::described(info).ok()) {
+        Some(image) => image.write_requirements(Some(info.plane_aspect), out),
+        None => write_requirements(requirements(u64::MAX, MEMORY_ALIGNMENT), out),
+    }
 }
 
 pub fn bind_image_memory(image: &mut Image, memory: &DeviceMemory, offset: u64) -> Result {
