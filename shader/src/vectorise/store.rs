@@ -96,7 +96,13 @@ impl<'a> Vectoriser<'a, '_> {
             Bounds::Clamped(_) => {
                 each(|start, word, mask| start.store(mask.select(word, start.load::<jit::kind::I32>())))
             }
-            Bounds::Unchecked => whole_or_masked(),
+            // Where the offset of an inactive first lane has wrapped, the others lie 4 GiB before their places.
+            Bounds::Unchecked => {
+                let offsets = strided.starts.iter().map(|start| start.address() - region.base.address());
+                let highest = offsets.reduce(Scalar::umax).expect("there is a subgroup");
+                let last_start = self.b.i64((1 << 32) - 4 * LANES as i64);
+                self.b.if_likely_else(highest.ule(last_start), whole_or_masked, by_lane)
+            }
             Bounds::Checked(_) => self.b.if_likely_else(strided.is_safe, whole_or_masked, by_lane),
         }
     }

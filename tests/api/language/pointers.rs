@@ -92,6 +92,21 @@ fn device_addresses_link_a_list() {
     assert_close(&visits, &(0..40).map(|i| (39 - i) / 3 + 1).collect::<Vec<_>>(), 0.0);
 }
 
+#[test]
+fn a_store_through_an_address_ignores_the_wrapped_offset_of_an_inactive_lane() {
+    let gpu = Gpu::new();
+    let out = gpu.zeros::<u32>(32);
+    let source = "layout(local_size_x = 32) in;
+        layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint words[]; };
+        layout(binding = 0) uniform Job { Words target; uint skipped; };
+        void main() { uint i = gl_GlobalInvocationID.x; if (i >= skipped) target.words[i - skipped] = i; }";
+    for skipped in [1, 7, 8, 13] {
+        out.write(&[0u32; 32]);
+        gpu.dispatch(source, &[gpu.buffer(&[out.address(), skipped.into()]).uniform()], [1; 3]);
+        assert_eq!(out.read::<u32>(), (skipped..32).chain((0..skipped).map(|_| 0)).collect::<Vec<u32>>());
+    }
+}
+
 const UNTYPED: Assembly = Assembly {
     head: "OpCapability UntypedPointersKHR\nOpCapability Int16\nOpCapability StorageBuffer16BitAccess
         OpCapability Int8\nOpCapability StorageBuffer8BitAccess\nOpExtension \"SPV_KHR_untyped_pointers\"",
