@@ -123,3 +123,45 @@ fn ordered_input_attachments_show_every_earlier_primitive() {
         (0..200).filter(covers).fold(0, |colour: u32, n| colour.wrapping_mul(3).wrapping_add(n))
     });
 }
+
+#[test]
+fn a_single_sampled_image_that_is_rendered_with_several_shows_earlier_draws_in_each_sample() {
+    let gpu = Gpu::new();
+    let flag = vk::ImageCreateFlags::MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_EXT;
+    let shader = "layout(input_attachment_index = 0, binding = 0) uniform subpassInputMS before;
+        layout(location = 0) out float value;
+        void main() { value = 2 * subpassLoad(before, gl_SampleID).x + 1; }";
+    for is_ordered in [false, true] {
+        let target = gpu.image_with(Format::R32_SFLOAT, 100, 100, |info| info.flags(flag)).fill(|_, _| 9f32);
+        let mut pass = gpu.pass(&[target]).clear_colour([3.0; 4]);
+        pass.samples = vk::SampleCountFlags::TYPE_4;
+        let ordered = vk::PipelineColorBlendStateCreateFlags::RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXT;
+        let graphics = pass.graphics(FULL_SCREEN, shader).bindings(&[target.view().input()]);
+        let pipeline = graphics
+            .with(|state| state.blend.flags = if is_ordered { ordered } else { Default::default() })
+            .build();
+        let mut several = vk::MultisampledRenderToSingleSampledInfoEXT::default()
+            .multisampled_render_to_single_sampled_enable(true)
+            .rasterization_samples(pass.samples);
+        let colours = [pass.colours[0].resolve_mode(vk::ResolveModeFlags::AVERAGE)];
+        let info = vk::RenderingInfo::default().render_area(pass.area).layer_count(1);
+        let info = info.color_attachments(&colours).push_next(&mut several);
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT)
+            .src_access_mask(vk::AccessFlags2::COLOR_ATTACHMENT_WRITE)
+            .dst_stage_mask(vk::PipelineStageFlags2::FRAGMENT_SHADER)
+            .dst_access_mask(vk::AccessFlags2::INPUT_ATTACHMENT_READ)];
+        let dependency = vk::DependencyInfo::default().dependency_flags(vk::DependencyFlags::BY_REGION);
+        gpu.run(|cmd| {
+            raw!(gpu.cmd_begin_rendering(*cmd, &info));
+            for _ in 0..3 {
+                if !is_ordered {
+                    raw!(gpu.cmd_pipeline_barrier2(*cmd, &dependency.memory_barriers(&barriers)));
+                }
+                cmd.bind(&pipeline).draw(0..3);
+            }
+            raw!(gpu.cmd_end_rendering(*cmd));
+        });
+        target.read::<f32>().assert_eq(|_, _| 31.0);
+    }
+}

@@ -26,8 +26,11 @@ pub struct TargetAttachment {
     pub resolver: Option<Kernel<codegen::ResolveFn>>,
     /// What the resolver makes of the load operation's clear, once a tile has found out.
     pub resolved_clear: OnceLock<[u32; 4]>,
-    /// The image of one sample behind transient samples. A tile's first load is from there.
+    /// The image of one sample behind transient samples. A tile's first load is from there. Shaders read it as an input
+    /// attachment, so each store of the samples is resolved to it.
     pub original: Option<Surface>,
+    /// Nothing needs that image after the pass.
+    pub discards_original: bool,
 }
 
 impl TargetAttachment {
@@ -35,9 +38,16 @@ impl TargetAttachment {
         (&self.info.surface, self.info.cleared)
     }
 
-    /// Whether a tile that nothing has touched must be resolved too.
+    /// Whether a resolve must reach the tiles that nothing has touched too.
     pub fn resolves_untouched(&self) -> bool {
-        self.resolver.is_some() && (self.original.is_none() || matches!(self.info.load, LoadOp::Clear(_)))
+        self.original.is_none() || matches!(self.info.load, LoadOp::Clear(_))
+    }
+
+    fn prepare_resolve(&mut self, compiler: &Compiler, samples: usize) -> Result<(), Error> {
+        if let (Some(resolve), None) = (self.info.resolve, &self.resolver) {
+            self.resolver = Some(compile_resolve(compiler, self.info.surface.format, samples, resolve.mode)?);
+        }
+        Ok(())
     }
 }
 
@@ -67,7 +77,7 @@ impl Target {
         let (mut transients, mut originals) = (Vec::new(), [None; ATTACHMENTS]);
         for (entry, original) in attachments.iter_mut().zip(&mut originals).filter(|_| info.samples > 1) {
             let Some(attachment) = entry.as_mut().filter(|used| used.surface.samples == 1) else { continue };
-            *original = Some(attachment.surface);
+            *original = Some((attachment.surface, attachment.store));
             match transient::replace(attachment, info) {
                 Ok(memory) => transients.push(memory),
                 Err(cause) => (_, *entry) = (error.set(cause), None),
@@ -88,13 +98,18 @@ impl Target {
                     .map_err(|cause| error.set(cause))
                     .ok()?;
             }
-            Some(TargetAttachment {
+            let mut prepared = TargetAttachment {
                 info: attachment,
                 start: layout.start(index),
                 resolver: None,
                 resolved_clear: OnceLock::new(),
-                original: originals[index],
-            })
+                original: originals[index].map(|(surface, _)| surface),
+                discards_original: originals[index].is_some_and(|(_, store)| store != StoreOp::Store),
+            };
+            if prepared.original.is_some() {
+                prepared.prepare_resolve(compiler, samples).map_err(|cause| error.set(cause)).ok()?;
+            }
+            Some(prepared)
         });
         let layers = info.view_mask.checked_ilog2().map_or(info.layers, |last| last + 1);
         let area = Bounds::from(info.area);
@@ -178,9 +193,9 @@ impl Target {
     pub fn ends_everywhere(&self) -> bool {
         self.attachments.iter().flatten().any(|attachment @ TargetAttachment { info, .. }| {
             let stores_clear = matches!(info.load, LoadOp::Clear(_)) && info.store == StoreOp::Store;
+            let resolves = attachment.resolver.is_some() && !attachment.discards_original;
             stores_clear && self.has_pending_clears
-                || attachment.resolves_untouched()
-                || attachment.resolver.is_some() && self.started.get().is_some()
+                || resolves && (attachment.resolves_untouched() || self.started.get().is_some())
         })
     }
 
@@ -189,11 +204,10 @@ impl Target {
     }
 
     pub fn prepare_resolves(&mut self, compiler: &Compiler) -> Result<(), Error> {
-        for attachment in self.attachments.iter_mut().flatten() {
-            let Some(resolve) = attachment.info.resolve else { continue };
-            let format = attachment.info.surface.format;
-            attachment.resolver = Some(compile_resolve(compiler, format, self.layout.samples, resolve.mode)?);
-        }
-        Ok(())
+        let samples = self.layout.samples;
+        self.attachments
+            .iter_mut()
+            .flatten()
+            .try_for_each(|attachment| attachment.prepare_resolve(compiler, samples))
     }
 }

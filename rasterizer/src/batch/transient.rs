@@ -27,8 +27,7 @@ pub fn replace(attachment: &mut Attachment, info: &PassInfo) -> Result<Vec<u8>, 
     let samples = Surface { base: memory.as_mut_ptr(), samples: info.samples, slice_pitch, ..picture };
     let usual = if attachment.averages() { ResolveMode::Average } else { ResolveMode::SampleZero };
     let mode = attachment.resolve.map_or(usual, |resolve| resolve.mode);
-    let resolve = Resolve { surface: image, cleared: attachment.cleared, mode };
-    let resolve = Some(resolve).filter(|_| attachment.store == StoreOp::Store);
+    let resolve = Some(Resolve { surface: image, cleared: attachment.cleared, mode });
     *attachment = Attachment {
         surface: samples,
         cleared: ClearRecord::default(),

@@ -272,28 +272,27 @@ impl Tile<'_> {
                 // A later run will load it, and must find the same samples.
                 LoadOp::Load | LoadOp::DontCare => !self.started && (!ends || is_touched),
             };
-            let resolver = attachment
-                .resolver
-                .as_ref()
-                .filter(|_| self.started || is_touched || attachment.resolves_untouched());
+            let resolves = attachment.resolver.is_some()
+                && !(ends && attachment.discards_original)
+                && (self.started || is_touched || attachment.resolves_untouched());
             let uniform = self.uniform_texel(index);
             let is_as_loaded = uniform.is_some_and(|texel| attachment.info.load == LoadOp::Clear(texel));
-            let resolve = resolver.zip(attachment.info.resolve.as_ref());
+            let resolve = attachment.info.resolve.as_ref().filter(|_| resolves);
             let resolved_clear = attachment.resolved_clear.get().filter(|_| is_as_loaded);
-            if let Some(texel) = uniform.filter(|_| resolve.is_none() || resolved_clear.is_some()) {
+            if let Some(texel) = uniform.filter(|_| !resolves || resolved_clear.is_some()) {
                 if stores && is_pending {
                     self.region(attachment.texels()).streaming(streams).fill(texel);
                 }
-                if let Some(((_, resolve), &texel)) = resolve.zip(resolved_clear) {
+                if let Some((resolve, &texel)) = resolve.zip(resolved_clear) {
                     self.region((&resolve.surface, resolve.cleared)).fill(texel);
                 }
                 continue;
             }
-            if stores && is_pending || resolver.is_some() {
+            if stores && is_pending || resolves {
                 self.load(1 << index);
             }
             let stores = stores && self.changed >> index & 1 != 0;
-            if stores || resolver.is_some() {
+            if stores || resolves {
                 self.update_planes(index);
             }
             if stores {
@@ -303,21 +302,25 @@ impl Tile<'_> {
                     samples,
                 });
             }
-            if let Some((kernel, resolve)) = resolve {
-                let region = self.region((&resolve.surface, resolve.cleared));
-                let (planes, resolved) = self.planes.split_at_mut(target.layout.words());
-                // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
-                unsafe {
-                    kernel.call(planes[attachment.start..].as_ptr().cast(), resolved.as_mut_ptr().cast())
-                };
-                if is_as_loaded {
-                    let words = resolve.surface.format.words();
-                    let word = |word| if word < words { resolved[word * plane_words(1)] } else { 0 };
-                    _ = attachment.resolved_clear.set(std::array::from_fn(word));
-                }
-                dispatch(TileOp::Store { region, planes: resolved, samples: 1 });
+            if resolves {
+                let first = self.resolve(attachment, self.bounds);
+                _ = is_as_loaded.then(|| attachment.resolved_clear.set(first));
             }
         }
+    }
+
+    /// Resolves current planes within some bounds, and gives the tile's first texel.
+    fn resolve(&mut self, attachment: &TargetAttachment, bounds: Bounds) -> [u32; 4] {
+        let (Some(kernel), Some(resolve)) = (&attachment.resolver, &attachment.info.resolve) else {
+            return [0; 4];
+        };
+        let region = self.region_within((&resolve.surface, resolve.cleared), bounds);
+        let (planes, resolved) = self.planes.split_at_mut(self.context.target.layout.words());
+        // SAFETY: the kernel reads this attachment's planes, and writes as many of one sample.
+        unsafe { kernel.call(planes[attachment.start..].as_ptr().cast(), resolved.as_mut_ptr().cast()) };
+        dispatch(TileOp::Store { region, planes: resolved, samples: 1 });
+        let words = resolve.surface.format.words();
+        std::array::from_fn(|word| if word < words { resolved[word * plane_words(1)] } else { 0 })
     }
 }
 

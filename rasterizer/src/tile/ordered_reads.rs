@@ -37,6 +37,9 @@ impl<'a> Tile<'a> {
                 planes: &self.planes[attachment.start..],
                 samples: target.layout.samples,
             });
+            if attachment.original.is_some() {
+                self.resolve(attachment, bounds);
+            }
         }
     }
 }

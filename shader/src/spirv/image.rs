@@ -121,7 +121,7 @@ impl Translator<'_> {
                 .for_each(|x| *x = b.fdiv(*x, divisor));
         }
         if request.is_attachment && kind == ImageOpKind::Read {
-            self.read_at_fragment(&mut request);
+            self.read_at_fragment(&mut request)?;
         }
         let is_long = request.op.class == TexelClass::Integer64 && !request.op.is_shape_query();
         if plain.is_some() {
@@ -305,8 +305,15 @@ impl Translator<'_> {
     }
 
     /// An input attachment's coordinates are relative to the fragment, in the fragment's layer.
-    fn read_at_fragment(&mut self, request: &mut Request) {
+    fn read_at_fragment(&mut self, request: &mut Request) -> Result<()> {
         let b = self.b;
+        // An image that is rendered with more samples than its one has that one in the place of each.
+        if let [sample] = request.sample[..] {
+            let op = ImageOp { kind: ImageOpKind::QuerySamples, ..request.op };
+            let query = Request { op, coordinates: Nums::new(), sample: Nums::new(), ..request.clone() };
+            let is_single = b.equal(Num::from_words(&self.emit_image(query)?), b.word(1));
+            request.sample[0] = b.select(is_single, b.word(0), sample);
+        }
         request.coordinates.truncate(2);
         for (coordinate, axis) in request.coordinates.iter_mut().zip(0..) {
             *coordinate =
@@ -315,6 +322,7 @@ impl Translator<'_> {
         request.coordinates.push(b.system(SystemValue::AttachmentLayer));
         request.op = ImageOp { kind: ImageOpKind::Fetch, arrayed: true, ..request.op };
         self.declarations.reads_input_attachments = true;
+        Ok(())
     }
 
     fn emit_image(&self, request: Request) -> Result<Values> {
