@@ -164,7 +164,7 @@ impl<'m> Translator<'m> {
             | CallableDataKHR
             | IncomingCallableDataKHR
             | HitAttributeKHR => Base::Local(self.new_local(ty)?),
-            Workgroup => self.declare_workgroup_variable(inst.id, ty),
+            Workgroup => self.declare_workgroup_variable(inst.id, ty)?,
             TaskPayloadWorkgroupEXT => self.declare_payload(ty)?,
             PushConstant => self.memory(Space::PushConstant, &[]),
             UniformConstant | Uniform | StorageBuffer => self.declare_resource(inst.id, class, ty)?,

@@ -102,7 +102,6 @@ impl<'m> Translator<'m> {
             if matches!(class, Some(StorageClass::Input | StorageClass::Output)) && self.entry(id).is_err() {
                 self.declare_interface_variable(inst, class == Some(StorageClass::Output))?;
             }
-            self.list_workgroup_variable(id)?;
         }
         let captures = &mut self.declarations.captures;
         for index in 0..captures.len() {

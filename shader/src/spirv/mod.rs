@@ -119,6 +119,7 @@ struct Translator<'m> {
     termination: Option<Label>,
 
     entry_name: &'m [u8],
+    entry_interface: &'m [Id],
     debug_info: debug_info::DebugInfo<'m>,
     /// The instruction that an error is about.
     current: Inst<'m>,
@@ -200,6 +201,7 @@ impl<'m> Translator<'m> {
             subroutines: Default::default(),
             termination: None,
             entry_name: entry.string(2).0,
+            entry_interface: entry.string(2).1,
             debug_info: debug_info::DebugInfo::new(module),
             current: entry,
             live_queries: 0,

@@ -179,7 +179,7 @@ impl<'m> Translator<'m> {
     }
 
     /// A variable's pointer as it was declared, with no effect on what is placed or entered.
-    pub(super) fn declared(&self, variable: Id) -> Result<Pointer> {
+    fn declared(&self, variable: Id) -> Result<Pointer> {
         match self.entry(variable)? {
             Entry::Pointer(index) => Ok(self.pointers[index as usize]),
             _ => super::invalid(format!("%{variable} is not a pointer")),

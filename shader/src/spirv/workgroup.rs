@@ -21,32 +21,28 @@ pub struct Placement {
 }
 
 impl Translator<'_> {
-    pub(super) fn declare_workgroup_variable(&self, id: Id, ty: TypeId) -> Base {
-        let is_block = self.is_block(self.types.innermost(ty));
-        Base::Unplaced { is_aliased: is_block && self.module.decorations.of(id).has(Decoration::Aliased) }
-    }
-
-    /// Takes note of a variable that the entry point lists. Those of other entry points may be laid out otherwise.
-    pub(super) fn list_workgroup_variable(&mut self, id: Id) -> Result<()> {
-        let Ok(Pointer { base: Base::Unplaced { is_aliased }, ty, .. }) = self.declared(id) else {
-            return Ok(());
-        };
-        if self.is_block(self.types.innermost(ty)) {
-            if !self.is_block(ty) && self.types[ty].stride == 0 {
-                return invalid("an array of blocks in workgroup memory has no ArrayStride");
-            }
-            self.workgroup.is_explicit = true;
+    pub(super) fn declare_workgroup_variable(&mut self, id: Id, ty: TypeId) -> Result<Base> {
+        if !self.is_block(self.types.innermost(ty)) {
+            return Ok(Base::Unplaced { is_aliased: false });
         }
+        if !self.is_block(ty) && self.types[ty].stride == 0 {
+            return invalid("an array of blocks in workgroup memory has no ArrayStride");
+        }
+        // The variables of other entry points may be laid out otherwise.
+        self.spend(self.entry_interface.len() / 64)?;
+        let is_own = self.entry_interface.contains(&id);
+        let is_aliased = is_own && self.module.decorations.of(id).has(Decoration::Aliased);
+        self.workgroup.is_explicit |= is_own;
         if is_aliased {
             let bytes = self.explicit_size(ty, Default::default())?;
             self.workgroup.aliased_bytes = self.workgroup.aliased_bytes.max(bytes);
         }
-        Ok(())
+        Ok(Base::Unplaced { is_aliased })
     }
 
     pub(super) fn place_in_workgroup(&mut self, ty: TypeId, is_aliased: bool) -> Result<Pointer> {
         let Placement { is_explicit, aliased_bytes, aliased_extent, .. } = self.workgroup;
-        let Extent { start, size } = if is_aliased && is_explicit {
+        let Extent { start, size } = if is_aliased {
             let extent = aliased_extent.map_or_else(|| self.reserve(aliased_bytes, aliased_bytes), Ok)?;
             *self.workgroup.aliased_extent.insert(extent)
         } else if is_explicit {
