@@ -27,6 +27,7 @@ pub struct Image {
     /// If it is sparse or paged, once it has been created.
     space: Option<Arc<AddressSpace>>,
     pub(super) is_sparse: bool,
+    pub(super) is_partly_resident: bool,
     /// Somebody else has laid it out in a dma-buf, which may end with its last row.
     is_foreign: bool,
     is_attachment: bool,
@@ -98,6 +99,7 @@ impl Image {
             bindings: Default::default(),
             space: None,
             is_sparse: info.flags.contains(Create::SPARSE_BINDING),
+            is_partly_resident: info.flags.contains(Create::SPARSE_RESIDENCY),
             is_foreign: false,
             is_attachment: info.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT),
             cleared_tiles: None,

@@ -164,7 +164,7 @@ impl Binds {
 fn requirements(image: &Image) -> impl Iterator<Item = vk::SparseImageMemoryRequirements> {
     let description = image.description();
     let aspects = sparse_aspects(description.format, description.samples, image.is_volume);
-    aspects.filter(|_| image.is_sparse && image.is_paged()).map(|format_properties| {
+    aspects.filter(|_| image.is_partly_resident).map(|format_properties| {
         let tail = image.texels().layout.mip_tail(first_aspect(format_properties.aspect_mask));
         vk::SparseImageMemoryRequirements {
             format_properties,

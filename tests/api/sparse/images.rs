@@ -320,3 +320,12 @@ fn a_captured_descriptor_is_replayed() {
     assert_ne!(first.1, second.1);
     assert_eq!(describe(Some(second.0)), second);
 }
+
+#[test]
+fn a_large_image_without_residency_has_no_sparse_requirements() {
+    let gpu = Gpu::new();
+    let info = gpu.image(RGBA8, 1, 1).info.flags(Create::SPARSE_BINDING).array_layers(5);
+    let info = info.extent(vk::Extent3D { width: 16384, height: 16384, depth: 1 });
+    let image = gpu.own(raw!(gpu.create_image(&info, None)), ash::Device::destroy_image);
+    assert!(raw!(gpu.get_image_sparse_memory_requirements(image)).is_empty());
+}
