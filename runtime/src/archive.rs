@@ -40,9 +40,10 @@ impl Archive {
         let _room = Headroom::new(2 * bytes(&scopes))?;
         for scope in scopes {
             for (key, image) in scope.images() {
-                let entry = (scope.program, key, &*image);
-                let record: Record = (digest((&target, entry)), entry);
-                records.push(postcard::to_stdvec(&record).expect("numbers and bytes always serialise"));
+                // This is how a `Record` is encoded, but serde would write the image byte by byte.
+                let checksum = digest((&target, (scope.program, key, &*image)));
+                let head = postcard::to_stdvec(&(checksum, scope.program, key, image.len()));
+                records.push([&head.expect("numbers always serialise")[..], &image].concat());
             }
         }
         Ok(records)

@@ -136,6 +136,8 @@ impl Compiler {
             (checks.is_some(), ", checked"),
             (checks.is_some_and(|checks| checks.nan), ", nan"),
             (checks.is_some_and(|checks| checks.robust), ", robust"),
+            (checks.is_some_and(|checks| checks.undefined), ", undefined"),
+            (checks.is_some_and(|checks| checks.poison), ", poison"),
             (coverage, ", coverage"),
             (unoptimised, ", unoptimised"),
             (prefers_calls, ", calls"),

@@ -40,8 +40,11 @@ pub fn work(gpu: &Gpu) {
 /// Does the work in a process of its own, with a cache that starts from a file and is saved to it. Gives the
 /// number of kernels that were compiled.
 fn compilations(file: &Path, backend: &str) -> usize {
-    let variables =
-        [("CACHE_FILE", file.to_str().unwrap()), ("SCORIA_DUMP", "lanes"), ("SCORIA_BACKEND", backend)];
+    compilations_with(file, ("SCORIA_BACKEND", backend))
+}
+
+fn compilations_with(file: &Path, setting: (&str, &str)) -> usize {
+    let variables = [("CACHE_FILE", file.to_str().unwrap()), ("SCORIA_DUMP", "lanes"), setting];
     let child = in_child(&variables, || {
         let (mut gpu, file) = (Gpu::new(), env::var_os("CACHE_FILE").unwrap());
         use_cache(&mut gpu, &fs::read(&file).unwrap_or_default());
@@ -169,4 +172,27 @@ fn an_identifier_stands_for_a_module_that_the_cache_has_seen() {
     let data = saved(&gpu);
     use_cache(&mut gpu, &data);
     assert_eq!(hits(&gpu, by_name, 2), Ok(true));
+}
+
+#[test]
+fn the_size_that_was_told_still_does_after_a_draw_has_made_more_code() {
+    let mut gpu = Gpu::new();
+    use_cache(&mut gpu, &[]);
+    let pass = gpu.pass(&[gpu.image(RGBA8, 8, 8)]);
+    let fragment = "layout(location = 0) out vec4 colour; void main() { colour = gl_FragCoord / 9; }";
+    let pipeline = pass.graphics(FULL_SCREEN, fragment).build();
+    let (get, mut size) = (gpu.fp_v1_0().get_pipeline_cache_data, 0);
+    assert_eq!(raw!(get(gpu.handle(), gpu.cache, &mut size, std::ptr::null_mut())), vk::Result::SUCCESS);
+    pass.draw(&pipeline, 3);
+    let mut data = vec![0u8; size];
+    assert_eq!(raw!(get(gpu.handle(), gpu.cache, &mut size, data.as_mut_ptr().cast())), vk::Result::SUCCESS);
+    assert!(saved(&gpu).len() > data.len());
+}
+
+#[test]
+fn code_that_was_checked_without_poison_does_not_serve_with_it() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let compiled = |checks| compilations_with(file.path(), ("SCORIA_CHECK", checks));
+    let all = compiled("1");
+    assert_eq!([compiled("1"), compiled("poison").min(all)], [0, all]);
 }

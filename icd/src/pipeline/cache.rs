@@ -1,5 +1,7 @@
 //! Pipeline caches, which hold machine code. Data that is damaged, or from another build, is ignored.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use os::memory::Headroom;
 use runtime::Archive;
 
@@ -7,9 +9,22 @@ use crate::device::Device;
 use crate::physical::{CACHE_UUID, DEVICE_ID, VENDOR_ID};
 use crate::prelude::*;
 
-pub struct PipelineCache(pub Archive);
+pub struct PipelineCache {
+    archive: Archive,
+    /// The size that the program was last told, unless it has added to the cache since. Draws add code too, but to
+    /// the program they do not change the cache, so that size must still do.
+    told_bytes: AtomicUsize,
+}
 
 object!(PipelineCache, vk::PipelineCache, destroy_pipeline_cache);
+
+impl PipelineCache {
+    /// For a command that adds to it.
+    pub fn archive(&self) -> &Archive {
+        self.told_bytes.store(usize::MAX, Ordering::Relaxed);
+        &self.archive
+    }
+}
 
 fn header() -> Vec<u8> {
     let size = size_of::<vk::PipelineCacheHeaderVersionOne>() as u32;
@@ -24,7 +39,8 @@ pub fn create_pipeline_cache(
 ) -> Result<vk::PipelineCache> {
     let records = info.initial_data().strip_prefix(&*header()).unwrap_or_default();
     let _room = Headroom::new(2 * records.len())?;
-    allocator.create(PipelineCache(Archive::read(&device.host.compiler, records)))
+    let archive = Archive::read(&device.host.compiler, records);
+    allocator.create(PipelineCache { archive, told_bytes: usize::MAX.into() })
 }
 
 pub fn merge_pipeline_caches(
@@ -32,7 +48,9 @@ pub fn merge_pipeline_caches(
     cache: &PipelineCache,
     sources: &[Valid<vk::PipelineCache>],
 ) -> Result {
-    Ok(sources.iter().try_for_each(|source| cache.0.merge(&device.host.compiler, &source.get().0))?)
+    Ok(sources
+        .iter()
+        .try_for_each(|source| cache.archive().merge(&device.host.compiler, &source.get().archive))?)
 }
 
 /// Where room is short, as many whole pieces are written as fit.
@@ -41,18 +59,22 @@ pub fn get_pipeline_cache_data(
     cache: &PipelineCache,
     out: Enumeration<u8, usize>,
 ) -> Result {
-    let mut pieces = cache.0.records(&device.host.compiler)?;
+    let mut pieces = cache.archive.records(&device.host.compiler)?;
     pieces.insert(0, header());
-    let mut room = out.capacity().or(Some(usize::MAX));
-    out.fill(
-        pieces
-            .iter()
-            .take_while(|piece| {
-                room = room.and_then(|room| room.checked_sub(piece.len()));
-                room.is_some()
-            })
-            .flatten()
-            .copied(),
-    )?;
-    room.map(drop).ok_or(vk::Result::INCOMPLETE.into())
+    let (room, mut bytes) = (out.capacity(), 0);
+    let fits = |piece: &&Vec<u8>| {
+        bytes += piece.len();
+        room.is_none_or(|room| bytes <= room)
+    };
+    let whole = pieces.iter().take_while(fits).count();
+    let _room = Headroom::new(bytes)?;
+    out.fill(pieces[..whole].concat())?;
+    match room {
+        None => cache.told_bytes.store(bytes, Ordering::Relaxed),
+        Some(room) if whole < pieces.len() && room < cache.told_bytes.load(Ordering::Relaxed) => {
+            return Err(vk::Result::INCOMPLETE.into());
+        }
+        Some(_) => {}
+    }
+    Ok(())
 }

@@ -113,7 +113,7 @@ pub fn create_graphics_pipelines(
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
-    let cache = cache.map(|cache| &cache.0);
+    let cache = cache.map(PipelineCache::archive);
     create_each(
         infos,
         |info| info.flags,
@@ -130,7 +130,7 @@ pub fn create_compute_pipelines(
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
-    let cache = cache.map(|cache| &cache.0);
+    let cache = cache.map(PipelineCache::archive);
     create_each(
         infos,
         |info| info.flags,

@@ -53,7 +53,7 @@ pub fn create_ray_tracing_pipelines_khr(
     allocator: Allocator,
     out: &mut [vk::Pipeline],
 ) -> Result {
-    let cache = cache.map(|cache| &cache.0);
+    let cache = cache.map(PipelineCache::archive);
     create_each(
         infos,
         |info| info.flags,
