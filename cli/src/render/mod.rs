@@ -20,7 +20,7 @@ use uniforms::Frame;
 pub const EXAMPLES: &str = "\
 Examples:
   scoria render sea.glsl --time 4.5 --output sea.png
-  scoria render sea.glsl --frames 0-119 --output frames/sea.png    Write frames/sea-0000.png and so on
+  scoria render sea.glsl --frames 0-119 --output sea.png    Write sea-0000.png and so on
   scoria render warp.frag --texture photo.png --uniform strength=0.3
   scoria render sea.glsl --window --size 640x360";
 
