@@ -248,3 +248,41 @@ fn a_word_in_a_buffer_decides_whether_a_draw_happens() {
     });
     target.read::<f32>().assert_close(1e-5, |_, _| 2.0 + 4.0);
 }
+
+#[test]
+fn a_pipeline_leaves_the_state_that_it_does_not_include() {
+    let gpu = Gpu::new();
+    let [colour, depth] = [RGBA8, Format::D32_SFLOAT].map(|format| gpu.image(format, SIZE, SIZE));
+    let pass = gpu.pass(&[colour, depth]).clear_depth_stencil(0.6, 0);
+    let dynamic = [
+        Dynamic::DEPTH_TEST_ENABLE,
+        Dynamic::DEPTH_COMPARE_OP,
+        Dynamic::COLOR_WRITE_MASK_EXT,
+        Dynamic::SCISSOR,
+    ];
+    let pipeline = pass.coloured(&scene()).with(|g| g.dynamic = dynamic.to_vec()).build();
+    let picture = |between: &Pipeline| {
+        gpu.run(|cmd| {
+            raw!(gpu.cmd_set_depth_test_enable(*cmd, true));
+            raw!(gpu.cmd_set_depth_compare_op(*cmd, CompareOp::LESS));
+            let masks = [vk::ColorComponentFlags::R | vk::ColorComponentFlags::A];
+            raw!(
+                gpu.extension(extended_dynamic_state3::Device::new).cmd_set_color_write_mask(*cmd, 0, &masks)
+            );
+            raw!(gpu.cmd_set_scissor(*cmd, 0, &[vk::Extent2D { width: 20, height: SIZE }.into()]));
+            cmd.bind(between).render(&pass, |cmd| cmd.bind(&pipeline).draw(0..36));
+        });
+        colour.read::<[u8; 4]>()
+    };
+    let expected = picture(&pipeline);
+    assert!(expected.values.iter().any(|texel| texel[0] > 0));
+    let only = |image, dynamic: &[Dynamic]| {
+        gpu.pass(&[image]).coloured(&scene()).with(|g| g.dynamic = dynamic.to_vec()).build()
+    };
+    let discarding = pass.coloured(&scene()).with(|g| g.raster.rasterizer_discard_enable = vk::TRUE).build();
+    for between in
+        [only(colour, &dynamic[2..]), only(depth, &[dynamic[0], dynamic[1], dynamic[3]]), discarding]
+    {
+        picture(&between).assert_eq(|x, y| expected[(x, y)]);
+    }
+}

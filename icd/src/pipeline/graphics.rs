@@ -8,7 +8,7 @@ use shader::{Stage, StageKind};
 use texel::Aspect;
 use vk::{GraphicsPipelineLibraryFlagsEXT as Part, PipelineCreateFlags2 as Flags};
 
-use super::state::StaticState;
+use super::state::{Source, StaticState};
 use super::{Pipeline, PipelineKind, compile_stage, scope, stage_kind, static_state};
 use crate::descriptor::{LayoutSize, stage_layout};
 use crate::device::Device;
@@ -30,6 +30,11 @@ pub struct GraphicsPipeline {
 }
 
 impl GraphicsPipeline {
+    /// Only a geometry shader needs a dynamic rasterization stream to be set.
+    pub fn ignores_stream(&self) -> bool {
+        self.state.has_dynamic_stream && self.stages.iter().all(|(kind, _)| *kind != StageKind::Geometry)
+    }
+
     fn link(&self, scopes: Scopes, linking: Linking) -> Result<Program> {
         let stage =
             |wanted| self.stages.iter().find(|(kind, _)| *kind == wanted).map(|(_, stage)| stage.clone());
@@ -126,10 +131,15 @@ pub fn graphics_pipeline(
             && info.stages().iter().any(|stage| stage.stage == vk::ShaderStageFlags::MESH_EXT);
     let read_parts = if has_mesh { own_parts & !Part::VERTEX_INPUT_INTERFACE } else { own_parts };
     pipeline.state.merge(&static_state::read(info, read_parts, discards)?);
+    // Libraries may have brought state that the whole has no use for.
+    let discards = pipeline.state.values.draw.rasterization.discard;
+    pipeline.state.leave_out(|source| match source {
+        Source::VertexInput => has_mesh,
+        Source::DepthStencil | Source::Multisample | Source::Color => discards,
+        _ => false,
+    });
     pipeline.parts |= own_parts;
-    if own_parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)
-        && !pipeline.state.values.draw.rasterization.discard
-    {
+    if own_parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE) && !discards {
         pipeline.formats = attachment_formats(info);
     }
 

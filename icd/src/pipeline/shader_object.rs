@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use rustc_hash::FxHashMap;
-use shader::{BinaryError, Module, PortableSource, Stage, StageKind, StageSource};
+use shader::{BinaryError, Module, PortableSource, Stage, StageSource};
 use smallvec::SmallVec;
 use vk::{Handle as _, ShaderStageFlags as Stages};
 
@@ -127,14 +127,6 @@ impl Shader {
             Code::Compute(pipeline) => Some(pipeline.get()),
             Code::Graphics { .. } => None,
         }
-    }
-}
-
-impl Pipeline {
-    /// Shader objects need no rasterization stream to be set, unless one of them is a geometry shader.
-    pub fn ignores_stream(&self) -> bool {
-        let is_geometry = |shader: &Valid<vk::ShaderEXT>| matches!(&shader.get().code, Code::Graphics { stage, .. } if stage.declarations().kind == StageKind::Geometry);
-        !self.shaders.is_empty() && !self.shaders.iter().any(is_geometry)
     }
 }
 

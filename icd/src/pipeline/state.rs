@@ -29,9 +29,22 @@ pub trait NewerStates {
 
 impl NewerStates for DynamicState {}
 
+/// The structure that gives some state to a pipeline. One that is null or ignored leaves that state as it was set.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    VertexInput,
+    Tessellation,
+    Rasterization,
+    Viewports,
+    DepthStencil,
+    Multisample,
+    Color,
+}
+
 /// State that is static or dynamic as a whole.
 struct Piece {
     part: Part,
+    source: Source,
     /// Any one of these makes it dynamic.
     dynamic: &'static [DynamicState],
     copy: fn(&mut GraphicsState, &GraphicsState),
@@ -39,8 +52,13 @@ struct Piece {
 
 /// Each row is `dynamic states: fields;` or `dynamic states: { copying function };`.
 macro_rules! pieces {
-    ($($part:ident { $($($dynamic:ident)|*: $how:tt;)* })*) => {
-        &[$($(Piece { part: Part::$part, dynamic: &[$(DynamicState::$dynamic),*], copy: pieces!($how) },)*)*]
+    ($($part:ident $source:ident { $($($dynamic:ident)|*: $how:tt;)* })*) => {
+        &[$($(Piece {
+            part: Part::$part,
+            source: Source::$source,
+            dynamic: &[$(DynamicState::$dynamic),*],
+            copy: pieces!($how),
+        },)*)*]
     };
     (($($($field:ident).+),+)) => {
         |to, from| { $(to.$($field).+.clone_from(&from.$($field).+);)+ }
@@ -51,18 +69,24 @@ macro_rules! pieces {
 }
 
 const PIECES: &[Piece] = pieces! {
-    VERTEX_INPUT_INTERFACE {
+    VERTEX_INPUT_INTERFACE VertexInput {
         VERTEX_INPUT_EXT: (draw.vertex_input);
         VERTEX_INPUT_EXT | VERTEX_INPUT_BINDING_STRIDE: (strides);
         PRIMITIVE_TOPOLOGY: (draw.assembly.topology);
         PRIMITIVE_RESTART_ENABLE: (draw.assembly.primitive_restart);
     }
-    PRE_RASTERIZATION_SHADERS {
+    PRE_RASTERIZATION_SHADERS Viewports {
         VIEWPORT_WITH_COUNT: (viewport_count);
         VIEWPORT | VIEWPORT_WITH_COUNT: (viewports);
         SCISSOR | SCISSOR_WITH_COUNT: (scissors);
+        DEPTH_CLAMP_RANGE_EXT: (draw.rasterization.depth_clamp_range);
+        DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: (draw.rasterization.negative_one_to_one);
+    }
+    PRE_RASTERIZATION_SHADERS Tessellation {
         PATCH_CONTROL_POINTS_EXT: (draw.tessellation.patch_control_points);
         TESSELLATION_DOMAIN_ORIGIN_EXT: (draw.tessellation.lower_left_origin);
+    }
+    PRE_RASTERIZATION_SHADERS Rasterization {
         PROVOKING_VERTEX_MODE_EXT: (draw.assembly.provoking_vertex);
         RASTERIZER_DISCARD_ENABLE: (draw.rasterization.discard);
         RASTERIZATION_STREAM_EXT: (draw.rasterization.stream, is_stream_set);
@@ -72,9 +96,7 @@ const PIECES: &[Piece] = pieces! {
         CULL_MODE: (draw.rasterization.cull_front, draw.rasterization.cull_back);
         FRONT_FACE: (draw.rasterization.front_is_clockwise);
         DEPTH_CLAMP_ENABLE_EXT: (draw.rasterization.depth_clamp);
-        DEPTH_CLAMP_RANGE_EXT: (draw.rasterization.depth_clamp_range);
         DEPTH_CLIP_ENABLE_EXT: (depth_clip);
-        DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: (draw.rasterization.negative_one_to_one);
         DEPTH_BIAS_ENABLE: (draw.rasterization.depth_bias_enable);
         DEPTH_BIAS: (draw.rasterization.depth_bias);
         FRAGMENT_SHADING_RATE_KHR: (draw.shading_rate);
@@ -83,7 +105,7 @@ const PIECES: &[Piece] = pieces! {
         LINE_STIPPLE_ENABLE_EXT: (draw.lines.stipple_enable);
         LINE_STIPPLE_KHR: (draw.lines.stipple_factor, draw.lines.stipple_pattern);
     }
-    FRAGMENT_SHADER {
+    FRAGMENT_SHADER DepthStencil {
         DEPTH_TEST_ENABLE: (draw.depth_stencil.depth_test);
         DEPTH_WRITE_ENABLE: (draw.depth_stencil.depth_write);
         DEPTH_COMPARE_OP: (draw.depth_stencil.depth_compare);
@@ -96,13 +118,15 @@ const PIECES: &[Piece] = pieces! {
         STENCIL_REFERENCE: (draw.depth_stencil.front.reference, draw.depth_stencil.back.reference);
         : (draw.multisample.min_sample_shading, draw.depth_stencil.ordered_reads);
     }
-    FRAGMENT_OUTPUT_INTERFACE {
+    FRAGMENT_OUTPUT_INTERFACE Multisample {
         RASTERIZATION_SAMPLES_EXT: (draw.multisample.samples);
         SAMPLE_MASK_EXT: (draw.multisample.sample_mask);
         SAMPLE_LOCATIONS_ENABLE_EXT: (draw.multisample.custom_locations);
         SAMPLE_LOCATIONS_EXT: (draw.multisample.locations);
         ALPHA_TO_COVERAGE_ENABLE_EXT: (draw.multisample.alpha_to_coverage);
         ALPHA_TO_ONE_ENABLE_EXT: (draw.multisample.alpha_to_one);
+    }
+    FRAGMENT_OUTPUT_INTERFACE Color {
         LOGIC_OP_ENABLE_EXT: (draw.color.logic_op_enable);
         LOGIC_OP_EXT: (draw.color.logic_op);
         : (draw.color.ordered_reads);
@@ -122,45 +146,84 @@ fn copy_targets(to: &mut GraphicsState, from: &GraphicsState, copy: impl Fn(&mut
     to.draw.color.targets.iter_mut().zip(&from.draw.color.targets).for_each(|(to, from)| copy(to, from));
 }
 
+/// One bit for each of `PIECES`.
+fn mask(includes: impl Fn(&Piece) -> bool) -> u64 {
+    PIECES.iter().rev().fold(0, |bits, piece| bits << 1 | u64::from(includes(piece)))
+}
+
 /// Some of the pieces of a state.
 #[derive(Default)]
 pub struct StaticState {
     pub values: GraphicsState,
-    /// One bit for each of `PIECES`.
+    /// Those that binding sets.
     pieces: u64,
+    /// Those of absent structures. The pipeline's own draws take their defaults, and others what was set before.
+    lent: u64,
+    pub has_dynamic_stream: bool,
 }
 
 impl StaticState {
     /// The pieces of some parts of a pipeline that are not dynamic.
-    pub fn new(values: GraphicsState, parts: Part, dynamic: &[DynamicState]) -> Self {
-        Self::of(values, |piece| {
-            parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d))
-        })
+    pub fn new(values: GraphicsState, parts: Part, dynamic: &[DynamicState], sources: &[Source]) -> Self {
+        let is_static =
+            |piece: &Piece| parts.contains(piece.part) && !piece.dynamic.iter().any(|d| dynamic.contains(d));
+        let has_dynamic_stream = parts.contains(Part::PRE_RASTERIZATION_SHADERS)
+            && dynamic.contains(&DynamicState::RASTERIZATION_STREAM_EXT);
+        let mut state = Self { values, pieces: mask(is_static), lent: 0, has_dynamic_stream };
+        state.leave_out(|source| !sources.contains(&source));
+        state
     }
 
     /// The defaults of the pieces that no command sets, which hold for shader objects.
     pub fn without_commands() -> Self {
-        Self::of(GraphicsState::default(), |piece| piece.dynamic.is_empty())
+        Self { pieces: mask(|piece| piece.dynamic.is_empty()), has_dynamic_stream: true, ..Self::default() }
     }
 
-    fn of(values: GraphicsState, is_static: impl Fn(&Piece) -> bool) -> Self {
-        Self {
-            values,
-            pieces: PIECES.iter().rev().fold(0, |bits, piece| bits << 1 | u64::from(is_static(piece))),
+    pub fn leave_out(&mut self, is_absent: impl Fn(Source) -> bool) {
+        let absent = self.pieces & mask(|piece| is_absent(piece.source) && !piece.dynamic.is_empty());
+        self.pieces &= !absent;
+        // A pipeline that lacks vertex input, tessellation or viewports never reads them.
+        self.lent |= absent
+            & mask(|piece| match piece.source {
+                Source::VertexInput | Source::Tessellation => false,
+                _ => !piece
+                    .dynamic
+                    .iter()
+                    .any(|d| [DynamicState::VIEWPORT_WITH_COUNT, DynamicState::SCISSOR].contains(d)),
+            });
+    }
+
+    fn copy(&self, mut pieces: u64, state: &mut GraphicsState) {
+        while pieces != 0 {
+            (PIECES[pieces.trailing_zeros() as usize].copy)(state, &self.values);
+            pieces &= pieces - 1;
         }
     }
 
     pub fn apply(&self, state: &mut GraphicsState) {
-        for (bit, piece) in PIECES.iter().enumerate() {
-            if self.pieces >> bit & 1 != 0 {
-                (piece.copy)(state, &self.values);
-            }
-        }
+        self.copy(self.pieces, state);
+    }
+
+    /// Shows `look` the state that a draw of this pipeline has, and takes back any changes to it.
+    pub fn for_draw<T>(
+        &self,
+        state: &mut GraphicsState,
+        look: impl FnOnce(&mut rasterizer::State) -> T,
+    ) -> T {
+        let rasterizer::State { rasterization, depth_stencil, multisample, color, .. } = state.draw;
+        self.copy(self.lent, state);
+        let draw = &mut state.draw;
+        let outcome = look(draw);
+        (draw.rasterization, draw.depth_stencil, draw.multisample, draw.color) =
+            (rasterization, depth_stencil, multisample, color);
+        outcome
     }
 
     /// Takes in the state of a library.
     pub fn merge(&mut self, library: &Self) {
-        library.apply(&mut self.values);
+        library.copy(library.pieces | library.lent, &mut self.values);
         self.pieces |= library.pieces;
+        self.lent |= library.lent;
+        self.has_dynamic_stream |= library.has_dynamic_stream;
     }
 }

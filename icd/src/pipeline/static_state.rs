@@ -6,7 +6,7 @@
 use rasterizer::{DepthStencil, MAX_VERTEX_INPUTS, MAX_VIEWPORTS, VertexAttribute};
 use vk::{DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part};
 
-use super::state::{GraphicsState, NewerStates, StaticState, overwrite};
+use super::state::{GraphicsState, NewerStates, Source, StaticState, overwrite};
 use super::translate;
 use crate::physical::required_format;
 use crate::prelude::*;
@@ -16,7 +16,7 @@ type Info<'a> = Valid<vk::GraphicsPipelineCreateInfo<'a>>;
 /// Reads the state of some parts. `discards` is whether a library has turned rasterization off for good.
 pub fn read(info: &Info, parts: Part, discards: bool) -> Result<StaticState> {
     let dynamic = info.dynamic_state().map_or(&[][..], |state| state.dynamic_states());
-    let mut reader = Reader { info, dynamic, state: GraphicsState::default() };
+    let mut reader = Reader { info, dynamic, state: GraphicsState::default(), sources: Vec::new() };
     let mut rasterizes = !discards;
     if parts.contains(Part::VERTEX_INPUT_INTERFACE) {
         reader.vertex_input()?;
@@ -33,13 +33,15 @@ pub fn read(info: &Info, parts: Part, discards: bool) -> Result<StaticState> {
     if rasterizes && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE) {
         reader.color();
     }
-    Ok(StaticState::new(reader.state, parts, dynamic))
+    Ok(StaticState::new(reader.state, parts, dynamic, &reader.sources))
 }
 
 struct Reader<'a> {
     info: &'a Info<'a>,
     dynamic: &'a [Dynamic],
     state: GraphicsState,
+    /// Those that it has followed.
+    sources: Vec<Source>,
 }
 
 /// Checks the numbers of a vertex attribute, whichever way it was given.
@@ -64,6 +66,7 @@ impl Reader<'_> {
     }
 
     fn vertex_input(&mut self) -> Result {
+        self.sources.push(Source::VertexInput);
         if let Some(assembly) = self.info.input_assembly_state() {
             self.state.draw.assembly.topology = translate::topology(assembly.topology);
             self.state.draw.assembly.primitive_restart = assembly.primitive_restart_enable != 0;
@@ -94,6 +97,7 @@ impl Reader<'_> {
         let tessellates =
             self.info.stages().iter().any(|stage| stage.stage == vk::ShaderStageFlags::TESSELLATION_CONTROL);
         if let Some(info) = tessellates.then(|| self.info.tessellation_state()).flatten() {
+            self.sources.push(Source::Tessellation);
             let origin = info.next::<vk::PipelineTessellationDomainOriginStateCreateInfo>();
             self.state.draw.tessellation = rasterizer::Tessellation {
                 patch_control_points: info.patch_control_points,
@@ -101,6 +105,7 @@ impl Reader<'_> {
                     .is_some_and(|o| o.domain_origin == vk::TessellationDomainOrigin::LOWER_LEFT),
             };
         }
+        self.sources.push(Source::Rasterization);
         if let Some(info) = self.info.rasterization_state() {
             self.rasterization(info);
             self.lines(info);
@@ -155,6 +160,7 @@ impl Reader<'_> {
     }
 
     fn viewports(&mut self, info: &Valid<vk::PipelineViewportStateCreateInfo>) {
+        self.sources.push(Source::Viewports);
         self.state.viewport_count = MAX_VIEWPORTS.min(info.viewport_count as usize);
         if self.is_static(&[Dynamic::VIEWPORT, Dynamic::VIEWPORT_WITH_COUNT]) {
             overwrite(&mut self.state.viewports, 0, info.viewports().iter().copied());
@@ -189,6 +195,7 @@ impl Reader<'_> {
             (None, None) => false,
         };
         let Some(info) = used.then(|| self.info.depth_stencil_state()).flatten() else { return };
+        self.sources.push(Source::DepthStencil);
         self.state.draw.depth_stencil = DepthStencil {
             depth_test: info.depth_test_enable != 0,
             depth_write: info.depth_write_enable != 0,
@@ -205,6 +212,7 @@ impl Reader<'_> {
 
     fn multisample(&mut self) {
         let Some(info) = self.info.multisample_state() else { return };
+        self.sources.push(Source::Multisample);
         let mask = self.is_static(&[Dynamic::SAMPLE_MASK_EXT]).then(|| info.sample_mask()).flatten();
         if let Some(custom) = info.next::<vk::PipelineSampleLocationsStateCreateInfoEXT>() {
             let enabled = custom.sample_locations_enable != 0;
@@ -235,6 +243,7 @@ impl Reader<'_> {
         // The pass may have attachments that the pipeline does not know of.
         self.state.draw.color.targets.iter_mut().for_each(|target| target.write_mask = 0);
         let Some(info) = used.then(|| self.info.color_blend_state()).flatten() else { return };
+        self.sources.push(Source::Color);
         let per_target = [
             Dynamic::COLOR_BLEND_ENABLE_EXT,
             Dynamic::COLOR_BLEND_EQUATION_EXT,

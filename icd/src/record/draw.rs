@@ -90,20 +90,25 @@ impl Graphics {
         &mut self.values.strides
     }
 
-    fn snapshot_state(&mut self, list: &mut CommandList, unrestricted_depth: bool) -> u32 {
-        let state = &mut self.values.draw;
-        state.rasterization.depth_clip = self.values.depth_clip.unwrap_or(!state.rasterization.depth_clamp);
-        state.rasterization.unrestricted_depth = unrestricted_depth;
-        let stream = state.rasterization.stream;
-        let is_left_over = stream != 0 && !self.values.is_stream_set;
-        if is_left_over && self.pipeline.is_some_and(|(pipeline, _)| pipeline.ignores_stream()) {
-            state.rasterization.stream = 0;
-        }
-        let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
-        let index = recent
-            .find(|&index| list.states[index] == *state)
-            .unwrap_or_else(|| list.states.push(state.clone()));
-        state.rasterization.stream = stream;
+    fn snapshot_state(
+        &mut self,
+        pipeline: &GraphicsPipeline,
+        list: &mut CommandList,
+        unrestricted_depth: bool,
+    ) -> u32 {
+        let GraphicsState { depth_clip, is_stream_set, .. } = self.values;
+        let index = pipeline.state.for_draw(&mut self.values, |state| {
+            let own = &mut state.rasterization;
+            own.depth_clip = depth_clip.unwrap_or(!own.depth_clamp);
+            own.unrestricted_depth = unrestricted_depth;
+            if own.stream != 0 && !is_stream_set && pipeline.ignores_stream() {
+                own.stream = 0;
+            }
+            let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
+            recent
+                .find(|&index| list.states[index] == *state)
+                .unwrap_or_else(|| list.states.push(state.clone()))
+        });
         *self.state_snapshot.insert(index as u32)
     }
 
@@ -128,16 +133,18 @@ impl CommandBuffer {
         let Some((pipeline, program)) = self.state.graphics.pipeline.filter(|_| self.state.in_pass) else {
             return self.fail(invalid!("a draw needs a graphics pipeline and a render pass"));
         };
+        let PipelineKind::Graphics(bound) = &pipeline.kind else { unreachable!("it has a program") };
         let resources = self.resources(BindPoint::Graphics, pipeline);
         let (graphics, list) = (&mut self.state.graphics, &mut self.list);
-        let state =
-            graphics.state_snapshot.unwrap_or_else(|| graphics.snapshot_state(list, self.unrestricted_depth));
+        let state = graphics
+            .state_snapshot
+            .unwrap_or_else(|| graphics.snapshot_state(bound, list, self.unrestricted_depth));
         let viewports = graphics.viewport_snapshot.unwrap_or_else(|| graphics.snapshot_viewports(list));
         let vertex_buffers =
             graphics.vertex_snapshot.unwrap_or_else(|| graphics.snapshot_vertex_buffers(list));
         self.compile_early(&pipeline, &resources, Some(state));
         self.push(command(DrawState { program, state, viewports, vertex_buffers, resources }));
-        if matches!(&pipeline.kind, PipelineKind::Graphics(graphics) if graphics.prints) {
+        if bound.prints {
             // Draws run together unless they are kept apart, and their lines would be sorted together.
             self.push(Command::Barrier);
         }
