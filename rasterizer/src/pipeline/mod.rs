@@ -55,6 +55,7 @@ pub struct Pipeline {
     /// Vertex code writes positions in the framebuffer, not the shader's outputs.
     pub projected: bool,
     pub exact_vertices: bool,
+    pub shades_gaps: bool,
     pub widens_vertices: bool,
     pub shares_vertices: bool,
     pub keeps_outlines: bool,
@@ -142,6 +143,7 @@ impl Pipeline {
             shading_rate: coarse.then_some(state.shading_rate),
             projected,
             exact_vertices,
+            shades_gaps: rules::shades_gaps(shaders),
             widens_vertices: rules::widens_vertices(shaders),
             shares_vertices: rules::shares_vertices(shaders),
             keeps_outlines,

@@ -48,6 +48,11 @@ pub fn needs_exact_vertices(shaders: &Shaders, counting: bool) -> bool {
     counting || usage.writes_memory || usage.uses_subgroups
 }
 
+/// Whether a vertex that no index names may be shaded along with its neighbours. Its data may be anything.
+pub fn shades_gaps(shaders: &Shaders) -> bool {
+    !shaders.stages.vertex.usage().needs_exact_lanes
+}
+
 /// Whether vertex code may run two subgroups side by side, where that pays. Its stores would come in another order.
 pub fn widens_vertices(shaders: &Shaders) -> bool {
     let usage = shaders.stages.vertex.usage();

@@ -93,3 +93,22 @@ fn wide_vertex_and_fragment_code_gives_the_bits_of_narrow_code() {
     assert_eq!(child.result, "true");
     assert!(child.stderr.contains("; wide vertex") && child.stderr.contains("; fragment WideQuads"));
 }
+
+#[test]
+fn a_vertex_that_no_index_names_follows_no_address() {
+    let gpu = Gpu::new();
+    let image = gpu.image(RGBA32F, SIZE, SIZE);
+    let corners = gpu.buffer(&[[-1f32, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]]);
+    let table = gpu.buffer(&[corners.address(), corners.address() + 16, 0, corners.address() + 32]);
+    let vertex = "layout(buffer_reference) buffer Corner { vec4 position; };
+        layout(binding = 0) readonly buffer Table { Corner corners[]; };
+        void main() { gl_Position = corners[gl_VertexIndex].position; }";
+    let fragment = "layout(location = 0) out vec4 colour; void main() { colour = vec4(1); }";
+    let (pass, indices) = (gpu.pass(&[image]), gpu.buffer(&[0u32, 1, 3]));
+    let pipeline = pass.graphics(vertex, fragment).bindings(&[table.storage()]).build();
+    pass.run(|cmd| {
+        raw!(gpu.cmd_bind_index_buffer(*cmd.bind(&pipeline), indices.raw, 0, vk::IndexType::UINT32));
+        raw!(gpu.cmd_draw_indexed(*cmd, 3, 1, 0, 0, 0));
+    });
+    image.read::<[f32; 4]>().assert_eq(|_, _| [1.0; 4]);
+}

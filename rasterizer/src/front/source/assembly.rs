@@ -7,7 +7,7 @@ use os::memory::reserve;
 use crate::api::{Draw, IndexBuffer, IndexType};
 use crate::batch::StripRange;
 use crate::layout::{PADDING, VERTEX_PADDING};
-use crate::pipeline::Assembler;
+use crate::pipeline::{Assembler, Pipeline};
 use crate::scratch::{Fallible, capacity_bytes, reserve_total};
 
 impl IndexType {
@@ -92,15 +92,10 @@ impl Assembled {
             + capacity_bytes(&self.marks)
     }
 
-    /// There must be a primitive. With `exact`, no vertex is listed unless a primitive uses it.
+    /// There must be a primitive.
     #[inline(always)]
-    pub fn assemble(
-        &mut self,
-        draw: &Draw,
-        assembler: &Assembler,
-        strip_ranges: &[StripRange],
-        exact: bool,
-    ) -> Fallible {
+    pub fn assemble(&mut self, draw: &Draw, pipeline: &Pipeline, strip_ranges: &[StripRange]) -> Fallible {
+        let (assembler, exact) = (&pipeline.assembler, pipeline.exact_vertices);
         self.corners.clear();
         self.vertices.clear();
         let corners = strip_ranges.iter().map(|strip_range| strip_range.primitives.len()).sum::<usize>()
@@ -118,7 +113,7 @@ impl Assembled {
         let base = if indices.is_some() { draw.vertex_offset as u32 } else { draw.first };
         // Most meshes use their vertices roughly in order, and then the whole span is cheaper than a search.
         let limit = if indices.is_some() { self.corners.len() / 2 + SLACK } else { self.corners.len() };
-        if !exact && ((high - low) as usize) < limit {
+        if !exact && ((high - low) as usize) < limit && (indices.is_none() || pipeline.shades_gaps) {
             self.vertices.extend((0..high - low + 1).map(|vertex| base.wrapping_add(low + vertex)));
             self.corners.iter_mut().for_each(|corner| *corner -= low);
         } else if !exact && ((high - low) as usize) < SPARSEST * self.corners.len() {

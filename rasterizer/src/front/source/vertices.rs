@@ -50,12 +50,7 @@ impl<'a> VertexSource<'a> {
         scratch: &'a mut VertexScratch,
     ) -> Fallible<Self> {
         let Instance { record, pipeline, number, .. } = first;
-        scratch.assembled.assemble(
-            &record.draw,
-            &pipeline.assembler,
-            strip_ranges,
-            pipeline.exact_vertices,
-        )?;
+        scratch.assembled.assemble(&record.draw, pipeline, strip_ranges)?;
         pipeline
             .count(Counter::VertexInvocations, scratch.assembled.count as u64 * u64::from(instance_count));
         Ok(Self { first, instances: number..number + instance_count, scratch, strip_ranges, first_id })
