@@ -41,13 +41,22 @@ impl<'a> Fraction<'a> {
         Fraction(weight.builder().data(bytemuck::cast_slice(&table)).index(weight, 4).load_splat())
     }
 
-    pub fn mix(self, first: Float<'a>, second: Float<'a>) -> Float<'a> {
+    /// For values of fixed point.
+    fn mix(self, first: Float<'a>, second: Float<'a>) -> Float<'a> {
         (first - second).mul_add(self.0, first)
     }
 
-    /// For values that may not be finite, which a weight of zero does not cancel.
-    pub fn mix_exactly(self, first: Float<'a>, second: Float<'a>) -> Float<'a> {
-        self.0.select_by_sign(self.mix(first, second), first)
+    /// For the floats of a view, where the share is not zero. A difference would make a NaN of an infinity.
+    pub fn mix_floats(self, view: &View, first: Float<'a>, second: Float<'a>) -> Float<'a> {
+        let sum = (-second).mul_add(self.0, first * (self.0 + 1.0));
+        // The products of shorter floats are exact, so equal texels give themselves anyway.
+        let is_rounded = view.layout.channels.iter().flatten().any(|channel| channel.bits > 16);
+        if is_rounded { first.eq(second).select(first, sum) } else { sum }
+    }
+
+    /// The same for any share. One of zero would not cancel a value that is not finite.
+    pub fn mix_exactly(self, view: &View, first: Float<'a>, second: Float<'a>) -> Float<'a> {
+        self.0.select_by_sign(self.mix_floats(view, first, second), first)
     }
 }
 
@@ -122,7 +131,7 @@ impl<'a> Kernel<'a, '_> {
             match self.reduction {
                 _ if first.constant().is_some() && first.same_as(second) => first,
                 Reduction::WeightedAverage if self.view.is_float() && self.compare.is_none() => {
-                    Fraction::new(weight).mix_exactly(first, second)
+                    Fraction::new(weight).mix_exactly(self.view, first, second)
                 }
                 Reduction::WeightedAverage => Fraction::new(weight).mix(first, second),
                 Reduction::Min => weight.gt(0).select(second.min(first), first),

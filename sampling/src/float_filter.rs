@@ -82,13 +82,13 @@ fn scattered<'a>(footprint: &Footprint<'a, '_>, in_quads: bool) -> Color<'a> {
             let (base, offsets) = places.row(row);
             two_texels(footprint.view, base + offsets.extract(lane))
         });
-        Fraction((down + 4 * lane).load_splat()).mix_exactly(top, bottom)
+        Fraction((down + 4 * lane).load_splat()).mix_exactly(footprint.view, top, bottom)
     };
     by_parts(width, |part| {
         Float::transpose(std::array::from_fn(|lane| {
             let [low, high] = [lane, lane + LANES / 2].map(|lane| columns(part * LANES + lane));
             let fraction = Fraction(across.part(part).shuffle([lane as u8; 4]));
-            fraction.mix_exactly(low.halves(high, [0, 2]), low.halves(high, [1, 3]))
+            fraction.mix_exactly(footprint.view, low.halves(high, [0, 2]), low.halves(high, [1, 3]))
         }))
     })
 }
@@ -130,7 +130,7 @@ impl<'a> Block<'a, '_> {
         let load =
             |x: i32, y: i32| two_texels(view, corner + view.row_pitch() * y + x * view.layout.bytes as i32);
         let blend = |axis: usize, texels: &dyn Fn(i32) -> Float<'a>| match fractions[axis] {
-            Some(fraction) => fraction.mix(texels(0), texels(1)),
+            Some(fraction) => fraction.mix_floats(view, texels(0), texels(1)),
             None => texels(0),
         };
         blend(0, &|across| blend(1, &|down| load(x + across, y + down)))

@@ -295,3 +295,23 @@ fn each_pixel_of_a_quad_finds_the_level_of_its_own_texture() {
         (11 * n) as f32 + if n % 2 == 0 { 1.5f32.log2() } else { 1.0 }
     });
 }
+
+#[test]
+fn a_linear_filter_keeps_infinities_and_equal_floats() {
+    const INFINITY: f32 = f32::INFINITY;
+    let gpu = Gpu::new();
+    let sampler = gpu.sampler(linear);
+    let between = |image: Image| {
+        let places = [0.3, 0.5, 0.7].map(|x| [x, 0.4, 0.0, 0.0]);
+        evaluate(&gpu, "sampler2D", image.sampled(sampler), "textureLod(t, p.xy, 0)", &places)
+    };
+    let columns = [[INFINITY, 1.0, -INFINITY, 0.1], [2.0, INFINITY, -INFINITY, 0.1]];
+    let floats = gpu.image(RGBA32F, 2, 2).fill(|x, _| columns[x as usize]);
+    assert_eq!(between(floats), [[INFINITY, INFINITY, -INFINITY, 0.1]; 3]);
+    let half = |value| half::f16::from_f32(value);
+    let halves = gpu.image(Format::R16G16B16A16_SFLOAT, 2, 2);
+    let halves = halves.fill(|x, _| columns[x as usize].map(|value| half(value).to_bits()));
+    assert_eq!(between(halves), [[INFINITY, INFINITY, -INFINITY, half(0.1).into()]; 3]);
+    let extremes = gpu.image(Format::R32_SFLOAT, 2, 2).fill(|x, _| [f32::MAX, f32::MIN][x as usize]);
+    assert_eq!(between(extremes)[1][0], 0.0);
+}
