@@ -5,6 +5,8 @@
 //! any other branch continues in place.
 
 use rspirv::spirv::Op;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::binary::{Id, Inst};
 use super::code::{Code, Num};
@@ -85,8 +87,57 @@ impl<'m> Translator<'m> {
         Ok(Some(merge))
     }
 
-    fn block_and_followers(&mut self, block: Block<'m>, next: Id) -> Result<()> {
-        self.block(block, next)?.map_or(Ok(()), |label| self.follow(label, next))
+    fn block_and_followers(&mut self, header: Block<'m>, next: Id) -> Result<()> {
+        let joins = self.joins(header, next)?;
+        self.region(next, joins.is_empty(), |this| this.through_joins(header, &joins, next))
+    }
+
+    /// Each join ends a region that starts at the header, so that it is translated once, for all who get there.
+    fn through_joins(&mut self, header: Block<'m>, joins: &[Id], next: Id) -> Result<()> {
+        let onward = match joins.split_first() {
+            Some((&last, earlier)) => {
+                descend(|| self.region(last, false, |this| this.through_joins(header, earlier, last)))?;
+                Some(last)
+            }
+            None => self.block(header, next)?,
+        };
+        onward.map_or(Ok(()), |label| self.follow(label, next))
+    }
+
+    /// The blocks of a construct where its header's two ways meet before `next`. Each comes before those that lead to it.
+    fn joins(&mut self, header: Block, next: Id) -> Result<Vec<Id>> {
+        if header.terminator.op != Op::BranchConditional {
+            return Ok(Vec::new());
+        }
+        // A depth-first search, in which a flag marks the second visit. Nested constructs are stepped over.
+        let module = self.module;
+        let onward = |block: Block<'_>| {
+            let mut targets: SmallVec<[Id; 2]> = module.successors(block.terminator).collect();
+            targets.dedup();
+            targets.into_iter().map(|label| (label, false))
+        };
+        let mut stack: SmallVec<[_; 8]> = onward(header).collect();
+        let (mut arrivals, mut postorder) = (FxHashMap::<Id, u32>::default(), Vec::new());
+        while let Some((label, is_done)) = stack.pop() {
+            if is_done {
+                postorder.push(label);
+            } else if ![next, header.label].contains(&label) && !self.exits.contains_key(&label) {
+                self.spend(1)?;
+                let block = module.block(label)?;
+                if block.predecessors > 1 {
+                    if *arrivals.entry(label).and_modify(|count| *count += 1).or_insert(1) > 1 {
+                        continue;
+                    }
+                    stack.push((label, true));
+                }
+                match block.merge {
+                    Some(merge) => stack.push((merge.arg(0), false)),
+                    None => stack.extend(onward(block)),
+                }
+            }
+        }
+        postorder.retain(|label| arrivals[label] > 1);
+        Ok(postorder)
     }
 
     fn repeat(&mut self, header: Block<'m>, merge: Id, continuation: Id) -> Result<()> {
