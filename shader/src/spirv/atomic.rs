@@ -65,6 +65,11 @@ impl Translator<'_> {
 
     fn memory_atomic(&mut self, pointer: Id, op: AtomicOp, words: u8, operands: &[Num]) -> Result<Num> {
         let pointer = self.pointer(pointer)?.coherent();
+        // Nothing writes a uniform buffer meanwhile.
+        if op == AtomicOp::Load && matches!(pointer.base, Base::Memory { space: Space::Uniform, .. }) {
+            let value = self.load(pointer)?;
+            return Ok(Num::from_words(self.words_of(value)));
+        }
         let Base::Memory {
             space: space @ (Space::Storage | Space::Physical | Space::Workgroup | Space::Payload),
             address,

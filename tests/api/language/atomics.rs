@@ -66,3 +66,24 @@ fn the_last_workgroup_to_release_sees_what_all_wrote() {
     gpu.dispatch(shader, &[data.storage()], [3000, 1, 1]);
     assert_eq!(data.read::<u32>()[..2], [3000, (1..=3000).sum()]);
 }
+
+#[test]
+fn an_atomic_load_may_read_a_uniform_buffer() {
+    let shader = Assembly {
+        uses: "%constants",
+        annotations: "OpDecorate %Constants Block
+            OpMemberDecorate %Constants 0 Offset 0
+            OpDecorate %constants DescriptorSet 0
+            OpDecorate %constants Binding 1",
+        globals: "%Constants = OpTypeStruct %uint
+            %ConstantsPointer = OpTypePointer Uniform %Constants
+            %ConstantPointer = OpTypePointer Uniform %uint
+            %constants = OpVariable %ConstantsPointer Uniform",
+        body: "%place = OpAccessChain %ConstantPointer %constants %0\n%y = OpAtomicLoad %uint %place %2 %0",
+        ..Assembly::default()
+    };
+    let gpu = Gpu::new();
+    let data = gpu.zeros::<u32>(8);
+    gpu.dispatch(shader.words(), &[data.storage(), gpu.buffer(&[77u32; 4]).uniform()], [1; 3]);
+    assert_eq!(data.read::<u32>(), [77; 8]);
+}
