@@ -32,6 +32,8 @@ impl NewerStates for DynamicState {}
 /// The structure that gives some state to a pipeline. One that is null or ignored leaves that state as it was set.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
+    /// The create info itself, which is always there.
+    Pipeline,
     VertexInput,
     Tessellation,
     Rasterization,
@@ -99,11 +101,13 @@ const PIECES: &[Piece] = pieces! {
         DEPTH_CLIP_ENABLE_EXT: (depth_clip);
         DEPTH_BIAS_ENABLE: (draw.rasterization.depth_bias_enable);
         DEPTH_BIAS: (draw.rasterization.depth_bias);
-        FRAGMENT_SHADING_RATE_KHR: (draw.shading_rate);
         LINE_WIDTH: (draw.lines.width);
         LINE_RASTERIZATION_MODE_EXT: (draw.lines.mode);
         LINE_STIPPLE_ENABLE_EXT: (draw.lines.stipple_enable);
         LINE_STIPPLE_KHR: (draw.lines.stipple_factor, draw.lines.stipple_pattern);
+    }
+    PRE_RASTERIZATION_SHADERS Pipeline {
+        FRAGMENT_SHADING_RATE_KHR: (draw.shading_rate);
     }
     FRAGMENT_SHADER DepthStencil {
         DEPTH_TEST_ENABLE: (draw.depth_stencil.depth_test);
@@ -182,10 +186,10 @@ impl StaticState {
     pub fn leave_out(&mut self, is_absent: impl Fn(Source) -> bool) {
         let absent = self.pieces & mask(|piece| is_absent(piece.source) && !piece.dynamic.is_empty());
         self.pieces &= !absent;
-        // A pipeline that lacks vertex input, tessellation or viewports never reads them.
+        // A pipeline that lacks vertex input or viewports never reads them.
         self.lent |= absent
             & mask(|piece| match piece.source {
-                Source::VertexInput | Source::Tessellation => false,
+                Source::VertexInput => false,
                 _ => !piece
                     .dynamic
                     .iter()
@@ -205,17 +209,25 @@ impl StaticState {
     }
 
     /// Shows `look` the state that a draw of this pipeline has, and takes back any changes to it.
-    pub fn for_draw<T>(
-        &self,
-        state: &mut GraphicsState,
-        look: impl FnOnce(&mut rasterizer::State) -> T,
-    ) -> T {
-        let rasterizer::State { rasterization, depth_stencil, multisample, color, .. } = state.draw;
+    pub fn for_draw<T>(&self, state: &mut GraphicsState, look: impl FnOnce(&mut GraphicsState) -> T) -> T {
+        let GraphicsState { depth_clip, is_stream_set, .. } = *state;
+        let rasterizer::State {
+            assembly,
+            tessellation,
+            rasterization,
+            lines,
+            depth_stencil,
+            multisample,
+            color,
+            ..
+        } = state.draw;
         self.copy(self.lent, state);
+        let outcome = look(state);
+        (state.depth_clip, state.is_stream_set) = (depth_clip, is_stream_set);
         let draw = &mut state.draw;
-        let outcome = look(draw);
-        (draw.rasterization, draw.depth_stencil, draw.multisample, draw.color) =
-            (rasterization, depth_stencil, multisample, color);
+        (draw.assembly, draw.tessellation, draw.rasterization, draw.lines) =
+            (assembly, tessellation, rasterization, lines);
+        (draw.depth_stencil, draw.multisample, draw.color) = (depth_stencil, multisample, color);
         outcome
     }
 

@@ -16,7 +16,8 @@ type Info<'a> = Valid<vk::GraphicsPipelineCreateInfo<'a>>;
 /// Reads the state of some parts. `discards` is whether a library has turned rasterization off for good.
 pub fn read(info: &Info, parts: Part, discards: bool) -> Result<StaticState> {
     let dynamic = info.dynamic_state().map_or(&[][..], |state| state.dynamic_states());
-    let mut reader = Reader { info, dynamic, state: GraphicsState::default(), sources: Vec::new() };
+    let mut reader =
+        Reader { info, dynamic, state: GraphicsState::default(), sources: vec![Source::Pipeline] };
     let mut rasterizes = !discards;
     if parts.contains(Part::VERTEX_INPUT_INTERFACE) {
         reader.vertex_input()?;
@@ -105,8 +106,8 @@ impl Reader<'_> {
                     .is_some_and(|o| o.domain_origin == vk::TessellationDomainOrigin::LOWER_LEFT),
             };
         }
-        self.sources.push(Source::Rasterization);
         if let Some(info) = self.info.rasterization_state() {
+            self.sources.push(Source::Rasterization);
             self.rasterization(info);
             self.lines(info);
         }

@@ -96,8 +96,8 @@ impl Graphics {
         list: &mut CommandList,
         unrestricted_depth: bool,
     ) -> u32 {
-        let GraphicsState { depth_clip, is_stream_set, .. } = self.values;
-        let index = pipeline.state.for_draw(&mut self.values, |state| {
+        let index = pipeline.state.for_draw(&mut self.values, |values| {
+            let GraphicsState { draw: ref mut state, depth_clip, is_stream_set, .. } = *values;
             let own = &mut state.rasterization;
             own.depth_clip = depth_clip.unwrap_or(!own.depth_clamp);
             own.unrestricted_depth = unrestricted_depth;
