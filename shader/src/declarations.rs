@@ -50,6 +50,8 @@ pub struct Declarations {
     pub per_sample: Slots,
     /// The shader statically uses `SampleId`, `SamplePosition` or a `Sample` input.
     pub sample_shading: bool,
+    /// The first colour has integers, so nothing is made of its alpha.
+    pub has_integer_alpha: bool,
     pub early_fragment_tests: bool,
     pub post_depth_coverage: bool,
     pub interlock: bool,

@@ -101,6 +101,19 @@ fn alpha_to_coverage_grows_with_alpha() {
 }
 
 #[test]
+fn an_integer_alpha_leaves_coverage_alone() {
+    let gpu = Gpu::new();
+    let format = vk::Format::R8G8B8A8_UINT;
+    let resolved = gpu.image(format, 8, 8);
+    let pass =
+        gpu.pass(&[gpu.multisampled(format, 8, 8, 4)]).resolve(resolved, vk::ResolveModeFlags::SAMPLE_ZERO);
+    let graphics = pass
+        .graphics(FULL_SCREEN, "layout(location = 0) out uvec4 id; void main() { id = uvec4(5, 6, 7, 0); }");
+    pass.draw(&graphics.with(|state| state.multisample.alpha_to_coverage_enable = vk::TRUE).build(), 3);
+    resolved.read::<[u8; 4]>().assert_eq(|_, _| [5, 6, 7, 0]);
+}
+
+#[test]
 fn depth_resolves_in_every_mode() {
     use vk::ResolveModeFlags as Mode;
     let gpu = Gpu::new();

@@ -103,7 +103,9 @@ impl FragmentKey {
             }),
             tests: Tests::new(&state.depth_stencil, &layout),
             sample_shading,
-            alpha_to_coverage: multisample.alpha_to_coverage && outputs.contains(3),
+            alpha_to_coverage: multisample.alpha_to_coverage
+                && outputs.contains(3)
+                && !shaders.fragment_declarations.has_integer_alpha,
             alpha_to_one: multisample.alpha_to_one,
             smooth_lines,
             counting,

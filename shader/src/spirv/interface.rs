@@ -34,7 +34,7 @@ struct Word {
     qualifiers: Qualifiers,
     /// Its transform feedback offset.
     captured_at: Option<u32>,
-    is_float: bool,
+    scalar: Scalar,
 }
 
 pub struct Outputs {
@@ -255,13 +255,12 @@ impl<'m> Translator<'m> {
                 return Err(too_many_locations());
             }
             for slot in pointer.offset..pointer.offset + ty.words {
-                let is_float = ty.scalar == Scalar::Float { bits: 32 };
                 words.push(Word {
                     slot,
                     built_in: place.built_in,
                     qualifiers,
                     captured_at: *captured_at,
-                    is_float,
+                    scalar: ty.scalar,
                 });
                 *captured_at = captured_at.map(|offset| offset.saturating_add(4));
             }
@@ -299,6 +298,7 @@ impl<'m> Translator<'m> {
                 if self.outputs.words.len() > 4 * slot::COUNT as usize {
                     return Err(too_many_locations());
                 }
+                declared.has_integer_alpha |= slot == 3 && matches!(word.scalar, Scalar::Int { .. });
                 self.outputs.words.push((word, local, slot - place.slots.0));
                 if let Some(offset) = word.captured_at.filter(|_| self.modes.transform_feedback) {
                     let Qualifiers { stream, buffer, stride, .. } = qualifiers;
@@ -409,7 +409,8 @@ impl<'m> Translator<'m> {
                 && (word.qualifiers.stream == stream || self.declarations.kind != StageKind::Geometry)
             {
                 let value = b.load_local(local, b.word(index));
-                b.emit(ir::Op::Output(word.slot), &[if word.is_float { b.canonical(value) } else { value }]);
+                let is_float = word.scalar == Scalar::Float { bits: 32 };
+                b.emit(ir::Op::Output(word.slot), &[if is_float { b.canonical(value) } else { value }]);
             }
         }
     }
