@@ -136,8 +136,9 @@ fn conservative_fragments_extrapolate_unless_the_triangle_has_no_area() {
         .assert_eq(|x, y| if y == 7 && (4..=20).contains(&x) { colours[0] } else { [0.0; 4] });
 }
 
+/// A pixel includes its sides, and a primitive's edge covers nothing.
 #[test]
-fn a_pixel_whose_side_lies_on_an_edge_is_fully_covered() {
+fn a_pixel_whose_side_lies_on_an_edge_is_not_fully_covered() {
     let gpu = Gpu::new();
     for (corner, reach) in [(8.0, 80.0), (40.0, -80.0)] {
         let triangle = [[corner, corner], [corner + reach, corner], [corner, corner + reach]];
@@ -146,7 +147,7 @@ fn a_pixel_whose_side_lies_on_an_edge_is_fully_covered() {
             draw(&gpu, &vertices, Topology::TRIANGLE_LIST, (mode, 0.0), "vec4(gl_FragFullyCoveredNV)")
                 .assert_where(0.0, |x, y| {
                     let inward = [x, y].map(|at| (f64::from(at) + 0.5 - corner) * reach.signum());
-                    let is_within = inward.iter().all(|&distance| distance > 0.0);
+                    let is_within = inward.iter().all(|&distance| distance > 0.5);
                     (inward[0] + inward[1] < 78.0).then_some([f32::from(is_within); 4])
                 });
         }

@@ -27,12 +27,12 @@ pub fn fill(emitter: &mut Emitter, outline: &[[i32; 2]], clockwise: bool, planes
         emitter.fan_with_planes(&polygon, clockwise, planes)
     };
     if pipeline.rasterization.conservative == ConservativeMode::Underestimate {
-        draw(convex::erode(outline, PIXEL / 2), Tag::FULLY_COVERED)?;
+        draw(convex::erode(outline, RADIUS), Tag::FULLY_COVERED)?;
     } else {
         let extra = pipeline.rasterization.extra_overestimation.clamp(0.0, MAX_EXTRA_OVERESTIMATION);
         let outer = convex::dilate(outline, RADIUS + (extra * PIXEL as f32).ceil() as i32);
         let inner =
-            if pipeline.ignores_full_coverage { Polygon::new() } else { convex::erode(outline, PIXEL / 2) };
+            if pipeline.ignores_full_coverage { Polygon::new() } else { convex::erode(outline, RADIUS) };
         if inner.len() < 3 {
             draw(outer, 0)?;
         } else {

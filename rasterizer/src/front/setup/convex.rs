@@ -32,16 +32,12 @@ pub fn dilate(points: &[[i32; 2]], radius: i32) -> Polygon {
 }
 
 /// The centres of the squares that lie within the hull of some points, to the nearest step of fixed point.
-///
-/// A slanted edge keeps one step more, for that rounding. Others are exact once the top-left rule has been applied,
-/// which drops the centres on a right or a bottom edge.
 pub fn erode(points: &[[i32; 2]], radius: i32) -> Polygon {
     let whole = hull(points.iter().copied());
     let mut rest: SmallVec<[[f64; 2]; 16]> = whole.iter().map(|corner| corner.map(f64::from)).collect();
     for (from, to) in edges(&whole) {
         // Over a square, an edge function falls furthest at the corner that its gradient points away from.
         let (a, b) = (f64::from(from[1] - to[1]), f64::from(to[0] - from[0]));
-        let radius = radius + if a != 0.0 && b != 0.0 { 1 } else { -i32::from(a + b < 0.0) };
         let least = |[x, y]: [f64; 2]| {
             a * (x - f64::from(from[0])) + b * (y - f64::from(from[1]))
                 - (a.abs() + b.abs()) * f64::from(radius)
