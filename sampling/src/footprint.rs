@@ -115,7 +115,7 @@ impl<'a> Footprint<'a, '_> {
             return Words::from_slice(&[view.builder().int(0)]);
         }
         // ASTC's half floats hold more than its format can.
-        if view.layout.numeric == Numeric::Sfloat && !view.is_float() {
+        if view.is_float() && view.state.format.info().numeric == Numeric::Unorm {
             border = border.map(|channel| channel.as_float().clamp(0.0, 1.0).as_int());
         }
         convert::encode_layout(view.builder(), &view.layout, border)

@@ -102,9 +102,9 @@ impl<'a> View<'a> {
         !self.is_compressed() && !self.state.paged
     }
 
-    /// Whether a texel may hold an infinity or a NaN.
+    /// Whether texels are floats, as those that ASTC's linear forms decode to are.
     pub fn is_float(&self) -> bool {
-        matches!(self.state.format.info().numeric, Numeric::Sfloat | Numeric::Ufloat)
+        matches!(self.layout.numeric, Numeric::Sfloat | Numeric::Ufloat)
     }
 
     pub fn texel_bytes(&self) -> usize {
