@@ -251,6 +251,7 @@ fn a_word_in_a_buffer_decides_whether_a_draw_happens() {
 
 #[test]
 fn a_pipeline_leaves_the_state_that_it_does_not_include() {
+    without_validation("against \"Dynamic State\", the layer counts state that a pipeline ignores as static");
     let gpu = Gpu::new();
     let [colour, depth] = [RGBA8, Format::D32_SFLOAT].map(|format| gpu.image(format, SIZE, SIZE));
     let pass = gpu.pass(&[colour, depth]).clear_depth_stencil(0.6, 0);

@@ -126,6 +126,7 @@ fn ordered_input_attachments_show_every_earlier_primitive() {
 
 #[test]
 fn a_single_sampled_image_that_is_rendered_with_several_shows_earlier_draws_in_each_sample() {
+    without_validation("the layer asks for a multisampled image, but VK-GL-CTS reads such inputs too");
     let gpu = Gpu::new();
     let flag = vk::ImageCreateFlags::MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_EXT;
     let shader = "layout(input_attachment_index = 0, binding = 0) uniform subpassInputMS before;

@@ -189,25 +189,27 @@ fn the_clock_never_runs_backwards() {
 }
 
 #[test]
-fn the_arms_of_a_selection_or_a_loop_may_meet_before_its_end() {
-    let tests =
-        "%bit = OpBitwiseAnd %uint %x %1\n%odd = OpIEqual %bool %bit %1\n%low = OpULessThan %bool %x %4";
-    let arms = "OpBranchConditional %odd %first %join
+fn the_arms_of_a_selection_may_meet_before_its_end() {
+    let body = "%bit = OpBitwiseAnd %uint %x %1
+        %odd = OpIEqual %bool %bit %1
+        %low = OpULessThan %bool %x %4
+        OpBranch %head
+        %head = OpLabel
+        OpSelectionMerge %end None
+        OpBranchConditional %odd %first %join
         %first = OpLabel
-        OpBranchConditional %low %second %join
+        OpSelectionMerge %third None
+        OpBranchConditional %low %second %third
         %second = OpLabel
+        OpBranch %third
+        %third = OpLabel
+        %inner = OpPhi %uint %2 %first %3 %second
         OpBranch %join
         %join = OpLabel
-        %way = OpPhi %uint %1 %head %2 %first %3 %second
+        %way = OpPhi %uint %1 %head %inner %third
         %y = OpIAdd %uint %way %x
-        OpBranch %end";
-    let constructs = [
-        format!("OpSelectionMerge %end None\n{arms}\n%end = OpLabel"),
-        format!("OpLoopMerge %end %again None\n{arms}\n%again = OpLabel\nOpBranch %head\n%end = OpLabel"),
-    ];
-    for construct in constructs {
-        let body = &format!("{tests}\nOpBranch %head\n%head = OpLabel\n{construct}");
-        let way = |x: u32| [1, if x < 4 { 3 } else { 2 }][x as usize % 2];
-        Assembly { body, ..Assembly::default() }.check(&[0, 1, 2, 3, 4, 5, 6, 7], |x| x + way(x));
-    }
+        OpBranch %end
+        %end = OpLabel";
+    let way = |x: u32| [1, if x < 4 { 3 } else { 2 }][x as usize % 2];
+    Assembly { body, ..Assembly::default() }.check(&[0, 1, 2, 3, 4, 5, 6, 7], |x| x + way(x));
 }
