@@ -10,6 +10,18 @@ use crate::harness::*;
 
 const SIZE: u32 = 24;
 
+/// With all of these, a pipeline needs no structure for rasterization.
+const RASTERIZATION: [Dynamic; 8] = [
+    Dynamic::DEPTH_CLAMP_ENABLE_EXT,
+    Dynamic::RASTERIZER_DISCARD_ENABLE,
+    Dynamic::POLYGON_MODE_EXT,
+    Dynamic::CULL_MODE,
+    Dynamic::FRONT_FACE,
+    Dynamic::DEPTH_BIAS_ENABLE,
+    Dynamic::DEPTH_BIAS,
+    Dynamic::LINE_WIDTH,
+];
+
 /// Overlapping triangles of both windings, some of which leave the depth range.
 fn scene() -> Vec<Vertex> {
     let mut rng = fastrand::Rng::with_seed(3);
@@ -49,7 +61,11 @@ fn check(
     };
     let expected = picture(plain.clone().with(change), &|_| {});
     assert_ne!(picture(plain.clone(), &|_| {}), expected, "{dynamic:?} changes nothing");
-    let actual = picture(plain.with(|g| g.dynamic = dynamic.to_vec()), &|cmd| set(&gpu, cmd));
+    let mut open = plain.with(|g| g.dynamic = dynamic.to_vec());
+    if dynamic == RASTERIZATION {
+        open.raster = Default::default();
+    }
+    let actual = picture(open, &|cmd| set(&gpu, cmd));
     actual.assert_eq(|x, y| expected[(x, y)]);
 }
 
@@ -191,6 +207,24 @@ fn the_third_extended_states_are_dynamic() {
                 0,
                 &[screen.src_premultiplied(true).dst_premultiplied(true)]
             ));
+        },
+    );
+}
+
+#[test]
+fn rasterization_that_is_all_dynamic_needs_no_structure() {
+    check(
+        &RASTERIZATION,
+        |_| {},
+        |g| g.raster = g.raster.cull_mode(vk::CullModeFlags::BACK).depth_clamp_enable(true),
+        |gpu, cmd| {
+            let third = gpu.extension(extended_dynamic_state3::Device::new);
+            raw!(third.cmd_set_depth_clamp_enable(cmd, true));
+            raw!(gpu.cmd_set_rasterizer_discard_enable(cmd, false));
+            raw!(third.cmd_set_polygon_mode(cmd, vk::PolygonMode::FILL));
+            raw!(gpu.cmd_set_cull_mode(cmd, vk::CullModeFlags::BACK));
+            raw!(gpu.cmd_set_front_face(cmd, vk::FrontFace::COUNTER_CLOCKWISE));
+            raw!(gpu.cmd_set_depth_bias_enable(cmd, false));
         },
     );
 }

@@ -38,6 +38,8 @@ pub enum Source {
     Tessellation,
     Rasterization,
     Viewports,
+    /// What extends the viewports' structure.
+    DepthRange,
     DepthStencil,
     Multisample,
     Color,
@@ -81,6 +83,8 @@ const PIECES: &[Piece] = pieces! {
         VIEWPORT_WITH_COUNT: (viewport_count);
         VIEWPORT | VIEWPORT_WITH_COUNT: (viewports);
         SCISSOR | SCISSOR_WITH_COUNT: (scissors);
+    }
+    PRE_RASTERIZATION_SHADERS DepthRange {
         DEPTH_CLAMP_RANGE_EXT: (draw.rasterization.depth_clamp_range);
         DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: (draw.rasterization.negative_one_to_one);
     }
@@ -155,6 +159,13 @@ fn mask(includes: impl Fn(&Piece) -> bool) -> u64 {
     PIECES.iter().rev().fold(0, |bits, piece| bits << 1 | u64::from(includes(piece)))
 }
 
+fn copy(mut pieces: u64, to: &mut GraphicsState, from: &GraphicsState) {
+    while pieces != 0 {
+        (PIECES[pieces.trailing_zeros() as usize].copy)(to, from);
+        pieces &= pieces - 1;
+    }
+}
+
 /// Some of the pieces of a state.
 #[derive(Default)]
 pub struct StaticState {
@@ -187,53 +198,30 @@ impl StaticState {
         let absent = self.pieces & mask(|piece| is_absent(piece.source) && !piece.dynamic.is_empty());
         self.pieces &= !absent;
         // A pipeline that lacks vertex input or viewports never reads them.
-        self.lent |= absent
-            & mask(|piece| match piece.source {
-                Source::VertexInput => false,
-                _ => !piece
-                    .dynamic
-                    .iter()
-                    .any(|d| [DynamicState::VIEWPORT_WITH_COUNT, DynamicState::SCISSOR].contains(d)),
-            });
-    }
-
-    fn copy(&self, mut pieces: u64, state: &mut GraphicsState) {
-        while pieces != 0 {
-            (PIECES[pieces.trailing_zeros() as usize].copy)(state, &self.values);
-            pieces &= pieces - 1;
-        }
+        self.lent |= absent & mask(|piece| !matches!(piece.source, Source::VertexInput | Source::Viewports));
     }
 
     pub fn apply(&self, state: &mut GraphicsState) {
-        self.copy(self.pieces, state);
+        copy(self.pieces, state, &self.values);
     }
 
-    /// Shows `look` the state that a draw of this pipeline has, and takes back any changes to it.
-    pub fn for_draw<T>(&self, state: &mut GraphicsState, look: impl FnOnce(&mut GraphicsState) -> T) -> T {
-        let GraphicsState { depth_clip, is_stream_set, .. } = *state;
-        let rasterizer::State {
-            assembly,
-            tessellation,
-            rasterization,
-            lines,
-            depth_stencil,
-            multisample,
-            color,
-            ..
-        } = state.draw;
-        self.copy(self.lent, state);
+    /// Shows `look` the state that a draw of this pipeline has. What that covers waits in `aside`.
+    pub fn for_draw<T>(
+        &self,
+        state: &mut GraphicsState,
+        aside: &mut GraphicsState,
+        look: impl FnOnce(&mut GraphicsState) -> T,
+    ) -> T {
+        copy(self.lent, aside, state);
+        copy(self.lent, state, &self.values);
         let outcome = look(state);
-        (state.depth_clip, state.is_stream_set) = (depth_clip, is_stream_set);
-        let draw = &mut state.draw;
-        (draw.assembly, draw.tessellation, draw.rasterization, draw.lines) =
-            (assembly, tessellation, rasterization, lines);
-        (draw.depth_stencil, draw.multisample, draw.color) = (depth_stencil, multisample, color);
+        copy(self.lent, state, aside);
         outcome
     }
 
     /// Takes in the state of a library.
     pub fn merge(&mut self, library: &Self) {
-        library.copy(library.pieces | library.lent, &mut self.values);
+        copy(library.pieces | library.lent, &mut self.values, &library.values);
         self.pieces |= library.pieces;
         self.lent |= library.lent;
         self.has_dynamic_stream |= library.has_dynamic_stream;

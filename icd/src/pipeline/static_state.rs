@@ -161,7 +161,7 @@ impl Reader<'_> {
     }
 
     fn viewports(&mut self, info: &Valid<vk::PipelineViewportStateCreateInfo>) {
-        self.sources.push(Source::Viewports);
+        self.sources.extend([Source::Viewports, Source::DepthRange]);
         self.state.viewport_count = MAX_VIEWPORTS.min(info.viewport_count as usize);
         if self.is_static(&[Dynamic::VIEWPORT, Dynamic::VIEWPORT_WITH_COUNT]) {
             overwrite(&mut self.state.viewports, 0, info.viewports().iter().copied());

@@ -21,6 +21,8 @@ const REUSED_STATES: usize = 8;
 pub(super) struct Graphics {
     pipeline: Option<(Ref<Pipeline>, Ref<Program>)>,
     values: GraphicsState,
+    /// Holds the values that a pipeline covers while a snapshot is taken.
+    aside: GraphicsState,
     vertex_buffers: [Span; MAX_VERTEX_INPUTS],
     bound_vertex_buffers: usize,
     index_buffer: IndexBuffer,
@@ -96,18 +98,20 @@ impl Graphics {
         list: &mut CommandList,
         unrestricted_depth: bool,
     ) -> u32 {
-        let index = pipeline.state.for_draw(&mut self.values, |values| {
+        let index = pipeline.state.for_draw(&mut self.values, &mut self.aside, |values| {
             let GraphicsState { draw: ref mut state, depth_clip, is_stream_set, .. } = *values;
             let own = &mut state.rasterization;
             own.depth_clip = depth_clip.unwrap_or(!own.depth_clamp);
             own.unrestricted_depth = unrestricted_depth;
-            if own.stream != 0 && !is_stream_set && pipeline.ignores_stream() {
+            let stream = own.stream;
+            if stream != 0 && !is_stream_set && pipeline.ignores_stream() {
                 own.stream = 0;
             }
             let mut recent = (0..list.states.len()).rev().take(REUSED_STATES);
-            recent
-                .find(|&index| list.states[index] == *state)
-                .unwrap_or_else(|| list.states.push(state.clone()))
+            let known = recent.find(|&index| list.states[index] == *state);
+            let index = known.unwrap_or_else(|| list.states.push(state.clone()));
+            state.rasterization.stream = stream;
+            index
         });
         *self.state_snapshot.insert(index as u32)
     }

@@ -212,19 +212,24 @@ impl Graphics<'_> {
             .color_attachment_formats(&self.pass.colour_formats)
             .depth_attachment_format(depth_format)
             .stencil_attachment_format(stencil_format);
-        let info = self
+        let mut info = self
             .info
             .stages(&self.stages)
             .vertex_input_state(&vertex_input)
             .input_assembly_state(&self.assembly)
-            .tessellation_state(&self.tessellation)
             .viewport_state(&viewport)
-            .rasterization_state(&self.raster)
             .multisample_state(&self.multisample)
             .depth_stencil_state(&self.depth_stencil)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .push_next(&mut rendering);
+        // A structure whose one needed field is zero is left out.
+        if self.tessellation.patch_control_points != 0 {
+            info = info.tessellation_state(&self.tessellation);
+        }
+        if self.raster.line_width != 0.0 {
+            info = info.rasterization_state(&self.raster);
+        }
         let created = raw!(gpu.create_graphics_pipelines(gpu.cache, &[info], None));
         let raw = gpu.own(Ok(created.map_err(|(_, error)| error)?[0]), ash::Device::destroy_pipeline);
         let point = vk::PipelineBindPoint::GRAPHICS;
