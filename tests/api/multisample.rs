@@ -88,6 +88,27 @@ fn the_pipeline_and_the_shader_both_mask_samples() {
 }
 
 #[test]
+fn a_mask_of_no_samples_drops_fragments_after_their_primitives_are_counted() {
+    use vk::QueryPipelineStatisticFlags as Statistic;
+    let gpu = Gpu::new();
+    let target = gpu.image(RGBA8, 16, 16);
+    let pass = gpu.pass(&[target]);
+    let graphics =
+        pass.graphics(FULL_SCREEN, "layout(location = 0) out vec4 c; void main() { c = vec4(1); }");
+    let pipeline = graphics.with(|state| state.multisample = state.multisample.sample_mask(&[0b10])).build();
+    let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::PIPELINE_STATISTICS);
+    let statistics = Statistic::CLIPPING_INVOCATIONS | Statistic::FRAGMENT_SHADER_INVOCATIONS;
+    let pool = gpu.query_pool(info.query_count(1).pipeline_statistics(statistics));
+    pass.run(|cmd| {
+        raw!(gpu.cmd_begin_query(*cmd, pool, 0, Default::default()));
+        cmd.bind(&pipeline).draw(0..3);
+        raw!(gpu.cmd_end_query(*cmd, pool, 0));
+    });
+    target.read::<[u8; 4]>().assert_eq(|_, _| [0; 4]);
+    assert_eq!(gpu.query_results::<[u64; 2]>(pool, 1), [[1, 0]]);
+}
+
+#[test]
 fn alpha_to_coverage_grows_with_alpha() {
     let gpu = Gpu::new();
     let resolved = gpu.image(RGBA8, 8, 8);

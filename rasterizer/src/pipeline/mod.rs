@@ -109,10 +109,8 @@ impl Pipeline {
             | u32::from(key.tests.stencil.is_some()) << STENCIL;
         let coarse = rules::shades_coarsely(shaders, state, layout.samples, has_rate_attachment);
         let plan = rules::plan(shaders, &mut key, coarse);
-        // With several samples, the mask is applied along with coverage.
-        let masked_out = layout.samples == 1 && state.multisample.sample_mask & 1 == 0;
         let draws_empty_stream = shaders.geometry.is_none() && rasterization.stream != 0;
-        let discard = rasterization.discard || masked_out || draws_empty_stream;
+        let discard = rasterization.discard || draws_empty_stream;
         let amplification = shaders.geometry.as_ref().map_or(1, GeometryInfo::amplification);
         let stages = &shaders.stages;
         let front = [Some(&stages.vertex), stages.evaluation.as_ref(), stages.geometry.as_ref()];

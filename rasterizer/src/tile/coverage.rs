@@ -34,7 +34,7 @@ impl CoverageTests<'_> {
         fragments: &mut Fragments,
     ) {
         let mut enabled = [u16::MAX; SAMPLES];
-        for (sample, enabled) in enabled.iter_mut().enumerate().filter(|_| SAMPLES > 1) {
+        for (sample, enabled) in enabled.iter_mut().enumerate() {
             *enabled = 0u16.wrapping_sub((self.sample_mask >> sample & 1) as u16);
         }
         let is_masked = !WHOLE && self.scissor.cuts() || enabled != [u16::MAX; SAMPLES];
