@@ -67,8 +67,7 @@ pub fn get_pipeline_cache_data(
         room.is_none_or(|room| bytes <= room)
     };
     let whole = pieces.iter().take_while(fits).count();
-    let _room = Headroom::new(bytes)?;
-    out.fill(pieces[..whole].concat())?;
+    out.fill(pieces[..whole].iter().flatten().copied())?;
     match room {
         None => cache.told_bytes.store(bytes, Ordering::Relaxed),
         Some(room) if whole < pieces.len() && room < cache.told_bytes.load(Ordering::Relaxed) => {

@@ -89,14 +89,10 @@ impl RenderPassInstance {
     fn color(&self, index: usize) -> Option<Attachment> {
         let subpass = self.subpass();
         let target = subpass.resolves.get(index).copied().flatten();
-        let resolve = self.surface(target, Aspect::Color).and_then(|surface| {
-            let integer = surface.format.info().numeric.is_integer();
-            self.resolve(
-                target,
-                Aspect::Color,
-                if integer { ResolveMode::SampleZero } else { ResolveMode::Average },
-            )
-        });
+        let mut resolve = self.resolve(target, Aspect::Color, ResolveMode::Average);
+        if let Some(own) = resolve.as_mut().filter(|own| own.surface.format.info().numeric.is_integer()) {
+            own.mode = ResolveMode::SampleZero;
+        }
         self.attachment(*subpass.colors.get(index)?, Aspect::Color, resolve)
     }
 
