@@ -287,4 +287,6 @@ pub struct Usage {
     pub cost: u32,
     /// How many subgroups at a time (1, 2 or 4) hide the most latency without spilling.
     pub width: usize,
+    /// One of the target's registers holds two subgroups, so that a second costs little.
+    pub pairs_subgroups: bool,
 }

@@ -50,6 +50,7 @@ impl Stage {
             let native_parts = compiler.options.backend.native_parts();
             if native_parts > 1 {
                 stage.usage.width = passes::width(&stage.function, native_parts);
+                stage.usage.pairs_subgroups = true;
             }
             Ok(stage)
         })?

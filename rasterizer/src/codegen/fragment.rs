@@ -21,9 +21,10 @@ use crate::program::{FragmentKey, Shaders, Timing, Variant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FragmentForm {
     Blocks,
+    /// One subgroup at a time, which is the quickest to compile.
     Quads,
     Pixels,
-    /// Two subgroups of quads side by side, for a shader that would have one.
+    /// Two or four subgroups of quads side by side.
     WideQuads,
 }
 
@@ -40,7 +41,12 @@ impl FragmentForm {
     /// The subgroups of one step.
     #[inline]
     pub fn width(self, shaders: &Shaders) -> usize {
-        if matches!(self, Self::Blocks | Self::WideQuads) { 2 } else { shaders.fragment_usage.width.max(1) }
+        match self {
+            Self::Quads => 1,
+            Self::Blocks => 2,
+            Self::Pixels => shaders.fragment_usage.width.max(1),
+            Self::WideQuads => shaders.fragment_usage.width.max(2),
+        }
     }
 }
 

@@ -2,15 +2,20 @@
 
 use std::sync::atomic::Ordering;
 
+use shader::Usage;
+
 use super::rules::FragmentPlan;
 use crate::codegen::{FragmentForm, VertexForm};
+use crate::layout::Packing;
 use crate::program::{FragmentKey, Shaders, Variant, VertexKey};
 use crate::simd::LANES;
 
 /// Compiling an operation takes about as long as running it this often.
 const COMPILE_RUNS: u64 = 6000;
-/// Wider code saves one part in so many, as some subgroups work while the others wait.
+/// Twice the width saves one part in so many, as some subgroups work while the others wait.
 const WIDTH_GAIN: u32 = 8;
+/// A second subgroup in the same registers saves one part in so many.
+const PAIR_GAIN: u32 = 3;
 
 const FORMS: [FragmentForm; 4] =
     [FragmentForm::Blocks, FragmentForm::Quads, FragmentForm::Pixels, FragmentForm::WideQuads];
@@ -40,8 +45,8 @@ pub struct CostModel {
     operations: [Option<u32>; FORMS.len()],
     /// The logarithm of its blocks, quads or pixels.
     step_shifts: [u32; FORMS.len()],
-    /// The shader's own width, which its quads have, is more than that of blocks.
-    has_wide_quads: bool,
+    /// The operations of a block, with no credit for its width.
+    plain_block: Option<u32>,
 }
 
 impl CostModel {
@@ -49,24 +54,25 @@ impl CostModel {
         let (work, groups) =
             (shaders.fragment_usage.cost.min(1 << 20) + 30, shaders.varyings(false).groups() as u32);
         let (blocks, quads) = (work + 8 * groups, work + 26 * groups + 35);
-        let has_wide_quads = FragmentForm::Quads.width(shaders) > FragmentForm::Blocks.width(shaders);
         let cost = |form: FragmentForm| {
-            let subgroup = match form {
-                // A block is two subgroups as well.
-                FragmentForm::Blocks if plan.widens_quads => blocks - blocks / WIDTH_GAIN,
+            let mut subgroup = match form {
                 FragmentForm::Blocks => plan.packs_blocks.then_some(blocks)?,
-                FragmentForm::Quads if has_wide_quads => quads - quads / WIDTH_GAIN,
                 FragmentForm::Quads => quads,
                 FragmentForm::Pixels => plan.packs_pixels.then_some(work + 45 * groups + 90)?,
-                FragmentForm::WideQuads => plan.widens_quads.then_some(quads - quads / WIDTH_GAIN)?,
+                FragmentForm::WideQuads => plan.widens_quads.then_some(quads)?,
             };
-            Some(subgroup * form.width(shaders) as u32)
+            let width = form.width(shaders) as u32;
+            if plan.widens_quads {
+                let gains = [second_subgroup_gain(&shaders.fragment_usage), WIDTH_GAIN];
+                gains.iter().take(width.ilog2() as usize).for_each(|gain| subgroup -= subgroup / gain);
+            }
+            Some(subgroup * width)
         };
         let step = |form: FragmentForm| LANES * form.width(shaders) / form.packing().lanes();
         Self {
             operations: FORMS.map(cost),
             step_shifts: FORMS.map(|form| step(form).ilog2()),
-            has_wide_quads,
+            plain_block: plan.packs_blocks.then_some(2 * blocks),
         }
     }
 
@@ -91,7 +97,10 @@ impl CostModel {
             costs[form] = self.operations[form].map_or(u64::MAX, |cost| steps * u64::from(cost));
             best = if costs[form] < costs[best] { form } else { best };
         }
-        FORMS[if variant.code.is_compiled(best) { best } else { self.weigh_compiling(variant, best, costs) }]
+        if !variant.code.is_compiled(best) {
+            best = self.weigh_compiling(variant, best, costs, counts[Packing::Blocks as usize]);
+        }
+        FORMS[best]
     }
 
     #[inline(never)]
@@ -100,15 +109,16 @@ impl CostModel {
         variant: &Variant<FragmentKey>,
         best: usize,
         costs: [u64; FORMS.len()],
+        blocks: u32,
     ) -> usize {
         let usable =
             (0..FORMS.len()).filter(|&form| variant.code.is_compiled(form) && costs[form] < u64::MAX);
         let Some(fallback) = usable.min_by_key(|&form| costs[form]) else {
             // The first kernel is one that compiles quickly, so none gets credit for its width.
-            let is_wide = |form| self.has_wide_quads && FORMS[form] == FragmentForm::Quads;
-            let credit = |form| if is_wide(form) { costs[form] / u64::from(WIDTH_GAIN - 1) } else { 0 };
-            let cost = |&form: &usize| costs[form] + credit(form);
-            return (0..FragmentForm::WideQuads as usize).min_by_key(cost).unwrap_or(best);
+            let quads = costs[FragmentForm::Quads as usize];
+            let has_full_blocks =
+                self.plain_block.is_some_and(|cost| u64::from(cost) * u64::from(blocks) < quads);
+            return if has_full_blocks { FragmentForm::Blocks } else { FragmentForm::Quads } as usize;
         };
         let saving = costs[fallback] - costs[best];
         let missed = variant.code.missed_savings[best].fetch_add(saving, Ordering::Relaxed);
@@ -118,12 +128,15 @@ impl CostModel {
     }
 }
 
+fn second_subgroup_gain(usage: &Usage) -> u32 {
+    if usage.pairs_subgroups { PAIR_GAIN } else { WIDTH_GAIN }
+}
+
 /// Whether a list of vertices is long enough for wide code, and enough such lists have come to make it worth compiling.
 #[inline]
-pub fn pays_to_widen(variant: &Variant<VertexKey>, vertices: usize) -> bool {
-    /// Wide code saves about one part in so many.
-    const GAIN: u64 = 8;
+pub fn pays_to_widen(shaders: &Shaders, variant: &Variant<VertexKey>, vertices: usize) -> bool {
     let (form, step) = (VertexForm::Wide as usize, VertexForm::Wide.step());
     let missed = || variant.code.missed_savings[form].fetch_add((vertices / step) as u64, Ordering::Relaxed);
-    vertices >= 4 * step && (variant.code.is_compiled(form) || missed() > GAIN * COMPILE_RUNS)
+    let price = || u64::from(second_subgroup_gain(shaders.stages.vertex.usage())) * COMPILE_RUNS;
+    vertices >= 4 * step && (variant.code.is_compiled(form) || missed() > price())
 }

@@ -196,7 +196,7 @@ pub fn plan(shaders: &Shaders, key: &mut FragmentKey, coarse: bool) -> FragmentP
         ordered,
         interlocked: declarations.interlock,
         packs_blocks: any_packing,
-        widens_quads: any_packing && usage.width <= 1 && usage.cost < COSTLIEST_WIDENED,
+        widens_quads: usage.width > 1 || usage.cost < COSTLIEST_WIDENED,
         splits_tiles: thins_freely && !usage.writes_memory,
         packs_pixels: any_packing
             && !ordered

@@ -113,7 +113,7 @@ impl Packed {
 
     /// As [`Self::quads`], for code that reads the tile: no `step` quads that share a vector cover
     /// one sample twice. With `each_sample`, a quad is listed once for each sample that it covers.
-    /// With `alone`, no vector has the same quad twice.
+    /// With `alone`, no vector has the same quad twice. Which two quads make a subgroup does not depend on `step`.
     pub fn separate_quads<const SAMPLES: usize>(
         &mut self,
         places: &[u32],
@@ -134,8 +134,16 @@ impl Packed {
                 }
             };
             if (count & !(step - 1)..count).any(overlaps) {
-                self.pad(count, count.next_multiple_of(step));
-                count = count.next_multiple_of(step);
+                let (last, next_step) = (count - 1, count.next_multiple_of(step));
+                let partner =
+                    (count % 2 == 1 && !overlaps(last)).then(|| (self.places[last], self.coverage[last]));
+                self.pad(count, next_step);
+                count = next_step;
+                if let Some(partner) = partner {
+                    (self.places[count], self.coverage[count]) = partner;
+                    self.coverage[last] = 0;
+                    count += 1;
+                }
             }
             (self.places[count], self.coverage[count]) = (place, coverage);
             count += usize::from(coverage != 0);

@@ -94,6 +94,28 @@ fn wide_vertex_and_fragment_code_gives_the_bits_of_narrow_code() {
     assert!(child.stderr.contains("; wide vertex") && child.stderr.contains("; fragment WideQuads"));
 }
 
+/// Quads that overlap may not share a step, and wide code has longer steps.
+#[test]
+fn wide_fragment_code_has_the_subgroups_of_narrow_code() {
+    let child = in_child(&[("SCORIA_DUMP", "asm")], || {
+        let (gpu, mut rng) = (Gpu::new(), Rng::with_seed(8));
+        let corner = |_| vertex(SIZE, [(); 2].map(|()| 4.0 * rng.f64()), 0.5, [(); 4].map(|()| rng.f32()));
+        let vertices: Vec<_> = (0..999).map(corner).collect();
+        let image = gpu.image(RGBA32F, SIZE, SIZE);
+        let pass = gpu.pass(&[image]);
+        let state =
+            drawing(&pass, &vertices, "colour = vec4(subgroupBallot(true).x, subgroupMax(tint.xyz));");
+        let pipeline = state.blending(vk::BlendFactor::ONE, vk::BlendOp::ADD, vk::BlendFactor::ONE).build();
+        let [narrow, _, wide] = [1, 800, 1].map(|instances| {
+            pass.run(|cmd| raw!(gpu.cmd_draw(*cmd.bind(&pipeline), 999, instances, 0, 0)));
+            image.read::<[u32; 4]>().values
+        });
+        narrow.iter().filter(|&&pixel| pixel != [0; 4]).count() == 16 && narrow == wide
+    });
+    assert_eq!(child.result, "true");
+    assert!(child.stderr.contains("; fragment Quads") && child.stderr.contains("; fragment WideQuads"));
+}
+
 #[test]
 fn a_vertex_that_no_index_names_follows_no_address() {
     let gpu = Gpu::new();

@@ -98,7 +98,9 @@ pub fn shade_vertices(
         &batch.vertex_buffers[record.ids.first_vertex_buffer as usize..][..variant.key.bindings.len()];
     let form = match variant.key.stays_within(buffers, assembled.greatest) {
         false => VertexForm::Checked,
-        true if pipeline.widens_vertices && pays_to_widen(variant, assembled.count) => VertexForm::Wide,
+        true if pipeline.widens_vertices && pays_to_widen(&pipeline.shaders, variant, assembled.count) => {
+            VertexForm::Wide
+        }
         true => VertexForm::Plain,
     };
     let compile = || compile_vertex(&host.compiler, &pipeline.shaders, variant, form);
