@@ -207,7 +207,7 @@ typedef struct ScoriaAxes {
 // A compute shader.
 #define SCORIA_STAGE_COMPUTE 2
 
-// Machine code for x86-64 with AVX2, which is the default there.
+// Machine code for x86-64 with AVX2.
 #define SCORIA_BACKEND_AVX2 0
 
 // Machine code for AArch64, and for x86-64 with SSE4.2.
@@ -216,7 +216,7 @@ typedef struct ScoriaAxes {
 // Slow, but it runs anywhere and needs no executable memory.
 #define SCORIA_BACKEND_INTERPRETER 2
 
-// Machine code for x86-64 with AVX-512. It has been tested only under emulation.
+// Machine code for x86-64 with AVX-512.
 #define SCORIA_BACKEND_AVX512 3
 
 #ifdef __cplusplus

@@ -15,13 +15,13 @@ const MAX_THREADS: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Machine code for x86-64 with AVX2, which is the default there.
+    /// Machine code for x86-64 with AVX2.
     Avx2,
     /// Machine code for AArch64, and for x86-64 with SSE4.2.
     Cranelift,
     /// Slow, but it runs anywhere and needs no executable memory.
     Interpreter,
-    /// Machine code for x86-64 with AVX-512. It has been tested only under emulation.
+    /// Machine code for x86-64 with AVX-512. It is the default where the CPU has that.
     Avx512,
 }
 

@@ -22,13 +22,13 @@ pub const SCORIA_STAGE_COMPUTE: ScoriaStage = 2;
 
 /// What executes shaders. All give the same bits.
 pub type ScoriaBackend = u32;
-/// Machine code for x86-64 with AVX2, which is the default there.
+/// Machine code for x86-64 with AVX2.
 pub const SCORIA_BACKEND_AVX2: ScoriaBackend = 0;
 /// Machine code for AArch64, and for x86-64 with SSE4.2.
 pub const SCORIA_BACKEND_CRANELIFT: ScoriaBackend = 1;
 /// Slow, but it runs anywhere and needs no executable memory.
 pub const SCORIA_BACKEND_INTERPRETER: ScoriaBackend = 2;
-/// Machine code for x86-64 with AVX-512. It has been tested only under emulation.
+/// Machine code for x86-64 with AVX-512.
 pub const SCORIA_BACKEND_AVX512: ScoriaBackend = 3;
 
 pub fn or_default(options: Option<&ScoriaOptions>) -> Options {

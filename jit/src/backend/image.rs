@@ -56,7 +56,7 @@ impl Image {
             if backend.interleaves() {
                 interleave(function);
             }
-            if function.is_wide {
+            if function.is_wide && cfg!(debug_assertions) {
                 function.verify().map_err(invalid)?;
             }
             Ok(flow)

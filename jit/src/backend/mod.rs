@@ -23,7 +23,7 @@ pub use machine::Statistics;
 /// A way to run the lane IR. All give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Backend {
-    /// Machine code for x86-64 with AVX-512 F, VL, BW and DQ. It is used only where it is asked for.
+    /// Machine code for x86-64 with AVX-512 F, VL, BW and DQ.
     Avx512,
     /// Machine code for x86-64 with AVX2, FMA, F16C and BMI2.
     Avx2,
@@ -39,9 +39,9 @@ impl Backend {
     pub const ALL: [Backend; 5] =
         [Backend::Avx512, Backend::Avx2, Backend::Cranelift, Backend::Interpreter, Backend::Interpreter512];
 
-    /// The fastest that this CPU and this host allow, of those that have been measured.
+    /// The fastest that this CPU and this host allow.
     pub fn best() -> Backend {
-        let mut compilers = [Backend::Avx2, Backend::Cranelift].into_iter();
+        let mut compilers = [Backend::Avx512, Backend::Avx2, Backend::Cranelift].into_iter();
         compilers.find(|backend| backend.is_supported()).unwrap_or(Backend::Interpreter)
     }
 

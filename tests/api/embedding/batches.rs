@@ -203,6 +203,6 @@ fn listings_show_the_back_end_and_whether_the_shader_was_optimised() {
     let interpreted = Options::new().backend(Backend::Interpreter);
     assert_eq!(listing(interpreted.clone(), Form::Assembly), listing(interpreted, Form::LaneIr));
     if Backend::Avx2.is_available() {
-        assert!(listing(Options::new(), Form::Assembly).contains("vdivps ymm"));
+        assert!(listing(Options::new().backend(Backend::Avx2), Form::Assembly).contains("vdivps ymm"));
     }
 }

@@ -109,11 +109,18 @@ impl Case<'_> {
         SAID.call_once(|| others.iter().for_each(say));
 
         let expected = self.expected();
-        for backend in suited.into_iter().filter(|&backend| backend != Backend::Interpreter) {
+        let mut targets: Vec<_> = suited.iter().map(|&backend| (backend, backend.extensions())).collect();
+        // Every CPU with AVX-512 can gather, though only some are asked to.
+        if let Some(own) = Backend::Avx512.extensions().filter(|_| Backend::Avx512.suits_cpu()) {
+            targets.push((Backend::Avx512, Some(Extensions { gathers: !own.gathers, ..own })));
+        }
+        for (backend, extensions) in
+            targets.into_iter().filter(|&(backend, _)| backend != Backend::Interpreter)
+        {
             if self.is_for_wide_targets && backend.native_parts() == 1 {
                 continue;
             }
-            let mut image = Image::compile(backend, self.function.clone()).unwrap();
+            let mut image = Image::compile_with(backend, extensions, self.function.clone()).unwrap();
             if !backend.is_interpreter() {
                 image = Image::from_bytes(&image.to_bytes(), &[&MIX]).unwrap();
             }

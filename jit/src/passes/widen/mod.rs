@@ -42,10 +42,12 @@ pub fn widen(function: &mut Function, flow: &Flow, extensions: Extensions) {
         dead_code::remove(function, flow);
     }
     let mut pairs = Pairs::find(function, flow);
-    order::bring_together(function, &mut pairs);
-    let masks = Masks::find(function, flow, &pairs);
-    rewrite::rewrite(function, flow, &pairs, &masks);
-    dead_code::remove(function, flow);
+    if pairs.all().next().is_some() {
+        order::bring_together(function, &mut pairs);
+        let masks = Masks::find(function, flow, &pairs);
+        rewrite::rewrite(function, flow, &pairs, &masks);
+        dead_code::remove(function, flow);
+    }
     fuse::fuse(function, extensions);
     dead_code::remove(function, flow);
 }
