@@ -1,10 +1,9 @@
 //! From the file that a user names to a module: SPIR-V as it is, and GLSL or WGSL through a compiler.
 
 mod constants;
+#[cfg(feature = "glsl")]
 mod glsl;
-mod glslang;
 mod isolated;
-mod main_image;
 pub mod text;
 mod wgsl;
 
@@ -14,7 +13,6 @@ use anyhow::{Context, Result, bail, ensure};
 use scoria_shader::{CodeImage, EntryPoint, Module, Options, Stage};
 
 pub use constants::Assignment;
-use glsl::Glsl;
 use text::Text;
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
@@ -86,7 +84,7 @@ impl Input {
         ensure!(!CodeImage::is_image(bytes), "{name} is a compiled image: give its shader instead");
         let is_spirv =
             [u32::to_le_bytes, u32::to_be_bytes].iter().any(|order| bytes.starts_with(&order(SPIRV_MAGIC)));
-        let (mut constants, mut is_main_image) = (constants.given.clone(), false);
+        let mut constants = constants.given.clone();
         let spirv = match extensions.first().map(String::as_str) {
             _ if is_spirv => bytes.to_vec(),
             Some("spv") => bail!("{name} does not start with SPIR-V's magic number"),
@@ -94,20 +92,32 @@ impl Input {
                 let (text, constants) = (Text::decode(&self.path, bytes)?, std::mem::take(&mut constants));
                 isolated::run(&self.path, || wgsl::compile(&text, &constants))?
             }
-            _ => {
-                let glsl = Glsl::new(Text::decode(&self.path, bytes)?);
-                is_main_image = glsl.is_main_image();
-                let stage = is_main_image.then_some(Stage::Fragment).or(stage).or(stage_of(&extensions));
-                let stage = stage.with_context(|| {
-                    format!(
-                        "{name} could be any kind of shader: give --stage, or name it .vert, .frag or .comp"
-                    )
-                })?;
-                isolated::run(&self.path, || glsl.compile(stage))?
-            }
+            _ => return self.compile_glsl(bytes, stage, constants),
         };
-        let module = Module::new(&spirv).with_context(|| name.to_string())?;
-        Ok(Shader { spirv, module, is_main_image, constants })
+        self.parse(spirv, constants)
+    }
+
+    #[cfg(feature = "glsl")]
+    fn compile_glsl(&self, bytes: &[u8], stage: Option<Stage>, constants: Vec<Assignment>) -> Result<Shader> {
+        let (name, glsl) = (self.path.display(), glsl::Glsl::new(Text::decode(&self.path, bytes)?));
+        let is_main_image = glsl.is_main_image();
+        let stage =
+            is_main_image.then_some(Stage::Fragment).or(stage).or(glsl::stage_of(&extensions(&self.path)));
+        let stage = stage.with_context(|| {
+            format!("{name} could be any kind of shader: give --stage, or name it .vert, .frag or .comp")
+        })?;
+        let spirv = isolated::run(&self.path, || glsl.compile(stage))?;
+        Ok(Shader { is_main_image, ..self.parse(spirv, constants)? })
+    }
+
+    #[cfg(not(feature = "glsl"))]
+    fn compile_glsl(&self, _: &[u8], _: Option<Stage>, _: Vec<Assignment>) -> Result<Shader> {
+        bail!("{} needs the GLSL compiler: build scoria without --no-default-features", self.path.display())
+    }
+
+    fn parse(&self, spirv: Vec<u8>, constants: Vec<Assignment>) -> Result<Shader> {
+        let module = Module::new(&spirv).with_context(|| self.path.display().to_string())?;
+        Ok(Shader { spirv, module, is_main_image: false, constants })
     }
 }
 
@@ -162,16 +172,4 @@ fn extensions(path: &Path) -> Vec<String> {
         .flat_map(|(_, extensions)| extensions.rsplit('.'))
         .map(str::to_owned)
         .collect()
-}
-
-fn stage_of(extensions: &[String]) -> Option<Stage> {
-    extensions.iter().find_map(|extension| match extension.as_str() {
-        "vert" | "vs" => Some(Stage::Vertex),
-        "tesc" => Some(Stage::TessellationControl),
-        "tese" => Some(Stage::TessellationEvaluation),
-        "geom" => Some(Stage::Geometry),
-        "frag" | "fs" => Some(Stage::Fragment),
-        "comp" => Some(Stage::Compute),
-        _ => None,
-    })
 }

@@ -47,6 +47,7 @@ impl Text {
     }
 
     /// The bytes of `token` that are nearest to a column, or else the column itself. Lines and columns count from 1.
+    #[cfg(feature = "glsl")]
     pub fn find_near(&self, line: usize, column: usize, token: &str) -> Option<Range<usize>> {
         let mut lines = self.contents.split_inclusive('\n');
         let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();

@@ -1,5 +1,8 @@
 //! GLSL: the text that glslang gets, its headers, and its errors as messages about the user's files.
 
+mod glslang;
+mod main_image;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
@@ -8,10 +11,22 @@ use anyhow::{Result, anyhow, ensure};
 use scoria_shader::Stage;
 
 use super::text::{self, Text};
-use super::{glslang, main_image};
 
 const DEFAULT_VERSION: &str = "#version 450";
 const MAX_INCLUDE_DEPTH: usize = 100;
+
+/// The stage that a file's extensions name.
+pub fn stage_of(extensions: &[String]) -> Option<Stage> {
+    extensions.iter().find_map(|extension| match extension.as_str() {
+        "vert" | "vs" => Some(Stage::Vertex),
+        "tesc" => Some(Stage::TessellationControl),
+        "tese" => Some(Stage::TessellationEvaluation),
+        "geom" => Some(Stage::Geometry),
+        "frag" | "fs" => Some(Stage::Fragment),
+        "comp" => Some(Stage::Compute),
+        _ => None,
+    })
+}
 
 pub struct Glsl {
     text: Text,
