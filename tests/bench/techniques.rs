@@ -143,6 +143,7 @@ fn bindless() -> Measurement {
         layout(location = 0) out vec4 colour;
         void main() { colour = texture(library[nonuniformEXT(material)], uv) * (material / 255.0); }";
     let gpu = Gpu::without_robustness();
+    require(gpu.instance.offers(ash::ext::descriptor_indexing::NAME));
     let target = gpu.image(RGBA8, WIDTH, HEIGHT);
     let (pass, library) =
         (gpu.pass(&[target]), Binding::array((0..256).map(|n| texture(&gpu, 16 << (n % 3)))));
