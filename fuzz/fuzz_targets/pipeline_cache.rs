@@ -53,7 +53,7 @@ fn saved(kernel: &[u8]) -> Vec<u8> {
 
 fuzz_target!(|bytes: &[u8]| {
     let compiler = &host().compiler;
-    Archive::default().merge(&Archive::read(compiler, bytes)).unwrap();
+    Archive::default().merge(compiler, &Archive::read(compiler, bytes)).unwrap();
     let scope = Archive::read(compiler, &saved(bytes)).scope(PROGRAM);
     assert!(!scope.is_empty(), "the kernel gets past the checksum");
     compiler.kernel::<fn(u32)>(&scope, KERNEL, |_| {}).expect("a bad kernel is compiled again");

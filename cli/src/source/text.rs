@@ -46,17 +46,6 @@ impl Text {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The bytes of `token` that are nearest to a column, or else the column itself. Lines and columns count from 1.
-    #[cfg(feature = "glsl")]
-    pub fn find_near(&self, line: usize, column: usize, token: &str) -> Option<Range<usize>> {
-        let mut lines = self.contents.split_inclusive('\n');
-        let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
-        let line = lines.next()?.trim_end();
-        let column = line.floor_char_boundary(column.saturating_sub(1));
-        let found = line.match_indices(token).map(|(at, _)| at).min_by_key(|at| at.abs_diff(column));
-        Some(found.map_or(start + column..start + column, |at| start + at..start + at + token.len()))
-    }
-
     /// `FILE:LINE:COLUMN: message`, and that line with a mark under the bytes that are meant.
     pub fn blame(&self, bytes: Option<Range<usize>>, message: &str) -> String {
         let own = bytes.and_then(|bytes| {

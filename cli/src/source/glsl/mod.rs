@@ -107,7 +107,7 @@ impl Files {
             message.strip_prefix('\'').and_then(|rest| rest.split_once("' :")).unwrap_or(("", message));
         let message = if token.is_empty() { cause.trim() } else { message.trim() };
         match self.texts.get(file) {
-            Some(text) => match text.find_near(line, column, token) {
+            Some(text) => match find_near(text, line, column, token) {
                 // The parser has run on into the `main` that we add.
                 None if message.starts_with("syntax error") => text.blame(None, "the text ends too soon"),
                 place => text.blame(place, message),
@@ -165,4 +165,14 @@ fn without_comments(mut rest: &str) -> String {
         rest = &rest[comment.max(next.len_utf8())..];
     }
     code
+}
+
+/// The bytes of `token` that are nearest to a column, or else the column itself. Lines and columns count from 1.
+fn find_near(text: &Text, line: usize, column: usize, token: &str) -> Option<Range<usize>> {
+    let mut lines = text.contents.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    let line = lines.next()?.trim_end();
+    let column = line.floor_char_boundary(column.saturating_sub(1));
+    let found = line.match_indices(token).map(|(at, _)| at).min_by_key(|at| at.abs_diff(column));
+    Some(found.map_or(start + column..start + column, |at| start + at..start + at + token.len()))
 }
