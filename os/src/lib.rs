@@ -32,7 +32,7 @@ pub use process::PerProcess;
 pub use system::clock::{HOST_CLOCKS, ThreadClock, nanoseconds, read_clock, tick_nanoseconds};
 pub use system::executable::{Executable, may_execute};
 pub use system::library::{build_id, stay_loaded};
-pub use system::quota::{cpu_quota, memory_quota};
+pub use system::quota::{cpu_quota, memory_quota, private_bytes};
 pub use system::thread::spawn_thread;
 #[cfg(windows)]
 use windows as system;

@@ -30,6 +30,25 @@ fn a_full_heap_refuses_more_until_some_is_freed() {
     assert!(child.stderr.starts_with("scoria: error: vkAllocateMemory: cannot allocate"), "{}", child.stderr);
 }
 
+#[test]
+fn the_programs_own_memory_counts_against_the_budget() {
+    const OWN: u64 = 256 << 20;
+    let child = in_child(&[], || {
+        let (gpu, mut budget) = (Gpu::new(), vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default());
+        let own = std::hint::black_box(vec![1u8; OWN as usize]);
+        let mut properties = vk::PhysicalDeviceMemoryProperties2::default().push_next(&mut budget);
+        raw!(gpu.instance.get_physical_device_memory_properties2(gpu.instance.physical, &mut properties));
+        let heap = properties.memory_properties.memory_heaps[0].size;
+        let info = vk::MemoryAllocateInfo::default().allocation_size(heap - OWN / 2);
+        let allocate =
+            || raw!(gpu.allocate_memory(&info, None)).map(|memory| raw!(gpu.free_memory(memory, None)));
+        let beside = allocate();
+        drop(own);
+        ((OWN..2 * OWN).contains(&(heap - budget.heap_budget[0])), beside, allocate())
+    });
+    assert_eq!(child.result, "(true, Err(ERROR_OUT_OF_DEVICE_MEMORY), Ok(()))");
+}
+
 /// Runs `body` while nothing more can be mapped.
 fn without_room<T>(body: impl FnOnce() -> T) -> T {
     let mut original = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

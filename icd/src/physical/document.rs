@@ -19,7 +19,8 @@ fn introduction() -> String {
         "# Features\n\n\
          Scoria reports Vulkan 1.{minor}.{patch}, with {general} general queues, {compute} for compute and {transfer} for\n\
          transfers. Both memory types are device-local, host-visible, coherent and cached. Their heap is the\n\
-         machine's memory or the container's limit.\n\n\
+         machine's memory or the container's limit. On Linux, what the program fills outside it comes off the budget, and a large\n\
+         allocation past the budget is refused, since the system would grant it and kill the process later.\n\n\
          The extensions for dma-bufs and DRM format modifiers [depend on the system](memory.md#dma-bufs). Those for\n\
          file descriptors are Linux's alone, and each system has only its own kinds of window.\n\n\
          Of the integer dot products, the six `4x8BitPacked` kinds are reported as accelerated.\n\n\

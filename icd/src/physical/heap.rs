@@ -12,17 +12,24 @@ pub fn usage() -> u64 {
     USAGE.load(Ordering::Relaxed)
 }
 
+/// The heap, less what the program is known to fill outside it.
+pub fn budget() -> u64 {
+    size().saturating_sub(os::private_bytes().saturating_sub(usage())).max(1)
+}
+
 /// Bytes that count as used until this is dropped.
 pub struct Charge(u64);
 
 impl Charge {
     /// Pages cost nothing until they are touched, so the system would grant far more and kill the process later.
     pub fn new(bytes: u64) -> io::Result<Self> {
-        let with_bytes = |used: u64| used.checked_add(bytes).filter(|&total| total <= size());
+        // Asking the system takes longer than a small allocation does.
+        let room = if bytes < size() / 256 { size() } else { budget() };
+        let with_bytes = |used: u64| used.checked_add(bytes).filter(|&total| total <= room);
         match USAGE.fetch_update(Ordering::Relaxed, Ordering::Relaxed, with_bytes) {
             Ok(_) => Ok(Self(bytes)),
             Err(used) => {
-                Err(io::Error::other(format!("the heap has {}, of which {used} are in use", size())))
+                Err(io::Error::other(format!("the heap's budget is {room}, of which {used} are in use")))
             }
         }
     }

@@ -72,7 +72,7 @@ pub fn get_physical_device_memory_properties2(out: &mut Valid<vk::PhysicalDevice
     out.memory_properties = get_physical_device_memory_properties();
     if let Some(budget) = out.next_mut::<vk::PhysicalDeviceMemoryBudgetPropertiesEXT>() {
         (budget.heap_budget, budget.heap_usage) = Default::default();
-        (budget.heap_budget[0], budget.heap_usage[0]) = (heap::size(), heap::usage());
+        (budget.heap_budget[0], budget.heap_usage[0]) = (heap::budget(), heap::usage());
     }
 }
 

@@ -17,6 +17,14 @@ pub fn memory_quota() -> u64 {
     *SIZE
 }
 
+/// The memory that the process has written, and that the system may kill it for. Files' pages can be dropped.
+pub fn private_bytes() -> u64 {
+    let text = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+    let pages = |field| text.split(' ').nth(field).and_then(|pages| pages.parse::<u64>().ok()).unwrap_or(0);
+    let [resident, shared] = [1, 2].map(pages);
+    resident.saturating_sub(shared) * granularity()
+}
+
 /// How many cores the process may keep busy, by its affinity and its container's limit.
 pub fn cpu_quota() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

@@ -48,6 +48,11 @@ pub mod quota {
         pages.saturating_mul(crate::unix::mapping::granularity())
     }
 
+    /// The system's swap space grows as it is needed.
+    pub fn private_bytes() -> u64 {
+        0
+    }
+
     pub fn cpu_quota() -> usize {
         std::thread::available_parallelism().map_or(1, usize::from)
     }

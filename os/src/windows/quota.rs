@@ -43,6 +43,11 @@ pub(super) fn is_limited() -> bool {
         || rate_flags & JOB_OBJECT_CPU_RATE_CONTROL_HARD_CAP != 0
 }
 
+/// The system itself refuses to commit what it could not page out.
+pub fn private_bytes() -> u64 {
+    0
+}
+
 pub fn memory_quota() -> u64 {
     static SIZE: LazyLock<u64> = LazyLock::new(|| {
         let mut machine =
